@@ -88,16 +88,13 @@ pub(super) mod planning {
 }
 
 pub(super) mod fess {
-    /// On XSokoban, the advisors win 5 (pack), 1 (out of plan), 3 (unblock) and 2 (clear the blocker).
-    ///
     /// How many lost moves an advisor may name in one position before it gives up.
     pub const ADVISOR_TRIES: usize = 8;
     /// How many of a position's other moves FESS queues at first. Each later window is as long as all
-    /// before it. XSokoban: 72 with 2, 6 or 24.
+    /// before it. 2, 6 and 24 solve as many of XSokoban.
     pub const FIRST_WINDOW: usize = 6;
     /// One turn in so many goes round all buckets, and the others to the Pareto front. Of 111 hard
-    /// levels, one search solves 22 with 1, 24 with 2 or 4 and 18 with 16; in half the work 10, 19,
-    /// 17 and 16.
+    /// levels, one search solves 22 with 1, 24 with 2 or 4, and 18 with 16.
     pub const ROUND_ROBIN_PERIOD: usize = 2;
     pub const EAGER_PERIOD: usize = 4;
     /// A search keeps its target until the level's work has grown by this factor.

@@ -70,7 +70,8 @@ impl<W: Words> Pruner<W> {
         Ok(bound.filter(|_| lives))
     }
 
-    /// The first half of [`examine`](Self::examine), for a search that may put the position off.
+    /// The tests of [`examine`](Self::examine) that give the bound, for a search that may then put the
+    /// position off.
     #[inline]
     pub fn lower_bound(
         &mut self,
@@ -93,7 +94,7 @@ impl<W: Words> Pruner<W> {
         Ok(matched.map(|matched| matched + self.matching.table().linear_conflicts(&loose)))
     }
 
-    /// The second half of [`examine`](Self::examine).
+    /// The other tests of [`examine`](Self::examine): patterns and corrals.
     #[inline]
     pub fn is_deadlock(
         &mut self,

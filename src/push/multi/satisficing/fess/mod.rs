@@ -1,7 +1,8 @@
 //! Feature space search, after Shoham and Schaeffer (2020).
 //!
 //! Positions with the same counts of progress share a bucket. The search visits the buckets in turn
-//! and tries the cheapest untried macro move of each. A move costs nothing if an advisor names it, and 1 otherwise.
+//! and tries the cheapest untried macro move of each. A move costs nothing if an advisor names it,
+//! and 1 otherwise.
 
 mod advisors;
 mod children;
@@ -58,7 +59,6 @@ struct Parent {
 /// The target that a search heads for.
 #[derive(Clone, Copy)]
 struct Aim {
-    source: Opening,
     openness: Openness,
     /// Until the meter shows this, a better target does not make the search begin again.
     until: Work,
@@ -90,7 +90,6 @@ impl<W: Words> Fess<W> {
         let mut aim = None;
         let plan = match style.heading {
             Heading::Plan(kind) => Arc::clone(guidance.plan(kind).expect("it is prepared")),
-
             Heading::Away(opening) if opening.spares_goals => {
                 unordered((&floor.cells - &problem.starts) | &problem.goals)
             }
@@ -98,7 +97,6 @@ impl<W: Words> Fess<W> {
             Heading::Target(source) => {
                 let target = guidance.target(source).expect("it is prepared");
                 aim = Some(Aim {
-                    source,
                     openness: target.openness,
                     until: turn.meter.work() * fess::AIM_PATIENCE,
                 });
@@ -316,11 +314,12 @@ impl<W: Words> Fess<W> {
     }
 
     fn has_a_better_target(&self, turn: &Turn<W>) -> bool {
-        self.aim.is_some_and(|aim| {
-            let newest = || turn.shared.guidance.target(aim.source);
-            turn.meter.work() > aim.until
-                && newest().is_some_and(|target| target.openness < aim.openness)
-        })
+        let (Heading::Target(source), Some(aim)) = (self.style.heading, self.aim) else {
+            return false;
+        };
+        let newest = || turn.shared.guidance.target(source);
+        turn.meter.work() > aim.until
+            && newest().is_some_and(|target| target.openness < aim.openness)
     }
 }
 

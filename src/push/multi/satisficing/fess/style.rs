@@ -19,7 +19,6 @@ pub(in crate::push::multi) struct Opening {
 pub(in crate::push::multi) enum Heading {
     /// On the goals, in the order of a packing plan.
     Plan(PlanKind),
-
     /// Anywhere else than where they begin.
     Away(Opening),
     /// Where the best position of an opening from the other end has them.
@@ -30,7 +29,6 @@ impl Heading {
     pub fn mode(self) -> Mode {
         match self {
             Self::Plan(kind) => kind.mode(),
-
             Self::Away(opening) => opening.mode,
             Self::Target(opening) => opening.mode.reversed(),
         }
