@@ -34,6 +34,7 @@ mod model;
 mod progress;
 mod push;
 mod report;
+mod rng;
 mod search;
 mod store;
 mod terminal;

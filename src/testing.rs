@@ -1,9 +1,10 @@
 //! What the unit tests share: random levels, and searches without limits.
 
 use crate::game::{Game, Outcome, Puzzle, Rules};
-use crate::generate::{SeededRng, Shape};
+use crate::generate::Shape;
 use crate::grid::Board;
 use crate::input::{self, Entry, Event, ReadOptions, Trouble};
+use crate::rng::SeededRng;
 use crate::search::{Aim, Limits, MemoryPool, Meter};
 
 type Span = std::ops::RangeInclusive<usize>;

@@ -2,7 +2,6 @@
 //! judged in order under a limit in nodes, so neither the thread count nor the machine changes a
 //! byte.
 
-mod rng;
 mod shapes;
 
 use std::io::Write;
@@ -12,13 +11,13 @@ use anyhow::{Result, bail};
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
-pub(crate) use self::rng::SeededRng;
 pub(crate) use self::shapes::{DENSITY_UNIT, Shape};
 use crate::batch::solve_guarded;
 use crate::draw;
 use crate::game::Rules;
 use crate::model::{Fingerprint, Status};
 use crate::progress::Progress;
+use crate::rng::SeededRng;
 use crate::search::{Aim, Limits, MemoryPool, Meter};
 use crate::terminal::counted;
 

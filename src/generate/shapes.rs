@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::SeededRng;
 use crate::game::{Game, Puzzle};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::push::Border;
+use crate::rng::SeededRng;
 
 /// Densities are in parts of this, so that no floating point enters a level.
 pub(crate) const DENSITY_UNIT: usize = 1_000_000;

@@ -3,8 +3,8 @@
 
 use crate::draw;
 use crate::game::{Game, Puzzle};
-use crate::generate::SeededRng;
 use crate::input::ReadOptions;
+use crate::rng::SeededRng;
 use crate::testing::{grids, read_with, rng, rooms};
 
 const LEVELS: usize = 6;

@@ -15,12 +15,12 @@ use super::problem::Problem;
 use super::pruning::Store;
 use super::search::Turn;
 use super::shared::Shared;
-use crate::generate::SeededRng;
 use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
 use crate::model::Cost;
 use crate::push::floor::Mode;
 use crate::push::textbook::neighbours;
 use crate::push::{Objective, replay};
+use crate::rng::SeededRng;
 use crate::search::{Limits, Meter};
 use crate::testing::{rng, with_meter};
 

@@ -6,11 +6,11 @@ use strum::VariantArray;
 use super::engine::{Engine, Staged, Task};
 use super::oracle::{Coverage, SAMPLES, Sample, State, cost_of};
 use crate::game::Rules;
-use crate::generate::SeededRng;
 use crate::grid::{Board, Direction, tile};
 use crate::model::Cost;
 use crate::push::Objective;
 use crate::push::tuning::{SCHEDULE, Schedule};
+use crate::rng::SeededRng;
 use crate::search::{Aim, Known, Limits, MemoryPool, Meter, Stop, Verdict, Work};
 use crate::testing::{puzzle, rng, solve};
 
