@@ -17,6 +17,16 @@ impl Direction {
         Self::ALL[index & 3]
     }
 
+    /// The [`bit`](Self::bit)s of the directions that pass a test. Written out, so that the test is
+    /// compiled for each.
+    #[inline(always)]
+    pub fn mask(passes: impl Fn(Self) -> bool) -> u8 {
+        u8::from(passes(Self::Up))
+            | u8::from(passes(Self::Right)) << 1
+            | u8::from(passes(Self::Down)) << 2
+            | u8::from(passes(Self::Left)) << 3
+    }
+
     /// The directions whose [`bit`](Self::bit) is set in `mask`.
     #[inline(always)]
     pub fn among(mut mask: u8) -> impl Iterator<Item = Self> {

@@ -69,6 +69,12 @@ impl Distances {
         }
     }
 
+    /// For a caller who knows the number of columns.
+    #[inline(always)]
+    pub fn row_of<const COLUMNS: usize>(&self, sided: SidedCell) -> [i32; COLUMNS] {
+        self.table.as_chunks().0[sided.index()]
+    }
+
     #[inline(always)]
     pub fn row(&self, sided: SidedCell) -> &[i32] {
         &self.table[sided.index() * self.columns..][..self.columns]

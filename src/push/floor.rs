@@ -107,6 +107,14 @@ impl<W: Words> Floor<W> {
             .then(|| self.step(cell, direction))
     }
 
+    /// The steps between two cells, if there were no walls.
+    #[inline]
+    pub fn straight_distance(&self, one: Cell, other: Cell) -> usize {
+        let [one, other] = [one.index(), other.index()];
+        (one / self.width).abs_diff(other / self.width)
+            + (one % self.width).abs_diff(other % self.width)
+    }
+
     /// The floor cells that have a member of `set` on this side.
     #[inline(always)]
     pub fn beside(&self, set: &CellSet<W>, side: Direction) -> CellSet<W> {

@@ -53,6 +53,15 @@ impl Objective {
         }
     }
 
+    /// The objective that ranks solutions which are equally good under this one.
+    pub(crate) fn with_ties_broken(self) -> Self {
+        if self.counts_pushes_first() {
+            Self::PushesMoves
+        } else {
+            Self::MovesPushes
+        }
+    }
+
     pub(crate) fn counts_pushes_first(self) -> bool {
         matches!(self, Self::Pushes | Self::PushesMoves)
     }

@@ -198,6 +198,10 @@ impl SideTable {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = SidedCell> + use<> {
+        (0..self.len() as u32).map(SidedCell)
+    }
+
     /// Every group of this floor cell, some more than once.
     pub fn all_at(&self, cell: Cell) -> impl Iterator<Item = SidedCell> {
         let visit = &self.visits[cell];

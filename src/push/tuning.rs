@@ -38,6 +38,8 @@ pub(super) struct Schedule {
     pub walking_stage: Work,
     /// How often a first stage looks at the limits.
     pub first_stage_turn: Work,
+    /// The most that is spent on the walks of a solution with the fewest pushes, after the proof.
+    pub polishing: Work,
     pub shortest_round: Work,
     pub longest_round: Work,
 }
@@ -48,6 +50,7 @@ pub(super) const SCHEDULE: Schedule = Schedule {
     first_stage: Work::nodes(50_000),
     walking_stage: Work::nodes(300_000),
     first_stage_turn: Work::nodes(256),
+    polishing: Work::nodes(300_000),
     shortest_round: Work::nodes(2048),
     longest_round: Work::nodes(16_384),
 };
@@ -132,11 +135,75 @@ pub(super) mod satisficing_shares {
     };
 }
 
-/// The shares once there is a solution.
+/// The shares once there is a solution, before they fade.
 pub(super) mod proof_shares {
-    /// With 1, the suite has four proofs fewer.
+    use crate::search::Work;
+
     pub const BAE_STAR: usize = 2;
-    /// With 2, one fewer.
+    pub const MOVE_SEARCH: usize = 2;
     pub const A_STAR: usize = 1;
-    pub const OPTIMIZER: usize = 1;
+    pub const PENALTIES: usize = 2;
+    pub const REARRANGER: usize = 4;
+    pub const REROUTER: usize = 4;
+    pub const VICINITY: usize = 1;
+    /// A share is halved after so much work without a shorter solution or a higher bound.
+    pub const HALF_LIFE: Work = Work::nodes(30_000);
+}
+
+pub(super) mod reroute {
+    use std::ops::RangeInclusive;
+
+    /// How many neighbourhoods are not drawn around a wasted push.
+    pub const PERCENT_ANYWHERE: usize = 30;
+    /// A stretch goes so many legs to either side at most, halved a few times.
+    pub const MOST_LEGS: usize = 64;
+    pub const HALVINGS: RangeInclusive<usize> = 0..=3;
+    /// Keeps the stretches short on huge boards.
+    pub const CELLS_IN_ALL_LAYERS: usize = 1 << 16;
+    /// The factor on a box's distance when the free boxes are chosen.
+    pub const DISTANCE_NOISE: RangeInclusive<usize> = 1..=16;
+    pub const LEG_PRICES: RangeInclusive<usize> = 8..=24;
+    /// The router may try so many moves for each that a route has.
+    pub const PATIENCE: usize = 16;
+    /// Without a gain, before it rests.
+    pub const ATTEMPTS_A_PUSH: usize = 100;
+}
+
+pub(super) mod vicinity {
+    #[derive(Clone, Copy, Debug)]
+    pub struct Width {
+        pub strays: usize,
+        /// How far a stray may go from the cells that lack a box.
+        pub radius: usize,
+    }
+
+    const fn width(strays: usize, radius: usize) -> Width {
+        Width { strays, radius }
+    }
+
+    pub const WIDTHS: &[Width] = &[
+        width(1, 2),
+        width(1, 30),
+        width(2, 1),
+        width(2, 3),
+        width(2, 30),
+        width(3, 3),
+        width(4, 3),
+    ];
+    /// The first so many also cut the walks of a solution that is proven to have the fewest pushes.
+    pub const POLISHING_WIDTHS: usize = 2;
+}
+
+pub(super) mod penalties {
+    use std::ops::RangeInclusive;
+
+    /// A box's distance is blurred by a factor of up to 1.5, 2, 3 or 5 when a group is drawn.
+    pub const NOISE_LEVELS: usize = 4;
+    /// How many proven groups a new one may take in.
+    pub const MERGES: RangeInclusive<usize> = 0..=2;
+    /// A trial may take so many steps, and this part of all before it.
+    pub const FIRST_STEPS: usize = 200;
+    pub const TRIALS_A_DOUBLING: usize = 16;
+    /// In a row, before the search gives up.
+    pub const FAILURES_A_BOX: usize = 500;
 }

@@ -1,12 +1,11 @@
-//! Shortest walks, in time that grows with the walk and not with the board.
-
-use std::hint::select_unpredictable;
+//! Shortest walks.
 
 use super::floor::Floor;
 use super::tuning::work;
-use crate::grid::{Cell, Direction, Words};
+use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::search::{Meter, Stop};
 
+/// Takes time that grows with the walk and not with the board.
 pub(super) struct Walker {
     /// For each cell reached, the way toward the walk's end.
     onward: Vec<Option<Direction>>,
@@ -41,15 +40,14 @@ impl Walker {
             meter.spend(work::CELL)?;
             let cell = self.queue[next];
             next += 1;
-            // Free of branches, which the processor could not predict.
             for direction in Direction::ALL {
-                let beside = floor.neighbour(cell, direction).unwrap_or(cell);
-                let onward = &mut self.onward[beside];
-                let is_new = onward.is_none() & !is_blocked(beside);
-                *onward = select_unpredictable(is_new, Some(direction.opposite()), *onward);
-                let length = self.queue.len() + usize::from(is_new);
-                self.queue.push(beside);
-                self.queue.truncate(length);
+                if let Some(beside) = floor.neighbour(cell, direction)
+                    && self.onward[beside].is_none()
+                    && !is_blocked(beside)
+                {
+                    self.onward[beside] = Some(direction.opposite());
+                    self.queue.push(beside);
+                }
             }
         }
         let mut cell = from;
@@ -58,5 +56,46 @@ impl Walker {
             cell = floor.step(cell, direction);
         }
         Ok(())
+    }
+}
+
+/// Spreads over whole sets of cells at once, which is three times as quick on small boards.
+pub(super) struct RingWalker<W> {
+    /// The cells within so many steps of the walk's end.
+    rings: Vec<CellSet<W>>,
+}
+
+impl<W: Words> RingWalker<W> {
+    pub fn new() -> Self {
+        Self {
+            rings: Vec::with_capacity(32),
+        }
+    }
+
+    /// Appends a shortest walk over `free` cells. The caller knows that there is one.
+    #[inline]
+    pub fn walk(
+        &mut self,
+        floor: &Floor<W>,
+        from: Cell,
+        to: Cell,
+        free: &CellSet<W>,
+        moves: &mut Vec<Direction>,
+    ) {
+        let mut near = floor.only(to);
+        while !near.contains(from) {
+            self.rings.push(near.clone());
+            near |= floor.around(&near) & free;
+        }
+        let mut cell = from;
+        while let Some(nearer) = self.rings.pop() {
+            let ways = Direction::mask(
+                #[inline(always)]
+                |way| floor.beside(&nearer, way).contains(cell),
+            );
+            let direction = Direction::from_index(ways.trailing_zeros() as usize);
+            moves.push(direction);
+            cell = floor.step(cell, direction);
+        }
     }
 }

@@ -188,6 +188,14 @@ impl<'a> Meter<'a> {
         result
     }
 
+    /// Runs a `job` that frees all the memory that it is charged for.
+    pub fn temporarily<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.bytes_used();
+        let result = job(self);
+        self.refund(self.bytes_used() - before);
+        result
+    }
+
     pub fn bytes_used(&self) -> usize {
         self.account.used()
     }

@@ -5,7 +5,7 @@
 //! as soon.
 
 use super::first_stage::{Ending, FirstStage};
-use super::optimal::{AStar, MoveSearch};
+use super::optimal::{AStar, LeanAStar, MoveSearch};
 use super::portfolio::{Portfolio, Round};
 use super::problem::Problem;
 use super::search::Turn;
@@ -52,7 +52,7 @@ pub(in crate::push) fn start(
 }
 
 enum Stage<W> {
-    FewestPushes(FirstStage<W, AStar<W>>),
+    FewestPushes(FirstStage<W, LeanAStar<W>>),
     /// That has found a solution, but walks count too. One of the next two is to be set up.
     Walking,
     FewestMoves(FirstStage<W, MoveSearch<W>>),
@@ -86,10 +86,7 @@ impl<W: Words> Staged<W> {
         let Some(forward) = forward? else {
             return Ok(None);
         };
-        let first_stage = FirstStage::new(
-            |turn| AStar::lean(Objective::Pushes, turn),
-            task.schedule.first_stage,
-        );
+        let first_stage = FirstStage::new(LeanAStar::new, task.schedule.first_stage);
         Ok(Some(Box::new(Self {
             shared: Shared::new(forward, task.objective),
             stage: Stage::FewestPushes(first_stage),
@@ -119,9 +116,8 @@ impl<W: Words> Staged<W> {
             Stage::Handover if aim == Aim::Measures => return Err(Stop::Satisfied),
             Stage::Handover => return self.hand_over(meter).map(Some),
             Stage::Portfolio(portfolio) => {
-                let is_done = self.shared.is_proven()
-                    || portfolio.round(&mut self.shared, meter)? == Round::Decided;
-                return Ok((is_done || self.shared.is_proven()).then_some(Stage::Done));
+                let round = portfolio.round(&mut self.shared, meter)?;
+                return Ok((round == Round::Decided).then_some(Stage::Done));
             }
             Stage::Done => return Ok(None),
         };

@@ -67,15 +67,13 @@ impl<W: Words> PushSet<W> {
     /// The ways that the box on `cell` can go.
     #[inline(always)]
     pub fn directions(&self, cell: Cell) -> impl Iterator<Item = Direction> + use<W> {
-        let bit = |way: usize| u8::from(self.0[way].contains(cell)) << way;
-        Direction::among(bit(0) | bit(1) | bit(2) | bit(3))
+        Direction::among(Direction::mask(|way| self.toward(way).contains(cell)))
     }
 
     /// The ways that some box can go.
     #[inline(always)]
     pub fn all_directions(&self) -> impl Iterator<Item = Direction> + use<W> {
-        let bit = |way: usize| u8::from(!self.0[way].is_empty()) << way;
-        Direction::among(bit(0) | bit(1) | bit(2) | bit(3))
+        Direction::among(Direction::mask(|way| !self.toward(way).is_empty()))
     }
 
     /// The pushes of these boxes alone.

@@ -7,7 +7,7 @@ use super::position::{Position, Push, PushSet};
 use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
 use crate::push::floor::{Floor, Mode};
 use crate::push::tuning::work;
-use crate::push::walker::Walker;
+use crate::push::walker::{RingWalker, Walker};
 use crate::search::{Meter, Stop, Work};
 
 pub(super) struct Problem<W> {
@@ -125,6 +125,21 @@ impl<W: Words> Problem<W> {
         )
     }
 
+    /// Those that a player on one of `cells` can make without walking.
+    #[inline(always)]
+    pub fn pushes_from(&self, boxes: &CellSet<W>, cells: &CellSet<W>) -> PushSet<W> {
+        if self.mode == Mode::Push {
+            return self.pushes(boxes, cells);
+        }
+        let floor = &self.floor;
+        let free = &floor.cells - boxes;
+        let land = &self.live & cells;
+        PushSet::new(
+            #[inline(always)]
+            |way| floor.beside(&(floor.beside(&free, way) & &land), way) & boxes,
+        )
+    }
+
     #[inline(always)]
     pub fn landing(&self, push: Push) -> Cell {
         self.floor.step(push.from(), push.direction())
@@ -156,22 +171,27 @@ impl<W: Words> Problem<W> {
         path
     }
 
+    /// The runs of pushes of one box.
+    pub fn legs<'a>(&self, pushes: &'a [Push]) -> impl DoubleEndedIterator<Item = &'a [Push]> {
+        pushes.chunk_by(|&push, &next| self.landing(push) == next.from())
+    }
+
     /// Joins the pushes of a solution with shortest walks.
     pub fn with_walks(&self, pushes: &[Push], meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
-        let mut walker = Walker::new(self.floor.size);
+        let floor = &self.floor;
+        let mut walker = W::ON_HEAP.then(|| Walker::new(floor.size));
+        let mut ring_walker = RingWalker::new();
         let mut moves = Vec::with_capacity(pushes.len() * 4);
         let mut boxes = self.starts.clone();
         let mut player = self.player;
         for &push in pushes {
-            let is_box = |cell| boxes.contains(cell);
-            walker.walk(
-                &self.floor,
-                player,
-                self.stand(push),
-                is_box,
-                &mut moves,
-                meter,
-            )?;
+            let stand = self.stand(push);
+            if let Some(walker) = &mut walker {
+                let is_box = |cell| boxes.contains(cell);
+                walker.walk(floor, player, stand, is_box, &mut moves, meter)?;
+            } else {
+                ring_walker.walk(floor, player, stand, &(&floor.cells - &boxes), &mut moves);
+            }
             moves.push(push.direction());
             player = push.from();
             boxes.remove(player);

@@ -43,21 +43,11 @@ impl<T: Copy> Queue<T> {
     }
 
     /// A score below the current one counts as the current one.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, score: u32, tie: u32, item: T, meter: &mut Meter) -> Result<(), Stop> {
-        let mut index = self.unused;
-        let link = Link {
-            item,
-            tie,
-            next: END,
-        };
-        if index == END {
-            index = self.links.len() as u32;
-            meter.push(&mut self.links, link)?;
-        } else {
-            self.unused = std::mem::replace(&mut self.links[index as usize], link).next;
+        if self.unused == END {
+            self.add_unused_links(item, meter)?;
         }
-        self.len += 1;
         let is_current = score <= self.score;
         let (heads, key) = if is_current {
             (&mut self.by_tie, tie)
@@ -67,7 +57,23 @@ impl<T: Copy> Queue<T> {
         self.lowest_tie = self
             .lowest_tie
             .min(if is_current { tie as usize } else { usize::MAX });
-        self.links[index as usize].next = std::mem::replace(head(heads, key, meter)?, index);
+        let first = head(heads, key, meter)?;
+        let next = std::mem::replace(first, self.unused);
+        let link = &mut self.links[self.unused as usize];
+        self.unused = std::mem::replace(link, Link { item, tie, next }).next;
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Many at a time, so that the processor can predict that there is one.
+    #[cold]
+    fn add_unused_links(&mut self, item: T, meter: &mut Meter) -> Result<(), Stop> {
+        const COUNT: u32 = 64;
+        meter.reserve(&mut self.links, COUNT as usize)?;
+        self.unused = self.links.len() as u32;
+        let followers = (self.unused + 1..self.unused + COUNT).chain([END]);
+        self.links
+            .extend(followers.map(|next| Link { item, tie: 0, next }));
         Ok(())
     }
 

@@ -75,12 +75,17 @@ impl<W: Words> Shared<W> {
         self.best.as_ref()
     }
 
+    /// The cost of the best solution, with ties broken by the other quantity.
+    pub fn best_rank(&self) -> Option<Cost> {
+        Some(self.best()?.cost(self.objective.with_ties_broken()))
+    }
+
     /// Keeps a solution if it is the best so far.
     pub fn offer(&mut self, pushes: Vec<Push>, meter: &Meter) -> Result<(), Stop> {
         let moves = self.forward.with_walks(&pushes, &mut meter.uncounted())?;
         let offered = Incumbent { pushes, moves };
-        let cost = |solution: &Incumbent| solution.cost(self.objective);
-        if self.best().is_none_or(|best| cost(&offered) < cost(best)) {
+        let rank = offered.cost(self.objective.with_ties_broken());
+        if self.best_rank().is_none_or(|best| rank < best) {
             self.best = Some(offered);
         }
         Ok(())

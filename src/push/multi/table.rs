@@ -77,6 +77,17 @@ impl<W: Words, V> Table<W, V> {
 
     #[inline]
     pub fn find(&self, boxes: &CellSet<W>, player: Cell) -> Option<Id> {
+        self.find_where(boxes, player, |_| true)
+    }
+
+    /// For a table that has several values for one key.
+    #[inline]
+    pub fn find_where(
+        &self,
+        boxes: &CellSet<W>,
+        player: Cell,
+        is_wanted: impl Fn(&V) -> bool,
+    ) -> Option<Id> {
         let tag = boxes.hash(player.index()) >> 32;
         let mask = self.slots.len().wrapping_sub(1);
         let mut index = tag as usize & mask;
@@ -84,7 +95,8 @@ impl<W: Words, V> Table<W, V> {
             let slot = *self.slots.get(index).filter(|&&slot| slot != 0)?;
             if slot >> 32 == tag {
                 let id = Id(slot as u32 - 1);
-                if self[id].player == player && self[id].boxes == *boxes {
+                let entry = &self[id];
+                if entry.player == player && entry.boxes == *boxes && is_wanted(&entry.value) {
                     return Some(id);
                 }
             }

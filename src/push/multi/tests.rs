@@ -82,6 +82,7 @@ fn tiny_schedule(rng: &mut SeededRng) -> Schedule {
         first_stage: nodes(30),
         walking_stage: nodes(30),
         first_stage_turn: nodes(4),
+        polishing: nodes(30),
         shortest_round: nodes(4),
         longest_round: Work::nodes(4) + nodes(30),
     }

@@ -85,7 +85,8 @@ fn row(record: &Record) -> Row {
         .flatten();
     let mut json = Vec::with_capacity(1024);
     write_with_board(&record, board.as_deref(), &mut json);
-    (record.ordinal, embedded(&String::from_utf8_lossy(&json)))
+    let json = str::from_utf8(&json).expect("JSON is written from text");
+    (record.ordinal, embedded(json))
 }
 
 /// Cuts every string in `value`, so that no title or path can blow up the page.

@@ -6,63 +6,6 @@ use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::Meter;
 
-/// Tables for up to this many boxes have exactly this many columns.
-pub(super) const FEW: usize = 4;
-
-/// Up to four boxes, by trying all pairings. It also prices every move exactly.
-#[derive(Default)]
-pub(super) struct FewBoxes {
-    /// The cost of the other boxes when this box takes that goal.
-    rest: [[i32; FEW]; FEW],
-}
-
-impl FewBoxes {
-    #[inline(always)]
-    pub fn solve(&mut self, distances: &Distances, boxes: &[SidedCell]) -> i32 {
-        let rows: [[i32; FEW]; FEW] = std::array::from_fn(|index| match boxes.get(index) {
-            Some(&row) => distances
-                .row(row)
-                .try_into()
-                .expect("a table for few boxes"),
-            // A missing box takes a missing goal for nothing.
-            None => std::array::from_fn(|column| if column == index { 0 } else { NEVER }),
-        });
-        for (mine, theirs) in [(0, 2), (2, 0)] {
-            let a = &rows[theirs];
-            let b = &rows[theirs + 1];
-            let pair = |g: usize, h: usize| (a[g] + b[h]).min(a[h] + b[g]);
-            let [p01, p02, p03] = [pair(0, 1), pair(0, 2), pair(0, 3)];
-            let [p12, p13, p23] = [pair(1, 2), pair(1, 3), pair(2, 3)];
-            for (index, partner) in [(mine, &rows[mine + 1]), (mine + 1, &rows[mine])] {
-                self.rest[index] = [
-                    (partner[1] + p23)
-                        .min(partner[2] + p13)
-                        .min(partner[3] + p12),
-                    (partner[0] + p23)
-                        .min(partner[2] + p03)
-                        .min(partner[3] + p02),
-                    (partner[0] + p13)
-                        .min(partner[1] + p03)
-                        .min(partner[3] + p01),
-                    (partner[0] + p12)
-                        .min(partner[1] + p02)
-                        .min(partner[2] + p01),
-                ];
-            }
-        }
-        self.with_row(0, &rows[0])
-    }
-
-    #[inline(always)]
-    pub fn with_row(&self, index: usize, row: &[i32]) -> i32 {
-        let rest = &self.rest[index];
-        (row[0] + rest[0])
-            .min(row[1] + rest[1])
-            .min(row[2] + rest[2])
-            .min(row[3] + rest[3])
-    }
-}
-
 /// Any number of boxes, by shortest augmenting paths. It starts from the last answer, so that a
 /// position which differs from the last in one box costs one path.
 #[derive(Default)]

@@ -3,8 +3,8 @@
 
 use std::sync::OnceLock;
 
-use super::assignment::FEW;
 use super::conflicts::Conflicts;
+use super::few_boxes::{FEW, MAX_EXACT, Row};
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::distances::{Distances, NEVER};
 use crate::push::floor::{Floor, Mode};
@@ -48,7 +48,7 @@ impl<W: Words> DistanceTable<W> {
         let goal_count = goals.len();
         let fits = goal_count * sides.len() <= MAX_DISTANCE_ENTRIES;
         let (method, columns) = match goal_count {
-            ..=FEW => (Method::Few, FEW),
+            ..=FEW if sides.len() * FEW <= MAX_EXACT => (Method::Few, FEW),
             ..=MAX_MATCHED_BOXES if fits => (Method::Hungarian, goal_count),
             _ => (Method::Nearest, 1),
         };
@@ -94,6 +94,12 @@ impl<W: Words> DistanceTable<W> {
                 .count()
         };
         self.sides.all_at(cell).map(count).max().unwrap_or(0)
+    }
+
+    /// A row of a table for few boxes.
+    #[inline(always)]
+    pub(super) fn few(&self, sided: SidedCell) -> Row {
+        self.distances.row_of(sided)
     }
 
     /// A box's way to the nearest goal, cut so that no sum of real distances can be taken for

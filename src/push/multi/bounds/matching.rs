@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use super::assignment::{FewBoxes, Hungarian};
+use super::assignment::Hungarian;
 use super::distance_table::{DistanceTable, Method};
+use super::few_boxes::FewBoxes;
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::distances::NEVER;
 use crate::push::multi::position::Push;
@@ -18,8 +19,9 @@ use crate::search::{Meter, Work};
 /// One search's matching. It keeps the last position, from which the next is usually a short way.
 pub(in crate::push::multi) struct Matching<W> {
     table: Arc<DistanceTable<W>>,
-    cells: Vec<Cell>,
     rows: Vec<SidedCell>,
+    /// By cell, a box's place in `rows`.
+    places: Vec<u16>,
     total: i32,
     few: FewBoxes,
     hungarian: Hungarian,
@@ -29,8 +31,8 @@ impl<W: Words> Matching<W> {
     pub fn new(table: &Arc<DistanceTable<W>>) -> Self {
         let mut matching = Self {
             table: Arc::clone(table),
-            cells: Vec::with_capacity(table.goal_count),
-            rows: Vec::with_capacity(table.goal_count),
+            rows: Vec::new(),
+            places: vec![0; table.floor.size],
             total: 0,
             few: FewBoxes::default(),
             hungarian: Hungarian::default(),
@@ -49,25 +51,25 @@ impl<W: Words> Matching<W> {
     }
 
     fn forget(&mut self) {
+        self.rows
+            .resize(self.table.goal_count, SidedCell::default());
         if self.table.method == Method::Hungarian {
             self.hungarian
                 .reset(self.table.goal_count, self.table.sides.len());
         }
     }
 
-    /// Nothing if the boxes, which must lie on the table's floor, cannot all have goals.
+    /// Nothing if the boxes cannot all have goals. They lie on the table's floor, one for each goal.
     #[inline]
     pub fn measure(&mut self, boxes: &CellSet<W>, player: Cell, meter: &mut Meter) -> Option<u32> {
         let table = &*self.table;
-        self.cells.clear();
-        self.rows.clear();
-        for cell in boxes {
-            self.cells.push(cell);
-            self.rows.push(table.sides.facing(cell, player));
+        for ((place, row), cell) in self.rows.iter_mut().enumerate().zip(boxes) {
+            *row = table.sides.facing(cell, player);
+            self.places[cell] = place as u16;
         }
         meter.note(work::BOX * self.rows.len());
         self.total = match table.method {
-            Method::Few => self.few.solve(&table.distances, &self.rows),
+            Method::Few => self.few.solve(self.rows.iter().map(|&row| table.few(row))),
             Method::Hungarian => self.hungarian.solve(&table.distances, &self.rows, meter),
             Method::Nearest => {
                 let add = |total: i32, &row| (total + table.nearest(row)).min(NEVER);
@@ -78,22 +80,15 @@ impl<W: Words> Matching<W> {
     }
 
     /// A lower bound on the matching bound after one move from the position last measured.
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, push: Push) -> Option<u32> {
         let table = &*self.table;
-        let index = match table.method {
-            Method::Few => self
-                .cells
-                .iter()
-                .filter(|&&cell| cell < push.from())
-                .count(),
-            _ => self.cells.partition_point(|&cell| cell < push.from()),
-        };
+        let index = usize::from(self.places[push.from()]);
         let landing = table.sides.step(push.from(), push.direction());
         let new = table.sides.at(landing, table.mode.side(push.direction()));
         let row = |sided| table.distances.row(sided);
         let total = match table.method {
-            Method::Few => self.few.with_row(index, row(new)),
+            Method::Few => self.few.with_row(index, table.few(new)),
             Method::Hungarian => self.hungarian.with_row(row(self.rows[index]), row(new)),
             Method::Nearest => self.total - table.nearest(self.rows[index]) + table.nearest(new),
         };

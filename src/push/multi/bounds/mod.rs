@@ -3,6 +3,7 @@
 mod assignment;
 mod conflicts;
 mod distance_table;
+mod few_boxes;
 mod matching;
 mod rematching;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 mod walk_bound;
 
 pub(super) use distance_table::DistanceTable;
+pub(super) use few_boxes::{FEW, FewBoxes, MAX_EXACT, Row};
 pub(super) use matching::Matching;
 pub(super) use rematching::Rematching;
 pub(super) use walk_bound::WalkBound;

@@ -12,7 +12,7 @@
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::first_stage::Expanding;
-use crate::push::multi::position::{Push, PushSet};
+use crate::push::multi::position::Push;
 use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::frozen_on_goals;
 use crate::push::multi::search::{Progress, Search, Turn};
@@ -192,12 +192,7 @@ impl<W: Words> MoveSearch<W> {
         let next = &mut self.next[end];
         if front.intersects(&stands[end]) {
             meter.note(problem.pass * 4);
-            let floor = &problem.floor;
-            let legal = problem.pushes(&entry.boxes, &(&floor.cells - &entry.boxes));
-            let pushes = PushSet::new(
-                #[inline(always)]
-                |way| floor.beside(&front, problem.mode.side(way)) & legal.toward(way),
-            );
+            let pushes = problem.pushes_from(&entry.boxes, &front);
             for way in pushes.all_directions() {
                 for from in pushes.toward(way) {
                     meter.push(&mut next.pushes, (route, Push::new(from, way)))?;

@@ -4,6 +4,8 @@ mod astar;
 mod bae_star;
 mod by_moves;
 mod dominance;
+mod expanded;
+mod lean;
 #[cfg(test)]
 mod tests;
 mod walk_distances;
@@ -11,3 +13,4 @@ mod walk_distances;
 pub(super) use astar::AStar;
 pub(super) use bae_star::BaeStar;
 pub(super) use by_moves::MoveSearch;
+pub(super) use lean::LeanAStar;

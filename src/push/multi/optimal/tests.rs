@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::dominance::Dominance;
 use super::walk_distances::WalkDistances;
-use super::{AStar, BaeStar, MoveSearch};
+use super::{AStar, BaeStar, LeanAStar, MoveSearch};
 use crate::grid::{Board, Cell};
 use crate::model::Cost;
 use crate::push::Objective;
@@ -63,6 +63,15 @@ fn assert_finds_the_optimum(objective: Objective, start: Starter, positions: usi
         }
     }
     coverage.assert_complete();
+}
+
+#[test]
+fn the_first_stage_finds_the_fewest_pushes() {
+    assert_finds_the_optimum(
+        Objective::Pushes,
+        |turn| Box::new(LeanAStar::new(turn).unwrap()),
+        100,
+    );
 }
 
 #[test]

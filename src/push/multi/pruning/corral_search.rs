@@ -1,17 +1,16 @@
 //! Corral deadlocks, found by a small search of the barrier with all other boxes taken away.
 //!
 //! ```text
-//! #####                                       ######
-//! #   #   Every push closes the corral        # .  #   The barrier can stay on its goals, but
-//! #$$$#   further, until a box is dead.       ##**##   then the goal behind it stays empty.
-//!   @                                           @
+//! #####                                       #####
+//! #   #   Every push closes the corral        #.  #   The barrier can stay on its goal, but
+//! #$$$#   further, until a box is dead.       ###*#   then the goal behind it stays empty.
+//!   @                                            @
 //! ```
 //!
 //! ```text
 //! #####
-//! #   #   Pulling, the player has walked in behind these boxes. None can be pulled, so the
-//! # @ #   player can never get back to where the level begins.
-//! #$$$#
+//! # @ #   Pulling, the player is shut in behind these boxes. None can be pulled, so the player
+//! #$$$#   can never get back to where the level begins.
 //! ```
 //!
 //! Taking a box away never makes a level harder, whether boxes are pushed or pulled. So let the
@@ -21,7 +20,7 @@
 
 use std::sync::Arc;
 
-use super::freeze::frozen_on_goals;
+use super::group_is_lost;
 use super::pattern::Pattern;
 use crate::grid::{Cell, Words};
 use crate::push::floor::Mode;
@@ -177,18 +176,7 @@ impl<W: Words> CorralSearch<W> {
             for push in problem.pushes(&position.boxes, &position.reach).iter() {
                 let (boxes, player) = problem.after(&position.boxes, push);
                 let landing = problem.landing(push);
-                // The boxes that were taken away might fill any goal.
-                let filled = &problem.floor.cells;
-                if frozen_on_goals(problem, &boxes, turn.meter).is_none()
-                    || turn.shared.store.has_pattern(
-                        problem.mode,
-                        landing,
-                        &boxes,
-                        filled,
-                        player,
-                        turn.meter,
-                    )
-                {
+                if group_is_lost(problem, &boxes, landing, player, turn) {
                     continue;
                 }
                 turn.meter.spend(problem.flood + problem.pass * 4)?;

@@ -1,4 +1,4 @@
-//! The one pipeline through which every search judges a position. Cheap tests come first:
+//! The pipeline through which the searches judge a position. Cheap tests come first:
 //!
 //! 1. Dead cells, which [`Problem::pushes`] never puts a box on.
 //! 2. Learned patterns, if thorough.
@@ -8,7 +8,8 @@
 //! 5. Searches of corrals, if thorough.
 //! 6. PI-corrals, which cut the moves of a position that lives.
 //!
-//! All but the last hold under every objective.
+//! All but the last hold under every objective. The proofs from both ends take only the steps that
+//! repay them: BAE* has no patterns or corrals for pulls, and the search by moves has none at all.
 
 mod corral_search;
 mod freeze;
@@ -127,7 +128,7 @@ impl<W: Words> Pruner<W> {
     }
 
     /// A lower bound after one move from the position last bounded, or nothing if the move loses.
-    #[inline]
+    #[inline(always)]
     pub fn bound_after(&self, push: Push, meter: &mut Meter) -> Option<u32> {
         meter.note(self.matching.work_a_push());
         self.matching.after(push)
@@ -137,9 +138,9 @@ impl<W: Words> Pruner<W> {
     /// it, or nothing if what is shut off is unfinished.
     ///
     /// ```text
-    /// ######
-    /// #.*  #   The frozen pair shuts off the goal in the corner.
-    /// ##*@ #
+    /// #########
+    /// #.** $@ #   The frozen pair shuts off the goal on the left.
+    /// #########
     /// ```
     fn wall_in(
         &mut self,
@@ -168,7 +169,7 @@ impl<W: Words> Pruner<W> {
 }
 
 /// The moves worth trying in a position, for a search that does not count walks.
-#[inline]
+#[inline(always)]
 pub(super) fn useful_pushes<W: Words>(
     problem: &Problem<W>,
     position: &Position<W>,
@@ -177,9 +178,36 @@ pub(super) fn useful_pushes<W: Words>(
     meter.note(problem.pass * 3);
     let pushes = problem.pushes(&position.boxes, &position.reach);
     match problem.mode {
-        Mode::Push => pi_corral::restrict(problem, position, pushes, meter),
+        Mode::Push => pi_corral::restrict(problem, position, &problem.goals, pushes, meter),
         Mode::Pull => Ok(pushes),
     }
+}
+
+/// The same for a group of boxes whose fellows have been taken away, and might fill any goal.
+#[inline]
+pub(super) fn useful_pushes_of_group<W: Words>(
+    problem: &Problem<W>,
+    position: &Position<W>,
+    meter: &mut Meter,
+) -> Result<PushSet<W>, Stop> {
+    meter.note(problem.pass * 3);
+    let pushes = problem.pushes(&position.boxes, &position.reach);
+    pi_corral::restrict(problem, position, &problem.floor.nothing(), pushes, meter)
+}
+
+/// Whether such a group, in which a box has just come to `moved`, is frozen or a known deadlock.
+#[inline]
+pub(super) fn group_is_lost<W: Words>(
+    problem: &Problem<W>,
+    boxes: &CellSet<W>,
+    moved: Cell,
+    player: Cell,
+    turn: &mut Turn<W>,
+) -> bool {
+    let filled = &problem.floor.cells;
+    let store = &turn.shared.store;
+    frozen_on_goals(problem, boxes, turn.meter).is_none()
+        || store.has_pattern(problem.mode, moved, boxes, filled, player, turn.meter)
 }
 
 #[inline]

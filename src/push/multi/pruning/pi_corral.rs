@@ -14,11 +14,13 @@ use crate::push::multi::position::{Position, PushSet};
 use crate::push::multi::problem::Problem;
 use crate::search::{Meter, Stop};
 
-/// Narrows the pushes of a position to those of the PI-corral that has the fewest.
+/// Narrows the pushes of a position to those of the PI-corral that has the fewest. The
+/// boxes must fill `wanted_goals`.
 #[inline]
 pub(super) fn restrict<W: Words>(
     problem: &Problem<W>,
     position: &Position<W>,
+    wanted_goals: &CellSet<W>,
     mut pushes: PushSet<W>,
     meter: &mut Meter,
 ) -> Result<PushSet<W>, Stop> {
@@ -26,30 +28,36 @@ pub(super) fn restrict<W: Words>(
     if corrals.is_empty() {
         return Ok(pushes);
     }
-    let mut best: Option<(usize, CellSet<W>)> = None;
+    let movable = pushes.boxes();
+    let mut best: Option<CellSet<W>> = None;
+    let count = |barrier: &CellSet<W>| pushes.of_boxes(barrier).len();
     for corral in problem.floor.regions(corrals.clone()) {
-        if let Some(barrier) = pi_barrier(problem, position, &corrals, corral, meter)? {
-            let count = pushes.of_boxes(&barrier).len();
-            if best.as_ref().is_none_or(|&(fewest, _)| count < fewest) {
-                best = Some((count, barrier));
-            }
+        let could_narrow = !movable.is_subset(&problem.floor.around(&corral));
+        if could_narrow
+            && let Some((barrier, corral)) = pi_barrier(problem, position, &corrals, corral, meter)?
+            && (!barrier.is_subset(&problem.goals) || corral.intersects(wanted_goals))
+            && best
+                .as_ref()
+                .is_none_or(|best| count(&barrier) < count(best))
+        {
+            best = Some(barrier);
         }
     }
-    if let Some((_, barrier)) = best {
+    if let Some(barrier) = best {
         pushes = pushes.of_boxes(&barrier);
     }
     Ok(pushes)
 }
 
 /// Grows `corral` and its barrier by whatever stands in the way of the conditions, until they hold
-/// or cannot.
+/// or cannot. Gives the barrier and the corral.
 fn pi_barrier<W: Words>(
     problem: &Problem<W>,
     Position { boxes, reach }: &Position<W>,
     corrals: &CellSet<W>,
     mut corral: CellSet<W>,
     meter: &mut Meter,
-) -> Result<Option<CellSet<W>>, Stop> {
+) -> Result<Option<(CellSet<W>, CellSet<W>)>, Stop> {
     let floor = &problem.floor;
     let mut barrier = floor.nothing();
     loop {
@@ -71,9 +79,7 @@ fn pi_barrier<W: Words>(
             in_the_way |= floor.beside(&(could_be_first - within_reach), direction);
         }
         if in_the_way.is_empty() {
-            let is_unfinished =
-                !barrier.is_subset(&problem.goals) || corral.intersects(&problem.goals);
-            return Ok(is_unfinished.then_some(barrier));
+            return Ok(Some((barrier, corral)));
         }
         barrier |= &in_the_way & boxes;
         corral = floor.spread(corral | (in_the_way & corrals), corrals);

@@ -1,0 +1,103 @@
+//! The positions that a search over single pushes has expanded, and the way to each.
+//!
+//! They are filed by their boxes alone, so a position is known again without a flood fill.
+
+use crate::grid::{Cell, CellSet, Direction, Words};
+use crate::push::multi::position::{Position, Push};
+use crate::push::multi::problem::Problem;
+use crate::push::multi::table::{Id, Table};
+use crate::push::multi::tree::{Node, Tree};
+use crate::search::{Meter, Stop};
+
+/// A way to a position: the one before it, the push, and how many that makes.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub parent: Id,
+    pub push: Push,
+    pub pushes: u32,
+}
+
+impl Route {
+    /// To a first position, with the player on this cell.
+    pub fn start(player: Cell) -> Self {
+        Self {
+            parent: Id::NONE,
+            push: Push::new(player, Direction::Up),
+            pushes: 0,
+        }
+    }
+
+    /// One push on from the position that this route led to, which is `id`.
+    #[inline(always)]
+    pub fn then(self, id: Id, push: Push) -> Self {
+        Self {
+            parent: id,
+            push,
+            pushes: self.pushes + 1,
+        }
+    }
+}
+
+struct Visit<W> {
+    reach: CellSet<W>,
+    route: Route,
+}
+
+pub(super) struct Expanded<W>(Table<W, Visit<W>>);
+
+impl<W: Words> Expanded<W> {
+    pub fn new() -> Self {
+        Self(Table::default())
+    }
+
+    /// The boxes and the player at the end of a route.
+    #[inline(always)]
+    pub fn play(&self, problem: &Problem<W>, route: Route) -> (CellSet<W>, Cell) {
+        match route.parent {
+            Id::NONE => (problem.starts.clone(), route.push.from()),
+            parent => problem.after(&self.0[parent].boxes, route.push),
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(&self, boxes: &CellSet<W>, player: Cell) -> Option<Route> {
+        let is_same = |visit: &Visit<W>| visit.reach.contains(player);
+        let id = self.0.find_where(boxes, Cell::default(), is_same)?;
+        Some(self.0[id].value.route)
+    }
+
+    #[inline(always)]
+    pub fn insert(
+        &mut self,
+        position: &Position<W>,
+        route: Route,
+        meter: &mut Meter,
+    ) -> Result<Id, Stop> {
+        let Position { boxes, reach } = position.clone();
+        if W::ON_HEAP {
+            meter.charge(reach.heap_bytes())?;
+        }
+        self.0
+            .insert(boxes, Cell::default(), Visit { reach, route }, meter)
+    }
+
+    /// The moves of a route, from the first on.
+    pub fn path(&self, route: Route) -> Vec<Push> {
+        let earlier = |route: &Route| Some(self.0.entry(route.parent)?.value.route);
+        let routes = std::iter::successors(Some(route), earlier).take(route.pushes as usize);
+        let mut path: Vec<_> = routes.map(|route| route.push).collect();
+        path.reverse();
+        path
+    }
+}
+
+impl<W: Words> Tree<W> for Expanded<W> {
+    fn node(&self, id: Id) -> Option<Node<'_, W>> {
+        let entry = self.0.entry(id)?;
+        Some(Node {
+            boxes: &entry.boxes,
+            player: entry.value.reach.first()?,
+            parent: entry.value.route.parent,
+        })
+    }
+}

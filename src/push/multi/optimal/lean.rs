@@ -1,0 +1,108 @@
+//! A* for the fewest pushes, cut down to what easy levels repay. A bulk run spends most of its time
+//! here.
+//!
+//! It knows no walks and no earlier solution. Its bound is consistent, so it never reopens a
+//! position.
+
+use super::expanded::{Expanded, Route};
+use crate::grid::Words;
+use crate::push::multi::first_stage::Expanding;
+use crate::push::multi::position::Push;
+use crate::push::multi::pruning::{Pruner, useful_pushes};
+use crate::push::multi::queue::Queue;
+use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::tuning::work;
+use crate::search::{Meter, Stop};
+
+/// The queue keeps a list for every tie-breaker up to the largest.
+const MAX_TIE: u32 = 1 << 20;
+
+pub(in crate::push::multi) struct LeanAStar<W> {
+    pruner: Pruner<W>,
+    expanded: Expanded<W>,
+    queue: Queue<Route>,
+    expansions: usize,
+}
+
+impl<W: Words> LeanAStar<W> {
+    pub fn new(turn: &mut Turn<W>) -> Result<Self, Stop> {
+        let problem = &turn.shared.forward;
+        let mut pruner = Pruner::lean(&problem.distances);
+        let first_bound = pruner.lower_bound(problem, &problem.starts, problem.player, turn)?;
+        let mut queue = Queue::new(first_bound.unwrap_or(0));
+        if first_bound.is_some() {
+            queue.push(0, 0, Route::start(problem.player), turn.meter)?;
+        }
+        Ok(Self {
+            pruner,
+            expanded: Expanded::new(),
+            queue,
+            expansions: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, route: Route, left: u32, meter: &mut Meter) -> Result<(), Stop> {
+        self.queue
+            .push(route.pushes + left, left.min(MAX_TIE), route, meter)
+    }
+
+    /// Plays a route's push and queues the pushes that follow. Says whether the position is solved.
+    #[inline(always)]
+    fn expand(&mut self, route: Route, turn: &mut Turn<W>) -> Result<bool, Stop> {
+        let problem = &turn.shared.forward;
+        turn.meter.spend(problem.pass + work::LOOKUP * 2)?;
+        let (boxes, player) = self.expanded.play(problem, route);
+        if self.expanded.find(&boxes, player).is_some() {
+            return Ok(false);
+        }
+        let Some(left) = self.pruner.lower_bound(problem, &boxes, player, turn)? else {
+            return Ok(false);
+        };
+        self.expansions += 1;
+        if route.pushes + left > self.queue.score() {
+            return self.enqueue(route, left, turn.meter).map(|()| false);
+        } else if left == 0 {
+            return Ok(true);
+        }
+
+        turn.meter.note(problem.flood);
+        let position = problem.position(boxes, player);
+        let id = self.expanded.insert(&position, route, turn.meter)?;
+        let pushes = useful_pushes(problem, &position, turn.meter)?;
+        for cell in &pushes.boxes() {
+            for direction in pushes.directions(cell) {
+                let push = Push::new(cell, direction);
+                if let Some(left) = self.pruner.bound_after(push, turn.meter) {
+                    turn.meter.note(work::QUEUE);
+                    self.enqueue(route.then(id, push), left, turn.meter)?;
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl<W: Words> Search<W> for LeanAStar<W> {
+    #[inline]
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+        let Some(route) = self.queue.pop(turn.meter)? else {
+            return Ok(Progress::Exhausted);
+        };
+        Ok(if self.expand(route, turn)? {
+            Progress::Optimal(self.expanded.path(route))
+        } else {
+            Progress::Going
+        })
+    }
+
+    fn lower_bound(&self) -> u32 {
+        self.queue.score()
+    }
+}
+
+impl<W: Words> Expanding<W> for LeanAStar<W> {
+    fn expansions(&self) -> usize {
+        self.expansions
+    }
+}
