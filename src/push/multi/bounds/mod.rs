@@ -9,9 +9,11 @@ mod rematching;
 #[cfg(test)]
 mod tests;
 mod walk_bound;
+mod waste;
 
 pub(super) use distance_table::DistanceTable;
 pub(super) use few_boxes::{FEW, FewBoxes, MAX_EXACT, Row};
 pub(super) use matching::Matching;
 pub(super) use rematching::Rematching;
 pub(super) use walk_bound::WalkBound;
+pub(super) use waste::Waste;

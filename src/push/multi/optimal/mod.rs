@@ -6,6 +6,7 @@ mod by_moves;
 mod dominance;
 mod expanded;
 mod lean;
+mod penalties;
 #[cfg(test)]
 mod tests;
 mod walk_distances;
@@ -14,3 +15,4 @@ pub(super) use astar::AStar;
 pub(super) use bae_star::BaeStar;
 pub(super) use by_moves::MoveSearch;
 pub(super) use lean::LeanAStar;
+pub(super) use penalties::PenaltySearch;

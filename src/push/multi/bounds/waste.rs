@@ -1,0 +1,91 @@
+//! The matching bound, split among the boxes.
+//!
+//! The dual prices of one matching give every sided cell a *potential*: the least, over all goals,
+//! of the distance less the goal's price. A push lowers a box's potential by at most one, and what
+//! it falls short of that is *waste*. So is stopping on a goal that was not the cheapest.
+//!
+//! Whichever goals the boxes take, a solution is as long as the matching bound and all the waste
+//! together. Each piece of waste belongs to one box, so bounds for disjoint groups add up.
+
+use std::sync::Arc;
+
+use super::assignment::Hungarian;
+use super::distance_table::{DistanceTable, Method};
+use crate::grid::{Cell, CellSet, Words};
+use crate::push::distances::NEVER;
+use crate::push::multi::position::Push;
+use crate::push::tuning::work;
+use crate::search::{Meter, Stop};
+
+pub(in crate::push::multi) struct Waste<W> {
+    table: Arc<DistanceTable<W>>,
+    /// By sided cell.
+    potentials: Vec<i32>,
+    /// By cell.
+    prices: Vec<i32>,
+    /// Of the position that the prices are from.
+    pub matching_bound: u32,
+}
+
+impl<W: Words> Waste<W> {
+    /// For pushes. Nothing if the position has no matching, or the table is too coarse for one.
+    pub fn new(
+        table: &Arc<DistanceTable<W>>,
+        boxes: &CellSet<W>,
+        player: Cell,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Stop> {
+        if table.method == Method::Nearest {
+            return Ok(None);
+        }
+        let sides = &table.sides;
+        let mut hungarian = Hungarian::default();
+        hungarian.reset(table.goal_count, sides.len());
+        let rows: Vec<_> = boxes
+            .iter()
+            .map(|cell| sides.facing(cell, player))
+            .collect();
+        let matching_bound = hungarian.solve(&table.distances, &rows, meter);
+        if matching_bound >= NEVER {
+            return Ok(None);
+        }
+
+        let mut potentials = meter.filled(NEVER, sides.len())?;
+        for sided in sides.all() {
+            meter.spend(work::DISTANCE * table.goal_count)?;
+            let offers = table.distances.row(sided).iter().zip(hungarian.prices());
+            let in_reach = offers.filter(|&(&distance, _)| distance != NEVER);
+            let cheapest = in_reach.map(|(distance, price)| distance - price).min();
+            potentials[sided.index()] = cheapest.unwrap_or(NEVER);
+        }
+        let mut prices = meter.filled(0, table.floor.size)?;
+        for (goal, &price) in table.goals.iter().zip(hungarian.prices()) {
+            prices[goal] = price;
+        }
+        Ok(Some(Self {
+            table: Arc::clone(table),
+            potentials,
+            prices,
+            matching_bound: matching_bound as u32,
+        }))
+    }
+
+    /// Nothing if the box can then get to no goal.
+    #[inline]
+    pub fn of_push(&self, push: Push) -> Option<u32> {
+        let sides = &self.table.sides;
+        let side = push.direction().opposite();
+        let potential = |cell| self.potentials[sides.at(cell, side).index()];
+        let after = potential(sides.step(push.from(), push.direction()));
+        (after != NEVER).then(|| (1 + after - potential(push.from())) as u32)
+    }
+
+    /// That of leaving a box where it is. Nothing if that is no goal.
+    #[inline]
+    pub fn of_stopping(&self, cell: Cell, player: Cell) -> Option<u32> {
+        self.table.goals.contains(cell).then(|| {
+            let sided = self.table.sides.facing(cell, player);
+            (-self.prices[cell] - self.potentials[sided.index()]) as u32
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! The least waste that a group of boxes causes, with all other boxes taken away.
+//!
+//! Taking a box away never adds waste, so the search may do that whenever it likes, and still give
+//! a lower bound. It does as soon as a box can go to a goal with no waste, which leaves only the
+//! part of the level in which boxes are in each other's way.
+
+use crate::grid::{Cell, CellSet, Words};
+use crate::push::multi::bounds::Waste;
+use crate::push::multi::position::{Position, Push};
+use crate::push::multi::problem::Problem;
+use crate::push::multi::pruning::{group_is_lost, useful_pushes_of_group};
+use crate::push::multi::queue::Queue;
+use crate::push::multi::search::Turn;
+use crate::push::multi::table::{Id, Table};
+use crate::push::tuning::work;
+use crate::search::{Meter, Stop};
+
+#[derive(Clone, Copy)]
+enum Step {
+    Push(Id, Push),
+    /// Every box stays on its goal.
+    Finish,
+}
+
+/// Uniform-cost search.
+pub(super) struct GroupSearch<W> {
+    positions: Table<W, ()>,
+    queue: Queue<Step>,
+    /// Scratch, for [`has_free_way`](Self::has_free_way).
+    pending: Vec<Push>,
+}
+
+impl<W: Words> GroupSearch<W> {
+    pub fn new(
+        group: CellSet<W>,
+        player: Cell,
+        waste: &Waste<W>,
+        turn: &mut Turn<W>,
+    ) -> Result<Self, Stop> {
+        let mut search = Self {
+            positions: Table::default(),
+            queue: Queue::new(0),
+            pending: Vec::new(),
+        };
+        search.expand(group, player, waste, turn)?;
+        Ok(search)
+    }
+
+    /// The group wastes at least this much.
+    pub fn lower_bound(&self) -> u32 {
+        self.queue.score()
+    }
+
+    /// Says whether there is more to search.
+    pub fn step(&mut self, waste: &Waste<W>, turn: &mut Turn<W>) -> Result<bool, Stop> {
+        let Some(Step::Push(parent, push)) = self.queue.pop(turn.meter)? else {
+            return Ok(false);
+        };
+        let problem = &turn.shared.forward;
+        let (boxes, player) = problem.after(&self.positions[parent].boxes, push);
+        if !group_is_lost(problem, &boxes, problem.landing(push), player, turn) {
+            self.expand(boxes, player, waste, turn)?;
+        }
+        Ok(true)
+    }
+
+    fn expand(
+        &mut self,
+        boxes: CellSet<W>,
+        player: Cell,
+        waste: &Waste<W>,
+        turn: &mut Turn<W>,
+    ) -> Result<(), Stop> {
+        let problem = &turn.shared.forward;
+        let meter = &mut *turn.meter;
+        let mut position = Position {
+            reach: problem.floor.only(player),
+            boxes,
+        };
+        let id = loop {
+            meter.spend(problem.flood + work::LOOKUP)?;
+            let free = &problem.floor.cells - &position.boxes;
+            position.reach = problem.floor.spread(position.reach, &free);
+            if self
+                .positions
+                .find(&position.boxes, position.player())
+                .is_some()
+            {
+                return Ok(());
+            }
+            let id = self
+                .positions
+                .insert(position.boxes.clone(), position.player(), (), meter)?;
+            let cleared = self.clearable(problem, &position, waste, meter);
+            if cleared.is_empty() {
+                break id;
+            }
+            position.boxes -= cleared;
+        };
+
+        let so_far = self.queue.score();
+        let boxes_left = position.boxes.len() as u32;
+        let stopping = |cell| waste.of_stopping(cell, player);
+        if let Some(wasted) = position.boxes.iter().map(stopping).sum::<Option<u32>>() {
+            self.queue.push(so_far + wasted, 0, Step::Finish, meter)?;
+        }
+        for push in useful_pushes_of_group(problem, &position, meter)?.iter() {
+            if let Some(wasted) = waste.of_push(push) {
+                meter.note(work::QUEUE);
+                let step = Step::Push(id, push);
+                self.queue.push(so_far + wasted, boxes_left, step, meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The boxes that can go to a goal with no waste, one after the other.
+    fn clearable(
+        &mut self,
+        problem: &Problem<W>,
+        position: &Position<W>,
+        waste: &Waste<W>,
+        meter: &mut Meter,
+    ) -> CellSet<W> {
+        meter.note(problem.pass * 4);
+        let player = position.player();
+        let mut boxes = position.boxes.clone();
+        let pushes = problem.pushes(&boxes, &position.reach);
+        for cell in &position.boxes {
+            self.pending.clear();
+            let first = pushes.directions(cell).map(|way| Push::new(cell, way));
+            self.pending
+                .extend(first.filter(|&push| waste.of_push(push) == Some(0)));
+            let can_stay = waste.of_stopping(cell, player) == Some(0);
+            let can_move = !self.pending.is_empty();
+            if can_stay
+                || can_move && self.has_free_way(problem, &boxes.without(cell), waste, meter)
+            {
+                boxes.remove(cell);
+            }
+        }
+        &position.boxes - boxes
+    }
+
+    /// Whether one of the pending pushes begins a way between the `others` that wastes nothing.
+    fn has_free_way(
+        &mut self,
+        problem: &Problem<W>,
+        others: &CellSet<W>,
+        waste: &Waste<W>,
+        meter: &mut Meter,
+    ) -> bool {
+        let floor = &problem.floor;
+        let free = &floor.cells - others;
+        let mut seen = floor.nothing();
+        while let Some(push) = self.pending.pop() {
+            meter.note(work::CELL * 2);
+            let (player, cell) = (push.from(), problem.landing(push));
+            if seen.contains(cell) {
+                continue;
+            }
+            seen.insert(cell);
+            if waste.of_stopping(cell, player) == Some(0) {
+                return true;
+            }
+            let is_free = |side| {
+                floor
+                    .neighbour(cell, side)
+                    .is_some_and(|cell| free.contains(cell))
+            };
+            let turns = [
+                push.direction().clockwise(),
+                push.direction().clockwise().opposite(),
+            ];
+            for way in turns.into_iter().chain([push.direction()]) {
+                let next = Push::new(cell, way);
+                if !is_free(way) || !is_free(way.opposite()) || waste.of_push(next) != Some(0) {
+                    continue;
+                }
+                let stand = problem.stand(next);
+                if stand != player {
+                    meter.note(problem.flood / 2);
+                    if floor
+                        .flood_unless_it_gets_to(stand, player, &free.without(cell))
+                        .is_some()
+                    {
+                        continue;
+                    }
+                }
+                self.pending.push(next);
+            }
+        }
+        false
+    }
+}

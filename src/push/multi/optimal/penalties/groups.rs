@@ -1,0 +1,144 @@
+//! Disjoint groups of the start's boxes, and the choice of the next group to try.
+
+use crate::grid::{Cell, CellSet, Words};
+use crate::push::multi::problem::Problem;
+use crate::push::tuning::{penalties, work};
+use crate::rng::SeededRng;
+use crate::search::{Meter, Stop};
+
+/// Some boxes, and waste that they cause or are hoped to.
+pub(super) struct Group<W> {
+    pub boxes: CellSet<W>,
+    pub penalty: u32,
+}
+
+pub(super) struct Groups<W> {
+    /// Disjoint, with their penalties proven. The newest is last.
+    proven: Vec<Group<W>>,
+    /// Boxes that the newest group may do without. Small groups leave room for more.
+    doubtful: Vec<Cell>,
+    /// Searched to the end, so that no part of one is worth trying for more.
+    exhausted: Vec<Group<W>>,
+    /// About how many boxes the next group gets. It follows what a trial can finish.
+    size: usize,
+    rng: SeededRng,
+}
+
+impl<W: Words> Groups<W> {
+    pub fn new(variation: u32) -> Self {
+        Self {
+            proven: Vec::new(),
+            doubtful: Vec::new(),
+            exhausted: Vec::new(),
+            size: 2,
+            rng: SeededRng::new(0, variation.into()),
+        }
+    }
+
+    pub fn total_penalty(&self) -> u32 {
+        self.proven.iter().map(|group| group.penalty).sum()
+    }
+
+    /// A group, and a penalty with which it would be better than the groups that it overlaps.
+    /// Nothing if the group drawn is known to fall short.
+    pub fn propose(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Option<Group<W>> {
+        if let Some((cell, newest)) = self.doubtful.pop().zip(self.proven.last()) {
+            return Some(Group {
+                boxes: newest.boxes.without(cell),
+                penalty: newest.penalty,
+            });
+        }
+        meter.note(work::CELL * problem.starts.len() * 2);
+        meter.note(problem.pass * (self.proven.len() + self.exhausted.len()) / 8);
+        let group = self.draw(problem);
+        let rules_out =
+            |more: &Group<W>| more.penalty < group.penalty && group.boxes.is_subset(&more.boxes);
+        if self.exhausted.iter().any(rules_out) {
+            self.grow(problem);
+            return None;
+        }
+        Some(group)
+    }
+
+    /// Boxes near a random one. It takes in a few proven groups whole, and passes over the others.
+    fn draw(&mut self, problem: &Problem<W>) -> Group<W> {
+        let rng = &mut self.rng;
+        let mut cells: Vec<Cell> = problem.starts.iter().collect();
+        let centre = cells[rng.below(cells.len())];
+        let noise = 2..=2 + (1 << rng.below(penalties::NOISE_LEVELS));
+        let distance = |cell| problem.floor.straight_distance(centre, cell);
+        cells.sort_by_cached_key(|&cell| distance(cell) * rng.among(&noise));
+
+        let mut merges_left = rng.among(&penalties::MERGES);
+        let mut room = rng.among(&(self.size.div_ceil(2)..=self.size));
+        let mut group = Group {
+            boxes: problem.floor.nothing(),
+            penalty: 1,
+        };
+        for cell in cells {
+            if room == 0 {
+                break;
+            } else if group.boxes.contains(cell) {
+                continue;
+            }
+            match self.proven.iter().find(|old| old.boxes.contains(cell)) {
+                None => {
+                    group.boxes.insert(cell);
+                    room -= 1;
+                }
+                Some(old) if merges_left > 0 => {
+                    group.boxes |= &old.boxes;
+                    group.penalty += old.penalty;
+                    merges_left -= 1;
+                    room = room.saturating_sub(old.boxes.len() / 2 + 1);
+                }
+                Some(_) => {}
+            }
+        }
+        group
+    }
+
+    /// Puts a proven group in the place of those that it overlaps.
+    pub fn adopt(&mut self, group: Group<W>, meter: &mut Meter) -> Result<(), Stop> {
+        if !self.is_shrinking(&group) {
+            self.doubtful = group.boxes.iter().collect();
+            self.rng.draw(&mut self.doubtful, group.boxes.len());
+        }
+        self.proven
+            .retain(|old| !old.boxes.intersects(&group.boxes));
+        meter.charge(group.boxes.heap_bytes())?;
+        meter.push(&mut self.proven, group)
+    }
+
+    /// Notes that a group's search has ended with too small a penalty.
+    pub fn note_exhausted(
+        &mut self,
+        problem: &Problem<W>,
+        group: Group<W>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        if !self.is_shrinking(&group) {
+            self.grow(problem);
+        }
+        meter.charge(group.boxes.heap_bytes())?;
+        meter.push(&mut self.exhausted, group)
+    }
+
+    /// Notes that a group's search was too long.
+    pub fn note_undecided(&mut self, group: &Group<W>) {
+        if !self.is_shrinking(group) {
+            self.size = (self.size * 2 / 3).max(2);
+        }
+    }
+
+    fn is_shrinking(&self, group: &Group<W>) -> bool {
+        let newest = self.proven.last();
+        newest.is_some_and(|newest| {
+            group.boxes != newest.boxes && group.boxes.is_subset(&newest.boxes)
+        })
+    }
+
+    fn grow(&mut self, problem: &Problem<W>) {
+        self.size = (self.size + 1).min(2 * problem.starts.len());
+    }
+}

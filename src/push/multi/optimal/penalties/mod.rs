@@ -1,0 +1,126 @@
+//! Penalties: groups of boxes that waste pushes among themselves (after Junghanns and Schaeffer,
+//! 2001).
+//!
+//! ```text
+//! #      ###
+//! #@$$   ..#   The matching takes each box straight to a goal, in 10 pushes. But neither can go
+//! #      ###   that way while the other is there, so one must leave the row and come back.
+//! #      ###
+//! ```
+//!
+//! Each group is searched with all other boxes taken away. The penalties of disjoint groups add to
+//! the matching bound of the start.
+
+mod group_search;
+mod groups;
+#[cfg(test)]
+mod tests;
+
+use self::group_search::GroupSearch;
+use self::groups::{Group, Groups};
+use crate::grid::Words;
+use crate::push::multi::bounds::Waste;
+use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::tuning::penalties;
+use crate::search::Stop;
+
+/// The attempt to prove a group's penalty.
+struct Trial<W> {
+    group: Group<W>,
+    search: GroupSearch<W>,
+    steps_left: usize,
+    /// What was in use before it began.
+    bytes_before: usize,
+}
+
+pub(in crate::push::multi) struct PenaltySearch<W> {
+    /// Absent if the level has too many boxes for a matching.
+    waste: Option<Waste<W>>,
+    groups: Groups<W>,
+    trial: Option<Trial<W>>,
+    /// Of all trials.
+    steps: usize,
+    /// Groups proposed since a penalty was last proven.
+    failures: usize,
+}
+
+impl<W: Words> PenaltySearch<W> {
+    pub fn new(variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
+        let problem = &turn.shared.forward;
+        Ok(Self {
+            waste: Waste::new(
+                &problem.distances,
+                &problem.starts,
+                problem.player,
+                turn.meter,
+            )?,
+            groups: Groups::new(variation),
+            trial: None,
+            steps: 0,
+            failures: 0,
+        })
+    }
+
+    fn conclude(
+        &mut self,
+        trial: Trial<W>,
+        is_exhausted: bool,
+        turn: &mut Turn<W>,
+    ) -> Result<(), Stop> {
+        let meter = &mut *turn.meter;
+        meter.refund(meter.bytes_used() - trial.bytes_before);
+        let group = Group {
+            penalty: trial.search.lower_bound(),
+            boxes: trial.group.boxes,
+        };
+        if group.penalty >= trial.group.penalty {
+            self.failures = 0;
+            self.groups.adopt(group, meter)
+        } else if is_exhausted {
+            self.groups
+                .note_exhausted(&turn.shared.forward, group, meter)
+        } else {
+            self.groups.note_undecided(&group);
+            Ok(())
+        }
+    }
+}
+
+impl<W: Words> Search<W> for PenaltySearch<W> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+        let problem = &turn.shared.forward;
+        let has_hope = self.failures < penalties::FAILURES_A_BOX * problem.starts.len();
+        let Some(waste) = self.waste.as_ref().filter(|_| has_hope) else {
+            return Ok(Progress::GaveUp);
+        };
+        if let Some(trial) = &mut self.trial {
+            let is_exhausted = !trial.search.step(waste, turn)?;
+            trial.steps_left -= 1;
+            self.steps += 1;
+            let has_ended = |trial: &mut Trial<W>| {
+                is_exhausted
+                    || trial.steps_left == 0
+                    || trial.search.lower_bound() >= trial.group.penalty
+            };
+            if let Some(trial) = self.trial.take_if(has_ended) {
+                self.conclude(trial, is_exhausted, turn)?;
+            }
+            return Ok(Progress::Going);
+        }
+        self.failures += 1;
+        if let Some(group) = self.groups.propose(problem, turn.meter) {
+            self.trial = Some(Trial {
+                bytes_before: turn.meter.bytes_used(),
+                search: GroupSearch::new(group.boxes.clone(), problem.player, waste, turn)?,
+                steps_left: penalties::FIRST_STEPS + self.steps / penalties::TRIALS_A_DOUBLING,
+                group,
+            });
+        }
+        Ok(Progress::Going)
+    }
+
+    fn lower_bound(&self) -> u32 {
+        let with_penalties = |waste: &Waste<W>| waste.matching_bound + self.groups.total_penalty();
+        self.waste.as_ref().map_or(0, with_penalties)
+    }
+}

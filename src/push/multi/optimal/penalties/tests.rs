@@ -1,0 +1,110 @@
+use super::PenaltySearch;
+use super::group_search::GroupSearch;
+use crate::grid::{Cell, CellSet};
+use crate::push::Objective;
+use crate::push::floor::Mode;
+use crate::push::multi::bounds::Waste;
+use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, in_a_turn};
+use crate::push::multi::search::{Progress, Search, Turn};
+use crate::testing::rng;
+
+type Word = [u64; 1];
+
+/// Runs `test` on every position that can be solved, with its fewest pushes and its own prices.
+fn at_every_position(mut test: impl FnMut(&Sample, State, u32, &Waste<Word>, &mut Turn<Word>)) {
+    for sample in SAMPLES.iter() {
+        in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
+            for state in sample.states() {
+                if let Some(fewest) = sample.distance(Mode::Push, state) {
+                    let table = &turn.shared.forward.distances;
+                    let boxes = sample.position(state).boxes;
+                    let waste = Waste::new(table, &boxes, state.player, turn.meter);
+                    test(sample, state, fewest, &waste.unwrap().unwrap(), turn);
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn a_solution_is_as_long_as_the_matching_and_its_waste() {
+    let mut coverage = Coverage::default();
+    at_every_position(|sample, start, fewest, waste, _| {
+        let mut state = start;
+        let mut pushing = 0;
+        for left in (0..fewest).rev() {
+            let is_nearer = |&(_, after): &_| sample.distance(Mode::Push, after) == Some(left);
+            let moves = sample.moves(Mode::Push, state);
+            let (push, after) = moves.into_iter().find(is_nearer).unwrap();
+            pushing += waste.of_push(push).unwrap();
+            state = after;
+        }
+        let stop = |cell| waste.of_stopping(cell, state.player).unwrap();
+        let stopping: u32 = state.box_cells().map(stop).sum();
+        let total = waste.matching_bound + pushing + stopping;
+        assert_eq!(total, fewest, "{:?}", sample.board_at(start));
+        coverage.note("a wasted push", pushing > 0);
+        coverage.note("a dear goal", stopping > 0);
+    });
+    coverage.assert_complete();
+}
+
+#[test]
+fn the_penalties_of_disjoint_groups_never_pass_the_fewest_pushes() {
+    let mut coverage = Coverage::default();
+    let mut rng = rng(0);
+    at_every_position(|sample, state, fewest, waste, turn| {
+        let mut cells: Vec<Cell> = state.box_cells().collect();
+        let count = rng.among(&(1..=cells.len()));
+        rng.draw(&mut cells, count);
+        let penalties = [&cells[..count], &cells[count..]].map(|cells| {
+            let group = CellSet::of(sample.board.cells.len(), cells.iter().copied());
+            let mut search = GroupSearch::new(group, state.player, waste, turn).unwrap();
+            while search.step(waste, turn).unwrap() {}
+            search.lower_bound()
+        });
+        let bound = waste.matching_bound + penalties[0] + penalties[1];
+        assert!(bound <= fewest, "{cells:?} {:?}", sample.board_at(state));
+        let both_count = penalties.iter().all(|&penalty| penalty > 0);
+        coverage.note("two that close the gap", both_count && bound == fewest);
+    });
+    coverage.assert_complete();
+}
+
+/// The first and the last bound of the search for groups.
+fn bounds(sample: &Sample, state: State, steps: usize) -> (u32, u32) {
+    let search = |turn: &mut Turn<Word>| {
+        let mut search = PenaltySearch::new(0, turn).unwrap();
+        let first = search.lower_bound();
+        for _ in 0..steps {
+            let before = search.lower_bound();
+            if matches!(search.step(turn).unwrap(), Progress::GaveUp) {
+                break;
+            }
+            assert!(search.lower_bound() >= before);
+        }
+        (first, search.lower_bound())
+    };
+    in_a_turn(&sample.board_at(state), Objective::Pushes, search).unwrap()
+}
+
+#[test]
+fn the_groups_that_are_chosen_never_pass_the_fewest_pushes() {
+    let mut coverage = Coverage::default();
+    for sample in SAMPLES.iter() {
+        for state in sample.some_states(10).chain([sample.start]) {
+            if let Some(fewest) = sample.distance(Mode::Push, state) {
+                let (first, last) = bounds(sample, state, 500);
+                assert!(last <= fewest, "{:?}", sample.board_at(state));
+                coverage.note("a wide gap closed", first + 4 < last && last == fewest);
+            }
+        }
+    }
+    coverage.assert_complete();
+}
+
+#[test]
+fn two_boxes_side_by_side_cost_two_pushes_more() {
+    let level = Sample::drawn(&["      ##", "@$$   ..", "      ##", "      ##"]);
+    assert_eq!(bounds(&level, level.start, 500), (10, 12));
+}
