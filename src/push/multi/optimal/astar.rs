@@ -12,6 +12,7 @@ use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::WalkBound;
 use crate::push::multi::first_stage::Expanding;
+use crate::push::multi::optimizer::Vicinity;
 use crate::push::multi::position::{Position, Push, PushSet};
 use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
@@ -56,6 +57,8 @@ pub(in crate::push::multi) struct AStar<W> {
     walks: Option<WalkDistances<W>>,
     dominance: Option<Dominance<W>>,
     walk_bound: Option<WalkBound>,
+    /// With this, what it proves holds only there.
+    vicinity: Option<Vicinity<W>>,
     positions: Table<W, Route>,
     queue: Queue<Route>,
     expansions: usize,
@@ -81,6 +84,15 @@ impl<W: Words> AStar<W> {
         Ok(search)
     }
 
+    /// Looks for a solution that outranks the best one, and never leaves `vicinity`.
+    pub fn within(vicinity: Vicinity<W>, turn: &mut Turn<W>) -> Result<Self, Stop> {
+        Ok(Self {
+            vicinity: Some(vicinity),
+            walk_bound: Some(WalkBound::new(&turn.shared.forward, turn.meter)?),
+            ..Self::lean(turn.shared.objective.with_ties_broken(), turn)?
+        })
+    }
+
     fn new(objective: Objective, mut pruner: Pruner<W>, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let problem = &turn.shared.forward;
         let first_bound = pruner.lower_bound(problem, &problem.starts, problem.player, turn)?;
@@ -101,6 +113,7 @@ impl<W: Words> AStar<W> {
             walks: counts_walks.then(|| WalkDistances::new(&problem.floor)),
             dominance: (!objective.counts_pushes_first()).then(|| Dominance::new(objective)),
             walk_bound: None,
+            vicinity: None,
             positions: Table::default(),
             queue,
             expansions: 0,
@@ -251,7 +264,11 @@ impl<W: Words> AStar<W> {
         }
         let walks = self.walks.as_mut().expect("walks count");
         let reached = walks.measure(problem, boxes, player, covered, turn.meter)?;
-        Ok(problem.pushes(boxes, &reached))
+        let pushes = problem.pushes(boxes, &reached);
+        match &self.vicinity {
+            Some(vicinity) => vicinity.restrict(problem, boxes, &pushes, turn.meter),
+            None => Ok(pushes),
+        }
     }
 
     #[inline(always)]

@@ -62,8 +62,7 @@ impl<W: Words> Rearranger<W> {
         };
         let rest = &self.pushes[self.passed..];
         meter.note(work::BOX * rest.len());
-        let runs = rest.chunk_by(|&push, &next| problem.landing(push) == next.from());
-        self.ahead = runs.rev().map(leg).collect();
+        self.ahead = problem.legs(rest).rev().map(leg).collect();
     }
 
     /// Tries to join the next leg with the same box's following one. Says whether that saved

@@ -1,0 +1,113 @@
+//! Permutations, as a large neighbourhood search: a few boxes get new routes, while all the others
+//! make the same pushes in the same order.
+//!
+//! The free boxes may swap their goals, and move earlier or later. A result of the same length is
+//! kept too, since it often opens the way to a shorter one.
+
+mod layer;
+mod neighbourhood;
+mod router;
+
+use std::ops::Range;
+
+use self::layer::layers;
+use self::neighbourhood::Sampler;
+use self::router::Router;
+use crate::grid::Words;
+use crate::push::multi::position::Push;
+use crate::push::multi::problem::Problem;
+use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::shared::{Incumbent, Shared};
+use crate::push::tuning::reroute;
+use crate::rng::SeededRng;
+use crate::search::{Meter, Stop};
+
+pub(in crate::push::multi) struct Rerouter<W> {
+    /// The solution being worked on, and the objective's first quantity for it.
+    pushes: Vec<Push>,
+    length: u32,
+    sampler: Sampler<W>,
+    rng: SeededRng,
+    attempts_left: usize,
+}
+
+impl<W: Words> Rerouter<W> {
+    pub fn new(variation: u32, turn: &mut Turn<W>) -> Self {
+        Self {
+            pushes: Vec::new(),
+            sampler: Sampler::new(&turn.shared.forward),
+            rng: SeededRng::new(0, variation.into()),
+            length: u32::MAX,
+            attempts_left: 0,
+        }
+    }
+
+    /// The best solution, if that is shorter than this one.
+    fn overtaken_by<'a>(&self, shared: &'a Shared<W>) -> Option<&'a Incumbent> {
+        let best = shared.best()?;
+        (best.cost(shared.objective).first < self.length).then_some(best)
+    }
+
+    /// Another solution, with no more pushes.
+    fn attempt(
+        &mut self,
+        problem: &Problem<W>,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Push>>, Stop> {
+        let neighbourhood = self
+            .sampler
+            .draw(problem, &self.pushes, &mut self.rng, meter);
+        let Range { start, end } = neighbourhood.stretch;
+        let rerouted = meter.temporarily(|meter| {
+            let layers = layers(problem, &self.pushes, &neighbourhood, &mut self.rng, meter)?;
+            let fixed_pushes: usize = layers.iter().map(|layer| layer.frame.leg.len()).sum();
+            let router = Router::new(problem, &layers, end - start - fixed_pushes);
+            router.run(&neighbourhood.free, neighbourhood.player, meter)
+        })?;
+        let rerouted = rerouted.filter(|new| *new != self.pushes[start..end]);
+        Ok(rerouted.map(|new| [&self.pushes[..start], &new, &self.pushes[end..]].concat()))
+    }
+
+    /// Works on these pushes from now on, unless they are longer. Says whether they are shorter.
+    fn take_up(&mut self, pushes: Vec<Push>, turn: &mut Turn<W>) -> Result<bool, Stop> {
+        let problem = &turn.shared.forward;
+        let length = if turn.shared.objective.counts_pushes_first() {
+            pushes.len() as u32
+        } else {
+            turn.meter.note(problem.pass * pushes.len() * 4);
+            problem.with_walks(&pushes, turn.meter)?.len() as u32
+        };
+        let is_shorter = length < self.length;
+        if is_shorter {
+            self.attempts_left = reroute::ATTEMPTS_A_PUSH * pushes.len();
+        }
+        if length <= self.length {
+            self.sampler.find_waste(problem, &pushes, turn.meter)?;
+            self.pushes = pushes;
+            self.length = length;
+        }
+        Ok(is_shorter)
+    }
+}
+
+impl<W: Words> Search<W> for Rerouter<W> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+        if let Some(best) = self.overtaken_by(turn.shared) {
+            self.take_up(best.pushes.clone(), turn)?;
+        } else if self.attempts_left == 0 {
+            return Ok(Progress::Idle);
+        } else {
+            self.attempts_left -= 1;
+            if let Some(pushes) = self.attempt(&turn.shared.forward, turn.meter)?
+                && self.take_up(pushes, turn)?
+            {
+                return Ok(Progress::Found(self.pushes.clone()));
+            }
+        }
+        Ok(Progress::Going)
+    }
+
+    fn is_idle(&self, shared: &Shared<W>) -> bool {
+        self.attempts_left == 0 && self.overtaken_by(shared).is_none()
+    }
+}

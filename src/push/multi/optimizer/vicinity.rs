@@ -1,0 +1,77 @@
+//! The vicinity of a solution: the arrangements that differ from one on its way in a few boxes, the
+//! *strays*.
+//!
+//! It is never listed. Each position is compared with the solution as it is expanded.
+
+use crate::grid::{CellSet, Words};
+use crate::push::multi::position::{Push, PushSet};
+use crate::push::multi::problem::Problem;
+use crate::push::tuning::vicinity::Width;
+use crate::search::{Meter, Stop};
+
+pub(in crate::push::multi) struct Vicinity<W> {
+    /// The boxes at the start, and after each push of the solution.
+    anchors: Vec<CellSet<W>>,
+    width: Width,
+}
+
+impl<W: Words> Vicinity<W> {
+    pub fn new(
+        problem: &Problem<W>,
+        pushes: &[Push],
+        width: Width,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        meter.charge(problem.starts.heap_bytes() * (pushes.len() + 1))?;
+        let mut anchors = vec![problem.starts.clone()];
+        for (index, &push) in pushes.iter().enumerate() {
+            meter.spend(problem.pass)?;
+            let (boxes, _) = problem.after(&anchors[index], push);
+            meter.push(&mut anchors, boxes)?;
+        }
+        Ok(Self { anchors, width })
+    }
+
+    /// Those of an arrangement's pushes that stay within the vicinity.
+    pub fn restrict(
+        &self,
+        problem: &Problem<W>,
+        boxes: &CellSet<W>,
+        pushes: &PushSet<W>,
+        meter: &mut Meter,
+    ) -> Result<PushSet<W>, Stop> {
+        let floor = &problem.floor;
+        let mut strays = floor.nothing();
+        let mut vacated = floor.nothing();
+        let mut has_room_for_a_stray = false;
+        let mut index = 0;
+        while let Some(anchor) = self.anchors.get(index) {
+            meter.spend(problem.pass / 2)?;
+            let astray = boxes - anchor;
+            let count = astray.len();
+            if count <= self.width.strays {
+                strays |= astray;
+                vacated |= anchor - boxes;
+                has_room_for_a_stray |= count < self.width.strays;
+            }
+            // From one anchor to the next, the count changes by at most one.
+            index += count.saturating_sub(self.width.strays).max(1);
+        }
+
+        let mut near = vacated.clone();
+        for _ in 0..self.width.radius {
+            meter.note(problem.pass);
+            near |= floor.around(&near) & &floor.cells;
+        }
+        let settled = if has_room_for_a_stray {
+            boxes - &strays
+        } else {
+            floor.nothing()
+        };
+        meter.note(problem.pass * 3);
+        Ok(PushSet::new(|way| {
+            let roaming = floor.beside(&near, way) & &strays;
+            (roaming | floor.beside(&vacated, way) | &settled) & pushes.toward(way)
+        }))
+    }
+}
