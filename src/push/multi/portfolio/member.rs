@@ -9,7 +9,7 @@ use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::Id;
 use crate::push::multi::tree::Tree;
-use crate::push::tuning::RESTARTS;
+use crate::push::tuning::{RESTARTS, proof_shares};
 use crate::search::{Account, Meter, Stop, Work};
 
 /// How a turn ended.
@@ -24,6 +24,8 @@ pub(super) struct Member<W> {
     pub role: Role,
     pub visitor: Visitor,
     pub shares: usize,
+    /// Its work since it last bettered the solution or the bound, once there is a solution.
+    pub fruitless: Work,
     /// Made in its first turn, so that making it is shared out like any other work.
     pub search: Option<Box<dyn Search<W>>>,
     pub finds: Store<W>,
@@ -45,6 +47,7 @@ impl<W: Words> Member<W> {
             visitor,
             first_unentered: [Id::FIRST; 2],
             shares: 1,
+            fruitless: Work::NONE,
             search: None,
             finds: Store::default(),
             account: Account::default(),
@@ -90,6 +93,9 @@ impl<W: Words> Member<W> {
         }
         let work = meter.work() - started;
         self.debt = self.debt + work - share;
+        if shared.best().is_some() {
+            self.fruitless += work;
+        }
         work
     }
 
@@ -97,8 +103,16 @@ impl<W: Words> Member<W> {
         self.search.as_ref()?.tree(mode)
     }
 
-    pub fn bytes_a_share(&self) -> usize {
-        self.account.borrowed() / self.shares
+    /// Its shares, in thousandths. They fade while it has nothing to show, so the work goes to
+    /// whichever search suits the level.
+    pub fn weight(&self) -> usize {
+        let half_life = proof_shares::HALF_LIFE.as_nodes();
+        let thousandths = 1000 * half_life / (half_life + self.fruitless.as_nodes());
+        self.shares * thousandths.max(1) as usize
+    }
+
+    pub fn bytes_by_weight(&self) -> usize {
+        self.account.borrowed().saturating_mul(1000) / self.weight()
     }
 
     /// Forgets the search, so that the next turn begins it again.

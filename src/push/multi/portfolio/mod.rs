@@ -10,12 +10,13 @@ mod member;
 mod roster;
 
 use self::member::{Member, News};
-use self::roster::{Role, roster};
+use self::roster::{Phase, Role, roster};
 use super::meeting::{MeetingTable, Visitor};
 use super::pruning::Store;
 use super::search::Progress;
 use super::shared::Shared;
 use crate::grid::Words;
+use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::tuning::{HEADROOM_DIVISOR, ROUNDS_A_DOUBLING, Schedule};
 use crate::search::{Account, Meter, Stop, Work};
@@ -29,8 +30,9 @@ pub(super) enum Round {
 
 pub(super) struct Portfolio<W> {
     members: Vec<Member<W>>,
-    /// Whether the members were chosen for a level with a solution. Absent until they are chosen.
-    is_for_proof: Option<bool>,
+    /// What the members were chosen for, and the work spent by then. Absent until they are chosen.
+    phase: Option<Phase>,
+    phase_began: Work,
     schedule: Schedule,
     spent: Work,
     /// Holds the shared store, which can be emptied.
@@ -47,7 +49,8 @@ impl<W: Words> Portfolio<W> {
     pub fn new(schedule: Schedule, table_bytes: usize) -> Self {
         Self {
             members: Vec::new(),
-            is_for_proof: None,
+            phase: None,
+            phase_began: Work::NONE,
             schedule,
             spent: Work::NONE,
             store_account: Account::default(),
@@ -59,6 +62,9 @@ impl<W: Words> Portfolio<W> {
 
     /// Plays one round, if the limits leave room for it.
     pub fn round(&mut self, shared: &mut Shared<W>, meter: &mut Meter) -> Result<Round, Stop> {
+        if shared.is_proven() && !needs_polishing(shared) {
+            return Ok(Round::Decided);
+        }
         meter.check()?;
         let Schedule {
             shortest_round,
@@ -78,13 +84,16 @@ impl<W: Words> Portfolio<W> {
             .any(|member| member.role.plans_for_a_star());
         let is_ready = |member: &&mut Member<W>| member.is_ready(shared, is_planning);
         let mut active: Vec<_> = self.members.iter_mut().filter(is_ready).collect();
-        if active.is_empty() {
+        let is_late = self.spent - self.phase_began >= self.schedule.polishing;
+        if self.phase == Some(Phase::Polishing) && (active.is_empty() || is_late) {
+            return Ok(Round::Decided);
+        } else if active.is_empty() {
             // A search that proves never idles or gives up, so they have all run out of memory.
             return Err(Stop::Memory);
         }
-        let shares: usize = active.iter().map(|member| member.shares).sum();
+        let weights: usize = active.iter().map(|member| member.weight()).sum();
         let take_turn = |member: &mut &mut Member<W>| {
-            member.take_turn(shared, length * member.shares / shares, meter.fork())
+            member.take_turn(shared, length * member.weight() / weights, meter.fork())
         };
         let work = active
             .iter_mut()
@@ -92,16 +101,23 @@ impl<W: Words> Portfolio<W> {
             .fold(Work::NONE, |sum, work| sum + work);
         meter.note(work);
         self.spent += work;
-        self.merge(shared, meter)
+        let round = self.merge(shared, meter)?;
+        match shared.best() {
+            Some(best) if round == Round::Decided && needs_polishing(shared) => {
+                shared.raise_bound(best.pushes.len() as u32);
+                Ok(Round::Undecided)
+            }
+            _ => Ok(round),
+        }
     }
 
-    /// Chooses the members anew when the first solution has been found. Those that stay keep their
-    /// state.
+    /// Chooses the members anew when the phase has changed. Those that stay keep their state.
     fn enlist(&mut self, shared: &mut Shared<W>) {
-        let is_for_proof = shared.best().is_some();
-        if self.is_for_proof.replace(is_for_proof) == Some(is_for_proof) {
+        let phase = Phase::of(shared);
+        if self.phase.replace(phase) == Some(phase) {
             return;
         }
+        self.phase_began = self.spent;
         self.empty_meeting_table(shared);
         let mut earlier = std::mem::take(&mut self.members);
         for (role, shares) in roster(shared) {
@@ -128,10 +144,15 @@ impl<W: Words> Portfolio<W> {
             if news.progress.is_ok() && shared.best().is_none() {
                 limit = limit.and(self.share_positions(index, shared, meter));
             }
+            let standing = |shared: &Shared<W>| (shared.lower_bound(), shared.best_rank());
+            let before = standing(shared);
             match self.hear(index, news, held, shared, meter) {
                 Ok(Round::Decided) => round = Round::Decided,
                 Ok(Round::Undecided) => {}
                 Err(stop) => limit = Err(stop),
+            }
+            if standing(shared) != before {
+                self.members[index].fruitless = Work::NONE;
             }
         }
         self.members.retain(|member| !member.is_retired);
@@ -269,7 +290,7 @@ impl<W: Words> Portfolio<W> {
                 .members
                 .iter()
                 .enumerate()
-                .max_by_key(|(_, member)| member.bytes_a_share());
+                .max_by_key(|(_, member)| member.bytes_by_weight());
             let Some((index, member)) = costliest else {
                 return;
             };
@@ -298,4 +319,9 @@ impl<W: Words> Portfolio<W> {
         shared.store = Store::default();
         self.store_account = Account::default();
     }
+}
+
+/// The other objectives' optima have no needless walks.
+fn needs_polishing<W>(shared: &Shared<W>) -> bool {
+    shared.objective == Objective::Pushes
 }

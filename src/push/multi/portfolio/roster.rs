@@ -3,13 +3,13 @@
 use crate::grid::Words;
 use crate::push::Objective;
 use crate::push::floor::Mode;
-use crate::push::multi::optimal::{AStar, BaeStar};
-use crate::push::multi::optimizer::Rearranger;
+use crate::push::multi::optimal::{AStar, BaeStar, MoveSearch, PenaltySearch};
+use crate::push::multi::optimizer::{Rearranger, Rerouter, VicinitySearch};
 use crate::push::multi::problem::Problem;
 use crate::push::multi::satisficing::{Fess, Greedy, Heading, PlanKind, Planner, Style, Surveyor};
 use crate::push::multi::search::{Search, Turn};
 use crate::push::multi::shared::Shared;
-use crate::push::tuning::{proof_shares, satisficing_shares};
+use crate::push::tuning::{proof_shares, satisficing_shares, vicinity};
 use crate::search::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,27 +20,75 @@ pub(super) enum Role {
     Greedy(Mode),
     BaeStar,
     AStar(Objective),
-    Optimizer,
+    MoveSearch(Objective),
+    Penalties,
+    Rearranger,
+    Rerouter,
+    /// With so many of the widths.
+    Vicinity(usize),
 }
 
-/// Until there is a solution, the objective plays no part.
-pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(Role, usize)> {
-    let mut roles = Vec::new();
-    if shared.best().is_none() {
-        let searches = searches_for_any_solution(&shared.forward);
-        roles.extend(preparations(&searches));
-        roles.extend(searches);
-    } else {
-        if shared.guidance.plan(PlanKind::Entrance).is_none() {
-            roles.push((Role::Planner(PlanKind::Entrance), proof_shares::A_STAR));
-        }
-        roles.push((Role::Optimizer, proof_shares::OPTIMIZER));
-        if shared.objective.counts_pushes_first() {
-            roles.push((Role::BaeStar, proof_shares::BAE_STAR));
-        }
-        roles.push((Role::AStar(shared.objective), proof_shares::A_STAR));
-    }
+/// What a level still lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    /// Any solution. Until there is one, the objective plays no part.
+    Solving,
+    /// The best solution, and the proof.
+    Proving,
+    /// Only shorter walks between the fewest pushes.
+    Polishing,
+}
 
+impl Phase {
+    pub fn of<W: Words>(shared: &Shared<W>) -> Self {
+        match shared.best() {
+            None => Self::Solving,
+            Some(_) if shared.is_proven() => Self::Polishing,
+            Some(_) => Self::Proving,
+        }
+    }
+}
+
+pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(Role, usize)> {
+    match Phase::of(shared) {
+        Phase::Solving => {
+            let searches = searches_for_any_solution(&shared.forward);
+            [preparations(&searches), searches].concat()
+        }
+        Phase::Proving => searches_for_the_optimum(shared),
+        Phase::Polishing => vec![
+            (Role::Rearranger, proof_shares::REARRANGER),
+            (
+                Role::Vicinity(vicinity::POLISHING_WIDTHS),
+                proof_shares::VICINITY,
+            ),
+        ],
+    }
+}
+
+fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(Role, usize)> {
+    let mut roles = Vec::new();
+    if shared.guidance.plan(PlanKind::Entrance).is_none() {
+        roles.push((Role::Planner(PlanKind::Entrance), proof_shares::A_STAR));
+    }
+    roles.extend([
+        (Role::Rearranger, proof_shares::REARRANGER),
+        (Role::Rerouter, proof_shares::REROUTER),
+        (
+            Role::Vicinity(vicinity::WIDTHS.len()),
+            proof_shares::VICINITY,
+        ),
+    ]);
+    if shared.objective.counts_pushes_first() {
+        roles.push((Role::BaeStar, proof_shares::BAE_STAR));
+        roles.push((Role::Penalties, proof_shares::PENALTIES));
+    } else {
+        roles.push((
+            Role::MoveSearch(shared.objective),
+            proof_shares::MOVE_SEARCH,
+        ));
+    }
+    roles.push((Role::AStar(shared.objective), proof_shares::A_STAR));
     roles
 }
 
@@ -96,7 +144,11 @@ impl Role {
             Self::Greedy(mode) => Box::new(Greedy::new(mode, variation, turn)),
             Self::BaeStar => Box::new(BaeStar::new(turn)?),
             Self::AStar(objective) => Box::new(AStar::thorough(objective, turn)?),
-            Self::Optimizer => Box::new(Rearranger::new(turn)?),
+            Self::MoveSearch(_) => Box::new(MoveSearch::new(turn)?),
+            Self::Penalties => Box::new(PenaltySearch::new(variation, turn)?),
+            Self::Rearranger => Box::new(Rearranger::new(turn)?),
+            Self::Rerouter => Box::new(Rerouter::new(variation, turn)),
+            Self::Vicinity(count) => Box::new(VicinitySearch::new(&vicinity::WIDTHS[..count])),
         })
     }
 
@@ -116,7 +168,7 @@ impl Role {
     pub fn objective(self) -> Option<Objective> {
         match self {
             Self::BaeStar => Some(Objective::Pushes),
-            Self::AStar(objective) => Some(objective),
+            Self::AStar(objective) | Self::MoveSearch(objective) => Some(objective),
             _ => None,
         }
     }
