@@ -1,10 +1,10 @@
 //! Each rule by itself, at every position of small levels.
 
 use super::{Pruner, Store, frozen_on_goals, useful_pushes};
-use crate::grid::Words;
+use crate::grid::{Cell, Words};
 use crate::push::Objective;
 use crate::push::floor::Mode;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, in_a_turn, with_shared};
+use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, in_a_turn, with_shared};
 use crate::push::multi::search::Turn;
 use crate::push::multi::shared::Shared;
 use crate::search::Meter;
@@ -218,4 +218,40 @@ fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
         });
     }
     coverage.assert_complete();
+}
+
+/// The boards that are drawn beside the rules, each within a whole level.
+#[test]
+fn the_drawn_deadlocks_are_lost_and_are_found() {
+    let assert_lost = |level: &Sample, mode, state: State| {
+        assert_eq!(level.distance(mode, state), None);
+        let examined = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
+            let problem = turn.shared.problem(mode);
+            let moved = state.box_cells().next().unwrap();
+            Pruner::thorough(problem).examine(problem, &level.position(state), moved, turn)
+        });
+        assert_eq!(examined, Some(Ok(None)), "{state:?}");
+    };
+    let pushing: [&[&str]; 3] = [
+        &[".** $@ "],
+        &["#   #", "#$$$#", "  @  ", " ... "],
+        &[".  ##", "##*##", "  @  ", " $   ", "     "],
+    ];
+    for level in pushing.map(Sample::drawn) {
+        let player = level.area(level.start).into_iter().min().unwrap();
+        assert_lost(
+            &level,
+            Mode::Push,
+            State {
+                player,
+                ..level.start
+            },
+        );
+    }
+    let level = Sample::drawn(&["#   #", "#...#", " $$$ ", "  @  "]);
+    let shut_in = State {
+        boxes: 0b111 << 6,
+        player: Cell::new(1),
+    };
+    assert_lost(&level, Mode::Pull, shut_in);
 }
