@@ -68,6 +68,7 @@ pub(super) fn cutoff(attempt: &Attempt, limits: Limits, meter: &Meter) -> Option
     Some(Cutoff {
         reason: stop.into(),
         allowance,
+        scant_memory: meter.made_do().then(|| meter.pool().size() as u64),
         satisficing_time: time,
         revision: SOLVER_REVISION,
     })

@@ -48,6 +48,7 @@ pub(crate) struct Meter<'a> {
     pool: &'a MemoryPool,
     account: Account,
     starved: bool,
+    made_do: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -71,6 +72,7 @@ impl<'a> Meter<'a> {
             pool,
             account: Account::default(),
             starved: false,
+            made_do: false,
         }
     }
 
@@ -209,6 +211,17 @@ impl<'a> Meter<'a> {
     /// much of that.
     pub fn note_refusal(&mut self, lent: usize, held: usize) {
         self.starved |= lent > held;
+    }
+
+    /// The same, where a search gave way and the others went on.
+    pub fn note_eviction(&mut self, lent: usize, held: usize) {
+        self.note_refusal(lent, held);
+        self.made_do = true;
+    }
+
+    /// Whether the level's search went on with less memory than it wanted.
+    pub fn made_do(&self) -> bool {
+        self.made_do
     }
 
     /// Accounts for memory before it is allocated.

@@ -28,13 +28,16 @@ pub(crate) struct Cutoff {
     pub reason: Reason,
     /// How much the search for the proof had of what it ran out of: nanoseconds, nodes or bytes.
     pub allowance: u64,
+    /// The memory limit, if searches had to give way to it before that.
+    pub scant_memory: Option<u64>,
     /// The longest that a search for any solution has had.
     pub satisficing_time: Duration,
     pub revision: u32,
 }
 
 impl Cutoff {
-    /// Whether that limit is now larger, or gone. For a newer solver it need only be as large.
+    /// Whether that limit, or scant memory, is now larger or gone. For a newer solver the limit
+    /// need only be as large.
     fn is_lifted(&self, limits: Limits, memory: usize) -> bool {
         let now = match self.reason {
             Reason::TimeLimit => limits.time.map(|time| time.as_nanos()),
@@ -42,6 +45,7 @@ impl Cutoff {
             _ => Some(memory as u128),
         };
         now.is_none_or(|now| (now, SOLVER_REVISION) > (self.allowance.into(), self.revision))
+            || self.scant_memory.is_some_and(|then| memory as u64 > then)
     }
 
     /// A shorter try does not undo a longer one by the same solver.
@@ -164,6 +168,7 @@ impl Saved {
                 into.number(cutoff.reason as u64);
                 into.number(cutoff.revision.into());
                 into.push(outcome.stats.is_cut_short.into());
+                into.number(cutoff.scant_memory.unwrap_or(0));
             }
         });
     }
@@ -254,6 +259,7 @@ fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cut
     outcome.stats.effort = from.number()?;
     let mut cutoff = Cutoff {
         allowance: from.number()?,
+        scant_memory: None,
         satisficing_time: Duration::from_nanos(from.number()?),
         reason: outcome.reason.unwrap_or(Reason::NotTried),
         revision: 1,
@@ -263,6 +269,7 @@ fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cut
         cutoff.reason = reason_numbered(from.number()?)?;
         cutoff.revision = from.number()?;
         outcome.stats.is_cut_short = from.byte()? != 0;
+        cutoff.scant_memory = Some(from.number()?).filter(|&bytes| bytes > 0);
     }
     let is_limit = matches!(
         cutoff.reason,

@@ -73,6 +73,7 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
         let cutoff = Cutoff {
             reason: Reason::NodeLimit,
             allowance: 100,
+            scant_memory: Some(1 << 20),
             satisficing_time: Duration::ZERO,
             revision,
         };

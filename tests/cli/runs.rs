@@ -84,6 +84,19 @@ fn every_limit_leaves_a_level_open_with_a_bound() {
 }
 
 #[test]
+fn a_level_that_made_do_with_little_memory_is_tried_again_with_more() {
+    let sandbox = Sandbox::new();
+    sandbox.write_hard_level("hard.xsb");
+    let is_reused = |memory: &str| {
+        let command =
+            format!("solve hard.xsb --out out --node-limit 60000 --memory-limit {memory}");
+        sandbox.run(&command, 0).out.contains("reused")
+    };
+    let limits = ["1MiB", "1MiB", "1GiB", "2GiB"];
+    assert_eq!(limits.map(is_reused), [false, true, false, true]);
+}
+
+#[test]
 fn a_level_that_its_neighbours_starve_gets_the_whole_pool() {
     let sandbox = Sandbox::new();
     // A curling search has no way to make do with less memory.

@@ -75,7 +75,7 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
                 Ok(_) if meter.work_left() == Work::NONE => return Err(Stop::Nodes),
                 Ok(_) => meter.check()?,
                 Err(Stop::Memory) => {
-                    meter.note_refusal(self.account.lent_at_refusal(), self.account.borrowed());
+                    meter.note_eviction(self.account.lent_at_refusal(), self.account.borrowed());
                     return Ok(Ending::OutOfMemory);
                 }
                 Err(stop) => {

@@ -171,7 +171,7 @@ impl<W: Words> Portfolio<W> {
             meter.charging(&mut self.store_account, share)
         });
         if moved.is_err() {
-            meter.note_refusal(self.store_account.lent_at_refusal(), self.borrowed());
+            meter.note_eviction(self.store_account.lent_at_refusal(), self.borrowed());
             self.empty_store(shared);
         }
     }
@@ -199,7 +199,7 @@ impl<W: Words> Portfolio<W> {
                 Ok(Some(pushes)) => return shared.offer(pushes, meter),
                 Ok(None) => {}
                 Err(Stop::Memory) => {
-                    meter.note_refusal(self.meeting_account.lent_at_refusal(), self.borrowed());
+                    meter.note_eviction(self.meeting_account.lent_at_refusal(), self.borrowed());
                     self.empty_meeting_table(shared);
                 }
                 Err(stop) => return Err(stop),
@@ -259,7 +259,7 @@ impl<W: Words> Portfolio<W> {
             Ok(Progress::Stale) => member.reset(),
             Ok(Progress::GaveUp) => member.is_retired = true,
             Err(Stop::Memory) => {
-                meter.note_refusal(member.account.lent_at_refusal(), held);
+                meter.note_eviction(member.account.lent_at_refusal(), held);
                 member.evict();
             }
             Err(stop) => {
@@ -303,7 +303,7 @@ impl<W: Words> Portfolio<W> {
             if is_alone || pool.size().saturating_sub(lent) >= largest / HEADROOM_DIVISOR {
                 return;
             }
-            meter.note_refusal(lent, self.borrowed());
+            meter.note_eviction(lent, self.borrowed());
             if self.store_account.borrowed() == largest {
                 self.empty_store(shared);
             } else if self.meeting_account.borrowed() == largest {
