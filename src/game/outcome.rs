@@ -85,8 +85,7 @@ impl Outcome {
         self.settle(rules);
     }
 
-    /// All that two results for one level and one objective show together. This is the one place
-    /// that chooses between results.
+    /// All that two results for one level and one objective show together.
     ///
     /// A decided one stands whole, this one first. Otherwise the reason, nodes and time are this
     /// one's.
@@ -114,7 +113,11 @@ impl Outcome {
         rating: Option<Rating>,
         rules: &Rules,
     ) {
-        let is_better = |kept: &Solution| rules.cost(&solution) < rules.cost(kept);
+        let ranking = Rules {
+            objective: rules.objective.with_ties_broken(),
+            ..*rules
+        };
+        let is_better = |kept: &Solution| ranking.cost(&solution) < ranking.cost(kept);
         if !self.is_decided() && self.solution.as_ref().is_none_or(is_better) {
             self.status = Status::Feasible;
             self.solution = Some(solution);
