@@ -101,7 +101,7 @@ pub(super) mod fess {
     pub const ROUND_ROBIN_PERIOD: usize = 2;
     pub const EAGER_PERIOD: usize = 4;
     /// A search keeps its target until the level's work has grown by this factor.
-    pub const AIM_PATIENCE: usize = 2;
+    pub const TARGET_PATIENCE: usize = 2;
 }
 
 /// The searches' shares of a round while there is no solution.

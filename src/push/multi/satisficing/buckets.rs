@@ -1,7 +1,8 @@
 //! The queue of a feature space search: a heap for each combination of features.
 //!
 //! The heaps take turns, so a dead end that looks good costs little. Extra turns go to
-//! the Pareto front, the buckets that no other beats in every way, since most of the rest are stale.
+//! the Pareto front, the buckets that no other [dominates](FeatureVector::dominates), since most of
+//! the rest are stale.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};

@@ -58,7 +58,7 @@ struct Parent {
 
 /// The target that a search heads for.
 #[derive(Clone, Copy)]
-struct Aim {
+struct Pursuit {
     openness: Openness,
     /// Until the meter shows this, a better target does not make the search begin again.
     until: Work,
@@ -67,7 +67,7 @@ struct Aim {
 pub(in crate::push::multi) struct Fess<W> {
     style: Style,
     plan: Arc<PackingPlan<W>>,
-    aim: Option<Aim>,
+    pursuit: Option<Pursuit>,
     pruner: Pruner<W>,
     children: Children<W>,
     positions: Table<W, Id>,
@@ -87,7 +87,7 @@ impl<W: Words> Fess<W> {
         let guidance = &turn.shared.guidance;
         let unordered = |cells| Arc::new(PackingPlan::unordered(floor, cells));
         let mut distances = Arc::clone(&problem.distances);
-        let mut aim = None;
+        let mut pursuit = None;
         let plan = match style.heading {
             Heading::Plan(kind) => Arc::clone(guidance.plan(kind).expect("it is prepared")),
             Heading::Away(opening) if opening.spares_goals => {
@@ -96,9 +96,9 @@ impl<W: Words> Fess<W> {
             Heading::Away(_) => unordered(&floor.cells - &problem.starts),
             Heading::Target(source) => {
                 let target = guidance.target(source).expect("it is prepared");
-                aim = Some(Aim {
+                pursuit = Some(Pursuit {
                     openness: target.openness,
-                    until: turn.meter.work() * fess::AIM_PATIENCE,
+                    until: turn.meter.work() * fess::TARGET_PATIENCE,
                 });
                 distances = Arc::new(DistanceTable::new(
                     floor,
@@ -117,7 +117,7 @@ impl<W: Words> Fess<W> {
         Ok(Self {
             style,
             plan,
-            aim,
+            pursuit,
             pruner: Pruner::thorough(problem),
             children: Children::new(problem, matching, variation, turn.meter)?,
             positions: Table::default(),
@@ -314,12 +314,12 @@ impl<W: Words> Fess<W> {
     }
 
     fn has_a_better_target(&self, turn: &Turn<W>) -> bool {
-        let (Heading::Target(source), Some(aim)) = (self.style.heading, self.aim) else {
+        let (Heading::Target(source), Some(pursuit)) = (self.style.heading, self.pursuit) else {
             return false;
         };
         let newest = || turn.shared.guidance.target(source);
-        turn.meter.work() > aim.until
-            && newest().is_some_and(|target| target.openness < aim.openness)
+        turn.meter.work() > pursuit.until
+            && newest().is_some_and(|target| target.openness < pursuit.openness)
     }
 }
 

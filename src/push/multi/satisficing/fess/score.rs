@@ -23,6 +23,7 @@ pub(super) struct Features {
 }
 
 impl FeatureVector for Features {
+    /// The order has already weighed the zones and the boxes out of plan.
     fn dominates(&self, later: &Self) -> bool {
         self.steps_left <= later.steps_left
             && self.regions <= later.regions
