@@ -2,9 +2,9 @@
 //!
 //! The dual prices of one matching give every sided cell a *potential*: the least, over all goals,
 //! of the distance less the goal's price. A push lowers a box's potential by at most one, and what
-//! it falls short of that is *waste*. So is stopping on a goal that was not the cheapest.
+//! it falls short of that is *waste*.
 //!
-//! Whichever goals the boxes take, a solution is as long as the matching bound and all the waste
+//! Whichever goals the boxes take, a solution is at least the matching bound and all the waste
 //! together. Each piece of waste belongs to one box, so bounds for disjoint groups add up.
 
 use std::sync::Arc;
@@ -21,8 +21,6 @@ pub(in crate::push::multi) struct Waste<W> {
     table: Arc<DistanceTable<W>>,
     /// By sided cell.
     potentials: Vec<i32>,
-    /// By cell.
-    prices: Vec<i32>,
     /// Of the position that the prices are from.
     pub matching_bound: u32,
 }
@@ -58,14 +56,9 @@ impl<W: Words> Waste<W> {
             let cheapest = in_reach.map(|(distance, price)| distance - price).min();
             potentials[sided.index()] = cheapest.unwrap_or(NEVER);
         }
-        let mut prices = meter.filled(0, table.floor.size)?;
-        for (goal, &price) in table.goals.iter().zip(hungarian.prices()) {
-            prices[goal] = price;
-        }
         Ok(Some(Self {
             table: Arc::clone(table),
             potentials,
-            prices,
             matching_bound: matching_bound as u32,
         }))
     }
@@ -78,14 +71,5 @@ impl<W: Words> Waste<W> {
         let potential = |cell| self.potentials[sides.at(cell, side).index()];
         let after = potential(sides.step(push.from(), push.direction()));
         (after != NEVER).then(|| (1 + after - potential(push.from())) as u32)
-    }
-
-    /// That of leaving a box where it is. Nothing if that is no goal.
-    #[inline]
-    pub fn of_stopping(&self, cell: Cell, player: Cell) -> Option<u32> {
-        self.table.goals.contains(cell).then(|| {
-            let sided = self.table.sides.facing(cell, player);
-            (-self.prices[cell] - self.potentials[sided.index()]) as u32
-        })
     }
 }

@@ -18,7 +18,7 @@ use crate::search::{Meter, Stop};
 #[derive(Clone, Copy)]
 enum Step {
     Push(Id, Push),
-    /// Every box stays on its goal.
+    /// No box is left.
     Finish,
 }
 
@@ -100,9 +100,8 @@ impl<W: Words> GroupSearch<W> {
 
         let so_far = self.queue.score();
         let boxes_left = position.boxes.len() as u32;
-        let stopping = |cell| waste.of_stopping(cell, player);
-        if let Some(wasted) = position.boxes.iter().map(stopping).sum::<Option<u32>>() {
-            self.queue.push(so_far + wasted, 0, Step::Finish, meter)?;
+        if boxes_left == 0 {
+            self.queue.push(so_far, 0, Step::Finish, meter)?;
         }
         for push in useful_pushes_of_group(problem, &position, meter)?.iter() {
             if let Some(wasted) = waste.of_push(push) {
@@ -123,7 +122,6 @@ impl<W: Words> GroupSearch<W> {
         meter: &mut Meter,
     ) -> CellSet<W> {
         meter.note(problem.pass * 4);
-        let player = position.player();
         let mut boxes = position.boxes.clone();
         let pushes = problem.pushes(&boxes, &position.reach);
         for cell in &position.boxes {
@@ -131,7 +129,7 @@ impl<W: Words> GroupSearch<W> {
             let first = pushes.directions(cell).map(|way| Push::new(cell, way));
             self.pending
                 .extend(first.filter(|&push| waste.of_push(push) == Some(0)));
-            let can_stay = waste.of_stopping(cell, player) == Some(0);
+            let can_stay = problem.goals.contains(cell);
             let can_move = !self.pending.is_empty();
             if can_stay
                 || can_move && self.has_free_way(problem, &boxes.without(cell), waste, meter)
@@ -160,7 +158,7 @@ impl<W: Words> GroupSearch<W> {
                 continue;
             }
             seen.insert(cell);
-            if waste.of_stopping(cell, player) == Some(0) {
+            if problem.goals.contains(cell) {
                 return true;
             }
             let is_free = |side| {

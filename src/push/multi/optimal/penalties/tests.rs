@@ -12,7 +12,8 @@ type Word = [u64; 1];
 
 /// Runs `test` on every position that can be solved, with its fewest pushes and its own prices.
 fn at_every_position(mut test: impl FnMut(&Sample, State, u32, &Waste<Word>, &mut Turn<Word>)) {
-    for sample in SAMPLES.iter() {
+    let two_conflicts = Sample::drawn(&["    #    ", ".$$   $$.", ".   @   ."]);
+    for sample in SAMPLES.iter().chain([&two_conflicts]) {
         in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
             for state in sample.states() {
                 if let Some(fewest) = sample.distance(Mode::Push, state) {
@@ -27,7 +28,7 @@ fn at_every_position(mut test: impl FnMut(&Sample, State, u32, &Waste<Word>, &mu
 }
 
 #[test]
-fn a_solution_is_as_long_as_the_matching_and_its_waste() {
+fn a_solution_is_no_shorter_than_the_matching_and_its_waste() {
     let mut coverage = Coverage::default();
     at_every_position(|sample, start, fewest, waste, _| {
         let mut state = start;
@@ -39,12 +40,9 @@ fn a_solution_is_as_long_as_the_matching_and_its_waste() {
             pushing += waste.of_push(push).unwrap();
             state = after;
         }
-        let stop = |cell| waste.of_stopping(cell, state.player).unwrap();
-        let stopping: u32 = state.box_cells().map(stop).sum();
-        let total = waste.matching_bound + pushing + stopping;
-        assert_eq!(total, fewest, "{:?}", sample.board_at(start));
-        coverage.note("a wasted push", pushing > 0);
-        coverage.note("a dear goal", stopping > 0);
+        let total = waste.matching_bound + pushing;
+        assert!(total <= fewest, "{:?}", sample.board_at(start));
+        coverage.note("waste that closes the gap", pushing > 0 && total == fewest);
     });
     coverage.assert_complete();
 }
