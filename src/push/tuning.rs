@@ -22,6 +22,8 @@ pub(super) mod work {
     pub const DISTANCE: Work = Work::ticks(1);
     /// Finding a box's row of distances.
     pub const BOX: Work = Work::ticks(10);
+    /// Rotating or reflecting one box.
+    pub const IMAGE_OF_A_BOX: Work = Work::ticks(6);
     /// Looking a position up in a large table, or adding it.
     pub const LOOKUP: Work = Work::ticks(150);
     /// Adding an item to a priority queue, and taking it out.

@@ -88,16 +88,28 @@ impl<W: Words, V> Table<W, V> {
         player: Cell,
         is_wanted: impl Fn(&V) -> bool,
     ) -> Option<Id> {
-        let tag = boxes.hash(player.index()) >> 32;
+        self.find_hashed(boxes.hash(player.index()), |id, entry| {
+            let has_key = entry.player == player && entry.boxes == *boxes;
+            (has_key && is_wanted(&entry.value)).then_some(id)
+        })
+    }
+
+    /// The first answer of `ask` about an entry that may have been filed under `hash`.
+    #[inline(always)]
+    pub fn find_hashed<T>(
+        &self,
+        hash: u64,
+        ask: impl Fn(Id, &Entry<W, V>) -> Option<T>,
+    ) -> Option<T> {
+        let tag = hash >> 32;
         let mask = self.slots.len().wrapping_sub(1);
         let mut index = tag as usize & mask;
         loop {
             let slot = *self.slots.get(index).filter(|&&slot| slot != 0)?;
             if slot >> 32 == tag {
                 let id = Id(slot as u32 - 1);
-                let entry = &self[id];
-                if entry.player == player && entry.boxes == *boxes && is_wanted(&entry.value) {
-                    return Some(id);
+                if let Some(answer) = ask(id, &self[id]) {
+                    return Some(answer);
                 }
             }
             index = (index + 1) & mask;
@@ -118,20 +130,33 @@ impl<W: Words, V> Table<W, V> {
         value: V,
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
+        let hash = boxes.hash(player.index());
+        let entry = Entry {
+            boxes,
+            player,
+            value,
+        };
+        self.insert_hashed(hash, entry, meter)
+    }
+
+    /// Files an entry under a hash of the caller's choice.
+    #[inline(always)]
+    pub fn insert_hashed(
+        &mut self,
+        hash: u64,
+        entry: Entry<W, V>,
+        meter: &mut Meter,
+    ) -> Result<Id, Stop> {
         if self.entries.len() * 2 >= self.slots.len() {
             self.grow(meter)?;
         }
         meter.reserve(&mut self.entries, 1)?;
         if W::ON_HEAP {
-            meter.charge(boxes.heap_bytes())?;
+            meter.charge(entry.boxes.heap_bytes())?;
         }
         let id = Id(self.entries.len() as u32);
-        self.place(boxes.hash(player.index()) >> 32 << 32 | u64::from(id.0 + 1));
-        self.entries.push(Entry {
-            boxes,
-            player,
-            value,
-        });
+        self.place(hash >> 32 << 32 | u64::from(id.0 + 1));
+        self.entries.push(entry);
         Ok(id)
     }
 

@@ -11,13 +11,14 @@
 //! end as it is queued, so a path is found at the latest when all its positions are expanded.
 //!
 //! PI-corrals prune going forward only. That keeps one best solution, and the backward search keeps
-//! them all.
+//! them all. On a symmetric level, a position stands for all its images.
 
 use super::expanded::{Expanded, Route};
+use super::symmetry::{Images, Symmetry};
 use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::Matching;
-use crate::push::multi::position::{Position, Push};
+use crate::push::multi::position::Push;
 use crate::push::multi::pruning::{Pruner, frozen_on_goals, useful_pushes};
 use crate::push::multi::queue::Queue;
 use crate::push::multi::search::{Progress, Search, Turn};
@@ -36,6 +37,14 @@ struct Side<W> {
     taken: u64,
 }
 
+/// The way from one end of a solution to where the two halves meet.
+#[derive(Clone, Copy)]
+struct Half {
+    route: Route,
+    /// Turns the route so that it gets there.
+    symmetry: Symmetry,
+}
+
 pub(in crate::push::multi) struct BaeStar<W> {
     /// By mode.
     sides: [Side<W>; 2],
@@ -44,10 +53,13 @@ pub(in crate::push::multi) struct BaeStar<W> {
     roots: Vec<(Mode, Route)>,
     /// For pushes. Among the positions that pulls lead to, it finds too few deadlocks to pay.
     pruner: Pruner<W>,
+    /// Of the position that is being expanded, and of one of its children.
+    images: Images<W>,
+    child_images: Images<W>,
     /// The pushes of the shortest solution known, whoever found it.
     shortest: u32,
     /// By mode, the halves of a shorter solution, until it has been handed in.
-    meeting: Option<[Route; 2]>,
+    meeting: Option<[Half; 2]>,
 }
 
 impl<W: Words> BaeStar<W> {
@@ -66,10 +78,13 @@ impl<W: Words> BaeStar<W> {
                 turn.meter.push(&mut roots, (mode, Route::start(player)))?;
             }
         }
+        let images = Images::new(&shared.forward, turn.meter)?;
         Ok(Self {
             sides,
             roots,
             pruner: Pruner::thorough(&shared.forward),
+            child_images: images.clone(),
+            images,
             shortest: u32::MAX,
             meeting: None,
         })
@@ -95,7 +110,8 @@ impl<W: Words> BaeStar<W> {
         let side = &mut self.sides[mode as usize];
         turn.meter.spend(problem.pass + work::LOOKUP * 2)?;
         let (boxes, player) = side.expanded.play(problem, route);
-        if side.expanded.find(&boxes, player).is_some()
+        self.images.set(&boxes, player, &problem.floor, turn.meter);
+        if side.expanded.find_any(&self.images).is_some()
             || frozen_on_goals(problem, &boxes, turn.meter).is_none()
         {
             return Ok(());
@@ -118,7 +134,9 @@ impl<W: Words> BaeStar<W> {
 
         turn.meter.note(problem.flood);
         let position = problem.position(boxes, player);
-        let id = side.expanded.insert(&position, route, turn.meter)?;
+        let id = side
+            .expanded
+            .insert_hashed(self.images.hash(), &position, route, turn.meter)?;
         if route.pushes > 0 && mode == Mode::Push {
             let moved = problem.landing(route.push);
             let left = self.pruner.examine(problem, &position, moved, turn)?;
@@ -127,18 +145,17 @@ impl<W: Words> BaeStar<W> {
             }
         }
         for push in useful_pushes(problem, &position, turn.meter)?.iter() {
-            self.enqueue(mode, &position, route.then(id, push), behind + 1, turn)?;
+            self.enqueue(mode, route.then(id, push), behind + 1, turn)?;
         }
         Ok(())
     }
 
     /// Looks for the end of a route from the other end, and queues it under a score that is at most
-    /// its true one. Its last move is from `position`, which was measured last.
+    /// its true one. Its last move is from the position that is being expanded.
     #[inline]
     fn enqueue(
         &mut self,
         mode: Mode,
-        position: &Position<W>,
         route: Route,
         most_behind: u32,
         turn: &mut Turn<W>,
@@ -151,15 +168,22 @@ impl<W: Words> BaeStar<W> {
         };
 
         turn.meter.note(work::LOOKUP + work::QUEUE);
-        let (boxes, player) = turn.shared.problem(mode).after(&position.boxes, route.push);
+        let problem = turn.shared.problem(mode);
+        self.child_images
+            .set_after(&self.images, route.push, problem, turn.meter);
         let others = &self.sides[mode.reversed() as usize].expanded;
-        if let Some(rest) = others.find(&boxes, player)
+        if let Some((rest, symmetry)) = others.find_any(&self.child_images)
             && route.pushes + rest.pushes < self.shortest
         {
             self.shortest = route.pushes + rest.pushes;
+            let ours = Half { route, symmetry };
+            let theirs = Half {
+                route: rest,
+                symmetry: Symmetry::IDENTITY,
+            };
             self.meeting = Some(match mode {
-                Mode::Push => [route, rest],
-                Mode::Pull => [rest, route],
+                Mode::Push => [ours, theirs],
+                Mode::Pull => [theirs, ours],
             });
         }
         let score = 2 * route.pushes + ahead - most_behind;
@@ -167,11 +191,13 @@ impl<W: Words> BaeStar<W> {
         queue.push(score, ahead, route, turn.meter)
     }
 
-    fn solution(&self, meeting: [Route; 2], shared: &Shared<W>) -> Vec<Push> {
+    fn solution(&self, meeting: [Half; 2], shared: &Shared<W>) -> Vec<Push> {
         let half = |mode: Mode| {
-            let expanded = &self.sides[mode as usize].expanded;
-            let path = expanded.path(meeting[mode as usize]);
-            shared.problem(mode).as_pushes(path)
+            let problem = shared.problem(mode);
+            let Half { route, symmetry } = meeting[mode as usize];
+            let path = self.sides[mode as usize].expanded.path(route);
+            let turned = |push| symmetry.push(push, &problem.floor);
+            problem.as_pushes(path.into_iter().map(turned).collect())
         };
         [half(Mode::Push), half(Mode::Pull)].concat()
     }

@@ -2,10 +2,11 @@
 //!
 //! They are filed by their boxes alone, so a position is known again without a flood fill.
 
+use super::symmetry::{Images, Symmetry};
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::position::{Position, Push};
 use crate::push::multi::problem::Problem;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Entry, Id, Table};
 use crate::push::multi::tree::{Node, Tree};
 use crate::search::{Meter, Stop};
 
@@ -66,9 +67,34 @@ impl<W: Words> Expanded<W> {
         Some(self.0[id].value.route)
     }
 
+    /// The way to some image of a position, and the symmetry that gives this image.
+    #[inline(always)]
+    pub fn find_any(&self, images: &Images<W>) -> Option<(Route, Symmetry)> {
+        self.0.find_hashed(images.hash(), |_, entry| {
+            let Visit { reach, route } = &entry.value;
+            let same = images
+                .iter()
+                .find(|image| image.boxes == entry.boxes && reach.contains(image.player))?;
+            Some((*route, same.symmetry))
+        })
+    }
+
+    /// Files a position for [`find`](Self::find).
     #[inline(always)]
     pub fn insert(
         &mut self,
+        position: &Position<W>,
+        route: Route,
+        meter: &mut Meter,
+    ) -> Result<Id, Stop> {
+        self.insert_hashed(position.boxes.hash(0), position, route, meter)
+    }
+
+    /// With the hash of its images, files it for [`find_any`](Self::find_any).
+    #[inline(always)]
+    pub fn insert_hashed(
+        &mut self,
+        hash: u64,
         position: &Position<W>,
         route: Route,
         meter: &mut Meter,
@@ -77,8 +103,12 @@ impl<W: Words> Expanded<W> {
         if W::ON_HEAP {
             meter.charge(reach.heap_bytes())?;
         }
-        self.0
-            .insert(boxes, Cell::default(), Visit { reach, route }, meter)
+        let entry = Entry {
+            boxes,
+            player: Cell::default(),
+            value: Visit { reach, route },
+        };
+        self.0.insert_hashed(hash, entry, meter)
     }
 
     /// The moves of a route, from the first on.

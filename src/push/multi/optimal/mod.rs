@@ -7,6 +7,7 @@ mod dominance;
 mod expanded;
 mod lean;
 mod penalties;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod walk_distances;

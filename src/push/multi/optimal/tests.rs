@@ -4,6 +4,7 @@
 use strum::VariantArray;
 
 use super::dominance::Dominance;
+use super::symmetry::Images;
 use super::walk_distances::WalkDistances;
 use super::{AStar, BaeStar, LeanAStar, MoveSearch};
 use crate::grid::{Board, Cell};
@@ -114,6 +115,40 @@ fn the_search_from_both_ends_finds_the_fewest_pushes() {
         |turn| Box::new(BaeStar::new(turn).unwrap()),
         100,
     );
+}
+
+/// Every way to put the boxes on rooms that have two, four or eight symmetries. A start keeps some
+/// of them.
+#[test]
+fn the_search_from_both_ends_loses_nothing_by_symmetry() {
+    let rooms: [&[&str]; 4] = [
+        &["@    ", " * * ", "  #  ", " * * ", "     "],
+        &["@  # ", "# *  ", " * * ", "  * #", " #   "],
+        &["@   ", " ** ", "#  #", "    ", " ** ", "    "],
+        &["@ #  ", "     ", "# *  ", "  #* ", "  *  "],
+    ];
+    let start: Starter = |turn| Box::new(BaeStar::new(turn).unwrap());
+    let mut coverage = Coverage::default();
+    for room in rooms.map(Sample::drawn) {
+        for state in room.states() {
+            let board = room.board_at(state);
+            let count = |turn: &mut Turn<Word>| {
+                let images = Images::new(&turn.shared.forward, turn.meter).unwrap();
+                images.iter().count()
+            };
+            let symmetries = in_a_turn(&board, Objective::Pushes, count).unwrap_or(1);
+            let optimum = room.optimum(Objective::Pushes, state);
+            if symmetries > 1 && optimum.is_none_or(|optimum| optimum.first > 0) {
+                let found = finish(&board, Objective::Pushes, start, optimum);
+                assert_eq!(found, optimum, "{board:?}");
+                coverage.note("two", symmetries == 2);
+                coverage.note("four", symmetries == 4);
+                coverage.note("eight", symmetries == 8);
+                coverage.note("unsolvable", optimum.is_none());
+            }
+        }
+    }
+    coverage.assert_complete();
 }
 
 #[test]
