@@ -141,15 +141,17 @@ pub(super) mod satisficing_shares {
 pub(super) mod proof_shares {
     use crate::search::Work;
 
-    pub const BAE_STAR: usize = 2;
-    pub const MOVE_SEARCH: usize = 2;
-    pub const A_STAR: usize = 1;
+    pub const BAE_STAR: usize = 4;
+    pub const MOVE_SEARCH: usize = 4;
+    pub const A_STAR: usize = 4;
     pub const PENALTIES: usize = 2;
     pub const REARRANGER: usize = 4;
     pub const REROUTER: usize = 4;
     pub const VICINITY: usize = 1;
     /// A share is halved after so much work without a shorter solution or a higher bound.
     pub const HALF_LIFE: Work = Work::nodes(30_000);
+    /// The shares of a proof whose bound is the highest grow by this, and do not fade.
+    pub const LEADER_FACTOR: usize = 2;
 }
 
 pub(super) mod reroute {

@@ -42,6 +42,10 @@ impl<T: Copy> Queue<T> {
         self.score
     }
 
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// A score below the current one counts as the current one.
     #[inline(always)]
     pub fn push(&mut self, score: u32, tie: u32, item: T, meter: &mut Meter) -> Result<(), Stop> {

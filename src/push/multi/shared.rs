@@ -98,10 +98,14 @@ impl<W: Words> Shared<W> {
     }
 
     pub fn lower_bound(&self) -> u32 {
-        self.best().map_or(self.lower_bound, |best| {
+        self.tightened(self.lower_bound)
+    }
+
+    /// What a search's bound is worth, given the best solution.
+    pub fn tightened(&self, bound: u32) -> u32 {
+        self.best().map_or(bound, |best| {
             let cost = best.cost(self.objective);
-            self.objective
-                .tightened(self.lower_bound.min(cost.first), cost)
+            self.objective.tightened(bound.min(cost.first), cost)
         })
     }
 

@@ -22,7 +22,7 @@ use crate::push::multi::position::Push;
 use crate::push::multi::pruning::{Pruner, frozen_on_goals, useful_pushes};
 use crate::push::multi::queue::Queue;
 use crate::push::multi::search::{Progress, Search, Turn};
-use crate::push::multi::shared::Shared;
+use crate::push::multi::shared::{Incumbent, Shared};
 use crate::push::multi::tree::Tree;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -33,8 +33,6 @@ struct Side<W> {
     behind: Matching<W>,
     expanded: Expanded<W>,
     queue: Queue<Route>,
-    /// How many new positions have been taken from the queue.
-    taken: u64,
 }
 
 /// The way from one end of a solution to where the two halves meet.
@@ -70,7 +68,6 @@ impl<W: Words> BaeStar<W> {
             behind: Matching::new(&shared.problem(mode.reversed()).distances),
             expanded: Expanded::new(),
             queue: Queue::new(0),
-            taken: 0,
         });
         let mut roots = Vec::new();
         for mode in [Mode::Push, Mode::Pull] {
@@ -95,8 +92,8 @@ impl<W: Words> BaeStar<W> {
         if let Some(root) = self.roots.pop() {
             return Ok(Some(root));
         }
-        // Equal effort on both ends costs at most twice the best split.
-        let mode = if self.sides[1].taken < self.sides[0].taken {
+        // The end with fewer open moves raises its score sooner (Pohl, 1971).
+        let mode = if self.sides[1].queue.len() < self.sides[0].queue.len() {
             Mode::Pull
         } else {
             Mode::Push
@@ -116,7 +113,6 @@ impl<W: Words> BaeStar<W> {
         {
             return Ok(());
         }
-        side.taken += 1;
         let Some(ahead) = side.ahead.measure(&boxes, player, turn.meter) else {
             return Ok(());
         };
@@ -228,5 +224,11 @@ impl<W: Words> Search<W> for BaeStar<W> {
 
     fn lower_bound(&self) -> u32 {
         self.open_bound().min(self.shortest)
+    }
+
+    /// Once the pushes are proven, it can do nothing for the moves.
+    fn is_idle(&self, shared: &Shared<W>) -> bool {
+        let is_proven = |best: &Incumbent| shared.lower_bound() as usize >= best.pushes.len();
+        shared.best().is_some_and(is_proven)
     }
 }

@@ -105,14 +105,28 @@ impl<W: Words> Member<W> {
 
     /// Its shares, in thousandths. They fade while it has nothing to show, so the work goes to
     /// whichever search suits the level.
-    pub fn weight(&self) -> usize {
+    pub fn weight(&self, shared: &Shared<W>) -> usize {
+        if self.leads_the_proof(shared) {
+            return self.shares * 1000 * proof_shares::LEADER_FACTOR;
+        }
         let half_life = proof_shares::HALF_LIFE.as_nodes();
         let thousandths = 1000 * half_life / (half_life + self.fruitless.as_nodes());
         self.shares * thousandths.max(1) as usize
     }
 
-    pub fn bytes_by_weight(&self) -> usize {
-        self.account.borrowed().saturating_mul(1000) / self.weight()
+    /// Whether it can finish the proof, and no other search has a higher bound.
+    fn leads_the_proof(&self, shared: &Shared<W>) -> bool {
+        let bound = self
+            .search
+            .as_ref()
+            .map_or(0, |search| search.lower_bound());
+        shared.best().is_some()
+            && self.role.objective().is_some()
+            && shared.tightened(bound) >= shared.lower_bound()
+    }
+
+    pub fn bytes_by_weight(&self, shared: &Shared<W>) -> usize {
+        self.account.borrowed().saturating_mul(1000) / self.weight(shared)
     }
 
     /// Forgets the search, so that the next turn begins it again.

@@ -88,12 +88,13 @@ impl<W: Words> Portfolio<W> {
         if self.phase == Some(Phase::Polishing) && (active.is_empty() || is_late) {
             return Ok(Round::Decided);
         } else if active.is_empty() {
-            // A search that proves never idles or gives up, so they have all run out of memory.
+            // A* never idles or gives up, so it has run out of memory.
             return Err(Stop::Memory);
         }
-        let weights: usize = active.iter().map(|member| member.weight()).sum();
+        let weights: usize = active.iter().map(|member| member.weight(shared)).sum();
         let take_turn = |member: &mut &mut Member<W>| {
-            member.take_turn(shared, length * member.weight() / weights, meter.fork())
+            let share = length * member.weight(shared) / weights;
+            member.take_turn(shared, share, meter.fork())
         };
         let work = active
             .iter_mut()
@@ -290,7 +291,7 @@ impl<W: Words> Portfolio<W> {
                 .members
                 .iter()
                 .enumerate()
-                .max_by_key(|(_, member)| member.bytes_by_weight());
+                .max_by_key(|(_, member)| member.bytes_by_weight(shared));
             let Some((index, member)) = costliest else {
                 return;
             };
