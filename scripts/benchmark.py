@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,8 @@ codegen-units = 1
 [workspace]
 """
 REPEATS = 3
+BOXOBAN_LEVELS = 1_504_332
+BOXOBAN_SUM_OF_OPTIMA = 20_381_601
 
 
 @dataclass
@@ -143,12 +146,28 @@ def sampled(bench: Bench, levels: Path, every: int) -> Path:
     return sample
 
 
-def strength(bench: Bench, sources: list[Path], every: int) -> None:
-    table("levels from", "levels", "proven push-optimal", "with a solution")
+def strength(bench: Bench, sources: list[Path], every: int, objective: str) -> None:
+    quantity = objective.partition("-")[0]
+    table("levels from", "objective", "levels", "with a solution", "proven optimal", "length over the lower bounds")
     for source in sources:
-        bench.solve(sampled(bench, source, every), "--time-limit", "10s", repeats=1)
-        statuses = [record["status"] for record in bench.records()]
-        row(source.name, len(statuses), statuses.count("solved"), statuses.count("solved") + statuses.count("feasible"))
+        bench.solve(sampled(bench, source, every), "--time-limit", "10s", "--objective", objective, repeats=1)
+        records = list(bench.records())
+        found = [record for record in records if record["solution"] is not None]
+        proven = sum(record["status"] == "solved" for record in found)
+        length = sum(record[f"solution_{quantity}"] for record in found)
+        bound = sum(record["lower_bound"] for record in found)
+        excess = f"{length / bound - 1:.1%}" if bound else ""
+        row(source.name, objective, len(records), len(found), proven, excess)
+
+
+def boxoban(bench: Bench, folder: Path) -> None:
+    timed = bench.solve(folder, repeats=1)
+    optima = Counter(record["optimal"] for record in bench.records() if record["status"] == "solved")
+    levels, total = optima.total(), sum(optimum * count for optimum, count in optima.items())
+    if (levels, total) != (BOXOBAN_LEVELS, BOXOBAN_SUM_OF_OPTIMA):
+        sys.exit(f"{levels:,} optima add up to {total:,}; Boxoban's {BOXOBAN_LEVELS:,} make {BOXOBAN_SUM_OF_OPTIMA:,}")
+    table("levels", "sum of optima", "wall time", "CPU time", "peak memory")
+    row(f"{levels:,}", f"{total:,}", f"{timed.wall:.1f} s", f"{timed.cpu:.1f} s", f"{timed.peak_mib:.0f} MiB")
 
 
 def growth(bench: Bench) -> None:
@@ -169,6 +188,8 @@ def main() -> None:
         "--strength", type=Path, nargs="+", metavar="PATH", help="instead, solve packs or folders at 10 s"
     )
     parser.add_argument("--every", type=int, default=1, metavar="N", help="with --strength, take every N-th level")
+    parser.add_argument("--objective", default="pushes", help="with --strength (default: pushes)")
+    parser.add_argument("--boxoban", type=Path, metavar="FOLDER", help="instead, solve all of it and check the optima")
     parser.add_argument("--growth", action="store_true", help="instead, run up to ten million levels (needs 20 GB)")
     arguments = parser.parse_args()
     if arguments.every < 1:
@@ -178,10 +199,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         if arguments.strength:
-            strength(bench, arguments.strength, arguments.every)
+            strength(bench, arguments.strength, arguments.every, arguments.objective)
+        if arguments.boxoban:
+            boxoban(bench, arguments.boxoban)
         if arguments.growth:
             growth(bench)
-        if not arguments.strength and not arguments.growth:
+        if not (arguments.strength or arguments.boxoban or arguments.growth):
             table("work", "beside", "a level takes", "there it takes", "ratio")
             contest_games(bench)
             many_boxes(bench, arguments.pack)

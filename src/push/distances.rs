@@ -39,9 +39,14 @@ impl Distances {
     ) -> Result<(), Stop> {
         self.queue.clear();
         goals.for_each(|goal| self.reach(goal, column, 0));
+        let work_a_cell = if self.table.len() > work::CACHED_DISTANCES {
+            work::UNCACHED_CELL
+        } else {
+            work::CELL
+        };
         let mut next = 0;
         while let Some(&sided) = self.queue.get(next) {
-            meter.spend(work::CELL)?;
+            meter.spend(work_a_cell)?;
             next += 1;
             let (cell, group) = sides.place(sided);
             let further = self.row(sided)[column] + 1;

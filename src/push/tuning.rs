@@ -14,6 +14,9 @@ pub(super) mod work {
 
     /// Visiting one cell in a breadth-first or depth-first search.
     pub const CELL: Work = Work::ticks(16);
+    /// The same in a table of distances with more entries than the caches hold.
+    pub const UNCACHED_CELL: Work = Work::ticks(80);
+    pub const CACHED_DISTANCES: usize = 1 << 20;
     /// A pass over the board, of about ten operations on sets: for each word, and for each set on
     /// the heap.
     pub const PASS_A_WORD: Work = Work::ticks(6);

@@ -120,6 +120,25 @@ fn what_is_written_reads_back_as_the_same_levels() {
 }
 
 #[test]
+fn an_authors_solution_comes_back_shorter() {
+    let sandbox = Sandbox::new();
+    sandbox.write_hard_level("draft.xsb");
+    let pushes_after = |pack: &str, nodes: u32, exported: &str| {
+        let record = sandbox
+            .solve(&format!("{pack} --node-limit {nodes}"), 0)
+            .remove(0);
+        let export = sandbox.run("export out --format sok --solutions", 0);
+        sandbox.write(exported, export.out);
+        record["solution_pushes"].as_u64().unwrap()
+    };
+    // With the same limit, only a search that starts from the stored solution can get further.
+    let own = pushes_after("draft.xsb", 120_000, "pack.sok");
+    let improved = pushes_after("pack.sok", 120_000, "improved.sok");
+    assert!(improved < own, "{improved} {own}");
+    assert_eq!(pushes_after("improved.sok", 1, "again.sok"), improved);
+}
+
+#[test]
 fn a_level_that_does_not_fit_stops_the_export_before_it_starts() {
     let (sandbox, _) = finished_run();
     for (format, culprit) in [

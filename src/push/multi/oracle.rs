@@ -24,7 +24,7 @@ use crate::rng::SeededRng;
 use crate::search::{Limits, Meter};
 use crate::testing::{rng, with_meter};
 
-/// Levels with more positions than this are passed over.
+/// Random levels with more positions than this are passed over.
 const MAX_POSITIONS: usize = 6000;
 
 /// Rooms with corridors, in half of which the goals lie together.
@@ -105,7 +105,7 @@ impl Sample {
             sample.board.cells[goal] = tile::GOAL;
         }
 
-        sample.to_end = sample.explore(Mode::Pull, sample.solved_states())?;
+        sample.to_end = sample.explore(Mode::Pull, sample.solved_states(), MAX_POSITIONS)?;
         let mut solvable: Vec<_> = sample
             .to_end
             .iter()
@@ -115,7 +115,7 @@ impl Sample {
         let (far, start) = solvable[solvable.len() - 1 - rng.below(solvable.len() / 8 + 1)];
         sample.board = sample.board_at(start);
         sample.start = start;
-        sample.from_start = sample.explore(Mode::Push, vec![start])?;
+        sample.from_start = sample.explore(Mode::Push, vec![start], MAX_POSITIONS)?;
         (far > 2 * count as u32).then_some(sample)
     }
 
@@ -152,10 +152,10 @@ impl Sample {
             player: board.find(tile::PLAYER).unwrap(),
         };
         let mut sample = Self::unexplored(board, start);
-        sample.to_end = sample.explore(Mode::Pull, sample.solved_states()).unwrap();
-        sample.from_start = sample
-            .explore(Mode::Push, vec![sample.normalised(start)])
-            .unwrap();
+        let explore = |mode, first| sample.explore(mode, first, usize::MAX).unwrap();
+        let to_end = explore(Mode::Pull, sample.solved_states());
+        sample.from_start = explore(Mode::Push, vec![start]);
+        sample.to_end = to_end;
         sample
     }
 
@@ -225,7 +225,7 @@ impl Sample {
             .collect()
     }
 
-    fn explore(&self, mode: Mode, first: Vec<State>) -> Option<BTreeMap<State, u32>> {
+    fn explore(&self, mode: Mode, first: Vec<State>, most: usize) -> Option<BTreeMap<State, u32>> {
         let mut distances: BTreeMap<_, _> = first
             .into_iter()
             .map(|state| (self.normalised(state), 0))
@@ -241,7 +241,7 @@ impl Sample {
                     far + 1
                 });
             }
-            if distances.len() > MAX_POSITIONS {
+            if distances.len() > most {
                 return None;
             }
         }
@@ -387,6 +387,8 @@ impl Coverage {
     }
 
     pub fn assert_complete(&self) {
+        // Shown with `--nocapture`.
+        println!("{:?}", self.0);
         assert!(
             !self.0.is_empty() && self.0.values().all(|&count| count > 0),
             "{:?}",

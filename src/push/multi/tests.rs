@@ -249,6 +249,27 @@ fn every_objective_has_a_solution_as_soon_as_the_fewest_pushes_has() {
 }
 
 #[test]
+fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
+    let pool = &MemoryPool::exact(ROOMY);
+    let mut coverage = Coverage::default();
+    let is_for_pushes = |trial: &Trial| trial.objective == Objective::Pushes;
+    for mut trial in trials(2, 1).filter(is_for_pushes) {
+        trial.schedule.first_stage = Work::NODE;
+        let mut moves_after = |polishing| {
+            trial.schedule.polishing = polishing;
+            match trial.run(Aim::Optimum, None, pool)? {
+                (Verdict::Optimal(moves), _) => Some(moves.len()),
+                _ => None,
+            }
+        };
+        let (rough, polished) = (moves_after(Work::NONE), moves_after(SCHEDULE.polishing));
+        assert!(polished <= rough);
+        coverage.note("a shorter walk", polished < rough);
+    }
+    coverage.assert_complete();
+}
+
+#[test]
 fn measuring_ends_with_the_first_stage() {
     let pool = &MemoryPool::exact(ROOMY);
     let level = Sample::drawn(&["@    ", " $$$ ", " ... ", "  #  "]);

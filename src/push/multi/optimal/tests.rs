@@ -1,18 +1,24 @@
 //! Small levels end in the first stage, so each search is run on them directly, from many
 //! positions.
 
+use std::iter::zip;
+
 use strum::VariantArray;
 
 use super::dominance::Dominance;
 use super::symmetry::Images;
 use super::walk_distances::WalkDistances;
 use super::{AStar, BaeStar, LeanAStar, MoveSearch};
-use crate::grid::{Board, Cell};
+use crate::game::Puzzle;
+use crate::grid::{Board, Cell, tile};
 use crate::model::Cost;
 use crate::push::Objective;
+use crate::push::floor::Floor;
 use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, cost_of, in_a_turn};
 use crate::push::multi::search::{Progress, Search, Turn};
-use crate::testing::rng;
+use crate::push::textbook::uniform_cost;
+use crate::rng::SeededRng;
+use crate::testing::{rng, turned};
 
 type Word = [u64; 1];
 type Starter = fn(&mut Turn<Word>) -> Box<dyn Search<Word>>;
@@ -117,36 +123,62 @@ fn the_search_from_both_ends_finds_the_fewest_pushes() {
     );
 }
 
-/// Every way to put the boxes on rooms that have two, four or eight symmetries. A start keeps some
-/// of them.
+/// A few walls, boxes and goals, with their images under two rotations or reflections.
+fn symmetric_level(rng: &mut SeededRng) -> Option<Board> {
+    let (width, height) = [(5, 5), (6, 6), (5, 6), (4, 7)][rng.below(4)];
+    let mut level = Puzzle {
+        board: Board::filled(width, height, tile::FLOOR),
+        ..Puzzle::default()
+    };
+    for (flag, most) in [(tile::WALL, 5), (tile::PIECE, 2), (tile::GOAL, 2)] {
+        for _ in 0..rng.among(&(1..=most)) {
+            level.board.cells[rng.below(width * height)] |= flag;
+        }
+    }
+    let way_count = if width == height { 8 } else { 4 };
+    for way in [rng.below(way_count), rng.below(way_count)].repeat(4) {
+        let image = turned(&level, way).board.cells;
+        zip(&mut level.board.cells, image).for_each(|(tile, image)| *tile |= image);
+    }
+    let mut board = level.board;
+    let player = rng.below(width * height);
+    board.cells[player] |= tile::PLAYER;
+
+    let is_clash = |&flags: &u8| {
+        flags & tile::WALL != 0 && flags != tile::WALL
+            || flags & tile::PLAYER != 0 && flags & tile::PIECE != 0
+    };
+    let floor = Floor::<Word>::of_board(&board);
+    let boxes = board.count(tile::PIECE);
+    let is_level = !board.cells.iter().any(is_clash)
+        && floor.regions(floor.cells.clone()).count() == 1
+        && boxes == board.count(tile::GOAL)
+        && (2..=4).contains(&boxes)
+        && board.cells.contains(&tile::PIECE);
+    is_level.then_some(board)
+}
+
 #[test]
 fn the_search_from_both_ends_loses_nothing_by_symmetry() {
-    let rooms: [&[&str]; 4] = [
-        &["@    ", " * * ", "  #  ", " * * ", "     "],
-        &["@  # ", "# *  ", " * * ", "  * #", " #   "],
-        &["@   ", " ** ", "#  #", "    ", " ** ", "    "],
-        &["@ #  ", "     ", "# *  ", "  #* ", "  *  "],
-    ];
     let start: Starter = |turn| Box::new(BaeStar::new(turn).unwrap());
+    let count = |turn: &mut Turn<Word>| {
+        let images = Images::new(&turn.shared.forward, turn.meter).unwrap();
+        images.iter().count()
+    };
+    let levels = (0..).filter_map(|stream| {
+        let board = symmetric_level(&mut rng(stream))?;
+        let symmetries = in_a_turn(&board, Objective::Pushes, count)?;
+        (symmetries > 1).then_some((board, symmetries))
+    });
     let mut coverage = Coverage::default();
-    for room in rooms.map(Sample::drawn) {
-        for state in room.states() {
-            let board = room.board_at(state);
-            let count = |turn: &mut Turn<Word>| {
-                let images = Images::new(&turn.shared.forward, turn.meter).unwrap();
-                images.iter().count()
-            };
-            let symmetries = in_a_turn(&board, Objective::Pushes, count).unwrap_or(1);
-            let optimum = room.optimum(Objective::Pushes, state);
-            if symmetries > 1 && optimum.is_none_or(|optimum| optimum.first > 0) {
-                let found = finish(&board, Objective::Pushes, start, optimum);
-                assert_eq!(found, optimum, "{board:?}");
-                coverage.note("two", symmetries == 2);
-                coverage.note("four", symmetries == 4);
-                coverage.note("eight", symmetries == 8);
-                coverage.note("unsolvable", optimum.is_none());
-            }
-        }
+    for (board, symmetries) in levels.take(300) {
+        let optimum = uniform_cost(&board, Objective::Pushes);
+        let found = finish(&board, Objective::Pushes, start, optimum);
+        assert_eq!(found, optimum, "{board:?}");
+        coverage.note("two", optimum.is_some() && symmetries == 2);
+        coverage.note("four", optimum.is_some() && symmetries == 4);
+        coverage.note("eight", symmetries == 8);
+        coverage.note("unsolvable", optimum.is_none());
     }
     coverage.assert_complete();
 }

@@ -12,7 +12,8 @@ type Word = [u64; 1];
 
 /// Runs `test` on every position that can be solved, with its fewest pushes and its own prices.
 fn at_every_position(mut test: impl FnMut(&Sample, State, u32, &Waste<Word>, &mut Turn<Word>)) {
-    let two_conflicts = Sample::drawn(&["    #    ", ".$$   $$.", ".   @   ."]);
+    let two_conflicts =
+        Sample::drawn(&["##       ##", ".. $$@$$ ..", "##       ##", "###     ###"]);
     for sample in SAMPLES.iter().chain([&two_conflicts]) {
         in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
             for state in sample.states() {
@@ -54,7 +55,12 @@ fn the_penalties_of_disjoint_groups_never_pass_the_fewest_pushes() {
     at_every_position(|sample, state, fewest, waste, turn| {
         let mut cells: Vec<Cell> = state.box_cells().collect();
         let count = rng.among(&(1..=cells.len()));
-        rng.draw(&mut cells, count);
+        if rng.below(2) == 0 {
+            rng.draw(&mut cells, count);
+        } else {
+            // Boxes that are in each other's way then mostly stay together.
+            cells.sort_by_key(|cell| cell.index() % sample.board.width);
+        }
         let penalties = [&cells[..count], &cells[count..]].map(|cells| {
             let group = CellSet::of(sample.board.cells.len(), cells.iter().copied());
             let mut search = GroupSearch::new(group, state.player, waste, turn).unwrap();
