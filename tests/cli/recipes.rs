@@ -14,7 +14,7 @@ fn the_recipes_do_what_they_say() {
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap())
         .collect();
-    assert_eq!(blocks.len(), 5);
+    assert_eq!(blocks.len(), 6);
     for block in blocks {
         finish(sandbox.shell(block), 0);
     }
@@ -36,6 +36,8 @@ fn the_recipes_do_what_they_say() {
         .map(|record| record["difficulty"].as_f64().unwrap())
         .collect();
     assert!(scores.len() > 5 && scores.is_sorted());
+    let solutions = sandbox.read("shorter.sok").matches("\nSolution").count();
+    assert_eq!(solutions, scores.len());
     assert_eq!(sandbox.read("tests.out").lines().count(), 50);
     assert!(sandbox.path("runs/all/levels.csv").exists());
 }
