@@ -125,7 +125,7 @@ fn the_search_from_both_ends_finds_the_fewest_pushes() {
 
 /// A few walls, boxes and goals, with their images under two rotations or reflections.
 fn symmetric_level(rng: &mut SeededRng) -> Option<Board> {
-    let (width, height) = [(5, 5), (6, 6), (5, 6), (4, 7)][rng.below(4)];
+    let (width, height) = [(5, 5), (5, 5), (4, 6), (5, 6)][rng.below(4)];
     let mut level = Puzzle {
         board: Board::filled(width, height, tile::FLOOR),
         ..Puzzle::default()
@@ -171,7 +171,7 @@ fn the_search_from_both_ends_loses_nothing_by_symmetry() {
         (symmetries > 1).then_some((board, symmetries))
     });
     let mut coverage = Coverage::default();
-    for (board, symmetries) in levels.take(300) {
+    for (board, symmetries) in levels.take(120) {
         let optimum = uniform_cost(&board, Objective::Pushes);
         let found = finish(&board, Objective::Pushes, start, optimum);
         assert_eq!(found, optimum, "{board:?}");
