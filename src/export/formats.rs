@@ -1,12 +1,13 @@
 //! The formats that `export` writes. Each reads back as the same levels.
 
 use std::io::{self, Write};
+use std::iter::once;
 
 use super::Request;
 use crate::draw;
 use crate::game::Game;
 use crate::grid::{MAX_SIDE, tile};
-use crate::model::Reason;
+use crate::model::{Reason, Solution};
 use crate::push::Border;
 use crate::report::{Record, write_with_board};
 
@@ -77,25 +78,30 @@ pub(super) fn render(record: &Record, request: &Request, into: &mut Vec<u8>) {
                     );
                 }
             }
-            if let Some(solution) = record
-                .solution()
-                .filter(|solution| request.with_solutions && solution.moves() > 0)
+            if request.with_solutions
+                && let Some(solution) = best_solution(record)
             {
-                into.extend(
-                    format!(
-                        "\nSolution {}/{}\n",
-                        solution.moves(),
-                        solution.pushes().unwrap_or(0)
-                    )
-                    .bytes(),
-                );
-                solution
-                    .letters
-                    .chunks(SOLUTION_LINE)
-                    .for_each(|line| into.extend(line.iter().chain(b"\n")));
+                write_solution(&solution, into);
             }
             into.push(b'\n');
         }
+    }
+}
+
+/// An easy level's record ignores the solution that came with it, which may walk less.
+fn best_solution(record: &Record) -> Option<Solution> {
+    let found = record.solution().filter(|solution| solution.moves() > 0)?;
+    let stored = record.level.stored_solution(record.rules);
+    once(found.clone())
+        .chain(stored)
+        .min_by_key(|solution| record.rules.rank(solution))
+}
+
+fn write_solution(solution: &Solution, into: &mut Vec<u8>) {
+    let pushes = solution.pushes().unwrap_or(0);
+    into.extend(format!("\nSolution {}/{pushes}\n", solution.moves()).bytes());
+    for line in solution.letters.chunks(SOLUTION_LINE) {
+        into.extend(line.iter().chain(b"\n"));
     }
 }
 

@@ -35,4 +35,10 @@ impl Rules {
             None => Cost::new(solution.moves(), 0),
         }
     }
+
+    /// Orders solutions from best to worst: by cost, and then by the other quantity.
+    pub fn rank(&self, solution: &Solution) -> Cost {
+        let objective = self.objective.with_ties_broken();
+        Self { objective, ..*self }.cost(solution)
+    }
 }

@@ -99,7 +99,7 @@ impl Entry {
         self.solutions
             .iter()
             .filter_map(replay)
-            .min_by_key(|solution| rules.cost(solution))
+            .min_by_key(|solution| rules.rank(solution))
     }
 
     /// What the solutions that came with a valid level show.
