@@ -1,6 +1,6 @@
 //! Which levels a pass takes, and what it does with each.
 
-use crate::game::Game;
+use crate::game::{Game, Rules};
 use crate::model::Reason;
 use crate::search::{Aim, Limits};
 use crate::store::{Listed, Saved};
@@ -36,7 +36,13 @@ pub(super) struct Job {
 impl Pass {
     /// `memory` is the size of the pool.
     #[inline]
-    pub fn job_for(&self, level: &Listed, earlier: Option<&Saved>, memory: usize) -> Option<Job> {
+    pub fn job_for(
+        &self,
+        level: &Listed,
+        earlier: Option<&Saved>,
+        rules: &Rules,
+        memory: usize,
+    ) -> Option<Job> {
         let search = |aim| {
             Some(Job {
                 aim,
@@ -49,6 +55,7 @@ impl Pass {
         let could_get_further = earlier.could_get_further(self.limits, memory);
         match self.purpose {
             Purpose::First if could_get_further => search(Aim::Optimum),
+            Purpose::First if has_a_new_start(level, earlier, rules) => search(Aim::Optimum),
             Purpose::Rating if earlier.needs_rating() => {
                 let nodes = earlier
                     .outcome
@@ -92,6 +99,15 @@ pub(super) fn is_open(saved: &Saved) -> bool {
 #[inline]
 pub(super) fn is_unsolved(level: &Listed, saved: &Saved) -> bool {
     is_open(saved) && saved.outcome.solution.is_none() && level.stored.is_none()
+}
+
+/// Whether the level has come with a better solution since its last try.
+#[inline]
+fn has_a_new_start(level: &Listed, saved: &Saved, rules: &Rules) -> bool {
+    !saved.outcome.is_decided()
+        && level
+            .stored_solution(rules)
+            .is_some_and(|stored| saved.outcome.would_gain_by(&stored, rules))
 }
 
 /// Whether its neighbours left it without memory.

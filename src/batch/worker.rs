@@ -70,7 +70,9 @@ impl<'a> Worker<'a> {
         }
 
         let mut latest = run.result(chunk.first + place, &mut self.reader)?;
-        let job = self.pass.job_for(&level, latest.as_ref(), pool.size());
+        let job = self
+            .pass
+            .job_for(&level, latest.as_ref(), run.rules(), pool.size());
         if let Some(job) = job
             && let Some((saved, visit)) = self.attempt(&level, place, job, latest.as_ref())?
         {

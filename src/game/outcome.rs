@@ -106,6 +106,12 @@ impl Outcome {
         Self { stats, ..self }
     }
 
+    /// Whether the level is undecided, and has no solution as good as this.
+    pub(crate) fn would_gain_by(&self, solution: &Solution, rules: &Rules) -> bool {
+        let is_worse = |kept: &Solution| rules.rank(kept) > rules.rank(solution);
+        !self.is_decided() && self.solution.as_ref().is_none_or(is_worse)
+    }
+
     /// The first half of [`offer`](Self::offer), for a solution with this rating.
     pub(crate) fn keep_if_better(
         &mut self,
@@ -113,12 +119,7 @@ impl Outcome {
         rating: Option<Rating>,
         rules: &Rules,
     ) {
-        let ranking = Rules {
-            objective: rules.objective.with_ties_broken(),
-            ..*rules
-        };
-        let is_better = |kept: &Solution| ranking.cost(&solution) < ranking.cost(kept);
-        if !self.is_decided() && self.solution.as_ref().is_none_or(is_better) {
+        if self.would_gain_by(&solution, rules) {
             self.status = Status::Feasible;
             self.solution = Some(solution);
             self.rating = rating;

@@ -139,6 +139,36 @@ fn an_authors_solution_comes_back_shorter() {
 }
 
 #[test]
+fn a_solution_that_is_added_after_a_run_gets_shortened_at_the_same_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write_hard_level("draft.xsb");
+    let pushes = |command: &str| {
+        let record = sandbox.solve(command, 0).remove(0);
+        record["solution_pushes"].as_u64()
+    };
+    let own = pushes("draft.xsb --node-limit 120000").unwrap();
+    let export = sandbox.run("export out --format sok --solutions", 0);
+    sandbox.write("pack.sok", export.out);
+
+    assert_eq!(pushes("draft.xsb --node-limit 80000"), None);
+    sandbox.run("solve pack.sok --node-limit 80000 --out out", 0);
+    let resumed = json_lines(&sandbox.read("out/levels.jsonl")).remove(0);
+    assert!(resumed["solution_pushes"].as_u64().unwrap() < own);
+}
+
+#[test]
+fn of_solutions_with_as_many_pushes_the_one_that_walks_least_is_written() {
+    let sandbox = Sandbox::new();
+    let board = "##########\n#.$@  $ .#\n##########\n";
+    let solutions = "\nSolution\nrrRRllllL\n\nSolution\nLrrrRR\n";
+    sandbox.write("pack.sok", format!("{board}{solutions}"));
+    let record = sandbox.solve("pack.sok", 0).remove(0);
+    assert_eq!(record["solution"], "rrRRllllL");
+    let export = sandbox.run("export out --format sok --solutions", 0).out;
+    assert!(export.contains("Solution 6/3\nLrrrRR\n"), "{export}");
+}
+
+#[test]
 fn a_level_that_does_not_fit_stops_the_export_before_it_starts() {
     let (sandbox, _) = finished_run();
     for (format, culprit) in [
