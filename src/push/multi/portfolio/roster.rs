@@ -56,13 +56,7 @@ pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(Role, usize)> {
             [preparations(&searches), searches].concat()
         }
         Phase::Proving => searches_for_the_optimum(shared),
-        Phase::Polishing => vec![
-            (Role::Rearranger, proof_shares::REARRANGER),
-            (
-                Role::Vicinity(vicinity::POLISHING_WIDTHS),
-                proof_shares::VICINITY,
-            ),
-        ],
+        Phase::Polishing => vec![(Role::Vicinity(vicinity::POLISHING_WIDTHS), 1)],
     }
 }
 

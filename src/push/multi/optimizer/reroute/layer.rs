@@ -107,7 +107,7 @@ impl<W: Words> Layer<'_, W> {
     }
 }
 
-/// The layers of a neighbourhood in playing order, and the cells on which its free boxes end.
+/// The layers of a neighbourhood in playing order.
 pub(super) fn layers<'a, W: Words>(
     problem: &Problem<W>,
     pushes: &'a [Push],
