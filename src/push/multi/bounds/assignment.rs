@@ -149,3 +149,25 @@ impl Hungarian {
         self.total - cheapest(old) + cheapest(new)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::push::Objective;
+    use crate::push::multi::oracle::{Sample, in_a_turn};
+
+    #[test]
+    fn prices_that_have_fallen_for_a_long_time_make_no_deadlock() {
+        let level = Sample::drawn(&["@$ .", " $ .", "    "]);
+        let total = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
+            let table = &turn.shared.forward.distances;
+            let row = |cell| table.sides.facing(cell, level.start.player);
+            let boxes: Vec<_> = level.start.box_cells().map(row).collect();
+            let mut hungarian = Hungarian::default();
+            hungarian.reset(boxes.len(), table.sides.len());
+            hungarian.prices.fill(-NEVER / 2);
+            hungarian.solve(&table.distances, &boxes, turn.meter)
+        });
+        assert_eq!(total, Some(4));
+    }
+}

@@ -94,7 +94,7 @@ fn a_huge_sum_of_distances_is_not_taken_for_a_deadlock() {
     const SIDE: usize = 1700;
     let mut board = Board::filled(SIDE, SIDE, tile::FLOOR);
     board.cells[0] = tile::PLAYER;
-    for number in 0..50_000 {
+    for number in 0..60_000 {
         let cell = (1 + number / 224) * SIDE + 1 + number % 224 * 2;
         board.cells[cell] = tile::PIECE;
         board.cells[SIDE * SIDE - 1 - cell] = tile::GOAL;
@@ -108,5 +108,7 @@ fn a_huge_sum_of_distances_is_not_taken_for_a_deadlock() {
         let bound = matching.measure(&boxes, Cell::new(0), meter);
         bound.zip(matching.after(Push::new(Cell::new(SIDE + 1), Direction::Right)))
     });
-    assert!(bounds.is_some_and(|(before, after)| before > 50_000_000 && after + 1 >= before));
+    assert!(
+        bounds.is_some_and(|(before, after)| before > 50_000_000 && after.abs_diff(before) <= 1)
+    );
 }

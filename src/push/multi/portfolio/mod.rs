@@ -326,3 +326,31 @@ impl<W: Words> Portfolio<W> {
 fn needs_polishing<W>(shared: &Shared<W>) -> bool {
     shared.objective == Objective::Pushes
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::push::multi::oracle::{Sample, with_shared};
+    use crate::push::tuning::SCHEDULE;
+
+    /// The step may have taken a position from its queue and lost the children.
+    #[test]
+    fn a_search_whose_step_was_broken_off_begins_again() {
+        let level = Sample::drawn(&["@$   .", " $   .", "      "]);
+        let is_kept =
+            with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
+                let mut member = Member::new(Role::AStar(Objective::Pushes), Visitor(0));
+                member.take_turn(shared, Work::ticks(1), meter.fork());
+                assert!(member.search.is_some());
+                let news = News {
+                    progress: Err(Stop::Time),
+                    ..member.news.take().unwrap()
+                };
+                let mut portfolio = Portfolio::new(SCHEDULE, 0);
+                portfolio.members.push(member);
+                assert_eq!(portfolio.hear(0, news, 0, shared, meter), Err(Stop::Time));
+                portfolio.members[0].search.is_some()
+            });
+        assert_eq!(is_kept, Some(false));
+    }
+}

@@ -14,6 +14,11 @@ use crate::push::multi::position::{Position, PushSet};
 use crate::push::multi::problem::Problem;
 use crate::search::{Meter, Stop};
 
+struct PiCorral<W> {
+    barrier: CellSet<W>,
+    corral: CellSet<W>,
+}
+
 /// Narrows the pushes of a position to those of the PI-corral that has the fewest. The
 /// boxes must fill `wanted_goals`.
 #[inline]
@@ -34,7 +39,8 @@ pub(super) fn restrict<W: Words>(
     for corral in problem.floor.regions(corrals.clone()) {
         let could_narrow = !movable.is_subset(&problem.floor.around(&corral));
         if could_narrow
-            && let Some((barrier, corral)) = pi_barrier(problem, position, &corrals, corral, meter)?
+            && let Some(PiCorral { barrier, corral }) =
+                grow(problem, position, &corrals, corral, meter)?
             && (!barrier.is_subset(&problem.goals) || corral.intersects(wanted_goals))
             && best
                 .as_ref()
@@ -50,14 +56,14 @@ pub(super) fn restrict<W: Words>(
 }
 
 /// Grows `corral` and its barrier by whatever stands in the way of the conditions, until they hold
-/// or cannot. Gives the barrier and the corral.
-fn pi_barrier<W: Words>(
+/// or cannot.
+fn grow<W: Words>(
     problem: &Problem<W>,
     Position { boxes, reach }: &Position<W>,
     corrals: &CellSet<W>,
     mut corral: CellSet<W>,
     meter: &mut Meter,
-) -> Result<Option<(CellSet<W>, CellSet<W>)>, Stop> {
+) -> Result<Option<PiCorral<W>>, Stop> {
     let floor = &problem.floor;
     let mut barrier = floor.nothing();
     loop {
@@ -79,7 +85,7 @@ fn pi_barrier<W: Words>(
             in_the_way |= floor.beside(&(could_be_first - within_reach), direction);
         }
         if in_the_way.is_empty() {
-            return Ok(Some((barrier, corral)));
+            return Ok(Some(PiCorral { barrier, corral }));
         }
         barrier |= &in_the_way & boxes;
         corral = floor.spread(corral | (in_the_way & corrals), corrals);
