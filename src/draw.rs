@@ -5,27 +5,24 @@ use crate::grid::{Board, tile};
 use crate::push::Border;
 
 /// XSB rows. Floor is `-` in a row without a wall, which could otherwise be taken for a blank line.
-pub(crate) fn xsb_rows(board: &Board) -> impl Iterator<Item = String> {
-    board.rows().map(|row| {
-        let floor = if row.contains(&tile::WALL) { ' ' } else { '-' };
-        let glyph = |&tile: &u8| match tile {
-            tile::FLOOR => floor,
-            _ => char::from(b" #$#.#*#@###+###"[usize::from(tile & 15)]),
-        };
-        row.iter()
-            .map(glyph)
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-    })
+fn xsb_rows(board: &Board) -> String {
+    let mut text = Vec::with_capacity(board.cells.len() + board.height);
+    for row in board.rows() {
+        let mut glyphs = *b" #$#.#*#@###+###";
+        if !row.contains(&tile::WALL) {
+            glyphs[usize::from(tile::FLOOR)] = b'-';
+        }
+        text.extend(row.iter().map(|&tile| glyphs[usize::from(tile & 15)]));
+        text.truncate(text.trim_ascii_end().len());
+        text.push(b'\n');
+    }
+    String::from_utf8(text).expect("the glyphs are ASCII")
 }
 
 /// A push level in XSB, with walls around it if its edge was only implied.
 pub(crate) fn xsb(puzzle: &Puzzle) -> String {
     let walled = (puzzle.border == Border::Implied).then(|| puzzle.board.walled());
     xsb_rows(walled.as_ref().unwrap_or(&puzzle.board))
-        .map(|row| row + "\n")
-        .collect()
 }
 
 /// A digit grid with its header, unless a cell holds two things.
@@ -54,7 +51,7 @@ pub(crate) fn exact(puzzle: &Puzzle) -> Option<String> {
 /// on `.` ice.
 pub(crate) fn picture(game: Game, board: &Board) -> Vec<String> {
     match game {
-        Game::Push => xsb_rows(board).collect(),
+        Game::Push => xsb_rows(board).lines().map(str::to_owned).collect(),
         Game::Curling => board
             .rows()
             .map(|row| {

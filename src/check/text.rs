@@ -6,6 +6,7 @@ use console::{Style, style};
 
 use super::{Located, Printer, Severity};
 use crate::draw;
+use crate::game::Game;
 use crate::grid::Spot;
 use crate::input::{Entry, Notation};
 use crate::terminal::printable;
@@ -102,7 +103,7 @@ fn shown_rows(entry: &Entry, spot: Option<Spot>) -> Vec<ShownRow> {
             .skip(1)
             .map(|row| row.replace(' ', ""))
             .collect(),
-        _ => draw::xsb_rows(board).collect(),
+        _ => draw::picture(Game::Push, board),
     };
     let spacing = if entry.notation == Notation::Digits {
         " "

@@ -75,18 +75,16 @@ pub(crate) fn write(
         let file = rows.finish(&summary, folder.stage(Report::SummaryCsv)?)?;
         staged.push((Report::SummaryCsv, file));
     }
-    let mut stage = |report: Report, text: String| {
-        let mut file = folder.stage(report)?;
-        file.write(text.as_bytes())?;
-        staged.push((report, file));
-        anyhow::Ok(())
-    };
     if let Some(page) = page {
-        stage(Report::Page, page.render(&summary))?;
+        let mut file = folder.stage(Report::Page)?;
+        page.write(&summary, &mut file)?;
+        staged.push((Report::Page, file));
     }
     if wanted.contains(&Report::SummaryJson) {
+        let mut file = folder.stage(Report::SummaryJson)?;
         let json = summary_json::build(&summary, usize::MAX);
-        stage(Report::SummaryJson, format!("{json:#}\n"))?;
+        file.write(format!("{json:#}\n").as_bytes())?;
+        staged.push((Report::SummaryJson, file));
     }
     folder.publish(staged)?;
     Ok(summary)

@@ -4,6 +4,7 @@ mod curve;
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use serde_json::{Value, json};
 use strum::EnumCount;
 
@@ -14,8 +15,10 @@ use super::{Record, Summary, summary_json, write_with_board};
 use crate::draw;
 use crate::game::Game;
 use crate::model::Status;
+use crate::store::Staged;
 
 const MAX_PAGE_BYTES: usize = 2_800_000;
+const PIECE_BYTES: usize = 64 << 10;
 const FIRST_LEVELS: usize = 2000;
 const LEADERS: usize = 50;
 /// For each status that needs attention, and for duplicates.
@@ -62,8 +65,12 @@ fn shortened(text: &str) -> &str {
 
 /// JSON that can stand in a script element: with no `<`, nothing in it can close the element or
 /// open a comment.
-fn embedded(json: &str) -> String {
-    json.replace('<', "\\u003c")
+fn embedded(json: String) -> String {
+    if json.contains('<') {
+        json.replace('<', "\\u003c")
+    } else {
+        json
+    }
 }
 
 fn row(record: &Record) -> Row {
@@ -85,7 +92,8 @@ fn row(record: &Record) -> Row {
         .flatten();
     let mut json = Vec::with_capacity(1024);
     write_with_board(&record, board.as_deref(), &mut json);
-    let json = str::from_utf8(&json).expect("JSON is written from text");
+    json.shrink_to_fit();
+    let json = String::from_utf8(json).expect("JSON is written from text");
     (record.ordinal, embedded(json))
 }
 
@@ -140,7 +148,7 @@ impl Page {
         }
     }
 
-    pub fn render(mut self, summary: &Summary) -> String {
+    pub fn write(mut self, summary: &Summary, file: &mut Staged) -> Result<()> {
         self.begin_file();
         let mut run = json!({
             "summary": summary_json::build(summary, LISTED_FILES),
@@ -150,7 +158,7 @@ impl Page {
             "curves_left_out": self.curves_left_out,
         });
         shorten_all(&mut run);
-        let run = embedded(&run.to_string());
+        let run = embedded(run.to_string());
         let shell = include_str!("page.html")
             .replace("/* style */", include_str!("page.css"))
             .replace("/* script */", SCRIPT);
@@ -172,12 +180,21 @@ impl Page {
                 room -= json.len() + 1;
             }
         }
-        let levels = chosen.into_values().collect::<Vec<_>>().join(",");
-        shell.replacen(
-            "\"data\"</script>",
-            &format!("{{\"run\":{run},\"levels\":[{levels}]}}</script>"),
-            1,
-        )
+        let (head, tail) = shell
+            .split_once("\"data\"</script>")
+            .expect("the page has a place for its data");
+
+        // In pieces: every whole copy in fresh memory adds 2% to a run of 2,000 levels.
+        let mut text = format!("{head}{{\"run\":{run},\"levels\":[");
+        for (index, json) in chosen.into_values().enumerate() {
+            if text.len() >= PIECE_BYTES {
+                file.write(text.as_bytes())?;
+                text.clear();
+            }
+            text.extend([if index == 0 { "" } else { "," }, json]);
+        }
+        text.extend(["]}</script>", tail]);
+        file.write(text.as_bytes())
     }
 }
 
