@@ -75,12 +75,14 @@ impl Board {
     /// The cell one step away, unless that is off the board.
     pub fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
         let index = cell.index();
-        let inside = match direction {
-            Direction::Up => index >= self.width,
-            Direction::Right => !(index + 1).is_multiple_of(self.width),
-            Direction::Down => index + self.width < self.cells.len(),
-            Direction::Left => !index.is_multiple_of(self.width),
-        };
+        let column = index % self.width;
+        // An index, since a branch on the direction of a replayed move is mostly mispredicted.
+        let inside = [
+            index >= self.width,
+            column + 1 < self.width,
+            index + self.width < self.cells.len(),
+            column > 0,
+        ][direction.index()];
         inside.then(|| cell.offset(direction.offset(self.width)))
     }
 

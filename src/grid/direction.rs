@@ -14,7 +14,13 @@ impl Direction {
     /// Reads only the two lowest bits.
     #[inline(always)]
     pub fn from_index(index: usize) -> Self {
-        Self::ALL[index & 3]
+        // Unlike a look into `ALL`, this compiles to no load.
+        match index & 3 {
+            0 => Self::Up,
+            1 => Self::Right,
+            2 => Self::Down,
+            _ => Self::Left,
+        }
     }
 
     /// The [`bit`](Self::bit)s of the directions that pass a test. Written out, so that the test is
@@ -39,9 +45,8 @@ impl Direction {
 
     /// Reads a LURD letter of either case.
     pub fn from_letter(letter: u8) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|direction| direction.letter() == letter.to_ascii_lowercase())
+        let matching = Self::mask(|way| way.letter() == letter.to_ascii_lowercase());
+        Self::among(matching).next()
     }
 
     #[inline(always)]

@@ -10,17 +10,18 @@ pub(crate) fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Ra
     let mut walking = 0;
     // Cells count from the player's start, since only their differences matter.
     let mut player = 0;
-    let mut last_box = None;
+    let mut last_box = 0;
     for (direction, letter) in solution.directions().zip(&solution.letters) {
         player += direction.offset(board.width);
-        if letter.is_ascii_uppercase() {
-            pushes += 1;
-            box_changes += u32::from(last_box.is_some_and(|cell| cell != player));
-            last_box = Some(player + direction.offset(board.width));
-        } else {
-            // The walk to the first push depends on where the player starts, which is no part of
-            // the puzzle.
-            walking += u32::from(last_box.is_some());
+        let is_push = letter.is_ascii_uppercase();
+        // The walk to the first push depends on where the player starts, which is no part of the
+        // puzzle.
+        let has_begun = pushes > 0;
+        walking += u32::from(has_begun & !is_push);
+        box_changes += u32::from(has_begun & is_push & (last_box != player));
+        pushes += u32::from(is_push);
+        if is_push {
+            last_box = player + direction.offset(board.width);
         }
     }
     let detour = pushes.saturating_sub(stats.first_bound);

@@ -1,5 +1,7 @@
 //! How many pushes or pulls take a lone box to each goal, given the side that the player is on.
 
+use std::hint::select_unpredictable;
+
 use super::floor::Mode;
 use super::sides::{SideTable, SidedCell};
 use super::tuning::work;
@@ -19,7 +21,7 @@ pub(super) struct Distances {
 impl Distances {
     pub fn new(sides: &SideTable, columns: usize, meter: &mut Meter) -> Result<Self, Stop> {
         let table = meter.filled(NEVER, sides.len() * columns)?;
-        let queue = meter.filled(SidedCell::default(), sides.len())?;
+        let queue = meter.filled(SidedCell::default(), sides.len() + 1)?;
         Ok(Self {
             columns,
             table,
@@ -37,41 +39,45 @@ impl Distances {
         sides: &SideTable,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        self.queue.clear();
-        goals.for_each(|goal| self.reach(goal, column, 0));
+        let mut queued = 0;
+        for goal in goals {
+            queued += self.reach(goal, column, 0, queued);
+        }
         let work_a_cell = if self.table.len() > work::CACHED_DISTANCES {
             work::UNCACHED_CELL
         } else {
             work::CELL
         };
         let mut next = 0;
-        while let Some(&sided) = self.queue.get(next) {
+        while next < queued {
             meter.spend(work_a_cell)?;
+            let sided = self.queue[next];
             next += 1;
             let (cell, group) = sides.place(sided);
             let further = self.row(sided)[column] + 1;
-            for side in Direction::among(group) {
+            // Branches would mostly be mispredicted, so a move that cannot be undone leads back here.
+            for side in Direction::ALL {
                 // Undoing a push is a pull toward the player, and undoing a pull is a push away.
                 let back = mode.reversed().side(side);
-                let needs_floor_beyond = match mode {
-                    Mode::Push => sides.step(cell, back),
-                    Mode::Pull => cell,
-                };
-                if sides.is_open(needs_floor_beyond, back) {
-                    self.reach(sides.at(sides.step(cell, back), side), column, further);
-                }
+                let has_side = group & side.bit() != 0;
+                let can_land = has_side & sides.is_open(cell, back);
+                let landing = select_unpredictable(can_land, sides.step(cell, back), cell);
+                let can_undo = can_land & (mode == Mode::Pull || sides.is_open(landing, back));
+                let before = select_unpredictable(can_undo, sides.at(landing, side), sided);
+                queued += self.reach(before, column, further, queued);
             }
         }
         Ok(())
     }
 
+    /// Writes `sided` to the `end` of the queue. Gives 1 if it is new and must stay there, or else 0.
     #[inline(always)]
-    fn reach(&mut self, sided: SidedCell, column: usize, distance: i32) {
+    fn reach(&mut self, sided: SidedCell, column: usize, distance: i32, end: usize) -> usize {
         let entry = &mut self.table[sided.index() * self.columns + column];
-        if *entry == NEVER {
-            *entry = distance;
-            self.queue.push(sided);
-        }
+        let is_new = *entry == NEVER;
+        *entry = distance.min(*entry);
+        self.queue[end] = sided;
+        usize::from(is_new)
     }
 
     /// For a caller who knows the number of columns.

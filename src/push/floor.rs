@@ -179,13 +179,20 @@ impl<W: Words> Floor<W> {
         }
         let from_left = free & self.open(Direction::Left);
         let from_right = free & self.open(Direction::Right);
+        let grown = |cells: &CellSet<W>| {
+            let wider = ((cells << 1) & &from_left) | ((cells >> 1) & &from_right) | cells;
+            (((&wider << self.width) | (&wider >> self.width)) & free) | wider
+        };
         loop {
-            let wider = ((&reached << 1) & &from_left) | ((&reached >> 1) & &from_right) | &reached;
-            let taller = (((&wider << self.width) | (&wider >> self.width)) & free) | wider;
-            if taller == reached || is_enough(&taller) {
-                return taller;
+            // On one word, a step is cheaper than a mispredicted end of the loop.
+            if size_of::<W>() == size_of::<u64>() {
+                reached = grown(&grown(&reached));
             }
-            reached = taller;
+            let next = grown(&reached);
+            if next == reached || is_enough(&next) {
+                return next;
+            }
+            reached = next;
         }
     }
 

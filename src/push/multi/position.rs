@@ -87,6 +87,20 @@ impl<W: Words> PushSet<W> {
         self.0.iter().map(CellSet::len).sum()
     }
 
+    /// Writes the pushes of `boxes` to the front of `list`, which has four places a box, and says how
+    /// many there are. It takes no branch that depends on the pushes.
+    #[inline(always)]
+    pub fn list_by_box(&self, boxes: &CellSet<W>, list: &mut [Push]) -> usize {
+        let mut count = 0;
+        for cell in boxes {
+            for direction in Direction::ALL {
+                list[count] = Push::new(cell, direction);
+                count += usize::from(self.toward(direction).contains(cell));
+            }
+        }
+        count
+    }
+
     /// By direction, and then by cell.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Push> {

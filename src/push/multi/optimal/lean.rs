@@ -5,7 +5,7 @@
 //! position.
 
 use super::expanded::{Expanded, Route};
-use crate::grid::Words;
+use crate::grid::{Direction, Words};
 use crate::push::multi::first_stage::Expanding;
 use crate::push::multi::position::Push;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
@@ -21,6 +21,8 @@ pub(in crate::push::multi) struct LeanAStar<W> {
     pruner: Pruner<W>,
     expanded: Expanded<W>,
     queue: Queue<Route>,
+    /// Room for the pushes of one position.
+    children: Vec<Push>,
     expansions: usize,
 }
 
@@ -37,6 +39,7 @@ impl<W: Words> LeanAStar<W> {
             pruner,
             expanded: Expanded::new(),
             queue,
+            children: vec![Push::default(); problem.starts.len() * Direction::ALL.len()],
             expansions: 0,
         })
     }
@@ -70,13 +73,11 @@ impl<W: Words> LeanAStar<W> {
         let position = problem.position(boxes, player);
         let id = self.expanded.insert(&position, route, turn.meter)?;
         let pushes = useful_pushes(problem, &position, turn.meter)?;
-        for cell in &pushes.boxes() {
-            for direction in pushes.directions(cell) {
-                let push = Push::new(cell, direction);
-                if let Some(left) = self.pruner.bound_after(push, turn.meter) {
-                    turn.meter.note(work::QUEUE);
-                    self.enqueue(route.then(id, push), left, turn.meter)?;
-                }
+        for index in 0..pushes.list_by_box(&position.boxes, &mut self.children) {
+            let push = self.children[index];
+            if let Some(left) = self.pruner.bound_after(push, turn.meter) {
+                turn.meter.note(work::QUEUE);
+                self.enqueue(route.then(id, push), left, turn.meter)?;
             }
         }
         Ok(false)
