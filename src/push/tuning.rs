@@ -1,5 +1,5 @@
-//! Every number of the push searches that was chosen by measuring. None of them can change a
-//! verdict.
+//! The numbers that steer the push searches. None of them can change a verdict. Where no figures
+//! stand beside one, it was not measured on its own.
 //!
 //! *XSokoban* below is its 90 levels at 2 million nodes, and *the suite* every eighth level of the
 //! Large Test Suite at half a million. *Hard levels* are those of two other eighths that
@@ -141,6 +141,21 @@ pub(super) mod satisficing_shares {
 }
 
 /// The shares once there is a solution, before they fade.
+///
+/// With one member left out, on XSokoban at 1.5 million nodes and Microban II at 2 million:
+///
+/// | without | XSokoban's proofs | its pushes | its moves | Microban II's proofs |
+/// |---|---|---|---|---|
+/// | nothing | 35 | 20,969 | 73,501 | 133 |
+/// | the rerouter | 17 | 22,803 | 79,537 | |
+/// | penalties | 19 | 20,975 | 75,277 | |
+/// | vicinity search | 34 | 20,961 | 76,300 | |
+/// | the rearranger | 34 | 20,953 | 73,910 | 133 |
+/// | BAE* | 35 | 20,963 | 73,602 | 129 |
+/// | A* | 36 | 20,949 | 72,977 | 133 |
+///
+/// The rearranger saves 1.5% of the pushes on 29 Sasquatch levels. A* raises XSokoban's bounds by 18
+/// in all, and is the only proof of `pushes-moves`.
 pub(super) mod proof_shares {
     use crate::search::Work;
 
