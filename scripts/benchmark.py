@@ -160,6 +160,17 @@ def strength(bench: Bench, sources: list[Path], every: int, objective: str) -> N
         row(source.name, objective, len(records), len(found), proven, excess)
 
 
+def first_solutions(bench: Bench, sources: list[Path], every: int) -> None:
+    """`check` runs the searches of `solve`, but stops at a level's first solution."""
+    table("levels from", "levels", "with a solution")
+    for source in sources:
+        sample = sampled(bench, source, every)
+        levels = sample.read_text().count("\n\n")
+        bench.run(PROGRAM, "check", sample, "--time-limit", "10s", "--format", "json", "--quiet")
+        codes = [json.loads(line)["code"] for line in bench.output.read_text().splitlines()]
+        row(source.name, levels, levels - codes.count("undecided"))
+
+
 def boxoban(bench: Bench, folder: Path) -> None:
     timed = bench.solve(folder, repeats=1)
     optima = Counter(record["optimal"] for record in bench.records() if record["status"] == "solved")
@@ -188,7 +199,7 @@ def main() -> None:
         "--strength", type=Path, nargs="+", metavar="PATH", help="instead, solve packs or folders at 10 s"
     )
     parser.add_argument("--every", type=int, default=1, metavar="N", help="with --strength, take every N-th level")
-    parser.add_argument("--objective", default="pushes", help="with --strength (default: pushes)")
+    parser.add_argument("--objective", default="pushes", help="with --strength: pushes (default), another, or any")
     parser.add_argument("--boxoban", type=Path, metavar="FOLDER", help="instead, solve all of it and check the optima")
     parser.add_argument("--growth", action="store_true", help="instead, run up to ten million levels (needs 20 GB)")
     arguments = parser.parse_args()
@@ -198,7 +209,9 @@ def main() -> None:
     subprocess.run(build, cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        if arguments.strength:
+        if arguments.strength and arguments.objective == "any":
+            first_solutions(bench, arguments.strength, arguments.every)
+        elif arguments.strength:
             strength(bench, arguments.strength, arguments.every, arguments.objective)
         if arguments.boxoban:
             boxoban(bench, arguments.boxoban)
