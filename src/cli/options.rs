@@ -15,6 +15,9 @@ use crate::input::{Globs, ReadOptions, Trouble};
 use crate::push::Objective;
 use crate::search::{Limits, MemoryPool};
 use crate::store::Report;
+use crate::terminal::{counted, warn};
+
+const MOST_THREADS_A_CORE: usize = 4;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -193,10 +196,15 @@ pub(super) struct ThreadArgs {
 impl ThreadArgs {
     /// Starts the threads, and says how many there are.
     pub fn start(&self) -> Result<usize> {
-        let threads = self
-            .threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get);
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let wanted = self.threads.map_or(cores, NonZeroUsize::get);
+        let threads = wanted.min(cores * MOST_THREADS_A_CORE);
+        if threads < wanted {
+            let cores = counted(cores as u64, "core");
+            warn(format_args!(
+                "{wanted} threads would only wait for {cores}; using {threads}"
+            ));
+        }
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build_global()

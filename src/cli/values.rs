@@ -8,6 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use crate::store::Shard;
+use crate::terminal::warn;
+
+/// A bare number below this was hardly meant as bytes.
+const LEAST_LIKELY_BYTES: u64 = 1 << 20;
 
 /// A limit that can be switched off with `none`.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +49,13 @@ where
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let mut units = text.split(|sign: char| !sign.is_alphabetic());
+    if units.any(|unit| unit == "M") && humantime::parse_duration(text).is_ok() {
+        let minutes = text.replace('M', "m");
+        warn(format_args!(
+            "in {text}, M means months; for minutes, write {minutes}"
+        ));
+    }
     humantime::parse_duration(text)
         .ok()
         .filter(|time| !time.is_zero())
@@ -76,6 +87,11 @@ pub(super) fn max_throws(text: &str) -> Result<OrNone<u32>, &'static str> {
 }
 
 pub(super) fn size(text: &str) -> Result<u64, &'static str> {
+    if let Ok(bytes @ 1..LEAST_LIKELY_BYTES) = text.parse() {
+        warn(format_args!(
+            "a size of {bytes} is in bytes; did you mean {bytes}MiB?"
+        ));
+    }
     text.parse::<bytesize::ByteSize>()
         .ok()
         .map(|size| size.as_u64())
