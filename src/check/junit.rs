@@ -1,23 +1,44 @@
 //! Findings as JUnit XML: a suite a file, a case a finding, and one passing case for the levels
 //! without any.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use quick_xml::Writer;
 use quick_xml::events::BytesText;
+use tempfile::SpooledTempFile;
 
 use super::{Located, Printer, Severity, text};
 use crate::terminal::{counted, printable};
 
+/// A file's cases beyond this wait on disk.
+const CASES_IN_MEMORY: usize = 1 << 20;
+
 #[derive(Default)]
 pub(super) struct Junit {
     has_begun: bool,
-    /// The current file's cases. They wait, since a suite begins with their counts.
-    cases: Vec<u8>,
+    suite: Suite,
+}
+
+/// The current file.
+struct Suite {
+    /// They wait, since a suite begins with their counts.
+    cases: BufWriter<SpooledTempFile>,
     tests: u64,
     failures: u64,
     levels_with_findings: u64,
     last_level: u64,
+}
+
+impl Default for Suite {
+    fn default() -> Self {
+        Self {
+            cases: BufWriter::new(SpooledTempFile::new(CASES_IN_MEMORY)),
+            tests: 0,
+            failures: 0,
+            levels_with_findings: 0,
+            last_level: 0,
+        }
+    }
 }
 
 impl Junit {
@@ -34,6 +55,7 @@ impl Junit {
 
 impl Printer for Junit {
     fn finding(&mut self, found: &Located, _: &mut dyn Write) -> io::Result<()> {
+        let suite = &mut self.suite;
         let code = found.finding.code.name();
         let file = printable(found.file);
         let name = found.entry.map_or_else(
@@ -41,13 +63,13 @@ impl Printer for Junit {
             |entry| format!("level {}: {code}", entry.number),
         );
         if let Some(entry) = found.entry {
-            self.levels_with_findings +=
-                u64::from(std::mem::replace(&mut self.last_level, entry.number) != entry.number);
+            suite.levels_with_findings +=
+                u64::from(std::mem::replace(&mut suite.last_level, entry.number) != entry.number);
         }
-        self.tests += 1;
-        self.failures += u64::from(found.severity == Severity::Error);
+        suite.tests += 1;
+        suite.failures += u64::from(found.severity == Severity::Error);
         let details = console::strip_ansi_codes(&text::render(found)).into_owned();
-        let mut xml = Writer::new(&mut self.cases);
+        let mut xml = Writer::new(&mut suite.cases);
         xml.create_element("testcase")
             .with_attributes([("name", &name[..]), ("classname", &file), ("file", &file)])
             .write_inner_content(|xml| {
@@ -62,24 +84,18 @@ impl Printer for Junit {
                     .write_text_content(BytesText::new(&details))
                     .map(drop)
             })?;
-        writeln!(self.cases)
+        writeln!(suite.cases)
     }
 
     fn end_of_file(&mut self, file: &str, levels: u64, out: &mut dyn Write) -> io::Result<()> {
         self.begin(out)?;
-        let Self {
+        let Suite {
             mut cases,
             mut tests,
             failures,
             levels_with_findings,
             ..
-        } = std::mem::replace(
-            self,
-            Self {
-                has_begun: true,
-                ..Self::default()
-            },
-        );
+        } = std::mem::take(&mut self.suite);
         let file = printable(file);
         if levels > levels_with_findings {
             let name = format!(
@@ -100,10 +116,11 @@ impl Printer for Junit {
                 ("failures", &counts[1]),
                 ("errors", "0"),
             ];
+            cases.rewind()?;
             Writer::new(&mut *out)
                 .create_element("testsuite")
                 .with_attributes(attributes)
-                .write_inner_content(|xml| xml.get_mut().write_all(&cases))?;
+                .write_inner_content(|xml| io::copy(cases.get_mut(), xml.get_mut()).map(drop))?;
             writeln!(out)?;
         }
         Ok(())

@@ -4,6 +4,7 @@ mod finding;
 mod inspect;
 mod json;
 mod junit;
+mod output;
 mod text;
 
 use std::convert::Infallible;
@@ -19,6 +20,7 @@ use self::finding::Finding;
 pub(crate) use self::finding::{Code, Policy, Severity};
 use self::inspect::Inspection;
 pub(crate) use self::inspect::Inspector;
+use self::output::Output;
 use crate::batch::{Corpus, CorpusTotals, on_all_threads};
 use crate::duplicates::{Duplicates, FileNames};
 use crate::input::{self, Ending, Entry, Event, Trouble};
@@ -64,6 +66,7 @@ pub(crate) struct Totals {
     pub findings: [u64; Severity::COUNT],
 }
 
+/// Fails with a broken pipe only if nobody reads on and an error has been found.
 pub(crate) fn check(
     corpus: &Corpus,
     inspector: &Inspector,
@@ -81,7 +84,7 @@ pub(crate) fn check(
     let mut checker = Checker {
         inspector,
         printer,
-        out,
+        out: Output::new(out),
         progress,
         duplicates,
         names,
@@ -122,14 +125,15 @@ pub(crate) fn check(
     failure.map_or(Ok(()), Err)?;
     checker.round(&mut steps, &mut entries)?;
     progress.finish();
-    checker.printer.end(checker.out)?;
+    checker.printer.end(&mut checker.out)?;
+    checker.out.flush()?;
     Ok(checker.totals)
 }
 
 struct Checker<'a> {
     inspector: &'a Inspector,
     printer: Box<dyn Printer>,
-    out: &'a mut dyn Write,
+    out: Output<'a>,
     progress: &'a Progress,
     duplicates: Duplicates,
     names: FileNames,
@@ -157,7 +161,11 @@ impl Checker<'_> {
                 }
             }
             self.out.flush()
-        })
+        })?;
+        if self.out.is_closed && self.totals.findings[Severity::Error as usize] > 0 {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        Ok(())
     }
 
     fn inspect_all(&self, entries: &[Entry]) -> Vec<Inspection> {
@@ -251,8 +259,11 @@ impl Checker<'_> {
         findings
             .iter()
             .try_for_each(|finding| self.report(file, None, finding))?;
-        self.printer
-            .end_of_file(file, std::mem::take(&mut self.levels_in_file), self.out)
+        self.printer.end_of_file(
+            file,
+            std::mem::take(&mut self.levels_in_file),
+            &mut self.out,
+        )
     }
 
     fn report(&mut self, file: &str, entry: Option<&Entry>, finding: &Finding) -> io::Result<()> {
@@ -267,7 +278,7 @@ impl Checker<'_> {
                 severity,
                 finding,
             },
-            self.out,
+            &mut self.out,
         )
     }
 }

@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::io::ErrorKind;
 
 use anyhow::Result;
 use clap::Args;
@@ -81,14 +81,11 @@ impl Check {
             pool,
             policy,
         };
-        let totals = check::check(
-            &corpus,
-            &inspector,
-            self.format,
-            &mut out,
-            &Progress::new(self.quiet),
-        )?;
-        out.flush()?;
+        let progress = Progress::new(self.quiet);
+        let totals = match check::check(&corpus, &inspector, self.format, &mut out, &progress) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(Exit::Faults),
+            checked => checked?,
+        };
         if totals.corpus.levels == 0 {
             return Err(self.corpus.nothing_found(&totals.corpus));
         }
