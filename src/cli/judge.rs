@@ -1,17 +1,20 @@
-use std::io::Write;
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
 use super::options::{CurlingArgs, LimitArgs, ensure_exists};
 use super::{Exit, output, values};
 use crate::game::Game;
-use crate::input::{self, Entry, Event, ReadOptions, Source, Trouble};
+use crate::input::{self, Entry, Event, Listener, ReadOptions, Source, Trouble};
 use crate::model::Reason;
 use crate::search::Meter;
+use crate::terminal::warn;
 
 /// Stand in for a contest program: boards in, one integer a board out, -1 for no solution
 #[derive(Args)]
@@ -37,9 +40,11 @@ impl Judge {
         let rules = self.rules.resolve();
         let (limits, pool) = self.limits.resolve(false);
         let started = Instant::now();
-        let mut out = output();
+        let out = RefCell::new(output());
+        let mut boards = 0u64;
         let mut answer = |file: &str, entry: &Entry| {
-            let place = || format!("{file}: board {}", entry.number);
+            boards += 1;
+            let place = || format!("{file}: board {boards}");
             if let Some(fault) = &entry.fault {
                 bail!("{}, {}", place(), entry.describe(fault));
             } else if entry.puzzle.game != self.game {
@@ -68,6 +73,7 @@ impl Judge {
                     Reason::from(stop).explanation()
                 )
             })?;
+            let mut out = out.borrow_mut();
             out.write_all(
                 itoa::Buffer::new()
                     .format(optimum.map_or(-1, i64::from))
@@ -84,7 +90,11 @@ impl Judge {
                 Event::End { ending, .. } if ending.is_blank => Ok(()),
                 Event::End { file, ending } => match ending.trouble {
                     Some(Trouble::Unreadable(reason)) => Err(anyhow!("{file}: {reason}")),
-                    _ => Ok(()),
+                    Some(Trouble::Skipped(reason)) => {
+                        warn(format_args!("{file}: {reason}"));
+                        Ok(())
+                    }
+                    None => Ok(()),
                 },
             };
             if ended.is_ok() {
@@ -93,13 +103,38 @@ impl Judge {
                 ControlFlow::Break(())
             }
         };
+        // A failure shows again at the end.
+        let flush = || drop(out.borrow_mut().flush());
+        self.read(&flush, &mut listener)?;
+        out.borrow_mut().flush()?;
+        ended.map(|()| Exit::Done)
+    }
+
+    fn read(&self, before_waiting: &dyn Fn(), listener: &mut Listener) -> Result<()> {
+        let source = Source::named(&self.file);
+        let is_standard_input = self.file == Path::new("-");
+        let path = if is_standard_input {
+            Path::new("/dev/stdin")
+        } else {
+            &self.file
+        };
+        let is_pipe = !path.is_file() && !path.is_dir();
         let options = ReadOptions {
             game: Some(self.game),
             as_judge: true,
+            looks_past_the_end: !is_pipe,
             ..ReadOptions::default()
         };
-        let _ = input::read_source(&Source::named(&self.file), &options, &mut listener);
-        out.flush()?;
-        ended.map(|()| Exit::Done)
+        if !is_pipe {
+            let _ = input::read_source(&source, &options, listener);
+            return Ok(());
+        }
+        let pipe: Box<dyn Read> = if is_standard_input {
+            Box::new(io::stdin().lock())
+        } else {
+            Box::new(File::open(path).with_context(|| format!("cannot read {}", source.name))?)
+        };
+        input::read_as_it_arrives(&source.name, pipe, &options, before_waiting, listener);
+        Ok(())
     }
 }

@@ -11,7 +11,6 @@ use zip::ZipArchive;
 
 use super::answers::Answers;
 use super::dataset::{self, Dataset};
-use super::digits::UpToEndMark;
 use super::entry::EntrySink;
 use super::lines::{Lines, foreign_encoding};
 use super::walk::{Place, Source};
@@ -48,12 +47,6 @@ pub(crate) fn read_source(
     match &source.place {
         Place::Lost(reason) => item.end(Trouble::Unreadable(reason.clone()), listener),
         Place::Special => item.end(Trouble::Skipped("not a regular file".to_owned()), listener),
-        Place::StandardInput if options.as_judge => read_stream(
-            &source.name,
-            UpToEndMark::new(io::stdin().lock()),
-            options,
-            listener,
-        ),
         Place::StandardInput => read_stream(&source.name, io::stdin().lock(), options, listener),
         Place::File(path) => {
             let mut beside = |extension: &str| {
@@ -81,13 +74,23 @@ pub(crate) fn read_stream(
     options: &ReadOptions,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
+    read_lines(name, Lines::new(stream), options, listener)
+}
+
+/// The same for a stream that has been made into lines.
+pub(super) fn read_lines(
+    name: &str,
+    lines: Lines,
+    options: &ReadOptions,
+    listener: &mut Listener,
+) -> ControlFlow<()> {
     Item {
         name,
         is_named: true,
         is_in_archive: false,
         options,
     }
-    .read(Lines::new(stream), None, &mut |_| None, listener)
+    .read(lines, None, &mut |_| None, listener)
 }
 
 fn companion_name(path: &Path, extension: &str) -> Option<std::path::PathBuf> {
@@ -315,6 +318,9 @@ impl Item<'_> {
                 Some(Dataset::Closed(reason)) => why_empty = reason,
                 None => collection::read(&mut lines, &mut sink)?,
             }
+        }
+        if sink.is_past_the_end {
+            return ControlFlow::Break(());
         }
         sink.release_first(|only| {
             if let Some((name, content)) = (only.puzzle.game == Game::Push

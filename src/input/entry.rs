@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use super::answers::Answers;
-use super::{Event, Listener, ReadOptions, StoredSolution};
+use super::{Ending, Event, Listener, ReadOptions, StoredSolution, Trouble};
 use crate::game::{Game, Outcome, Puzzle, Rules};
 use crate::grid::MAX_SIDE;
 use crate::model::{Fault, Reason, ReplayError, Solution};
@@ -136,6 +136,8 @@ pub(super) struct EntrySink<'a, 'l> {
     pub answers: Option<Answers>,
     pub deviations: Vec<(u64, &'static str)>,
     pub has_closed_a_list: bool,
+    /// Whether a judge's input has had its `0 0`.
+    pub is_past_the_end: bool,
     /// Why the file cannot be read in full.
     pub problem: Option<String>,
     file: &'a str,
@@ -153,6 +155,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
             answers: None,
             deviations: Vec::new(),
             has_closed_a_list: false,
+            is_past_the_end: false,
             problem: None,
             file,
             listener,
@@ -162,6 +165,9 @@ impl<'a, 'l> EntrySink<'a, 'l> {
 
     #[inline]
     pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
+        if self.is_past_the_end {
+            return self.pass_over(entry);
+        }
         if entry.fault.is_none() {
             entry.fault = entry.puzzle.validate().err();
         }
@@ -183,6 +189,30 @@ impl<'a, 'l> EntrySink<'a, 'l> {
             file: self.file,
             entry,
         })
+    }
+
+    /// For a judge, `0 0` is the end. It reads on only to warn of what it leaves out.
+    pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
+        self.is_past_the_end = self.options.as_judge;
+        if self.is_past_the_end && !self.options.looks_past_the_end {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    #[cold]
+    fn pass_over(&mut self, entry: &Entry) -> ControlFlow<()> {
+        let line = entry.line;
+        let reason = format!("line {line}: boards after the closing 0 0 are not judged");
+        (self.listener)(Event::End {
+            file: self.file,
+            ending: Ending {
+                trouble: Some(Trouble::Skipped(reason)),
+                ..Ending::default()
+            },
+        })?;
+        ControlFlow::Break(())
     }
 
     pub fn release_first(&mut self, amend: impl FnOnce(&mut Entry)) -> ControlFlow<()> {

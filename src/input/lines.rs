@@ -79,6 +79,12 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// For a stream that begins after so many lines of its file.
+    pub fn after(mut self, lines: u64) -> Self {
+        self.consumed = lines;
+        self
+    }
+
     /// The bytes that are left, as a stream. No line may have been looked at.
     pub fn into_stream(mut self) -> impl Read + 'a {
         struct Failing(Option<io::Error>);

@@ -63,11 +63,7 @@ pub(super) fn read(
         match header_of(line) {
             Some((0, 0)) => {
                 lines.advance(1);
-                return if sink.options.as_judge {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                };
+                return sink.pass_end_mark();
             }
             Some((height, width)) => {
                 if super::digits::starts_list(lines, sink.options) {

@@ -11,6 +11,7 @@ mod headed;
 mod lines;
 mod lurd;
 mod maze;
+mod pipe;
 mod run_length;
 mod slc;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use std::ops::ControlFlow;
 pub(crate) use container::{read_source, read_stream};
 pub(crate) use entry::{Entry, Notation};
 pub(crate) use lurd::{StoredSolution, parse_moves};
+pub(crate) use pipe::read_as_it_arrives;
 pub(crate) use walk::{Globs, Source, name_of, walk};
 
 use crate::game::Game;
@@ -37,6 +39,8 @@ pub(crate) struct ReadOptions {
     pub with_answers: bool,
     /// Read as a contest program does: line breaks need not make sense, and `0 0` is the end.
     pub as_judge: bool,
+    /// For a judge: report boards after the `0 0` as skipped.
+    pub looks_past_the_end: bool,
 }
 
 /// What a reader reports, in order. A file's levels come before its end.

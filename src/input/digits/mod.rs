@@ -3,13 +3,11 @@
 
 mod by_lines;
 mod by_numbers;
-mod end_mark;
 mod numbers;
 mod plain;
 
 use std::ops::ControlFlow;
 
-pub(super) use self::end_mark::UpToEndMark;
 pub(super) use self::numbers::header_of;
 use self::numbers::{Numbers, has_pieces, is_separator};
 use super::ReadOptions;
@@ -312,8 +310,8 @@ impl List<'_, '_, '_> {
         }
         self.sink.has_closed_a_list |= is_closed;
         self.boards = 0;
-        if is_closed && self.sink.options.as_judge {
-            ControlFlow::Break(())
+        if is_closed {
+            self.sink.pass_end_mark()
         } else {
             ControlFlow::Continue(())
         }
