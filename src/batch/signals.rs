@@ -1,8 +1,7 @@
-//! SIGINT and SIGTERM: the first ends the run with reports, the second as soon as the journal is
-//! safe.
+//! Signals that stop a run: the first ends it with reports, a second as soon as the journal is safe.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 #[derive(Default)]
 pub(crate) struct Signals {
@@ -16,17 +15,29 @@ pub(crate) struct Signals {
 impl Signals {
     #[cfg(unix)]
     pub fn watch() -> std::io::Result<Arc<Self>> {
-        use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+        use std::time::{Duration, Instant};
+
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXCPU, SIGXFSZ};
+
+        /// Signals this close together are one: `timeout` sends its own twice.
+        const MOMENT: Duration = Duration::from_millis(150);
 
         let signals = Arc::new(Self::default());
         let state = Arc::clone(&signals);
         // With a handler for SIGXFSZ, a file size limit is a write error and not a sudden end.
-        let mut incoming = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+        let watched = [SIGINT, SIGTERM, SIGUSR1, SIGXCPU, SIGXFSZ].into_iter();
+        let hangup = (is_ignored(SIGHUP) == Some(false)).then_some(SIGHUP);
+        let mut incoming = signal_hook::iterator::Signals::new(watched.chain(hangup))?;
         std::thread::Builder::new().spawn(move || {
+            let mut first = None;
             for number in incoming.forever().filter(|&number| number != SIGXFSZ) {
-                let is_second = state.received.swap(number, Ordering::Relaxed) != 0;
-                state.cancelled.store(true, Ordering::Relaxed);
-                if is_second {
+                let first = first.get_or_insert_with(|| {
+                    state.received.store(number, Ordering::Relaxed);
+                    state.cancel();
+                    Instant::now()
+                });
+                // The others repeat by themselves, and so show no impatience.
+                if [SIGINT, SIGTERM].contains(&number) && first.elapsed() > MOMENT {
                     let _safe = state.hold_exit();
                     std::process::exit(128 + number);
                 }
@@ -57,6 +68,18 @@ impl Signals {
     }
 
     pub(super) fn hold_exit(&self) -> MutexGuard<'_, ()> {
-        self.unsaved.lock().unwrap_or_else(PoisonError::into_inner)
+        super::lock(&self.unsaved)
     }
+}
+
+/// Whether the process was told to ignore a signal, as by `nohup`. Only Linux tells without unsafe
+/// code.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> Option<bool> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
+    let mask = u128::from_str_radix(mask.trim(), 16).ok()?;
+    Some(mask >> (signal - 1) & 1 != 0)
 }
