@@ -36,6 +36,7 @@ mod push;
 mod report;
 mod rng;
 mod search;
+mod status;
 mod store;
 mod terminal;
 #[cfg(test)]

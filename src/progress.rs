@@ -15,6 +15,7 @@ pub(crate) struct Progress {
     /// Hidden unless there is a terminal. It keeps the counts either way.
     bar: ProgressBar,
     is_quiet: bool,
+    budget_ends: Option<Instant>,
     state: Mutex<State>,
 }
 
@@ -38,8 +39,15 @@ impl Progress {
         Self {
             bar: ProgressBar::with_draw_target(None, target),
             is_quiet,
+            budget_ends: None,
             state,
         }
+    }
+
+    /// Shows what is left of a budget, in place of a guess at the phase's end.
+    pub fn with_budget(mut self, ends: Option<Instant>) -> Self {
+        self.budget_ends = ends;
+        self
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -66,8 +74,11 @@ impl Progress {
         if !self.bar.is_hidden() {
             let columns = Term::stderr().size().1;
             if std::mem::replace(&mut state.columns, columns) != columns {
-                self.bar
-                    .set_style(style(columns, self.bar.length().is_some()));
+                self.bar.set_style(style(
+                    columns,
+                    self.bar.length().is_some(),
+                    self.budget_ends,
+                ));
             }
             let fit = |note: &String| {
                 console::truncate_str(
@@ -90,9 +101,11 @@ impl Progress {
                 .iter()
                 .map(|note| format!("; {}", note.trim()))
                 .collect();
+            let left = self.budget_ends.map(time_until);
+            let left = left.map_or_else(String::new, |left| format!(", {left} left"));
             let now = humantime::format_rfc3339_seconds(std::time::SystemTime::now());
             say(format_args!(
-                "{now} {}: {}{total} levels{notes}",
+                "{now} {}: {}{total} levels{left}{notes}",
                 self.bar.prefix(),
                 HumanCount(done)
             ));
@@ -115,8 +128,13 @@ impl Drop for Progress {
     }
 }
 
+fn time_until(end: Instant) -> String {
+    let left = end.saturating_duration_since(Instant::now());
+    brief_duration(Duration::from_secs(left.as_secs().max(1)))
+}
+
 /// A line that wraps cannot be redrawn, so narrow terminals get less.
-fn style(columns: u16, has_total: bool) -> ProgressStyle {
+fn style(columns: u16, has_total: bool, budget_ends: Option<Instant>) -> ProgressStyle {
     let template = match (has_total, columns) {
         (false, _) => "{prefix:.bold} {human_pos}\n{msg}",
         (true, 76..) => {
@@ -137,11 +155,11 @@ fn style(columns: u16, has_total: bool) -> ProgressStyle {
             write!(out, "{}/s", HumanCount(rate as u64))
         };
     };
-    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        let _ = out.write_str(&if state.pos() == 0 {
-            "?".to_owned()
-        } else {
-            brief_duration(Duration::from_secs(state.eta().as_secs().max(1)))
+    let left = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = out.write_str(&match budget_ends {
+            Some(end) => time_until(end),
+            None if state.pos() == 0 => "?".to_owned(),
+            None => brief_duration(Duration::from_secs(state.eta().as_secs().max(1))),
         });
     };
     ProgressStyle::with_template(template)

@@ -4,17 +4,31 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::game::{Attempt, Outcome, Puzzle, Rules, SOLVER_REVISION};
 use crate::model::Reason;
+use crate::push::Continuation;
 use crate::search::{Aim, Limits, Meter, Stop};
 use crate::store::Cutoff;
 
 /// Solves a level so that a panic in its search costs that level alone. It then has the reason
 /// `internal-error`.
-#[inline]
 pub(crate) fn solve_guarded(
     puzzle: &Puzzle,
     rules: &Rules,
     aim: Aim,
     known: Option<Outcome>,
+    meter: &mut Meter,
+) -> Attempt {
+    let continuation = &mut Continuation::default();
+    carry_on_guarded(puzzle, rules, aim, known, continuation, meter)
+}
+
+/// The same for a search that is kept.
+#[inline]
+pub(super) fn carry_on_guarded(
+    puzzle: &Puzzle,
+    rules: &Rules,
+    aim: Aim,
+    known: Option<Outcome>,
+    continuation: &mut Continuation,
     meter: &mut Meter,
 ) -> Attempt {
     let search = AssertUnwindSafe(|| {
@@ -27,7 +41,7 @@ pub(crate) fn solve_guarded(
                 "a test asked for this panic"
             );
         }
-        puzzle.solve(rules, aim, known.clone(), meter)
+        puzzle.carry_on(rules, aim, known.clone(), continuation, meter)
     });
     catch_unwind(search).unwrap_or_else(|_| {
         let mut outcome = Outcome::undecided(Reason::InternalError, puzzle.fingerprint());
@@ -48,7 +62,12 @@ pub(crate) fn was_starved(attempt: &Attempt, meter: &Meter) -> bool {
 
 /// How far a try got, if a limit cost it the verdict or the measures.
 #[inline]
-pub(super) fn cutoff(attempt: &Attempt, limits: Limits, meter: &Meter) -> Option<Cutoff> {
+pub(super) fn cutoff(
+    attempt: &Attempt,
+    limits: Limits,
+    tries: u32,
+    meter: &Meter,
+) -> Option<Cutoff> {
     let outcome = &attempt.outcome;
     let stop = attempt
         .stop
@@ -71,5 +90,6 @@ pub(super) fn cutoff(attempt: &Attempt, limits: Limits, meter: &Meter) -> Option
         scant_memory: meter.made_do().then(|| meter.pool().size() as u64),
         satisficing_time: time,
         revision: SOLVER_REVISION,
+        tries,
     })
 }

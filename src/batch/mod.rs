@@ -3,21 +3,21 @@
 mod attempt;
 mod claims;
 mod crew;
+mod gains;
 mod list;
 mod monitor;
 mod pass;
-mod selection;
-mod worker;
-
 mod schedule;
+mod selection;
+mod shelf;
 mod signals;
+mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use attempt::{solve_guarded, was_starved};
 pub(crate) use crew::on_all_threads;
 pub(crate) use list::{Corpus, CorpusTotals, list};
-
 pub(crate) use schedule::solve;
 pub(crate) use signals::Signals;
 

@@ -1,6 +1,6 @@
 //! The live state of a pass: what has been counted, and which levels are being searched.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
@@ -8,19 +8,22 @@ use strum::{EnumCount, VariantArray};
 
 use super::claims::Claims;
 use crate::model::Status;
+use crate::store::LevelInProgress;
 use crate::terminal::brief_duration;
 
 const NAMED_LEVELS: usize = 3;
 
-/// A number that one thread raises and others read. That spares a locked instruction.
+/// Levels by status.
+pub(super) type Statuses = [u64; Status::COUNT];
+
+/// A number that one thread changes and others read. That spares a locked instruction.
 #[derive(Default)]
-pub(super) struct Counter(AtomicU64);
+pub(super) struct Counter(AtomicI64);
 
 impl Counter {
     #[inline]
-    pub fn add(&self, amount: bool) {
-        self.0
-            .store(self.0.load(Relaxed) + u64::from(amount), Relaxed);
+    pub fn add(&self, amount: impl Into<i64>) {
+        self.0.store(self.0.load(Relaxed) + amount.into(), Relaxed);
     }
 }
 
@@ -33,6 +36,7 @@ pub(super) struct Gauges {
     busy_with: AtomicUsize,
     busy_since: AtomicU64,
     pub done: Counter,
+    /// What the pass has changed.
     pub statuses: [Counter; Status::COUNT],
     /// Levels that more time could help, and those of them without a solution.
     pub open: Counter,
@@ -41,14 +45,27 @@ pub(super) struct Gauges {
     pub outdated: Counter,
 }
 
+impl Gauges {
+    /// For a level that an earlier pass has counted.
+    pub fn recount(&self, before: Status, after: Status) {
+        if before != after {
+            self.statuses[after as usize].add(1);
+            self.statuses[before as usize].add(-1);
+        }
+    }
+}
+
 pub(super) struct Monitor {
+    /// The counts when the pass began.
+    carried: Statuses,
     started: Instant,
     pub threads: Vec<Gauges>,
 }
 
 impl Monitor {
-    pub fn new(threads: usize) -> Self {
+    pub fn new(threads: usize, carried: Statuses) -> Self {
         Self {
+            carried,
             started: Instant::now(),
             threads: (0..threads).map(|_| Gauges::default()).collect(),
         }
@@ -69,51 +86,63 @@ impl Monitor {
     }
 
     pub fn total(&self, counter: impl Fn(&Gauges) -> &Counter) -> u64 {
-        self.threads
-            .iter()
-            .map(|gauges| counter(gauges).0.load(Relaxed))
-            .sum()
+        self.change(counter).unsigned_abs()
+    }
+
+    fn change(&self, counter: impl Fn(&Gauges) -> &Counter) -> i64 {
+        let of_thread = |gauges| counter(gauges).0.load(Relaxed);
+        self.threads.iter().map(of_thread).sum()
+    }
+
+    /// Over the whole run.
+    pub fn statuses(&self) -> Statuses {
+        std::array::from_fn(|status| {
+            let change = self.change(|gauges| &gauges.statuses[status]);
+            self.carried[status].saturating_add_signed(change)
+        })
     }
 
     /// The counts, then the levels that have been running longest.
     pub fn notes(&self, claims: &Claims) -> Vec<String> {
-        let count = |&status: &Status| {
-            let total = self.total(|gauges| &gauges.statuses[status as usize]);
+        let count = |(&status, total): (&Status, u64)| {
             (status <= Status::Unsolvable || total > 0)
                 .then(|| format!("{} {status}", HumanCount(total)))
         };
-        let counts: Vec<_> = Status::VARIANTS.iter().filter_map(count).collect();
-        let mut running: Vec<_> = (0..self.threads.len())
-            .filter_map(|thread| self.running(thread, claims))
-            .collect();
-        running.sort_by(|a, b| b.cmp(a));
-        let longest = running.into_iter().take(NAMED_LEVELS).map(|(_, note)| note);
+        let statuses = Status::VARIANTS.iter().zip(self.statuses());
+        let counts: Vec<_> = statuses.filter_map(count).collect();
+        let note = |level: LevelInProgress| {
+            let time = brief_duration(Duration::from_secs(level.seconds as u64));
+            let name = level.file.rsplit('/').next().unwrap_or_default();
+            let title = level.title.unwrap_or_default();
+            format!("  {time} on {name}:{} {title}", level.level)
+        };
+        let longest = self.in_progress(claims).into_iter().take(NAMED_LEVELS);
+        let longest = longest.filter(|level| level.seconds >= 1.0).map(note);
         std::iter::once(counts.join(", ")).chain(longest).collect()
     }
 
-    /// The level that a thread has been on for a second or more.
-    fn running(&self, thread: usize, claims: &Claims) -> Option<(Duration, String)> {
+    /// The longest first.
+    pub fn in_progress(&self, claims: &Claims) -> Vec<LevelInProgress> {
+        let threads = 0..self.threads.len();
+        let mut levels: Vec<_> = threads
+            .filter_map(|thread| self.level_of(thread, claims))
+            .collect();
+        levels.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+        levels
+    }
+
+    fn level_of(&self, thread: usize, claims: &Claims) -> Option<LevelInProgress> {
         let gauges = &self.threads[thread];
         let since = Some(gauges.busy_since.load(Relaxed)).filter(|&since| since > 0)?;
-        let seconds = self
-            .started
-            .elapsed()
-            .checked_sub(Duration::from_nanos(since))?
-            .as_secs();
-        let time = Some(Duration::from_secs(seconds)).filter(|time| !time.is_zero())?;
+        let began = self.started + Duration::from_nanos(since);
         let shared = claims.in_hand(thread)?;
-        let place =
-            Some(gauges.busy_with.load(Relaxed)).filter(|&place| place < shared.chunk.len())?;
-        let level = shared.chunk.level(place);
-        let name = level.file.rsplit('/').next().unwrap_or_default();
-        Some((
-            time,
-            format!(
-                "  {} on {name}:{} {}",
-                brief_duration(time),
-                level.number,
-                level.title
-            ),
-        ))
+        let place = gauges.busy_with.load(Relaxed);
+        let level = (place < shared.chunk.len()).then(|| shared.chunk.level(place))?;
+        Some(LevelInProgress {
+            file: level.file.to_owned(),
+            level: level.number,
+            title: Some(level.title.to_owned()).filter(|title| !title.is_empty()),
+            seconds: began.elapsed().as_millis() as f64 / 1000.0,
+        })
     }
 }

@@ -9,13 +9,15 @@ use anyhow::{Result, anyhow};
 
 use super::claims::{Claims, SharedChunk};
 use super::crew::{Starved, on_all_threads};
-use super::monitor::Monitor;
+use super::gains::Gains;
+use super::monitor::{Monitor, Statuses};
 use super::selection::Pass;
+use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
 use super::{Signals, lock};
 use crate::progress::Progress;
 use crate::search::MemoryPool;
-use crate::store::{Batch, Journal, Run};
+use crate::store::{Activity, Batch, Herald, Journal, Run};
 
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_A_SAVE: u32 = 5;
@@ -25,14 +27,18 @@ pub(super) struct Context<'a> {
     pub run: &'a Run,
     pub journal: &'a Journal,
     pub pool: &'a MemoryPool,
+    pub shelf: &'a Shelf,
+    pub gains: &'a Gains,
     pub signals: &'a Signals,
+    pub herald: &'a Herald,
     pub progress: &'a Progress,
     pub deadline: Option<Instant>,
 }
 
 /// Counts of levels after a pass.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Remaining {
+    pub statuses: Statuses,
     /// More time could help these.
     pub open: u64,
     /// The open levels without a solution.
@@ -48,19 +54,27 @@ struct Unsaved(Mutex<Batch>);
 
 struct Running<'a> {
     context: &'a Context<'a>,
-    pass: Pass,
+    pass: Pass<'a>,
+    number: u32,
     claims: Claims,
     monitor: Monitor,
     unsaved: Vec<Unsaved>,
 }
 
-pub(super) fn run(pass: Pass, context: &Context) -> Result<Remaining> {
+/// `number` counts the passes from 1, and `carried` is what the last one has counted.
+pub(super) fn run(
+    pass: Pass,
+    number: u32,
+    carried: Statuses,
+    context: &Context,
+) -> Result<Remaining> {
     let threads = rayon::current_num_threads();
     let running = &Running {
         context,
         pass,
+        number,
         claims: Claims::new(context.run.chunks()?, threads),
-        monitor: Monitor::new(threads),
+        monitor: Monitor::new(threads, carried),
         unsaved: (0..threads)
             .map(|_| Unsaved(Mutex::new(Batch::new())))
             .collect(),
@@ -74,6 +88,7 @@ pub(super) fn run(pass: Pass, context: &Context) -> Result<Remaining> {
             .inspect_err(|_| context.signals.cancel())
     })?;
     Ok(Remaining {
+        statuses: running.monitor.statuses(),
         open: running.monitor.total(|gauges| &gauges.open),
         unsolved: running.monitor.total(|gauges| &gauges.unsolved),
         outdated: running.monitor.total(|gauges| &gauges.outdated),
@@ -125,6 +140,7 @@ impl Running<'_> {
             journal,
             signals,
             progress,
+            herald,
             deadline,
             ..
         } = self.context;
@@ -143,6 +159,10 @@ impl Running<'_> {
             progress.update(self.monitor.total(|gauges| &gauges.done), || {
                 self.monitor.notes(&self.claims)
             });
+            if tick % TICKS_A_SAVE == 1 {
+                let levels = self.monitor.in_progress(&self.claims);
+                herald.announce(Activity::Solving, Some(self.number), levels);
+            }
             if tick % TICKS_A_SAVE == 0 || signals.is_cancelled() {
                 self.save()?;
                 journal.sync()?;

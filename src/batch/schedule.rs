@@ -1,15 +1,18 @@
 //! Which passes a run makes: one try at each level, or under a budget as many as fit.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::Signals;
+use super::gains::Gains;
 use super::pass::{self, Context, Remaining};
-use super::selection::{Pass, Purpose};
+use super::selection::{Allotment, Pass, Purpose};
+use super::shelf::Shelf;
 use crate::progress::Progress;
-use crate::search::{Limits, MemoryPool};
-use crate::store::{Journal, Run};
+use crate::search::MemoryPool;
+use crate::store::{Gained, Herald, Journal, Run};
 use crate::terminal::{brief_duration, warn};
 
 /// The time that a budget keeps back for the reports. A level takes well under half of this.
@@ -29,7 +32,8 @@ pub(crate) fn solve(
     started: Instant,
     signals: &Signals,
     progress: &Progress,
-) -> Result<()> {
+    herald: &Herald,
+) -> Result<Gained> {
     let settings = &run.manifest.settings;
     let levels = run.manifest.levels;
     let for_reports =
@@ -38,72 +42,76 @@ pub(crate) fn solve(
         .budget
         .map(|budget| budget.saturating_sub(for_reports).max(budget / 2));
     let deadline = for_solving.and_then(|time| started.checked_add(time));
-    let pool = MemoryPool::new(Some(settings.memory_limit));
+    let shelf = Arc::new(Shelf::default());
+    let pool = MemoryPool::new(Some(settings.memory_limit)).reclaiming_from(&shelf);
+    let gains = Gains::default();
     let mut schedule = Schedule {
         context: Context {
             run,
             journal,
             pool: &pool,
+            shelf: &shelf,
+            gains: &gains,
             signals,
+            herald,
             progress,
             deadline,
         },
         passes: 0,
+        remaining: Remaining::default(),
     };
     match deadline {
-        None => schedule.first_passes(None).map(drop)?,
-        Some(deadline) => schedule.spend_budget(deadline)?,
+        None => schedule.first_passes(None)?,
+        Some(deadline) => {
+            schedule.spend_budget(deadline)?;
+            // Freeing gigabytes takes seconds, which the reports need not wait for.
+            drop(std::thread::Builder::new().spawn(|| drop(shelf)));
+        }
     }
-    journal.sync()
+    journal.sync().map(|()| gains.total())
 }
 
 struct Schedule<'a> {
     context: Context<'a>,
     passes: u32,
+    /// After the latest pass.
+    remaining: Remaining,
 }
 
 impl Schedule<'_> {
-    /// `time` narrows the run's own limits, and `levels` is how many the pass may try.
-    fn pass(&mut self, purpose: Purpose, time: Option<Duration>, levels: u64) -> Result<Remaining> {
-        let own = self.context.run.manifest.settings.limits;
-        let limits = Limits {
-            time: time.into_iter().chain(own.time).min(),
-            ..own
-        };
+    /// `levels` is how many the pass may try.
+    fn pass(&mut self, purpose: Purpose, allotment: Option<Allotment>, levels: u64) -> Result<()> {
         self.passes += 1;
-        let note = if purpose == Purpose::AnySolution {
-            " any solution"
-        } else {
-            ""
+        let number = self.passes;
+        let name = match (purpose, allotment.map(|time| brief_duration(time.further))) {
+            (Purpose::Rating, _) => "rating again".to_owned(),
+            (_, None) => "solving".to_owned(),
+            (Purpose::AnySolution, Some(time)) => format!("pass {number} ({time} any solution)"),
+            (_, Some(time)) => format!("pass {number} ({time})"),
         };
-        let activity = if purpose == Purpose::Rating {
-            "rating again"
-        } else {
-            "solving"
+        self.context.progress.begin(name, Some(levels));
+        let pass = Pass {
+            purpose,
+            allotment,
+            settings: &self.context.run.manifest.settings,
         };
-        let name = limits
-            .time
-            .filter(|_| time.is_some())
-            .map(|time| format!("pass {} ({}{note})", self.passes, brief_duration(time)));
-        self.context
-            .progress
-            .begin(name.unwrap_or_else(|| activity.to_owned()), Some(levels));
-        pass::run(Pass { purpose, limits }, &self.context)
+        self.remaining = pass::run(pass, number, self.remaining.statuses, &self.context)?;
+        Ok(())
     }
 
     /// Gives every level a try. Only then are old scores renewed, so that this starves no new level.
-    fn first_passes(&mut self, time: Option<Duration>) -> Result<Remaining> {
-        let remaining = self.pass(Purpose::First, time, self.context.run.manifest.levels)?;
-        if remaining.outdated == 0 {
-            return Ok(remaining);
+    fn first_passes(&mut self, allotment: Option<Allotment>) -> Result<()> {
+        self.pass(Purpose::First, allotment, self.context.run.manifest.levels)?;
+        if self.remaining.outdated == 0 {
+            return Ok(());
         }
-        let rated = self.pass(Purpose::Rating, None, remaining.outdated)?;
+        self.pass(Purpose::Rating, None, self.remaining.outdated)?;
         if self.context.signals.is_cancelled() {
             let message = "some scores are still of an older version, so the reports leave them \
                 out; the same command rates those levels again";
             self.context.progress.aside(|| warn(message));
         }
-        Ok(rated)
+        Ok(())
     }
 
     fn spend_budget(&mut self, deadline: Instant) -> Result<()> {
@@ -112,42 +120,46 @@ impl Schedule<'_> {
             (fair_share(deadline, levels) / 2).clamp(*FIRST_TRY.start(), *FIRST_TRY.end());
         let satisficing_ends = Instant::now()
             + deadline.saturating_duration_since(Instant::now()) / 100 * SATISFICING_PERCENT;
-        let mut remaining = self.first_passes(Some(first_try))?;
-        let longest = self
-            .context
-            .run
-            .manifest
-            .settings
-            .limits
-            .time
-            .unwrap_or(Duration::MAX);
+        self.first_passes(Some(Allotment {
+            further: first_try,
+            anew: first_try,
+        }))?;
+        self.growing_passes(Purpose::AnySolution, first_try, satisficing_ends)?;
+        self.growing_passes(Purpose::Proofs, first_try, deadline)
+    }
 
-        for (purpose, until) in [
-            (Purpose::AnySolution, satisficing_ends),
-            (Purpose::Proofs, deadline),
-        ] {
-            let mut time = first_try;
-            while time < longest && !self.context.signals.is_cancelled() {
-                let waiting = if purpose == Purpose::AnySolution {
-                    remaining.unsolved
-                } else {
-                    remaining.open
-                };
-                let share = fair_share(until, waiting);
-                if waiting == 0 || purpose == Purpose::AnySolution && share <= time {
-                    break;
-                }
-                // A try starts from nothing, so when there is no room for two more passes, one
-                // takes all there is.
-                let is_last = share < time.saturating_mul(GROWTH * 3)
-                    || waiting <= rayon::current_num_threads() as u64;
-                time = if is_last {
-                    share.max(time + time / 2)
-                } else {
-                    time * GROWTH
-                };
-                remaining = self.pass(purpose, Some(time), waiting)?;
+    /// Each pass is longer than the last, so that easy levels need not wait for hard ones.
+    fn growing_passes(
+        &mut self,
+        purpose: Purpose,
+        first_try: Duration,
+        until: Instant,
+    ) -> Result<()> {
+        let mut time = first_try;
+        while !self.context.signals.is_cancelled() {
+            let waiting = if purpose == Purpose::AnySolution {
+                self.remaining.unsolved
+            } else {
+                self.remaining.open
+            };
+            let share = fair_share(until, waiting);
+            if waiting == 0 || purpose == Purpose::AnySolution && share <= time {
+                break;
             }
+            // Some searches begin anew, so when there is no room for two more passes, one takes all
+            // there is.
+            let is_last = share < time.saturating_mul(GROWTH * 3)
+                || waiting <= rayon::current_num_threads() as u64;
+            time = if is_last {
+                share.max(time.saturating_add(time / 2))
+            } else {
+                time * GROWTH
+            };
+            let allotment = Allotment {
+                further: time.min(share).max(first_try),
+                anew: time,
+            };
+            self.pass(purpose, Some(allotment), waiting)?;
         }
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! Which levels a pass takes, and what it does with each.
 
-use crate::game::{Game, Rules};
+use std::time::Duration;
+
+use crate::game::Game;
 use crate::model::Reason;
 use crate::search::{Aim, Limits};
-use crate::store::{Listed, Saved};
+use crate::store::{Listed, Saved, Settings};
 
 /// Rating a level again gets this many nodes beyond twice what solving it took, whatever the run's
 /// limits.
@@ -20,58 +22,58 @@ pub(super) enum Purpose {
     Proofs,
 }
 
+/// The time that a pass of a budget gives each level.
 #[derive(Clone, Copy)]
-pub(super) struct Pass {
+pub(super) struct Allotment {
+    /// For searches that go on where they were.
+    pub further: Duration,
+    /// For those that begin anew each time, and so need more than they had before.
+    pub anew: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
     pub purpose: Purpose,
-    pub limits: Limits,
+    pub allotment: Option<Allotment>,
+    pub settings: &'a Settings,
 }
 
 /// What to do with one level.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub aim: Aim,
+    /// The time comes on top of what searches that go on have had.
     pub limits: Limits,
+    /// Whether more passes may follow, for which the searches are kept.
+    pub goes_on: bool,
 }
 
-impl Pass {
-    /// `memory` is the size of the pool.
+impl Pass<'_> {
+    /// After the first pass, `earlier` is this run's result for every level that [goes on].
+    ///
+    /// [goes on]: Self::goes_on
     #[inline]
-    pub fn job_for(
-        &self,
-        level: &Listed,
-        earlier: Option<&Saved>,
-        rules: &Rules,
-        memory: usize,
-    ) -> Option<Job> {
+    pub fn job_for(&self, level: &Listed, earlier: Option<&Saved>) -> Option<Job> {
+        let goes_on = self.goes_on(level, earlier);
+        let limits = self.limits_for(goes_on, earlier);
         let search = |aim| {
             Some(Job {
                 aim,
-                limits: self.limits,
+                limits,
+                goes_on,
             })
         };
         let Some(earlier) = earlier else {
             return search(Aim::Optimum).filter(|_| self.purpose == Purpose::First);
         };
-        let could_get_further = earlier.could_get_further(self.limits, memory);
+        let memory = usize::try_from(self.settings.memory_limit).unwrap_or(usize::MAX);
+        let could_get_further = goes_on || earlier.could_get_further(limits, memory);
         match self.purpose {
             Purpose::First if could_get_further => search(Aim::Optimum),
-            Purpose::First if has_a_new_start(level, earlier, rules) => search(Aim::Optimum),
-            Purpose::Rating if earlier.needs_rating() => {
-                let nodes = earlier
-                    .outcome
-                    .nodes
-                    .saturating_mul(2)
-                    .saturating_add(RATING_NODES);
-                Some(Job {
-                    aim: Aim::Measures,
-                    limits: Limits {
-                        time: None,
-                        nodes: Some(nodes),
-                    },
-                })
-            }
+            Purpose::First if self.has_a_new_start(level, earlier) => search(Aim::Optimum),
+            Purpose::Rating if earlier.needs_rating() => Some(rating_job(earlier)),
             Purpose::AnySolution | Purpose::Proofs if is_starved(earlier) => search(Aim::Optimum),
-            Purpose::AnySolution if could_get_further && is_unsolved(level, earlier) => {
+            Purpose::AnySolution if could_get_further && self.is_unsolved(level, earlier) => {
                 let has_had = earlier.cutoff?.satisficing_time;
                 // Curling's first solution is its best, and its difficulty needs the whole search.
                 let aim = if level.game == Game::Push {
@@ -79,35 +81,82 @@ impl Pass {
                 } else {
                     Aim::Optimum
                 };
-                search(aim).filter(|_| self.limits.time.is_none_or(|time| time > has_had))
+                search(aim).filter(|_| goes_on || limits.time.is_none_or(|time| time > has_had))
             }
-            Purpose::Proofs if could_get_further && is_open(earlier) => search(Aim::Optimum),
+            Purpose::Proofs if could_get_further && self.is_open(level, earlier) => {
+                search(Aim::Optimum)
+            }
             _ => None,
         }
     }
+
+    /// Under a budget, the searches of several boxes go on from pass to pass. They also differ from
+    /// try to try, so any time is of use to them, however much they have had.
+    #[inline]
+    fn goes_on(&self, level: &Listed, earlier: Option<&Saved>) -> bool {
+        let is_decided = earlier.is_some_and(|earlier| earlier.outcome.is_decided());
+        self.settings.budget.is_some() && level.boxes > Some(1) && !is_decided
+    }
+
+    /// The allotment, within the run's own limits.
+    #[inline]
+    fn limits_for(&self, goes_on: bool, earlier: Option<&Saved>) -> Limits {
+        let own = self.settings.limits;
+        let Some(Allotment { further, anew }) = self.allotment else {
+            return own;
+        };
+        let spent = earlier
+            .filter(|_| goes_on && self.purpose != Purpose::First)
+            .map_or(Duration::ZERO, |earlier| earlier.outcome.elapsed);
+        let left = own.time.unwrap_or(Duration::MAX).saturating_sub(spent);
+        Limits {
+            time: Some(left.min(if goes_on { further } else { anew })),
+            ..own
+        }
+    }
+
+    /// Whether more of the budget could help.
+    #[inline]
+    pub fn is_open(&self, level: &Listed, saved: &Saved) -> bool {
+        let cutoff = saved.cutoff;
+        let Some(cutoff) = cutoff.filter(|cutoff| cutoff.reason == Reason::TimeLimit) else {
+            return false;
+        };
+        let has_had = if self.goes_on(level, Some(saved)) {
+            saved.outcome.elapsed
+        } else {
+            Duration::from_nanos(cutoff.allowance)
+        };
+        self.settings.limits.time.is_none_or(|most| has_had < most)
+    }
+
+    /// Whether more of the budget could bring the first solution.
+    #[inline]
+    pub fn is_unsolved(&self, level: &Listed, saved: &Saved) -> bool {
+        self.is_open(level, saved) && saved.outcome.solution.is_none() && level.stored.is_none()
+    }
+
+    /// Whether the level has come with a better solution since its last try.
+    #[inline]
+    fn has_a_new_start(&self, level: &Listed, saved: &Saved) -> bool {
+        let rules = &self.settings.rules;
+        !saved.outcome.is_decided()
+            && level
+                .stored_solution(rules)
+                .is_some_and(|stored| saved.outcome.would_gain_by(&stored, rules))
+    }
 }
 
-/// Whether more time could help.
-#[inline]
-pub(super) fn is_open(saved: &Saved) -> bool {
-    saved
-        .cutoff
-        .is_some_and(|cutoff| cutoff.reason == Reason::TimeLimit)
-}
-
-/// Whether more time could bring the first solution.
-#[inline]
-pub(super) fn is_unsolved(level: &Listed, saved: &Saved) -> bool {
-    is_open(saved) && saved.outcome.solution.is_none() && level.stored.is_none()
-}
-
-/// Whether the level has come with a better solution since its last try.
-#[inline]
-fn has_a_new_start(level: &Listed, saved: &Saved, rules: &Rules) -> bool {
-    !saved.outcome.is_decided()
-        && level
-            .stored_solution(rules)
-            .is_some_and(|stored| saved.outcome.would_gain_by(&stored, rules))
+fn rating_job(earlier: &Saved) -> Job {
+    let twice = earlier.outcome.nodes.saturating_mul(2);
+    Job {
+        aim: Aim::Measures,
+        limits: Limits {
+            time: None,
+            nodes: Some(twice.saturating_add(RATING_NODES)),
+        },
+        goes_on: false,
+    }
 }
 
 /// Whether its neighbours left it without memory.

@@ -1,20 +1,30 @@
 //! What one thread of a pass does with each level: look it up, try it, and record it.
 
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::{cutoff, solve_guarded, was_starved};
+use super::attempt::{carry_on_guarded, cutoff, was_starved};
+use super::gains::Standing;
 use super::lock;
 use super::monitor::Monitor;
 use super::pass::Context;
-use super::selection::{Job, Pass, Purpose, is_open, is_unsolved};
-use crate::game::Puzzle;
+use super::selection::{Job, Pass, Purpose};
+use super::shelf::{Gap, Paused};
+use crate::game::{Outcome, Puzzle};
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Meter, Stop};
+use crate::push::Continuation;
+use crate::search::{Aim, Limits, Meter, Stop};
 use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};
 use crate::terminal::complain;
+
+/// A level's search as it stood when its time in this pass ended.
+struct Searched {
+    saved: Saved,
+    stop: Option<Stop>,
+    visit: Visit,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Visit {
@@ -25,7 +35,7 @@ pub(super) enum Visit {
 
 pub(super) struct Worker<'a> {
     context: &'a Context<'a>,
-    pass: Pass,
+    pass: Pass<'a>,
     monitor: &'a Monitor,
     thread: usize,
     unsaved: &'a Mutex<Batch>,
@@ -36,7 +46,7 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(
         context: &'a Context<'a>,
-        pass: Pass,
+        pass: Pass<'a>,
         monitor: &'a Monitor,
         thread: usize,
         unsaved: &'a Mutex<Batch>,
@@ -57,24 +67,22 @@ impl<'a> Worker<'a> {
     /// been tried alone.
     #[inline]
     pub fn visit(&mut self, chunk: &Chunk, place: usize, is_alone: bool) -> Result<Visit> {
-        let Context {
-            run, journal, pool, ..
-        } = self.context;
+        let Context { run, journal, .. } = self.context;
         let gauges = &self.monitor.threads[self.thread];
         let is_first_pass = self.pass.purpose == Purpose::First;
         let level = chunk.level(place);
+        let ordinal = chunk.first + place;
         if level.fault.is_some() {
             gauges.done.add(is_first_pass);
-            gauges.statuses[Status::Invalid as usize].add(true);
+            gauges.statuses[Status::Invalid as usize].add(is_first_pass);
             return Ok(Visit::Done);
         }
 
-        let mut latest = run.result(chunk.first + place, &mut self.reader)?;
-        let job = self
-            .pass
-            .job_for(&level, latest.as_ref(), run.rules(), pool.size());
+        let mut latest = run.result(ordinal, &mut self.reader)?;
+        let job = self.pass.job_for(&level, latest.as_ref());
         if let Some(job) = job
-            && let Some((saved, visit)) = self.attempt(&level, place, job, latest.as_ref())?
+            && let Some(Searched { saved, visit, .. }) =
+                self.attempt(&level, ordinal, place, job, latest.as_ref())?
         {
             let origin = if job.aim == Aim::Measures {
                 Origin::EarlierRun
@@ -82,10 +90,13 @@ impl<'a> Worker<'a> {
                 Origin::ThisRun
             };
             let mut batch = lock(self.unsaved);
-            batch.add(chunk.first + place, level.key(run.rules()), &saved, origin);
+            batch.add(ordinal, level.key(run.rules()), &saved, origin);
             // The second try reads the first one's record.
             if batch.is_full() || visit == Visit::Starved {
                 journal.append(&mut batch, run)?;
+            }
+            if let Some(before) = latest.as_ref().filter(|_| !is_first_pass) {
+                gauges.recount(before.outcome.status, saved.outcome.status);
             }
             if visit == Visit::Starved && !is_alone {
                 return Ok(visit);
@@ -94,9 +105,9 @@ impl<'a> Worker<'a> {
         }
         gauges.done.add(is_first_pass || job.is_some());
         if let Some(saved) = latest {
-            gauges.statuses[saved.outcome.status as usize].add(true);
-            gauges.open.add(is_open(&saved));
-            gauges.unsolved.add(is_unsolved(&level, &saved));
+            gauges.statuses[saved.outcome.status as usize].add(is_first_pass);
+            gauges.open.add(self.pass.is_open(&level, &saved));
+            gauges.unsolved.add(self.pass.is_unsolved(&level, &saved));
             gauges.outdated.add(saved.needs_rating());
         }
         Ok(Visit::Done)
@@ -107,52 +118,153 @@ impl<'a> Worker<'a> {
     fn attempt(
         &mut self,
         level: &Listed,
+        ordinal: usize,
         place: usize,
         job: Job,
         earlier: Option<&Saved>,
-    ) -> Result<Option<(Saved, Visit)>> {
-        let Context {
-            run,
-            pool,
-            signals,
-            progress,
-            ..
-        } = self.context;
+    ) -> Result<Option<Searched>> {
+        let context = self.context;
+        let rules = context.run.rules();
         let own = earlier.map(|earlier| earlier.outcome.clone());
-        let known = run.known(level, own, &mut self.reader)?;
+        let known = context.run.known(level, own, &mut self.reader)?;
+        let is_reused = context.run.is_reused(ordinal);
+        let inherited = known.as_ref().filter(|_| is_reused);
+        let inherited = inherited.map(|known| Standing::of(known, rules));
+        let earlier_cutoff = earlier.and_then(|earlier| earlier.cutoff);
+        let shelved = earlier.and_then(|_| context.shelf.take(ordinal));
+        let mut paused = shelved.unwrap_or_else(|| Paused {
+            continuation: Continuation::after(earlier_cutoff.map_or(0, |cutoff| cutoff.tries)),
+            ..Paused::default()
+        });
 
         let started = Instant::now();
         self.monitor.begin_level(self.thread, place, started);
         level.unpack_into(&mut self.puzzle);
-        let mut meter = Meter::since(started, job.limits, pool).cancelled_by(&signals.cancelled);
-        let attempt = solve_guarded(&self.puzzle, run.rules(), job.aim, known, &mut meter);
+        let mut searched = self.search(job, known, &mut paused, started);
         self.monitor.end_level(self.thread);
 
+        let Saved {
+            outcome, cutoff, ..
+        } = &mut searched.saved;
+        if job.goes_on && paused.continuation.can_go_on() {
+            let gap = Gap::of(outcome, rules);
+            context.shelf.put(ordinal, paused, gap, context.pool);
+        }
         let is_futile = job.aim == Aim::Measures
-            || (attempt.outcome.solution.is_none() && signals.exit_code().is_some());
-        if attempt.stop == Some(Stop::Cancelled) && is_futile {
+            || (outcome.solution.is_none() && context.signals.exit_code().is_some());
+        if searched.stop == Some(Stop::Cancelled) && is_futile {
             return Ok(None);
         }
-        if attempt.outcome.reason == Some(Reason::InternalError) {
-            let explanation = Reason::InternalError.explanation();
-            progress.aside(|| {
-                complain(format_args!(
-                    "{}:{}: {explanation}",
-                    level.file, level.number
-                ))
-            });
+        if outcome.reason == Some(Reason::InternalError) {
+            self.report_failure(level);
         }
-        let visit = if was_starved(&attempt, &meter) {
-            Visit::Starved
+        if job.aim == Aim::Measures && !outcome.is_decided() {
+            *cutoff = earlier_cutoff;
         } else {
-            Visit::Done
-        };
-        let earlier_cutoff = earlier.and_then(|earlier| earlier.cutoff);
-        let cutoff = if job.aim == Aim::Measures && !attempt.outcome.is_decided() {
-            earlier_cutoff
-        } else {
-            cutoff(&attempt, job.limits, &meter).map(|cutoff| cutoff.after(earlier_cutoff))
-        };
-        Ok(Some((Saved::new(attempt.outcome, cutoff), visit)))
+            *cutoff = cutoff.map(|cutoff| cutoff.after(earlier_cutoff));
+        }
+        if let Some(earlier) = earlier {
+            let is_later_pass = matches!(self.pass.purpose, Purpose::AnySolution | Purpose::Proofs);
+            if is_later_pass && !is_reused {
+                outcome.nodes += earlier.outcome.nodes;
+                outcome.elapsed += earlier.outcome.elapsed;
+            }
+            context
+                .gains
+                .note(ordinal, inherited, Standing::of(outcome, rules));
+        }
+        Ok(Some(searched))
+    }
+
+    /// Gives the level its time in this pass. The outcome's nodes and time are what that adds.
+    ///
+    /// Under a budget, searches that run out of memory are followed by others.
+    #[inline]
+    fn search(
+        &self,
+        job: Job,
+        mut known: Option<Outcome>,
+        paused: &mut Paused,
+        started: Instant,
+    ) -> Searched {
+        let mut nodes = 0;
+        let mut elapsed = Duration::ZERO;
+        loop {
+            let limits = Limits {
+                time: job.limits.time.map(|time| time.saturating_sub(elapsed)),
+                ..job.limits
+            };
+            let tries = paused.continuation.tries();
+            let mut searched = self.carry_on(job.aim, limits, known, paused, started + elapsed);
+            let outcome = &mut searched.saved.outcome;
+            nodes += outcome.nodes;
+            elapsed += outcome.elapsed;
+            (outcome.nodes, outcome.elapsed) = (nodes, elapsed);
+            if matches!(
+                searched.stop,
+                Some(Stop::Time | Stop::Satisfied | Stop::Cancelled)
+            ) {
+                return searched;
+            }
+
+            let spent = std::mem::take(paused).continuation;
+            let could_differ = searched.stop == Some(Stop::Memory) && spent.counts_as_a_try();
+            if searched.visit == Visit::Starved {
+                // Its second try must not depend on how far its neighbours let the first one get.
+                if let Some(cutoff) = &mut searched.saved.cutoff {
+                    cutoff.tries = tries;
+                }
+                return searched;
+            } else if !(job.goes_on && could_differ) {
+                return searched;
+            }
+            paused.continuation = Continuation::after(spent.tries());
+            known = Some(searched.saved.outcome);
+        }
+    }
+
+    /// Lets one set of searches work until it meets a limit. The time comes on top of its own.
+    #[inline]
+    fn carry_on(
+        &self,
+        aim: Aim,
+        limits: Limits,
+        known: Option<Outcome>,
+        paused: &mut Paused,
+        started: Instant,
+    ) -> Searched {
+        let context = self.context;
+        let mut meter = Meter::since(started, limits, context.pool)
+            .cancelled_by(&context.signals.cancelled)
+            .with_help();
+        let continuation = &mut paused.continuation;
+        let rules = context.run.rules();
+        let mut attempt =
+            carry_on_guarded(&self.puzzle, rules, aim, known, continuation, &mut meter);
+        let cutoff = cutoff(&attempt, limits, continuation.tries(), &meter);
+        let cutoff = cutoff.map(|cutoff| cutoff.on_top_of(paused.elapsed));
+
+        // Searches that go on count their nodes from their beginning.
+        let outcome = &mut attempt.outcome;
+        outcome.nodes = outcome.nodes.saturating_sub(paused.nodes);
+        paused.nodes += outcome.nodes;
+        paused.elapsed += outcome.elapsed;
+        Searched {
+            visit: if was_starved(&attempt, &meter) {
+                Visit::Starved
+            } else {
+                Visit::Done
+            },
+            stop: attempt.stop,
+            saved: Saved::new(attempt.outcome, cutoff),
+        }
+    }
+
+    #[cold]
+    fn report_failure(&self, level: &Listed) {
+        let Listed { file, number, .. } = level;
+        let explanation = Reason::InternalError.explanation();
+        let report = || complain(format_args!("{file}:{number}: {explanation}"));
+        self.context.progress.aside(report);
     }
 }

@@ -86,7 +86,7 @@ impl Inspector {
         } else {
             self.rules
         };
-        let mut meter = Meter::new(limits, &self.pool);
+        let mut meter = Meter::new(limits, &self.pool).with_help();
         let attempt = solve_guarded(&entry.puzzle, &rules, aim, None, &mut meter);
         inspection.was_starved = was_starved(&attempt, &meter);
         let outcome = attempt.outcome;

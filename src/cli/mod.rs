@@ -8,6 +8,7 @@ mod options;
 mod report;
 mod show;
 mod solve;
+mod status;
 mod values;
 
 use std::io::{self, BufWriter, StdoutLock, Write};
@@ -18,12 +19,14 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::terminal::complain;
 
-/// How a command ended, when it could do its job.
+/// How a command ended, when it came to its end.
 #[derive(Clone, Copy)]
 enum Exit {
     Done,
     /// Done, but the input has faults.
     Faults,
+    /// Part of the job could not be done, and it has said why.
+    CouldNot,
     /// Stopped by a signal, with this code.
     Signal(u8),
 }
@@ -49,6 +52,7 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
+    Status(status::Status),
     Check(check::Check),
     Report(report::Report),
     Export(export::Export),
@@ -69,8 +73,10 @@ pub fn run() -> ExitCode {
         console::set_colors_enabled(false);
         console::set_colors_enabled_stderr(false);
     }
-    let ended = match Arguments::parse().command {
+    // Windows leaves it to the program to expand `*` in arguments.
+    let ended = match Arguments::parse_from(wild::args_os()).command {
         Command::Solve(command) => command.run(),
+        Command::Status(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Export(command) => command.run(),
@@ -82,6 +88,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(match ended {
         Ok(Exit::Done) => 0,
         Ok(Exit::Faults) => 1,
+        Ok(Exit::CouldNot) => COULD_NOT,
         Ok(Exit::Signal(code)) => code,
         Err(error)
             if error

@@ -8,7 +8,7 @@ use super::Exit;
 use super::options::ReportArgs;
 use crate::model::{Reason, Status};
 use crate::progress::Progress;
-use crate::report::{self, Summary, closing_table};
+use crate::report::{self, Written, closing_table};
 use crate::store::{Folder, Run, common_manifest, merge};
 use crate::terminal::{brief_duration, complain, counted, printable, warn};
 
@@ -76,7 +76,7 @@ impl Report {
         drop(runs);
 
         let progress = Progress::new(self.reports.quiet);
-        let summary = report::write(
+        let written = report::write(
             &merged,
             &folder,
             &reports,
@@ -84,7 +84,7 @@ impl Report {
             &progress,
         )?;
         progress.finish();
-        print_closing(&summary, &folder, self.reports.quiet);
+        print_closing(&written, &folder, self.reports.quiet);
         let shards = &merged.manifest.settings.shards;
         let missing: Vec<u32> = (1..=shards.count)
             .filter(|shard| shards.held.binary_search(shard).is_err())
@@ -96,7 +96,9 @@ impl Report {
             ));
         }
         unfinished.iter().for_each(complain);
-        Ok(if summary.is_complete() {
+        Ok(if !written.failures.is_empty() {
+            Exit::CouldNot
+        } else if written.summary.is_complete() {
             Exit::Done
         } else {
             Exit::Faults
@@ -123,7 +125,11 @@ pub(super) fn warn_of_damage(run: &Run) {
 }
 
 /// Faults on standard error and, unless `is_quiet`, the table on standard output.
-pub(super) fn print_closing(summary: &Summary, folder: &Folder, is_quiet: bool) {
+pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) {
+    let Written { summary, failures } = written;
+    for failure in failures {
+        complain(format_args!("{failure:#}"));
+    }
     for level in &summary.invalid {
         complain(format_args!(
             "{}: level {}, {}",

@@ -12,7 +12,7 @@ use crate::game::SOLVER_REVISION;
 use crate::model::{DIFFICULTY_VERSION, Reason, Status};
 use crate::progress::Progress;
 use crate::report;
-use crate::store::{Closing, Folder, Manifest, Settings, Shard};
+use crate::store::{Activity, Closing, Folder, Herald, Manifest, Settings, Shard};
 use crate::terminal::warn;
 
 /// Solve every level in files and folders, on all cores, and write reports
@@ -30,6 +30,9 @@ pub(super) struct Solve {
     /// Solve everything again, and forget what the run folder holds
     #[arg(long)]
     fresh: bool,
+    /// Only try the options and paths, and change nothing
+    #[arg(long)]
+    dry_run: bool,
     /// The whole run's time, such as 8h: easy levels first, then ever longer tries at the rest
     #[arg(long, value_name = "DUR", value_parser = values::duration)]
     budget: Option<Duration>,
@@ -60,12 +63,24 @@ impl Solve {
         let corpus = self.corpus.resolve()?;
         let reports = self.reports.resolve();
         let settings = self.settings(&corpus)?;
+        if self.dry_run {
+            return Ok(Exit::Done);
+        }
         let signals = Signals::watch()?;
         let folder = Folder::claim(&self.out, &reports)?;
-        let progress = Progress::new(self.reports.quiet);
+        let budget_ends = self.budget.and_then(|budget| started.checked_add(budget));
+        let progress = Progress::new(self.reports.quiet).with_budget(budget_ends);
+        let herald = Herald::new(&folder.path, budget_ends);
+        herald.announce(Activity::Reading, None, Vec::new());
         let manifest = match self.list(&corpus, settings, &folder, &signals, &progress) {
-            Ok(manifest) => manifest,
+            Ok(Some(manifest)) => manifest,
+            Ok(None) => {
+                let message = "stopped while reading the levels; the earlier run stands unchanged";
+                progress.aside(|| warn(message));
+                return Ok(signals.exit_code().map_or(Exit::Done, Exit::Signal));
+            }
             Err(error) => {
+                drop(herald);
                 folder.abandon();
                 return Err(error);
             }
@@ -73,12 +88,13 @@ impl Solve {
 
         let (mut run, journal) = folder.start(manifest, self.fresh)?;
         progress.aside(|| warn_of_damage(&run));
-        batch::solve(&run, &journal, started, &signals, &progress)?;
+        let gained = batch::solve(&run, &journal, started, &signals, &progress, &herald)?;
         let is_finished = signals.exit_code().is_none();
         run.close(Closing {
             is_finished,
             reused: run.count_reused(),
             wall_time: started.elapsed(),
+            gained,
         })?;
         if !is_finished {
             let message = "stopped, with all finished results saved; the same command carries \
@@ -86,9 +102,14 @@ impl Solve {
             progress.aside(|| warn(message));
         }
 
-        let summary = report::write(&run, &folder, &reports, || started.elapsed(), &progress)?;
+        herald.announce(Activity::Reporting, None, Vec::new());
+        let written = report::write(&run, &folder, &reports, || started.elapsed(), &progress)?;
         progress.finish();
-        print_closing(&summary, &folder, self.reports.quiet);
+        print_closing(&written, &folder, self.reports.quiet);
+        if !written.failures.is_empty() {
+            return Ok(Exit::CouldNot);
+        }
+        let summary = &written.summary;
         let has_faults =
             summary.count(Status::Invalid) + summary.reason_count(Reason::InternalError) > 0
                 || !summary.unreadable_files.is_empty();
@@ -119,6 +140,7 @@ impl Solve {
         })
     }
 
+    /// Nothing if a signal came first, and the part that was read would replace an earlier run.
     fn list(
         &self,
         corpus: &Corpus,
@@ -126,7 +148,7 @@ impl Solve {
         folder: &Folder,
         signals: &Signals,
         progress: &Progress,
-    ) -> Result<Manifest> {
+    ) -> Result<Option<Manifest>> {
         let mut listing = folder.new_listing()?;
         let totals = batch::list(
             corpus,
@@ -136,7 +158,10 @@ impl Solve {
             signals,
             progress,
         )?;
-        if totals.levels == 0 && !signals.is_cancelled() {
+        let is_whole = !signals.is_cancelled();
+        if !is_whole && folder.holds_a_run() {
+            return Ok(None);
+        } else if is_whole && totals.levels == 0 {
             return Err(self.corpus.nothing_found(&totals));
         }
         let manifest = Manifest {
@@ -144,9 +169,9 @@ impl Solve {
             solver_revision: SOLVER_REVISION,
             difficulty_version: DIFFICULTY_VERSION,
             settings,
-            corpus: (!signals.is_cancelled()).then_some(totals.hash),
+            corpus: is_whole.then_some(totals.hash),
             levels: listing.levels,
         };
-        listing.commit(&manifest).map(|()| manifest)
+        listing.commit(&manifest).map(|()| Some(manifest))
     }
 }

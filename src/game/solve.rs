@@ -3,6 +3,7 @@
 use super::{Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Reason, Status};
+use crate::push::Continuation;
 use crate::search::{Aim, Known, Meter, Obstacle, Searched, Stop, Verdict};
 use crate::{curling, push};
 
@@ -15,16 +16,28 @@ pub(crate) struct Attempt {
 }
 
 impl Puzzle {
+    /// A search from nothing, which is not kept. See [`carry_on`](Self::carry_on).
+    pub fn solve(
+        &self,
+        rules: &Rules,
+        aim: Aim,
+        known: Option<Outcome>,
+        meter: &mut Meter,
+    ) -> Attempt {
+        self.carry_on(rules, aim, known, &mut Continuation::default(), meter)
+    }
+
     /// Searches, replays what was found, adds what was `known`, and rates it all.
     ///
     /// # Panics
     ///
     /// If the search's solution does not replay. That would be a bug, and must not pass as a result.
-    pub fn solve(
+    pub fn carry_on(
         &self,
         rules: &Rules,
         mut aim: Aim,
         known: Option<Outcome>,
+        continuation: &mut Continuation,
         meter: &mut Meter,
     ) -> Attempt {
         if known.as_ref().is_some_and(Outcome::is_decided) {
@@ -36,7 +49,14 @@ impl Puzzle {
                 let known = known
                     .as_ref()
                     .map_or_else(Known::default, Outcome::as_known);
-                push::solve(&self.board, rules.objective, aim, known, meter)
+                push::solve(
+                    &self.board,
+                    rules.objective,
+                    aim,
+                    known,
+                    continuation,
+                    meter,
+                )
             }
         };
         let Attempt { mut outcome, stop } = self.checked(rules, aim, searched, meter);

@@ -1,6 +1,7 @@
 //! Push (Sokoban): move every box onto a goal.
 
 mod canonical;
+mod continuation;
 mod difficulty;
 mod distances;
 mod floor;
@@ -16,6 +17,7 @@ pub(crate) mod textbook;
 mod tuning;
 mod walker;
 
+pub(crate) use continuation::Continuation;
 pub(crate) use difficulty::rate;
 pub use rules::Objective;
 pub(crate) use rules::{Border, MAX_BOXES, Play, replay, validate};
@@ -62,6 +64,7 @@ pub(crate) fn solve(
     objective: Objective,
     aim: Aim,
     mut known: Known,
+    continuation: &mut Continuation,
     meter: &mut Meter,
 ) -> Searched {
     let canonical = Canonical::new(board);
@@ -81,12 +84,15 @@ pub(crate) fn solve(
             player,
             objective,
             known,
+            earlier_tries: continuation.earlier_tries,
             schedule: tuning::SCHEDULE,
         };
-        match multi::start(task, meter) {
+        let resumed = continuation.engine.take();
+        match resumed.map_or_else(|| multi::start(task, meter), |engine| Ok(Some(engine))) {
             Ok(Some(mut engine)) => {
                 let verdict = engine.run(aim, meter);
                 stats = engine.stats();
+                continuation.engine = matches!(verdict, Verdict::Open { .. }).then_some(engine);
                 verdict
             }
             Ok(None) => Verdict::Impossible(Obstacle::DeadBox),
@@ -143,6 +149,7 @@ pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u
         Objective::Pushes,
         Aim::Optimum,
         Known::default(),
+        &mut Continuation::default(),
         meter,
     )
     .verdict

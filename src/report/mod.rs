@@ -28,6 +28,12 @@ pub(crate) use self::table::closing_table;
 use crate::progress::Progress;
 use crate::store::{Folder, Report, Run};
 
+pub(crate) struct Written {
+    pub summary: Summary,
+    /// Why some reports could not be put in place. The others are.
+    pub failures: Vec<anyhow::Error>,
+}
+
 /// Writes the `wanted` reports of `run` into `folder`. `wall_time` is asked for last.
 pub(crate) fn write(
     run: &Run,
@@ -35,7 +41,7 @@ pub(crate) fn write(
     wanted: &[Report],
     wall_time: impl FnOnce() -> std::time::Duration,
     progress: &Progress,
-) -> Result<Summary> {
+) -> Result<Written> {
     progress.begin("reporting", Some(run.manifest.levels));
     let mut level_files = LevelFiles::new(folder, wanted)?;
     let rows = wanted
@@ -86,6 +92,6 @@ pub(crate) fn write(
         file.write(format!("{json:#}\n").as_bytes())?;
         staged.push((Report::SummaryJson, file));
     }
-    folder.publish(staged)?;
-    Ok(summary)
+    let failures = folder.publish(staged);
+    Ok(Written { summary, failures })
 }

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use super::Record;
 use crate::duplicates::{Duplicates, FileNames, Place};
 use crate::game::Outcome;
-
-use crate::store::{Chunk, Chunks, JournalReader, Listed, Run};
+use crate::store::{Chunk, Chunks, JournalReader, Run};
 
 /// What one thread works on in one round.
 struct ChunkSlot {
@@ -75,7 +74,8 @@ impl<'a> Records<'a> {
                 let Some(chunk) = chunk else { return Ok(()) };
                 for index in 0..chunk.len() {
                     let level = chunk.level(index);
-                    outcomes.push(outcome_of(self.run, &level, chunk.first + index, reader)?);
+                    let outcome = || self.run.outcome(&level, chunk.first + index, reader);
+                    outcomes.push(level.fault.is_none().then(outcome).transpose()?);
                     places.push((self.names.place(level.number), None));
                 }
                 anyhow::Ok(())
@@ -133,24 +133,6 @@ impl<'a> Records<'a> {
     pub fn into_file_names(self) -> FileNames {
         self.names
     }
-}
-
-/// Nothing for an invalid level. `place` counts through the listing.
-#[inline]
-fn outcome_of(
-    run: &Run,
-    level: &Listed,
-    place: usize,
-    reader: &mut JournalReader,
-) -> Result<Option<Outcome>> {
-    if level.fault.is_some() {
-        return Ok(None);
-    }
-    let own = run.result(place, reader)?.map(|saved| saved.outcome);
-    let known = run.known(level, own, reader)?;
-    Ok(Some(known.unwrap_or_else(|| {
-        level.puzzle().untried(run.rules(), None)
-    })))
 }
 
 impl<'a> ChunkRecords<'a> {

@@ -34,6 +34,7 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
         "complete": summary.is_complete(),
         "levels": total.levels,
         "reused": closing.reused,
+        "gained": closing.gained,
         "files": summary.files,
         "duplicates": total.duplicates,
         "status": statuses(total),

@@ -10,6 +10,7 @@ use super::Summary;
 use super::tally::Tally;
 use crate::game::Game;
 use crate::model::Status;
+use crate::store::Gained;
 use crate::terminal::brief_duration;
 
 /// One column a game, which fits a narrow terminal better than one a figure.
@@ -88,5 +89,20 @@ pub(crate) fn closing_table(summary: &Summary) -> String {
             }
         )
     };
-    rows.iter().map(line).collect()
+    rows.iter().map(line).collect::<String>() + &gains(summary.closing.gained)
+}
+
+/// Nothing unless the run has improved on an earlier one.
+fn gains(gained: Gained) -> String {
+    let kinds = [
+        ("decided", gained.decided),
+        ("first solutions", gained.solutions),
+        ("shortened", gained.shortened),
+        ("bounds raised", gained.bounds),
+    ];
+    if kinds.iter().all(|&(_, count)| count == 0) {
+        return String::new();
+    }
+    let line = |(name, count)| format!("  {name:<15}  {:>5}\n", HumanCount(count).to_string());
+    format!("gained on open levels\n{}", kinds.map(line).concat())
 }

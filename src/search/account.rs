@@ -11,12 +11,23 @@ pub(crate) struct Account {
 }
 
 impl Account {
+    /// An account that has borrowed all of these bytes, however few they are.
+    pub fn holding(bytes: usize, pool: &MemoryPool) -> Result<Self, Stop> {
+        let mut account = Self::default();
+        account.borrow_up_to(bytes, pool).map(|()| account)
+    }
+
     pub fn used(&self) -> usize {
         self.used
     }
 
     pub fn borrowed(&self) -> usize {
         self.borrowed
+    }
+
+    /// What it uses of the allowance that the pool does not count.
+    pub fn unborrowed(&self) -> usize {
+        self.used.saturating_sub(self.borrowed)
     }
 
     pub fn lent_at_refusal(&self) -> usize {
@@ -35,10 +46,16 @@ impl Account {
 
     #[cold]
     fn borrow_up_to(&mut self, total: usize, pool: &MemoryPool) -> Result<(), Stop> {
-        if let Err(lent) = pool.borrow(total - self.borrowed) {
+        if total > pool.size() {
             // Nobody is to blame for a wish that the whole pool could not meet.
-            self.lent_at_refusal = if total <= pool.size() { lent } else { 0 };
+            self.lent_at_refusal = 0;
             return Err(Stop::Memory);
+        }
+        while let Err(lent) = pool.borrow(total - self.borrowed) {
+            if !pool.reclaim() {
+                self.lent_at_refusal = lent;
+                return Err(Stop::Memory);
+            }
         }
         self.borrowed = total;
         self.lender.get_or_insert_with(|| pool.clone());

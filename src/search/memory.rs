@@ -1,16 +1,24 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Searches this small never touch the shared pool.
 const FREE_BYTES: usize = 128 << 10;
 
+/// Holds memory of a pool that running searches have a better claim to.
+pub(crate) trait Reclaimable: Send + Sync {
+    /// Frees some of it. Says whether there was any.
+    fn give_up_some(&self) -> bool;
+}
+
 /// The memory that all running searches share. A clone is the same pool.
 #[derive(Clone, Debug)]
 pub(crate) struct MemoryPool {
     size: usize,
     lent: Arc<AtomicUsize>,
+    /// Weak, since it holds accounts, which hold the pool.
+    reclaimable: Option<Weak<dyn Reclaimable>>,
     /// What an account may use beyond what it has borrowed.
     pub(super) free_bytes: usize,
 }
@@ -23,6 +31,7 @@ impl MemoryPool {
         Self {
             size: usize::try_from(size).unwrap_or(usize::MAX),
             lent: Arc::default(),
+            reclaimable: None,
             free_bytes: FREE_BYTES,
         }
     }
@@ -33,8 +42,23 @@ impl MemoryPool {
         Self {
             size,
             lent: Arc::default(),
+            reclaimable: None,
             free_bytes: 0,
         }
+    }
+
+    /// Makes the pool take memory back from `holder` before it refuses any.
+    pub fn reclaiming_from(self, holder: &Arc<impl Reclaimable + 'static>) -> Self {
+        Self {
+            reclaimable: Some(Arc::downgrade(holder) as _),
+            ..self
+        }
+    }
+
+    /// Frees some memory that no running search holds. Says whether there was any.
+    pub fn reclaim(&self) -> bool {
+        let holder = self.reclaimable.as_ref().and_then(Weak::upgrade);
+        holder.is_some_and(|holder| holder.give_up_some())
     }
 
     pub fn size(&self) -> usize {

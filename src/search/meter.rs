@@ -45,6 +45,7 @@ pub(crate) struct Meter<'a> {
     started: Instant,
     time_limit: Option<Duration>,
     cancelled: Option<&'a AtomicBool>,
+    welcomes_help: bool,
     pool: &'a MemoryPool,
     account: Account,
     starved: bool,
@@ -69,6 +70,7 @@ impl<'a> Meter<'a> {
             started,
             time_limit: limits.time,
             cancelled: None,
+            welcomes_help: false,
             pool,
             account: Account::default(),
             starved: false,
@@ -79,6 +81,16 @@ impl<'a> Meter<'a> {
     pub fn cancelled_by(mut self, flag: &'a AtomicBool) -> Self {
         self.cancelled = Some(flag);
         self
+    }
+
+    /// Lets idle threads of the caller's rayon pool take turns of the search.
+    pub fn with_help(mut self) -> Self {
+        self.welcomes_help = true;
+        self
+    }
+
+    pub fn welcomes_help(&self) -> bool {
+        self.welcomes_help
     }
 
     /// A meter for one of several searches that work side by side. It has the same limits, and

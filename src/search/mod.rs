@@ -6,7 +6,7 @@ mod meter;
 mod work;
 
 pub(crate) use account::Account;
-pub(crate) use memory::MemoryPool;
+pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Stop};
 pub(crate) use work::Work;
 

@@ -1,3 +1,4 @@
+use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
 /// An amount of searching, counted and not timed, so that it is the same on every machine.
@@ -44,6 +45,12 @@ impl AddAssign for Work {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         self.0 += other.0;
+    }
+}
+
+impl Sum for Work {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::NONE, Add::add)
     }
 }
 

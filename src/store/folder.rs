@@ -1,14 +1,16 @@
-//! The run folder's lock, and the rules on which of its files may be replaced.
+//! A run folder that is being written, and the rules on which of its files may be replaced.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::frames::{self, cannot_read, cannot_write, check_header};
+use super::frames::{self, FrameReader, Header, cannot_write};
 use super::index::Index;
+use super::live::LIVE;
+use super::lock::{LOCK, Lock};
 use super::{Journal, ListingWriter, Manifest, Run};
 
 pub(super) const JOURNAL: &str = "puzzlemill.journal";
@@ -72,8 +74,8 @@ pub(crate) fn is_run_output(path: &Path, is_folder: bool) -> bool {
 /// A run folder that this process alone may write.
 pub(crate) struct Folder {
     pub path: PathBuf,
-    /// Holds the lock.
     journal: File,
+    _lock: Lock,
     /// What this process created, innermost first, in case the run comes to nothing.
     created: Vec<PathBuf>,
 }
@@ -83,26 +85,26 @@ impl Folder {
     pub fn claim(path: &Path, reports: &[Report]) -> Result<Self> {
         let journal_path = path.join(JOURNAL);
         let is_run = journal_path.exists();
-        for name in [JOURNAL, LISTING]
-            .map(|name| path.join(name))
-            .into_iter()
-            .filter(|name| name.exists())
-        {
-            check_header(
-                &File::open(&name).with_context(|| cannot_read(&name))?,
-                &name,
-            )?;
+        let listing_path = path.join(LISTING);
+        if is_run {
+            FrameReader::open(&journal_path)?;
+        }
+        // Beside a journal, a listing that cannot be recognised is a damaged one.
+        if listing_path.exists() && Header::of(&listing_path)? == Header::Foreign && !is_run {
+            FrameReader::open(&listing_path)?;
         }
         reports
             .iter()
             .try_for_each(|&report| ensure_replaceable(path, report, is_run))?;
 
-        let created = journal_path
-            .ancestors()
-            .take_while(|made| !made.as_os_str().is_empty() && !made.exists())
+        let lock_path = path.join(LOCK);
+        let created = std::iter::once(journal_path.as_path())
+            .chain(lock_path.ancestors())
+            .filter(|made| !made.as_os_str().is_empty() && !made.exists())
             .map(Path::to_owned)
             .collect();
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
+        let lock = Lock::take(path)?;
         let opened = File::options()
             .read(true)
             .write(true)
@@ -110,33 +112,21 @@ impl Folder {
             .truncate(false)
             .open(&journal_path);
         let mut journal = opened.with_context(|| cannot_write(&journal_path))?;
-        match journal.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!(
-                    "another puzzlemill is using {}; wait for it, or choose another --out",
-                    path.display()
-                )
-            }
-            // Some cluster file systems have no locks. That is no reason to refuse the run.
-            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
-                return Err(error)
-                    .with_context(|| format!("cannot lock {}", journal_path.display()));
-            }
-            _ => {}
-        }
-        if !check_header(&journal, &journal_path)? {
+        if Header::of(&journal_path)? == Header::Torn {
             journal
                 .rewind()
                 .and_then(|()| journal.write_all(&frames::header()))
                 .with_context(|| cannot_write(&journal_path))?;
         }
-        for name in Report::all().map(Report::file_name).chain([LISTING]) {
+        for name in Report::all().map(Report::file_name).chain([LISTING, LIVE]) {
             // Left by a kill, if it is there at all.
             let _ = fs::remove_file(path.join(format!("{STAGING_PREFIX}{name}")));
         }
+        let _ = fs::remove_file(path.join(LIVE));
         Ok(Self {
             path: path.to_owned(),
             journal,
+            _lock: lock,
             created,
         })
     }
@@ -149,6 +139,16 @@ impl Folder {
         }
     }
 
+    /// Whether the folder holds an earlier run that a stop must not cost.
+    pub fn holds_a_run(&self) -> bool {
+        self.path.join(LISTING).exists() || !self.has_no_results()
+    }
+
+    fn has_no_results(&self) -> bool {
+        let metadata = self.journal.metadata();
+        metadata.is_ok_and(|metadata| metadata.len() == frames::HEADER_BYTES)
+    }
+
     pub fn new_listing(&self) -> Result<ListingWriter> {
         ListingWriter::new(Staged::new(&self.path, LISTING)?)
     }
@@ -157,11 +157,7 @@ impl Folder {
     /// to be `fresh`.
     pub fn start(&self, manifest: Manifest, fresh: bool) -> Result<(Run, Journal)> {
         let run = Run::without_results(&self.path, manifest);
-        let is_empty = self
-            .journal
-            .metadata()
-            .is_ok_and(|metadata| metadata.len() == frames::HEADER_BYTES);
-        let run = if fresh || is_empty {
+        let run = if fresh || self.has_no_results() {
             run
         } else {
             run.with_results()?
@@ -181,45 +177,78 @@ impl Folder {
         Staged::new(&self.path, report.file_name())
     }
 
-    /// Replaces our old reports, wanted again or not, with the staged ones.
-    pub fn publish(&self, staged: Vec<(Report, Staged)>) -> Result<()> {
-        // Someone may have saved a file here during the night.
-        staged
-            .iter()
-            .try_for_each(|&(report, _)| ensure_replaceable(&self.path, report, true))?;
-        for report in Report::all()
-            .rev()
-            .filter(|&report| is_ours(&self.path, report))
-        {
-            let path = self.path.join(report.file_name());
-            fs::remove_file(&path).with_context(|| cannot_write(&path))?;
+    /// Replaces our old reports, wanted again or not, with the staged ones. One that cannot be
+    /// replaced costs no other: it may be open in a spreadsheet, or somebody's own file by now.
+    pub fn publish(&self, mut staged: Vec<(Report, Staged)>) -> Vec<anyhow::Error> {
+        let mut failures = Vec::new();
+        for report in Report::all().rev() {
+            let is_wanted = staged.iter().any(|&(wanted, _)| wanted == report);
+            if let Err(error) = self.clear(report, is_wanted) {
+                staged.retain(|&(wanted, _)| wanted != report);
+                failures.push(error);
+            }
         }
-        staged.into_iter().try_for_each(|(_, file)| file.commit())
+        let commits = staged.into_iter().map(|(_, file)| file.commit());
+        failures.extend(commits.filter_map(Result::err));
+        failures
+    }
+
+    fn clear(&self, report: Report, is_wanted: bool) -> Result<()> {
+        let path = self.path.join(report.file_name());
+        let removed = match owner(&path, report) {
+            Ok(Owner::Us) => fs::remove_file(&path),
+            Ok(Owner::SomebodyElse) if is_wanted => return Err(not_ours(&path)),
+            Err(error) if is_wanted => Err(error),
+            _ => Ok(()),
+        };
+        removed.with_context(|| {
+            let path = path.display();
+            format!("cannot replace {path}; close it if it is open, and run the command again")
+        })
     }
 }
 
-fn is_ours(folder: &Path, report: Report) -> bool {
-    let path = folder.join(report.file_name());
+/// Whose file stands under a report's name.
+#[derive(PartialEq, Eq)]
+enum Owner {
+    Nobody,
+    Us,
+    SomebodyElse,
+}
+
+fn owner(path: &Path, report: Report) -> io::Result<Owner> {
+    match path.symlink_metadata() {
+        Err(_) => return Ok(Owner::Nobody),
+        Ok(metadata) if !metadata.is_file() => return Ok(Owner::SomebodyElse),
+        Ok(_) => {}
+    }
     let signature = report.signature().as_bytes();
     let mut start = Vec::new();
-    let is_file = path
-        .symlink_metadata()
-        .is_ok_and(|metadata| metadata.is_file());
-    let read_start = |file: File| file.take(signature.len() as u64).read_to_end(&mut start);
+    let mut file = File::open(path)?.take(signature.len() as u64);
+    file.read_to_end(&mut start)?;
     // A shard can be without levels, and a power cut can empty a new file.
-    is_file && File::open(path).and_then(read_start).is_ok() && signature.starts_with(&start)
+    Ok(if signature.starts_with(&start) {
+        Owner::Us
+    } else {
+        Owner::SomebodyElse
+    })
 }
 
+/// A run's report that cannot be read now may well be closed by the morning.
 fn ensure_replaceable(folder: &Path, report: Report, is_run: bool) -> Result<()> {
     let path = folder.join(report.file_name());
-    if path.symlink_metadata().is_ok() && !(is_run && is_ours(folder, report)) {
-        bail!(
-            "{} was not written by this run and would be overwritten; move it, or choose \
-             another --out",
-            path.display()
-        );
+    match owner(&path, report) {
+        Ok(Owner::Nobody) => Ok(()),
+        Ok(Owner::Us) | Err(_) if is_run => Ok(()),
+        _ => Err(not_ours(&path)),
     }
-    Ok(())
+}
+
+fn not_ours(path: &Path) -> anyhow::Error {
+    anyhow!(
+        "{} was not written by this run and would be overwritten; move it, or choose another --out",
+        path.display()
+    )
 }
 
 /// A file that is written under a hidden name, and gets its real one only when it is whole.
@@ -230,7 +259,7 @@ pub(crate) struct Staged {
 }
 
 impl Staged {
-    fn new(folder: &Path, name: &str) -> Result<Self> {
+    pub(super) fn new(folder: &Path, name: &str) -> Result<Self> {
         let hidden = folder.join(format!("{STAGING_PREFIX}{name}"));
         let path = folder.join(name);
         Ok(Self {

@@ -2,14 +2,18 @@
 //! checksummed frames.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::handle::Handle;
+
 /// The version of the run folder and of the reports' layout.
 pub(crate) const FORMAT_VERSION: u32 = 2;
+/// A higher number can only be damage.
+const HIGHEST_VERSION: u32 = u16::MAX as u32;
 pub(super) const HEADER_BYTES: u64 = 16;
 pub(super) const FRAME_HEAD_BYTES: usize = 16;
 const SIGNATURE: &[u8; 12] = b"puzzlemill\r\n";
@@ -19,29 +23,34 @@ pub(super) fn header() -> Vec<u8> {
     [&SIGNATURE[..], &FORMAT_VERSION.to_le_bytes()].concat()
 }
 
-/// Checks that the file is ours and not too new. Says whether its header is whole: a kill may have
-/// cut it short.
-pub(super) fn check_header(mut file: &File, path: &Path) -> Result<bool> {
-    let mut found = Vec::new();
-    file.rewind()
-        .and_then(|()| file.take(HEADER_BYTES).read_to_end(&mut found))
-        .with_context(|| cannot_read(path))?;
-    match found
-        .strip_prefix(SIGNATURE)
-        .and_then(|version| version.try_into().ok())
-        .map(u32::from_le_bytes)
-    {
-        Some(..=FORMAT_VERSION) => Ok(true),
-        Some(newer) => bail!(
-            "{} has format version {newer}, and this puzzlemill reads up to {FORMAT_VERSION}; \
-             use a newer one",
-            path.display()
-        ),
-        None if header().starts_with(&found) => Ok(false),
-        None => bail!(
-            "{} was not written by puzzlemill; move it, or choose another folder",
-            path.display()
-        ),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Header {
+    Whole,
+    /// A kill has cut it short.
+    Torn,
+    /// Damaged, or not ours.
+    Foreign,
+}
+
+impl Header {
+    /// Fails on a file of a newer format.
+    pub fn of(path: &Path) -> Result<Self> {
+        let mut found = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut found))
+            .with_context(|| cannot_read(path))?;
+        let version = found.strip_prefix(SIGNATURE);
+        let version = version.and_then(|version| version.try_into().ok());
+        match version.map(u32::from_le_bytes) {
+            Some(..=FORMAT_VERSION) => Ok(Self::Whole),
+            Some(newer @ ..=HIGHEST_VERSION) => bail!(
+                "{} has format version {newer}, and this puzzlemill reads up to \
+                 {FORMAT_VERSION}; use a newer one",
+                path.display()
+            ),
+            None if header().starts_with(&found) => Ok(Self::Torn),
+            _ => Ok(Self::Foreign),
+        }
     }
 }
 
@@ -76,26 +85,42 @@ impl Frame {
 }
 
 pub(super) struct FrameReader {
-    file: File,
+    pub file: Handle,
     /// Where the next frame begins.
     pub offset: u64,
     pub length: u64,
 }
 
 impl FrameReader {
+    /// A file without our header is still ours if it has a sound frame.
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).with_context(|| cannot_read(path))?;
-        check_header(&file, path)?;
-        let length = file
-            .metadata()
-            .with_context(|| cannot_read(path))?
-            .len()
-            .max(HEADER_BYTES);
-        Ok(Self {
+        let header = Header::of(path)?;
+        let file = Handle::open(path).with_context(|| cannot_read(path))?;
+        let length = file.length().with_context(|| cannot_read(path))?;
+        let mut reader = Self {
             file,
             offset: HEADER_BYTES,
-            length,
-        })
+            length: length.max(HEADER_BYTES),
+        };
+        if header == Header::Foreign
+            && !reader.finds_a_frame().with_context(|| cannot_read(path))?
+        {
+            bail!(
+                "{} was not written by puzzlemill; move it, or choose another folder",
+                path.display()
+            );
+        }
+        reader.offset = HEADER_BYTES;
+        Ok(reader)
+    }
+
+    fn finds_a_frame(&mut self) -> io::Result<bool> {
+        while self.next()?.is_none() {
+            if !self.skip_damage()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The next frame's payload. Nothing at the end, and nothing if the frame is damaged.
@@ -103,17 +128,21 @@ impl FrameReader {
         let Some(room) = (self.length - self.offset).checked_sub(FRAME_HEAD_BYTES as u64) else {
             return Ok(None);
         };
-        let mut head = [0; FRAME_HEAD_BYTES];
-        self.file.seek(SeekFrom::Start(self.offset))?;
-        self.file.read_exact(&mut head)?;
+        let mut head = Vec::new();
+        self.file
+            .read(self.offset, FRAME_HEAD_BYTES as u64, &mut head)?;
+        let Ok(head) = <[u8; FRAME_HEAD_BYTES]>::try_from(head) else {
+            return Ok(None);
+        };
         let head_number = u128::from_le_bytes(head);
         let length = u64::from((head_number >> 32) as u32);
         let checksum = (head_number >> 64) as u64;
         if !head.starts_with(FRAME_MARK) || length > room {
             return Ok(None);
         }
-        let mut payload = Vec::with_capacity(length as usize);
-        (&self.file).take(length).read_to_end(&mut payload)?;
+        let mut payload = Vec::new();
+        let start = self.offset + FRAME_HEAD_BYTES as u64;
+        self.file.read(start, length, &mut payload)?;
         if xxh3_64(&payload) != checksum {
             return Ok(None);
         }
@@ -128,10 +157,8 @@ impl FrameReader {
         let mut start = self.offset + 1;
         while start + (FRAME_HEAD_BYTES as u64) <= self.length {
             block.clear();
-            self.file.seek(SeekFrom::Start(start))?;
-            (&self.file)
-                .take((self.length - start).min(1 << 16))
-                .read_to_end(&mut block)?;
+            let length = (self.length - start).min(1 << 16);
+            self.file.read(start, length, &mut block)?;
             if let Some(found) = memchr::memmem::find(&block, FRAME_MARK) {
                 self.offset = start + found as u64;
                 return Ok(true);

@@ -2,18 +2,20 @@
 //! rewritten.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Seek, SeekFrom, Write};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 
 use anyhow::{Context, Result};
 
 use super::codec::Decoder;
 use super::frames::{self, Frame, cannot_read, cannot_write};
+use super::handle::Handle;
 use super::{Origin, Run, Saved};
 use crate::game::WITHDRAWN_REVISIONS;
+use crate::terminal::warn;
 
 /// Where a record begins in the journal.
 pub(super) type Offset = NonZeroU64;
@@ -51,6 +53,7 @@ pub(crate) struct Journal {
     file: File,
     end: Mutex<u64>,
     is_unsynced: AtomicBool,
+    cannot_sync: Once,
 }
 
 impl Journal {
@@ -71,6 +74,7 @@ impl Journal {
             file,
             end: Mutex::new(end),
             is_unsynced: AtomicBool::new(false),
+            cannot_sync: Once::new(),
         })
     }
 
@@ -100,12 +104,21 @@ impl Journal {
 
     /// Makes what has been appended safe from a power cut too.
     pub fn sync(&self) -> Result<()> {
-        if self.is_unsynced.swap(false, Ordering::Relaxed) {
-            self.file
-                .sync_data()
-                .with_context(|| cannot_write(&self.path))
-        } else {
-            Ok(())
+        if !self.is_unsynced.swap(false, Ordering::Relaxed) {
+            return Ok(());
+        }
+        let lacks_sync = |kind| matches!(kind, ErrorKind::Unsupported | ErrorKind::InvalidInput);
+        match self.file.sync_data() {
+            Err(error) if lacks_sync(error.kind()) => {
+                self.cannot_sync.call_once(|| {
+                    warn(format_args!(
+                        "cannot sync {} ({error}); a power cut may cost more than the last results",
+                        self.path.display()
+                    ))
+                });
+                Ok(())
+            }
+            synced => synced.with_context(|| cannot_write(&self.path)),
         }
     }
 }
@@ -113,8 +126,7 @@ impl Journal {
 /// Reads records by offset. Neighbouring levels have neighbouring records, so a few blocks are
 /// kept.
 pub(crate) struct JournalReader {
-    path: PathBuf,
-    file: File,
+    file: Handle,
     blocks: [(u64, Vec<u8>); 4],
     oldest: usize,
 }
@@ -123,13 +135,17 @@ impl JournalReader {
     const BLOCK_BYTES: usize = 16 << 10;
 
     pub(super) fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).with_context(|| cannot_read(path))?;
         Ok(Self {
-            path: path.to_owned(),
-            file,
+            file: Handle::open(path).with_context(|| cannot_read(path))?,
             blocks: Default::default(),
             oldest: 0,
         })
+    }
+
+    /// See [`Handle::close`].
+    pub(super) fn closed(mut self) -> Self {
+        self.file.close();
+        self
     }
 
     #[inline]
@@ -145,12 +161,12 @@ impl JournalReader {
             Some(block) => block,
             None => self
                 .load(offset.get())
-                .with_context(|| cannot_read(&self.path))?,
+                .with_context(|| cannot_read(&self.file.path))?,
         };
         within(&self.blocks[block], offset).with_context(|| {
             format!(
                 "{} has changed while it was being read",
-                self.path.display()
+                self.file.path.display()
             )
         })
     }
@@ -161,23 +177,25 @@ impl JournalReader {
         let (start, bytes) = &mut self.blocks[self.oldest];
         *start = offset;
         bytes.clear();
-        bytes.reserve(Self::BLOCK_BYTES);
-        self.file.seek(SeekFrom::Start(offset))?;
-        (&self.file)
-            .take(Self::BLOCK_BYTES as u64)
-            .read_to_end(bytes)?;
+        self.file.read(offset, Self::BLOCK_BYTES as u64, bytes)?;
         let needed = bytes
             .first_chunk()
             .map_or(0, |&length| 4 + u64::from(u32::from_le_bytes(length)));
-        (&self.file)
-            .take(needed.saturating_sub(bytes.len() as u64))
-            .read_to_end(bytes)?;
+        let loaded = bytes.len() as u64;
+        if needed > loaded {
+            self.file.read(offset + loaded, needed - loaded, bytes)?;
+        }
         Ok(self.oldest)
     }
 
     #[inline]
     pub(super) fn read(&mut self, offset: Offset) -> Result<Saved> {
         let saved = Saved::decode(self.record(offset)?, WITHDRAWN_REVISIONS);
-        saved.with_context(|| format!("{} holds a record that cannot be read", self.path.display()))
+        saved.with_context(|| {
+            format!(
+                "{} holds a record that cannot be read",
+                self.file.path.display()
+            )
+        })
     }
 }

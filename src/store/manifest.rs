@@ -1,5 +1,6 @@
 //! What a run was asked to do, and how it ended. Both stand in the listing as JSON.
 
+use std::iter::Sum;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -64,4 +65,31 @@ pub(crate) struct Closing {
     pub is_finished: bool,
     pub reused: u64,
     pub wall_time: Duration,
+    /// Absent in format 1.
+    #[serde(default)]
+    pub gained: Gained,
+}
+
+/// Counts of levels that an earlier run had left open and this one has improved. One level may be
+/// in several.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Gained {
+    pub decided: u64,
+    /// They have their first solution.
+    pub solutions: u64,
+    /// In the objective's first quantity.
+    pub shortened: u64,
+    /// Their lower bound has risen.
+    pub bounds: u64,
+}
+
+impl Sum for Gained {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            decided: sum.decided + part.decided,
+            solutions: sum.solutions + part.solutions,
+            shortened: sum.shortened + part.shortened,
+            bounds: sum.bounds + part.bounds,
+        })
+    }
 }

@@ -26,7 +26,10 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
     // be one of them.
     let (journal, index) = folder.continue_journal()?;
     let mut merged = Run::without_results(&folder.path, manifest);
-    let mut readers = runs.iter().map(Run::reader).collect::<Result<Vec<_>>>()?;
+    let readers = runs
+        .iter()
+        .map(|run| run.reader().map(JournalReader::closed));
+    let mut readers = readers.collect::<Result<Vec<_>>>()?;
     let mut own_reader = merged.reader()?;
     let mut batch = Batch::new();
     let mut count = 0;
@@ -80,6 +83,7 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
     };
     merged.close(Closing {
         is_finished: merged.manifest.settings.shards.held.iter().all(is_done),
+        gained: runs.iter().map(|run| run.closing.gained).sum(),
         reused: runs.iter().map(|run| run.closing.reused).sum(),
         wall_time: runs
             .iter()
@@ -220,7 +224,7 @@ fn interleave(runs: &[Run], mut on_step: impl FnMut(Step) -> Result<()>) -> Resu
     let mut cursors = Vec::new();
     for run in runs {
         cursors.push(Cursor {
-            chunks: run.chunks()?,
+            chunks: run.chunks()?.closed(),
             chunk: None,
             next: 0,
             files_before: 0,

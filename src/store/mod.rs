@@ -2,11 +2,15 @@
 //! docs/run-folder.md.
 
 mod codec;
+mod find;
 mod folder;
 mod frames;
+mod handle;
 mod index;
 mod journal;
 mod listing;
+mod live;
+mod lock;
 mod manifest;
 mod merge;
 mod run;
@@ -18,7 +22,8 @@ pub(crate) use folder::{Folder, Report, Staged, is_run_output};
 pub(crate) use frames::FORMAT_VERSION;
 pub(crate) use journal::{Batch, Journal, JournalReader};
 pub(crate) use listing::{Chunk, ChunkWriter, Chunks, Listed, ListingWriter};
-pub(crate) use manifest::{Closing, Manifest, Settings, Shard};
+pub(crate) use live::{Activity, Herald, LevelInProgress, Live};
+pub(crate) use manifest::{Closing, Gained, Manifest, Settings, Shard};
 pub(crate) use merge::{common_manifest, merge};
 pub(crate) use run::{Origin, Run};
 pub(crate) use saved::{Cutoff, Saved};

@@ -196,6 +196,19 @@ impl Run {
         Ok(saved)
     }
 
+    /// A valid level's result as the reports show it. `ordinal` counts through the listing.
+    #[inline]
+    pub fn outcome(
+        &self,
+        level: &Listed,
+        ordinal: usize,
+        reader: &mut JournalReader,
+    ) -> Result<Outcome> {
+        let own = self.result(ordinal, reader)?.map(|saved| saved.outcome);
+        let known = self.known(level, own, reader)?;
+        Ok(known.unwrap_or_else(|| level.puzzle().untried(self.rules(), None)))
+    }
+
     /// All that the folder knows of a valid level whose `own` result this is: with what other
     /// objectives found, and the solution that came with it.
     #[inline]
@@ -264,10 +277,16 @@ impl Run {
         outcome
     }
 
+    /// Whether the level has a result, and that comes from an earlier run.
+    #[inline]
+    pub fn is_reused(&self, level: usize) -> bool {
+        self.results[level].load(Ordering::Acquire) & REUSED != 0
+    }
+
     /// How many levels still have the result that they had when the run was opened.
     pub fn count_reused(&self) -> u64 {
-        let is_reused = |result: &&AtomicU64| result.load(Ordering::Acquire) & REUSED != 0;
-        self.results.iter().filter(is_reused).count() as u64
+        let levels = 0..self.results.len();
+        levels.filter(|&level| self.is_reused(level)).count() as u64
     }
 
     pub fn close(&mut self, closing: Closing) -> Result<()> {

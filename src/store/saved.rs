@@ -33,6 +33,8 @@ pub(crate) struct Cutoff {
     /// The longest that a search for any solution has had.
     pub satisficing_time: Duration,
     pub revision: u32,
+    /// How many different sets of searches the level has had.
+    pub tries: u32,
 }
 
 impl Cutoff {
@@ -46,6 +48,15 @@ impl Cutoff {
         };
         now.is_none_or(|now| (now, SOLVER_REVISION) > (self.allowance.into(), self.revision))
             || self.scant_memory.is_some_and(|then| memory as u64 > then)
+    }
+
+    /// For searches that had worked for so long `before` they were given this limit.
+    pub fn on_top_of(mut self, before: Duration) -> Self {
+        self.satisficing_time += before;
+        if self.reason == Reason::TimeLimit && self.allowance > 0 {
+            self.allowance += before.as_nanos() as u64;
+        }
+        self
     }
 
     /// A shorter try does not undo a longer one by the same solver.
@@ -169,6 +180,7 @@ impl Saved {
                 into.number(cutoff.revision.into());
                 into.push(outcome.stats.is_cut_short.into());
                 into.number(cutoff.scant_memory.unwrap_or(0));
+                into.number(cutoff.tries.into());
             }
         });
     }
@@ -263,6 +275,7 @@ fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cut
         satisficing_time: Duration::from_nanos(from.number()?),
         reason: outcome.reason.unwrap_or(Reason::NotTried),
         revision: 1,
+        tries: 0,
     };
     // Format 1 ends here.
     if !from.0.is_empty() {
@@ -270,6 +283,7 @@ fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cut
         cutoff.revision = from.number()?;
         outcome.stats.is_cut_short = from.byte()? != 0;
         cutoff.scant_memory = Some(from.number()?).filter(|&bytes| bytes > 0);
+        cutoff.tries = from.number()?;
     }
     let is_limit = matches!(
         cutoff.reason,

@@ -76,6 +76,7 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
             scant_memory: Some(1 << 20),
             satisficing_time: Duration::ZERO,
             revision,
+            tries: 3,
         };
         let saved = Saved::new(puzzle(ROOM).untried(&Rules::default(), None), Some(cutoff));
         assert_eq!(reread(&saved, &[]), saved);

@@ -23,6 +23,8 @@ pub(in crate::push) struct Task<'a> {
     pub objective: Objective,
     /// Only the portfolio uses it, so that an easy level's record depends on nothing but the level.
     pub known: Known,
+    /// How many portfolios the level has had. This one's searches differ from theirs.
+    pub earlier_tries: u32,
     pub schedule: Schedule,
 }
 
@@ -32,6 +34,12 @@ pub(in crate::push) trait Engine: Send {
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict;
 
     fn stats(&self) -> SearchStats;
+
+    /// Whether it has got past the first stages, which are the same in every try.
+    fn has_portfolio(&self) -> bool;
+
+    /// What it holds without the pool's knowledge.
+    fn unborrowed(&self) -> usize;
 }
 
 /// Nothing if a box starts on a dead cell.
@@ -68,6 +76,7 @@ pub(super) struct Staged<W> {
     shared: Shared<W>,
     stage: Stage<W>,
     known: Known,
+    earlier_tries: u32,
     schedule: Schedule,
     stats: SearchStats,
     work: Work,
@@ -91,6 +100,7 @@ impl<W: Words> Staged<W> {
             shared: Shared::new(forward, task.objective),
             stage: Stage::FewestPushes(first_stage),
             known: task.known,
+            earlier_tries: task.earlier_tries,
             schedule: task.schedule,
             stats: SearchStats::UNMEASURED,
             work: meter.work(),
@@ -165,6 +175,7 @@ impl<W: Words> Staged<W> {
         Ok(Stage::Portfolio(Portfolio::new(
             self.schedule,
             self.account.borrowed(),
+            self.earlier_tries,
         )))
     }
 
@@ -208,5 +219,20 @@ impl<W: Words> Engine for Staged<W> {
 
     fn stats(&self) -> SearchStats {
         self.stats
+    }
+
+    fn has_portfolio(&self) -> bool {
+        matches!(self.stage, Stage::Portfolio(_))
+    }
+
+    fn unborrowed(&self) -> usize {
+        let of_stage = match &self.stage {
+            Stage::FewestPushes(stage) => stage.unborrowed(),
+            Stage::FewestMoves(stage) => stage.unborrowed(),
+            Stage::PushesThenMoves(stage) => stage.unborrowed(),
+            Stage::Portfolio(portfolio) => portfolio.unborrowed(),
+            Stage::Walking | Stage::Handover | Stage::Done => 0,
+        };
+        size_of::<Self>() + self.account.unborrowed() + of_stage
     }
 }

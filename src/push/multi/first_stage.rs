@@ -48,6 +48,11 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
         self.search.as_ref().map_or(0, S::expansions)
     }
 
+    /// What it holds without the pool's knowledge.
+    pub fn unborrowed(&self) -> usize {
+        self.account.unborrowed()
+    }
+
     /// Works until the stage ends. After a limit it can be called again.
     pub fn run(
         &mut self,

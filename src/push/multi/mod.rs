@@ -24,4 +24,4 @@ mod table;
 mod tests;
 mod tree;
 
-pub(super) use engine::{Task, start};
+pub(super) use engine::{Engine, Task, start};

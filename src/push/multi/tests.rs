@@ -23,6 +23,7 @@ struct Trial {
     optimum: Option<Cost>,
     schedule: Schedule,
     known: Known,
+    earlier_tries: u32,
     is_on_heap: bool,
 }
 
@@ -33,6 +34,7 @@ impl Trial {
             player: self.board.find(tile::PLAYER).unwrap(),
             objective: self.objective,
             known: self.known.clone(),
+            earlier_tries: self.earlier_tries,
             schedule: self.schedule,
         };
         let start = if self.is_on_heap {
@@ -104,6 +106,7 @@ fn trials(step: usize, positions: usize) -> impl Iterator<Item = Trial> {
                 optimum: sample.optimum(objective, state),
                 schedule: tiny_schedule(&mut rng),
                 known: Known::default(),
+                earlier_tries: index as u32 % 3,
                 is_on_heap: rng.below(8) == 0,
             }));
         }
@@ -163,6 +166,20 @@ fn pausing_changes_nothing_and_every_verdict_on_the_way_is_true() {
         assert_eq!(pool.lent(), 0);
     }
     coverage.assert_complete();
+}
+
+#[test]
+fn helping_threads_change_neither_verdict_nor_work() {
+    let pool = &MemoryPool::exact(ROOMY);
+    for trial in trials(4, 1) {
+        let Some(alone) = trial.run(Aim::Optimum, None, pool) else {
+            continue;
+        };
+        let meter = &mut Meter::new(Limits::default(), pool).with_help();
+        let mut engine = trial.start(meter).unwrap().unwrap();
+        let verdict = rayon::scope(|_| engine.run(Aim::Optimum, meter));
+        assert_eq!((verdict, meter.work()), alone);
+    }
 }
 
 #[test]
@@ -280,6 +297,7 @@ fn measuring_ends_with_the_first_stage() {
         optimum,
         schedule: SCHEDULE,
         known: Known::default(),
+        earlier_tries: 0,
         is_on_heap: false,
     };
     assert!(is_decided(&trial.run(Aim::Measures, None, pool).unwrap().0));

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{Chunk, ChunkWriter, frame};
 use crate::store::folder::Staged;
-use crate::store::frames::{self, Frame, FrameReader, cannot_read, cannot_write};
+use crate::store::frames::{self, Frame, FrameReader, Header, cannot_read, cannot_write};
 use crate::store::{Closing, Manifest};
 
 /// A new listing. It replaces the old one only when it is committed.
@@ -61,6 +61,7 @@ pub(in crate::store) fn append_closing(path: &Path, closing: &Closing) -> Result
 
 /// Reads a listing through, which checks it, for what stands at its end.
 pub(in crate::store) fn read_ending(path: &Path) -> Result<(Manifest, Closing)> {
+    ensure!(Header::of(path)? == Header::Whole, damaged(path));
     let mut frames = FrameReader::open(path)?;
     let mut manifest = None;
     let mut closing = Closing::default();
@@ -96,6 +97,12 @@ impl Chunks {
             frames: FrameReader::open(path)?,
             levels: 0,
         })
+    }
+
+    /// Leaves the file closed between chunks.
+    pub(in crate::store) fn closed(mut self) -> Self {
+        self.frames.file.close();
+        self
     }
 
     pub fn next(&mut self) -> Result<Option<Chunk>> {

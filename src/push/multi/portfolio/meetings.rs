@@ -80,7 +80,7 @@ mod tests {
     /// Lets a search from each end take turns, and says whether they met before either was through.
     fn meet_halfway(shared: &mut Shared<[u64; 1]>, meter: &mut Meter) -> Option<Vec<Push>> {
         let modes = [Mode::Push, Mode::Pull];
-        let mut members = modes.map(|mode| Member::new(Role::Greedy(mode), Visitor(mode as u8)));
+        let mut members = modes.map(|mode| Member::new(Role::Greedy(mode), Visitor(mode as u8), 0));
         for (turn, mode) in modes.into_iter().cycle().enumerate() {
             let member = &mut members[mode as usize];
             // The table now points into a tree that is gone.

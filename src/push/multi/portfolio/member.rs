@@ -35,13 +35,15 @@ pub(super) struct Member<W> {
     /// How far its last step ran past its share. It makes up for that in the next rounds.
     pub debt: Work,
     pub restarts: u32,
+    /// The variation of its first start. No two tries at a level share one.
+    pub first_variation: u32,
     pub is_retired: bool,
     /// Waits here for the end of the round.
     pub news: Option<News<W>>,
 }
 
 impl<W: Words> Member<W> {
-    pub fn new(role: Role, visitor: Visitor) -> Self {
+    pub fn new(role: Role, visitor: Visitor, earlier_tries: u32) -> Self {
         Self {
             role,
             visitor,
@@ -53,6 +55,7 @@ impl<W: Words> Member<W> {
             account: Account::default(),
             debt: Work::NONE,
             restarts: 0,
+            first_variation: earlier_tries.wrapping_mul(RESTARTS + 1),
             is_retired: false,
             news: None,
         }
@@ -70,6 +73,7 @@ impl<W: Words> Member<W> {
         let started = meter.work();
         if self.debt < share {
             let until = meter.begin_turn(share - self.debt);
+            let variation = self.first_variation.wrapping_add(self.restarts);
             let progress = meter.charging(&mut self.account, |meter| {
                 let turn = &mut Turn {
                     shared,
@@ -78,7 +82,7 @@ impl<W: Words> Member<W> {
                 };
                 let search = match &mut self.search {
                     Some(search) => search,
-                    empty => empty.insert(self.role.start(self.restarts, turn)?),
+                    empty => empty.insert(self.role.start(variation, turn)?),
                 };
                 search.advance(until, turn)
             });

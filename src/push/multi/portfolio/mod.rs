@@ -9,6 +9,11 @@ mod meetings;
 mod member;
 mod roster;
 
+use std::cmp::Reverse;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
 use self::member::{Member, News};
 use self::roster::{Phase, Role, roster};
 use super::meeting::{MeetingTable, Visitor};
@@ -43,10 +48,12 @@ pub(super) struct Portfolio<W> {
     guidance_account: Account,
     /// What the engine has borrowed for the problems' tables.
     table_bytes: usize,
+    /// How often the level has had a portfolio before.
+    earlier_tries: u32,
 }
 
 impl<W: Words> Portfolio<W> {
-    pub fn new(schedule: Schedule, table_bytes: usize) -> Self {
+    pub fn new(schedule: Schedule, table_bytes: usize, earlier_tries: u32) -> Self {
         Self {
             members: Vec::new(),
             phase: None,
@@ -57,6 +64,7 @@ impl<W: Words> Portfolio<W> {
             meeting_account: Account::default(),
             guidance_account: Account::default(),
             table_bytes,
+            earlier_tries,
         }
     }
 
@@ -91,15 +99,7 @@ impl<W: Words> Portfolio<W> {
             // A* never idles or gives up, so it has run out of memory.
             return Err(Stop::Memory);
         }
-        let weights: usize = active.iter().map(|member| member.weight(shared)).sum();
-        let take_turn = |member: &mut &mut Member<W>| {
-            let share = length * member.weight(shared) / weights;
-            member.take_turn(shared, share, meter.fork())
-        };
-        let work = active
-            .iter_mut()
-            .map(take_turn)
-            .fold(Work::NONE, |sum, work| sum + work);
+        let work = take_turns(&mut active, length, shared, meter);
         meter.note(work);
         self.spent += work;
         let round = self.merge(shared, meter)?;
@@ -127,7 +127,7 @@ impl<W: Words> Portfolio<W> {
             self.members.push(Member {
                 shares,
                 visitor,
-                ..kept.unwrap_or_else(|| Member::new(role, visitor))
+                ..kept.unwrap_or_else(|| Member::new(role, visitor, self.earlier_tries))
             });
         }
     }
@@ -271,14 +271,23 @@ impl<W: Words> Portfolio<W> {
         Ok(Round::Undecided)
     }
 
-    fn borrowed(&self) -> usize {
+    fn accounts(&self) -> impl Iterator<Item = &Account> {
         let members = self.members.iter().map(|member| &member.account);
-        let accounts = members.chain([
+        members.chain([
             &self.store_account,
             &self.meeting_account,
             &self.guidance_account,
-        ]);
-        self.table_bytes + accounts.map(Account::borrowed).sum::<usize>()
+        ])
+    }
+
+    fn borrowed(&self) -> usize {
+        self.table_bytes + self.accounts().map(Account::borrowed).sum::<usize>()
+    }
+
+    /// What it holds without the pool's knowledge.
+    pub fn unborrowed(&self) -> usize {
+        let members = self.members.len() * size_of::<Member<W>>();
+        members + self.accounts().map(Account::unborrowed).sum::<usize>()
     }
 
     /// Frees memory before the pool runs dry, since a refusal would hit whichever member happened
@@ -303,6 +312,8 @@ impl<W: Words> Portfolio<W> {
             let is_alone = self.members.len() == 1 && member.account.borrowed() == largest;
             if is_alone || pool.size().saturating_sub(lent) >= largest / HEADROOM_DIVISOR {
                 return;
+            } else if pool.reclaim() {
+                continue;
             }
             meter.note_eviction(lent, self.borrowed());
             if self.store_account.borrowed() == largest {
@@ -322,6 +333,31 @@ impl<W: Words> Portfolio<W> {
     }
 }
 
+/// Shares a round of this `length` between the members, and gives the work that they did.
+fn take_turns<W: Words>(
+    members: &mut [&mut Member<W>],
+    length: Work,
+    shared: &Shared<W>,
+    meter: &Meter,
+) -> Work {
+    let weights: usize = members.iter().map(|member| member.weight(shared)).sum();
+    let take_turn = |member: &mut &mut Member<W>| {
+        let share = length * member.weight(shared) / weights;
+        member.take_turn(shared, share, meter.fork())
+    };
+    if !meter.welcomes_help() {
+        return members.iter_mut().map(take_turn).sum();
+    }
+    // The longest turns come first, so that the threads finish together.
+    members.sort_by_cached_key(|member| Reverse(member.weight(shared)));
+    let threads = rayon::current_num_threads().min(members.len());
+    let waiting = Mutex::new(members.iter_mut());
+    let next = || waiting.lock().ok()?.next();
+    let work_of_a_thread = |_| std::iter::from_fn(next).map(take_turn).sum::<Work>();
+    let threads = (0..threads).into_par_iter().with_max_len(1);
+    threads.map(work_of_a_thread).sum()
+}
+
 /// The other objectives' optima have no needless walks.
 fn needs_polishing<W>(shared: &Shared<W>) -> bool {
     shared.objective == Objective::Pushes
@@ -339,14 +375,14 @@ mod tests {
         let level = Sample::drawn(&["@$   .", " $   .", "      "]);
         let is_kept =
             with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
-                let mut member = Member::new(Role::AStar(Objective::Pushes), Visitor(0));
+                let mut member = Member::new(Role::AStar(Objective::Pushes), Visitor(0), 0);
                 member.take_turn(shared, Work::ticks(1), meter.fork());
                 assert!(member.search.is_some());
                 let news = News {
                     progress: Err(Stop::Time),
                     ..member.news.take().unwrap()
                 };
-                let mut portfolio = Portfolio::new(SCHEDULE, 0);
+                let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
                 portfolio.members.push(member);
                 assert_eq!(portfolio.hear(0, news, 0, shared, meter), Err(Stop::Time));
                 portfolio.members[0].search.is_some()

@@ -1,0 +1,55 @@
+//! Finding one level in a run's listing.
+
+use anyhow::{Result, bail};
+
+use super::{Chunk, Run};
+
+const NAMED_FILES: usize = 3;
+
+impl Run {
+    /// The chunk and the place in it of a file's level. A run of one file needs no name.
+    pub fn find(&self, file: Option<&str>, number: u64) -> Result<(Chunk, usize)> {
+        let wanted = self.full_name(file)?;
+        let mut chunks = self.chunks()?;
+        while let Some(chunk) = chunks.next()? {
+            let parts = chunk.files.iter().filter(|part| part.name == wanted);
+            let mut places = parts.flat_map(|part| part.levels.clone());
+            if let Some(place) = places.find(|&place| chunk.level(place).number == number) {
+                return Ok((chunk, place));
+            }
+        }
+        bail!(
+            "{} has no level {number} of {wanted}",
+            self.folder.display()
+        )
+    }
+
+    /// The name in the listing that is `file`, or else the only one whose path ends in it.
+    fn full_name(&self, file: Option<&str>) -> Result<String> {
+        let end = file.map(|file| format!("/{}", file.trim_start_matches("./")));
+        let mut matches = Vec::new();
+        let mut chunks = self.chunks()?;
+        while let Some(chunk) = chunks.next()? {
+            for part in chunk.files.into_iter().filter(|part| part.is_new) {
+                if Some(&part.name[..]) == file {
+                    return Ok(part.name);
+                }
+                let path = format!("/{}", part.name);
+                if end.as_ref().is_none_or(|end| path.ends_with(end)) && matches.len() < NAMED_FILES
+                {
+                    matches.push(part.name);
+                }
+            }
+        }
+        let folder = self.folder.display();
+        match (&matches[..], file) {
+            ([only], _) => Ok(only.clone()),
+            ([], Some(file)) => bail!("{folder} has no file {file}; name it as the reports do"),
+            ([], None) => bail!("{folder} has no levels"),
+            _ => bail!(
+                "say with --file which file of {folder} is meant, such as {}",
+                matches.join(" or ")
+            ),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The lock that lets one process write a run folder, and others see that it does.
+//!
+//! It is on a file of its own, since on Windows and SMB a lock blocks reading too.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::folder::JOURNAL;
+use super::frames::cannot_write;
+use crate::terminal::warn;
+
+/// The file stays after a run. Removing it would let two processes lock two different files.
+pub(super) const LOCK: &str = ".puzzlemill-lock";
+
+/// Held until it is dropped or the process ends.
+pub(super) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    pub fn take(folder: &Path) -> Result<Self> {
+        let path = folder.join(LOCK);
+        let opened = File::options().create(true).append(true).open(&path);
+        let file = opened.with_context(|| cannot_write(&path))?;
+        loop {
+            if is_held(folder) == Some(true) {
+                bail!(
+                    "another puzzlemill is using {}; wait for it, or choose another --out",
+                    folder.display()
+                );
+            }
+            match file.try_lock() {
+                Ok(()) => break,
+                // It may be somebody who only looks.
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
+                Err(TryLockError::Error(error)) => {
+                    warn(format_args!(
+                        "cannot lock {} ({error}); make sure that no other run uses it",
+                        folder.display()
+                    ));
+                    break;
+                }
+            }
+        }
+        Ok(Self { _file: file })
+    }
+}
+
+/// Whether a process is writing the folder. Nothing if the file system cannot tell.
+pub(super) fn is_held(folder: &Path) -> Option<bool> {
+    // The first release locks the journal.
+    for name in [LOCK, JOURNAL] {
+        match File::open(folder.join(name)).map(|file| file.try_lock_shared()) {
+            Ok(Err(TryLockError::WouldBlock)) => return Some(true),
+            Ok(Err(TryLockError::Error(_))) => return None,
+            Ok(Ok(())) | Err(_) => {}
+        }
+    }
+    Some(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn somebody_who_looks_only_delays_a_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let looker = File::create(folder.path().join(LOCK)).unwrap();
+        looker.lock_shared().unwrap();
+        assert_eq!(is_held(folder.path()), Some(false));
+        let lock = std::thread::scope(|scope| {
+            let taking = scope.spawn(|| Lock::take(folder.path()));
+            std::thread::sleep(Duration::from_millis(20));
+            looker.unlock().unwrap();
+            taking.join().unwrap()
+        });
+        assert!(lock.is_ok() && is_held(folder.path()) == Some(true));
+        assert!(Lock::take(folder.path()).is_err());
+    }
+}
