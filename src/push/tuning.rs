@@ -65,6 +65,8 @@ pub(super) const ROUNDS_A_DOUBLING: usize = 16;
 
 /// The pool is short when it has less to spare than this part of what a level's searches hold.
 pub(super) const HEADROOM_DIVISOR: usize = 4;
+/// With fewer bytes to spare, turns are taken in order, or chance would decide who is refused.
+pub(super) const SPARE_FOR_THREADS: usize = 8 << 20;
 /// How often a search for any solution starts again, in another order, for lack of memory.
 pub(super) const RESTARTS: u32 = 8;
 

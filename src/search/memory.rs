@@ -56,7 +56,7 @@ impl MemoryPool {
     }
 
     /// Frees some memory that no running search holds. Says whether there was any.
-    pub fn reclaim(&self) -> bool {
+    pub(super) fn reclaim(&self) -> bool {
         let holder = self.reclaimable.as_ref().and_then(Weak::upgrade);
         holder.is_some_and(|holder| holder.give_up_some())
     }
@@ -68,6 +68,16 @@ impl MemoryPool {
     /// What all searches hold at this moment.
     pub fn lent(&self) -> usize {
         self.lent.load(Ordering::Relaxed)
+    }
+
+    /// Whether it could lend so much more. It reclaims what that takes.
+    pub fn can_spare(&self, bytes: usize) -> bool {
+        while self.size.saturating_sub(self.lent()) < bytes {
+            if bytes > self.size || !self.reclaim() {
+                return false;
+            }
+        }
+        true
     }
 
     /// Keeps the allocator from holding much more than the pool lends. It changes the whole

@@ -8,11 +8,7 @@
 mod meetings;
 mod member;
 mod roster;
-
-use std::cmp::Reverse;
-use std::sync::Mutex;
-
-use rayon::prelude::*;
+mod turns;
 
 use self::member::{Member, News};
 use self::roster::{Phase, Role, roster};
@@ -91,7 +87,7 @@ impl<W: Words> Portfolio<W> {
             .iter()
             .any(|member| member.role.plans_for_a_star());
         let is_ready = |member: &&mut Member<W>| member.is_ready(shared, is_planning);
-        let mut active: Vec<_> = self.members.iter_mut().filter(is_ready).collect();
+        let active: Vec<_> = self.members.iter_mut().filter(is_ready).collect();
         let is_late = self.spent - self.phase_began >= self.schedule.polishing;
         if self.phase == Some(Phase::Polishing) && (active.is_empty() || is_late) {
             return Ok(Round::Decided);
@@ -99,7 +95,7 @@ impl<W: Words> Portfolio<W> {
             // A* never idles or gives up, so it has run out of memory.
             return Err(Stop::Memory);
         }
-        let work = take_turns(&mut active, length, shared, meter);
+        let work = turns::take(active, length, shared, meter);
         meter.note(work);
         self.spent += work;
         let round = self.merge(shared, meter)?;
@@ -295,7 +291,6 @@ impl<W: Words> Portfolio<W> {
     fn make_room(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
         let pool = meter.pool();
         loop {
-            let lent = pool.lent();
             let costliest = self
                 .members
                 .iter()
@@ -310,12 +305,10 @@ impl<W: Words> Portfolio<W> {
                 .into_iter()
                 .fold(0, usize::max);
             let is_alone = self.members.len() == 1 && member.account.borrowed() == largest;
-            if is_alone || pool.size().saturating_sub(lent) >= largest / HEADROOM_DIVISOR {
+            if is_alone || pool.can_spare(largest / HEADROOM_DIVISOR) {
                 return;
-            } else if pool.reclaim() {
-                continue;
             }
-            meter.note_eviction(lent, self.borrowed());
+            meter.note_eviction(pool.lent(), self.borrowed());
             if self.store_account.borrowed() == largest {
                 self.empty_store(shared);
             } else if self.meeting_account.borrowed() == largest {
@@ -331,31 +324,6 @@ impl<W: Words> Portfolio<W> {
         shared.store = Store::default();
         self.store_account = Account::default();
     }
-}
-
-/// Shares a round of this `length` between the members, and gives the work that they did.
-fn take_turns<W: Words>(
-    members: &mut [&mut Member<W>],
-    length: Work,
-    shared: &Shared<W>,
-    meter: &Meter,
-) -> Work {
-    let weights: usize = members.iter().map(|member| member.weight(shared)).sum();
-    let take_turn = |member: &mut &mut Member<W>| {
-        let share = length * member.weight(shared) / weights;
-        member.take_turn(shared, share, meter.fork())
-    };
-    if !meter.welcomes_help() {
-        return members.iter_mut().map(take_turn).sum();
-    }
-    // The longest turns come first, so that the threads finish together.
-    members.sort_by_cached_key(|member| Reverse(member.weight(shared)));
-    let threads = rayon::current_num_threads().min(members.len());
-    let waiting = Mutex::new(members.iter_mut());
-    let next = || waiting.lock().ok()?.next();
-    let work_of_a_thread = |_| std::iter::from_fn(next).map(take_turn).sum::<Work>();
-    let threads = (0..threads).into_par_iter().with_max_len(1);
-    threads.map(work_of_a_thread).sum()
 }
 
 /// The other objectives' optima have no needless walks.

@@ -107,9 +107,13 @@ fn preparations(searches: &[(Role, usize)]) -> Vec<(Role, usize)> {
     roles
 }
 
-fn searches_for_any_solution<W: Words>(problem: &Problem<W>) -> Vec<(Role, usize)> {
+pub(super) fn is_cramped<W: Words>(problem: &Problem<W>) -> bool {
     let free_cells = problem.floor.cells.len() - problem.starts.len();
-    let shares = if free_cells < satisficing_shares::CRAMPED_BELOW {
+    free_cells < satisficing_shares::CRAMPED_BELOW
+}
+
+fn searches_for_any_solution<W: Words>(problem: &Problem<W>) -> Vec<(Role, usize)> {
+    let shares = if is_cramped(problem) {
         satisficing_shares::CRAMPED
     } else {
         satisficing_shares::ROOMY

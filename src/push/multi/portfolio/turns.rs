@@ -1,0 +1,56 @@
+//! Shares one round between the members, and their turns between the threads that are idle.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::member::Member;
+use super::roster::is_cramped;
+use crate::grid::Words;
+use crate::push::multi::shared::Shared;
+use crate::push::tuning::SPARE_FOR_THREADS;
+use crate::search::{Meter, Work};
+
+/// Gives the work that the members did in a round of this `length`.
+pub(super) fn take<W: Words>(
+    members: Vec<&mut Member<W>>,
+    length: Work,
+    shared: &Shared<W>,
+    meter: &Meter,
+) -> Work {
+    let turns = weighed(members, shared);
+    let weights: usize = turns.iter().map(|&(weight, _)| weight).sum();
+    let take_turn = |(weight, member): (usize, &mut Member<W>)| {
+        member.take_turn(shared, length * weight / weights, meter.fork())
+    };
+    if !meter.welcomes_help() || !meter.pool().can_spare(SPARE_FOR_THREADS) {
+        return turns.into_iter().map(take_turn).sum();
+    }
+    let threads = rayon::current_num_threads().min(turns.len());
+    let waiting = Mutex::new(turns.into_iter());
+    let next = || waiting.lock().ok()?.next();
+    let work_of_a_thread = |_| std::iter::from_fn(next).map(take_turn).sum::<Work>();
+    let threads = (0..threads).into_par_iter().with_max_len(1);
+    threads.map(work_of_a_thread).sum()
+}
+
+/// The heaviest come first, so that the threads finish together.
+///
+/// Only on a cramped level is one search likely to get through all positions. Elsewhere none has
+/// more than half of a round, which also leaves work for a second thread.
+fn weighed<'a, W: Words>(
+    members: Vec<&'a mut Member<W>>,
+    shared: &Shared<W>,
+) -> Vec<(usize, &'a mut Member<W>)> {
+    let with_weight = |member: &'a mut Member<W>| (member.weight(shared), member);
+    let mut turns: Vec<_> = members.into_iter().map(with_weight).collect();
+    turns.sort_by_key(|&(weight, _)| Reverse(weight));
+    if let [(heaviest, _), others @ ..] = &mut turns[..]
+        && !others.is_empty()
+        && !is_cramped(&shared.forward)
+    {
+        *heaviest = (*heaviest).min(others.iter().map(|&(weight, _)| weight).sum());
+    }
+    turns
+}
