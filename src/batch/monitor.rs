@@ -146,3 +146,21 @@ impl Monitor {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_counts_on_from_the_last() {
+        let first = Monitor::new(2, Statuses::default());
+        first.threads[0].statuses[Status::Solved as usize].add(5);
+        first.threads[0].statuses[Status::Unknown as usize].add(2);
+        let second = Monitor::new(2, first.statuses());
+        assert_eq!(second.statuses(), first.statuses());
+        second.threads[1].recount(Status::Unknown, Status::Solved);
+        let counts =
+            [Status::Solved, Status::Unknown].map(|status| second.statuses()[status as usize]);
+        assert_eq!(counts, [6, 1]);
+    }
+}

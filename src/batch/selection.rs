@@ -120,7 +120,7 @@ impl Pass<'_> {
     pub fn is_open(&self, level: &Listed, saved: &Saved) -> bool {
         let cutoff = saved.cutoff;
         let Some(cutoff) = cutoff.filter(|cutoff| cutoff.reason == Reason::TimeLimit) else {
-            return false;
+            return is_starved(saved);
         };
         let has_had = if self.goes_on(level, Some(saved)) {
             saved.outcome.elapsed

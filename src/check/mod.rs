@@ -64,6 +64,8 @@ pub(crate) struct Totals {
     pub files: u64,
     /// By severity.
     pub findings: [u64; Severity::COUNT],
+    /// Whether the reader of the findings left before their end.
+    pub is_unread: bool,
 }
 
 /// Fails with a broken pipe only if nobody reads on and an error has been found.
@@ -127,6 +129,7 @@ pub(crate) fn check(
     progress.finish();
     checker.printer.end(&mut checker.out)?;
     checker.out.flush()?;
+    checker.totals.is_unread = checker.out.is_closed;
     Ok(checker.totals)
 }
 

@@ -91,7 +91,7 @@ impl Check {
         }
         let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|severity| counted(totals.findings[severity as usize], severity.name()));
-        if !self.quiet {
+        if !self.quiet && !totals.is_unread {
             say(format_args!(
                 "checked {} in {}: {errors}, {warnings}, {notes}",
                 counted(totals.corpus.levels, "level"),

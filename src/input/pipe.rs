@@ -79,9 +79,10 @@ impl PieceReader<'_, '_> {
         let mut boards = start.boards;
         let mut flow = ControlFlow::Continue(());
         let mut pass_on = |event: Event| {
-            if let Event::Level { .. } = event {
+            if let Event::Level { entry, .. } = event {
                 boards += 1;
-                if boards <= self.answered {
+                // What follows a board can still show it to be at fault.
+                if boards <= self.answered && entry.fault.is_none() {
                     return ControlFlow::Continue(());
                 }
                 self.answered = boards;
@@ -149,6 +150,9 @@ impl PlainList {
             if byte == b'\n' {
                 self.end_line(offset);
             }
+            if self.state == State::Ended && b"\r\n".contains(&byte) {
+                self.text.truncate(offset);
+            }
         }
         if self.text.len() > MAX_LINE_BYTES && self.may_go_on() {
             self.state = State::NotPlain;
@@ -203,6 +207,83 @@ impl PlainList {
         // A number alone on its line may be a count of boards.
         if matches!((self.state, byte), (State::Height(_), b'\n' | b'\r')) {
             self.state = State::NotPlain;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::input::read_stream;
+    use crate::rng::SeededRng;
+    use crate::testing::rng;
+
+    /// Hands out a few bytes at a time.
+    struct Trickle<'a>(&'a [u8], &'a mut SeededRng);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+            let most = into.len().min(1 + self.1.below(30));
+            self.0.read(&mut into[..most])
+        }
+    }
+
+    /// Each board with its line, up to the first that a judge would stop at.
+    fn boards(read: impl FnOnce(&mut Listener)) -> Vec<String> {
+        let mut boards = Vec::new();
+        read(&mut |event| match event {
+            Event::Level { entry, .. } if entry.fault.is_some() => {
+                boards.push(format!("{} is at fault", entry.line));
+                ControlFlow::Break(())
+            }
+            Event::Level { entry, .. } => {
+                boards.push(format!("{} {:?}", entry.line, entry.puzzle));
+                ControlFlow::Continue(())
+            }
+            Event::End { .. } => ControlFlow::Continue(()),
+        });
+        boards
+    }
+
+    #[test]
+    fn however_a_list_arrives_it_reads_as_it_does_whole() {
+        let parts = [
+            "2 1\n3 2\n",
+            "1 2\n3\n2\n",
+            "3 2\n2 0 3\n0 0 0\n",
+            "3 2\r\n2 1 3 \r\n0 1 0\r\n\r\n",
+            "2 2\n2 3\n0 0\n",
+            "4 1\n2 0 1 3\n",
+            "3 1\n203\n",
+            "A title\n3 1\n2 0 3\n",
+            "3 2\n2 3\n0 0 0\n",
+            "0 0\n",
+        ];
+        let options = &ReadOptions {
+            game: Some(Game::Curling),
+            as_judge: true,
+            ..ReadOptions::default()
+        };
+        let rng = &mut rng(0);
+        for _ in 0..2000 {
+            let choices = if rng.below(2) == 0 { 6 } else { parts.len() };
+            let chosen = [(); 6].map(|()| parts[rng.below(choices)]);
+            let text = chosen.concat();
+            let list = chosen.split_inclusive(|&part| part == "0 0\n").next();
+            let list = list.unwrap().concat();
+            let whole = boards(|listener| {
+                let _ = read_stream("-", list.as_bytes(), options, listener);
+            });
+            let pipe = Trickle(text.as_bytes(), rng);
+            let arrived =
+                boards(|listener| read_as_it_arrives("-", pipe, options, &|| {}, listener));
+            let is_refused =
+                |boards: &[String]| boards.iter().any(|board| board.ends_with("fault"));
+            assert!(
+                arrived == whole || choices == parts.len() && is_refused(&arrived),
+                "{text}"
+            );
         }
     }
 }

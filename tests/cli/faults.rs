@@ -65,10 +65,10 @@ fn a_kill_loses_nothing_and_a_second_process_is_refused() {
 
 #[test]
 fn a_signal_ends_the_run_with_reports() {
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("USR1", 138), ("XCPU", 152)] {
         let (sandbox, mut running) = stuck_run();
         finish(
-            sandbox.shell(&format!("kill -{signal} {}", running.0.id())),
+            sandbox.shell(&format!("kill -{signal} {0} {0}", running.0.id())),
             0,
         );
         assert_eq!(running.0.wait().unwrap().code(), Some(code));
@@ -95,13 +95,82 @@ fn a_second_signal_ends_even_a_run_that_waits_for_input() {
     wait_until("the run has started", || sandbox.path(JOURNAL).exists());
     finish(
         sandbox.shell(&format!(
-            "kill -INT {0}; sleep 0.2; kill -TERM {0}",
+            "kill -INT {0}; sleep 0.5; kill -TERM {0}",
             running.0.id()
         )),
         0,
     );
     wait_until("it has ended", || running.0.try_wait().unwrap().is_some());
     assert_eq!(running.0.wait().unwrap().code(), Some(143));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hangup_stops_a_run_unless_it_is_ignored() {
+    for (handling, code) in [("--default-signal", 129), ("--ignore-signal", 143)] {
+        let sandbox = Sandbox::new();
+        sandbox.write_hard_level("in/a.xsb");
+        let script = format!("exec env {handling}=HUP puzzlemill {ENDLESS_RUN} -q 2>err");
+        let mut running = Running(sandbox.shell(&script).spawn().unwrap());
+        wait_until("the run has started", || sandbox.path(JOURNAL).exists());
+        let signals = format!(
+            "kill -HUP {0}; sleep 0.05; kill {0} || true",
+            running.0.id()
+        );
+        finish(sandbox.shell(&signals), 0);
+        assert_eq!(running.0.wait().unwrap().code(), Some(code));
+    }
+}
+
+#[test]
+fn a_stop_while_reading_leaves_the_earlier_run_as_it_was() {
+    let sandbox = quick_corpus();
+    let before = sandbox.run("export out", 0).out;
+    for options in ["", " --fresh"] {
+        let mut command = sandbox.command(&format!("solve - --out out{options}"));
+        command.stderr(std::process::Stdio::null());
+        let mut running = Running(command.stdin(std::process::Stdio::piped()).spawn().unwrap());
+        wait_until("it reads", || {
+            sandbox.run("status out", 0).out.contains("reading")
+        });
+        finish(
+            sandbox.shell(&format!("kill -INT {}; sleep 0.3", running.0.id())),
+            0,
+        );
+        assert_eq!(running.0.wait().unwrap().code(), Some(130));
+        assert!(sandbox.run("export out", 0).out == before);
+    }
+}
+
+#[test]
+fn a_damaged_header_costs_no_result() {
+    let sandbox = quick_corpus();
+    resume(&sandbox);
+    for (name, damage) in [
+        ("night/puzzlemill.listing", 0..20),
+        (JOURNAL, 0..16),
+        (JOURNAL, 12..16),
+    ] {
+        let mut bytes = std::fs::read(sandbox.path(name)).unwrap();
+        bytes[damage].fill(0xEE);
+        sandbox.write(name, bytes);
+        assert_eq!(resume(&sandbox), 6000);
+    }
+    let size = || sandbox.path(JOURNAL).metadata().unwrap().len();
+    let before = size();
+    sandbox.run("report night --out night", 0);
+    assert_eq!(size(), before);
+}
+
+#[test]
+fn a_report_that_cannot_be_replaced_costs_no_other() {
+    let (sandbox, mut running) = stuck_run();
+    sandbox.write("night/levels.csv", "mine");
+    finish(sandbox.shell(&format!("kill {}", running.0.id())), 0);
+    assert_eq!(running.0.wait().unwrap().code(), Some(2));
+    assert_eq!(sandbox.read("night/levels.csv"), "mine");
+    assert_eq!(sandbox.records("night").len(), 601);
+    assert_eq!(sandbox.summary("night")["levels"], 601);
 }
 
 #[test]
@@ -119,7 +188,7 @@ fn kills_at_any_moment_leave_no_half_report() {
     resume(&sandbox);
     assert_eq!(
         std::fs::read_dir(sandbox.path("night")).unwrap().count(),
-        7,
+        8,
         "nothing unfinished is left"
     );
 }
