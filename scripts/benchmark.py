@@ -171,6 +171,20 @@ def first_solutions(bench: Bench, sources: list[Path], every: int) -> None:
         row(source.name, levels, levels - codes.count("undecided"))
 
 
+def threads(bench: Bench, pack: Path, every: int) -> None:
+    """Each level alone, for three seconds on one thread and on two. Those that get decided are left out."""
+    table("level", "status", "nodes on two threads, over those on one")
+    level = bench.folder / "level.xsb"
+    for number, board in enumerate(sampled(bench, pack, every).read_text().split("\n\n")[:-1], 1):
+        level.write_text(board)
+        records = []
+        for count in (1, 2):
+            bench.solve(level, "--time-limit", "3s", "-j", count, repeats=1)
+            records += bench.records()
+        if all(record["reason"] == "time-limit" for record in records):
+            row(number * every, records[1]["status"], f"{records[1]['nodes'] / records[0]['nodes']:.2f}")
+
+
 def boxoban(bench: Bench, folder: Path) -> None:
     timed = bench.solve(folder, repeats=1)
     optima = Counter(record["optimal"] for record in bench.records() if record["status"] == "solved")
@@ -198,7 +212,8 @@ def main() -> None:
     parser.add_argument(
         "--strength", type=Path, nargs="+", metavar="PATH", help="instead, solve packs or folders at 10 s"
     )
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="with --strength, take every N-th level")
+    parser.add_argument("--threads", type=Path, metavar="PATH", help="instead, give each level two threads")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every N-th level of those")
     parser.add_argument("--objective", default="pushes", help="with --strength: pushes (default), another, or any")
     parser.add_argument("--boxoban", type=Path, metavar="FOLDER", help="instead, solve all of it and check the optima")
     parser.add_argument("--growth", action="store_true", help="instead, run up to ten million levels (needs 20 GB)")
@@ -213,11 +228,13 @@ def main() -> None:
             first_solutions(bench, arguments.strength, arguments.every)
         elif arguments.strength:
             strength(bench, arguments.strength, arguments.every, arguments.objective)
+        if arguments.threads:
+            threads(bench, arguments.threads, arguments.every)
         if arguments.boxoban:
             boxoban(bench, arguments.boxoban)
         if arguments.growth:
             growth(bench)
-        if not (arguments.strength or arguments.boxoban or arguments.growth):
+        if not (arguments.strength or arguments.threads or arguments.boxoban or arguments.growth):
             table("work", "beside", "a level takes", "there it takes", "ratio")
             contest_games(bench)
             many_boxes(bench, arguments.pack)
