@@ -24,6 +24,28 @@ impl SharedChunk {
     }
 }
 
+/// A level that stays at hand, to be visited out of its turn.
+#[derive(Clone)]
+pub(super) struct Bookmark {
+    pub shared: Arc<SharedChunk>,
+    pub place: usize,
+}
+
+impl Bookmark {
+    pub fn new(shared: &Arc<SharedChunk>, place: usize) -> Self {
+        Self {
+            shared: Arc::clone(shared),
+            place,
+        }
+    }
+
+    /// Each pass reads the chunks anew, so they are compared by their place in the listing.
+    #[inline]
+    pub fn is_at(&self, chunk: &Chunk, place: usize) -> bool {
+        (self.shared.chunk.first, self.place) == (chunk.first, place)
+    }
+}
+
 pub(super) struct Claims(Mutex<State>);
 
 struct State {

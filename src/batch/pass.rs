@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::claims::{Claims, SharedChunk};
+use super::claims::{Bookmark, Claims, SharedChunk};
 use super::crew::{Starved, on_all_threads};
 use super::gains::Gains;
 use super::monitor::{Monitor, Statuses};
-use super::selection::Pass;
+use super::selection::{Allotment, Pass};
 use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
 use super::{Signals, lock};
@@ -36,15 +36,25 @@ pub(super) struct Context<'a> {
 }
 
 /// Counts of levels after a pass.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Remaining {
     pub statuses: Statuses,
     /// More time could help these.
     pub open: u64,
     /// The open levels without a solution.
     pub unsolved: u64,
+    /// As many of those as there are threads.
+    pub some_unsolved: Vec<Bookmark>,
     /// These have a score of an older version.
     pub outdated: u64,
+}
+
+/// Levels that each keep a thread for the whole `length` of a pass, while the other threads go
+/// through the rest.
+#[derive(Default)]
+pub(super) struct Foremost {
+    pub levels: Vec<Bookmark>,
+    pub length: Duration,
 }
 
 /// One thread's results that wait for the journal. Aligned so that two threads never write to one
@@ -56,6 +66,8 @@ struct Running<'a> {
     context: &'a Context<'a>,
     pass: Pass<'a>,
     number: u32,
+    foremost: &'a Foremost,
+    some_unsolved: Mutex<Vec<Bookmark>>,
     claims: Claims,
     monitor: Monitor,
     unsaved: Vec<Unsaved>,
@@ -65,6 +77,7 @@ struct Running<'a> {
 pub(super) fn run(
     pass: Pass,
     number: u32,
+    foremost: &Foremost,
     carried: Statuses,
     context: &Context,
 ) -> Result<Remaining> {
@@ -73,6 +86,8 @@ pub(super) fn run(
         context,
         pass,
         number,
+        foremost,
+        some_unsolved: Mutex::default(),
         claims: Claims::new(context.run.chunks()?, threads),
         monitor: Monitor::new(threads, carried),
         unsaved: (0..threads)
@@ -91,48 +106,73 @@ pub(super) fn run(
         statuses: running.monitor.statuses(),
         open: running.monitor.total(|gauges| &gauges.open),
         unsolved: running.monitor.total(|gauges| &gauges.unsolved),
+        some_unsolved: lock(&running.some_unsolved).clone(),
         outdated: running.monitor.total(|gauges| &gauges.outdated),
     })
 }
 
 impl Running<'_> {
-    fn worker(&self, thread: usize) -> Result<Worker<'_>> {
-        Worker::new(
-            self.context,
-            self.pass,
-            &self.monitor,
-            thread,
-            &self.unsaved[thread].0,
-        )
+    fn worker<'w>(&'w self, pass: Pass<'w>, thread: usize) -> Result<Worker<'w>> {
+        let unsaved = &self.unsaved[thread].0;
+        Worker::new(self.context, pass, &self.monitor, thread, unsaved)
     }
 
     fn work(&self) -> Result<()> {
         let signals = self.context.signals;
-        let together = |thread, starved: &Starved<(Arc<SharedChunk>, usize)>| {
-            let mut worker = self.worker(thread)?;
-            while let Some(shared) = self.claims.next_chunk(thread)? {
-                while let Some(place) = shared.claim() {
-                    if signals.is_cancelled() {
-                        return Ok(());
-                    } else if worker.visit(&shared.chunk, place, false)? == Visit::Starved {
-                        starved.add((Arc::clone(&shared), place));
-                    }
-                }
-            }
-            anyhow::Ok(())
-        };
-        let alone = |(shared, place): (Arc<SharedChunk>, usize)| {
+        let alone = |level: Bookmark| {
             if !signals.is_cancelled() {
-                self.claims.return_to(0, &shared);
-                self.worker(0)?.visit(&shared.chunk, place, true)?;
+                self.claims.return_to(0, &level.shared);
+                let mut worker = self.worker(self.pass, 0)?;
+                if worker.visit(&level.shared.chunk, level.place, true)? == Visit::Unsolved {
+                    self.note_unsolved(level);
+                }
             }
             Ok(())
         };
         // One thread's failure ends the others' searches.
-        on_all_threads(
-            |thread, starved| together(thread, starved).inspect_err(|_| signals.cancel()),
-            alone,
-        )
+        let together = |thread, starved: &Starved<Bookmark>| {
+            let worked = self.work_of_a_thread(thread, starved);
+            worked.inspect_err(|_| signals.cancel())
+        };
+        on_all_threads(together, alone)
+    }
+
+    fn work_of_a_thread(&self, thread: usize, starved: &Starved<Bookmark>) -> Result<()> {
+        let visit = |worker: &mut Worker, shared: &Arc<SharedChunk>, place| {
+            match worker.visit(&shared.chunk, place, false)? {
+                Visit::Done => {}
+                Visit::Unsolved => self.note_unsolved(Bookmark::new(shared, place)),
+                Visit::Starved => starved.add(Bookmark::new(shared, place)),
+            }
+            anyhow::Ok(())
+        };
+        let Foremost { levels, length } = self.foremost;
+        if let Some(level) = levels.get(thread) {
+            let pass = Pass {
+                allotment: Some(Allotment::even(*length)),
+                ..self.pass
+            };
+            self.claims.return_to(thread, &level.shared);
+            visit(&mut self.worker(pass, thread)?, &level.shared, level.place)?;
+        }
+        let mut worker = self.worker(self.pass, thread)?;
+        while let Some(shared) = self.claims.next_chunk(thread)? {
+            while let Some(place) = shared.claim() {
+                if self.context.signals.is_cancelled() {
+                    return Ok(());
+                } else if !levels.iter().any(|level| level.is_at(&shared.chunk, place)) {
+                    visit(&mut worker, &shared, place)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note_unsolved(&self, level: Bookmark) {
+        let mut levels = lock(&self.some_unsolved);
+        if levels.len() < self.unsaved.len() {
+            levels.push(level);
+        }
     }
 
     fn supervise(&self, ended: &Receiver<Result<()>>) -> Result<()> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Signals;
 use super::gains::Gains;
-use super::pass::{self, Context, Remaining};
+use super::pass::{self, Context, Foremost, Remaining};
 use super::selection::{Allotment, Pass, Purpose};
 use super::shelf::Shelf;
 use crate::progress::Progress;
@@ -80,7 +80,13 @@ struct Schedule<'a> {
 
 impl Schedule<'_> {
     /// `levels` is how many the pass may try.
-    fn pass(&mut self, purpose: Purpose, allotment: Option<Allotment>, levels: u64) -> Result<()> {
+    fn pass(
+        &mut self,
+        purpose: Purpose,
+        allotment: Option<Allotment>,
+        levels: u64,
+        foremost: &Foremost,
+    ) -> Result<()> {
         self.passes += 1;
         let number = self.passes;
         let name = match (purpose, allotment.map(|time| brief_duration(time.further))) {
@@ -95,17 +101,25 @@ impl Schedule<'_> {
             allotment,
             settings: &self.context.run.manifest.settings,
         };
-        self.remaining = pass::run(pass, number, self.remaining.statuses, &self.context)?;
+        self.remaining = pass::run(
+            pass,
+            number,
+            foremost,
+            self.remaining.statuses,
+            &self.context,
+        )?;
         Ok(())
     }
 
     /// Gives every level a try. Only then are old scores renewed, so that this starves no new level.
     fn first_passes(&mut self, allotment: Option<Allotment>) -> Result<()> {
-        self.pass(Purpose::First, allotment, self.context.run.manifest.levels)?;
+        let in_order = &Foremost::default();
+        let levels = self.context.run.manifest.levels;
+        self.pass(Purpose::First, allotment, levels, in_order)?;
         if self.remaining.outdated == 0 {
             return Ok(());
         }
-        self.pass(Purpose::Rating, None, self.remaining.outdated)?;
+        self.pass(Purpose::Rating, None, self.remaining.outdated, in_order)?;
         if self.context.signals.is_cancelled() {
             let message = "some scores are still of an older version, so the reports leave them \
                 out; the same command rates those levels again";
@@ -116,59 +130,79 @@ impl Schedule<'_> {
 
     fn spend_budget(&mut self, deadline: Instant) -> Result<()> {
         let levels = self.context.run.manifest.levels;
-        let first_try =
-            (fair_share(deadline, levels) / 2).clamp(*FIRST_TRY.start(), *FIRST_TRY.end());
-        let satisficing_ends = Instant::now()
-            + deadline.saturating_duration_since(Instant::now()) / 100 * SATISFICING_PERCENT;
-        self.first_passes(Some(Allotment {
-            further: first_try,
-            anew: first_try,
-        }))?;
-        self.growing_passes(Purpose::AnySolution, first_try, satisficing_ends)?;
-        self.growing_passes(Purpose::Proofs, first_try, deadline)
+        let now = Instant::now();
+        let left = deadline.saturating_duration_since(now);
+        let first_try = left / in_turn(levels, rayon::current_num_threads()) / 2;
+        let first_try = first_try.clamp(*FIRST_TRY.start(), *FIRST_TRY.end());
+        let satisficing_ends = now + left / 100 * SATISFICING_PERCENT;
+        self.first_passes(Some(Allotment::even(first_try)))?;
+        self.growing_passes(Stage::AnySolution, first_try, satisficing_ends)?;
+        self.growing_passes(Stage::Both, first_try, satisficing_ends)?;
+        self.growing_passes(Stage::Proofs, first_try, deadline)
     }
 
     /// Each pass is longer than the last, so that easy levels need not wait for hard ones.
-    fn growing_passes(
-        &mut self,
-        purpose: Purpose,
-        first_try: Duration,
-        until: Instant,
-    ) -> Result<()> {
+    fn growing_passes(&mut self, stage: Stage, first_try: Duration, until: Instant) -> Result<()> {
         let mut time = first_try;
-        while !self.context.signals.is_cancelled() {
-            let waiting = if purpose == Purpose::AnySolution {
-                self.remaining.unsolved
-            } else {
-                self.remaining.open
-            };
-            let share = fair_share(until, waiting);
-            if waiting == 0 || purpose == Purpose::AnySolution && share <= time {
+        while let Some((waiting, threads)) = self.waiting_for(stage) {
+            let turns = in_turn(waiting, threads);
+            let share = until.saturating_duration_since(Instant::now()) / turns;
+            if self.context.signals.is_cancelled() || stage != Stage::Proofs && share <= time {
                 break;
             }
             // Some searches begin anew, so when there is no room for two more passes, one takes all
             // there is.
-            let is_last = share < time.saturating_mul(GROWTH * 3)
-                || waiting <= rayon::current_num_threads() as u64;
-            time = if is_last {
+            time = if share < time.saturating_mul(GROWTH * 3) || turns == 1 {
                 share.max(time.saturating_add(time / 2))
             } else {
                 time * GROWTH
             };
+            let further = time.min(share).max(first_try);
+            let mut foremost = Foremost::default();
+            if stage == Stage::Both {
+                foremost.levels = std::mem::take(&mut self.remaining.some_unsolved);
+                foremost.length = further * turns;
+            }
+            let purpose = match stage {
+                Stage::AnySolution => Purpose::AnySolution,
+                Stage::Both | Stage::Proofs => Purpose::Proofs,
+            };
             let allotment = Allotment {
-                further: time.min(share).max(first_try),
+                further,
                 anew: time,
             };
-            self.pass(purpose, Some(allotment), waiting)?;
+            let levels = waiting + foremost.levels.len() as u64;
+            self.pass(purpose, Some(allotment), levels, &foremost)?;
         }
         Ok(())
     }
+
+    /// How many levels take turns on how many threads. Nothing if the stage is over.
+    fn waiting_for(&self, stage: Stage) -> Option<(u64, usize)> {
+        let Remaining { open, unsolved, .. } = self.remaining;
+        let threads = rayon::current_num_threads();
+        let spare = (threads as u64).saturating_sub(unsolved) as usize;
+        let waiting = match stage {
+            Stage::AnySolution if spare == 0 => (unsolved, threads),
+            Stage::Both if spare > 0 && unsolved > 0 => (open - unsolved, spare),
+            Stage::Proofs => (open, threads),
+            _ => return None,
+        };
+        Some(waiting).filter(|&(levels, _)| levels > 0)
+    }
 }
 
-/// How long each of `levels` can have, if all are to be done by `until`.
-fn fair_share(until: Instant, levels: u64) -> Duration {
-    let rounds = levels
-        .div_ceil(rayon::current_num_threads() as u64)
-        .clamp(1, u32::MAX.into());
-    until.saturating_duration_since(Instant::now()) / rounds as u32
+/// The parts of a budget after its first pass, in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// There are enough levels without a solution to keep every thread busy.
+    AnySolution,
+    /// The few that are left keep a thread each, and the other threads begin on the proofs.
+    Both,
+    Proofs,
+}
+
+/// How many of `levels` each of the threads has to take, one after another.
+fn in_turn(levels: u64, threads: usize) -> u32 {
+    levels.div_ceil(threads as u64).clamp(1, u32::MAX.into()) as u32
 }

@@ -31,6 +31,15 @@ pub(super) struct Allotment {
     pub anew: Duration,
 }
 
+impl Allotment {
+    pub fn even(time: Duration) -> Self {
+        Self {
+            further: time,
+            anew: time,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub purpose: Purpose,

@@ -29,6 +29,8 @@ struct Searched {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Visit {
     Done,
+    /// Done, and more of the budget could bring its first solution.
+    Unsolved,
     /// Other levels held memory that this one needed.
     Starved,
 }
@@ -107,8 +109,11 @@ impl<'a> Worker<'a> {
         if let Some(saved) = latest {
             gauges.statuses[saved.outcome.status as usize].add(is_first_pass);
             gauges.open.add(self.pass.is_open(&level, &saved));
-            gauges.unsolved.add(self.pass.is_unsolved(&level, &saved));
             gauges.outdated.add(saved.needs_rating());
+            if self.pass.is_unsolved(&level, &saved) {
+                gauges.unsolved.add(true);
+                return Ok(Visit::Unsolved);
+            }
         }
         Ok(Visit::Done)
     }
