@@ -39,7 +39,7 @@ impl Batch {
     #[inline]
     pub fn add(&mut self, level: usize, key: u128, saved: &Saved, origin: Origin) {
         self.places.push((level, self.frame.0.len(), origin));
-        saved.encode(key, &mut self.frame.0);
+        saved.encode(key, level, &mut self.frame.0);
     }
 
     pub fn is_full(&self) -> bool {

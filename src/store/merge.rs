@@ -48,7 +48,7 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
         }
         let key = level.key(merged.rules());
         let held = index
-            .find(key, &mut own_reader)?
+            .find_own(key, count, &mut own_reader)?
             .filter(|_| level.fault.is_none());
         let held_result = held
             .map(|held| merged.read(held.offset, &mut own_reader))

@@ -132,7 +132,8 @@ impl Run {
             if level.fault.is_some() {
                 continue;
             }
-            let found = index.find(level.key(self.rules()), &mut reader)?;
+            let found =
+                index.find_own(level.key(self.rules()), chunk.first + place, &mut reader)?;
             match found {
                 Some(found) => {
                     self.set_result(chunk.first + place, found.offset.get(), Origin::EarlierRun)

@@ -77,6 +77,8 @@ pub(super) struct Head {
     pub status: Status,
     pub revisions: Revisions,
     difficulty_version: u32,
+    /// Its level's place in the listing of the run that wrote it. It is 1 in format 1.
+    pub ordinal: u32,
 }
 
 impl Head {
@@ -85,7 +87,7 @@ impl Head {
         let key = u128::from_le_bytes(from.array()?);
         let byte = from.byte()?;
         let status = *Status::VARIANTS.get(usize::from(byte & !NAMES_VERSIONS))?;
-        let mut version = || {
+        let mut number = || {
             if byte & NAMES_VERSIONS == 0 {
                 Some(1)
             } else {
@@ -93,14 +95,15 @@ impl Head {
             }
         };
         let revisions = Revisions {
-            oldest: version()?,
-            newest: version()?,
+            oldest: number()?,
+            newest: number()?,
         };
         Some(Self {
             key,
             status,
             revisions,
-            difficulty_version: version()?,
+            difficulty_version: number()?,
+            ordinal: number()?,
         })
     }
 }
@@ -133,6 +136,11 @@ impl Saved {
         has_moves && self.difficulty_version != DIFFICULTY_VERSION
     }
 
+    pub(super) fn differs_only_in_time(mut self, other: &Self) -> bool {
+        self.outcome.elapsed = other.outcome.elapsed;
+        self == *other
+    }
+
     /// See [`Outcome::combined`]. The one with the newer score comes first.
     pub(super) fn combined(self, other: Self, rules: &Rules) -> Self {
         if other.difficulty_version > self.difficulty_version {
@@ -153,7 +161,7 @@ impl Saved {
     }
 
     #[inline]
-    pub(super) fn encode(&self, key: u128, into: &mut Vec<u8>) {
+    pub(super) fn encode(&self, key: u128, ordinal: usize, into: &mut Vec<u8>) {
         let outcome = &self.outcome;
         into.sized(|into| {
             into.extend_from_slice(&key.to_le_bytes());
@@ -161,6 +169,7 @@ impl Saved {
             into.number(outcome.revisions.oldest.into());
             into.number(outcome.revisions.newest.into());
             into.number(self.difficulty_version.into());
+            into.number((ordinal as u32).into());
             into.optional(outcome.reason.map(|reason| reason as u32));
             into.extend_from_slice(&outcome.fingerprint.0);
             into.number(outcome.lower_bound.into());

@@ -13,7 +13,7 @@ const ROOM: &str = "######\n#@$ .#\n######\n";
 
 fn reread(saved: &Saved, withdrawn: &[u32]) -> Saved {
     let mut bytes = Vec::new();
-    saved.encode(7, &mut bytes);
+    saved.encode(7, 0, &mut bytes);
     Saved::decode(Decoder(&bytes).sized().unwrap(), withdrawn).unwrap()
 }
 
@@ -47,7 +47,7 @@ fn a_later_result_replaces_a_withdrawn_verdict() {
         saved.outcome.status = status;
         saved.outcome.revisions = Revisions::only(revision);
         let mut bytes = Vec::new();
-        saved.encode(7, &mut bytes);
+        saved.encode(7, 0, &mut bytes);
         let record = Decoder(&bytes).sized().unwrap();
         rank(&Head::decode(&mut Decoder(record)).unwrap(), &[3])
     };

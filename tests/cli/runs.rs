@@ -57,6 +57,26 @@ fn a_run_reuses_what_still_holds_and_nothing_else() {
 }
 
 #[test]
+fn each_repeat_of_a_board_keeps_its_own_record() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", RINK.repeat(300));
+    let records = sandbox.solve("in.txt", 0);
+    let size = || {
+        sandbox
+            .path("out/puzzlemill.journal")
+            .metadata()
+            .unwrap()
+            .len()
+    };
+    let before = size();
+    for out in ["out", "copy", "copy"] {
+        sandbox.run(&format!("report out --out {out}"), 0);
+        assert!(sandbox.records(out) == records);
+    }
+    assert_eq!(size(), before);
+}
+
+#[test]
 fn every_limit_leaves_a_level_open_with_a_bound() {
     let sandbox = Sandbox::new();
     sandbox.write_hard_level("hard.xsb");
