@@ -177,7 +177,7 @@ def threads(bench: Bench, pack: Path, every: int) -> None:
     level = bench.folder / "level.xsb"
     for number, board in enumerate(sampled(bench, pack, every).read_text().split("\n\n")[:-1], 1):
         level.write_text(board)
-        records = []
+        records: list[dict[str, Any]] = []
         for count in (1, 2):
             bench.solve(level, "--time-limit", "3s", "-j", count, repeats=1)
             records += bench.records()
