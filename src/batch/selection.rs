@@ -51,7 +51,7 @@ pub(super) struct Pass<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub aim: Aim,
-    /// The time comes on top of what searches that go on have had.
+    /// They come on top of what searches that go on have had.
     pub limits: Limits,
     /// Whether more passes may follow, for which the searches are kept.
     pub goes_on: bool,
@@ -114,13 +114,14 @@ impl Pass<'_> {
         let Some(Allotment { further, anew }) = self.allotment else {
             return own;
         };
-        let spent = earlier
-            .filter(|_| goes_on && self.purpose != Purpose::First)
-            .map_or(Duration::ZERO, |earlier| earlier.outcome.elapsed);
-        let left = own.time.unwrap_or(Duration::MAX).saturating_sub(spent);
+        let spent = earlier.filter(|_| goes_on && self.purpose != Purpose::First);
+        let left = spent.map_or(own, |spent| {
+            own.less(spent.outcome.elapsed, spent.outcome.nodes)
+        });
+        let allotted = if goes_on { further } else { anew };
         Limits {
-            time: Some(left.min(if goes_on { further } else { anew })),
-            ..own
+            time: Some(left.time.map_or(allotted, |left| left.min(allotted))),
+            ..left
         }
     }
 

@@ -195,10 +195,7 @@ impl<'a> Worker<'a> {
         let mut nodes = 0;
         let mut elapsed = Duration::ZERO;
         loop {
-            let limits = Limits {
-                time: job.limits.time.map(|time| time.saturating_sub(elapsed)),
-                ..job.limits
-            };
+            let limits = job.limits.less(elapsed, nodes);
             let tries = paused.continuation.tries();
             let mut searched = self.carry_on(job.aim, limits, known, paused, started + elapsed);
             let outcome = &mut searched.saved.outcome;
@@ -228,7 +225,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Lets one set of searches work until it meets a limit. The time comes on top of its own.
+    /// Lets one set of searches work until it meets a limit. That comes on top of what it has had.
     #[inline]
     fn carry_on(
         &self,
@@ -239,14 +236,22 @@ impl<'a> Worker<'a> {
         started: Instant,
     ) -> Searched {
         let context = self.context;
-        let mut meter = Meter::since(started, limits, context.pool)
+        let nodes = limits.nodes.map(|more| more.saturating_add(paused.nodes));
+        let mut meter = Meter::since(started, Limits { nodes, ..limits }, context.pool)
             .cancelled_by(&context.signals.cancelled)
             .with_help();
         let continuation = &mut paused.continuation;
         let rules = context.run.rules();
         let mut attempt =
             carry_on_guarded(&self.puzzle, rules, aim, known, continuation, &mut meter);
-        let cutoff = cutoff(&attempt, limits, continuation.tries(), &meter);
+        // The node limit is the level's, whichever of its searches met it.
+        let nodes = self.pass.settings.limits.nodes;
+        let cutoff = cutoff(
+            &attempt,
+            Limits { nodes, ..limits },
+            continuation.tries(),
+            &meter,
+        );
         let cutoff = cutoff.map(|cutoff| cutoff.on_top_of(paused.elapsed));
 
         // Searches that go on count their nodes from their beginning.

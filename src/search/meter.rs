@@ -15,6 +15,15 @@ pub(crate) struct Limits {
 
 impl Limits {
     pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+    /// What is left when so much has been spent.
+    #[inline]
+    pub fn less(self, time: Duration, nodes: u64) -> Self {
+        Self {
+            time: self.time.map(|most| most.saturating_sub(time)),
+            nodes: self.nodes.map(|most| most.saturating_sub(nodes)),
+        }
+    }
 }
 
 /// Why a search ended without a proof.

@@ -40,6 +40,15 @@ fn the_passes_of_a_budget_make_one_search() {
 }
 
 #[test]
+fn a_node_limit_covers_searches_that_had_to_begin_again() {
+    let sandbox = with_a_hard_level();
+    let command = "solve hard.xsb --out out --node-limit 1500000 --memory-limit 200KiB";
+    sandbox.run(&format!("{command} --budget 1h"), 0);
+    assert_eq!(sandbox.records("out")[0]["nodes"], 1_500_000);
+    assert!(sandbox.run(command, 0).out.contains("reused"));
+}
+
+#[test]
 fn a_time_limit_beside_a_budget_covers_all_passes() {
     let sandbox = with_a_hard_level();
     let record = sandbox
