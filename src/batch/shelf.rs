@@ -11,7 +11,7 @@ use crate::push::Continuation;
 use crate::search::{Account, MemoryPool, Reclaimable};
 
 /// For the shelf's own tables, and the small allocations that searches do not count.
-const BYTES_AN_ENTRY: usize = 4 << 10;
+const BYTES_AN_ENTRY: usize = 16 << 10;
 
 /// A level's searches, and what they have spent since they began.
 #[derive(Default)]

@@ -6,8 +6,8 @@ pub(crate) struct Account {
     used: usize,
     borrowed: usize,
     lender: Option<MemoryPool>,
-    /// What the pool had lent, to everybody, when it last refused this account.
-    lent_at_refusal: usize,
+    /// What the pool had lent to other accounts when it last refused this one.
+    lent_to_others: usize,
 }
 
 impl Account {
@@ -30,8 +30,9 @@ impl Account {
         self.used.saturating_sub(self.borrowed)
     }
 
+    /// What the pool had lent at its last refusal, with this account as it stands now.
     pub fn lent_at_refusal(&self) -> usize {
-        self.lent_at_refusal
+        self.lent_to_others + self.borrowed
     }
 
     #[inline]
@@ -48,12 +49,12 @@ impl Account {
     fn borrow_up_to(&mut self, total: usize, pool: &MemoryPool) -> Result<(), Stop> {
         if total > pool.size() {
             // Nobody is to blame for a wish that the whole pool could not meet.
-            self.lent_at_refusal = 0;
+            self.lent_to_others = 0;
             return Err(Stop::Memory);
         }
         while let Err(lent) = pool.borrow(total - self.borrowed) {
             if !pool.reclaim() {
-                self.lent_at_refusal = lent;
+                self.lent_to_others = lent - self.borrowed;
                 return Err(Stop::Memory);
             }
         }

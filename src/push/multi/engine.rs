@@ -111,18 +111,23 @@ impl<W: Words> Staged<W> {
     /// Works on the current stage, and says which comes next if that one has ended.
     fn advance(&mut self, aim: Aim, meter: &mut Meter) -> Result<Option<Stage<W>>, Stop> {
         let turn_length = self.schedule.first_stage_turn;
+        let table_bytes = self.account.borrowed();
         let is_satisfied = aim == Aim::AnySolution && self.shared.best().is_some();
         let ending = match &mut self.stage {
             _ if is_satisfied => return Err(Stop::Satisfied),
             Stage::FewestPushes(stage) => {
-                let ending = stage.run(&mut self.shared, turn_length, meter);
+                let ending = stage.run(&mut self.shared, turn_length, table_bytes, meter);
                 self.stats.first_bound = stage.first_bound;
                 self.stats.effort = stage.expansions() as u32;
                 return ending.map(|ending| Some(self.after_fewest_pushes(ending)));
             }
             Stage::Walking => return self.begin_walking(meter).map(Some),
-            Stage::FewestMoves(stage) => stage.run(&mut self.shared, turn_length, meter)?,
-            Stage::PushesThenMoves(stage) => stage.run(&mut self.shared, turn_length, meter)?,
+            Stage::FewestMoves(stage) => {
+                stage.run(&mut self.shared, turn_length, table_bytes, meter)?
+            }
+            Stage::PushesThenMoves(stage) => {
+                stage.run(&mut self.shared, turn_length, table_bytes, meter)?
+            }
             Stage::Handover if aim == Aim::Measures => return Err(Stop::Satisfied),
             Stage::Handover => return self.hand_over(meter).map(Some),
             Stage::Portfolio(portfolio) => {

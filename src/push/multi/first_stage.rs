@@ -53,11 +53,13 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
         self.account.unborrowed()
     }
 
-    /// Works until the stage ends. After a limit it can be called again.
+    /// Works until the stage ends. After a limit it can be called again. The level has borrowed
+    /// `table_bytes` besides.
     pub fn run(
         &mut self,
         shared: &mut Shared<W>,
         turn_length: Work,
+        table_bytes: usize,
         meter: &mut Meter,
     ) -> Result<Ending, Stop> {
         while self.spent < self.length {
@@ -80,7 +82,8 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
                 Ok(_) if meter.work_left() == Work::NONE => return Err(Stop::Nodes),
                 Ok(_) => meter.check()?,
                 Err(Stop::Memory) => {
-                    meter.note_eviction(self.account.lent_at_refusal(), self.account.borrowed());
+                    let held = self.account.borrowed() + table_bytes;
+                    meter.note_eviction(self.account.lent_at_refusal(), held);
                     return Ok(Ending::OutOfMemory);
                 }
                 Err(stop) => {

@@ -53,6 +53,7 @@ impl Trial {
             return None;
         };
         let verdict = engine.run(aim, meter);
+        assert!(!meter.was_starved(), "it has the pool to itself");
         self.assert_true(&verdict);
         Some((verdict, meter.work()))
     }
