@@ -42,8 +42,11 @@ impl Judge {
         let started = Instant::now();
         let out = RefCell::new(output());
         let mut boards = 0u64;
+        let mut last_line = 0;
         let mut answer = |file: &str, entry: &Entry| {
-            boards += 1;
+            // On a pipe, a board that has had its answer may come again with a fault.
+            let is_repeated = std::mem::replace(&mut last_line, entry.line) == entry.line;
+            boards += u64::from(!(is_repeated && entry.fault.is_some()));
             let place = || format!("{file}: board {boards}");
             if let Some(fault) = &entry.fault {
                 bail!("{}, {}", place(), entry.describe(fault));

@@ -13,7 +13,7 @@ use crate::input::{self, Entry, Event, Source, Trouble};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Meter};
 use crate::store::{Run, is_run_output};
-use crate::terminal::{complain, counted, printable};
+use crate::terminal::{complain, counted, printable, warn};
 use crate::viewer;
 
 /// Draw one level and step through its solution, a new one or a run's. In a pipe, print every frame
@@ -73,6 +73,9 @@ impl Show {
 
     fn show_from_run(&self) -> Result<Exit> {
         let run = Run::open(&self.path)?;
+        if ![Rules::default(), *run.rules()].contains(&self.rules.resolve()) {
+            warn("a run's solution is shown under the run's own rules and objective");
+        }
         let file = self.file.as_deref().map(input::name_of);
         let (chunk, place) = run.find(file.as_deref(), self.level)?;
         let level = chunk.level(place);

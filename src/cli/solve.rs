@@ -7,7 +7,7 @@ use clap::Args;
 use super::options::{CorpusArgs, LimitArgs, ReportArgs, RuleArgs, ThreadArgs};
 use super::report::{print_closing, warn_of_damage};
 use super::{Exit, values};
-use crate::batch::{self, Corpus, Signals};
+use crate::batch::{self, Corpus, CorpusTotals, Signals};
 use crate::game::SOLVER_REVISION;
 use crate::model::{DIFFICULTY_VERSION, Reason, Status};
 use crate::progress::Progress;
@@ -64,7 +64,10 @@ impl Solve {
         let reports = self.reports.resolve();
         let settings = self.settings(&corpus)?;
         if self.dry_run {
-            return Ok(Exit::Done);
+            return match corpus.sources().next() {
+                Some(_) => Ok(Exit::Done),
+                None => Err(self.corpus.nothing_found(&CorpusTotals::default())),
+            };
         }
         let signals = Signals::watch()?;
         let folder = Folder::claim(&self.out, &reports)?;

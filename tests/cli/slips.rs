@@ -40,6 +40,7 @@ fn a_dry_run_tries_options_and_paths_and_writes_nothing() {
     sandbox.run("solve p.xsb --dry-run --out out", 0);
     sandbox.run("solve q.xsb --dry-run --out out", 2);
     sandbox.run("solve p.xsb --dry-run --out out --glob [", 2);
+    sandbox.run("solve . --dry-run --out out --glob *.sok", 2);
     assert!(!sandbox.path("out").exists());
 }
 
@@ -86,6 +87,14 @@ fn judge_answers_each_board_while_its_pipe_stays_open() {
     boards.write_all(b"3 1\n0 0 3\n0 0\n").unwrap();
     let err = std::io::read_to_string(judge.0.stderr.take().unwrap()).unwrap();
     assert!(err.contains("board 4, line 9"), "{err}");
+}
+
+#[cfg(unix)]
+#[test]
+fn judge_names_a_board_that_turns_out_to_have_a_row_too_many() {
+    let script = r"printf '2 1\n3 2\n0 1\n' | puzzlemill judge curling";
+    let err = finish(Sandbox::new().shell(script), 2).err;
+    assert!(err.contains("board 1, line 1"), "{err}");
 }
 
 #[test]
