@@ -132,7 +132,6 @@ impl<W: Words> Portfolio<W> {
     fn merge(&mut self, shared: &mut Shared<W>, meter: &mut Meter) -> Result<Round, Stop> {
         let mut round = Round::Undecided;
         let mut limit = Ok(());
-        let held = self.borrowed();
         for index in 0..self.members.len() {
             let Some(news) = self.members[index].news.take() else {
                 continue;
@@ -143,7 +142,7 @@ impl<W: Words> Portfolio<W> {
             }
             let standing = |shared: &Shared<W>| (shared.lower_bound(), shared.best_rank());
             let before = standing(shared);
-            match self.hear(index, news, held, shared, meter) {
+            match self.hear(index, news, shared, meter) {
                 Ok(Round::Decided) => round = Round::Decided,
                 Ok(Round::Undecided) => {}
                 Err(stop) => limit = Err(stop),
@@ -168,7 +167,7 @@ impl<W: Words> Portfolio<W> {
             meter.charging(&mut self.store_account, share)
         });
         if moved.is_err() {
-            meter.note_eviction(self.store_account.lent_at_refusal(), self.borrowed());
+            self.note_refusal(&self.store_account, meter);
             self.empty_store(shared);
         }
     }
@@ -196,7 +195,7 @@ impl<W: Words> Portfolio<W> {
                 Ok(Some(pushes)) => return shared.offer(pushes, meter),
                 Ok(None) => {}
                 Err(Stop::Memory) => {
-                    meter.note_eviction(self.meeting_account.lent_at_refusal(), self.borrowed());
+                    self.note_refusal(&self.meeting_account, meter);
                     self.empty_meeting_table(shared);
                 }
                 Err(stop) => return Err(stop),
@@ -211,12 +210,11 @@ impl<W: Words> Portfolio<W> {
         self.meeting_account = Account::default();
     }
 
-    /// Acts on how a member's turn ended. The level `held` so much memory at the end of the round.
+    /// Acts on how a member's turn ended.
     fn hear(
         &mut self,
         index: usize,
         news: News<W>,
-        held: usize,
         shared: &mut Shared<W>,
         meter: &mut Meter,
     ) -> Result<Round, Stop> {
@@ -256,8 +254,8 @@ impl<W: Words> Portfolio<W> {
             Ok(Progress::Stale) => member.reset(),
             Ok(Progress::GaveUp) => member.is_retired = true,
             Err(Stop::Memory) => {
-                meter.note_eviction(member.account.lent_at_refusal(), held);
-                member.evict();
+                self.note_refusal(&self.members[index].account, meter);
+                self.members[index].evict();
             }
             Err(stop) => {
                 member.reset();
@@ -265,6 +263,13 @@ impl<W: Words> Portfolio<W> {
             }
         }
         Ok(Round::Undecided)
+    }
+
+    /// The level's other accounts may have shrunk since the refusal, so other levels are to blame
+    /// only if they still hold memory.
+    fn note_refusal(&self, refused: &Account, meter: &mut Meter) {
+        let lent = refused.lent_at_refusal().min(meter.pool().lent());
+        meter.note_eviction(lent, self.borrowed());
     }
 
     fn accounts(&self) -> impl Iterator<Item = &Account> {
@@ -352,7 +357,7 @@ mod tests {
                 };
                 let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
                 portfolio.members.push(member);
-                assert_eq!(portfolio.hear(0, news, 0, shared, meter), Err(Stop::Time));
+                assert_eq!(portfolio.hear(0, news, shared, meter), Err(Stop::Time));
                 portfolio.members[0].search.is_some()
             });
         assert_eq!(is_kept, Some(false));
