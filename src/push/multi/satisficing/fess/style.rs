@@ -58,6 +58,7 @@ pub(in crate::push::multi) struct Style {
 
 impl Style {
     /// Of some thirty that were tried on hard levels of the suite, those that solved most together.
+    /// The two that push toward a target win 8 levels and lose 4, on an eighth at half a million nodes.
     pub const PORTFOLIO: [Self; 10] = {
         let sparing_pulls = Opening {
             mode: Mode::Pull,
