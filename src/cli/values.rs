@@ -49,19 +49,18 @@ where
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(text)
+        .ok()
+        .filter(|time| !time.is_zero())
+        .ok_or("expected a time above 0 with a unit, such as 250ms, 10s, 2m or 8h")?;
     let mut units = text.split(|sign: char| !sign.is_alphabetic());
-    if units.any(|unit| unit == "M") && humantime::parse_duration(text).is_ok() {
+    if units.any(|unit| unit == "M") {
         let minutes = text.replace('M', "m");
         warn(format_args!(
             "in {text}, M means months; for minutes, write {minutes}"
         ));
     }
-    humantime::parse_duration(text)
-        .ok()
-        .filter(|time| !time.is_zero())
-        .ok_or_else(|| {
-            "expected a time above 0 with a unit, such as 250ms, 10s, 2m or 8h".to_owned()
-        })
+    Ok(time)
 }
 
 pub(super) fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
