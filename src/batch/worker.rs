@@ -20,10 +20,10 @@ use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};
 use crate::terminal::complain;
 
 /// A level's search as it stood when its time in this pass ended.
-struct Searched {
+struct Tried {
     saved: Saved,
     stop: Option<Stop>,
-    visit: Visit,
+    is_starved: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,8 +83,9 @@ impl<'a> Worker<'a> {
         let mut latest = run.result(ordinal, &mut self.reader)?;
         let job = self.pass.job_for(&level, latest.as_ref());
         if let Some(job) = job
-            && let Some(Searched { saved, visit, .. }) =
-                self.attempt(&level, ordinal, place, job, latest.as_ref())?
+            && let Some(Tried {
+                saved, is_starved, ..
+            }) = self.attempt(&level, ordinal, place, job, latest.as_ref())?
         {
             let origin = if job.aim == Aim::Measures {
                 Origin::EarlierRun
@@ -94,14 +95,14 @@ impl<'a> Worker<'a> {
             let mut batch = lock(self.unsaved);
             batch.add(ordinal, level.key(run.rules()), &saved, origin);
             // The second try reads the first one's record.
-            if batch.is_full() || visit == Visit::Starved {
+            if batch.is_full() || is_starved {
                 journal.append(&mut batch, run)?;
             }
             if let Some(before) = latest.as_ref().filter(|_| !is_first_pass) {
                 gauges.recount(before.outcome.status, saved.outcome.status);
             }
-            if visit == Visit::Starved && !is_alone {
-                return Ok(visit);
+            if is_starved && !is_alone {
+                return Ok(Visit::Starved);
             }
             latest = Some(saved);
         }
@@ -127,7 +128,7 @@ impl<'a> Worker<'a> {
         place: usize,
         job: Job,
         earlier: Option<&Saved>,
-    ) -> Result<Option<Searched>> {
+    ) -> Result<Option<Tried>> {
         let context = self.context;
         let rules = context.run.rules();
         let own = earlier.map(|earlier| earlier.outcome.clone());
@@ -145,19 +146,19 @@ impl<'a> Worker<'a> {
         let started = Instant::now();
         self.monitor.begin_level(self.thread, place, started);
         level.unpack_into(&mut self.puzzle);
-        let mut searched = self.search(job, known, &mut paused, started);
+        let mut tried = self.search(job, known, &mut paused, started);
         self.monitor.end_level(self.thread);
 
         let Saved {
             outcome, cutoff, ..
-        } = &mut searched.saved;
+        } = &mut tried.saved;
         if job.goes_on && paused.continuation.can_go_on() {
             let gap = Gap::of(outcome, rules);
             context.shelf.put(ordinal, paused, gap, context.pool);
         }
         let is_futile = job.aim == Aim::Measures
             || (outcome.solution.is_none() && context.signals.exit_code().is_some());
-        if searched.stop == Some(Stop::Cancelled) && is_futile {
+        if tried.stop == Some(Stop::Cancelled) && is_futile {
             return Ok(None);
         }
         if outcome.reason == Some(Reason::InternalError) {
@@ -178,7 +179,7 @@ impl<'a> Worker<'a> {
                 .gains
                 .note(ordinal, inherited, Standing::of(outcome, rules));
         }
-        Ok(Some(searched))
+        Ok(Some(tried))
     }
 
     /// Gives the level its time in this pass. The outcome's nodes and time are what that adds.
@@ -191,37 +192,37 @@ impl<'a> Worker<'a> {
         mut known: Option<Outcome>,
         paused: &mut Paused,
         started: Instant,
-    ) -> Searched {
+    ) -> Tried {
         let mut nodes = 0;
         let mut elapsed = Duration::ZERO;
         loop {
             let limits = job.limits.less(elapsed, nodes);
             let tries = paused.continuation.tries();
-            let mut searched = self.carry_on(job.aim, limits, known, paused, started + elapsed);
-            let outcome = &mut searched.saved.outcome;
+            let mut tried = self.carry_on(job.aim, limits, known, paused, started + elapsed);
+            let outcome = &mut tried.saved.outcome;
             nodes += outcome.nodes;
             elapsed += outcome.elapsed;
             (outcome.nodes, outcome.elapsed) = (nodes, elapsed);
             if matches!(
-                searched.stop,
+                tried.stop,
                 Some(Stop::Time | Stop::Satisfied | Stop::Cancelled)
             ) {
-                return searched;
+                return tried;
             }
 
             let spent = std::mem::take(paused).continuation;
-            let could_differ = searched.stop == Some(Stop::Memory) && spent.counts_as_a_try();
-            if searched.visit == Visit::Starved {
+            let could_differ = tried.stop == Some(Stop::Memory) && spent.counts_as_a_try();
+            if tried.is_starved {
                 // Its second try must not depend on how far its neighbours let the first one get.
-                if let Some(cutoff) = &mut searched.saved.cutoff {
+                if let Some(cutoff) = &mut tried.saved.cutoff {
                     cutoff.tries = tries;
                 }
-                return searched;
+                return tried;
             } else if !(job.goes_on && could_differ) {
-                return searched;
+                return tried;
             }
             paused.continuation = Continuation::after(spent.tries());
-            known = Some(searched.saved.outcome);
+            known = Some(tried.saved.outcome);
         }
     }
 
@@ -234,7 +235,7 @@ impl<'a> Worker<'a> {
         known: Option<Outcome>,
         paused: &mut Paused,
         started: Instant,
-    ) -> Searched {
+    ) -> Tried {
         let context = self.context;
         let nodes = limits.nodes.map(|more| more.saturating_add(paused.nodes));
         let mut meter = Meter::since(started, Limits { nodes, ..limits }, context.pool)
@@ -259,12 +260,8 @@ impl<'a> Worker<'a> {
         outcome.nodes = outcome.nodes.saturating_sub(paused.nodes);
         paused.nodes += outcome.nodes;
         paused.elapsed += outcome.elapsed;
-        Searched {
-            visit: if was_starved(&attempt, &meter) {
-                Visit::Starved
-            } else {
-                Visit::Done
-            },
+        Tried {
+            is_starved: was_starved(&attempt, &meter),
             stop: attempt.stop,
             saved: Saved::new(attempt.outcome, cutoff),
         }
