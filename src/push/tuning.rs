@@ -63,10 +63,12 @@ pub(super) const SCHEDULE: Schedule = Schedule {
 /// A round is at most this part of the work so far, which keeps short limits exact.
 pub(super) const ROUNDS_A_DOUBLING: usize = 16;
 
+/// A search in two parts brings them together after so much work. In between, a second thread can
+/// take one of them.
+pub(super) const BETWEEN_JOINS: Work = Work::nodes(4096);
+
 /// The pool is short when it has less to spare than this part of what a level's searches hold.
 pub(super) const HEADROOM_DIVISOR: usize = 4;
-/// With fewer bytes to spare, turns are taken in order, or chance would decide who is refused.
-pub(super) const SPARE_FOR_THREADS: usize = 8 << 20;
 /// How often a search for any solution starts again, in another order, for lack of memory.
 pub(super) const RESTARTS: u32 = 8;
 

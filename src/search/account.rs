@@ -67,6 +67,7 @@ impl Account {
     pub fn absorb(&mut self, mut other: Self) {
         self.used += other.used;
         self.borrowed += other.borrowed;
+        self.lent_to_others = self.lent_to_others.max(other.lent_to_others);
         self.lender = other.lender.take().or(self.lender.take());
     }
 

@@ -45,6 +45,9 @@ const STRIDE: Work = Work::nodes(512);
 /// How far one step may run past the end of its turn before a limit breaks it off.
 const GRACE: Work = Work::nodes(8192);
 
+/// With fewer bytes to spare, jobs run in order, or chance would decide which is refused.
+const SPARE_FOR_THREADS: usize = 8 << 20;
+
 /// Counts one level's work, time and memory, and says when to stop.
 pub(crate) struct Meter<'a> {
     work: Work,
@@ -98,8 +101,34 @@ impl<'a> Meter<'a> {
         self
     }
 
-    pub fn welcomes_help(&self) -> bool {
-        self.welcomes_help
+    pub fn may_use_threads(&self) -> bool {
+        self.welcomes_help && self.pool.can_spare(SPARE_FOR_THREADS)
+    }
+
+    /// Does both jobs, side by side if a thread is idle. The second must not free more memory than
+    /// it is charged for.
+    pub fn join<A: Send, B: Send>(
+        &mut self,
+        first: impl FnOnce(&mut Self) -> Result<A, Stop> + Send,
+        second: impl FnOnce(&mut Self) -> Result<B, Stop> + Send,
+    ) -> Result<(A, B), Stop> {
+        let started = self.work;
+        let fork = self.fork();
+        let second = move || {
+            // A meter is written to all the time, so it moves to the stack of its own thread.
+            let mut fork = fork;
+            (second(&mut fork), fork)
+        };
+        let (first, (second, fork)) = if self.may_use_threads() {
+            rayon::join(|| first(self), second)
+        } else {
+            (first(self), second())
+        };
+        self.work += fork.work - started;
+        self.account.absorb(fork.account);
+        let results = (first?, second?);
+        // Each has had the pool's free allowance, which holds only once.
+        self.charge(0).map(|()| results)
     }
 
     /// A meter for one of several searches that work side by side. It has the same limits, and

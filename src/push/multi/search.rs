@@ -13,10 +13,15 @@ pub(super) trait Search<W>: Send {
     /// Does a small piece of work. After an error the search is of no more use.
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop>;
 
+    /// The same, for a search that does better with up to `most` work in one piece.
+    fn long_step(&mut self, _most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+        self.step(turn)
+    }
+
     /// Takes steps until the meter shows `until`, or there is something to tell.
     fn advance(&mut self, until: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         while turn.meter.work() < until {
-            match self.step(turn)? {
+            match self.long_step(until - turn.meter.work(), turn)? {
                 Progress::Going => {}
                 news => return Ok(news),
             }

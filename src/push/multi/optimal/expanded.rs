@@ -79,6 +79,12 @@ impl<W: Words> Expanded<W> {
         })
     }
 
+    /// False only if [`find_any`](Self::find_any) would find nothing for images with this hash.
+    #[inline(always)]
+    pub fn may_hold(&self, hash: u64) -> bool {
+        self.0.find_hashed(hash, |_, _| Some(())).is_some()
+    }
+
     /// Files a position for [`find`](Self::find).
     #[inline(always)]
     pub fn insert(

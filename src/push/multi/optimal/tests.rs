@@ -18,12 +18,13 @@ use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, cost_of, in_a
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::textbook::uniform_cost;
 use crate::rng::SeededRng;
+use crate::search::{Limits, MemoryPool, Meter, Work};
 use crate::testing::{rng, turned};
 
 type Word = [u64; 1];
 type Starter = fn(&mut Turn<Word>) -> Box<dyn Search<Word>>;
 
-/// What the search proves. Its bounds on the way must not pass `optimum`.
+/// What the search proves, in steps of both kinds. Its bounds on the way must not pass `optimum`.
 fn finish(
     board: &Board,
     objective: Objective,
@@ -33,8 +34,13 @@ fn finish(
     let prove = |turn: &mut Turn<Word>| {
         let mut search = start(turn);
         let mut best = None;
+        let mut rng = rng(board.cells.iter().map(|&tile| u64::from(tile)).sum());
         loop {
-            let progress = search.step(turn).unwrap();
+            let progress = match rng.below(3) {
+                0 => search.long_step(Work::nodes(1 << rng.below(8)), turn),
+                _ => search.step(turn),
+            };
+            let progress = progress.unwrap();
             assert!(
                 optimum.is_none_or(|optimum| search.lower_bound() <= optimum.first),
                 "{objective:?} {board:?}"
@@ -121,6 +127,33 @@ fn the_search_from_both_ends_finds_the_fewest_pushes() {
         |turn| Box::new(BaeStar::new(turn).unwrap()),
         100,
     );
+}
+
+/// The ends may have passed each other unseen.
+#[test]
+fn the_search_from_both_ends_keeps_a_true_bound_when_it_is_broken_off() {
+    let mut coverage = Coverage::default();
+    for (sample, nodes) in zip(SAMPLES.iter().cycle(), (1..200).cycle().take(2000)) {
+        let Some(optimum) = sample.optimum(Objective::Pushes, sample.start) else {
+            continue;
+        };
+        in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
+            let mut search = BaeStar::new(turn).unwrap();
+            let limits = Limits {
+                time: None,
+                nodes: Some(nodes),
+            };
+            let pool = MemoryPool::new(None);
+            let turn = &mut Turn {
+                shared: turn.shared,
+                finds: turn.finds,
+                meter: &mut Meter::new(limits, &pool),
+            };
+            coverage.note("broken off", search.advance(Work::ENDLESS, turn).is_err());
+            assert!(search.lower_bound() <= optimum.first, "{:?}", sample.board);
+        });
+    }
+    coverage.assert_complete();
 }
 
 /// A few walls, boxes and goals, with their images under two rotations or reflections.

@@ -171,6 +171,11 @@ impl Role {
         }
     }
 
+    /// Whether two threads can share its turn.
+    pub fn has_two_parts(self) -> bool {
+        matches!(self, Self::BaeStar | Self::MoveSearch(_))
+    }
+
     pub fn gains_by_restarting(self) -> bool {
         matches!(self, Self::Fess(_) | Self::Greedy(_))
     }

@@ -9,7 +9,6 @@ use super::member::Member;
 use super::roster::is_cramped;
 use crate::grid::Words;
 use crate::push::multi::shared::Shared;
-use crate::push::tuning::SPARE_FOR_THREADS;
 use crate::search::{Meter, Work};
 
 /// Gives the work that the members did in a round of this `length`.
@@ -24,7 +23,7 @@ pub(super) fn take<W: Words>(
     let take_turn = |(weight, member): (usize, &mut Member<W>)| {
         member.take_turn(shared, length * weight / weights, meter.fork())
     };
-    if !meter.welcomes_help() || !meter.pool().can_spare(SPARE_FOR_THREADS) {
+    if !meter.may_use_threads() {
         return turns.into_iter().map(take_turn).sum();
     }
     let threads = rayon::current_num_threads().min(turns.len());
@@ -35,7 +34,7 @@ pub(super) fn take<W: Words>(
     threads.map(work_of_a_thread).sum()
 }
 
-/// The heaviest come first, so that the threads finish together.
+/// The heaviest come first and those in two parts last, so that the threads finish together.
 ///
 /// Only on a cramped level is one search likely to get through all positions. Elsewhere none has
 /// more than half of a round, which also leaves work for a second thread.
@@ -52,5 +51,6 @@ fn weighed<'a, W: Words>(
     {
         *heaviest = (*heaviest).min(others.iter().map(|&(weight, _)| weight).sum());
     }
+    turns.sort_by_key(|(_, member)| member.role.has_two_parts());
     turns
 }

@@ -1,0 +1,175 @@
+//! BAE*'s search from one end. Its queue holds moves, which are played only when their turn comes.
+
+use crate::grid::Words;
+use crate::push::floor::Mode;
+use crate::push::multi::bounds::Matching;
+use crate::push::multi::optimal::expanded::{Expanded, Route};
+use crate::push::multi::optimal::symmetry::{Images, Symmetry};
+use crate::push::multi::pruning::{Pruner, frozen_on_goals, useful_pushes};
+use crate::push::multi::queue::Queue;
+use crate::push::multi::search::Turn;
+use crate::push::multi::shared::Shared;
+use crate::push::tuning::work;
+use crate::search::{Meter, Stop, Work};
+
+/// The way from one end of a solution to where the two halves meet.
+#[derive(Clone, Copy)]
+pub(super) struct Half {
+    pub route: Route,
+    /// Turns the route so that it gets there.
+    pub symmetry: Symmetry,
+}
+
+/// By mode.
+#[derive(Clone, Copy)]
+pub(super) struct Meeting(pub [Half; 2]);
+
+impl Meeting {
+    pub fn pushes(&self) -> u32 {
+        self.0.iter().map(|half| half.route.pushes).sum()
+    }
+}
+
+/// Aligned so that two threads never write to one cache line.
+#[repr(align(128))]
+pub(super) struct End<W> {
+    mode: Mode,
+    ahead: Matching<W>,
+    behind: Matching<W>,
+    pub expanded: Expanded<W>,
+    pub queue: Queue<Route>,
+    /// For pushes only. Among the positions that pulls lead to, it finds too few deadlocks to pay.
+    pruner: Option<Pruner<W>>,
+    /// Of the position that is being expanded, and of one of its children.
+    images: Images<W>,
+    child_images: Images<W>,
+    /// The queued routes that have yet to be looked up at the other end, with their images' hash.
+    arrivals: Vec<(u64, Route)>,
+}
+
+impl<W: Words> End<W> {
+    pub fn new(mode: Mode, turn: &mut Turn<W>) -> Result<Self, Stop> {
+        let shared = turn.shared;
+        let images = Images::new(&shared.forward, turn.meter)?;
+        Ok(Self {
+            mode,
+            ahead: Matching::new(&shared.problem(mode).distances),
+            behind: Matching::new(&shared.problem(mode.reversed()).distances),
+            expanded: Expanded::new(),
+            queue: Queue::new(0),
+            pruner: (mode == Mode::Push).then(|| Pruner::thorough(&shared.forward)),
+            child_images: images.clone(),
+            images,
+            arrivals: Vec::new(),
+        })
+    }
+
+    /// Plays queued moves for about `length`. Only those that could lead to fewer pushes than
+    /// `shortest` count.
+    pub fn search(&mut self, length: Work, shortest: u32, turn: &mut Turn<W>) -> Result<(), Stop> {
+        let until = turn.meter.work() + length;
+        while turn.meter.work() < until
+            && let Some(route) = self.queue.pop(turn.meter)?
+        {
+            self.expand(route, shortest, turn)?;
+        }
+        Ok(())
+    }
+
+    pub fn expand(&mut self, route: Route, shortest: u32, turn: &mut Turn<W>) -> Result<(), Stop> {
+        let problem = turn.shared.problem(self.mode);
+        turn.meter.spend(problem.pass + work::LOOKUP * 2)?;
+        let (boxes, player) = self.expanded.play(problem, route);
+        self.images.set(&boxes, player, &problem.floor, turn.meter);
+        if self.expanded.find_any(&self.images).is_some()
+            || frozen_on_goals(problem, &boxes, turn.meter).is_none()
+        {
+            return Ok(());
+        }
+        let Some(ahead) = self.ahead.measure(&boxes, player, turn.meter) else {
+            return Ok(());
+        };
+        let Some(behind) = self.behind.measure(&boxes, player, turn.meter) else {
+            return Ok(());
+        };
+        let cannot_improve = |left: u32| route.pushes + left >= shortest;
+        if cannot_improve(ahead) {
+            return Ok(());
+        }
+        let score = 2 * route.pushes + ahead - behind;
+        if score > self.queue.score() && route.pushes > 0 {
+            return self.queue.push(score, ahead, route, turn.meter);
+        }
+
+        turn.meter.note(problem.flood);
+        let position = problem.position(boxes, player);
+        let id = self
+            .expanded
+            .insert_hashed(self.images.hash(), &position, route, turn.meter)?;
+        if let Some(pruner) = self.pruner.as_mut().filter(|_| route.pushes > 0) {
+            let moved = problem.landing(route.push);
+            let left = pruner.examine(problem, &position, moved, turn)?;
+            if left.is_none_or(cannot_improve) {
+                return Ok(());
+            }
+        }
+        for push in useful_pushes(problem, &position, turn.meter)?.iter() {
+            self.enqueue(route.then(id, push), behind + 1, shortest, turn)?;
+        }
+        Ok(())
+    }
+
+    /// Queues a route under a score that is at most its true one. Its last move is from the position
+    /// that is being expanded.
+    #[inline]
+    fn enqueue(
+        &mut self,
+        route: Route,
+        most_behind: u32,
+        shortest: u32,
+        turn: &mut Turn<W>,
+    ) -> Result<(), Stop> {
+        turn.meter.note(self.ahead.work_a_push());
+        let could_improve = |&ahead: &u32| route.pushes + ahead < shortest;
+        let Some(ahead) = self.ahead.after(route.push).filter(could_improve) else {
+            return Ok(());
+        };
+
+        turn.meter.note(work::LOOKUP + work::QUEUE);
+        let problem = turn.shared.problem(self.mode);
+        self.child_images
+            .set_after(&self.images, route.push, problem, turn.meter);
+        let arrival = (self.child_images.hash(), route);
+        turn.meter.push(&mut self.arrivals, arrival)?;
+        let score = 2 * route.pushes + ahead - most_behind;
+        self.queue.push(score, ahead, route, turn.meter)
+    }
+
+    /// The shortest solution through one of the arrivals and a position of the `other` end.
+    pub fn meet(&self, other: &Self, shared: &Shared<W>, meter: &mut Meter) -> Option<Meeting> {
+        let problem = shared.problem(self.mode);
+        let mut images = self.images.clone();
+        let meeting = |&(_, route): &(u64, Route)| {
+            meter.note(problem.pass + work::LOOKUP);
+            let (boxes, player) = self.expanded.play(problem, route);
+            images.set(&boxes, player, &problem.floor, meter);
+            let (rest, symmetry) = other.expanded.find_any(&images)?;
+            let ours = Half { route, symmetry };
+            let theirs = Half {
+                route: rest,
+                symmetry: Symmetry::IDENTITY,
+            };
+            Some(Meeting(match self.mode {
+                Mode::Push => [ours, theirs],
+                Mode::Pull => [theirs, ours],
+            }))
+        };
+        let arrivals = self.arrivals.iter();
+        let likely = arrivals.filter(|&&(hash, _)| other.expanded.may_hold(hash));
+        likely.filter_map(meeting).min_by_key(Meeting::pushes)
+    }
+
+    pub fn forget_arrivals(&mut self) {
+        self.arrivals.clear();
+    }
+}

@@ -1,0 +1,309 @@
+//! One class of arrangements, and the waves of both ends within them.
+
+use crate::grid::{Cell, CellSet, Words};
+use crate::push::floor::Mode;
+use crate::push::multi::position::Push;
+use crate::push::multi::problem::Problem;
+use crate::push::multi::pruning::frozen_on_goals;
+use crate::push::multi::table::{Id, Table};
+use crate::push::tuning::work;
+use crate::search::{Meter, Stop, Work};
+
+/// The origin of an end's first wave.
+const START: u32 = u32::MAX;
+
+struct Arrangement<W> {
+    /// By mode: the cells that its waves have taken.
+    taken: [CellSet<W>; 2],
+    /// By mode: the cells from which the player can move a box. None if the arrangement is lost.
+    stands: [CellSet<W>; 2],
+    is_tested: [bool; 2],
+}
+
+/// How a wave came to its arrangement.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    /// The last push, as a place in the origins of the arrangement's class.
+    pub origin: u32,
+    pub pushes: u32,
+}
+
+/// The cells that a wave took in the last layer.
+struct Wave<W> {
+    front: CellSet<W>,
+    arrangement: Id,
+    route: Route,
+}
+
+/// A push into the other class. It brings its boxes, since that class cannot look at this one.
+pub(super) struct Crossing<W> {
+    boxes: CellSet<W>,
+    before: Route,
+    push: Push,
+}
+
+/// What leads into a layer. Both lists are in order of pushes.
+pub(super) struct Layer<W> {
+    waves: Vec<Wave<W>>,
+    pub pushes: Vec<Crossing<W>>,
+}
+
+impl<W> Default for Layer<W> {
+    fn default() -> Self {
+        Self {
+            waves: Vec::new(),
+            pushes: Vec::new(),
+        }
+    }
+}
+
+/// Aligned so that two threads never write to one cache line.
+#[repr(align(128))]
+pub(super) struct Class<W> {
+    arrangements: Table<W, Arrangement<W>>,
+    /// The pushes and pulls into this class, each with the place of the one before it in the other.
+    origins: Vec<(u32, Push)>,
+    /// By mode. Their pushes lead out of this class.
+    next: [Layer<W>; 2],
+    /// The layer being worked on, and how many of its waves and pushes are done.
+    pub current: Layer<W>,
+    waves_done: usize,
+    pushes_done: usize,
+    /// The waves of this layer that have met the other end.
+    meetings: Vec<Wave<W>>,
+    pub expansions: usize,
+}
+
+impl<W: Words> Class<W> {
+    pub fn new() -> Self {
+        Self {
+            arrangements: Table::default(),
+            origins: Vec::new(),
+            next: Default::default(),
+            current: Layer::default(),
+            waves_done: 0,
+            pushes_done: 0,
+            meetings: Vec::new(),
+            expansions: 0,
+        }
+    }
+
+    /// Sends the first wave of an end.
+    pub fn begin(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Stop> {
+        let arrangement = self.arrange(problem, problem.starts.clone(), meter)?;
+        let cells = match problem.mode {
+            Mode::Push => problem.floor.only(problem.player),
+            // A solution ends with a push.
+            Mode::Pull => self.arrangements[arrangement].value.stands[Mode::Pull as usize].clone(),
+        };
+        let route = Route {
+            origin: START,
+            pushes: 0,
+        };
+        self.take(problem, cells, arrangement, route, meter)
+    }
+
+    pub fn waiting(&self, mode: Mode) -> usize {
+        let Layer { waves, pushes } = &self.next[mode as usize];
+        waves.len() + pushes.len()
+    }
+
+    /// Afterwards the classes have to exchange their current pushes.
+    pub fn begin_layer(&mut self, mode: Mode, meter: &mut Meter) {
+        let Layer { waves, pushes } = &mut self.current;
+        if W::ON_HEAP {
+            let fronts = waves.iter().map(|wave| &wave.front);
+            let sets = fronts.chain(pushes.iter().map(|crossing| &crossing.boxes));
+            meter.refund(sets.map(CellSet::heap_bytes).sum());
+        }
+        waves.clear();
+        pushes.clear();
+        self.waves_done = 0;
+        self.pushes_done = 0;
+        std::mem::swap(&mut self.current, &mut self.next[mode as usize]);
+    }
+
+    #[inline]
+    pub fn is_through(&self) -> bool {
+        self.waves_done == self.current.waves.len() && self.pushes_done == self.current.pushes.len()
+    }
+
+    #[inline]
+    pub fn has_met(&self) -> bool {
+        !self.meetings.is_empty()
+    }
+
+    /// Works on the layer for about `length`.
+    pub fn search(
+        &mut self,
+        length: Work,
+        problem: &Problem<W>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let until = meter.work() + length;
+        while meter.work() < until && !self.is_through() {
+            self.step(problem, meter)?;
+        }
+        Ok(())
+    }
+
+    /// Most waves only walk, so a step goes on up to the first new arrangement, or meeting.
+    #[inline]
+    pub fn step(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Stop> {
+        let news = self.expansions + self.meetings.len();
+        while self.expansions + self.meetings.len() == news {
+            let crossing = self.current.pushes.get(self.pushes_done);
+            let comes_first = |wave: &&Wave<W>| {
+                crossing.is_none_or(|crossing| wave.route.pushes <= crossing.before.pushes)
+            };
+            if let Some(wave) = self.current.waves.get(self.waves_done).filter(comes_first) {
+                meter.spend(problem.pass * 2 + work::QUEUE)?;
+                self.waves_done += 1;
+                let cells = problem.floor.around(&wave.front);
+                self.take(problem, cells, wave.arrangement, wave.route, meter)?;
+            } else if let Some(crossing) = crossing {
+                meter.spend(problem.pass * 2 + work::LOOKUP)?;
+                self.pushes_done += 1;
+                let (boxes, player) = problem.after(&crossing.boxes, crossing.push);
+                let route = Route {
+                    origin: self.origins.len() as u32,
+                    pushes: crossing.before.pushes + 1,
+                };
+                meter.push(&mut self.origins, (crossing.before.origin, crossing.push))?;
+                let arrangement = self.arrange(problem, boxes, meter)?;
+                self.take(
+                    problem,
+                    problem.floor.only(player),
+                    arrangement,
+                    route,
+                    meter,
+                )?;
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds or adds an arrangement, and tests it for the problem's end.
+    #[inline]
+    fn arrange(
+        &mut self,
+        problem: &Problem<W>,
+        boxes: CellSet<W>,
+        meter: &mut Meter,
+    ) -> Result<Id, Stop> {
+        let floor = &problem.floor;
+        let end = problem.mode as usize;
+        let id = match self.arrangements.find(&boxes, Cell::default()) {
+            Some(id) if self.arrangements[id].value.is_tested[end] => return Ok(id),
+            Some(id) => id,
+            None => {
+                let nothing = || [floor.nothing(), floor.nothing()];
+                let arrangement = Arrangement {
+                    taken: nothing(),
+                    stands: nothing(),
+                    is_tested: [false; 2],
+                };
+                if W::ON_HEAP {
+                    meter.charge(4 * boxes.heap_bytes())?;
+                }
+                self.arrangements
+                    .insert(boxes.clone(), Cell::default(), arrangement, meter)?
+            }
+        };
+        let arrangement = &mut self.arrangements[id].value;
+        arrangement.is_tested[end] = true;
+        if frozen_on_goals(problem, &boxes, meter).is_some() {
+            self.expansions += 1;
+            meter.note(problem.pass * 4);
+            let pushes = problem.pushes(&boxes, &(&floor.cells - &boxes));
+            arrangement.stands[end] = floor.union(
+                #[inline(always)]
+                |way| floor.beside(pushes.toward(way), problem.mode.side(way).opposite()),
+            );
+            // Going backward, the last walk leads to where the player starts.
+            if boxes == problem.goals && problem.mode == Mode::Pull {
+                arrangement.stands[end].insert(problem.player);
+            }
+        }
+        Ok(id)
+    }
+
+    /// Lets a wave take those of `cells` that are still to be had, and lists its pushes from there.
+    #[inline(always)]
+    fn take(
+        &mut self,
+        problem: &Problem<W>,
+        cells: CellSet<W>,
+        arrangement: Id,
+        route: Route,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let end = problem.mode as usize;
+        let entry = &mut self.arrangements[arrangement];
+        let Arrangement { taken, stands, .. } = &mut entry.value;
+        let front = cells - &taken[end] - &entry.boxes;
+        let wave = |front| Wave {
+            front,
+            arrangement,
+            route,
+        };
+        if front.intersects(&taken[1 - end]) {
+            meter.push(&mut self.meetings, wave(front.clone()))?;
+        }
+        if front.is_empty() | stands[end].is_subset(&taken[end]) {
+            return Ok(());
+        }
+        taken[end] |= &front;
+        let next = &mut self.next[end];
+        let crossings = next.pushes.len();
+        if front.intersects(&stands[end]) {
+            meter.note(problem.pass * 4);
+            let pushes = problem.pushes_from(&entry.boxes, &front);
+            for way in pushes.all_directions() {
+                for from in pushes.toward(way) {
+                    let crossing = Crossing {
+                        boxes: entry.boxes.clone(),
+                        before: route,
+                        push: Push::new(from, way),
+                    };
+                    meter.push(&mut next.pushes, crossing)?;
+                }
+            }
+        }
+        if W::ON_HEAP {
+            meter.charge(front.heap_bytes() * (1 + next.pushes.len() - crossings))?;
+        }
+        meter.push(&mut next.waves, wave(front))
+    }
+
+    /// By mode, the routes of the meeting with the fewest pushes in this layer of `mode`. The other
+    /// route lies in the other end's last layer, or they would have met sooner.
+    pub fn best_meeting(&mut self, mode: Mode) -> Option<[Route; 2]> {
+        if !self.has_met() {
+            return None;
+        }
+        self.meetings.sort_by_key(|meeting| meeting.arrangement);
+        let meetings = &self.meetings;
+        let with_partner = |theirs: &Wave<W>| {
+            let first = meetings.partition_point(|ours| ours.arrangement < theirs.arrangement);
+            let is_same = |ours: &&Wave<W>| ours.arrangement == theirs.arrangement;
+            let mut same = meetings[first..].iter().take_while(is_same);
+            let ours = same.find(|ours| ours.front.intersects(&theirs.front))?;
+            Some(match mode {
+                Mode::Push => [ours.route, theirs.route],
+                Mode::Pull => [theirs.route, ours.route],
+            })
+        };
+        let waves = &self.next[mode.reversed() as usize].waves;
+        let pairs = waves.iter().filter_map(with_partner);
+        let best = pairs.min_by_key(|[forward, backward]| forward.pushes + backward.pushes);
+        Some(best.expect("the ends have met"))
+    }
+
+    /// The push at a place, and the place of the one before it. Nothing before the first.
+    pub fn origin(&self, place: u32) -> Option<(u32, Push)> {
+        self.origins.get(place as usize).copied()
+    }
+}
