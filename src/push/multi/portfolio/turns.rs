@@ -36,8 +36,9 @@ pub(super) fn take<W: Words>(
 
 /// The heaviest come first and those in two parts last, so that the threads finish together.
 ///
-/// Only on a cramped level is one search likely to get through all positions. Elsewhere none has
-/// more than half of a round, which also leaves work for a second thread.
+/// No search has more than half of a round, which also leaves work for a second thread. The exception
+/// is the one that is likely to get through all positions of a cramped level: a search from both
+/// ends, or where none is at work, A*.
 fn weighed<'a, W: Words>(
     members: Vec<&'a mut Member<W>>,
     shared: &Shared<W>,
@@ -45,11 +46,13 @@ fn weighed<'a, W: Words>(
     let with_weight = |member: &'a mut Member<W>| (member.weight(shared), member);
     let mut turns: Vec<_> = members.into_iter().map(with_weight).collect();
     turns.sort_by_key(|&(weight, _)| Reverse(weight));
-    if let [(heaviest, _), others @ ..] = &mut turns[..]
+    if let [(weight, heaviest), others @ ..] = &mut turns[..]
         && !others.is_empty()
-        && !is_cramped(&shared.forward)
     {
-        *heaviest = (*heaviest).min(others.iter().map(|&(weight, _)| weight).sum());
+        let has_a_rival = others.iter().any(|(_, other)| other.role.has_two_parts());
+        if !is_cramped(&shared.forward) || has_a_rival && !heaviest.role.has_two_parts() {
+            *weight = (*weight).min(others.iter().map(|&(weight, _)| weight).sum());
+        }
     }
     turns.sort_by_key(|(_, member)| member.role.has_two_parts());
     turns
