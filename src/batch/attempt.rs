@@ -2,9 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::game::{Attempt, Outcome, Puzzle, Rules, SOLVER_REVISION};
+use crate::game::{Attempt, Continuation, Outcome, Puzzle, Rules, SOLVER_REVISION};
 use crate::model::Reason;
-use crate::push::Continuation;
 use crate::search::{Aim, Limits, Meter, Stop};
 use crate::store::Cutoff;
 
@@ -88,7 +87,6 @@ pub(super) fn cutoff(
         reason: stop.into(),
         allowance,
         scant_memory: meter.made_do().then(|| meter.pool().size() as u64),
-        satisficing_time: time,
         revision: SOLVER_REVISION,
         tries,
     })

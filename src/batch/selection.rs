@@ -27,7 +27,7 @@ pub(super) enum Purpose {
 pub(super) struct Allotment {
     /// For searches that go on where they were.
     pub further: Duration,
-    /// For those that begin anew each time, and so need more than they had before.
+    /// For the measures of a decided level. Their search begins anew, so it needs more than it had.
     pub anew: Duration,
 }
 
@@ -63,7 +63,7 @@ impl Pass<'_> {
     /// [goes on]: Self::goes_on
     #[inline]
     pub fn job_for(&self, level: &Listed, earlier: Option<&Saved>) -> Option<Job> {
-        let goes_on = self.goes_on(level, earlier);
+        let goes_on = self.goes_on(earlier);
         let limits = self.limits_for(goes_on, earlier);
         let search = |aim| {
             Some(Job {
@@ -82,29 +82,26 @@ impl Pass<'_> {
             Purpose::First if self.has_a_new_start(level, earlier) => search(Aim::Optimum),
             Purpose::Rating if earlier.needs_rating() => Some(rating_job(earlier)),
             Purpose::AnySolution | Purpose::Proofs if is_starved(earlier) => search(Aim::Optimum),
-            Purpose::AnySolution if could_get_further && self.is_unsolved(level, earlier) => {
-                let has_had = earlier.cutoff?.satisficing_time;
+            Purpose::AnySolution if self.is_unsolved(level, earlier) => {
                 // Curling's first solution is its best, and its difficulty needs the whole search.
                 let aim = if level.game == Game::Push {
                     Aim::AnySolution
                 } else {
                     Aim::Optimum
                 };
-                search(aim).filter(|_| goes_on || limits.time.is_none_or(|time| time > has_had))
+                search(aim)
             }
-            Purpose::Proofs if could_get_further && self.is_open(level, earlier) => {
-                search(Aim::Optimum)
-            }
+            Purpose::Proofs if could_get_further && self.is_open(earlier) => search(Aim::Optimum),
             _ => None,
         }
     }
 
-    /// Under a budget, the searches of several boxes go on from pass to pass. They also differ from
-    /// try to try, so any time is of use to them, however much they have had.
+    /// Under a budget, an open level's searches go on from pass to pass. They start from its bound,
+    /// and may differ from earlier ones, so any time is of use to them, however much they have had.
     #[inline]
-    fn goes_on(&self, level: &Listed, earlier: Option<&Saved>) -> bool {
+    fn goes_on(&self, earlier: Option<&Saved>) -> bool {
         let is_decided = earlier.is_some_and(|earlier| earlier.outcome.is_decided());
-        self.settings.budget.is_some() && level.boxes > Some(1) && !is_decided
+        self.settings.budget.is_some() && !is_decided
     }
 
     /// The allotment, within the run's own limits.
@@ -127,12 +124,12 @@ impl Pass<'_> {
 
     /// Whether more of the budget could help.
     #[inline]
-    pub fn is_open(&self, level: &Listed, saved: &Saved) -> bool {
+    pub fn is_open(&self, saved: &Saved) -> bool {
         let cutoff = saved.cutoff;
         let Some(cutoff) = cutoff.filter(|cutoff| cutoff.reason == Reason::TimeLimit) else {
             return is_starved(saved);
         };
-        let has_had = if self.goes_on(level, Some(saved)) {
+        let has_had = if self.goes_on(Some(saved)) {
             saved.outcome.elapsed
         } else {
             Duration::from_nanos(cutoff.allowance)
@@ -143,7 +140,7 @@ impl Pass<'_> {
     /// Whether more of the budget could bring the first solution.
     #[inline]
     pub fn is_unsolved(&self, level: &Listed, saved: &Saved) -> bool {
-        self.is_open(level, saved) && saved.outcome.solution.is_none() && level.stored.is_none()
+        self.is_open(saved) && saved.outcome.solution.is_none() && level.stored.is_none()
     }
 
     /// Whether the level has come with a better solution since its last try.

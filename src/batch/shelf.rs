@@ -6,8 +6,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::lock;
-use crate::game::{Outcome, Rules};
-use crate::push::Continuation;
+use crate::game::{Continuation, Outcome, Rules};
 use crate::search::{Account, MemoryPool, Reclaimable};
 
 /// For the shelf's own tables, and the small allocations that searches do not count.

@@ -12,9 +12,8 @@ use super::monitor::Monitor;
 use super::pass::Context;
 use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
-use crate::game::{Outcome, Puzzle};
+use crate::game::{Continuation, Outcome, Puzzle};
 use crate::model::{Reason, Status};
-use crate::push::Continuation;
 use crate::search::{Aim, Limits, Meter, Stop};
 use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};
 use crate::terminal::complain;
@@ -109,7 +108,7 @@ impl<'a> Worker<'a> {
         gauges.done.add(is_first_pass || job.is_some());
         if let Some(saved) = latest {
             gauges.statuses[saved.outcome.status as usize].add(is_first_pass);
-            gauges.open.add(self.pass.is_open(&level, &saved));
+            gauges.open.add(self.pass.is_open(&saved));
             gauges.outdated.add(saved.needs_rating());
             if self.pass.is_unsolved(&level, &saved) {
                 gauges.unsolved.add(true);
@@ -210,8 +209,14 @@ impl<'a> Worker<'a> {
                 return tried;
             }
 
+            let is_out_of_memory = tried.stop == Some(Stop::Memory) && !tried.is_starved;
+            if job.goes_on && is_out_of_memory && paused.continuation.needs_no_memory() {
+                known = Some(tried.saved.outcome);
+                continue;
+            }
+
             let spent = std::mem::take(paused).continuation;
-            let could_differ = tried.stop == Some(Stop::Memory) && spent.counts_as_a_try();
+            let could_differ = is_out_of_memory && spent.counts_as_a_try();
             if tried.is_starved {
                 // Its second try must not depend on how far its neighbours let the first one get.
                 if let Some(cutoff) = &mut tried.saved.cutoff {

@@ -1,52 +1,22 @@
-//! A* over (stone, broken blocks), for any size of board and any rules.
+//! A* over the stone and the broken blocks, for any size of board and any rules.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Blocks, Edge, Rules};
-use crate::grid::{Board, Cell, Direction, tile};
+use super::rink::{Landing, Rink};
+use crate::grid::{Cell, Direction};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-const NEVER: u32 = u32::MAX;
-/// Marks the ring around the board.
-const OUTSIDE: u8 = 16;
 /// A position's share of the hash table and the heap, with room for their growth.
 const INDEX_BYTES: usize = 64;
-/// Sweeping the lines through one cell.
-const SWEEP: Work = Work::ticks(40);
-
-pub(super) fn search(
-    board: &Board,
-    rules: Rules,
-    count_solutions: bool,
-    meter: &mut Meter,
-) -> (Verdict, SearchStats) {
-    let mut rink = board.walled();
-    for (cell, tile) in rink.cells.iter_mut().enumerate() {
-        let row = cell / rink.width;
-        let column = cell % rink.width;
-        if row == 0 || column == 0 || row > board.height || column > board.width {
-            *tile = OUTSIDE;
-        }
-    }
-    let mut search = BestFirst {
-        rink,
-        rules,
-        proven: 0,
-        stats: SearchStats::default(),
-    };
-    let verdict = search
-        .find_and_count(count_solutions, meter)
-        .unwrap_or_else(|stop| Verdict::stopped(stop, search.proven));
-    (verdict, search.stats)
-}
 
 struct Position {
     /// The stone's cell and then the broken blocks in order, as a range of the shared key list.
-    key: std::ops::Range<u32>,
+    key: Range<u32>,
     throws: u32,
     /// How many different ways there are to get here in `throws`.
     ways: u32,
@@ -54,212 +24,194 @@ struct Position {
     last_throw: Direction,
 }
 
-struct BestFirst {
-    rink: Board,
-    rules: Rules,
-    proven: u32,
-    stats: SearchStats,
+impl Position {
+    fn key<'a>(&self, keys: &'a [Cell]) -> &'a [Cell] {
+        &keys[self.key.start as usize..self.key.end as usize]
+    }
+}
+
+pub(super) struct BestFirst {
+    counts_solutions: bool,
+    /// No solution has fewer throws.
+    pub proven: u32,
+    keys: Vec<Cell>,
+    positions: Vec<Position>,
+    hasher: DefaultHashBuilder,
+    known: HashTable<u32>,
+    /// Each position with its score and its place among equals.
+    open: BinaryHeap<Reverse<(u32, u32, u32)>>,
+    /// What the meter has been charged for it.
+    bytes: usize,
 }
 
 impl BestFirst {
-    fn stops_stone(&self, cell: Cell) -> bool {
-        self.rink.cells[cell] == tile::WALL
-            || (self.rink.cells[cell] == OUTSIDE && self.rules.edge == Edge::Wall)
-    }
-
-    /// Each cell's throws to the goal if the stone could pass blocks and stop before any of them
-    /// (see `relaxed`).
-    fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
-        let goal = self.rink.find(tile::GOAL).expect("the board is valid");
-        let mut throws = meter.filled(NEVER, self.rink.cells.len())?;
-        // The ways in which each cell has been swept, so that no line is swept twice in one
-        // direction.
-        let mut swept = meter.filled(0u8, throws.len())?;
-        let mut queue = Vec::new();
-        meter.push(&mut queue, goal)?;
-        throws[goal] = 0;
-        let mut next = 0;
-        while let Some(rest) = queue.get(next).copied() {
-            meter.spend(SWEEP)?;
-            next += 1;
-            for direction in Direction::ALL {
-                let step = direction.offset(self.rink.width);
-                if rest != goal && !self.stops_stone(rest.offset(step)) {
-                    continue;
-                }
-                let mut from = rest.offset(-step);
-                while self.rink.cells[from] != OUTSIDE && swept[from] & direction.bit() == 0 {
-                    swept[from] |= direction.bit();
-                    if throws[from] == NEVER {
-                        throws[from] = throws[rest] + 1;
-                        meter.push(&mut queue, from)?;
-                    }
-                    from = from.offset(-step);
-                }
-            }
-        }
-        meter.release(swept);
-        meter.release(queue);
-        Ok(throws)
-    }
-
-    /// Writes the key of the position after a throw, unless the throw is refused or lost.
-    fn slide(&self, key: &[Cell], direction: Direction, after: &mut Vec<Cell>) -> bool {
-        let start = key[0];
-        let broken = &key[1..];
-        let step = direction.offset(self.rink.width);
-        let mut cell = start;
-        let mut ahead = cell;
-        while self.rink.cells[cell] != tile::GOAL {
-            ahead = cell.offset(step);
-            match self.rink.cells[ahead] {
-                OUTSIDE if self.rules.edge == Edge::Open => return false,
-                OUTSIDE => break,
-                tile::WALL if broken.binary_search(&ahead).is_err() => break,
-                _ => cell = ahead,
-            }
-        }
-        after.clear();
-        after.push(cell);
-        // All wins share one key, so that its `ways` counts them.
-        if self.rink.cells[cell] != tile::GOAL {
-            after.extend_from_slice(broken);
-            if self.rink.cells[ahead] == tile::WALL && self.rules.blocks == Blocks::Break {
-                after.insert(1 + broken.partition_point(|&block| block < ahead), ahead);
-            }
-        }
-        cell != start
-    }
-
-    /// Counting has to take the positions in a slower order. So it comes second, and a limit that
-    /// falls during it costs no answer.
-    fn find_and_count(
-        &mut self,
-        count_solutions: bool,
-        meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
-        let bounds = self.relaxed_throws(meter)?;
-        let start = self.rink.find(tile::PIECE).expect("the board is valid");
-        if bounds[start] == NEVER {
-            return Ok(Verdict::Impossible(Obstacle::NoRoute));
-        }
-        self.stats.first_bound = bounds[start];
-        let bytes_before = meter.bytes_used();
-        let found = self.run(start, &bounds, false, meter)?;
-        if !count_solutions || !matches!(found, Verdict::Optimal(_)) {
-            return Ok(found);
-        }
-        meter.refund(meter.bytes_used() - bytes_before);
-        Ok(self.run(start, &bounds, true, meter).unwrap_or(found))
-    }
-
-    fn run(
-        &mut self,
-        start: Cell,
-        bounds: &[u32],
-        count_solutions: bool,
-        meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
-        let bound = |cell: Cell| bounds[cell.index()];
-
-        let hasher = DefaultHashBuilder::default();
-        let mut keys = vec![start];
-        let mut after = Vec::new();
-        let mut positions = vec![Position {
+    pub fn new(rink: &Rink, counts_solutions: bool, proven: u32) -> Self {
+        let start = Position {
             key: 0..1,
             throws: 0,
             ways: 1,
             parent: 0,
             last_throw: Direction::Up,
-        }];
-        let mut known: HashTable<u32> = HashTable::new();
-        known.insert_unique(hasher.hash_one(&keys[..]), 0, |_| 0);
-        // Among equal scores the shallow go first when counting, so that a position's `ways` is
-        // complete at its turn.
-        let tie = |throws: u32| {
-            if count_solutions { throws } else { !throws }
         };
-        let mut open = BinaryHeap::from([Reverse((bound(start), tie(0), 0u32))]);
-        let span = |position: &Position| position.key.start as usize..position.key.end as usize;
+        let mut search = Self {
+            counts_solutions,
+            proven,
+            keys: vec![rink.start],
+            positions: vec![start],
+            hasher: DefaultHashBuilder::default(),
+            known: HashTable::new(),
+            open: BinaryHeap::new(),
+            bytes: 0,
+        };
+        let hash = search.hasher.hash_one(&search.keys[..]);
+        search.known.insert_unique(hash, 0, |_| 0);
+        let first = (rink.bound(rink.start), search.tie(0), 0);
+        search.open.push(Reverse(first));
+        search
+    }
 
-        while let Some(Reverse((score, order, index))) = open.pop() {
-            let position = &positions[index as usize];
-            let key = span(position);
-            let throws = position.throws;
-            let ways = position.ways;
-            if order != tie(throws) {
+    pub fn release(self, meter: &mut Meter) {
+        meter.refund(self.bytes);
+    }
+
+    /// The shallow go first when counting, so that a position's `ways` is complete at its turn.
+    fn tie(&self, throws: u32) -> u32 {
+        if self.counts_solutions {
+            throws
+        } else {
+            !throws
+        }
+    }
+
+    /// After any limit but that of memory, it can be called again.
+    pub fn run(
+        &mut self,
+        rink: &Rink,
+        stats: &mut SearchStats,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        let bytes_before = meter.bytes_used();
+        let verdict = self.search(rink, stats, meter);
+        self.bytes += meter.bytes_used() - bytes_before;
+        verdict
+    }
+
+    fn search(
+        &mut self,
+        rink: &Rink,
+        stats: &mut SearchStats,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        let mut child_key = Vec::new();
+        while let Some(&Reverse((score, order, index))) = self.open.peek() {
+            let Position { throws, ways, .. } = self.positions[index as usize];
+            if order != self.tie(throws) {
+                self.open.pop();
                 continue;
-            }
-            if self.rules.max_throws.is_some_and(|limit| score > limit) {
+            } else if rink.rules.max_throws.is_some_and(|limit| score > limit) {
                 return Ok(Verdict::Impossible(Obstacle::OverMaxThrows));
             }
-            self.proven = score;
+            self.proven = self.proven.max(score);
             if score == throws {
-                self.stats.optimal_solutions = count_solutions.then_some(ways);
-                let path = std::iter::successors(Some(position), |child| {
-                    Some(&positions[child.parent as usize])
-                });
-                let mut solution: Vec<_> = path
-                    .take(throws as usize)
-                    .map(|position| position.last_throw)
-                    .collect();
-                solution.reverse();
-                return Ok(Verdict::Optimal(solution));
+                stats.optimal_solutions = self.counts_solutions.then_some(ways);
+                return Ok(Verdict::Optimal(self.throws_to(index)));
             }
             meter.spend(Work::NODE)?;
+            self.open.pop();
             for last_throw in Direction::ALL {
-                if !self.slide(&keys[key.clone()], last_throw, &mut after)
-                    || bound(after[0]) == NEVER
-                {
-                    continue;
+                if self.slide(rink, index, last_throw, &mut child_key) {
+                    let child = Position {
+                        key: 0..0,
+                        throws: throws + 1,
+                        ways,
+                        parent: index,
+                        last_throw,
+                    };
+                    self.enqueue(child, &child_key, rink, meter)?;
                 }
-                let mut child = Position {
-                    key: 0..0,
-                    throws: throws + 1,
-                    ways,
-                    parent: index,
-                    last_throw,
-                };
-                let hash = hasher.hash_one(&after[..]);
-                let slot = match known.find(hash, |&other| {
-                    keys[span(&positions[other as usize])] == after[..]
-                }) {
-                    Some(&slot) => {
-                        let twin = &mut positions[slot as usize];
-                        if twin.throws == child.throws {
-                            twin.ways = twin.ways.saturating_add(ways);
-                        }
-                        if twin.throws <= child.throws {
-                            continue;
-                        }
-                        *twin = Position {
-                            key: twin.key.clone(),
-                            ..child
-                        };
-                        slot
-                    }
-                    None => {
-                        meter.charge(INDEX_BYTES)?;
-                        meter.reserve(&mut keys, after.len())?;
-                        child.key = keys.len() as u32..(keys.len() + after.len()) as u32;
-                        keys.extend_from_slice(&after);
-                        meter.push(&mut positions, child)?;
-                        let slot = positions.len() as u32 - 1;
-                        let rehash =
-                            |&other: &u32| hasher.hash_one(&keys[span(&positions[other as usize])]);
-                        known.try_reserve(1, rehash).map_err(|_| Stop::Memory)?;
-                        known.insert_unique(hash, slot, rehash);
-                        slot
-                    }
-                };
-                open.try_reserve(1).map_err(|_| Stop::Memory)?;
-                open.push(Reverse((
-                    throws + 1 + bound(after[0]),
-                    tie(throws + 1),
-                    slot,
-                )));
             }
         }
         Ok(Verdict::Impossible(Obstacle::NoRoute))
+    }
+
+    /// Writes the key of the position after a throw, unless the throw is refused or lost.
+    #[inline]
+    fn slide(&self, rink: &Rink, index: u32, direction: Direction, after: &mut Vec<Cell>) -> bool {
+        let key = self.positions[index as usize].key(&self.keys);
+        let gone = &key[1..];
+        let is_broken = |block| gone.binary_search(&block).is_ok();
+        let Some(Landing { stone, broken }) = rink.throw(key[0], direction, is_broken) else {
+            return false;
+        };
+        after.clear();
+        after.push(stone);
+        // All wins share one key, so that its `ways` counts them.
+        if rink.bound(stone) > 0 {
+            after.extend_from_slice(gone);
+        }
+        if let Some(broken) = broken {
+            after.insert(1 + gone.partition_point(|&block| block < broken), broken);
+        }
+        true
+    }
+
+    /// Unless the position has been reached as soon.
+    #[inline]
+    fn enqueue(
+        &mut self,
+        mut child: Position,
+        key: &[Cell],
+        rink: &Rink,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let score = child.throws + rink.bound(key[0]);
+        let tie = self.tie(child.throws);
+        let Self {
+            keys,
+            positions,
+            hasher,
+            known,
+            open,
+            ..
+        } = self;
+        let hash = hasher.hash_one(key);
+        let index = match known.find(hash, |&other| positions[other as usize].key(keys) == key) {
+            Some(&index) => {
+                let twin = &mut positions[index as usize];
+                if twin.throws == child.throws {
+                    twin.ways = twin.ways.saturating_add(child.ways);
+                }
+                if twin.throws <= child.throws {
+                    return Ok(());
+                }
+                child.key = twin.key.clone();
+                *twin = child;
+                index
+            }
+            None => {
+                meter.charge(INDEX_BYTES)?;
+                meter.reserve(keys, key.len())?;
+                child.key = keys.len() as u32..(keys.len() + key.len()) as u32;
+                keys.extend_from_slice(key);
+                meter.push(positions, child)?;
+                let index = positions.len() as u32 - 1;
+                let rehash = |&other: &u32| hasher.hash_one(positions[other as usize].key(keys));
+                known.try_reserve(1, rehash).map_err(|_| Stop::Memory)?;
+                known.insert_unique(hash, index, rehash);
+                index
+            }
+        };
+        open.try_reserve(1).map_err(|_| Stop::Memory)?;
+        open.push(Reverse((score, tie, index)));
+        Ok(())
+    }
+
+    fn throws_to(&self, index: u32) -> Vec<Direction> {
+        let last = &self.positions[index as usize];
+        let parent = |child: &&Position| Some(&self.positions[child.parent as usize]);
+        let path = std::iter::successors(Some(last), parent).take(last.throws as usize);
+        let mut throws: Vec<_> = path.map(|position| position.last_throw).collect();
+        throws.reverse();
+        throws
     }
 }

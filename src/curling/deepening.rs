@@ -1,6 +1,7 @@
 //! The fast path for the contest's rules: iterative deepening over bit masks.
 
 use super::relaxed::{self, Masks, SIDE, holds, transposed};
+use super::stages::Task;
 use super::{Blocks, Edge, Rules};
 use crate::grid::{Board, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
@@ -16,13 +17,43 @@ pub(super) fn applies(board: &Board, rules: Rules) -> bool {
         && rules.edge == Edge::Open
 }
 
-/// Gives nothing when the throw limit is past [`MAX_DEPTH`] and the answer is too.
+/// The throws being tried, each at the place of how many were left.
+type Line = [Direction; MAX_DEPTH as usize + 1];
+
+/// Where a search is to go on.
+#[derive(Clone, Copy)]
+pub(super) struct Bookmark {
+    depth: u32,
+    line: Line,
+    /// The throws that were left at the line's end.
+    left: u32,
+    was_cut: bool,
+}
+
+impl Bookmark {
+    pub fn at_depth(depth: u32) -> Self {
+        Self {
+            depth,
+            line: [Direction::Up; _],
+            left: u32::MAX,
+            was_cut: false,
+        }
+    }
+}
+
+/// Gives nothing when the throw limit is past [`MAX_DEPTH`] and the answer is too. A limit moves the
+/// `bookmark`.
 pub(super) fn search(
-    board: &Board,
-    max_throws: Option<u32>,
-    count_solutions: bool,
+    task: Task,
+    bookmark: &mut Bookmark,
+    stats: &mut SearchStats,
     meter: &mut Meter,
-) -> Option<(Verdict, SearchStats)> {
+) -> Option<Verdict> {
+    let Task {
+        board,
+        count_solutions,
+        ..
+    } = task;
     let place = |flag| {
         let spot = board.spot(board.find(flag).expect("the board is valid"));
         (spot.column as u32, spot.row as u32)
@@ -36,10 +67,7 @@ pub(super) fn search(
     let blocks = rows;
     let within = relaxed::loose(&rows, board.height, goal);
     let Some(first_bound) = within.iter().position(|cells| holds(cells, start)) else {
-        return Some((
-            Verdict::Impossible(Obstacle::NoRoute),
-            SearchStats::default(),
-        ));
+        return Some(Verdict::Impossible(Obstacle::NoRoute));
     };
 
     // The goal ends a slide just as a block does.
@@ -53,26 +81,29 @@ pub(super) fn search(
         was_cut: true,
         count_solutions,
         solutions: 0,
-        line: [Direction::Up; MAX_DEPTH as usize + 1],
+        line: bookmark.line,
+        stopped_with: bookmark.left,
         first_solution: None,
         meter,
     };
-    let mut stats = SearchStats {
-        first_bound: first_bound as u32,
-        ..SearchStats::default()
-    };
-    let max_throws = max_throws.unwrap_or(u32::MAX);
+    stats.first_bound = first_bound as u32;
+    let max_throws = task.rules.max_throws.unwrap_or(u32::MAX);
     let mut tight = Vec::new();
-    for depth in first_bound as u32..=max_throws {
+    for depth in bookmark.depth.max(first_bound as u32)..=max_throws {
         if depth > MAX_DEPTH {
             return None;
         }
-        search.was_cut = false;
+        let is_resumed = depth == bookmark.depth;
+        search.was_cut = is_resumed && bookmark.was_cut;
         if depth >= TIGHT_FROM_DEPTH && tight.is_empty() {
             (tight, search.guards) = relaxed::tight(&blocks, board.height, goal, &within);
         }
         let bound = if tight.is_empty() { &within } else { &tight };
-        let ended = search.descend(start, depth, bound);
+        let ended = if is_resumed {
+            search.descend::<true>(start, depth, bound)
+        } else {
+            search.descend::<false>(start, depth, bound)
+        };
         match (search.first_solution, ended) {
             // No earlier round had a solution, so this one is optimal even if the count was cut
             // short.
@@ -80,9 +111,17 @@ pub(super) fn search(
                 stats.optimal_solutions =
                     (count_solutions && ended.is_ok()).then_some(search.solutions);
                 let throws = line[1..=depth as usize].iter().rev().copied().collect();
-                return Some((Verdict::Optimal(throws), stats));
+                return Some(Verdict::Optimal(throws));
             }
-            (None, Err(stop)) => return Some((Verdict::stopped(stop, depth), stats)),
+            (None, Err(stop)) => {
+                *bookmark = Bookmark {
+                    depth,
+                    line: search.line,
+                    left: search.stopped_with,
+                    was_cut: search.was_cut,
+                };
+                return Some(Verdict::stopped(stop, depth));
+            }
             (None, Ok(())) if !search.was_cut => break,
             (None, Ok(())) => {}
         }
@@ -92,7 +131,7 @@ pub(super) fn search(
     } else {
         Obstacle::NoRoute
     };
-    Some((Verdict::Impossible(obstacle), stats))
+    Some(Verdict::Impossible(obstacle))
 }
 
 struct Deepening<'a, 'm> {
@@ -107,17 +146,28 @@ struct Deepening<'a, 'm> {
     was_cut: bool,
     count_solutions: bool,
     solutions: u32,
-    /// The throws being tried, each at the place of how many were left.
-    line: [Direction; MAX_DEPTH as usize + 1],
+    line: Line,
+    /// The throws that were left where a limit fell.
+    stopped_with: u32,
     /// `line` when it first won.
-    first_solution: Option<[Direction; MAX_DEPTH as usize + 1]>,
+    first_solution: Option<Line>,
     meter: &'a mut Meter<'m>,
 }
 
 impl Deepening<'_, '_> {
-    /// Tries every way to win in `left` throws.
-    fn descend(&mut self, (x, y): (u32, u32), left: u32, bound: &[Masks]) -> Result<(), Stop> {
-        self.meter.spend(Work::NODE)?;
+    /// Tries every way to win in `left` throws. `RESUMES` leaves out those that come before `line`.
+    fn descend<const RESUMES: bool>(
+        &mut self,
+        (x, y): (u32, u32),
+        left: u32,
+        bound: &[Masks],
+    ) -> Result<(), Stop> {
+        let resumed = (RESUMES && left > self.stopped_with).then(|| self.line[left as usize]);
+        if resumed.is_none() {
+            self.meter
+                .spend(Work::NODE)
+                .inspect_err(|_| self.stopped_with = left)?;
+        }
         let row = u64::from(self.rows[y as usize % SIDE]);
         let column = u64::from(self.columns[x as usize % SIDE]);
         // Where a line holds nothing more, the scans give a place off the board.
@@ -160,7 +210,8 @@ impl Deepening<'_, '_> {
                 .any(|throw| holds(hopeful, rests[throw.index()]));
         }
 
-        for throw in Direction::among(promising) {
+        let done = resumed.map_or(0, |throw| throw.bit() - 1);
+        for throw in Direction::among(promising & !done) {
             self.toggle(hits[throw.index()]);
             let bound = if holds(&self.guards, hits[throw.index()]) {
                 self.within
@@ -168,7 +219,11 @@ impl Deepening<'_, '_> {
                 bound
             };
             self.line[left as usize] = throw;
-            self.descend(rests[throw.index()], left - 1, bound)?;
+            if resumed == Some(throw) {
+                self.descend::<true>(rests[throw.index()], left - 1, bound)?;
+            } else {
+                self.descend::<false>(rests[throw.index()], left - 1, bound)?;
+            }
             self.toggle(hits[throw.index()]);
             if !self.count_solutions && self.solutions > 0 {
                 break;

@@ -1,10 +1,13 @@
 //! Curling: slide a stone over ice to the goal in the fewest throws.
 
+mod backtracking;
 mod best_first;
 mod deepening;
 mod difficulty;
 mod relaxed;
+mod rink;
 mod rules;
+mod stages;
 #[cfg(test)]
 mod tests;
 #[cfg(any(test, feature = "textbook"))]
@@ -13,20 +16,35 @@ pub(crate) mod textbook;
 pub(crate) use difficulty::rate;
 pub use rules::{Blocks, Edge};
 pub(crate) use rules::{Play, Rules, replay, validate};
+pub(crate) use stages::Paused;
 
+use self::stages::Task;
 use crate::grid::{Board, Oriented};
 use crate::model::Fingerprint;
-use crate::search::{Aim, Meter, SearchStats, Searched, Verdict};
+use crate::search::{Aim, Known, Meter, Searched, Stop, Verdict};
 
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Fingerprint::new(b'c', &Oriented::whole(board).board)
 }
 
 /// Searches a valid board in its canonical orientation, so that mirroring changes neither effort
-/// nor difficulty.
-pub(crate) fn solve(board: &Board, rules: Rules, aim: Aim, meter: &mut Meter) -> Searched {
+/// nor difficulty. A search that is `paused` goes on, and one that a limit ends is left there.
+pub(crate) fn solve(
+    board: &Board,
+    rules: Rules,
+    aim: Aim,
+    known: &Known,
+    paused: &mut Option<Box<Paused>>,
+    meter: &mut Meter,
+) -> Searched {
     let oriented = Oriented::whole(board);
-    let (mut verdict, stats) = search(&oriented.board, rules, aim != Aim::AnySolution, meter);
+    let task = Task {
+        board: &oriented.board,
+        rules,
+        count_solutions: aim != Aim::AnySolution,
+        proven: known.lower_bound,
+    };
+    let (mut verdict, stats) = stages::search(task, paused, meter);
     if let Some(throws) = verdict.moves_mut() {
         oriented.turn_back(throws);
     }
@@ -37,39 +55,21 @@ pub(crate) fn solve(board: &Board, rules: Rules, aim: Aim, meter: &mut Meter) ->
     }
 }
 
-/// Searches a valid board as it lies. With `count_solutions` it goes on past the first optimal
-/// solution.
-pub(crate) fn search(
+/// The optimum alone, for which a valid board can be searched as it lies.
+pub(crate) fn fewest_throws(
     board: &Board,
     rules: Rules,
-    count_solutions: bool,
     meter: &mut Meter,
-) -> (Verdict, SearchStats) {
-    let (verdict, mut stats) = by_either_method(board, rules, count_solutions, meter);
-    stats.is_cut_short = match verdict {
-        Verdict::Optimal(_) => stats.optimal_solutions.is_none(),
-        Verdict::Impossible(_) => false,
-        Verdict::Open { .. } => true,
+) -> Result<Option<u32>, Stop> {
+    let task = Task {
+        board,
+        rules,
+        count_solutions: false,
+        proven: 0,
     };
-    (verdict, stats)
-}
-
-fn by_either_method(
-    board: &Board,
-    rules: Rules,
-    count_solutions: bool,
-    meter: &mut Meter,
-) -> (Verdict, SearchStats) {
-    let mut proven = 0;
-    if deepening::applies(board, rules) {
-        match deepening::search(board, rules.max_throws, count_solutions, meter) {
-            Some(answer) => return answer,
-            None => proven = deepening::MAX_DEPTH + 1,
-        }
+    match stages::search(task, &mut None, meter).0 {
+        Verdict::Optimal(throws) => Ok(Some(throws.len() as u32)),
+        Verdict::Impossible(_) => Ok(None),
+        Verdict::Open { stop, .. } => Err(stop),
     }
-    let (mut verdict, stats) = best_first::search(board, rules, count_solutions, meter);
-    if let Verdict::Open { lower_bound, .. } = &mut verdict {
-        *lower_bound = proven.max(*lower_bound);
-    }
-    (verdict, stats)
 }

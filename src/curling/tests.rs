@@ -1,8 +1,11 @@
+use super::backtracking::Backtracking;
+use super::best_first::BestFirst;
+use super::rink::Rink;
 use super::textbook::fewest_throws;
-use super::{Blocks, Edge, Rules, best_first};
+use super::{Blocks, Edge, Rules};
 use crate::game::{self, Game, Outcome, Puzzle};
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Limits, Stop, Verdict};
+use crate::search::{Aim, Limits, SearchStats, Stop, Verdict};
 use crate::testing::{self, grids, puzzle, turned, with_meter};
 
 fn solve(puzzle: &Puzzle, curling: Rules) -> Outcome {
@@ -125,11 +128,15 @@ fn both_searches_agree_without_a_throw_limit() {
         ..Rules::default()
     };
     for puzzle in grids(Game::Curling, 4..=14, 2..=5, 500) {
-        let (verdict, stats) = with_meter(Limits::default(), |meter| {
-            best_first::search(&puzzle.board, rules, true, meter)
+        let mut stats = SearchStats::default();
+        let verdict = with_meter(Limits::default(), |meter| {
+            let rink = Rink::new(&puzzle.board, rules, meter).unwrap()?;
+            BestFirst::new(&rink, true, 0)
+                .run(&rink, &mut stats, meter)
+                .ok()
         });
         let outcome = solve(&puzzle, rules);
-        let throws = if let Verdict::Optimal(throws) = verdict {
+        let throws = if let Some(Verdict::Optimal(throws)) = verdict {
             Some(throws.len() as u32)
         } else {
             None
@@ -143,6 +150,24 @@ fn both_searches_agree_without_a_throw_limit() {
                     .and_then(|rating| rating.measures.optimal_solutions)
             )
         );
+    }
+}
+
+#[test]
+fn backtracking_agrees_with_the_textbook_under_every_rule() {
+    for (index, puzzle) in grids(Game::Curling, 2..=9, 2..=8, 600).enumerate() {
+        for rules in every_rule(Some(index as u32 % 9)) {
+            let mut stats = SearchStats::default();
+            let throws = with_meter(Limits::default(), |meter| {
+                let mut rink = Rink::new(&puzzle.board, rules, meter).unwrap()?;
+                match Backtracking::new(0).run(&mut rink, true, &mut stats, meter) {
+                    Verdict::Optimal(throws) => Some(throws.len() as u32),
+                    _ => None,
+                }
+            });
+            let expected = fewest_throws(&puzzle.board, rules);
+            assert_eq!(throws.zip(stats.optimal_solutions), expected, "{puzzle:?}");
+        }
     }
 }
 

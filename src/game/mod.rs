@@ -1,5 +1,6 @@
 //! A level of any game: what the layers above do with one, handed on to `curling` or `push`.
 
+mod continuation;
 mod outcome;
 mod puzzle;
 mod revision;
@@ -11,6 +12,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
+pub(crate) use self::continuation::Continuation;
 pub use self::outcome::Outcome;
 pub(crate) use self::puzzle::Puzzle;
 pub(crate) use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};

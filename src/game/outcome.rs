@@ -76,6 +76,7 @@ impl Outcome {
         Known {
             lower_bound: self.lower_bound,
             solution: solution.map(|solution| solution.directions().collect()),
+            ..Known::default()
         }
     }
 

@@ -1,9 +1,8 @@
 //! From a search's verdict to a checked outcome.
 
-use super::{Game, Outcome, Puzzle, Rules};
+use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Reason, Status};
-use crate::push::Continuation;
 use crate::search::{Aim, Known, Meter, Obstacle, Searched, Stop, Verdict};
 use crate::{curling, push};
 
@@ -43,22 +42,7 @@ impl Puzzle {
         if known.as_ref().is_some_and(Outcome::is_decided) {
             aim = Aim::Measures;
         }
-        let searched = match self.game {
-            Game::Curling => curling::solve(&self.board, rules.curling, aim, meter),
-            Game::Push => {
-                let known = known
-                    .as_ref()
-                    .map_or_else(Known::default, Outcome::as_known);
-                push::solve(
-                    &self.board,
-                    rules.objective,
-                    aim,
-                    known,
-                    continuation,
-                    meter,
-                )
-            }
-        };
+        let searched = self.search(rules, aim, known.as_ref(), continuation, meter);
         let Attempt { mut outcome, stop } = self.checked(rules, aim, searched, meter);
         if let Some(known) = known {
             if known.lower_bound > 0 {
@@ -72,6 +56,35 @@ impl Puzzle {
         }
         self.rate(rules, &mut outcome);
         Attempt { outcome, stop }
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        rules: &Rules,
+        aim: Aim,
+        known: Option<&Outcome>,
+        continuation: &mut Continuation,
+        meter: &mut Meter,
+    ) -> Searched {
+        if continuation.can_go_on() {
+            meter.resume(std::mem::take(&mut continuation.spent));
+        }
+        let known = Known {
+            earlier_tries: continuation.earlier_tries,
+            ..known.map_or_else(Known::default, Outcome::as_known)
+        };
+        let Continuation { curling, push, .. } = continuation;
+        let searched = match self.game {
+            Game::Curling => {
+                curling::solve(&self.board, rules.curling, aim, &known, curling, meter)
+            }
+            Game::Push => push::solve(&self.board, rules.objective, aim, known, push, meter),
+        };
+        if continuation.can_go_on() {
+            continuation.spent = meter.suspend();
+        }
+        searched
     }
 
     #[inline]
@@ -124,11 +137,7 @@ impl Puzzle {
     pub fn contest_answer(&self, rules: &Rules, meter: &mut Meter) -> Result<Option<u32>, Stop> {
         match self.game {
             Game::Push => push::fewest_pushes(&self.board, meter),
-            Game::Curling => match curling::search(&self.board, rules.curling, false, meter).0 {
-                Verdict::Optimal(throws) => Ok(Some(throws.len() as u32)),
-                Verdict::Impossible(_) => Ok(None),
-                Verdict::Open { stop, .. } => Err(stop),
-            },
+            Game::Curling => curling::fewest_throws(&self.board, rules.curling, meter),
         }
     }
 }

@@ -1,8 +1,10 @@
-use super::{Outcome, Rules};
+use super::{Continuation, Game, Outcome, Puzzle, Rules};
+use crate::curling::{self, Blocks, Edge};
 use crate::input::parse_moves;
 use crate::model::{Reason, Status};
 use crate::push::Objective::{self, Moves, MovesPushes, Pushes, PushesMoves};
-use crate::testing::puzzle;
+use crate::search::{Aim, Limits, MemoryPool, Meter, Stop};
+use crate::testing::{grids, puzzle, solve};
 
 const LEVEL: &str = "#######\n#     #\n#@$ . #\n#######";
 /// With 2 pushes and 2 moves, 2 pushes and 4 moves, and longer in both.
@@ -92,4 +94,88 @@ fn a_bound_on_moves_says_nothing_of_pushes() {
         open(Pushes, 2, None).translated(Pushes, Moves).lower_bound,
         2
     );
+}
+
+/// The outcome of one search that a node limit pauses again and again, and the number of pauses.
+fn in_pieces(puzzle: &Puzzle, rules: &Rules, pool: &MemoryPool) -> (Outcome, u64) {
+    let continuation = &mut Continuation::default();
+    // A walk that is broken off begins again, so it has to fit between two pauses.
+    let slice = if puzzle.game == Game::Push { 12 } else { 3 };
+    for pauses in 0..100_000 {
+        let limits = Limits {
+            time: None,
+            nodes: Some(slice * (pauses + 1)),
+        };
+        let meter = &mut Meter::new(limits, pool);
+        let attempt = puzzle.carry_on(rules, Aim::AnySolution, None, continuation, meter);
+        let has_ended = attempt.stop == Some(Stop::Memory) && !continuation.needs_no_memory();
+        if attempt.outcome.is_decided() || has_ended {
+            return (attempt.outcome, pauses);
+        }
+    }
+    panic!("the search gets nowhere: {puzzle:?}")
+}
+
+fn curling_rules(max_throws: u32, blocks: Blocks, edge: Edge) -> Rules {
+    Rules {
+        curling: curling::Rules {
+            max_throws: Some(max_throws),
+            blocks,
+            edge,
+        },
+        ..Rules::default()
+    }
+}
+
+/// A search that began anew would count its nodes on top of the earlier ones, and never end.
+#[test]
+fn curling_and_one_box_go_on_where_a_limit_ended_them() {
+    let pool = &MemoryPool::exact(1 << 30);
+    for (game, rules) in [
+        (Game::Curling, curling_rules(10, Blocks::Break, Edge::Open)),
+        (Game::Curling, curling_rules(5, Blocks::Break, Edge::Open)),
+        (Game::Curling, curling_rules(10, Blocks::Break, Edge::Wall)),
+        (Game::Curling, curling_rules(99, Blocks::Fixed, Edge::Wall)),
+        (Game::Push, rules(Moves)),
+        (Game::Push, rules(PushesMoves)),
+    ] {
+        let mut most_pauses = 0;
+        for puzzle in grids(game, 9..=16, 9..=16, 300) {
+            let whole = solve(&puzzle, &rules);
+            let (paused, pauses) = in_pieces(&puzzle, &rules, pool);
+            let facts = |outcome: &Outcome| (outcome.reason, outcome.solution.clone());
+            assert_eq!(facts(&paused), facts(&whole), "{rules:?} {puzzle:?}");
+            most_pauses = most_pauses.max(pauses);
+        }
+        assert!(most_pauses > 3 && pool.lent() == 0, "{rules:?}");
+    }
+}
+
+#[test]
+fn curling_gets_its_answer_without_memory_and_from_any_true_bound() {
+    let rules = &curling_rules(9, Blocks::Break, Edge::Wall);
+    let mut backtracked = 0;
+    for puzzle in grids(Game::Curling, 6..=12, 6..=12, 300) {
+        // Enough for the bounds, and not for the first positions of A*.
+        let pool = &MemoryPool::exact(4000);
+        let (outcome, pauses) = in_pieces(&puzzle, rules, pool);
+        assert!(outcome.is_decided());
+        assert_eq!(outcome.optimal(), solve(&puzzle, rules).optimal());
+        backtracked += usize::from(pauses > 20);
+
+        let rules = &Rules::default();
+        let whole = solve(&puzzle, rules);
+        for lower_bound in 0..=whole.optimal().unwrap_or(10) {
+            let known = Outcome {
+                lower_bound,
+                ..puzzle.untried(rules, None)
+            };
+            let meter = &mut Meter::new(Limits::default(), pool);
+            let later = puzzle
+                .solve(rules, Aim::Optimum, Some(known), meter)
+                .outcome;
+            assert_eq!((later.reason, later.rating), (whole.reason, whole.rating));
+        }
+    }
+    assert!(backtracked > 0);
 }

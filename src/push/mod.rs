@@ -1,13 +1,13 @@
 //! Push (Sokoban): move every box onto a goal.
 
 mod canonical;
-mod continuation;
 mod difficulty;
 mod distances;
 mod floor;
 mod multi;
 mod one_box;
 mod one_word;
+mod paused;
 mod rules;
 mod sides;
 #[cfg(test)]
@@ -17,13 +17,14 @@ pub(crate) mod textbook;
 mod tuning;
 mod walker;
 
-pub(crate) use continuation::Continuation;
 pub(crate) use difficulty::rate;
+pub(crate) use paused::Paused;
 pub use rules::Objective;
 pub(crate) use rules::{Border, MAX_BOXES, Play, replay, validate};
 
 use self::canonical::Canonical;
 use self::floor::{Floor, Mode};
+use self::paused::Kind;
 use crate::grid::{Board, Cell, tile};
 use crate::model::Fingerprint;
 use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Stop, Verdict};
@@ -58,13 +59,13 @@ pub(crate) fn culprit(board: &Board, obstacle: Obstacle) -> Option<Cell> {
 }
 
 /// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes
-/// the effort.
+/// the effort. A search that is `paused` goes on, and one that a limit ends is left there.
 pub(crate) fn solve(
     board: &Board,
     objective: Objective,
     aim: Aim,
     mut known: Known,
-    continuation: &mut Continuation,
+    paused: &mut Option<Paused>,
     meter: &mut Meter,
 ) -> Searched {
     let canonical = Canonical::new(board);
@@ -84,25 +85,11 @@ pub(crate) fn solve(
             player,
             objective,
             known,
-            earlier_tries: continuation.earlier_tries,
             schedule: tuning::SCHEDULE,
         };
-        let resumed = continuation.engine.take();
-        match resumed.map_or_else(|| multi::start(task, meter), |engine| Ok(Some(engine))) {
-            Ok(Some(mut engine)) => {
-                let verdict = engine.run(aim, meter);
-                stats = engine.stats();
-                continuation.engine = matches!(verdict, Verdict::Open { .. }).then_some(engine);
-                verdict
-            }
-            Ok(None) => Verdict::Impossible(Obstacle::DeadBox),
-            Err(stop) => {
-                stats = SearchStats::UNMEASURED;
-                Verdict::stopped(stop, 0)
-            }
-        }
+        solve_several_boxes(task, aim, paused, &mut stats, meter)
     } else {
-        solve_one_box(form, player, objective, &mut stats, meter)
+        solve_one_box(form, player, objective, paused, &mut stats, meter)
     };
     if let Some(moves) = verdict.moves_mut() {
         canonical.oriented.turn_back(moves);
@@ -114,10 +101,40 @@ pub(crate) fn solve(
     }
 }
 
+#[inline]
+fn solve_several_boxes(
+    task: multi::Task,
+    aim: Aim,
+    paused: &mut Option<Paused>,
+    stats: &mut SearchStats,
+    meter: &mut Meter,
+) -> Verdict {
+    let started = match paused.take() {
+        Some(Paused(Kind::SeveralBoxes(engine))) => Ok(Some(engine)),
+        _ => multi::start(task, meter),
+    };
+    match started {
+        Ok(Some(mut engine)) => {
+            let verdict = engine.run(aim, meter);
+            *stats = engine.stats();
+            if matches!(verdict, Verdict::Open { .. }) {
+                *paused = Some(Paused(Kind::SeveralBoxes(engine)));
+            }
+            verdict
+        }
+        Ok(None) => Verdict::Impossible(Obstacle::DeadBox),
+        Err(stop) => {
+            *stats = SearchStats::UNMEASURED;
+            Verdict::stopped(stop, 0)
+        }
+    }
+}
+
 fn solve_one_box(
     board: &Board,
     player: Cell,
     objective: Objective,
+    paused: &mut Option<Paused>,
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
@@ -125,7 +142,12 @@ fn solve_one_box(
         return one_word::search(board, player, stats, meter);
     }
     let mut unspent = meter.fork();
-    let mut verdict = one_box::search(board, player, objective, stats, meter);
+    let mut walks = match paused.take() {
+        Some(Paused(Kind::OneBox(walks))) => Some(walks),
+        _ => None,
+    };
+    let mut verdict = one_box::search(board, player, objective, &mut walks, stats, meter);
+    *paused = walks.map(Kind::OneBox).map(Paused);
     // Whatever limit gives a solution under the fewest pushes gives one under every objective.
     if let Verdict::Open {
         best: best @ None, ..
@@ -149,7 +171,7 @@ pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u
         Objective::Pushes,
         Aim::Optimum,
         Known::default(),
-        &mut Continuation::default(),
+        &mut None,
         meter,
     )
     .verdict

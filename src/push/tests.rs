@@ -77,6 +77,7 @@ fn the_linear_search_agrees_with_relaxation_on_small_boards_too() {
                 &oriented.board,
                 oriented.marked,
                 Objective::Pushes,
+                &mut None,
                 &mut stats,
                 meter,
             )

@@ -48,6 +48,20 @@ const GRACE: Work = Work::nodes(8192);
 /// With fewer bytes to spare, jobs run in order, or chance would decide which is refused.
 const SPARE_FOR_THREADS: usize = 8 << 20;
 
+/// What a meter had counted when its search was put aside.
+#[derive(Default)]
+pub(crate) struct Spent {
+    work: Work,
+    account: Account,
+}
+
+impl Spent {
+    /// The memory that it holds without the pool's knowledge.
+    pub fn unborrowed(&self) -> usize {
+        self.account.unborrowed()
+    }
+}
+
 /// Counts one level's work, time and memory, and says when to stop.
 pub(crate) struct Meter<'a> {
     work: Work,
@@ -160,9 +174,21 @@ impl<'a> Meter<'a> {
         self.work
     }
 
-    /// Takes up the count of a search that was put aside.
-    pub fn resume_from(&mut self, work: Work) {
-        self.work = work;
+    /// Gives the memory away, with the count, to a search that is put aside.
+    pub fn suspend(&mut self) -> Spent {
+        self.starved = self.was_starved();
+        Spent {
+            work: self.work,
+            account: std::mem::take(&mut self.account),
+        }
+    }
+
+    /// Takes up where another meter was suspended.
+    pub fn resume(&mut self, spent: Spent) {
+        Spent {
+            work: self.work,
+            account: self.account,
+        } = spent;
     }
 
     /// What the node limit still allows.
@@ -266,6 +292,10 @@ impl<'a> Meter<'a> {
     /// The same, where a search gave way and the others went on.
     pub fn note_eviction(&mut self, lent: usize, held: usize) {
         self.note_refusal(lent, held);
+        self.note_making_do();
+    }
+
+    pub fn note_making_do(&mut self) {
         self.made_do = true;
     }
 

@@ -7,7 +7,7 @@ mod work;
 
 pub(crate) use account::Account;
 pub(crate) use memory::{MemoryPool, Reclaimable};
-pub(crate) use meter::{Limits, Meter, Stop};
+pub(crate) use meter::{Limits, Meter, Spent, Stop};
 pub(crate) use work::Work;
 
 use crate::grid::Direction;
@@ -31,6 +31,8 @@ pub(crate) struct Known {
     pub lower_bound: u32,
     /// It has been replayed.
     pub solution: Option<Vec<Direction>>,
+    /// How many tries it has had. Searches that can vary differ from theirs.
+    pub earlier_tries: u32,
 }
 
 /// Why a level has no solution.

@@ -30,8 +30,6 @@ pub(crate) struct Cutoff {
     pub allowance: u64,
     /// The memory limit, if searches had to give way to it before that.
     pub scant_memory: Option<u64>,
-    /// The longest that a search for any solution has had.
-    pub satisficing_time: Duration,
     pub revision: u32,
     /// How many different sets of searches the level has had.
     pub tries: u32,
@@ -52,7 +50,6 @@ impl Cutoff {
 
     /// For searches that had worked for so long `before` they were given this limit.
     pub fn on_top_of(mut self, before: Duration) -> Self {
-        self.satisficing_time += before;
         if self.reason == Reason::TimeLimit && self.allowance > 0 {
             self.allowance += before.as_nanos() as u64;
         }
@@ -61,11 +58,10 @@ impl Cutoff {
 
     /// A shorter try does not undo a longer one by the same solver.
     pub fn after(mut self, earlier: Option<Self>) -> Self {
-        if let Some(earlier) = earlier.filter(|earlier| earlier.revision == self.revision) {
-            self.satisficing_time = self.satisficing_time.max(earlier.satisficing_time);
-            if earlier.reason == self.reason {
-                self.allowance = self.allowance.max(earlier.allowance);
-            }
+        let is_alike =
+            |earlier: &Self| (earlier.revision, earlier.reason) == (self.revision, self.reason);
+        if let Some(earlier) = earlier.filter(is_alike) {
+            self.allowance = self.allowance.max(earlier.allowance);
         }
         self
     }
@@ -184,7 +180,8 @@ impl Saved {
                 into.number(outcome.stats.first_bound.into());
                 into.number(outcome.stats.effort.into());
                 into.number(cutoff.allowance);
-                into.number(cutoff.satisficing_time.as_nanos() as u64);
+                // Format 1 has a time here that nothing reads any more.
+                into.number(0);
                 into.number(cutoff.reason as u64);
                 into.number(cutoff.revision.into());
                 into.push(outcome.stats.is_cut_short.into());
@@ -278,10 +275,11 @@ fn decode_rating(from: &mut Decoder) -> Option<Option<Rating>> {
 fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cutoff>> {
     outcome.stats.first_bound = from.number()?;
     outcome.stats.effort = from.number()?;
+    let allowance = from.number()?;
+    let _unused: u64 = from.number()?;
     let mut cutoff = Cutoff {
-        allowance: from.number()?,
+        allowance,
         scant_memory: None,
-        satisficing_time: Duration::from_nanos(from.number()?),
         reason: outcome.reason.unwrap_or(Reason::NotTried),
         revision: 1,
         tries: 0,

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use super::codec::{Decoder, Encode};
 use super::index::rank;
 use super::saved::Head;
@@ -74,7 +72,6 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
             reason: Reason::NodeLimit,
             allowance: 100,
             scant_memory: Some(1 << 20),
-            satisficing_time: Duration::ZERO,
             revision,
             tries: 3,
         };

@@ -23,14 +23,11 @@ pub(in crate::push) struct Task<'a> {
     pub objective: Objective,
     /// Only the portfolio uses it, so that an easy level's record depends on nothing but the level.
     pub known: Known,
-    /// How many portfolios the level has had. This one's searches differ from theirs.
-    pub earlier_tries: u32,
     pub schedule: Schedule,
 }
 
 pub(in crate::push) trait Engine: Send {
-    /// Works until there is a verdict, or a limit ends it. The meter takes up the engine's count of
-    /// nodes.
+    /// Works until there is a verdict, or a limit ends it.
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict;
 
     fn stats(&self) -> SearchStats;
@@ -76,10 +73,8 @@ pub(super) struct Staged<W> {
     shared: Shared<W>,
     stage: Stage<W>,
     known: Known,
-    earlier_tries: u32,
     schedule: Schedule,
     stats: SearchStats,
-    work: Work,
     /// Holds the problems' tables.
     account: Account,
 }
@@ -100,10 +95,8 @@ impl<W: Words> Staged<W> {
             shared: Shared::new(forward, task.objective),
             stage: Stage::FewestPushes(first_stage),
             known: task.known,
-            earlier_tries: task.earlier_tries,
             schedule: task.schedule,
             stats: SearchStats::UNMEASURED,
-            work: meter.work(),
             account,
         })))
     }
@@ -180,7 +173,7 @@ impl<W: Words> Staged<W> {
         Ok(Stage::Portfolio(Portfolio::new(
             self.schedule,
             self.account.borrowed(),
-            self.earlier_tries,
+            self.known.earlier_tries,
         )))
     }
 
@@ -200,7 +193,6 @@ impl<W: Words> Staged<W> {
 
 impl<W: Words> Engine for Staged<W> {
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict {
-        meter.resume_from(self.work);
         let mut stop = None;
         while stop.is_none() && !matches!(self.stage, Stage::Done) {
             match self.advance(aim, meter) {
@@ -209,7 +201,6 @@ impl<W: Words> Engine for Staged<W> {
                 Err(limit) => stop = Some(limit),
             }
         }
-        self.work = meter.work();
         let best = self.shared.best().map(|best| best.moves.clone());
         match (stop, best) {
             (Some(stop), best) => Verdict::Open {

@@ -23,7 +23,6 @@ struct Trial {
     optimum: Option<Cost>,
     schedule: Schedule,
     known: Known,
-    earlier_tries: u32,
     is_on_heap: bool,
 }
 
@@ -34,7 +33,6 @@ impl Trial {
             player: self.board.find(tile::PLAYER).unwrap(),
             objective: self.objective,
             known: self.known.clone(),
-            earlier_tries: self.earlier_tries,
             schedule: self.schedule,
         };
         let start = if self.is_on_heap {
@@ -106,8 +104,10 @@ fn trials(step: usize, positions: usize) -> impl Iterator<Item = Trial> {
                 objective,
                 optimum: sample.optimum(objective, state),
                 schedule: tiny_schedule(&mut rng),
-                known: Known::default(),
-                earlier_tries: index as u32 % 3,
+                known: Known {
+                    earlier_tries: index as u32 % 3,
+                    ..Known::default()
+                },
                 is_on_heap: rng.below(8) == 0,
             }));
         }
@@ -129,10 +129,9 @@ fn pausing_changes_nothing_and_every_verdict_on_the_way_is_true() {
             continue;
         };
         assert!(is_decided(&unbroken.0));
-        let mut engine = trial
-            .start(&mut Meter::new(Limits::default(), pool))
-            .unwrap()
-            .unwrap();
+        let meter = &mut Meter::new(Limits::default(), pool);
+        let mut engine = trial.start(meter).unwrap().unwrap();
+        let mut spent = meter.suspend();
         for nodes in (0..).step_by(5) {
             let meter = &mut Meter::new(
                 Limits {
@@ -141,6 +140,7 @@ fn pausing_changes_nothing_and_every_verdict_on_the_way_is_true() {
                 },
                 pool,
             );
+            meter.resume(spent);
             let aim = if nodes < 100 {
                 Aim::AnySolution
             } else {
@@ -162,6 +162,7 @@ fn pausing_changes_nothing_and_every_verdict_on_the_way_is_true() {
                 assert_eq!((verdict, meter.work()), unbroken);
                 break;
             }
+            spent = meter.suspend();
         }
         drop(engine);
         assert_eq!(pool.lent(), 0);
@@ -207,6 +208,7 @@ fn what_is_known_beforehand_misleads_no_search() {
             .solution()
             .map(|solution| solution.directions().collect());
         trial.known = Known {
+            earlier_tries: trial.known.earlier_tries,
             lower_bound: optimum.first - index as u32 % 2,
             solution,
         };
@@ -298,7 +300,6 @@ fn measuring_ends_with_the_first_stage() {
         optimum,
         schedule: SCHEDULE,
         known: Known::default(),
-        earlier_tries: 0,
         is_on_heap: false,
     };
     assert!(is_decided(&trial.run(Aim::Measures, None, pool).unwrap().0));

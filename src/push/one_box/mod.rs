@@ -1,79 +1,76 @@
 //! One box on a board of any size. The fewest pushes take linear time; objectives that count moves
 //! add an A* on top.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod walks;
 
-use hashbrown::HashMap;
-
+pub(super) use self::walks::WalkSearch;
 use super::Objective;
 use super::distances::{Distances, NEVER};
 use super::floor::{Floor, Mode};
 use super::sides::{SideTable, SidedCell};
 use super::walker::Walker;
 use crate::grid::{Board, Cell, Direction, tile};
-use crate::model::Cost;
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-/// A state's share of the map and the heap, with room for their growth.
-const STATE_BYTES: usize = 160;
-
-/// The board must be canonical, with the box off its goal.
+/// The board must be canonical, with the box off its goal. A search of `walks` goes on, and one that
+/// a limit ends is left there.
 pub(super) fn search(
     board: &Board,
     player: Cell,
     objective: Objective,
+    walks: &mut Option<Box<WalkSearch>>,
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
-    let mut lower_bound = 0;
-    let mut best = None;
-    stats.is_cut_short = true;
-    let mut attempt = || {
-        let mut level = OneBox::new(board, meter)?;
-        let start = State {
-            cell: board.find(tile::PIECE).expect("there is a box"),
-            player,
-        };
-        let distance = level.to_goal(level.sides.facing(start.cell, player));
-        stats.is_cut_short = false;
-        let Some(distance) = distance else {
-            return Ok(Verdict::Impossible(Obstacle::DeadBox));
-        };
-        stats.first_bound = distance;
-        lower_bound = distance;
-
-        let pushes = level.descend(start, meter)?;
-        let moves = level.with_walks(start, &pushes, meter)?;
-        if objective == Objective::Pushes {
-            return Ok(Verdict::Optimal(moves));
-        }
-        let cost = objective.cost(distance, moves.len() as u32);
-        best = Some(moves);
-        let better = level.weigh_walks(start, objective, cost, &mut lower_bound, meter)?;
-        let pushes = better.unwrap_or(pushes);
-        level
-            .with_walks(start, &pushes, meter)
-            .map(Verdict::Optimal)
+    let mut search = match walks.take() {
+        Some(search) => search,
+        None => match fewest_pushes(board, player, stats, meter) {
+            Ok(Some((_, _, moves))) if objective == Objective::Pushes => {
+                return Verdict::Optimal(moves);
+            }
+            Ok(Some((level, start, moves))) => {
+                let pushes = stats.first_bound;
+                Box::new(WalkSearch::new(level, start, objective, pushes, moves))
+            }
+            Ok(None) => return Verdict::Impossible(Obstacle::DeadBox),
+            Err(stop) => return Verdict::stopped(stop, stats.first_bound),
+        },
     };
-    attempt().unwrap_or_else(|stop| Verdict::Open {
-        stop,
-        lower_bound,
-        best,
-    })
+    stats.first_bound = search.fewest_pushes;
+    let verdict = search.run(meter);
+    if matches!(verdict, Verdict::Open { stop, .. } if stop != Stop::Memory) {
+        *walks = Some(search);
+    }
+    verdict
+}
+
+/// The level, its start and a solution, if there is one. `stats` gets the number of its pushes.
+fn fewest_pushes(
+    board: &Board,
+    player: Cell,
+    stats: &mut SearchStats,
+    meter: &mut Meter,
+) -> Result<Option<(OneBox, State, Vec<Direction>)>, Stop> {
+    stats.is_cut_short = true;
+    let mut level = OneBox::new(board, meter)?;
+    stats.is_cut_short = false;
+    let start = State {
+        cell: board.find(tile::PIECE).expect("there is a box"),
+        player,
+    };
+    let Some(distance) = level.to_goal(level.sides.facing(start.cell, player)) else {
+        return Ok(None);
+    };
+    stats.first_bound = distance;
+    let pushes = level.descend(start, meter)?;
+    let moves = level.with_walks(start, &pushes, meter)?;
+    Ok(Some((level, start, moves)))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct State {
     cell: Cell,
     player: Cell,
-}
-
-/// The best way to a state.
-struct Route {
-    pushes: u32,
-    moves: u32,
-    came_by: Option<(State, Direction)>,
 }
 
 struct OneBox {
@@ -167,71 +164,6 @@ impl OneBox {
             state = self.after(state, direction);
             if left == 0 {
                 return Ok(pushes);
-            }
-        }
-    }
-
-    /// A* with real walking distances. The pushes still needed bound both the pushes and the moves.
-    /// Gives nothing if no solution costs less than `to_beat`.
-    fn weigh_walks(
-        &mut self,
-        start: State,
-        objective: Objective,
-        to_beat: Cost,
-        lower_bound: &mut u32,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<Direction>>, Stop> {
-        let estimate =
-            |route: &Route, left| objective.cost(route.pushes + left, route.moves + left);
-        let first = Route {
-            pushes: 0,
-            moves: 0,
-            came_by: None,
-        };
-        let mut open = BinaryHeap::from([Reverse((
-            estimate(&first, *lower_bound),
-            *lower_bound,
-            start,
-        ))]);
-        let mut routes: HashMap<State, Route> = HashMap::from_iter([(start, first)]);
-        let mut steps = Vec::new();
-        loop {
-            let Reverse((score, left, state)) =
-                open.pop().expect("a finite distance leads to the goal");
-            let route = &routes[&state];
-            if score != estimate(route, left) {
-                continue;
-            }
-            if score >= to_beat {
-                return Ok(None);
-            }
-            *lower_bound = score.first;
-            if left == 0 {
-                let path =
-                    std::iter::successors(route.came_by, |(parent, _)| routes[parent].came_by);
-                let mut directions: Vec<_> = path.map(|(_, direction)| direction).collect();
-                directions.reverse();
-                return Ok(Some(directions));
-            }
-            meter.spend(Work::NODE)?;
-            let Route { pushes, moves, .. } = *route;
-            for (direction, left) in self.choices(state).collect::<Vec<_>>() {
-                steps.clear();
-                let next = self.push(state, direction, &mut steps, meter)?;
-                let route = Route {
-                    pushes: pushes + 1,
-                    moves: moves + steps.len() as u32,
-                    came_by: Some((state, direction)),
-                };
-                let score = estimate(&route, left);
-                if routes
-                    .get(&next)
-                    .is_none_or(|old| score < estimate(old, left))
-                {
-                    meter.charge(STATE_BYTES)?;
-                    routes.insert(next, route);
-                    open.push(Reverse((score, left, next)));
-                }
             }
         }
     }

@@ -1,0 +1,102 @@
+//! Iterative deepening on any board. It is slower than A*, but remembers only the throws that it is
+//! trying.
+
+use super::rink::{Landing, Rink};
+use crate::grid::{Direction, tile};
+use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+
+pub(super) struct Backtracking {
+    /// The throws of this round. No solution has fewer.
+    depth: u32,
+    /// The blocks that these throws break are missing from the rink.
+    line: Vec<(Direction, Landing)>,
+    /// The index of the direction to try from the line's end.
+    next: usize,
+    /// Whether this round dropped a branch that more throws might have saved.
+    was_cut: bool,
+    first_solution: Option<Vec<Direction>>,
+    solutions: u32,
+}
+
+impl Backtracking {
+    pub fn new(proven: u32) -> Self {
+        Self {
+            depth: proven,
+            line: Vec::new(),
+            next: 0,
+            was_cut: false,
+            first_solution: None,
+            solutions: 0,
+        }
+    }
+
+    /// While the verdict is open, it can be called again.
+    pub fn run(
+        &mut self,
+        rink: &mut Rink,
+        count_solutions: bool,
+        stats: &mut SearchStats,
+        meter: &mut Meter,
+    ) -> Verdict {
+        while rink.rules.max_throws.is_none_or(|most| self.depth <= most) {
+            let ended = self.finish_round(rink, count_solutions, meter);
+            if let Some(throws) = self.first_solution.take() {
+                let is_counted = count_solutions && ended.is_ok();
+                stats.optimal_solutions = is_counted.then_some(self.solutions);
+                return Verdict::Optimal(throws);
+            } else if let Err(stop) = ended {
+                return Verdict::stopped(stop, self.depth);
+            } else if !self.was_cut {
+                return Verdict::Impossible(Obstacle::NoRoute);
+            }
+            *self = Self::new(self.depth + 1);
+        }
+        Verdict::Impossible(Obstacle::OverMaxThrows)
+    }
+
+    fn finish_round(
+        &mut self,
+        rink: &mut Rink,
+        count_solutions: bool,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        while count_solutions || self.solutions == 0 {
+            if let Some(&direction) = Direction::ALL.get(self.next) {
+                meter.spend(Work::NODE / 4)?;
+                self.next += 1;
+                self.try_throw(direction, rink);
+            } else if let Some((direction, landing)) = self.line.pop() {
+                self.next = direction.index() + 1;
+                if let Some(block) = landing.broken {
+                    rink.board.cells[block] = tile::WALL;
+                }
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn try_throw(&mut self, direction: Direction, rink: &mut Rink) {
+        let from = self.line.last().map_or(rink.start, |(_, last)| last.stone);
+        let Some(landing) = rink.throw(from, direction, |_| false) else {
+            return;
+        };
+        let left = rink.bound(landing.stone);
+        if self.line.len() as u32 + 1 + left > self.depth {
+            self.was_cut = true;
+        } else if left == 0 {
+            self.solutions = self.solutions.saturating_add(1);
+            let throws = self.line.iter().map(|&(throw, _)| throw);
+            self.first_solution
+                .get_or_insert_with(|| throws.chain([direction]).collect());
+        } else {
+            self.line.push((direction, landing));
+            self.next = 0;
+            if let Some(block) = landing.broken {
+                rink.board.cells[block] = tile::FLOOR;
+            }
+        }
+    }
+}
