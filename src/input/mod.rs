@@ -2,7 +2,9 @@
 //! searches.
 
 mod answers;
+#[path = "text/collection.rs"]
 mod collection;
+#[path = "file/mod.rs"]
 mod container;
 mod dataset;
 mod digits;

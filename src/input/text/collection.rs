@@ -1,7 +1,9 @@
 //! Plain text: XSB boards with `;` comments, SOK files, and whatever contest lists stand among
 //! them.
 
+#[path = "notes.rs"]
 mod notes;
+#[path = "../xsb/shape.rs"]
 mod shape;
 
 use std::ops::ControlFlow;
