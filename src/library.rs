@@ -80,6 +80,7 @@ fn collect(read: impl FnOnce(&mut Listener) -> ControlFlow<()>) -> Result<Vec<Le
     let _ = read(&mut |event| {
         match event {
             Event::Level { entry, .. } => levels.push(Level(entry.clone())),
+            Event::Warning { .. } => {}
             Event::End { file, ending } => {
                 if let Some(Trouble::Unreadable(reason)) = ending.trouble {
                     problem.get_or_insert(format!("{file}: {reason}"));

@@ -3,7 +3,7 @@
 use crate::game::{Game, Outcome, Puzzle, Rules};
 use crate::generate::Shape;
 use crate::grid::Board;
-use crate::input::{self, Entry, Event, ReadOptions, Trouble};
+use crate::input::{self, Entry, Event, ReadOptions, Trouble, Warning};
 use crate::rng::SeededRng;
 use crate::search::{Aim, Limits, MemoryPool, Meter};
 
@@ -120,11 +120,23 @@ pub fn read_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> (Vec<Entry>, 
     let _ = input::read_stream("text", text.as_ref(), options, &mut |event| {
         match event {
             Event::Level { entry, .. } => entries.push(entry.clone()),
+            Event::Warning { .. } => {}
             Event::End { ending, .. } => troubles.extend(ending.trouble),
         }
         std::ops::ControlFlow::Continue(())
     });
     (entries, troubles)
+}
+
+pub fn warnings(text: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let _ = input::read_stream("text", text.as_ref(), options, &mut |event| {
+        if let Event::Warning { warning, .. } = event {
+            warnings.push(warning);
+        }
+        std::ops::ControlFlow::Continue(())
+    });
+    warnings
 }
 
 pub fn read(text: impl AsRef<[u8]>) -> Vec<Entry> {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Signals;
 use crate::game::Rules;
-use crate::input::{self, Event, Globs, ReadOptions, Source, Trouble};
+use crate::input::{self, Entry, Event, Globs, ReadOptions, Source, Trouble, Warning, WarningCode};
 use crate::progress::Progress;
 use crate::store::{ChunkWriter, Listed, ListingWriter, Shard, is_run_output};
 
@@ -141,6 +141,14 @@ impl Reader<'_> {
                         chunks.file(file);
                         file_hash = xxh3_64_with_seed(file.as_bytes(), 0);
                     }
+                    if let Some(line) = entry.ignored_rule {
+                        let warning = Warning {
+                            line,
+                            code: WarningCode::IgnoredRule,
+                            message: Entry::IGNORED_RULE.to_owned(),
+                        };
+                        chunks.warning(file, &warning);
+                    }
                     let stored = entry
                         .fault
                         .is_none()
@@ -161,6 +169,7 @@ impl Reader<'_> {
                         chunks.level(&level);
                     }
                 }
+                Event::Warning { file, warning } => chunks.warning(file, &warning),
                 Event::End { file, ending } => ending.trouble.iter().for_each(|trouble| {
                     chunks.trouble(file, trouble);
                     totals.note_trouble(file, trouble);

@@ -3,6 +3,7 @@
 use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr, VariantArray};
 
 use crate::grid::Spot;
+use crate::input::WarningCode;
 use crate::model::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, IntoStaticStr)]
@@ -32,6 +33,10 @@ pub(crate) enum Code {
     Duplicate,
     StartsSolved,
     Undecided,
+    UnreadBoards,
+    MissingIdField,
+    SkippedFile,
+    IgnoredRule,
     BeatableSolution,
     OutsideContestLimits,
     NotContestFormat,
@@ -58,10 +63,16 @@ impl Code {
             | Self::Unsolvable
             | Self::BadSolution
             | Self::WrongAnswer => Severity::Error,
-            Self::Duplicate | Self::StartsSolved | Self::Undecided => Severity::Warning,
-            Self::BeatableSolution | Self::OutsideContestLimits | Self::NotContestFormat => {
-                Severity::Note
-            }
+            Self::Duplicate
+            | Self::StartsSolved
+            | Self::Undecided
+            | Self::UnreadBoards
+            | Self::MissingIdField => Severity::Warning,
+            Self::SkippedFile
+            | Self::IgnoredRule
+            | Self::BeatableSolution
+            | Self::OutsideContestLimits
+            | Self::NotContestFormat => Severity::Note,
         }
     }
 
@@ -69,7 +80,10 @@ impl Code {
     pub fn help(self) -> &'static str {
         match self {
             Self::Reason(reason) => remedy(reason),
-            Self::Unreadable => "mend the file, or leave it out with --glob '!NAME'",
+            Self::Unreadable => {
+                "mend the file, or leave it out with --glob '!NAME'; \
+                 if it holds answers, pass it with --answers"
+            }
             Self::Unsolvable => {
                 "change the board, or pass --allow unsolvable if it is meant to have no solution"
             }
@@ -85,9 +99,28 @@ impl Code {
                  if the player is meant to undo and redo it"
             }
             Self::Undecided => "raise the limit, or store a solution with the level",
+            Self::UnreadBoards => {
+                "`puzzlemill check --help` lists the legends; \
+                 in a collection, start the lines of a picture with ::"
+            }
+            Self::MissingIdField => "correct the --id-field, or leave it out",
+            Self::SkippedFile => {
+                "if it is meant to hold no levels, leave it out with --glob '!NAME'"
+            }
+            Self::IgnoredRule => "check the level with a program that knows Sokoban+",
             Self::BeatableSolution => "`puzzlemill show` plays the better solution",
             Self::OutsideContestLimits => "shrink the board if contest programs are to read it",
             Self::NotContestFormat => "`puzzlemill export --format contest` writes the plain form",
+        }
+    }
+}
+
+impl From<WarningCode> for Code {
+    fn from(code: WarningCode) -> Self {
+        match code {
+            WarningCode::UnreadBoards => Self::UnreadBoards,
+            WarningCode::MissingIdField => Self::MissingIdField,
+            WarningCode::IgnoredRule => Self::IgnoredRule,
         }
     }
 }
@@ -112,7 +145,9 @@ fn remedy(reason: Reason) -> &'static str {
         Reason::UnsupportedVariant => "move levels of other games to a file of their own",
         Reason::TooLarge => "check the header and any run-lengths for a slip",
         Reason::InternalError => "please report this level",
-        _ => "correct the text at this place",
+        _ => {
+            "correct the text at this place; if it is in another alphabet, name that with --legend"
+        }
     }
 }
 
@@ -159,6 +194,13 @@ impl Finding {
             message: message.into(),
             pointer: None,
             line: None,
+        }
+    }
+
+    pub fn on_line(self, line: u64) -> Self {
+        Self {
+            line: Some(line),
+            ..self
         }
     }
 

@@ -32,10 +32,9 @@ impl Inspector {
         if let Some(fault) = &entry.fault {
             let finding = Finding::new(Code::Reason(fault.reason), entry.describe(fault))
                 .pointing(fault.spot, "here");
-            inspection.findings.push(Finding {
-                line: Some(entry.line_of_fault(fault)),
-                ..finding
-            });
+            inspection
+                .findings
+                .push(finding.on_line(entry.line_of_fault(fault)));
             return inspection;
         }
         inspection.fingerprint = self
@@ -43,6 +42,8 @@ impl Inspector {
             .wants(Code::Duplicate)
             .then(|| entry.puzzle.fingerprint());
         inspection.findings.extend(outside_contest_limits(entry));
+        let ignored = |line| Finding::new(Code::IgnoredRule, Entry::IGNORED_RULE).on_line(line);
+        inspection.findings.extend(entry.ignored_rule.map(ignored));
         let stored = self.best_stored(entry, &mut inspection.findings);
         if entry.puzzle.replay(&self.rules, &[]).is_ok() {
             inspection.findings.push(Finding::new(
@@ -78,7 +79,7 @@ impl Inspector {
             None => return inspection,
         };
         // A contest's answers are pushes, whatever the objective for stored solutions.
-        let rules = if expected.is_some() {
+        let rules = if expected.is_some() && entry.notation == Notation::Digits {
             Rules {
                 objective: Objective::Pushes,
                 ..self.rules
@@ -110,10 +111,11 @@ impl Inspector {
             _ => {}
         }
         if outcome.status == Status::Unsolvable && !is_meant_unsolvable {
-            let finding = Finding::new(
-                Code::Unsolvable,
-                format!("{} ({reason})", reason.explanation()),
-            );
+            let mut message = format!("{} ({reason})", reason.explanation());
+            if reason == Reason::OverMaxThrows {
+                message += "; --max-throws sets the limit";
+            }
+            let finding = Finding::new(Code::Unsolvable, message);
             findings.push(finding.pointing(entry.puzzle.culprit(reason), "this one"));
         }
         findings.extend(

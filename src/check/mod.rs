@@ -23,7 +23,7 @@ pub(crate) use self::inspect::Inspector;
 use self::output::Output;
 use crate::batch::{Corpus, CorpusTotals, on_all_threads};
 use crate::duplicates::{Duplicates, FileNames};
-use crate::input::{self, Ending, Entry, Event, Trouble};
+use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
 use crate::progress::Progress;
 
 /// Levels are read until there are this many, or this many cells, and then inspected side by side.
@@ -62,15 +62,26 @@ trait Printer {
 pub(crate) struct Totals {
     pub corpus: CorpusTotals,
     pub files: u64,
+    pub skipped_files: u64,
     /// By severity.
     pub findings: [u64; Severity::COUNT],
     /// Whether the reader of the findings left before their end.
     pub is_unread: bool,
 }
 
+/// What reading has given, in order. Levels wait in a list of their own.
+enum Step {
+    Level,
+    Warning(Warning),
+    End(Ending),
+}
+
+/// `answers` are for all levels in order.
+///
 /// Fails with a broken pipe only if nobody reads on and an error has been found.
 pub(crate) fn check(
     corpus: &Corpus,
+    mut answers: Option<Answers>,
     inspector: &Inspector,
     format: Format,
     out: &mut dyn Write,
@@ -106,10 +117,14 @@ pub(crate) fn check(
                     name = file.into();
                 }
                 cells += entry.puzzle.board.cells.len();
-                entries.push(entry.clone());
-                steps.push((Rc::clone(&name), None));
+                entries.push(Entry {
+                    expected: answers.as_mut().map_or(entry.expected, Answers::next),
+                    ..entry.clone()
+                });
+                steps.push((Rc::clone(&name), Step::Level));
             }
-            Event::End { file, ending } => steps.push((file.into(), Some(ending))),
+            Event::Warning { file, warning } => steps.push((file.into(), Step::Warning(warning))),
+            Event::End { file, ending } => steps.push((file.into(), Step::End(ending))),
         }
         if steps.len() < ROUND_LEVELS && cells < ROUND_CELLS {
             return ControlFlow::Continue(());
@@ -125,6 +140,14 @@ pub(crate) fn check(
         .sources()
         .try_for_each(|source| input::read_source(&source, &corpus.options, &mut until_failure));
     failure.map_or(Ok(()), Err)?;
+    if let Some(answers) = answers {
+        let file = answers.name.as_str().into();
+        let ending = Ending {
+            answer_problem: answers.problem(),
+            ..Ending::default()
+        };
+        steps.push((file, Step::End(ending)));
+    }
     checker.round(&mut steps, &mut entries)?;
     progress.finish();
     checker.printer.end(&mut checker.out)?;
@@ -145,20 +168,28 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    /// Each step is a file's end, or else the next of `entries`. Both lists are emptied.
+    /// Both lists are emptied.
     fn round(
         &mut self,
-        steps: &mut Vec<(Rc<str>, Option<Ending>)>,
+        steps: &mut Vec<(Rc<str>, Step)>,
         entries: &mut Vec<Entry>,
     ) -> io::Result<()> {
         let inspections = self.inspect_all(entries);
         let mut levels = inspections.into_iter().zip(entries.drain(..));
         let progress = self.progress;
         progress.aside(|| {
-            for (file, ending) in steps.drain(..) {
-                match ending {
-                    Some(ending) => self.end_of_file(&file, ending)?,
-                    None => levels.next().map_or(Ok(()), |(inspection, entry)| {
+            for (file, step) in steps.drain(..) {
+                match step {
+                    Step::End(ending) => self.end_of_file(&file, ending)?,
+                    Step::Warning(Warning {
+                        line,
+                        code,
+                        message,
+                    }) => {
+                        let finding = Finding::new(code.into(), message).on_line(line);
+                        self.report(&file, None, &finding)?;
+                    }
+                    Step::Level => levels.next().map_or(Ok(()), |(inspection, entry)| {
                         self.level(&file, &entry, inspection)
                     })?,
                 }
@@ -248,16 +279,20 @@ impl Checker<'_> {
                 "a contest program could not read this file: {}",
                 all.join("; ")
             );
-            findings.push(Finding {
-                line: Some(line),
-                ..Finding::new(Code::NotContestFormat, message)
-            });
+            findings.push(Finding::new(Code::NotContestFormat, message).on_line(line));
         }
         trouble
             .iter()
             .for_each(|trouble| self.totals.corpus.note_trouble(file, trouble));
-        if let Some(Trouble::Unreadable(reason)) = trouble {
-            findings.push(Finding::new(Code::Unreadable, reason));
+        match trouble {
+            Some(Trouble::Unreadable(reason)) => {
+                findings.push(Finding::new(Code::Unreadable, reason))
+            }
+            Some(Trouble::Skipped(reason)) if Companion::named(file).is_none() => {
+                self.totals.skipped_files += 1;
+                findings.push(Finding::new(Code::SkippedFile, reason));
+            }
+            _ => {}
         }
         findings
             .iter()

@@ -6,7 +6,6 @@ use console::{Style, style};
 
 use super::{Located, Printer, Severity};
 use crate::draw;
-use crate::game::Game;
 use crate::grid::Spot;
 use crate::input::{Entry, Notation};
 use crate::terminal::printable;
@@ -103,7 +102,7 @@ fn shown_rows(entry: &Entry, spot: Option<Spot>) -> Vec<ShownRow> {
             .skip(1)
             .map(|row| row.replace(' ', ""))
             .collect(),
-        _ => draw::picture(Game::Push, board),
+        _ => draw::picture(entry.puzzle.game, board),
     };
     let spacing = if entry.notation == Notation::Digits {
         " "

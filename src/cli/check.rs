@@ -1,20 +1,25 @@
 use std::io::ErrorKind;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
 use super::values::one_of;
 use super::{Exit, output};
+use crate::batch::Corpus;
 use crate::check::{self, Code, Format, Inspector, Policy, Severity};
+use crate::input::{self, Answers, Companion, Event, Source};
 use crate::progress::Progress;
-use crate::terminal::{counted, say};
+use crate::terminal::{counted, say, warn};
 
 /// Validate level packs: broken, unsolvable and repeated levels, bad solutions, wrong answers
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   puzzlemill check levels/
+  puzzlemill check tests.in --answers student.txt
   puzzlemill check pack.sok --deny warnings --allow starts-solved
   puzzlemill check levels/ --node-limit 5000000 --format junit > findings.xml")]
 pub(super) struct Check {
@@ -28,6 +33,9 @@ pub(super) struct Check {
     /// Silence a code, or all warnings, and skip the work behind it
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code_or_warnings())]
     allow: Vec<Subject>,
+    /// The expected answers, one a level in order [default: NAME.out or NAME.ans beside a file]
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
     /// No progress and no tally
     #[arg(short, long)]
     quiet: bool,
@@ -70,7 +78,16 @@ impl Check {
             denies_warnings,
         };
         let mut corpus = self.corpus.resolve()?;
-        corpus.options.with_answers = true;
+        let open = |path: PathBuf| {
+            Answers::open(&path, &corpus.options)
+                .with_context(|| format!("cannot read {}", path.display()))
+        };
+        let answers = self
+            .answers
+            .clone()
+            .or_else(|| answers_among_the_paths(&corpus));
+        let answers = answers.map(open).transpose()?;
+        corpus.options.with_answers = answers.is_none();
         let (limits, pool) = self.limits.resolve(true);
         self.threads.start()?;
 
@@ -82,7 +99,14 @@ impl Check {
             policy,
         };
         let progress = Progress::new(self.quiet);
-        let totals = match check::check(&corpus, &inspector, self.format, &mut out, &progress) {
+        let totals = match check::check(
+            &corpus,
+            answers,
+            &inspector,
+            self.format,
+            &mut out,
+            &progress,
+        ) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(Exit::Faults),
             checked => checked?,
         };
@@ -92,8 +116,12 @@ impl Check {
         let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|severity| counted(totals.findings[severity as usize], severity.name()));
         if !self.quiet && !totals.is_unread {
+            let skipped = match totals.skipped_files {
+                0 => String::new(),
+                count => format!(", and skipped {}", counted(count, "file")),
+            };
             say(format_args!(
-                "checked {} in {}: {errors}, {warnings}, {notes}",
+                "checked {} in {}{skipped}: {errors}, {warnings}, {notes}",
                 counted(totals.corpus.levels, "level"),
                 counted(totals.files, "file")
             ));
@@ -104,4 +132,40 @@ impl Check {
             Exit::Done
         })
     }
+}
+
+/// The answer file that was named with one file of levels, as in `check t.in student.out`.
+fn answers_among_the_paths(corpus: &Corpus) -> Option<PathBuf> {
+    let holds_answers = |path: &&PathBuf| {
+        let mut stop_at_a_level = |event: Event| match event {
+            Event::Level { .. } => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        };
+        Companion::named(path) == Some(Companion::Answers)
+            && path.is_file()
+            && input::read_source(&Source::named(path), &corpus.options, &mut stop_at_a_level)
+                .is_continue()
+    };
+    let (named, levels): (Vec<_>, Vec<_>) = corpus.paths.iter().partition(holds_answers);
+    let beside = levels
+        .iter()
+        .flat_map(|path| Companion::Answers.paths_beside(path));
+    let beside: std::collections::HashSet<_> = beside.collect();
+    let foreign: Vec<_> = named
+        .into_iter()
+        .filter(|path| !beside.contains(*path))
+        .collect();
+    if let ([answers], [levels]) = (&foreign[..], &levels[..])
+        && !levels.is_dir()
+    {
+        return Some(answers.to_path_buf());
+    }
+    for path in foreign {
+        let path = path.display();
+        warn(format_args!(
+            "{path} is not used, since it is unclear whose answers it holds; \
+             pass it with --answers"
+        ));
+    }
+    None
 }

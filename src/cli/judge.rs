@@ -8,10 +8,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
-use super::options::{CurlingArgs, LimitArgs, ensure_exists};
+use super::options::{CurlingArgs, LimitArgs, TextArgs, ensure_exists};
 use super::{Exit, output, values};
 use crate::game::Game;
-use crate::input::{self, Entry, Event, Listener, ReadOptions, Source, Trouble};
+use crate::input::{self, Entry, Event, Listener, Manner, ReadOptions, Source, Trouble};
 use crate::model::Reason;
 use crate::search::Meter;
 use crate::terminal::warn;
@@ -29,6 +29,8 @@ pub(super) struct Judge {
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
+    text: TextArgs,
+    #[command(flatten)]
     rules: CurlingArgs,
     #[command(flatten)]
     limits: LimitArgs,
@@ -42,11 +44,8 @@ impl Judge {
         let started = Instant::now();
         let out = RefCell::new(output());
         let mut boards = 0u64;
-        let mut last_line = 0;
         let mut answer = |file: &str, entry: &Entry| {
-            // On a pipe, a board that has had its answer may come again with a fault.
-            let is_repeated = std::mem::replace(&mut last_line, entry.line) == entry.line;
-            boards += u64::from(!(is_repeated && entry.fault.is_some()));
+            boards += 1;
             let place = || format!("{file}: board {boards}");
             if let Some(fault) = &entry.fault {
                 bail!("{}, {}", place(), entry.describe(fault));
@@ -89,6 +88,10 @@ impl Judge {
         let mut listener = |event: Event| {
             ended = match event {
                 Event::Level { file, entry } => answer(file, entry),
+                Event::Warning { file, warning } => {
+                    warn(warning.describe(file));
+                    Ok(())
+                }
                 // No input is an empty list, but text that holds no board is a mistake.
                 Event::End { ending, .. } if ending.is_blank => Ok(()),
                 Event::End { file, ending } => match ending.trouble {
@@ -124,9 +127,12 @@ impl Judge {
         let is_pipe = !path.is_file() && !path.is_dir();
         let options = ReadOptions {
             game: Some(self.game),
-            as_judge: true,
-            looks_past_the_end: !is_pipe,
-            ..ReadOptions::default()
+            manner: if is_pipe {
+                Manner::JudgeOfPipe
+            } else {
+                Manner::JudgeOfFile
+            },
+            ..self.text.resolve()
         };
         if !is_pipe {
             let _ = input::read_source(&source, &options, listener);
@@ -137,7 +143,23 @@ impl Judge {
         } else {
             Box::new(File::open(path).with_context(|| format!("cannot read {}", source.name))?)
         };
-        input::read_as_it_arrives(&source.name, pipe, &options, before_waiting, listener);
+        let pipe = Announced {
+            pipe,
+            before_waiting,
+        };
+        let _ = input::read_stream(&source.name, pipe, &options, listener);
         Ok(())
+    }
+}
+
+struct Announced<'a> {
+    pipe: Box<dyn Read>,
+    before_waiting: &'a dyn Fn(),
+}
+
+impl Read for Announced<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        (self.before_waiting)();
+        self.pipe.read(into)
     }
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use encoding_rs::Encoding;
 
 use super::values::{self, OrNone};
 use crate::batch::{Corpus, CorpusTotals};
 use crate::curling::{self, Blocks, Edge};
 use crate::game::{Game, Rules};
-use crate::input::{Globs, ReadOptions, Trouble};
+use crate::input::{Globs, Legend, ReadOptions, Trouble};
 use crate::push::Objective;
 use crate::search::{Limits, MemoryPool};
 use crate::store::Report;
@@ -21,14 +22,38 @@ const MOST_THREADS_A_CORE: usize = 4;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
+pub(super) struct TextArgs {
+    /// The boards' alphabet: xsb, ragen, reasoning-gym, gym-sokoban, puzzlescript, leetcode,
+    /// pcg-benchmark, ice, or pairs such as wall=W,floor=_,goal=g,box=b,player=m
+    #[arg(long, value_name = "NAME|ROLES")]
+    legend: Option<Legend>,
+    /// The text's encoding, such as windows-1251 [default: UTF-8, or what the file declares]
+    #[arg(long, value_name = "LABEL", value_parser = values::encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+impl TextArgs {
+    pub fn resolve(&self) -> ReadOptions {
+        ReadOptions {
+            legend: self.legend.clone(),
+            encoding: self.encoding,
+            ..ReadOptions::default()
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
 pub(super) struct ReadArgs {
+    #[command(flatten)]
+    text: TextArgs,
     /// The game of digit grids [default: detected]
     #[arg(long, value_parser = values::variant::<Game>())]
     game: Option<Game>,
-    /// The column or key that holds the board in CSV and JSON Lines data sets
+    /// Where a data set has its boards: a CSV column, or a path in JSON such as meta.grid, *.map or .
     #[arg(long, value_name = "NAME")]
     field: Option<String>,
-    /// The column or key to copy into the title
+    /// The column or path to copy into the title
     #[arg(long, value_name = "NAME", requires = "field")]
     id_field: Option<String>,
 }
@@ -39,7 +64,7 @@ impl ReadArgs {
             game: self.game,
             field: self.field.clone(),
             id_field: self.id_field.clone(),
-            ..ReadOptions::default()
+            ..self.text.resolve()
         }
     }
 }
@@ -84,7 +109,7 @@ impl CorpusArgs {
                 reasons.push("no file matches --glob".to_owned())
             }
             0 if reasons.is_empty() => {
-                reasons.push("no files, apart from hidden ones and run folders".to_owned())
+                reasons.push("no files, apart from hidden ones and reports".to_owned())
             }
             0 => {}
             more => reasons.push(format!("and {more} more files")),

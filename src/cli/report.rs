@@ -130,6 +130,13 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
     for failure in failures {
         complain(format_args!("{failure:#}"));
     }
+    for found in summary.warnings.iter().take(NAMED_FILES) {
+        warn(found.warning.describe(&found.file));
+    }
+    if let more @ 1.. = summary.warnings.len().saturating_sub(NAMED_FILES) {
+        let more = counted(more as u64, "more warning");
+        warn(format_args!("{more}; summary.json lists all"));
+    }
     for level in &summary.invalid {
         complain(format_args!(
             "{}: level {}, {}",
@@ -172,6 +179,11 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
         summary.skipped_files.len() as u64,
         "file",
         " without levels skipped.",
+    );
+    tell(
+        summary.reason_count(Reason::OverMaxThrows),
+        "level",
+        ": no solution within the throw limit; a larger --max-throws, or none, may find one.",
     );
     for reason in [
         Reason::TimeLimit,

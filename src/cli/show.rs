@@ -12,7 +12,7 @@ use crate::game::{Game, Outcome, Puzzle, Rules};
 use crate::input::{self, Entry, Event, Source, Trouble};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Meter};
-use crate::store::{Run, is_run_output};
+use crate::store::{Run, is_run_folder};
 use crate::terminal::{complain, counted, printable, warn};
 use crate::viewer;
 
@@ -48,7 +48,7 @@ impl Show {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.path)?;
         self.threads.start()?;
-        if is_run_output(&self.path, true) || self.file.is_some() {
+        if is_run_folder(&self.path) || self.file.is_some() {
             self.show_from_run()
         } else {
             self.solve_and_show()
@@ -108,6 +108,7 @@ impl Show {
                         count += 1;
                         found = (count == self.level).then(|| entry.clone());
                     }
+                    Event::Warning { file, warning } => warn(warning.describe(file)),
                     Event::End { ending, .. } => trouble = ending.trouble,
                 }
                 if found.is_some() {

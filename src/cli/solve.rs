@@ -132,6 +132,11 @@ impl Solve {
                 .collect(),
             globs: self.corpus.globs.clone(),
             game: corpus.options.game,
+            legend: corpus.options.legend.as_ref().map(ToString::to_string),
+            encoding: corpus
+                .options
+                .encoding
+                .map(|encoding| encoding.name().to_owned()),
             field: corpus.options.field.clone(),
             id_field: corpus.options.id_field.clone(),
             rules: self.rules.resolve(),

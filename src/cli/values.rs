@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::Encoding;
 use strum::VariantArray;
 
 use crate::store::Shard;
@@ -96,6 +97,11 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
         .map(|size| size.as_u64())
         .filter(|&bytes| bytes > 0)
         .ok_or("expected a size, such as 512MiB or 8GB")
+}
+
+pub(super) fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("expected a label such as utf-8, windows-1251, koi8-r or shift_jis")
 }
 
 pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {

@@ -1,54 +1,82 @@
-//! A contest's answer file: one integer a board.
+//! A contest's answer file: one integer a board, bare or as in `Case 7: 4`.
 
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::encoding::{decode, decoded};
 use super::entry::Expected;
-use super::lines::{Lines, decode};
+use super::lines::Lines;
+use super::{ReadOptions, name_of};
 
-pub(super) struct Answers {
-    name: String,
+/// After so many words that are no answers, the file is taken to be something else.
+const MOST_STRAY_WORDS: usize = 1000;
+
+pub(crate) struct Answers {
+    pub name: String,
     /// An answer that is no integer is absent.
     expected: Vec<Option<Expected>>,
     asked: usize,
+    stray_words: usize,
     problem: Option<String>,
 }
 
 impl Answers {
-    pub fn read(name: String, mut lines: Lines) -> Self {
+    pub fn open(path: &Path, options: &ReadOptions) -> io::Result<Self> {
+        let lines = decoded(Lines::new(File::open(path)?), options.encoding);
+        Ok(Self::read(name_of(path), lines))
+    }
+
+    pub(super) fn read(name: String, mut lines: Lines) -> Self {
         let mut answers = Self {
             name,
             expected: Vec::new(),
             asked: 0,
+            stray_words: 0,
             problem: None,
         };
-        loop {
+        while answers.stray_words < MOST_STRAY_WORDS {
             let line = lines.number(0);
-            let Some(text) = lines.get(0) else { break };
-            for word in decode(text)
-                .split([' ', '\t', ',', ';'])
+            let Some(text) = lines.get(0).map(decode) else {
+                break;
+            };
+            let is_label =
+                |(label, _): &(&str, &str)| label.trim().starts_with(char::is_alphabetic);
+            let text = text
+                .split_once(':')
+                .filter(is_label)
+                .map_or(&text[..], |(_, rest)| rest);
+            let words = text.split([' ', '\t', ',', ';']);
+            words
                 .filter(|word| !word.is_empty())
-            {
-                let optimum = if word == "-1" {
-                    Some(None)
-                } else {
-                    word.parse().ok().map(Some)
-                };
-                if optimum.is_none() && answers.problem.is_none() {
-                    let word: String = word.chars().take(20).collect();
-                    answers.problem = Some(format!(
-                        "{}, line {line}: expected a count or -1, found {word:?}",
-                        answers.name
-                    ));
-                }
-                answers
-                    .expected
-                    .push(optimum.map(|optimum| Expected { optimum, line }));
-            }
+                .for_each(|word| answers.add(word, line));
             lines.advance(1);
         }
-        answers.problem = lines
-            .error
-            .map(|error| format!("{}: {error}", answers.name))
-            .or(answers.problem);
+        if let Some(error) = lines.error {
+            answers.problem = Some(format!("{}: {error}", answers.name));
+        }
         answers
+    }
+
+    fn add(&mut self, word: &str, line: u64) {
+        let optimum = if word == "-1" {
+            Ok(None)
+        } else {
+            word.parse().map(Some)
+        };
+        if optimum.is_err() {
+            self.stray_words += 1;
+            let word: String = word.chars().take(20).collect();
+            let problem = || {
+                format!(
+                    "{}, line {line}: expected a count or -1, found {word:?}",
+                    self.name
+                )
+            };
+            self.problem.get_or_insert_with(problem);
+        }
+        self.expected
+            .push(optimum.ok().map(|optimum| Expected { optimum, line }));
     }
 
     pub fn next(&mut self) -> Option<Expected> {
@@ -61,12 +89,9 @@ impl Answers {
         let answers = self.expected.len();
         let boards = self.asked;
         let amount = if answers < boards { "few" } else { "many" };
-        let miscount = (answers != boards).then(|| {
-            format!(
-                "{} has too {amount} answers: {answers} for {boards} boards",
-                self.name
-            )
-        });
+        let name = &self.name;
+        let miscount = (answers != boards)
+            .then(|| format!("{name} has too {amount} answers: {answers} for {boards} boards"));
         self.problem.or(miscount).filter(|_| boards > 0)
     }
 }

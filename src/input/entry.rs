@@ -1,10 +1,6 @@
-//! A level as read, and the last steps that every reader shares: validating, numbering and handing
-//! it on.
+//! A level as read.
 
-use std::ops::ControlFlow;
-
-use super::answers::Answers;
-use super::{Ending, Event, Listener, ReadOptions, StoredSolution, Trouble};
+use super::StoredSolution;
 use crate::game::{Game, Outcome, Puzzle, Rules};
 use crate::grid::MAX_SIDE;
 use crate::model::{Fault, Reason, ReplayError, Solution};
@@ -16,6 +12,7 @@ pub(crate) enum Notation {
     Xsb,
     Digits,
     Maze,
+    Legend,
 }
 
 /// What an answer file expects of a board.
@@ -39,17 +36,23 @@ pub(crate) struct Entry {
     pub fault: Option<Box<Fault>>,
     pub solutions: Vec<StoredSolution>,
     pub expected: Option<Expected>,
+    /// The line of a note that ties boxes to goals, which no search heeds.
+    pub ignored_rule: Option<u64>,
     /// The line of each row. Rows past the end of the list follow the last one, a line each.
     pub row_lines: Vec<u64>,
 }
 
 impl Entry {
+    pub const IGNORED_RULE: &str = "boxorder and goalorder tie boxes to goals, but the level is \
+        solved as plain Sokoban, which may take fewer pushes";
+
     /// Empties the entry for a new level, keeping its buffers.
     #[inline]
     pub(super) fn begin(&mut self, notation: Notation, line: u64) {
         self.notation = notation;
         self.line = line;
         self.fault = None;
+        self.ignored_rule = None;
         self.title.clear();
         self.author.clear();
         self.solutions.clear();
@@ -127,108 +130,4 @@ pub(super) fn too_large() -> Box<Fault> {
         Reason::TooLarge,
         format!("expected at most {MAX_SIDE} by {MAX_SIDE} cells"),
     )
-}
-
-/// Where the readers of one file put their levels.
-pub(super) struct EntrySink<'a, 'l> {
-    pub options: &'a ReadOptions,
-    pub levels: u64,
-    pub answers: Option<Answers>,
-    pub deviations: Vec<(u64, &'static str)>,
-    pub has_closed_a_list: bool,
-    /// Whether a judge's input has had its `0 0`.
-    pub is_past_the_end: bool,
-    /// Why the file cannot be read in full.
-    pub problem: Option<String>,
-    file: &'a str,
-    listener: &'a mut Listener<'l>,
-    /// The first level waits here until it is known whether it is the only one, and so may have a
-    /// solution file.
-    first: Option<Entry>,
-}
-
-impl<'a, 'l> EntrySink<'a, 'l> {
-    pub fn new(file: &'a str, options: &'a ReadOptions, listener: &'a mut Listener<'l>) -> Self {
-        Self {
-            options,
-            levels: 0,
-            answers: None,
-            deviations: Vec::new(),
-            has_closed_a_list: false,
-            is_past_the_end: false,
-            problem: None,
-            file,
-            listener,
-            first: None,
-        }
-    }
-
-    #[inline]
-    pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
-        if self.is_past_the_end {
-            return self.pass_over(entry);
-        }
-        if entry.fault.is_none() {
-            entry.fault = entry.puzzle.validate().err();
-        }
-        self.levels += 1;
-        entry.number = self.levels;
-        entry.expected = self
-            .answers
-            .as_mut()
-            .filter(|_| entry.notation == Notation::Digits)
-            .and_then(Answers::next);
-        if self.levels == 1 && !self.options.as_judge {
-            self.first = Some(entry.clone());
-            return ControlFlow::Continue(());
-        }
-        if self.levels == 2 {
-            self.release_first(|_| {})?;
-        }
-        (self.listener)(Event::Level {
-            file: self.file,
-            entry,
-        })
-    }
-
-    /// For a judge, `0 0` is the end. It reads on only to warn of what it leaves out.
-    pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
-        self.is_past_the_end = self.options.as_judge;
-        if self.is_past_the_end && !self.options.looks_past_the_end {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    #[cold]
-    fn pass_over(&mut self, entry: &Entry) -> ControlFlow<()> {
-        let line = entry.line;
-        let reason = format!("line {line}: boards after the closing 0 0 are not judged");
-        (self.listener)(Event::End {
-            file: self.file,
-            ending: Ending {
-                trouble: Some(Trouble::Skipped(reason)),
-                ..Ending::default()
-            },
-        })?;
-        ControlFlow::Break(())
-    }
-
-    pub fn release_first(&mut self, amend: impl FnOnce(&mut Entry)) -> ControlFlow<()> {
-        let Some(mut entry) = self.first.take() else {
-            return ControlFlow::Continue(());
-        };
-        amend(&mut entry);
-        (self.listener)(Event::Level {
-            file: self.file,
-            entry: &entry,
-        })
-    }
-
-    pub fn note_deviation(&mut self, line: u64, what: &'static str) {
-        if self.deviations.iter().all(|&(_, known)| known != what) {
-            self.deviations.push((line, what));
-        }
-    }
 }

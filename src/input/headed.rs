@@ -1,59 +1,101 @@
-//! Boards whose size a header announces: digit grids and letter mazes.
+//! What boards have in common whose size a header announces: digit grids and letter mazes.
 
 use super::entry::Entry;
 use crate::grid::Spot;
 use crate::model::{Fault, Reason};
 
-/// Makes a board of rows that should agree with a header. A cell that is no tile is absent.
-pub(super) fn build(
-    rows: &[Vec<Option<u8>>],
+/// Stands for a word that is no number.
+pub(super) const WORD: u16 = u16::MAX;
+
+#[inline]
+pub(super) fn is_separator(byte: u8) -> bool {
+    matches!(
+        byte,
+        b' ' | b'\t' | b',' | b';' | b'"' | 0x0B | 0x0C | 0xA0 | 0xC2
+    )
+}
+
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| is_separator(byte))
+        .filter(|word| !word.is_empty())
+}
+
+#[inline]
+pub(super) fn number(word: &[u8]) -> u16 {
+    let add_digit = |total: u16, digit: &u8| {
+        total
+            .saturating_mul(10)
+            .saturating_add(u16::from(digit - b'0'))
+            .min(WORD - 1)
+    };
+    // A spreadsheet may write 2 as 2.0.
+    let word = word
+        .strip_suffix(b".0")
+        .filter(|whole| !whole.is_empty())
+        .unwrap_or(word);
+    if word.iter().all(u8::is_ascii_digit) {
+        word.iter().fold(0, add_digit)
+    } else {
+        WORD
+    }
+}
+
+/// A `;` that starts a line begins a comment, unless the line uses more of them as separators.
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    line.trim_ascii_start()
+        .strip_prefix(b";")
+        .is_some_and(|rest| !rest.contains(&b';'))
+}
+
+/// The two numbers of a line that holds nothing else.
+pub(super) fn header_of(line: &[u8]) -> Option<(usize, usize)> {
+    let mut numbers = words(line).map(number);
+    let mut next = || numbers.next().filter(|&number| number != WORD);
+    let pair = (next()?.into(), next()?.into());
+    (numbers.next().is_none() && !is_comment(line)).then_some(pair)
+}
+
+/// Makes a board of rows that should agree with a header.
+pub(super) fn build<Row: AsRef<[Cell]>, Cell>(
+    rows: &[Row],
+    tile_of: impl Fn(&Cell) -> Option<u8>,
     (width, height): (usize, usize),
     cell_name: &str,
     entry: &mut Entry,
 ) -> Result<(), Box<Fault>> {
     let syntax = |message: String| Fault::new(Reason::Syntax, message);
+    let rows = rows.iter().map(Row::as_ref);
     if width == 0 || height == 0 {
         return Err(syntax(
             "expected a header of two numbers above 0".to_owned(),
         ));
     }
-    if width != height && rows.len() == width && rows.iter().all(|row| row.len() == height) {
+    if width != height && rows.len() == width && rows.clone().all(|row| row.len() == height) {
         let message = format!(
             "expected {height} rows of {width} cells, found {width} rows of {height}; \
              exchange the header's numbers"
         );
         return Err(Fault::new(Reason::SwappedHeader, message));
     }
-    for (row, cells) in rows.iter().enumerate() {
+    let board = &mut entry.puzzle.board;
+    for (row, cells) in rows.clone().enumerate() {
         if cells.len() != width {
-            return Err(syntax(format!(
-                "expected {width} cells in the row, found {}",
-                cells.len()
-            ))
-            .at(Spot {
-                row,
-                column: cells.len().min(width),
-            }));
+            let message = format!("expected {width} cells in the row, found {}", cells.len());
+            let column = cells.len().min(width);
+            return Err(syntax(message).at(Spot { row, column }));
         }
-        if let Some(column) = cells.iter().position(Option::is_none) {
-            return Err(
-                syntax(format!("expected {cell_name} in the cell")).at(Spot { row, column })
-            );
+        for (column, cell) in cells.iter().enumerate() {
+            let stray = || syntax(format!("expected {cell_name} in the cell"));
+            let tile = tile_of(cell).ok_or_else(|| stray().at(Spot { row, column }))?;
+            board.cells.push(tile);
         }
     }
     if rows.len() != height {
+        let found = rows.len();
         return Err(syntax(format!(
-            "expected {height} rows after the header, found {}",
-            rows.len()
+            "expected {height} rows after the header, found {found}"
         )));
     }
-    entry.puzzle.board.reset(width, height);
-    entry
-        .puzzle
-        .board
-        .cells
-        .iter_mut()
-        .zip(rows.iter().flatten().flatten())
-        .for_each(|(cell, &tile)| *cell = tile);
+    (board.width, board.height) = (width, height);
     Ok(())
 }

@@ -1,54 +1,17 @@
-//! A stream as lines with lookahead, whatever its line ends and encoding.
+//! A stream as lines with lookahead, whatever its line ends.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use super::encoding::BYTE_ORDER_MARK;
 
-pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
+const MAX_LINE_BYTES: usize = 64 << 20;
 /// Readers see the end of the file when they look further ahead than this.
-const MAX_LOOKAHEAD: usize = 20_000;
+const MAX_LOOKAHEAD_BYTES: usize = 64 << 20;
 const READ_BYTES: usize = 128 << 10;
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-
-/// Strict UTF-8, or else Windows-1252.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(
-        |_| WINDOWS_1252.decode_without_bom_handling(bytes).0,
-        Cow::Borrowed,
-    )
-}
-
-/// The encoding that a file's first bytes declare or betray, if lines cannot be decoded by
-/// [`decode`].
-pub(super) fn foreign_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    let declared = || {
-        let declaration = head
-            .strip_prefix(b"<?xml")?
-            .split(|&byte| byte == b'>')
-            .next()?;
-        let value = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
-        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-        Encoding::for_label(value.split(|byte| b"\"'".contains(byte)).nth(1)?)
-            .filter(|label| label.is_ascii_compatible())
-    };
-    let unmarked_utf16 = |encoding, text: usize| {
-        let is_ascii_unit = |unit: &[u8]| unit[text] != 0 && unit[1 - text] == 0;
-        let units = head.chunks_exact(2).take(64);
-        (units.len() >= 4
-            && units.clone().filter(|unit| is_ascii_unit(unit)).count() * 10 >= units.len() * 9)
-            .then_some(encoding)
-    };
-    let marked = Encoding::for_bom(head).map(|(encoding, _)| encoding);
-    marked
-        .or_else(declared)
-        .or_else(|| unmarked_utf16(UTF_16LE, 0))
-        .or_else(|| unmarked_utf16(UTF_16BE, 1))
-        .filter(|&found| found != UTF_8)
-}
+/// What a file is shows in so many bytes.
+pub(super) const HEAD_BYTES: usize = 8 << 10;
 
 pub(super) struct Lines<'a> {
     source: Box<dyn Read + 'a>,
@@ -58,7 +21,13 @@ pub(super) struct Lines<'a> {
     split: usize,
     ahead: VecDeque<Range<usize>>,
     consumed: u64,
+    /// The bytes that have left the buffer.
+    dropped: u64,
     at_end: bool,
+    /// Whether the writer may be waiting for an answer to what it has sent.
+    is_dialogue: bool,
+    /// If not, the stream seems to end with what has arrived.
+    may_wait: bool,
     /// Why reading ended early.
     pub error: Option<io::Error>,
 }
@@ -74,18 +43,47 @@ impl<'a> Lines<'a> {
             split: 0,
             ahead,
             consumed: 0,
+            dropped: 0,
             at_end: false,
+            is_dialogue: false,
+            may_wait: true,
             error: None,
         }
     }
 
-    /// For a stream that begins after so many lines of its file.
-    pub fn after(mut self, lines: u64) -> Self {
-        self.consumed = lines;
-        self
+    pub fn in_dialogue(self, is_dialogue: bool) -> Self {
+        Self {
+            is_dialogue,
+            ..self
+        }
     }
 
-    /// The bytes that are left, as a stream. No line may have been looked at.
+    /// If so, readers must not look past the end of a sound board.
+    #[inline]
+    pub fn is_dialogue(&self) -> bool {
+        self.is_dialogue
+    }
+
+    /// In a dialogue, `look` sees only what has arrived.
+    #[inline]
+    pub fn without_waiting<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.may_wait, !self.is_dialogue);
+        let seen = look(self);
+        self.may_wait = before;
+        seen
+    }
+
+    /// The first bytes. A dialogue waits only for a line of them, unless that is markup.
+    pub fn head(&mut self) -> &[u8] {
+        let is_enough = |head: &[u8]| head.contains(&b'\n') && !head.contains(&b'<');
+        while self.filled < HEAD_BYTES
+            && !(self.is_dialogue && is_enough(&self.buffer[..self.filled]))
+            && self.refill()
+        {}
+        &self.buffer[..self.filled.min(HEAD_BYTES)]
+    }
+
+    /// The bytes from the current line on.
     pub fn into_stream(mut self) -> impl Read + 'a {
         struct Failing(Option<io::Error>);
         impl Read for Failing {
@@ -94,18 +92,10 @@ impl<'a> Lines<'a> {
             }
         }
         self.buffer.truncate(self.filled);
-        io::Cursor::new(self.buffer)
-            .chain(Failing(self.error))
-            .chain(self.source)
-    }
-
-    pub fn transcoded_from(self, encoding: &'static Encoding) -> Self {
-        Self::new(
-            DecodeReaderBytesBuilder::new()
-                .encoding(Some(encoding))
-                .strip_bom(true)
-                .build(self.into_stream()),
-        )
+        let start = self.start();
+        let mut buffered = io::Cursor::new(self.buffer);
+        buffered.set_position(start as u64);
+        buffered.chain(Failing(self.error)).chain(self.source)
     }
 
     /// The bytes from the current line on: at least `wanted`, unless the stream ends first.
@@ -128,6 +118,12 @@ impl<'a> Lines<'a> {
         self.ahead.front().map_or(self.split, |line| line.start)
     }
 
+    /// How many bytes have been consumed.
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.start() as u64
+    }
+
     /// The number, from 1, of the line this far ahead.
     #[inline]
     pub fn number(&self, index: usize) -> u64 {
@@ -137,16 +133,36 @@ impl<'a> Lines<'a> {
     /// The line this far ahead, without its end.
     #[inline]
     pub fn get(&mut self, index: usize) -> Option<&[u8]> {
-        while self.ahead.len() <= index {
-            if index > MAX_LOOKAHEAD || !self.split_line() {
-                return None;
+        (self.look_ahead(index + 1) > index).then(|| self.text(&self.ahead[index]))
+    }
+
+    /// Makes up to so many lines ready for [`seen`](Self::seen), and says how many are.
+    #[inline]
+    pub fn look_ahead(&mut self, count: usize) -> usize {
+        while self.ahead.len() < count {
+            let held = self.split - self.start() + self.ahead.len() * size_of::<Range<usize>>();
+            if held > MAX_LOOKAHEAD_BYTES || !self.split_line() {
+                return self.ahead.len();
             }
         }
-        // Files joined with `cat` have byte-order marks in the middle, and DOS ends a file with
-        // Ctrl-Z.
-        let line = &self.buffer[self.ahead[index].clone()];
+        count
+    }
+
+    /// Lines that have been looked at.
+    #[inline]
+    pub fn seen(
+        &self,
+        indices: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = &[u8]> + ExactSizeIterator {
+        self.ahead.range(indices).map(|bytes| self.text(bytes))
+    }
+
+    /// Files joined with `cat` have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
+    #[inline]
+    fn text(&self, bytes: &Range<usize>) -> &[u8] {
+        let line = &self.buffer[bytes.clone()];
         let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
-        Some(line.strip_suffix(b"\x1A").unwrap_or(line))
+        line.strip_suffix(b"\x1A").unwrap_or(line)
     }
 
     /// Consumes lines that have been looked at.
@@ -175,6 +191,7 @@ impl<'a> Lines<'a> {
             let line_end = match rest[searched..] {
                 [b'\r', b'\n', ..] => 2,
                 [b'\n', ..] | [b'\r', _, ..] => 1,
+                _ if !self.at_end && !self.may_wait => return false,
                 _ if !self.at_end => {
                     self.refill();
                     continue;
@@ -192,7 +209,7 @@ impl<'a> Lines<'a> {
 
     #[cold]
     fn refill(&mut self) -> bool {
-        if self.at_end {
+        if self.at_end || !self.may_wait {
             return false;
         }
         if self.filled == self.buffer.len() {
@@ -201,6 +218,7 @@ impl<'a> Lines<'a> {
             self.ahead
                 .iter_mut()
                 .for_each(|line| *line = line.start - start..line.end - start);
+            self.dropped += start as u64;
             self.filled -= start;
             self.split -= start;
             // The buffer starts small, since most files are.
@@ -217,67 +235,5 @@ impl<'a> Lines<'a> {
             Err(error) => (self.error, self.at_end) = (Some(error), true),
         }
         !self.at_end
-    }
-}
-
-/// The lines as UTF-8 with `\n` ends, one at a time, for parsers from other crates.
-pub(super) struct Utf8Stream<'s, 'a> {
-    lines: &'s mut Lines<'a>,
-    line: Vec<u8>,
-    taken: usize,
-    /// Bytes handed out since the parser last finished an item.
-    item_bytes: usize,
-}
-
-impl<'s, 'a> Utf8Stream<'s, 'a> {
-    pub fn new(lines: &'s mut Lines<'a>) -> Self {
-        Self {
-            lines,
-            line: Vec::new(),
-            taken: 0,
-            item_bytes: 0,
-        }
-    }
-
-    /// The number of the line that is being read.
-    pub fn line(&self) -> u64 {
-        self.lines.consumed
-    }
-
-    /// Says that the parser has let go of what it read. A quote that never closes would otherwise
-    /// hold the whole file.
-    pub fn finish_item(&mut self) {
-        self.item_bytes = 0;
-    }
-}
-
-impl BufRead for Utf8Stream<'_, '_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.item_bytes > 2 * MAX_LINE_BYTES {
-            return Err(io::Error::other("a quote or tag is never closed"));
-        }
-        if self.taken == self.line.len()
-            && let Some(line) = self.lines.get(0)
-        {
-            self.line.clear();
-            self.line.extend_from_slice(decode(line).as_bytes());
-            self.line.push(b'\n');
-            self.taken = 0;
-            self.lines.advance(1);
-        }
-        Ok(&self.line[self.taken..])
-    }
-
-    fn consume(&mut self, amount: usize) {
-        self.taken += amount;
-        self.item_bytes += amount;
-    }
-}
-
-impl Read for Utf8Stream<'_, '_> {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = self.fill_buf()?.read(into)?;
-        self.consume(count);
-        Ok(count)
     }
 }

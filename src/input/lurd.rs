@@ -1,11 +1,15 @@
 //! Solutions in LURD notation.
 
+use super::encoding::decode;
 use super::run_length::{RunLengthError, expand};
 use crate::game::{Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{ReplayError, Solution};
 
 const MAX_MOVES: usize = 32 << 20;
+/// What run-lengths may expand to, so that a small file stays small.
+const MOVES_FOR_ANY_TEXT: usize = 10_000;
+const MOVES_A_CHARACTER: usize = 1000;
 
 /// A solution that came with its level. It has not been checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,9 +33,10 @@ pub(crate) fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
         .copied()
         .filter(|&byte| !byte.is_ascii_whitespace() && byte != b'*')
         .collect();
-    let letters = expand(&packed, MAX_MOVES).map_err(|error| match error {
+    let limit = (packed.len() * MOVES_A_CHARACTER).clamp(MOVES_FOR_ANY_TEXT, MAX_MOVES);
+    let letters = expand(&packed, limit).map_err(|error| match error {
         RunLengthError::TooLarge => ReplayError::unplayable(format!(
-            "it has more than {MAX_MOVES} moves or nests too deep"
+            "it nests too deep, or has more than {limit} moves, the most for a text of its length"
         )),
         RunLengthError::Malformed(_) => {
             ReplayError::unplayable("a count or bracket in it belongs to nothing")
@@ -39,34 +44,10 @@ pub(crate) fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
     })?;
     let direction = |(index, &letter): (usize, &u8)| {
         let complaint = || {
-            format!(
-                "step {} is '{}', not one of l, u, r and d",
-                index + 1,
-                letter.escape_ascii()
-            )
+            let stray = decode(&letters[index..]).chars().next().unwrap_or_default();
+            format!("step {} is {stray:?}, not one of l, u, r and d", index + 1)
         };
         Direction::from_letter(letter).ok_or_else(|| ReplayError::unplayable(complaint()))
     };
     letters.iter().enumerate().map(direction).collect()
-}
-
-/// Whether a line could be part of a block of moves, reverse play and several players included.
-pub(super) fn is_move_line(line: &[u8]) -> bool {
-    let is_move = |byte: &u8| b"lurdLURD".contains(byte);
-    line.iter()
-        .all(|byte| is_move(byte) || byte.is_ascii_digit() || b" \t()[]{}*".contains(byte))
-        && line.iter().any(is_move)
-}
-
-/// Whether a block of moves claims to solve its level. Saved games and reverse play do not, and
-/// moves that end in a count are in some other notation.
-pub(super) fn is_solution(title: &str, moves: &[u8]) -> bool {
-    let title = title.to_lowercase();
-    let moves = moves.trim_ascii();
-    let is_unfinished = ["savegame", "snapshot", "saved game"]
-        .iter()
-        .any(|word| title.contains(word));
-    !is_unfinished
-        && !moves.starts_with(b"[")
-        && moves.last().is_some_and(|last| !last.is_ascii_digit())
 }

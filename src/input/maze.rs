@@ -1,125 +1,117 @@
 //! Letter mazes: a header of height and width, then rows of `# . S B T`.
 
-use std::ops::ControlFlow;
-
-use super::digits::header_of;
-use super::entry::{Entry, EntrySink, Notation, too_large};
-use super::headed::build;
-use super::lines::{Lines, decode};
+use super::encoding::decode;
+use super::entry::{Entry, Notation, too_large};
+use super::headed::{build, header_of};
+use super::lines::Lines;
 use crate::grid::{MAX_SIDE, tile};
+use crate::model::{Fault, Reason};
 
-fn tile_of(letter: u8) -> Option<u8> {
-    [
-        tile::WALL,
-        tile::FLOOR,
-        tile::PLAYER,
-        tile::PIECE,
-        tile::GOAL,
-    ]
-    .into_iter()
-    .zip(b"#.SBT")
-    .find(|(_, known)| **known == letter)
-    .map(|(tile, _)| tile)
+fn tile_of(letter: &u8) -> Option<u8> {
+    Some(match letter {
+        b'#' => tile::WALL,
+        b'.' => tile::FLOOR,
+        b'S' => tile::PLAYER,
+        b'B' => tile::PIECE,
+        b'T' => tile::GOAL,
+        _ => return None,
+    })
 }
 
 /// A row may have a stray letter, as long as most of it is maze.
-fn is_row(line: &[u8]) -> bool {
-    let known = line
-        .iter()
-        .filter(|&&letter| tile_of(letter).is_some())
-        .count();
+pub(super) fn is_row(line: &[u8]) -> bool {
+    let known = line.iter().filter_map(tile_of).count();
     known > 0 && known * 2 >= line.len()
 }
 
-pub(super) fn starts_list(lines: &mut Lines) -> bool {
-    if lines.get(0).and_then(header_of).is_none() {
+/// Whether the current line is a header with a maze below it.
+pub(super) fn starts(lines: &mut Lines) -> bool {
+    let Some((height, _)) = lines.get(0).and_then(header_of) else {
         return false;
-    }
+    };
     // An XSB board under a title of two numbers has a player and a box. A maze may have one such
     // sign by mistake.
     let mut own_letters = 0;
     let mut xsb_signs = 0;
-    for index in 1.. {
-        let Some(row) = lines
-            .get(index)
-            .map(<[u8]>::trim_ascii)
-            .filter(|row| row.is_empty() || is_row(row))
-        else {
+    let mut rows = 0;
+    for index in 1..=2 * MAX_SIDE {
+        let row = lines.get(index).map(<[u8]>::trim_ascii);
+        let Some(row) = row.filter(|row| row.is_empty() || is_row(row)) else {
             break;
         };
         own_letters += row.iter().filter(|letter| b"ST".contains(letter)).count();
         xsb_signs += row.iter().filter(|sign| b"@$*+".contains(sign)).count();
+        rows += usize::from(!row.is_empty());
+        if rows == height && own_letters > 0 {
+            break;
+        }
     }
     own_letters > 0 && xsb_signs < 2
 }
 
-pub(super) fn read(
-    lines: &mut Lines,
-    mut title: Option<String>,
-    sink: &mut EntrySink,
-) -> ControlFlow<()> {
-    let mut entry = Entry::default();
-    while let Some(line) = lines.get(0) {
-        match header_of(line) {
-            Some((0, 0)) => {
-                lines.advance(1);
-                return sink.pass_end_mark();
-            }
-            Some((height, width)) => {
-                if super::digits::starts_list(lines, sink.options) {
-                    break;
-                }
-                entry.begin(Notation::Maze, lines.number(0));
-                entry.title = title.take().unwrap_or_default();
-                lines.advance(1);
-                read_rows(lines, (width, height), &mut entry);
-                sink.emit(&mut entry)?;
-            }
-            None => {
-                let text = decode(line).trim_matches([' ', '\t', ';']).to_owned();
-                if super::collection::starts_board(lines) {
-                    break;
-                }
-                title = Some(text).filter(|text| !text.is_empty()).or(title);
-                lines.advance(1);
-            }
+/// Whether the lines from here on are a whole maze but for its header.
+pub(super) fn starts_headless(lines: &mut Lines) -> bool {
+    let mut pieces = 0;
+    for index in 0..64 {
+        let row = lines.get(index).map_or(&[][..], <[u8]>::trim_ascii);
+        let tiles = row
+            .iter()
+            .try_fold(0, |all, letter| Some(all | tile_of(letter)?));
+        match tiles.filter(|_| !row.is_empty()) {
+            Some(tiles) => pieces |= tiles & !tile::WALL,
+            None => break,
         }
     }
-    ControlFlow::Continue(())
+    pieces == tile::PLAYER | tile::PIECE | tile::GOAL
 }
 
-fn read_rows(lines: &mut Lines, (width, height): (usize, usize), entry: &mut Entry) {
-    let mut rows: Vec<Vec<u8>> = Vec::new();
-    let mut is_too_large = width.max(height) > MAX_SIDE;
-    let mut after_blank = false;
-    while let Some(row) = lines.get(0).map(<[u8]>::trim_ascii) {
-        let is_complete = rows.len() >= height;
-        if !row.is_empty() {
-            let fits = !is_complete && row.len() == width && header_of(row).is_none();
-            if !(is_row(row) || fits) || is_complete && after_blank {
-                break;
-            }
-            is_too_large |= row.len() > MAX_SIDE || rows.len() == MAX_SIDE;
-            if !is_too_large {
-                rows.push(row.to_vec());
-                entry.row_lines.push(lines.number(0));
-            }
-        }
-        after_blank = lines
-            .get(0)
-            .is_some_and(|line| line.trim_ascii().is_empty());
-        lines.advance(1);
-    }
-    let cells: Vec<Vec<_>> = rows
-        .iter()
-        .map(|row| row.iter().map(|&letter| tile_of(letter)).collect())
-        .collect();
-    let built = if is_too_large {
-        Err(too_large())
+/// Reads the maze whose header is the current line, or which has none and starts there.
+pub(super) fn read(lines: &mut Lines, entry: &mut Entry) {
+    entry.begin(Notation::Maze, lines.number(0));
+    let header = lines.get(0).and_then(header_of);
+    lines.advance(header.is_some().into());
+    let (height, width) = header.unwrap_or_default();
+    let rows = read_rows(lines, (width, height), &mut entry.row_lines);
+    let is_too_large = |rows: &[Vec<u8>]| {
+        let longest = rows.iter().map(Vec::len).fold(width, usize::max);
+        longest.max(height).max(rows.len()) > MAX_SIDE
+    };
+    let built = if is_too_large(&rows) {
+        return entry.reject(too_large());
+    } else if header.is_some() {
+        build(&rows, tile_of, (width, height), "one of # . S B T", entry)
     } else {
-        build(&cells, (width, height), "one of # . S B T", entry)
+        let message = "expected a header of height and width above this maze; without headers, \
+            mazes need --legend leetcode";
+        Err(Fault::new(Reason::Syntax, message))
     };
     if let Err(fault) = built {
         entry.reject(fault.showing(rows.iter().map(|row| decode(row).into()).collect()));
     }
+}
+
+/// Of what is past the limits, it keeps only enough to show that.
+fn read_rows(
+    lines: &mut Lines,
+    (width, height): (usize, usize),
+    row_lines: &mut Vec<u64>,
+) -> Vec<Vec<u8>> {
+    let mut rows: Vec<Vec<u8>> = Vec::new();
+    let is_dialogue = lines.is_dialogue();
+    while !(is_dialogue && height > 0 && rows.len() == height) {
+        let line = lines.number(0);
+        let Some(row) = lines.get(0).map(<[u8]>::trim_ascii) else {
+            break;
+        };
+        let is_complete = rows.len() >= height;
+        let fits = row.is_empty() || row.len() == width && header_of(row).is_none();
+        if !is_row(row) && (is_complete || !fits) {
+            break;
+        } else if !row.is_empty() && rows.len() <= MAX_SIDE {
+            rows.push(row[..row.len().min(MAX_SIDE + 1)].to_vec());
+            row_lines.push(line);
+        }
+        lines.advance(1);
+    }
+    rows
 }

@@ -1,13 +1,23 @@
 //! SLC: XML with one `Level` element a level and one `L` a row. A DTD is never loaded.
+//!
+//! The text is cut before each `<Level`, and the pieces are parsed one by one. So a quote or tag that
+//! never ends costs one level.
 
 use std::ops::ControlFlow;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::entry::{Entry, EntrySink, Notation};
-use super::lines::{Lines, Utf8Stream};
-use super::xsb::{Rows, tidied};
+use super::encoding::decode;
+use super::entry::{Entry, Notation};
+use super::lines::Lines;
+use super::sink::EntrySink;
+use super::xsb::{Rows, is_sound_row, tidied};
+use crate::grid::MAX_SIDE;
+use crate::model::{Fault, Reason};
+
+/// Enough for the largest board.
+const MAX_PIECE_BYTES: usize = 16 << 20;
 
 pub(super) fn is_slc(head: &[u8]) -> bool {
     let has = |tag: &str| memchr::memmem::find(head, tag.as_bytes()).is_some();
@@ -16,77 +26,61 @@ pub(super) fn is_slc(head: &[u8]) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
-    let mut xml = Reader::from_reader(Utf8Stream::new(lines));
-    // Damage to one level must not cost the others, so nothing but tags that never end is fatal.
-    let config = xml.config_mut();
-    config.check_end_names = false;
-    config.allow_unmatched_ends = true;
-    config.allow_dangling_amp = true;
-    config.expand_empty_elements = true;
-
     let mut slc = Slc::default();
-    let mut buffer = Vec::new();
-    let mut is_closed = true;
+    let mut piece = String::new();
+    let mut first_line = 1;
+    let mut is_in_comment = false;
     loop {
-        buffer.clear();
-        xml.get_mut().finish_item();
-        let event = xml.read_event_into(&mut buffer);
-        let line = xml.get_ref().line();
-        match event {
-            Ok(Event::Start(tag)) => match tag.local_name().as_ref() {
-                "SokobanLevels" => is_closed = false,
-                "LevelCollection" => {
-                    slc.pack_author = attribute(&tag, "Copyright").unwrap_or_default()
-                }
-                "Level" => {
-                    slc.close_level(sink)?;
-                    slc.open_level(line);
-                    slc.entry.title = attribute(&tag, "Id").unwrap_or_default();
-                    slc.entry.author =
-                        attribute(&tag, "Copyright").unwrap_or_else(|| slc.pack_author.clone());
-                }
-                "L" => slc.open_row(line),
-                _ => slc.text("<"),
-            },
-            Ok(Event::End(tag)) => match tag.local_name().as_ref() {
-                "SokobanLevels" => is_closed = true,
-                "Level" => slc.close_level(sink)?,
-                "L" => slc.close_row(),
-                _ => slc.text("<"),
-            },
-            Ok(Event::Text(text)) => slc.text(&text),
-            Ok(Event::CData(text)) => slc.text(&text),
-            Ok(Event::GeneralRef(name)) => slc.text(
-                name.resolve_char_ref()
-                    .ok()
-                    .flatten()
-                    .unwrap_or('&')
-                    .encode_utf8(&mut [0; 4]),
-            ),
-            Ok(Event::Eof) if is_closed && !slc.has_level => return ControlFlow::Continue(()),
-            Ok(Event::Eof) => {
-                sink.problem = Some(format!("line {line}: the XML is cut short"));
-                return slc.close_level(sink);
-            }
-            Ok(_) => {}
-            Err(error) => {
-                sink.problem = Some(format!("line {line}: {error}"));
-                return slc.close_level(sink);
+        let number = lines.number(0);
+        let Some(line) = lines.get(0).map(decode) else {
+            break;
+        };
+        let mut copied = 0;
+        for (at, _) in line.match_indices(['<', '-']) {
+            let rest = &line[at..];
+            is_in_comment = rest.starts_with("<!--") || is_in_comment && !rest.starts_with("-->");
+            if begins_level(rest) && !is_in_comment {
+                piece += &line[std::mem::replace(&mut copied, at)..at];
+                slc.read_piece(&piece, std::mem::replace(&mut first_line, number), sink)?;
+                piece.clear();
             }
         }
+        piece += &line[copied..];
+        piece.push('\n');
+        lines.advance(1);
+        if piece.len() > MAX_PIECE_BYTES {
+            let limit = MAX_PIECE_BYTES >> 20;
+            sink.problem = Some(format!(
+                "line {number}: {limit} MiB of XML without a new level"
+            ));
+            return slc.close_level(sink);
+        }
     }
+    slc.read_piece(&piece, first_line, sink)?;
+    if slc.is_open || slc.has_level || is_in_comment {
+        sink.problem = Some(format!(
+            "line {}: the XML is cut short",
+            lines.number(0) - 1
+        ));
+    }
+    slc.close_level(sink)
+}
+
+fn begins_level(text: &str) -> bool {
+    let rest = text.strip_prefix("<Level");
+    rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let found = tag
-        .attributes()
+    let mut attributes = tag.attributes();
+    let found = attributes
         .with_checks(false)
         .flatten()
-        .find(|attribute| attribute.key.as_ref() == name)?;
+        .find(|found| found.key.as_ref() == name)?;
     // A bare `&` in a title is not worth losing the title for.
+    let value = found.normalized_value(XmlVersion::Explicit1_0);
     Some(
-        found
-            .normalized_value(XmlVersion::Explicit1_0)
+        value
             .unwrap_or_else(|_| found.value.clone())
             .trim()
             .to_owned(),
@@ -95,18 +89,113 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
 
 #[derive(Default)]
 struct Slc {
+    /// Whether the root element has yet to end.
+    is_open: bool,
     pack_author: String,
     entry: Entry,
     has_level: bool,
     rows: Rows,
     /// The open row and its line.
     row: Option<(String, u64)>,
+    /// How many elements that are not SLC's own stand open within the level.
+    foreign_depth: usize,
+    /// Rows outside any level, since the last one, and where they began.
+    stray_rows: Option<(usize, u64)>,
 }
 
 impl Slc {
+    fn read_piece(&mut self, piece: &str, mut line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
+        let mut xml = Reader::from_str(piece);
+        let config = xml.config_mut();
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
+        config.allow_dangling_amp = true;
+        config.expand_empty_elements = true;
+        let mut counted = 0;
+        loop {
+            let position = (xml.buffer_position() as usize).clamp(counted, piece.len());
+            line += memchr::memchr_iter(b'\n', &piece.as_bytes()[counted..position]).count() as u64;
+            counted = position;
+            match xml.read_event() {
+                Ok(Event::Eof) => return self.report_stray_rows(sink),
+                Ok(event) => self.take(event, line, sink)?,
+                Err(error) => {
+                    if position == 0 && begins_level(piece) {
+                        self.close_level(sink)?;
+                        self.open_level(line);
+                    } else if !self.has_level {
+                        sink.problem = Some(format!("line {line}: {error}"));
+                    }
+                    self.fail(line, format!("the XML is not well formed: {error}"));
+                    return self.close_level(sink);
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, event: Event, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
+        match event {
+            Event::Start(tag) => {
+                self.start(&tag, line, sink)?;
+                if tag.local_name().as_ref() != "Level" && tag.contains("</") {
+                    self.fail(line, "a tag lacks its >".to_owned());
+                }
+            }
+            Event::End(tag) => match tag.local_name().as_ref() {
+                "SokobanLevels" => self.is_open = false,
+                "Level" => self.close_level(sink)?,
+                "L" if self.row.is_some() => self.close_row(),
+                name if self.row.is_none() && self.foreign_depth > 0 && name != "L" => {
+                    self.foreign_depth -= 1;
+                }
+                name => self.fail(line, format!("found </{name:.20}>, which closes nothing")),
+            },
+            Event::Text(text) => self.text(&text, line),
+            Event::CData(text) => self.text(&text, line),
+            Event::GeneralRef(name) => {
+                let sign = name.resolve_char_ref().ok().flatten().unwrap_or('&');
+                self.text(sign.encode_utf8(&mut [0; 4]), line);
+            }
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn start(&mut self, tag: &BytesStart, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
+        match tag.local_name().as_ref() {
+            "SokobanLevels" => self.is_open = true,
+            "LevelCollection" => self.pack_author = attribute(tag, "Copyright").unwrap_or_default(),
+            "Level" => {
+                self.close_level(sink)?;
+                self.open_level(line);
+                self.entry.title = attribute(tag, "Id").unwrap_or_default();
+                self.entry.author = attribute(tag, "Copyright").unwrap_or(self.pack_author.clone());
+                if tag.contains("<L") {
+                    self.fail(
+                        line,
+                        "the tag of the level lacks its > or a quote".to_owned(),
+                    );
+                }
+            }
+            "L" => self.open_row(line),
+            name if self.row.is_some() => self.fail(line, format!("found <{name:.20}> in a row")),
+            _ => self.foreign_depth += 1,
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Outside a level, damage costs nothing unless rows go with it.
+    fn fail(&mut self, line: u64, message: String) {
+        if self.has_level {
+            self.rows
+                .fail(Fault::new(Reason::Syntax, message).on_line(line));
+        }
+    }
+
     fn open_level(&mut self, line: u64) {
         self.entry.begin(Notation::Xsb, line);
         self.has_level = true;
+        self.foreign_depth = 0;
     }
 
     fn open_row(&mut self, line: u64) {
@@ -120,14 +209,25 @@ impl Slc {
         self.row = Some((String::new(), line));
     }
 
-    fn text(&mut self, text: &str) {
-        // Past the widest row, it is enough to know that there was more.
-        if let Some((row, _)) = self
-            .row
-            .as_mut()
-            .filter(|(row, _)| row.len() <= 4 * crate::grid::MAX_SIDE)
-        {
-            row.push_str(text);
+    fn text(&mut self, text: &str, line: u64) {
+        let is_a_row = || text.len() > 2 && is_sound_row(text.trim().as_bytes());
+        match &mut self.row {
+            // Past the widest row, it is enough to know that there was more.
+            Some((row, _)) if row.len() > 4 * MAX_SIDE => {}
+            Some((row, _)) => row.push_str(text),
+            None if text.trim().is_empty() => {}
+            None if self.has_level && (self.foreign_depth == 0 || is_a_row()) => {
+                self.fail(line, "expected each row between <L> and </L>".to_owned());
+            }
+            None if is_a_row() => self.stray_rows.get_or_insert((0, line)).0 += 1,
+            None => {}
+        }
+    }
+
+    fn report_stray_rows(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        match self.stray_rows.take() {
+            Some((2.., line)) => sink.report_unread(line, "its tags should be Level and L"),
+            _ => ControlFlow::Continue(()),
         }
     }
 

@@ -119,11 +119,11 @@ fn identity(
     ))
 }
 
-/// The files under `arguments`, in order. `is_output` says which files and folders belong to a run.
+/// The files under `arguments`, in order. `is_output` says which files belong to a run.
 pub(crate) fn walk<'a>(
     arguments: &'a [PathBuf],
     globs: &'a Globs,
-    is_output: fn(&Path, bool) -> bool,
+    is_output: fn(&Path) -> bool,
 ) -> impl Iterator<Item = Source> + 'a {
     let mut seen = HashSet::new();
     let mut has_read_input = false;
@@ -190,7 +190,7 @@ pub(crate) fn walk<'a>(
             let is_wanted = entry.depth() == 0
                 || !is_hidden(path)
                     && globs.allow([path, entry.relative_path()], is_folder)
-                    && !is_output(path, is_folder);
+                    && (is_folder || !is_output(path));
             match is_wanted.then(|| {
                 identity(path).map(|(identity, metadata)| seen.insert(identity).then_some(metadata))
             }) {

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 
 use super::Record;
 use super::records::ChunkRecords;
-use super::summary::{FileNote, Group, Named, Summary, Tallies};
+use super::summary::{FileNote, FileWarning, Group, Named, Summary, Tallies};
 use super::tally::{Leaders, Tally};
 use crate::duplicates::FileNames;
 use crate::input::Trouble;
@@ -46,6 +46,7 @@ impl Statistics {
             closing: run.closing,
             skipped_files: Vec::new(),
             unreadable_files: Vec::new(),
+            warnings: Vec::new(),
             invalid: Vec::new(),
             expects_all_shards: run.expects_all_shards,
             files: 0,
@@ -83,6 +84,9 @@ impl Statistics {
                 file: file.clone(),
                 reason: reason.clone(),
             });
+        }
+        for (file, warning) in loaded.chunk.warnings.iter().cloned() {
+            self.summary.warnings.push(FileWarning { file, warning });
         }
         for file in &loaded.chunk.files {
             if file.is_new {

@@ -7,6 +7,7 @@ use super::Record;
 use super::tally::{Leaders, Tally, seconds};
 use crate::duplicates::FileNames;
 use crate::game::Game;
+use crate::input::Warning;
 use crate::model::{Reason, Score, Status};
 use crate::store::{Closing, Manifest};
 
@@ -59,12 +60,20 @@ pub(crate) struct FileNote {
     pub reason: String,
 }
 
+#[derive(Serialize)]
+pub(crate) struct FileWarning {
+    pub file: String,
+    #[serde(flatten)]
+    pub warning: Warning,
+}
+
 /// The run as a whole.
 pub(crate) struct Summary {
     pub manifest: Manifest,
     pub closing: Closing,
     pub skipped_files: Vec<FileNote>,
     pub unreadable_files: Vec<FileNote>,
+    pub warnings: Vec<FileWarning>,
     /// The first few invalid levels.
     pub invalid: Vec<Named>,
     /// Whether the run was meant to hold every shard.

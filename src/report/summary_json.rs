@@ -48,6 +48,8 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
             "paths": first(&settings.paths, longest_list),
             "globs": first(&settings.globs, longest_list),
             "game": settings.game,
+            "legend": settings.legend,
+            "encoding": settings.encoding,
             "field": settings.field,
             "id_field": settings.id_field,
             "objective": settings.rules.objective,
@@ -63,6 +65,7 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
         },
         "skipped_files": first(&summary.skipped_files, longest_list),
         "unreadable_files": first(&summary.unreadable_files, longest_list),
+        "warnings": first(&summary.warnings, longest_list),
     })
 }
 

@@ -56,18 +56,17 @@ impl Report {
     }
 }
 
-/// Whether the walk should pass over this: a run folder, or what a run wrote into a folder that is
-/// being walked.
-pub(crate) fn is_run_output(path: &Path, is_folder: bool) -> bool {
+pub(crate) fn is_run_folder(path: &Path) -> bool {
+    path.join(JOURNAL).exists()
+}
+
+/// Whether a run has written this file, so that the walk should pass over it.
+pub(crate) fn is_run_output(path: &Path) -> bool {
     let is_named = |name: &str| path.file_name().is_some_and(|own| own == name);
-    if is_folder {
-        path.join(JOURNAL).exists()
-    } else {
-        [JOURNAL, LISTING]
-            .into_iter()
-            .chain(Report::all().map(Report::file_name))
-            .any(is_named)
-            && path.with_file_name(JOURNAL).exists()
+    let is_in_a_run = || path.with_file_name(JOURNAL).exists();
+    match Report::all().find(|report| is_named(report.file_name())) {
+        Some(report) => is_in_a_run() && !matches!(owner(path, report), Ok(Owner::SomebodyElse)),
+        None => (is_named(JOURNAL) || is_named(LISTING)) && is_in_a_run(),
     }
 }
 

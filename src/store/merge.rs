@@ -6,6 +6,7 @@ use super::listing::Chunks;
 use super::{
     Batch, Chunk, ChunkWriter, Closing, Folder, JournalReader, Listed, Manifest, Origin, Run, Saved,
 };
+use crate::input::{Trouble, Warning};
 
 /// Writes the union of `runs` into `folder`. `manifest` is their common one.
 pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Result<Run> {
@@ -15,6 +16,7 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
         match step {
             Step::File(name) => chunks.file(name),
             Step::Trouble(name, trouble) => chunks.trouble(name, trouble),
+            Step::Warning(name, warning) => chunks.warning(name, warning),
             Step::Level { level, .. } => chunks.level(&level),
         }
         listing.drain(&mut chunks)
@@ -163,7 +165,8 @@ pub(crate) fn common_manifest(runs: &[Run]) -> Result<Manifest> {
 
 enum Step<'a> {
     File(&'a str),
-    Trouble(&'a str, &'a crate::input::Trouble),
+    Trouble(&'a str, &'a Trouble),
+    Warning(&'a str, &'a Warning),
     /// A level, with every run that holds it and its place there.
     Level {
         level: Listed<'a>,
@@ -250,6 +253,9 @@ fn interleave(runs: &[Run], mut on_step: impl FnMut(Step) -> Result<()>) -> Resu
                         .troubles
                         .iter()
                         .try_for_each(|(name, trouble)| on_step(Step::Trouble(name, trouble)))?;
+                    for (name, warning) in &chunk.warnings {
+                        on_step(Step::Warning(name, warning))?;
+                    }
                 }
                 Ok(())
             })?;

@@ -1,138 +1,180 @@
-//! One line of a digit grid, split into numbers.
+//! The text ahead as a stream of numbers that remembers its lines. Each line is split once.
 
-use crate::grid::{MAX_SIDE, tile};
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use crate::input::headed::{WORD, is_comment, is_separator, number, words};
 use crate::input::lines::Lines;
 
-/// Stands for a word that is no number.
-pub(super) const WORD: u16 = u16::MAX;
-/// More than any header with its board can use.
-const MAX_NUMBERS: usize = MAX_SIDE * MAX_SIDE + 4;
-
-pub(super) fn is_separator(byte: u8) -> bool {
-    b" \t,;\"\xC2\xA0\x0B\x0C".contains(&byte)
-}
-
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    line.split(|&byte| is_separator(byte))
-        .filter(|word| !word.is_empty())
-}
-
-pub(super) fn number(word: &[u8]) -> u16 {
-    let add_digit = |total: u16, digit: &u8| {
-        total
-            .saturating_mul(10)
-            .saturating_add(u16::from(digit - b'0'))
-            .min(WORD - 1)
-    };
-    // A spreadsheet may write 2 as 2.0.
-    let word = word
-        .strip_suffix(b".0")
-        .filter(|whole| !whole.is_empty())
-        .unwrap_or(word);
-    if word.iter().all(u8::is_ascii_digit) {
-        word.iter().fold(0, add_digit)
-    } else {
-        WORD
-    }
-}
-
-pub(super) fn tile_of(number: u16) -> Option<u8> {
-    (number <= 4).then(|| tile::from_digit(number as u8))
-}
-
-/// A `;` that starts a line begins a comment, unless the line uses more of them as separators.
-fn is_comment(line: &[u8]) -> bool {
-    line.trim_ascii_start()
-        .strip_prefix(b";")
-        .is_some_and(|rest| !rest.contains(&b';'))
-}
-
-/// The two numbers of a line that holds nothing else.
-pub(in crate::input) fn header_of(line: &[u8]) -> Option<(usize, usize)> {
-    let mut numbers = words(line).map(number);
-    let pair = (
-        numbers.next().filter(|&first| first != WORD)?,
-        numbers.next().filter(|&second| second != WORD)?,
-    );
-    (numbers.next().is_none() && !is_comment(line)).then_some((pair.0.into(), pair.1.into()))
-}
-
-pub(super) struct Numbers {
-    /// How far ahead the line is.
-    pub index: usize,
-    pub numbers: Vec<u16>,
-    /// The characters of a line that is one long word, as cells.
-    packed: Option<Vec<u16>>,
+/// A line that holds more than separators.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub line: u64,
+    /// Its numbers, as places in the stream.
+    pub start: usize,
+    pub end: usize,
+    /// The value of a line of one word. As cells, each of its characters is a number of the stream.
+    pub lone_word: Option<u16>,
     /// Whether it is more like a title than like a row with a stray character.
     pub is_text: bool,
 }
 
-impl Numbers {
-    /// The first line from `index` on that holds more than separators.
-    pub fn from(lines: &mut Lines, mut index: usize) -> Option<Self> {
-        while lines.get(index)?.iter().all(|&byte| is_separator(byte)) {
-            index += 1;
-        }
-        let line = lines.get(index)?;
-        let numbers: Vec<u16> = words(line).take(MAX_NUMBERS).map(number).collect();
-        let only_word = words(line)
-            .next()
-            .filter(|word| numbers.len() == 1 && word.len() > 1);
-        let packed = only_word.map(|word| {
-            word.iter()
-                .take(MAX_NUMBERS)
-                .map(|digit| number(&[*digit]))
-                .collect()
-        });
-        let digits = line.iter().filter(|byte| byte.is_ascii_digit()).count();
-        let others = line
-            .iter()
-            .filter(|&&byte| !is_separator(byte) && byte & 0xC0 != 0x80)
-            .count()
-            - digits;
-        let is_spelled_out = numbers.len() > 1
-            && digits > 0
-            && digits + others == numbers.len()
-            && line.trim_ascii()[0] != b'#';
-        let is_text = is_comment(line) || others > 0 && digits <= others && !is_spelled_out;
-        Some(Self {
-            index,
-            numbers,
-            packed,
-            is_text,
-        })
+impl Row {
+    pub fn len(self) -> usize {
+        self.end - self.start
     }
 
-    pub fn cells(&self) -> &[u16] {
-        self.packed.as_deref().unwrap_or(&self.numbers)
+    pub fn is_packed(self) -> bool {
+        self.lone_word.is_some() && self.len() > 1
     }
 
-    pub fn is_packed(&self) -> bool {
-        self.packed.is_some()
+    pub fn words(self) -> usize {
+        self.lone_word.map_or(self.len(), |_| 1)
     }
 
-    pub fn header(&self) -> Option<(usize, usize)> {
-        match self.numbers[..] {
-            [first, second] if !self.is_text && first != WORD && second != WORD => {
-                Some((first.into(), second.into()))
-            }
-            _ => None,
-        }
-    }
-
-    pub fn lone_number(&self) -> bool {
-        !self.is_text && self.numbers.len() == 1 && self.numbers[0] != WORD
-    }
-
-    /// Whether every cell is a digit of the games.
-    pub fn is_clean(&self) -> bool {
-        !self.is_text && self.cells().iter().all(|&cell| cell <= 4)
+    pub fn is_lone_number(self) -> bool {
+        !self.is_text && self.lone_word.is_some_and(|word| word != WORD)
     }
 }
 
-/// Every board of either game has a 2 and a 3.
-pub(super) fn has_pieces<'a>(cells: impl IntoIterator<Item = &'a u16>) -> bool {
-    cells.into_iter().fold(0u8, |seen, &cell| {
-        seen | u8::from(cell == 2) | u8::from(cell == 3) << 1
-    }) == 3
+/// What has been split and not yet consumed. It lasts from one board to the next.
+#[derive(Default)]
+pub(in crate::input) struct Lookahead {
+    rows: VecDeque<Row>,
+    numbers: Vec<u16>,
+    /// The places of the first of `numbers`, and of the next one to be read.
+    first: usize,
+    next: usize,
+    /// The last line that has been split.
+    split_line: u64,
+}
+
+impl Lookahead {
+    /// Whether a board has ended in the middle of the current line.
+    #[inline]
+    pub fn is_mid_line(&self) -> bool {
+        self.rows.front().is_some_and(|row| row.start < self.next)
+    }
+}
+
+pub(in crate::input) struct Numbers<'s, 'a> {
+    pub(super) lines: &'s mut Lines<'a>,
+    ahead: &'s mut Lookahead,
+}
+
+impl<'s, 'a> Numbers<'s, 'a> {
+    pub fn new(lines: &'s mut Lines<'a>, ahead: &'s mut Lookahead) -> Self {
+        // Others may have consumed lines in the meantime.
+        let current = lines.number(0);
+        while let Some(row) = ahead.rows.pop_front_if(|row| row.line < current) {
+            ahead.next = row.end;
+        }
+        ahead.split_line = ahead.split_line.max(current - 1);
+        if ahead.next - ahead.first > ahead.numbers.len() / 2 && !ahead.is_mid_line() {
+            ahead.numbers.drain(..ahead.next - ahead.first);
+            ahead.first = ahead.next;
+        }
+        Self { lines, ahead }
+    }
+
+    pub(super) fn is_mid_line(&self) -> bool {
+        self.ahead.is_mid_line()
+    }
+
+    /// The place of the next number to be read.
+    pub(super) fn here(&self) -> usize {
+        self.ahead.next
+    }
+
+    /// The line that holds the number at this place.
+    pub(super) fn row(&mut self, place: usize) -> Option<Row> {
+        while self.ahead.first + self.ahead.numbers.len() <= place {
+            self.split_next_line()?;
+        }
+        let rows = &self.ahead.rows;
+        rows.get(rows.partition_point(|row| row.end <= place))
+            .copied()
+    }
+
+    /// The same, unless it is text.
+    pub(super) fn numeric_row(&mut self, place: usize) -> Option<Row> {
+        self.row(place).filter(|row| !row.is_text)
+    }
+
+    /// Numbers that have been looked at.
+    pub(super) fn cells(&self, places: Range<usize>) -> &[u16] {
+        &self.ahead.numbers[places.start - self.ahead.first..places.end - self.ahead.first]
+    }
+
+    pub(super) fn cells_of(&self, row: Row) -> &[u16] {
+        self.cells(row.start..row.end)
+    }
+
+    /// Whether every cell is a digit of the games.
+    pub(super) fn is_clean(&self, row: Row) -> bool {
+        !row.is_text && self.cells_of(row).iter().all(|&cell| cell <= 4)
+    }
+
+    /// A whole word as a number, and the place after it. Nothing where text begins.
+    pub(super) fn word(&mut self, place: usize) -> Option<(usize, usize)> {
+        let row = self.numeric_row(place)?;
+        Some(match row.lone_word.filter(|_| row.start == place) {
+            Some(word) => (word.into(), row.end),
+            None => (self.cells(place..place + 1)[0].into(), place + 1),
+        })
+    }
+
+    pub(super) fn text_of(&mut self, row: Row) -> &[u8] {
+        let index = row.line - self.lines.number(0);
+        self.lines.get(index as usize).unwrap_or_default()
+    }
+
+    /// Consumes the numbers before a place, and the lines that they use up.
+    pub(super) fn advance_to(&mut self, place: usize) {
+        self.ahead.next = place;
+        while let Some(row) = self.ahead.rows.pop_front_if(|row| row.end <= place) {
+            let count = row.line + 1 - self.lines.number(0);
+            self.lines.advance(count as usize);
+        }
+    }
+
+    fn split_next_line(&mut self) -> Option<()> {
+        let ahead = &mut *self.ahead;
+        let line = ahead.split_line + 1;
+        let text = self.lines.get((line - self.lines.number(0)) as usize)?;
+        ahead.split_line = line;
+        let known = ahead.numbers.len();
+        ahead.numbers.extend(words(text).map(number));
+        let is_text = is_text(text, &ahead.numbers[known..]);
+        let lone_word = match ahead.numbers[known..] {
+            [] => return Some(()),
+            [only] => Some(only),
+            _ => None,
+        };
+        if let Some(word) = lone_word.and(words(text).next()) {
+            ahead.numbers.truncate(known);
+            ahead.numbers.extend(word.chunks(1).map(number));
+        }
+        ahead.rows.push_back(Row {
+            line,
+            start: ahead.first + known,
+            end: ahead.first + ahead.numbers.len(),
+            lone_word,
+            is_text,
+        });
+        Some(())
+    }
+}
+
+fn is_text(line: &[u8], numbers: &[u16]) -> bool {
+    if is_comment(line) || !numbers.contains(&WORD) {
+        return is_comment(line);
+    }
+    let digits = line.iter().filter(|byte| byte.is_ascii_digit()).count();
+    // Bytes that continue a UTF-8 character do not count.
+    let is_sign = |&&byte: &&u8| !is_separator(byte) && byte & 0xC0 != 0x80;
+    let signs = line.iter().filter(is_sign).count();
+    let is_spelled_out =
+        numbers.len() > 1 && digits > 0 && signs == numbers.len() && line.trim_ascii()[0] != b'#';
+    2 * digits <= signs && !is_spelled_out
 }

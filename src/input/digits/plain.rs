@@ -10,7 +10,12 @@ const HEADER_BYTES: usize = 16;
 /// general reader would read the same way, so a header has to follow. Boards under 3 wide are left
 /// out: their rows look like headers.
 #[inline]
-pub(super) fn read(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
+pub(in crate::input) fn read(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
+    lines.without_waiting(|lines| read_arrived(lines, height_first, board))
+}
+
+#[inline]
+fn read_arrived(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
     let Some((first, second, start, line_end)) = header(lines.bytes(HEADER_BYTES)) else {
         return false;
     };

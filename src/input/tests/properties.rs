@@ -3,7 +3,7 @@
 
 use crate::draw;
 use crate::game::{Game, Puzzle};
-use crate::input::ReadOptions;
+use crate::input::{Manner, ReadOptions};
 use crate::rng::SeededRng;
 use crate::testing::{grids, read_with, rng, rooms};
 
@@ -106,7 +106,13 @@ fn samples(round: usize) -> Vec<Sample> {
 fn options(round: usize) -> ReadOptions {
     ReadOptions {
         field: (round % 3 != 2).then(|| "board".to_owned()),
-        as_judge: round % 5 == 4,
+        manner: [
+            Manner::Corpus,
+            Manner::Corpus,
+            Manner::Corpus,
+            Manner::JudgeOfFile,
+            Manner::JudgeOfPipe,
+        ][round % 5],
         ..ReadOptions::default()
     }
 }

@@ -1,264 +1,292 @@
-//! Plain text: XSB boards with `;` comments, SOK files, and whatever contest lists stand among
-//! them.
+//! Drawn boards with the text around them, as in XSB and SOK files.
 
-#[path = "notes.rs"]
-mod notes;
-#[path = "../xsb/shape.rs"]
-mod shape;
-
+use std::mem::take;
 use std::ops::ControlFlow;
 
-use self::notes::{Gap, Properties, key_and_value};
-use super::entry::{Entry, EntrySink, Notation};
-use super::lines::{Lines, decode};
-use super::lurd::{StoredSolution, is_move_line, is_solution};
-use super::xsb::{Rows, tidied};
-use super::{digits, maze};
+use super::moves::{Moves, announces_a_solution, is_solution};
+use super::notes::{Gap, Heading, Properties, TitleHabit, is_ordering_rule, key_and_value};
+use crate::game::Rules;
+use crate::input::lines::Lines;
+use crate::input::sink::EntrySink;
+use crate::input::{Entry, StoredSolution};
 use crate::model::{Fault, Reason};
 
-/// A title as short as this may be made of the letters of moves by chance, like `Lulu` or `3D`.
-const SHORT_WORD: usize = 8;
-
-pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
-    let mut reader = Collection::default();
-    while lines.get(0).is_some() {
-        if digits::starts_list(lines, sink.options) || maze::starts_list(lines) {
-            let title = if reader.gap.last_line.is_empty() {
-                None
-            } else {
-                Some(reader.gap.last_line.clone())
-            };
-            reader.close_level(sink)?;
-            if maze::starts_list(lines) {
-                maze::read(lines, title, sink)?
-            } else {
-                digits::read(lines, title, sink)?
-            };
-        } else if let Some(length) = shape::board_length(lines, 0) {
-            if shape::is_level(lines, 0, length, reader.has_level || sink.levels > 0) {
-                reader.board(lines, length, sink)?;
-            } else {
-                reader.gap.text("");
-                lines.advance(length);
-            }
-        } else if !reader.moves(lines) {
-            reader.text(lines);
-        }
-    }
-    reader.close_level(sink)
+/// What the text at hand follows.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum After {
+    #[default]
+    Beginning,
+    Board,
+    /// Titles and authors are the solution's.
+    Solution,
+    /// A board that has been handed on, or could not be read.
+    Other,
 }
 
-/// Whether a level in XSB starts at the current line.
-pub(super) fn starts_board(lines: &mut Lines) -> bool {
-    shape::board_length(lines, 0).is_some_and(|length| shape::is_level(lines, 0, length, false))
-}
-
-/// Whether the current line is the title of a board in plain XSB.
-pub(super) fn starts_board_below(lines: &mut Lines) -> bool {
-    (1..3).any(|start| {
-        shape::board_length(lines, start).is_some_and(|length| {
-            length > 2 && !lines.get(start).is_some_and(|row| row.contains(&b'|'))
-        })
-    })
-}
-
-/// The solutions in a file that holds nothing else.
-pub(super) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
-    let mut reader = Collection {
-        has_level: true,
-        ..Collection::default()
-    };
-    while lines.get(0).is_some() {
-        if !reader.moves(lines) {
-            reader.text(lines);
-        }
-    }
-    reader.entry.solutions
+/// The keys of one paragraph.
+#[derive(Default)]
+struct Paragraph {
+    properties: Properties,
+    touches_the_board_before: bool,
 }
 
 #[derive(Default)]
-struct Collection {
+pub(super) struct Collection {
     pack: Properties,
+    pub title_habit: TitleHabit,
+    after: After,
     /// The last board, which stays open for the notes and moves that follow it.
     entry: Entry,
-    has_level: bool,
+    /// What keys have said of it, from before and from after.
+    announced: Properties,
     properties: Properties,
+    heading: Option<Heading>,
     has_firm_title: bool,
     gap: Gap,
-    rows: Rows,
+    paragraph: Option<Paragraph>,
+    /// The last paragraph with a `Title:`, which may turn out to name the next board.
+    titled: Option<Paragraph>,
 }
 
 impl Collection {
-    /// Hands on the open level, and gives the heading of the next.
-    fn close_level_and_split(
-        &mut self,
-        sink: &mut EntrySink,
-    ) -> ControlFlow<(), Option<notes::Heading>> {
-        let (trailing, heading) =
-            std::mem::take(&mut self.gap).split(self.has_level, !self.has_firm_title);
-        if std::mem::take(&mut self.has_level) {
-            let Properties {
-                title,
-                author,
-                other_game,
-            } = std::mem::take(&mut self.properties);
-            if let Some(title) = title.or(trailing) {
-                self.entry.title = title;
-            }
-            self.entry.author = author
-                .or_else(|| self.pack.author.clone())
-                .unwrap_or_default();
-            if let Some(game) = other_game.or(self.pack.other_game).flatten() {
-                self.entry.fault = None;
-                self.entry.reject(Fault::new(
-                    Reason::UnsupportedVariant,
-                    format!("expected Sokoban, found a level marked as {game}"),
-                ));
-            }
-            sink.emit(&mut self.entry)?;
+    pub fn of_solutions() -> Self {
+        Self {
+            after: After::Solution,
+            ..Self::default()
         }
-        ControlFlow::Continue(heading)
     }
 
-    fn close_level(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
-        self.close_level_and_split(sink).map_continue(drop)
+    pub fn into_solutions(self) -> Vec<StoredSolution> {
+        self.entry.solutions
     }
 
-    fn board(
-        &mut self,
-        lines: &mut Lines,
-        mut length: usize,
-        sink: &mut EntrySink,
-    ) -> ControlFlow<()> {
-        let heading = self.close_level_and_split(sink)?;
-        self.entry.begin(Notation::Xsb, lines.number(0));
-        self.has_level = true;
-        self.has_firm_title = heading.as_ref().is_some_and(|heading| heading.is_firm);
-        self.entry.title = heading.map(|heading| heading.text).unwrap_or_default();
-        loop {
-            for index in 0..length {
-                let line = lines.number(index);
-                self.rows.add_line(
-                    &tidied(lines.get(index).unwrap_or_default()),
-                    line,
-                    &mut self.entry,
-                );
-            }
-            lines.advance(length);
-            // Only a board that is far too high to be looked over at once goes on here.
-            match (length > crate::grid::MAX_SIDE)
-                .then(|| shape::board_length(lines, 0))
-                .flatten()
-            {
-                Some(more) => length = more,
-                None => break,
-            }
+    #[inline]
+    pub fn has_level(&self) -> bool {
+        matches!(self.after, After::Board | After::Solution)
+    }
+
+    pub fn has_a_title_before_its_first_board(&self) -> bool {
+        let has_title = |keys: &Paragraph| keys.properties.title.is_some();
+        self.after == After::Beginning && self.paragraph.iter().chain(&self.titled).any(has_title)
+    }
+
+    #[inline]
+    pub fn add_blank(&mut self) {
+        self.end_paragraph();
+        self.gap.blank();
+    }
+
+    pub fn add_decoration(&mut self) {
+        self.gap.text("");
+    }
+
+    pub fn add_text(&mut self, line: &str, number: u64) {
+        let line = line.trim();
+        if line.is_empty() {
+            return self.add_blank();
+        } else if line.starts_with("::") {
+            return;
         }
-        self.rows.finish(&mut self.entry);
-        ControlFlow::Continue(())
+        let comment = line.strip_prefix(';');
+        let comment = comment.map(|rest| rest.trim_matches(';').trim());
+        let text = comment.unwrap_or(line);
+        if is_ordering_rule(text) && self.has_level() {
+            self.entry.ignored_rule.get_or_insert(number);
+        }
+        match (key_and_value(text), comment) {
+            (Some((key, value)), None) => {
+                let paragraph = self.paragraph.get_or_insert_with(|| Paragraph {
+                    touches_the_board_before: !self.gap.has_blank,
+                    ..Paragraph::default()
+                });
+                paragraph.properties.set(key, value);
+            }
+            (Some((key, value)), Some(_)) if self.after == After::Beginning => {
+                self.pack.set(key, value);
+            }
+            // In a comment, a key may as well stand before its board as after.
+            _ => {}
+        }
+        match comment {
+            Some(comment) => self.gap.comment(comment),
+            None => self.gap.text(line),
+        }
     }
 
-    /// Reads a block of moves, if one starts here.
-    fn moves(&mut self, lines: &mut Lines) -> bool {
-        let Some(first) = lines
-            .get(0)
-            .filter(|line| self.has_level && is_move_line(line))
-        else {
-            return false;
+    #[inline]
+    fn end_paragraph(&mut self) {
+        let Some(paragraph) = self.paragraph.take() else {
+            return;
         };
-        let is_announced = self.gap.last_line.to_lowercase().contains("solution");
-        if first.trim_ascii().len() <= SHORT_WORD && !is_announced && !self.gap.is_touching() {
-            let next = (1..4).find(|&index| {
-                lines
-                    .get(index)
-                    .is_some_and(|line| !line.trim_ascii().is_empty())
-            });
-            if next.is_some_and(|index| shape::board_length(lines, index).is_some()) {
-                return false;
+        match &mut self.titled {
+            _ if paragraph.properties.title.is_some() => {
+                self.settle_titled();
+                self.titled = Some(paragraph);
             }
+            Some(titled) => titled.properties.add(paragraph.properties),
+            None => self.describe_the_past(paragraph.properties),
         }
-        let title = std::mem::take(&mut self.gap.last_line);
-        self.move_block(&title, lines.number(0), Vec::new(), lines);
-        true
     }
 
-    /// Reads the lines of moves that follow `text`, and starts a new gap.
-    fn move_block(&mut self, title: &str, line: u64, mut text: Vec<u8>, lines: &mut Lines) {
-        let goes_on = |line: &&[u8]| is_move_line(line) || line.trim_ascii() == b")";
-        while let Some(more) = lines.get(0).filter(goes_on) {
-            text.extend_from_slice(more);
-            lines.advance(1);
+    fn settle_titled(&mut self) {
+        if let Some(titled) = self.titled.take() {
+            self.describe_the_past(titled.properties);
         }
-        if is_solution(title, &text) {
-            self.entry.solutions.push(StoredSolution {
-                place: format!("on line {line}"),
-                text,
-            });
+    }
+
+    fn describe_the_past(&mut self, properties: Properties) {
+        match self.after {
+            After::Beginning => self.pack.add(properties),
+            After::Board => self.properties.add(properties),
+            After::Solution => self.properties.add(properties.of_the_game()),
+            After::Other => {}
         }
-        let (trailing, _) = std::mem::take(&mut self.gap).split(true, !self.has_firm_title);
+    }
+
+    /// The block of moves that begins here. `is_level` says whether one begins so far ahead.
+    pub fn moves_at(
+        &self,
+        lines: &mut Lines,
+        is_level: impl Fn(&mut Lines, usize) -> bool,
+    ) -> Option<Moves> {
+        if self.after == After::Beginning {
+            return None;
+        }
+        let is_announced = announces_a_solution(&self.gap.last_line);
+        let has_no_board = self.entry.line == 0;
+        let moves = Moves::on(lines.get(0)?, is_announced || has_no_board)?;
+        if is_announced || has_no_board || !moves.is_short() {
+            return Some(moves);
+        }
+        let is_filled = |index: &usize| {
+            lines
+                .get(*index)
+                .is_some_and(|line| !line.trim_ascii().is_empty())
+        };
+        let next = (!self.gap.is_touching())
+            .then(|| (1..4).find(is_filled))
+            .flatten();
+        let is_title = next.is_some_and(|index| is_level(lines, index))
+            || moves.is_like_a_word() && !self.is_solved_by(&moves.text);
+        (!is_title).then_some(moves)
+    }
+
+    fn is_solved_by(&self, text: &[u8]) -> bool {
+        let Entry { fault, puzzle, .. } = &self.entry;
+        let stored = StoredSolution {
+            place: String::new(),
+            text: text.to_vec(),
+        };
+        fault.is_none()
+            && puzzle.validate().is_ok()
+            && stored.replay(puzzle, &Rules::default()).is_ok()
+    }
+
+    pub fn add_moves(&mut self, mut moves: Moves, lines: &mut Lines) {
+        let place = format!("on line {}", lines.number(0));
+        let title = moves
+            .label
+            .take()
+            .unwrap_or_else(|| take(&mut self.gap.last_line));
+        let text = moves.read(lines);
+        self.end_paragraph();
+        self.settle_titled();
+        let (trailing, _) = take(&mut self.gap).split(true, !self.has_firm_title);
+        if !self.has_level() {
+            return;
+        } else if is_solution(&title, &text) {
+            self.entry.solutions.push(StoredSolution { place, text });
+        }
         if let Some(name) = trailing.filter(|name| !name.to_lowercase().starts_with("solution")) {
             self.entry.title = name;
         }
         self.has_firm_title = true;
+        self.after = After::Solution;
     }
 
-    fn text(&mut self, lines: &mut Lines) {
-        let number = lines.number(0);
-        let line = decode(lines.get(0).unwrap_or_default()).trim().to_owned();
-        lines.advance(1);
-        if line.is_empty() {
-            return self.gap.blank();
-        }
-        if line.starts_with("::") {
-            return;
-        }
-        let comment = line
-            .strip_prefix(';')
-            .map(|rest| rest.trim_matches(';').trim());
-        let text = comment.unwrap_or(&line);
-        if let Some((label, moves)) = text.split_once(':')
-            && label.to_lowercase().contains("solution")
-            && self.has_level
-            && is_move_line(moves.as_bytes())
-        {
-            return self.move_block(label, number, moves.into(), lines);
-        }
-        match key_and_value(text) {
-            Some(("comment", "")) if comment.is_none() => skip_comment_block(lines),
-            // In a comment, a key may as well stand before its board as after.
-            Some(_) if comment.is_some() && self.has_level => {}
-            Some((key, value)) => if self.has_level {
-                &mut self.properties
-            } else {
-                &mut self.pack
-            }
-            .set(key, value),
-            None => {}
-        }
-        if comment.is_some() {
-            self.gap.comment(text)
-        } else {
-            self.gap.text(text)
-        }
-    }
-}
-
-/// Skips to the end of a `Comment:` block. One that is never closed is a plain note, and hides no
-/// levels.
-fn skip_comment_block(lines: &mut Lines) {
-    for index in 0.. {
-        let Some(line) = lines.get(index).map(<[u8]>::trim_ascii) else {
-            return;
+    /// Shares the text out between the open level and the board that begins, and hands the level on.
+    #[inline]
+    pub fn begin_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        let ends_titled = |keys: &Paragraph| keys.properties.title.is_some();
+        let touches_the_next = self.paragraph.as_ref().is_some_and(ends_titled);
+        self.end_paragraph();
+        let is_first = self.after == After::Beginning;
+        let names_the_next = |titled: &mut Paragraph| match (
+            titled.touches_the_board_before && !is_first,
+            touches_the_next,
+        ) {
+            (false, true) => true,
+            (true, false) => false,
+            _ => self.title_habit == TitleHabit::Before,
         };
-        if line.eq_ignore_ascii_case(b"comment:") {
-            return;
+        let announced = self
+            .titled
+            .take_if(names_the_next)
+            .unwrap_or_default()
+            .properties;
+        if is_first && self.title_habit != TitleHabit::Before {
+            self.pack.add(announced.clone());
         }
-        if line.get(..11).is_some_and(|start| {
-            [b"comment-end", b"comment_end"]
-                .iter()
-                .any(|end| start.eq_ignore_ascii_case(*end))
-        }) {
-            return lines.advance(index + 1);
+        self.close_level(sink)?;
+        self.announced = announced;
+        ControlFlow::Continue(())
+    }
+
+    /// After [`begin_board`](Self::begin_board).
+    #[inline]
+    pub fn open_level(&mut self, read_board: impl FnOnce(&mut Entry)) {
+        read_board(&mut self.entry);
+        self.after = After::Board;
+        let heading = self.heading.take();
+        self.has_firm_title = heading.as_ref().is_some_and(|heading| heading.is_firm);
+        self.entry.title = heading.map(|heading| heading.text).unwrap_or_default();
+    }
+
+    /// The text around it must not name other boards.
+    pub fn pass_unread_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.begin_board(sink)?;
+        self.after = After::Other;
+        self.heading = None;
+        self.announced = Properties::default();
+        ControlFlow::Continue(())
+    }
+
+    /// Something else begins, or the file ends.
+    #[inline]
+    pub fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.end_paragraph();
+        self.close_level(sink)?;
+        self.heading = None;
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    pub fn close_level(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.settle_titled();
+        let trailing;
+        (trailing, self.heading) =
+            take(&mut self.gap).split(self.has_level(), !self.has_firm_title);
+        if !self.has_level() {
+            return ControlFlow::Continue(());
         }
+        self.after = After::Other;
+        let mut properties = take(&mut self.announced);
+        if self.title_habit != TitleHabit::Before {
+            std::mem::swap(&mut properties, &mut self.properties);
+        }
+        properties.add(take(&mut self.properties));
+        if let Some(title) = properties.title.or(trailing) {
+            self.entry.title = title;
+        }
+        let author = properties.author.or_else(|| self.pack.author.clone());
+        self.entry.author = author.unwrap_or_default();
+        if let Some(game) = properties.other_game.or(self.pack.other_game).flatten() {
+            self.entry.fault = None;
+            self.entry.reject(Fault::new(
+                Reason::UnsupportedVariant,
+                format!("expected Sokoban, found a level marked as {game}"),
+            ));
+        }
+        sink.emit(&mut self.entry)
     }
 }

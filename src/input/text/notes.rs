@@ -1,5 +1,13 @@
 //! The text between boards: which of it names a board, and which board.
 
+use std::ops::Range;
+
+use crate::input::encoding::decode;
+use crate::input::lines::Lines;
+
+/// How far ahead the end of a comment or of a pack is looked for.
+const LINES_LOOKED_AT: usize = 20_000;
+
 /// Keys that make a line a note, however it is placed.
 const KEYS: &[&str] = &[
     "author",
@@ -39,8 +47,71 @@ pub(super) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
         .map(|&key| (key, value.trim()))
 }
 
+/// Whether a line ties boxes to goals, as in Sokoban+. The colon may be missing.
+pub(super) fn is_ordering_rule(text: &str) -> bool {
+    let key = text.split([':', ' ', '\t']).next().unwrap_or_default();
+    key.eq_ignore_ascii_case("boxorder") || key.eq_ignore_ascii_case("goalorder")
+}
+
+fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
+    let line = decode(lines.get(index)?);
+    let text = line.trim();
+    let is_end = |start: &str| {
+        ["comment-end", "comment_end"]
+            .iter()
+            .any(|end| start.eq_ignore_ascii_case(end))
+    };
+    if text.get(..11).is_some_and(is_end) {
+        return Some(Some("comment-end"));
+    }
+    Some(key_and_value(text).map(|(key, _)| key))
+}
+
+/// How many lines the `Comment:` block here takes up.
+///
+/// Nothing if it has no end of its own: another comment comes first, or a level with its notes.
+pub(super) fn comment_length(
+    lines: &mut Lines,
+    is_level: impl Fn(&mut Lines, usize) -> bool,
+) -> Option<usize> {
+    let mut has_a_level = false;
+    for index in 1..LINES_LOOKED_AT {
+        match key_at(lines, index)? {
+            Some("comment-end") => return Some(index + 1),
+            Some("comment") => return None,
+            Some("title" | "author") if has_a_level => return None,
+            _ => has_a_level = has_a_level || is_level(lines, index),
+        }
+    }
+    None
+}
+
+/// Which board a `Title:` names when it touches both or neither.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum TitleHabit {
+    #[default]
+    After,
+    Before,
+}
+
+/// For a pack with a `Title:` before its first board, which is here. That is a habit if it happens
+/// again, and the last board has none after it.
+pub(super) fn title_habit(
+    lines: &mut Lines,
+    has_a_level: impl Fn(&mut Lines, Range<usize>) -> bool,
+) -> TitleHabit {
+    let end = lines.look_ahead(LINES_LOOKED_AT);
+    let last_title = (0..end).rfind(|&index| key_at(lines, index) == Some(Some("title")));
+    match last_title {
+        Some(index) if end < LINES_LOOKED_AT && has_a_level(lines, index..end) => {
+            TitleHabit::Before
+        }
+        _ => TitleHabit::After,
+    }
+}
+
 /// What keys say about a board, or before the first board about the pack.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Properties {
     pub title: Option<String>,
     pub author: Option<String>,
@@ -49,6 +120,20 @@ pub(super) struct Properties {
 }
 
 impl Properties {
+    /// What has been said first stands.
+    pub fn add(&mut self, later: Self) {
+        self.title = self.title.take().or(later.title);
+        self.author = self.author.take().or(later.author);
+        self.other_game = later.other_game.or(self.other_game);
+    }
+
+    pub fn of_the_game(self) -> Self {
+        Self {
+            other_game: self.other_game,
+            ..Self::default()
+        }
+    }
+
     pub fn set(&mut self, key: &str, value: &str) {
         match key {
             _ if value.is_empty() => {}
@@ -72,7 +157,7 @@ impl Properties {
 #[derive(Default)]
 pub(super) struct Gap {
     lines: usize,
-    has_blank: bool,
+    pub has_blank: bool,
     after_blank: bool,
     /// The last line, if it is placed as a SOK title.
     title_line: Option<String>,
@@ -114,7 +199,9 @@ impl Gap {
         let is_placed = self.after_blank || self.lines == 0;
         let is_name = key_and_value(text).is_none()
             && text.contains(char::is_alphanumeric)
-            && !text.starts_with("<#");
+            && !["<#", "```"].iter().any(|start| text.starts_with(start))
+            && !text.ends_with('[')
+            && !is_ordering_rule(text);
         self.count_line(text);
         self.title_line = (is_placed && is_name).then(|| text.to_owned());
     }

@@ -1,7 +1,13 @@
 //! The rows of a Sokoban board, wherever they stand: in a collection, in XML or in a data set.
 
+mod block;
+pub(super) mod numbered;
+mod shape;
+
+pub(super) use self::block::Block;
+pub(super) use self::shape::is_sound_row;
+use super::encoding::decode;
 use super::entry::{Entry, too_large};
-use super::lines::decode;
 use super::run_length::{RunLengthError, expand};
 use crate::grid::{MAX_SIDE, Spot, tile};
 use crate::model::{Fault, Reason};
@@ -32,11 +38,11 @@ const TILES: [u8; 256] = {
 };
 
 #[inline]
-pub(super) fn tile_of(glyph: u8) -> Option<u8> {
+fn tile_of(glyph: u8) -> Option<u8> {
     Some(TILES[usize::from(glyph)]).filter(|&tile| tile != NO_TILE)
 }
 
-pub(super) fn is_run_length_sign(glyph: u8) -> bool {
+fn is_run_length_sign(glyph: u8) -> bool {
     glyph.is_ascii_digit() || b"()|".contains(&glyph)
 }
 

@@ -1,9 +1,8 @@
 //! Telling the rows of a board from the text around it. Text holds `#` too, and rows hold stray
 //! characters.
 
-use crate::grid::tile;
-use crate::input::lines::Lines;
-use crate::input::xsb::{is_run_length_sign, tidied, tile_of};
+use super::{is_run_length_sign, tidied, tile_of};
+use crate::grid::{MAX_SIDE, tile};
 
 /// A board has a sound row within this many lines. Without the limit, a long run of near misses
 /// takes quadratic time.
@@ -11,7 +10,7 @@ const ROWS_TO_FIRST_WALL: usize = 16;
 
 /// How much a line looks like a row, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Shape {
+pub(in crate::input) enum Shape {
     Blank,
     Text,
     /// No wall, or walls among other text: a row only if it stands between rows.
@@ -21,13 +20,24 @@ pub(super) enum Shape {
     Row,
 }
 
-pub(super) fn shape_at(lines: &mut Lines, index: usize) -> Shape {
-    lines
-        .get(index)
-        .map_or(Shape::Blank, |line| shape(&tidied(line)))
+pub(in crate::input) fn is_sound_row(line: &[u8]) -> bool {
+    shape(line) == Shape::Row
 }
 
-fn shape(line: &[u8]) -> Shape {
+/// `#1`, `## 2` or `#3b`.
+fn is_heading(text: &[u8]) -> bool {
+    let Some(name) = text.strip_prefix(b"##").or(text.strip_prefix(b"#")) else {
+        return false;
+    };
+    let name = name.strip_prefix(b" ").unwrap_or(name);
+    name.first().is_some_and(u8::is_ascii_digit)
+        && name.last().is_some_and(u8::is_ascii_alphanumeric)
+        && name
+            .iter()
+            .all(|sign| sign.is_ascii_alphanumeric() || b"-.".contains(sign))
+}
+
+pub(super) fn shape(line: &[u8]) -> Shape {
     let count = |wanted: fn(u8) -> bool| line.iter().filter(|&&glyph| wanted(glyph)).count();
     let has_frame = line.iter().any(|glyph| b"#*".contains(glyph));
     let foreign = count(|glyph| tile_of(glyph).is_none());
@@ -35,6 +45,8 @@ fn shape(line: &[u8]) -> Shape {
         return match line {
             [] => Shape::Blank,
             _ if has_frame => Shape::Row,
+            // Boxes on goals can stand in for walls.
+            _ if matches!(line.trim_ascii(), [b'B', _, .., b'B']) => Shape::Damaged,
             _ if line.iter().any(|glyph| b"$@".contains(glyph)) => Shape::Damaged,
             // A title such as `B` has only board characters too.
             _ if line.iter().all(u8::is_ascii_alphabetic) => Shape::Text,
@@ -42,7 +54,7 @@ fn shape(line: &[u8]) -> Shape {
         };
     }
     let text = line.trim_ascii();
-    if text.starts_with(b"::") {
+    if text.starts_with(b"::") || is_heading(text) {
         return Shape::Text;
     }
     let is_board_or_counts = foreign == count(is_run_length_sign);
@@ -70,16 +82,12 @@ fn shape(line: &[u8]) -> Shape {
     let strays = count(|glyph| tile_of(glyph).is_none() && glyph != b'\t' && glyph & 0xC0 != 0x80);
     let drawn = count(|glyph| b"#*$.@+".contains(&glyph));
     let is_framed = text.len() > 1 && text.starts_with(b"#") && text.ends_with(b"#");
-    let after_hashes = text.strip_prefix(b"##").or(text.strip_prefix(b"#"));
-    let number = after_hashes.map(|rest| rest.strip_prefix(b" ").unwrap_or(rest));
-    let is_heading =
-        number.is_some_and(|number| !number.is_empty() && number.iter().all(u8::is_ascii_digit));
     let is_packed_row = count(|glyph| tile_of(glyph).is_none() && !is_run_length_sign(glyph)) <= 2
         && walls > 2
         && text.contains(&b'|');
     match strays {
         _ if is_packed_row && !text.starts_with(b";") => Shape::Row,
-        _ if is_heading || !has_frame => Shape::Text,
+        _ if !has_frame => Shape::Text,
         _ if text.starts_with(b";") => {
             if strays == 1 && text.ends_with(b"#") {
                 Shape::Filler
@@ -95,12 +103,14 @@ fn shape(line: &[u8]) -> Shape {
     }
 }
 
-/// How many lines from here on belong to a board, if one starts here.
-pub(super) fn board_length(lines: &mut Lines, start: usize) -> Option<usize> {
+/// How many lines belong to a board, if one starts with the first. It looks no further than it takes
+/// to see that the board is too high.
+#[inline]
+pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<Shape>) -> Option<usize> {
     let mut length = 0;
     let mut has_row = false;
-    for index in 0.. {
-        match shape_at(lines, start + index) {
+    for index in 0..=MAX_SIDE {
+        match shape_at(index).unwrap_or(Shape::Blank) {
             Shape::Blank | Shape::Text => break,
             Shape::Filler if index == 0 => break,
             _ if !has_row && index == ROWS_TO_FIRST_WALL => break,
@@ -113,13 +123,12 @@ pub(super) fn board_length(lines: &mut Lines, start: usize) -> Option<usize> {
 
 /// Whether the rows are meant as a level, and not as a rule, a banner or a legend. `in_pack` lowers
 /// the bar.
-pub(super) fn is_level(lines: &mut Lines, start: usize, length: usize, in_pack: bool) -> bool {
+pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool) -> bool {
     let mut seen = 0;
     let mut rows = 0;
     let mut has_lone_box_on_goal = false;
     let mut is_clean = true;
-    for index in start..start + length {
-        let line = tidied(lines.get(index).unwrap_or_default());
+    for line in lines.map(tidied) {
         let tiles = line
             .iter()
             .filter(|glyph| !glyph.is_ascii_alphabetic())

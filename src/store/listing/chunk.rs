@@ -1,7 +1,7 @@
 //! A chunk: some levels with the names of their files, in one frame.
 
 use super::{Listed, frame};
-use crate::input::Trouble;
+use crate::input::{Trouble, Warning};
 use crate::store::codec::{Decoder, Encode};
 use crate::store::frames::{self, Frame};
 
@@ -16,6 +16,7 @@ mod item {
     pub const SAME_FILE: u8 = 2;
     pub const SKIPPED: u8 = 3;
     pub const UNREADABLE: u8 = 4;
+    pub const WARNING: u8 = 5;
 }
 
 /// Encodes items into chunks, which wait in `frames` for the listing's writer.
@@ -84,6 +85,13 @@ impl ChunkWriter {
         });
     }
 
+    pub fn warning(&mut self, name: &str, warning: &Warning) {
+        self.seal_if_full();
+        self.item(item::WARNING, |body| {
+            serde_json::to_writer(body, &(name, warning)).expect("a vector takes any bytes");
+        });
+    }
+
     #[inline]
     fn seal_if_full(&mut self) {
         if self.open_levels >= CHUNK_LEVELS || self.open.0.len() >= CHUNK_BYTES {
@@ -119,6 +127,7 @@ pub(crate) struct Chunk {
     pub first: usize,
     pub files: Vec<ChunkFile>,
     pub troubles: Vec<(String, Trouble)>,
+    pub warnings: Vec<(String, Warning)>,
     /// Each level's bytes and its file.
     levels: Vec<(std::ops::Range<u32>, u32)>,
 }
@@ -127,6 +136,7 @@ impl Chunk {
     pub(super) fn decode(bytes: Vec<u8>, first: usize) -> Option<Self> {
         let mut files = Vec::<ChunkFile>::new();
         let mut troubles = Vec::new();
+        let mut warnings = Vec::new();
         let mut levels = Vec::with_capacity(CHUNK_LEVELS);
         let mut items = Decoder(bytes.get(1..)?);
         while let Some(kind) = items.byte() {
@@ -145,6 +155,7 @@ impl Chunk {
                         levels: levels.len()..levels.len(),
                     });
                 }
+                item::WARNING => warnings.push(serde_json::from_slice(body).ok()?),
                 _ => {
                     let mut texts = Decoder(body);
                     let name = texts.text()?.to_owned();
@@ -165,6 +176,7 @@ impl Chunk {
             first,
             files,
             troubles,
+            warnings,
             levels,
         })
     }

@@ -1,0 +1,237 @@
+//! CSV with commas, semicolons or tabs.
+
+use std::ops::ControlFlow;
+
+use super::record::{Record, Records};
+use super::{Dataset, HEAD_LINES, json, listed, without_the_field};
+use crate::input::encoding::decode;
+use crate::input::headed::header_of;
+use crate::input::lines::Lines;
+use crate::input::sink::EntrySink;
+use crate::input::{ReadOptions, WarningCode, xsb};
+
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+/// Enough for the largest board with its cells separated.
+const MAX_QUOTED_BYTES: usize = 16 << 20;
+
+pub(in crate::input) struct Layout {
+    header_index: usize,
+    delimiter: u8,
+}
+
+/// Splits records into cells.
+struct Splitter(csv_core::Reader);
+
+impl Splitter {
+    fn new(delimiter: u8) -> Self {
+        Self(csv_core::ReaderBuilder::new().delimiter(delimiter).build())
+    }
+
+    fn cells(&mut self, record: &[u8]) -> Vec<String> {
+        let mut cells = Vec::new();
+        let mut rest = record;
+        let mut cell = vec![0; record.len() + 1];
+        let mut length = 0;
+        self.0.reset();
+        loop {
+            let (result, read, written) = self.0.read_field(rest, &mut cell[length..]);
+            rest = &rest[read..];
+            length += written;
+            match result {
+                csv_core::ReadFieldResult::Field { .. } => {
+                    cells.push(decode(&cell[..std::mem::take(&mut length)]).into_owned());
+                }
+                csv_core::ReadFieldResult::InputEmpty => {}
+                _ => return cells,
+            }
+        }
+    }
+}
+
+/// The cells of one line, without the spaces around them.
+fn names(line: &[u8], delimiter: u8) -> Vec<String> {
+    if !line.contains(&delimiter) && !line.contains(&b'"') {
+        return vec![decode(line).trim().to_owned()];
+    }
+    let cells = Splitter::new(delimiter).cells(line);
+    cells.iter().map(|cell| cell.trim().to_owned()).collect()
+}
+
+fn column_of(header: &[String], name: &str) -> Option<usize> {
+    let loosely = || {
+        header
+            .iter()
+            .position(|cell| cell.eq_ignore_ascii_case(name))
+    };
+    header.iter().position(|cell| cell == name).or_else(loosely)
+}
+
+pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset> {
+    let field = options.field.as_deref();
+    let with_the_field = |index| header_at(lines, index, field?);
+    if let Some(layout) = (0..HEAD_LINES).find_map(with_the_field) {
+        return Some(Dataset::Readable(super::Layout::Csv(layout)));
+    }
+    let first = lines.get(0)?;
+    let headers = DELIMITERS.map(|delimiter| (delimiter, names(first, delimiter)));
+    let (delimiter, header) = headers
+        .into_iter()
+        .rev()
+        .max_by_key(|(_, names)| names.len())?;
+    let reason = || without_the_field("CSV", field, &listed(&header));
+    has_board_cell(lines, 0, delimiter, header.len()).then(|| Dataset::Closed(reason()))
+}
+
+/// Prose and titles can hold the field's name too, so anything but a plain header needs a board
+/// below it.
+fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<Layout> {
+    let line = lines.get(header_index)?;
+    let (delimiter, columns) = DELIMITERS.into_iter().find_map(|delimiter| {
+        let header = names(line, delimiter);
+        column_of(&header, field).map(|_| (delimiter, header.len()))
+    })?;
+    let is_on_top = header_index == 0 && (columns > 1 || !is_title_of_a_board(lines));
+    let is_header = is_on_top || has_board_cell(lines, header_index + 1, delimiter, columns);
+    is_header.then_some(Layout {
+        header_index,
+        delimiter,
+    })
+}
+
+fn is_title_of_a_board(lines: &mut Lines) -> bool {
+    (1..3).any(|start| {
+        let is_packed = lines.get(start).is_some_and(|row| row.contains(&b'|'));
+        !is_packed && xsb::Block::at(lines, start).is_some_and(|block| block.end - start > 2)
+    })
+}
+
+fn has_board_cell(lines: &mut Lines, from: usize, delimiter: u8, columns: usize) -> bool {
+    let opens_one = |line| opens_board_cell(line, delimiter, columns);
+    let end = lines.look_ahead(from + HEAD_LINES);
+    lines.seen(from.min(end)..end).any(opens_one)
+}
+
+/// Whether a cell on this line starts a board: in quotes that stay open, or with its rows on one
+/// line.
+fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
+    let is_wall_row =
+        |text: &[u8]| text.contains(&b'#') && text.iter().all(|glyph| b"#*-_ ".contains(glyph));
+    let has_open_quote = memchr::memchr_iter(b'"', line).count() % 2 == 1;
+    if let Some(quote) = memchr::memrchr(b'"', line).filter(|_| has_open_quote) {
+        let starts_cell = quote == 0 || DELIMITERS.contains(&line[quote - 1]);
+        let first_row = &line[quote + 1..];
+        return starts_cell
+            && (is_wall_row(first_row) && first_row.len() > 2
+                || header_of(first_row).is_some() && !first_row.contains(&b','));
+    }
+    let holds_rows = |cell: &String| {
+        cell.contains('#')
+            && cell.contains(['$', '*'])
+            && (cell.contains('|') || cell.contains("\\n") || cell.starts_with('['))
+    };
+    columns > 1
+        && !line.starts_with(b";")
+        && line.contains(&b'#')
+        && Some(names(line, delimiter))
+            .is_some_and(|cells| cells.len() == columns && cells.iter().any(holds_rows))
+}
+
+/// How many lines the record here takes up.
+///
+/// Nothing if a quote is not closed within the limit, or only by one that opens another record's
+/// cell. A CSV parser would take all that lies between for one cell.
+fn record_length(lines: &mut Lines, delimiter: u8) -> Option<usize> {
+    let mut opened_on = None;
+    let mut bytes = 0;
+    for index in 0.. {
+        let line = lines.get(index).filter(|_| bytes <= MAX_QUOTED_BYTES)?;
+        bytes += line.len() + 1;
+        let mut quotes = memchr::memchr_iter(b'"', line).peekable();
+        while let Some(at) = quotes.next() {
+            let after = line[at + 1..].iter().find(|&&byte| byte != b' ');
+            match opened_on {
+                None if at == 0 || line[at - 1] == delimiter => opened_on = Some(index),
+                None => {}
+                Some(_) if quotes.next_if_eq(&(at + 1)).is_some() => {}
+                Some(start) if start < index && after.is_some_and(|&byte| byte != delimiter) => {
+                    return None;
+                }
+                Some(_) => opened_on = None,
+            }
+        }
+        if opened_on.is_none() {
+            return Some(index + 1);
+        }
+    }
+    None
+}
+
+/// Passes over a record whose quote never closes, with the rows of its board.
+fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
+    let is_a_row = |line: &[u8]| {
+        !line.starts_with(b"\"") && !line.iter().any(|&byte| byte == delimiter || byte == b'|')
+    };
+    lines.advance(1);
+    while lines.get(0).is_some_and(is_a_row) {
+        lines.advance(1);
+    }
+}
+
+pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+    let options = sink.options;
+    let header_line = lines.number(layout.header_index);
+    let header = names(
+        lines.get(layout.header_index).unwrap_or_default(),
+        layout.delimiter,
+    );
+    let column = |name: &Option<String>| column_of(&header, name.as_deref()?);
+    let board_column = column(&options.field).expect("the header has been found by it");
+    let id_column = column(&options.id_field);
+    if let (Some(name), None) = (&options.id_field, id_column) {
+        let message = format!("no record has the --id-field {name:?}{}", listed(&header));
+        sink.warn(header_line, WarningCode::MissingIdField, message)?;
+    }
+    lines.advance(layout.header_index + 1);
+
+    let mut splitter = Splitter::new(layout.delimiter);
+    let mut records = Records::default();
+    while lines.get(0).is_some() {
+        let mut record = Record {
+            board: Err(format!(
+                "a quote opens here, and does not close at a cell's end within {} MiB",
+                MAX_QUOTED_BYTES >> 20
+            )),
+            title: None,
+            line: lines.number(0),
+            spans_lines: false,
+        };
+        let Some(length) = record_length(lines, layout.delimiter) else {
+            skip_broken_record(lines, layout.delimiter);
+            records.emit(record, sink)?;
+            continue;
+        };
+        let text = lines.seen(0..length).collect::<Vec<_>>().join(&b'\n');
+        lines.advance(length);
+        let cells = splitter.cells(&text);
+        // A spreadsheet saves an empty row as nothing but delimiters.
+        let is_empty = header.len() > 1 && cells.iter().all(|cell| cell.trim().is_empty());
+        if is_empty || text.is_empty() || text == b"```" {
+            continue;
+        }
+        let cell = cells.get(board_column).map_or("", String::as_str);
+        let before = cells.iter().take(board_column);
+        record.line += before
+            .map(|cell| cell.matches('\n').count() as u64)
+            .sum::<u64>();
+        record.spans_lines = cell.contains('\n');
+        let listed = cell
+            .starts_with('[')
+            .then(|| json::board_text(cell, options));
+        record.board = Ok(listed
+            .flatten()
+            .unwrap_or_else(|| cell.replace("\\n", "\n")));
+        record.title = id_column.and_then(|column| Some(cells.get(column)?.trim().to_owned()));
+        records.emit(record, sink)?;
+    }
+    ControlFlow::Continue(())
+}

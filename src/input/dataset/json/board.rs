@@ -1,0 +1,152 @@
+//! The values that can be boards: text, an array of rows, or an array of arrays of cells.
+
+use std::io::BufRead;
+
+use super::scanner::{Kind, Result, Scanner};
+
+/// What a value is by its form, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    Cell,
+    Row,
+    Board,
+    /// An object, `null`, or an array too deep.
+    Other,
+}
+
+pub(super) struct Written {
+    pub text: String,
+    pub extent: Extent,
+    /// Whether it is a number, or an array of them.
+    is_numeric: bool,
+}
+
+/// What a value that is expected to hold boards does hold.
+pub(super) enum Held {
+    Board {
+        written: Written,
+        line: u64,
+    },
+    /// The scanner stands before it.
+    Object,
+}
+
+/// Gathers the items of an array.
+struct Items {
+    all: Written,
+    count: usize,
+}
+
+impl Items {
+    fn new() -> Self {
+        Self {
+            all: Written {
+                text: String::new(),
+                extent: Extent::Cell,
+                is_numeric: false,
+            },
+            count: 0,
+        }
+    }
+
+    fn add(&mut self, item: &Written) {
+        if self.count > 0 {
+            self.all.text.push('\n');
+        }
+        self.count += 1;
+        self.all.text += item.text.trim_end_matches(['\r', '\n']);
+        self.all.extent = self.all.extent.max(item.extent);
+        self.all.is_numeric |= item.is_numeric;
+    }
+
+    fn joined(self, separates_cells: bool) -> Written {
+        let mut all = self.all;
+        if all.extent == Extent::Cell {
+            let between = if separates_cells || all.is_numeric {
+                "\t"
+            } else {
+                ""
+            };
+            all.text = all.text.replace('\n', between);
+        }
+        all.extent = match all.extent {
+            Extent::Cell => Extent::Row,
+            Extent::Row => Extent::Board,
+            _ => Extent::Other,
+        };
+        all
+    }
+}
+
+impl<R: BufRead> Scanner<R> {
+    /// With `separates_cells`, tabs stand between cells. They always do between numbers.
+    pub fn written(&mut self, separates_cells: bool) -> Result<Written> {
+        let kind = self.kind()?;
+        let text = match kind {
+            Kind::Array => {
+                let mut items = Items::new();
+                self.items(|scanner| {
+                    scanner
+                        .written(separates_cells)
+                        .map(|item| items.add(&item))
+                })?;
+                return Ok(items.joined(separates_cells));
+            }
+            Kind::Object => self.skip().map(|()| String::new())?,
+            Kind::String | Kind::Word => self.scalar()?,
+        };
+        let extent = match kind {
+            Kind::String if text.trim_end().contains(['\n', '\r']) => Extent::Board,
+            Kind::String if text.trim_matches(['|', ' ']).contains("#|") => Extent::Board,
+            Kind::String if text.chars().count() == 1 => Extent::Cell,
+            Kind::String => Extent::Row,
+            Kind::Word if text != "null" => Extent::Cell,
+            _ => Extent::Other,
+        };
+        Ok(Written {
+            text,
+            extent,
+            is_numeric: kind == Kind::Word,
+        })
+    }
+
+    /// Gives the value here if it is one board or none. If it is a list of boards or of objects, its
+    /// items go to `each` as they come.
+    pub fn board_or_list(
+        &mut self,
+        separates_cells: bool,
+        mut each: impl FnMut(&mut Self, Held) -> Result<()>,
+    ) -> Result<Option<Written>> {
+        if self.kind()? != Kind::Array {
+            return self.written(separates_cells).map(Some);
+        }
+        let mut rows = Some(Items::new());
+        self.items(|scanner| {
+            let is_first = rows.as_ref().is_some_and(|rows| rows.count == 0);
+            if scanner.kind()? == Kind::Object && (is_first || rows.is_none()) {
+                rows = None;
+                return each(scanner, Held::Object);
+            }
+            let line = scanner.line;
+            let written = scanner.written(separates_cells)?;
+            rows.take_if(|_| is_first && written.extent >= Extent::Board);
+            match &mut rows {
+                Some(rows) => rows.add(&written),
+                None => each(scanner, Held::Board { written, line })?,
+            }
+            Ok(())
+        })?;
+        Ok(rows.map(|rows| rows.joined(separates_cells)))
+    }
+}
+
+impl Written {
+    /// Empty if it cannot be one.
+    pub fn into_board(self) -> String {
+        if self.extent == Extent::Other {
+            String::new()
+        } else {
+            self.text
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! JSON as a stream, and as Python writes it: with `NaN`, lone surrogates, integers of any size, and
+//! in `repr` single quotes. No library that streams takes those.
+
+use std::io::BufRead;
+
+use crate::input::encoding::decode;
+
+const MAX_DEPTH: usize = 128;
+/// From the end of one record to the end of the next.
+const MAX_RECORD_BYTES: usize = 64 << 20;
+
+pub(super) enum Error {
+    /// What was expected.
+    Syntax(&'static str),
+    CutShort,
+    TooLarge,
+    Unreadable(std::io::Error),
+    /// The caller has seen enough.
+    Stopped,
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, into: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Syntax(expected) => write!(into, "expected {expected} in the JSON"),
+            Self::CutShort | Self::Stopped => write!(into, "the JSON is cut short"),
+            Self::TooLarge => write!(
+                into,
+                "a JSON record is over {} MiB, or over {MAX_DEPTH} deep",
+                MAX_RECORD_BYTES >> 20
+            ),
+            Self::Unreadable(error) => error.fmt(into),
+        }
+    }
+}
+
+pub(super) type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Object,
+    Array,
+    String,
+    /// A number, `null` or the like.
+    Word,
+}
+
+pub(super) struct Scanner<R> {
+    source: R,
+    pub line: u64,
+    depth: usize,
+    record_bytes: usize,
+}
+
+impl<R: BufRead> Scanner<R> {
+    pub fn new(source: R, line: u64) -> Self {
+        Self {
+            source,
+            line,
+            depth: 0,
+            record_bytes: 0,
+        }
+    }
+
+    pub fn end_record(&mut self) {
+        self.record_bytes = 0;
+    }
+
+    /// Hands `keep` the bytes before the first that `find` names, and gives that one unconsumed.
+    #[inline]
+    fn take_until(
+        &mut self,
+        find: impl Fn(&[u8]) -> Option<usize>,
+        mut keep: impl FnMut(&[u8]),
+    ) -> Result<Option<u8>> {
+        loop {
+            let bytes = self.source.fill_buf().map_err(Error::Unreadable)?;
+            let length = find(bytes).unwrap_or(bytes.len());
+            let found = bytes.get(length).copied();
+            keep(&bytes[..length]);
+            self.source.consume(length);
+            self.record_bytes += length + 1;
+            if self.record_bytes > MAX_RECORD_BYTES {
+                return Err(Error::TooLarge);
+            } else if found.is_some() || length == 0 {
+                return Ok(found);
+            }
+        }
+    }
+
+    /// The next byte that is no white space. Nothing at the end.
+    #[inline]
+    pub fn peek(&mut self) -> Result<Option<u8>> {
+        let mut line_ends = 0;
+        let sign = self.take_until(
+            |bytes| bytes.iter().position(|byte| !byte.is_ascii_whitespace()),
+            |spaces| line_ends += spaces.iter().filter(|&&byte| byte == b'\n').count(),
+        );
+        self.line += line_ends as u64;
+        sign
+    }
+
+    pub fn skip_line(&mut self) -> Result<()> {
+        self.take_until(|bytes| memchr::memchr(b'\n', bytes), |_| {})
+            .map(drop)
+    }
+
+    #[inline]
+    pub fn kind(&mut self) -> Result<Kind> {
+        Ok(match self.peek()?.ok_or(Error::CutShort)? {
+            b'{' => Kind::Object,
+            b'[' => Kind::Array,
+            b'"' | b'\'' => Kind::String,
+            _ => Kind::Word,
+        })
+    }
+
+    /// Consumes the next sign if it is this one.
+    pub fn eat(&mut self, sign: u8) -> Result<bool> {
+        let is_there = self.peek()?.ok_or(Error::CutShort)? == sign;
+        self.source.consume(is_there.into());
+        Ok(is_there)
+    }
+
+    /// Calls `item` at each item of the array here, which it has to consume.
+    pub fn items(&mut self, item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.sequence(b']', item)
+    }
+
+    /// The same for the values of an object.
+    pub fn members(&mut self, mut value: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<()> {
+        self.sequence(b'}', |scanner| {
+            if scanner.kind()? != Kind::String {
+                return Err(Error::Syntax("a key in quotes"));
+            }
+            let key = scanner.scalar()?;
+            if !scanner.eat(b':')? {
+                return Err(Error::Syntax("a colon"));
+            }
+            value(scanner, &key)
+        })
+    }
+
+    fn sequence(&mut self, end: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.source.consume(1);
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(Error::TooLarge);
+        }
+        while !self.eat(end)? {
+            item(self)?;
+            if !self.eat(b',')? && self.peek()? != Some(end) {
+                return Err(Error::Syntax("a comma or a closing bracket"));
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// The string here, or the word as it is written.
+    pub fn scalar(&mut self) -> Result<String> {
+        let mut raw = Vec::new();
+        self.raw_scalar(|bytes| raw.extend_from_slice(bytes))?;
+        let text = String::from_utf8(raw).unwrap_or_else(|error| decode(error.as_bytes()).into());
+        Ok(if text.contains('\\') {
+            unescaped(&text)
+        } else {
+            text
+        })
+    }
+
+    fn raw_scalar(&mut self, mut keep: impl FnMut(&[u8])) -> Result<()> {
+        let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+        let quote = match self.peek()?.ok_or(Error::CutShort)? {
+            quote @ (b'"' | b'\'') => quote,
+            first if is_in_word(&first) => {
+                let end = |bytes: &[u8]| bytes.iter().position(|byte| !is_in_word(byte));
+                return self.take_until(end, keep).map(drop);
+            }
+            _ => return Err(Error::Syntax("a value")),
+        };
+        self.source.consume(1);
+        loop {
+            let end = |bytes: &[u8]| memchr::memchr3(quote, b'\\', b'\n', bytes);
+            let sign = self.take_until(end, &mut keep)?.ok_or(Error::CutShort)?;
+            if sign == b'\n' {
+                return Err(Error::Syntax("a closing quote"));
+            }
+            self.source.consume(1);
+            if sign == quote {
+                return Ok(());
+            }
+            let escaped = self.take_until(|_| Some(0), |_| {})?;
+            keep(&[b'\\', escaped.ok_or(Error::CutShort)?]);
+            self.source.consume(1);
+        }
+    }
+
+    pub fn skip(&mut self) -> Result<()> {
+        match self.kind()? {
+            Kind::Object => self.members(|scanner, _| scanner.skip()),
+            Kind::Array => self.items(Self::skip),
+            Kind::String | Kind::Word => self.raw_scalar(|_| {}),
+        }
+    }
+}
+
+/// What cannot be made sense of becomes the replacement character.
+fn unescaped(text: &str) -> String {
+    let mut units = Vec::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        units.extend(plain.encode_utf16());
+        let code = escape
+            .get(1..5)
+            .and_then(|hex| u16::from_str_radix(hex, 16).ok());
+        let (unit, length) = match (escape.bytes().next(), code) {
+            (Some(b'u'), Some(unit)) => (unit, 5),
+            (Some(b'n'), _) => (0x0A, 1),
+            (Some(b'r'), _) => (0x0D, 1),
+            (Some(b't'), _) => (0x09, 1),
+            (Some(b'b'), _) => (0x08, 1),
+            (Some(b'f'), _) => (0x0C, 1),
+            (Some(sign @ (b'"' | b'\'' | b'\\' | b'/')), _) => (sign.into(), 1),
+            _ => (0xFFFD, 0),
+        };
+        units.push(unit);
+        rest = &escape[length..];
+    }
+    units.extend(rest.encode_utf16());
+    String::from_utf16_lossy(&units)
+}

@@ -1,0 +1,114 @@
+//! Looks over the start of a JSON file for where its boards lie, to suggest a `--field`.
+
+use super::board::{Extent, Held, Written};
+use super::scanner::{Error, Kind, Result, Scanner};
+use crate::input::dataset::listed;
+
+/// Enough to see whether they lie under keys that differ.
+const BOARDS_LOOKED_AT: usize = 3;
+const MOST_KINDS_OF_CELL: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Those of the first object.
+    keys: Vec<String>,
+    boards: Vec<Vec<String>>,
+    needs_a_legend: bool,
+    /// Whether it is no JSON after all.
+    pub is_malformed: bool,
+}
+
+impl Survey {
+    /// Of the first value in `sample`, which may be cut short.
+    pub fn of(sample: &[u8]) -> Self {
+        let mut survey = Self::default();
+        let ended = survey.look(&mut Scanner::new(sample, 1), &mut Vec::new());
+        survey.is_malformed = matches!(ended, Err(Error::Syntax(_)));
+        survey
+    }
+
+    fn look(&mut self, scanner: &mut Scanner<&[u8]>, path: &mut Vec<String>) -> Result<()> {
+        if scanner.kind()? == Kind::Object {
+            let is_first = self.keys.is_empty();
+            return scanner.members(|scanner, key| {
+                self.keys.extend(is_first.then(|| key.to_owned()));
+                path.push(key.to_owned());
+                self.look(scanner, path).map(|()| drop(path.pop()))
+            });
+        }
+        let only = scanner.board_or_list(false, |scanner, held| match held {
+            Held::Object => self.look(scanner, path),
+            Held::Board { written, .. } => self.note(&written, path),
+        })?;
+        only.map_or(Ok(()), |written| self.note(&written, path))
+    }
+
+    fn note(&mut self, written: &Written, path: &[String]) -> Result<()> {
+        let mut signs: Vec<char> = written
+            .text
+            .chars()
+            .filter(|sign| !sign.is_whitespace())
+            .collect();
+        signs.sort_unstable();
+        signs.dedup();
+        let kinds = signs
+            .iter()
+            .filter(|sign| !sign.is_ascii_digit() || **sign <= '6')
+            .count();
+        let is_xsb = signs.contains(&'#')
+            && signs
+                .iter()
+                .all(|&sign| "#.$*@+-_|()0123456789".contains(sign));
+        if written.extent != Extent::Board || !is_xsb && !(3..=MOST_KINDS_OF_CELL).contains(&kinds)
+        {
+            return Ok(());
+        }
+        let header = written.text.lines().next().map(str::as_bytes);
+        let has_a_header = header.and_then(crate::input::headed::header_of).is_some();
+        self.needs_a_legend |= self.boards.is_empty() && !is_xsb && !has_a_header;
+        self.boards.push(path.to_vec());
+        if self.boards.len() == BOARDS_LOOKED_AT {
+            return Err(Error::Stopped);
+        }
+        Ok(())
+    }
+
+    pub fn has_boards(&self) -> bool {
+        !self.boards.is_empty()
+    }
+
+    /// To follow a sentence that ends in `--field`.
+    pub fn hint(&self, has_a_legend: bool) -> String {
+        let Some((first, others)) = self.boards.split_first() else {
+            return if self.keys.is_empty() {
+                String::new()
+            } else {
+                listed(&self.keys)
+            };
+        };
+        // A record may have two boards, such as the start and the end, but seldom three.
+        let step = |(index, key): (usize, &String)| {
+            let differs = |other: &Vec<String>| other.len() == first.len() && other[index] != *key;
+            let least = if index + 1 == first.len() { 2 } else { 1 };
+            let varies = others.len() >= least && others.iter().all(differs);
+            if varies { "*".to_owned() } else { key.clone() }
+        };
+        let steps: Vec<_> = first.iter().enumerate().map(step).collect();
+        let path = if steps.is_empty() {
+            ".".to_owned()
+        } else {
+            steps.join(".")
+        };
+        let path: String = path.chars().take(200).collect();
+        let is_plain = path
+            .chars()
+            .all(|sign| sign.is_alphanumeric() || "._-".contains(sign));
+        let quote = if is_plain { "" } else { "'" };
+        let legend = if self.needs_a_legend && !has_a_legend {
+            ", with a --legend"
+        } else {
+            ""
+        };
+        format!("; try --field {quote}{path}{quote}{legend}")
+    }
+}

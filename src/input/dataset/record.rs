@@ -1,0 +1,126 @@
+//! From one record of a data set to a level.
+
+use std::ops::ControlFlow;
+
+use crate::input::lines::Lines;
+use crate::input::sink::EntrySink;
+use crate::input::xsb::numbered::{self, Numbered};
+use crate::input::xsb::{Rows, tidied};
+use crate::input::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
+use crate::model::{Fault, Reason};
+
+pub(super) struct Record {
+    /// Empty if it has none. An error says why the record cannot be read.
+    pub board: Result<String, String>,
+    pub title: Option<String>,
+    pub line: u64,
+    /// Whether the board's rows are lines of the file too.
+    pub spans_lines: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Records {
+    entry: Entry,
+    rows: Rows,
+}
+
+impl Records {
+    pub fn emit(&mut self, record: Record, sink: &mut EntrySink) -> ControlFlow<()> {
+        let line = record.line;
+        let line_of = |offset: usize| line + if record.spans_lines { offset as u64 } else { 0 };
+        self.entry.begin(Notation::Xsb, line);
+        match record.board {
+            Ok(text) if !text.trim().is_empty() => self.read_board(&text, line_of, sink.options),
+            Ok(_) => {
+                let field = sink.options.field.as_deref().unwrap_or_default();
+                let message = format!("expected a board in the field {field:?}");
+                self.entry.reject(Fault::new(Reason::Syntax, message));
+            }
+            Err(message) => self.entry.reject(Fault::new(Reason::Syntax, message)),
+        }
+        self.entry.title = record.title.unwrap_or_default();
+        sink.emit(&mut self.entry)
+    }
+
+    fn read_board(&mut self, text: &str, line_of: impl Fn(usize) -> u64, options: &ReadOptions) {
+        let text = text.replace("\r\n", "\n");
+        let mut rows: Vec<&str> = text.split(['\n', '\r']).collect();
+        let is_filled = |row: &&str| !row.trim().is_empty();
+        rows.truncate(rows.iter().rposition(is_filled).map_or(0, |last| last + 1));
+        let first = rows.iter().position(is_filled).unwrap_or(0);
+        let rows = &rows[first..];
+        let line_of_row = |row: usize| line_of(first + row);
+
+        if let Some(legend) = &options.legend {
+            let lines = rows
+                .iter()
+                .enumerate()
+                .map(|(row, &text)| (line_of_row(row), text));
+            let block = legend::Block::whole(lines, legend);
+            if !block.is_plain_xsb(legend) {
+                return block.read(legend, self.entry.line, &mut self.entry);
+            }
+        }
+        let is_numeric = |text: &str| text.starts_with(|sign: char| sign.is_ascii_digit());
+        if is_numeric(text.trim_start()) && !text.contains('#') {
+            self.read_digit_grid(&text, line_of, options);
+        } else {
+            self.read_xsb(rows, line_of_row);
+        }
+    }
+
+    fn read_xsb(&mut self, rows: &[&str], line_of: impl Fn(usize) -> u64) {
+        let rulers = rows
+            .iter()
+            .take_while(|row| numbered::is_ruler(row.as_bytes()))
+            .count();
+        let numbered = rows[rulers..]
+            .iter()
+            .map(|row| Numbered::of(row.as_bytes()));
+        let numbered = numbered.collect::<Option<Vec<_>>>();
+        if let Some(numbered) = numbered.filter(|rows| numbered::is_numbering(rows)) {
+            return numbered::read(&numbered, |row| line_of(rulers + row), &mut self.entry);
+        }
+        for (index, row) in rows.iter().enumerate() {
+            self.rows
+                .add_line(&tidied(row.as_bytes()), line_of(index), &mut self.entry);
+        }
+        self.rows.finish(&mut self.entry);
+    }
+
+    fn read_digit_grid(
+        &mut self,
+        text: &str,
+        line_of: impl Fn(usize) -> u64,
+        options: &ReadOptions,
+    ) {
+        let mut found = Vec::new();
+        let mut collect = |event: Event| {
+            if let Event::Level { entry, .. } = event {
+                found.push(entry.clone());
+            }
+            if found.len() > 1 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let options = ReadOptions {
+            game: options.game,
+            manner: Manner::JudgeOfFile,
+            ..ReadOptions::default()
+        };
+        let sink = &mut EntrySink::new("", &options, &mut collect);
+        let _ = text::read_digit_grids(&mut Lines::new(text.as_bytes()), sink);
+        let Ok([mut grid]) = <[Entry; 1]>::try_from(found) else {
+            let message = "expected one contest grid with its header; other alphabets of digits \
+                need --legend";
+            return self.entry.reject(Fault::new(Reason::Syntax, message));
+        };
+        let height = grid.puzzle.board.height.max(grid.row_lines.len());
+        let line_of_row = |row| line_of(grid.line_of_row(row) as usize - 1);
+        grid.row_lines = (0..height).map(line_of_row).collect();
+        grid.line = self.entry.line;
+        self.entry = grid;
+    }
+}

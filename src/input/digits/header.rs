@@ -1,0 +1,133 @@
+//! Headers, and the evidence that two numbers are one.
+
+use super::numbers::Numbers;
+use crate::grid::MAX_SIDE;
+use crate::input::headed::WORD;
+
+/// How far a board without a header is looked over. Every line of a long table of small numbers
+/// pays for this.
+const HEADLESS_ROWS: usize = 40;
+
+/// Whether line breaks mean anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::input) enum Layout {
+    /// A header has a line to itself, and so has each row.
+    #[default]
+    Lines,
+    /// As a contest program reads it.
+    Stream,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    /// As they are written.
+    pub sides: (usize, usize),
+    /// The place after it.
+    pub cells: usize,
+    pub layout: Layout,
+}
+
+impl Header {
+    pub fn is_end_mark(self) -> bool {
+        self.sides == (0, 0)
+    }
+
+    /// Nothing unless a board can have these sides.
+    pub fn area(self) -> Option<usize> {
+        let (first, second) = self.sides;
+        (first.min(second) > 0 && first.max(second) <= MAX_SIDE).then_some(first * second)
+    }
+
+    pub fn both_sides(self) -> [usize; 2] {
+        self.sides.into()
+    }
+}
+
+/// Every board of either game has a 2 and a 3.
+pub(super) fn has_pieces(cells: &[u16]) -> bool {
+    cells.contains(&2) && cells.contains(&3)
+}
+
+impl Numbers<'_, '_> {
+    pub(super) fn header(&mut self, place: usize, layout: Layout) -> Option<Header> {
+        if layout == Layout::Lines && self.row(place)?.words() != 2 {
+            return None;
+        }
+        let (first, place) = self.word(place)?;
+        let (second, cells) = self.word(place)?;
+        (first.max(second) < WORD.into()).then_some(Header {
+            sides: (first, second),
+            cells,
+            layout,
+        })
+    }
+
+    /// Where the board ends, if all its cells are there and are digits of the games. In lines, each
+    /// must hold `width` of them.
+    pub(super) fn fit(&mut self, header: Header, width: usize) -> Option<usize> {
+        let end = header.cells + header.area()?;
+        let mut place = header.cells;
+        while place < end {
+            let row = self.numeric_row(place)?;
+            let is_clean = self
+                .cells(place..row.end.min(end))
+                .iter()
+                .all(|&cell| cell <= 4);
+            if !is_clean || header.layout == Layout::Lines && row.len() != width {
+                return None;
+            }
+            place = row.end;
+        }
+        Some(end)
+    }
+
+    /// The same for a board with pieces, taking its header either way round.
+    pub(super) fn sound_end(&mut self, header: Header) -> Option<usize> {
+        let mut widths = header.both_sides().into_iter();
+        let end = widths.find_map(|width| self.fit(header, width))?;
+        has_pieces(self.cells(header.cells..end)).then_some(end)
+    }
+
+    /// Whether a board that is right in every way starts here, with no more of it after its end.
+    pub(super) fn is_sure_header(&mut self, place: usize, layout: Layout) -> bool {
+        let header = self.header(place, layout);
+        let Some(end) = header.and_then(|header| self.sound_end(header)) else {
+            return false;
+        };
+        match layout {
+            Layout::Lines => self.numeric_row(end).is_none_or(|next| next.words() <= 2),
+            Layout::Stream => self.header(end, layout).is_none_or(|next| {
+                let (first, second) = next.sides;
+                (first == 0) == (second == 0)
+            }),
+        }
+    }
+
+    /// Whether a new board or the end of the list surely begins here, even where cells could look
+    /// like that.
+    pub(super) fn is_sure_boundary(&mut self, place: usize, layout: Layout) -> bool {
+        let header = self.header(place, layout);
+        let Some(mark) = header.filter(|header| header.is_end_mark()) else {
+            return self.is_sure_header(place, layout);
+        };
+        let next = self.numeric_row(mark.cells);
+        next.is_none_or(|next| next.is_lone_number()) || self.is_sure_header(mark.cells, layout)
+    }
+
+    /// Whether the rows from here on hold a 2 and a 3 before the next header: a board that has lost
+    /// its own.
+    pub(super) fn is_headless_board(&mut self, start: usize) -> bool {
+        let mut end = start;
+        let mut evidence = 0;
+        while evidence < HEADLESS_ROWS
+            && let Some(row) = self.row(end)
+            && row.len() > 2
+            && self.is_clean(row)
+        {
+            end = row.end;
+            evidence += 1 + usize::from(!row.is_packed());
+        }
+        // One packed row alone could be a title, such as a year.
+        evidence > 1 && has_pieces(self.cells(start..end))
+    }
+}

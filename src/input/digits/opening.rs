@@ -1,0 +1,181 @@
+//! What the numbers at the current place would begin in a list, and whether they begin a list.
+
+use super::header::{Header, Layout, has_pieces};
+use super::numbers::{Numbers, Row};
+use crate::game::Game;
+use crate::input::ReadOptions;
+use crate::input::encoding::decode;
+
+#[derive(Clone, Copy)]
+pub(in crate::input) enum Opening {
+    Grid(Layout),
+    /// Rows that no header claims. They get a record, so that they are not lost in silence.
+    HeadlessGrid,
+    /// The number of boards in a list.
+    Count(u64),
+    EndMark(Layout),
+}
+
+impl Numbers<'_, '_> {
+    /// Whether a list starts here. Tables of numbers in other files must not pass.
+    pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
+        let is_judge = options.manner.is_judge();
+        let Some(row) = self.numeric_row(self.here()) else {
+            return false;
+        };
+        let header = self.header(row.start, Layout::Lines);
+        if header.is_some_and(Header::is_end_mark) {
+            return is_judge;
+        }
+        row.is_lone_number() && (self.has_a_board_below(row.end) || self.is_a_column(row, options))
+            || self.has_a_board_below(row.start)
+            || self.starts_stream(row)
+            || row.words() > 2 && self.is_headless_board(row.start)
+    }
+
+    /// Within a list. `may_count` says that no board is due.
+    pub fn opening(
+        &mut self,
+        layout: Layout,
+        may_count: bool,
+        options: &ReadOptions,
+    ) -> Option<Opening> {
+        let here = self.here();
+        let row = self.numeric_row(here)?;
+        match self.header(here, layout) {
+            Some(header) if header.is_end_mark() => Some(Opening::EndMark(layout)),
+            Some(_) => Some(Opening::Grid(layout)),
+            None if layout == Layout::Stream => Some(Opening::Grid(layout)),
+            None if row.is_lone_number() && may_count && self.is_count(row, options) => {
+                let text = decode(self.text_of(row));
+                let count = text.trim_matches(|sign: char| !sign.is_ascii_digit());
+                count.parse().ok().map(Opening::Count)
+            }
+            None if self.starts_stream(row) || self.is_a_column(row, options) => {
+                self.opening(Layout::Stream, may_count, options)
+            }
+            None => (self.is_headless_board(here) || self.is_damaged_board(row))
+                .then_some(Opening::HeadlessGrid),
+        }
+    }
+
+    /// Whether this is a header with something like its board below, sound or not.
+    fn has_a_board_below(&mut self, place: usize) -> bool {
+        let header = self.header(place, Layout::Lines);
+        let Some(header) = header.filter(|header| !header.is_end_mark()) else {
+            return false;
+        };
+        let Some(mut row) = self.numeric_row(header.cells) else {
+            return false;
+        };
+        let sides = header.both_sides();
+        let digits = self.cells_of(row).iter().filter(|&&cell| cell <= 4).count();
+        let is_like_a_row = row.len() > 2 && digits * 3 >= row.len() * 2;
+        if is_like_a_row && (!row.is_packed() || sides.contains(&row.len()))
+            || self.sound_end(header).is_some()
+        {
+            return true;
+        }
+        // Short rows prove little, so a sound board or the end of a list has to follow.
+        for _ in 0..=sides[0].max(sides[1]).min(64) {
+            if sides.iter().all(|&side| row.len().abs_diff(side) > 1) {
+                break;
+            } else if self.is_sure_boundary(row.end, Layout::Lines) {
+                return true;
+            }
+            let Some(next) = self.numeric_row(row.end) else {
+                break;
+            };
+            row = next;
+        }
+        false
+    }
+
+    /// Whether a line starts with a header and goes on with that board's cells.
+    fn starts_stream(&mut self, row: Row) -> bool {
+        let has_cells = |header: &Header| row.words() >= 2 + header.sides.0.min(3);
+        let header = (row.words() > 2).then(|| self.header(row.start, Layout::Stream));
+        let Some(header) = header.flatten().filter(has_cells) else {
+            return false;
+        };
+        let Some(area) = header.area().filter(|&area| area >= 2) else {
+            return false;
+        };
+        let end = header.cells + area;
+        if let Some(end) = self.sound_end(header) {
+            let is_last_on_its_line = self.row(end - 1).is_some_and(|last| last.end < end + 2);
+            if is_last_on_its_line || self.is_sure_header(row.start, Layout::Stream) {
+                return true;
+            }
+        }
+        // If the first board is bad, the line must still be more than one long row: a number above 4
+        // is a header's.
+        let is_stray = |cell: &&u16| **cell > 4;
+        let line = self.cells_of(row);
+        end <= row.end
+            && area > 2
+            && line.len() > 18
+            && line.iter().any(|cell| is_stray(&cell))
+            && self
+                .cells(header.cells..end)
+                .iter()
+                .filter(is_stray)
+                .count()
+                <= 1
+            && has_pieces(&line[2..])
+    }
+
+    /// Whether a judge has one number a line.
+    fn is_a_column(&mut self, row: Row, options: &ReadOptions) -> bool {
+        options.manner.is_judge()
+            && row.is_lone_number()
+            && self.row(row.end).is_some_and(Row::is_lone_number)
+    }
+
+    fn is_damaged_board(&mut self, row: Row) -> bool {
+        let is_a_row = |numbers: &Self, row: Row| row.words() > 2 && numbers.is_clean(row);
+        is_a_row(self, row)
+            && (has_pieces(self.cells_of(row))
+                || self.row(row.end).is_some_and(|next| is_a_row(self, next)))
+    }
+
+    /// Whether a lone number counts the boards below it, or is only the title of the first.
+    fn is_count(&mut self, row: Row, options: &ReadOptions) -> bool {
+        let Some(header) = self.header(row.end, Layout::Lines) else {
+            return false;
+        };
+        // Below a count, a header is height first.
+        let (first, second) = header.sides;
+        let Some(end) = self.fit(header, first) else {
+            return true;
+        };
+        let is_said_to_be_push = first == second && options.game == Some(Game::Push);
+        if row.lone_word == Some(0) {
+            return false;
+        } else if self.lines.is_dialogue() {
+            return is_said_to_be_push;
+        }
+        let next_agrees = match self.row(end) {
+            Some(_) => self
+                .header(end, Layout::Lines)
+                .is_some_and(|next| !next.is_end_mark()),
+            None => first == second,
+        };
+        next_agrees
+            && (is_said_to_be_push
+                || self.cells(header.cells..end).contains(&4)
+                || self.has_a_player_soon(end))
+    }
+
+    /// Counted lists are push, but the first board may have lost its player.
+    fn has_a_player_soon(&mut self, mut place: usize) -> bool {
+        for _ in 0..64 {
+            let Some(row) = self.row(place) else { break };
+            if row.words() != 2 && self.is_clean(row) && self.cells_of(row).contains(&4) {
+                return true;
+            }
+            place = row.end;
+        }
+        false
+    }
+}

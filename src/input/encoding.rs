@@ -1,0 +1,60 @@
+//! From bytes to text.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::lines::Lines;
+
+pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// The lines in the encoding that is `named`, or else in the file's own. A byte-order mark wins over
+/// both.
+pub(super) fn decoded<'a>(mut lines: Lines<'a>, named: Option<&'static Encoding>) -> Lines<'a> {
+    let Some(encoding) = named.or_else(|| foreign_encoding(lines.head())) else {
+        return lines;
+    };
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder
+        .encoding(Some(encoding))
+        .bom_override(true)
+        .strip_bom(true);
+    Lines::new(decoder.build(lines.into_stream()))
+}
+
+/// Strict UTF-8, or else Windows-1252.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    std::str::from_utf8(bytes).map_or_else(
+        |_| WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        Cow::Borrowed,
+    )
+}
+
+/// The encoding that a file's first bytes declare or betray, if lines cannot be decoded by
+/// [`decode`].
+fn foreign_encoding(head: &[u8]) -> Option<&'static Encoding> {
+    let declared = || {
+        let declaration = head
+            .strip_prefix(b"<?xml")?
+            .split(|&byte| byte == b'>')
+            .next()?;
+        let value = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
+        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+        Encoding::for_label(value.split(|byte| b"\"'".contains(byte)).nth(1)?)
+            .filter(|label| label.is_ascii_compatible())
+    };
+    let unmarked_utf16 = |encoding, text: usize| {
+        let is_ascii_unit = |unit: &[u8]| unit[text] != 0 && unit[1 - text] == 0;
+        let units = head.chunks_exact(2).take(64);
+        (units.len() >= 4
+            && units.clone().filter(|unit| is_ascii_unit(unit)).count() * 10 >= units.len() * 9)
+            .then_some(encoding)
+    };
+    let marked = Encoding::for_bom(head).map(|(encoding, _)| encoding);
+    marked
+        .or_else(declared)
+        .or_else(|| unmarked_utf16(UTF_16LE, 0))
+        .or_else(|| unmarked_utf16(UTF_16BE, 1))
+        .filter(|&found| found != UTF_8)
+}

@@ -1,0 +1,98 @@
+//! Chooses the reader for a file of text, and says how the file ended.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+
+use super::companion::{Companion, Companions};
+use super::{Item, signature};
+use crate::game::Game;
+use crate::input::dataset::Dataset;
+use crate::input::encoding::{BYTE_ORDER_MARK, decoded};
+use crate::input::lines::{HEAD_BYTES, Lines};
+use crate::input::sink::EntrySink;
+use crate::input::{Answers, Ending, Entry, Event, Listener, Notation, Trouble, slc, text};
+
+pub(super) fn read(
+    item: &Item,
+    lines: Lines,
+    companions: &mut Companions,
+    listener: &mut Listener,
+) -> ControlFlow<()> {
+    let options = item.options;
+    let lines_of = |content: Box<dyn Read>| decoded(Lines::new(content), options.encoding);
+    let mut lines = item.lines(decoded(lines, options.encoding));
+    let mut sink = EntrySink::new(item.name, options, listener);
+    if options.with_answers {
+        let found = Companion::Answers.open(companions);
+        sink.answers = found.map(|(name, content)| Answers::read(name, lines_of(content)));
+    }
+    let head = lines.head();
+    let is_blank = head.len() < HEAD_BYTES && head.trim_ascii().is_empty();
+    read_levels(&mut lines, &mut sink)?;
+    if sink.is_past_the_end {
+        return ControlFlow::Break(());
+    }
+    sink.release_first(|only| {
+        if takes_lurd(only)
+            && let Some((name, content)) = Companion::Solutions.open(companions)
+        {
+            for mut solution in text::read_solutions(&mut lines_of(content)) {
+                solution.place = format!("{} of {name}", solution.place);
+                only.solutions.push(solution);
+            }
+        }
+    })?;
+
+    let failure = lines.error.map(|error| error.to_string());
+    let ending = Ending {
+        is_blank: is_blank && failure.is_none(),
+        trouble: match failure.or(sink.problem) {
+            Some(problem) => Some(Trouble::Unreadable(problem)),
+            None if sink.levels > 0 => None,
+            None => Some(without_levels(item, sink.why_empty)),
+        },
+        deviations: sink.deviations,
+        answer_problem: sink.answers.and_then(Answers::problem),
+    };
+    listener(Event::End {
+        file: item.name,
+        ending,
+    })
+}
+
+fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+    let head = lines.head();
+    if signature::is_binary(head) {
+        sink.why_empty = Some("no levels (a binary file)".to_owned());
+        return ControlFlow::Continue(());
+    } else if slc::is_slc(head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head)) {
+        return slc::read(lines, sink);
+    }
+    match lines.without_waiting(|lines| Dataset::detect(lines, sink.options)) {
+        Dataset::Readable(layout) => layout.read(lines, sink),
+        Dataset::Closed(reason) => {
+            sink.why_empty = Some(reason);
+            ControlFlow::Continue(())
+        }
+        Dataset::Unlikely(reason) => {
+            sink.why_empty = reason;
+            text::read(lines, sink)
+        }
+    }
+}
+
+fn takes_lurd(entry: &Entry) -> bool {
+    entry.puzzle.game == Game::Push && entry.notation != Notation::Maze
+}
+
+fn without_levels(item: &Item, why: Option<String>) -> Trouble {
+    match (
+        item.without_levels(why.as_deref().unwrap_or("no levels")),
+        why,
+    ) {
+        (Trouble::Unreadable(reason), None) => Trouble::Unreadable(format!(
+            "{reason}; expected boards drawn row by row, as text, SLC, CSV or JSON"
+        )),
+        (trouble, _) => trouble,
+    }
+}

@@ -1,0 +1,206 @@
+//! The members of a zip archive, in the order of a walk.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::rc::Rc;
+
+use zip::ZipArchive;
+
+use super::companion::{Opened, path_beside};
+use super::{Item, signature};
+use crate::input::lines::Lines;
+use crate::input::{Event, Listener, Trouble};
+
+const MAX_COMPANION_BYTES: u64 = 256 << 20;
+const MEMBER_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// A member's sizes may follow its data, in at most this many bytes.
+const DESCRIPTOR_BYTES: u64 = 24;
+
+type Archive = ZipArchive<Handle>;
+
+struct Member {
+    name: String,
+    index: usize,
+}
+
+/// `file` is what `lines` reads, if that can be read again from the start.
+pub(super) fn read(
+    item: &Item,
+    lines: Lines,
+    file: Option<&File>,
+    listener: &mut Listener,
+) -> ControlFlow<()> {
+    let spooled = || {
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut lines.into_stream(), &mut copy).map(|_| copy)
+    };
+    let opened = file.map_or_else(spooled, File::try_clone);
+    let mut archive = match opened.and_then(|file| Ok(ZipArchive::new(Handle::new(file))?)) {
+        Ok(archive) => archive,
+        Err(error) => {
+            let reason = format!("a damaged or incomplete zip archive: {error}");
+            return item.end(Trouble::Unreadable(reason), listener);
+        }
+    };
+    if let Some(reason) = office_document(&archive) {
+        return item.end(item.without_levels(reason), listener);
+    }
+    let has_level = read_members(item, &mut archive, listener)?;
+    match lost_members(archive) {
+        Some(reason) => item.end(Trouble::Unreadable(reason.to_owned()), listener),
+        None if has_level => ControlFlow::Continue(()),
+        None => item.end(item.without_levels("no levels"), listener),
+    }
+}
+
+/// What to do with a zip that is a document. Its parts would only be misread.
+fn office_document(archive: &Archive) -> Option<&'static str> {
+    let has = |name| archive.index_for_name(name).is_some();
+    let has_sheets = || {
+        archive
+            .file_names_raw()
+            .any(|name| name.starts_with(b"xl/"))
+    };
+    if has("[Content_Types].xml") && has_sheets() {
+        Some(signature::WORKBOOK)
+    } else if has("[Content_Types].xml") || has("mimetype") && has("content.xml") {
+        Some("an office document holds no levels: save it as CSV or plain text")
+    } else {
+        None
+    }
+}
+
+fn members(archive: &Archive) -> Vec<Member> {
+    let is_hidden =
+        |part: &str| part.starts_with('.') && part != "." && part != ".." || part == "__MACOSX";
+    let member = |(index, raw_name): (usize, &[u8])| {
+        let entry = archive.by_index_data(index).ok()?;
+        let name = entry.name().unwrap_or(String::from_utf8_lossy(raw_name));
+        let name = name.replace('\\', "/");
+        let is_folder = name.ends_with('/') && entry.size() == 0;
+        (!is_folder && !name.split('/').any(is_hidden)).then_some(Member { name, index })
+    };
+    let names = archive.file_names_raw().enumerate();
+    let mut members: Vec<_> = names.filter_map(member).collect();
+    members.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+    members
+}
+
+/// Says whether there was a level.
+fn read_members(
+    item: &Item,
+    archive: &mut Archive,
+    listener: &mut Listener,
+) -> ControlFlow<(), bool> {
+    let members = members(archive);
+    let mut for_companions = archive.clone();
+    let mut has_level = false;
+    let mut watch = |event: Event| {
+        has_level |= matches!(event, Event::Level { .. });
+        listener(event)
+    };
+    for Member { name, index } in &members {
+        let member = Item {
+            name: &format!("{}!/{name}", item.name),
+            is_named: false,
+            is_in_archive: true,
+            ..*item
+        };
+        let beside = &mut |extension: &str| {
+            let path = path_beside(Path::new(name), extension)?;
+            unpack(path.to_str()?, &members, &mut for_companions)
+        };
+        match archive.by_index(*index) {
+            Ok(content) => member.read(Lines::new(content), None, beside, &mut watch)?,
+            Err(error) => member.end(Trouble::Unreadable(error.to_string()), &mut watch)?,
+        }
+    }
+    ControlFlow::Continue(has_level)
+}
+
+fn unpack(name: &str, members: &[Member], archive: &mut Archive) -> Option<Opened> {
+    let found = members.binary_search_by(|other| other.name.split('/').cmp(name.split('/')));
+    let packed = archive.by_index(members[found.ok()?].index).ok()?;
+    let mut content = Vec::new();
+    let mut packed = packed.take(MAX_COMPANION_BYTES);
+    packed.read_to_end(&mut content).ok()?;
+    Some((name.to_owned(), Box::new(io::Cursor::new(content))))
+}
+
+/// Why the archive holds members that its directory does not lead to.
+fn lost_members(mut archive: Archive) -> Option<&'static str> {
+    if archive.has_duplicate_names() {
+        return Some("several members have one name, and only the last was read: pack it anew");
+    }
+    let indices = 0..archive.len();
+    let extent = |index| {
+        let member = archive.by_index_raw(index).ok()?;
+        let end = member.data_start()?.checked_add(member.compressed_size())?;
+        Some((member.header_start(), end))
+    };
+    let mut extents: Vec<_> = indices.filter_map(extent).collect();
+    extents.push((archive.central_directory_start(), u64::MAX));
+    extents.sort_unstable();
+
+    let mut file = archive.into_inner();
+    let mut begins_a_member = |gap: u64| {
+        let mut bytes = [0; DESCRIPTOR_BYTES as usize + MEMBER_SIGNATURE.len()];
+        file.seek(SeekFrom::Start(gap)).is_ok()
+            && file.read_exact(&mut bytes).is_ok()
+            && memchr::memmem::find(&bytes, MEMBER_SIGNATURE).is_some()
+    };
+    let mut covered = 0;
+    for (start, end) in extents {
+        if start.saturating_sub(covered) > DESCRIPTOR_BYTES && begins_a_member(covered) {
+            return Some("its directory is damaged, and leaves out some members: pack it anew");
+        }
+        covered = covered.max(end);
+    }
+    None
+}
+
+/// A handle on a file with a position of its own, so that two members can be open at once.
+#[derive(Clone)]
+struct Handle {
+    file: Rc<RefCell<BufReader<File>>>,
+    position: u64,
+}
+
+impl Handle {
+    fn new(file: File) -> Self {
+        Self {
+            file: Rc::new(BufReader::new(file).into()),
+            position: 0,
+        }
+    }
+}
+
+impl Read for Handle {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.borrow_mut();
+        let distance = self.position as i64 - file.stream_position()? as i64;
+        file.seek_relative(distance)?;
+        file.read(into)
+            .inspect(|&count| self.position += count as u64)
+    }
+}
+
+impl Seek for Handle {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
+            SeekFrom::End(distance) => {
+                let length = self.file.borrow().get_ref().metadata()?.len();
+                length.checked_add_signed(distance)
+            }
+        };
+        self.position = position
+            .filter(|&position| i64::try_from(position).is_ok())
+            .ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

@@ -1,0 +1,183 @@
+//! The lines that one board in a legend's alphabet takes up.
+
+use super::Legend;
+use super::row::{Cell, Row};
+use super::wrapping::{Unwrapped, Wrapping};
+use crate::game::Game;
+use crate::grid::{MAX_SIDE, tile};
+use crate::input::encoding::decode;
+use crate::input::lines::Lines;
+
+/// Rows that hang together, whether or not they are meant as a level.
+#[derive(Default)]
+pub(in crate::input) struct Block {
+    /// How far ahead the line after it is.
+    pub end: usize,
+    /// Each with its line.
+    pub(super) rows: Vec<(u64, Row)>,
+    was_wrapped: bool,
+}
+
+fn text_at(lines: &mut Lines, index: usize) -> Option<String> {
+    let line = lines
+        .get(index)
+        .filter(|line| !line.trim_ascii().is_empty())?;
+    Some(decode(line).into_owned())
+}
+
+impl Block {
+    /// The block that begins this far ahead.
+    pub fn at(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
+        let first = text_at(lines, start)?;
+        let block = Self::rows_from(lines, start, legend);
+        let mut block = match block.filter(|block| !block.begins_with_a_title()) {
+            Some(block) => block,
+            // The first row may end a line of code, as in `board = """####`.
+            None if first.contains(opens_a_value) => {
+                let mut block = Self::rows_from(lines, start + 1, legend)?;
+                let row = tail(&first, &block.rows[0].1, legend)?;
+                block.rows.insert(0, (lines.number(start), row));
+                block
+            }
+            None => return None,
+        };
+        block.close_gaps(legend);
+        Some(block)
+    }
+
+    /// Every line of a text that is known to be one board.
+    pub fn whole<'a>(lines: impl Iterator<Item = (u64, &'a str)> + Clone, legend: &Legend) -> Self {
+        let mut texts = lines.clone().map(|(_, text)| text);
+        let wrapping = match (texts.next(), texts.next()) {
+            (Some(first), Some(second)) => Wrapping::shared_by(first, second, legend),
+            _ => Wrapping::default(),
+        };
+        let mut block = Self::default();
+        for (line, text) in lines.take(MAX_SIDE + 1) {
+            block.add(line, wrapping.take_off(text, legend));
+        }
+        block.close_gaps(legend);
+        block
+    }
+
+    fn rows_from(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
+        let first = text_at(lines, start)?;
+        let wrapping = text_at(lines, start + 1)
+            .map(|second| Wrapping::shared_by(&first, &second, legend))
+            .unwrap_or_default();
+        let mut block = Self {
+            end: start,
+            ..Self::default()
+        };
+        while block.rows.len() <= MAX_SIDE
+            && let Some(text) = text_at(lines, block.end)
+        {
+            let mut unwrapped = wrapping.take_off(&text, legend);
+            let last = block.rows.last().map(|(_, row)| row);
+            // The last row may begin a line of code.
+            if let Some(row) = last.and_then(|last| head(&text, last, legend)) {
+                (unwrapped.rows, unwrapped.ends_board) = (vec![row], true);
+            } else if !unwrapped.rows.iter().any(|row| follows(row, last)) {
+                break;
+            }
+            let ends_board = unwrapped.ends_board;
+            block.add(lines.number(block.end), unwrapped);
+            block.end += 1;
+            if ends_board {
+                break;
+            }
+        }
+        (!block.rows.is_empty()).then_some(block)
+    }
+
+    fn add(&mut self, line: u64, unwrapped: Unwrapped) {
+        self.was_wrapped |= unwrapped.was_wrapped;
+        self.rows
+            .extend(unwrapped.rows.into_iter().map(|row| (line, row)));
+    }
+
+    fn begins_with_a_title(&self) -> bool {
+        matches!(&self.rows[..], [(_, first), (_, second), ..] if is_title(first, second))
+    }
+
+    /// Where a space is floor, only the walls of XSB can show that it also stands between cells.
+    fn close_gaps(&mut self, legend: &Legend) {
+        let is_space = |cell: &Cell| matches!(cell, Cell::Tile(_, ' '));
+        let is_spaced = |parity: usize| {
+            let has_gaps = |row: &Row| row.cells.iter().skip(1 - parity).step_by(2).all(is_space);
+            self.rows.iter().all(|(_, row)| has_gaps(row))
+        };
+        let parity = [0, 1].into_iter().find(|&parity| is_spaced(parity));
+        let Some(parity) = parity.filter(|_| legend.is_xsb() && self.rows.len() > 2) else {
+            return;
+        };
+        for (_, row) in &mut self.rows {
+            row.cells = row.cells.iter().skip(parity).step_by(2).copied().collect();
+            row.is_separated = true;
+        }
+    }
+
+    /// Whether the reader of plain XSB, which knows run-lengths too, should have it.
+    pub fn is_plain_xsb(&self, legend: &Legend) -> bool {
+        legend.is_xsb() && !self.was_wrapped && self.rows.iter().all(|(_, row)| !row.is_separated)
+    }
+
+    pub fn is_level(&self, legend: &Legend) -> bool {
+        let flags = self.rows.iter().fold(0, |all, (_, row)| all | row.flags());
+        let pieces = flags & !tile::WALL;
+        let all_pieces = match legend.game {
+            Game::Push => tile::PLAYER | tile::PIECE | tile::GOAL,
+            Game::Curling => tile::PIECE | tile::GOAL,
+        };
+        match self.rows.len() {
+            1 => pieces == all_pieces,
+            2 => pieces != 0,
+            _ => pieces != 0 || flags == tile::WALL && self.could_be_part_of_a_level(),
+        }
+    }
+
+    /// Walls alone add nothing to a level whose edge is a wall.
+    pub fn could_be_part_of_a_level(&self) -> bool {
+        let is_telling = |cell: &Cell| matches!(*cell, Cell::Tile(tile, sign) if tile != tile::WALL && sign != ' ');
+        let is_a_row = |row: &Row| row.width() > 2 && row.strays() == 0;
+        let mut rows = self.rows.iter().map(|(_, row)| row);
+        rows.any(|row| is_a_row(row) && row.cells.iter().any(is_telling))
+    }
+}
+
+/// Whether a row goes on with the board whose `last` row it follows.
+fn follows(row: &Row, last: Option<&Row>) -> bool {
+    let Some(last) = last else {
+        return row.is_likely();
+    };
+    let is_as_wide = row.width() == last.width() && row.is_separated == last.is_separated;
+    row.is_likely() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
+}
+
+/// Whether a line is a number, a size or a word that happens to be in the alphabet.
+fn is_title(line: &Row, row: &Row) -> bool {
+    let is_a_word = |row: &Row| row.shown().trim().chars().all(char::is_alphanumeric);
+    let has_other_form = line.is_separated != row.is_separated
+        || line.width() <= 2 && row.width() > 2
+        || line.strays() > 0 && is_a_word(line) && !is_a_word(row);
+    has_other_form && line.width() < row.width()
+}
+
+fn opens_a_value(sign: char) -> bool {
+    matches!(sign, ':' | '=' | '"' | '\'' | '`')
+}
+
+fn like(row: Row, neighbour: &Row) -> Option<Row> {
+    let is_alike = row.width() == neighbour.width() && row.is_separated == neighbour.is_separated;
+    (is_alike && row.strays() == 0 && row.is_likely()).then_some(row)
+}
+
+fn tail(line: &str, next: &Row, legend: &Legend) -> Option<Row> {
+    let (_, text) = line.rsplit_once(|sign| opens_a_value(sign) && !legend.has(sign))?;
+    like(Row::new(text, legend), next)
+}
+
+fn head(line: &str, last: &Row, legend: &Legend) -> Option<Row> {
+    let (text, _) = line.split_once(|sign| legend.is_quote(sign))?;
+    like(Row::new(text, legend), last)
+}

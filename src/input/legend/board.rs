@@ -1,0 +1,98 @@
+//! From the rows of a block to a board.
+
+use super::row::{Cell, Row};
+use super::{Block, Legend};
+use crate::game::Game;
+use crate::grid::{Board, Direction, MAX_SIDE, Spot, tile};
+use crate::input::entry::{Entry, Notation, too_large};
+use crate::model::{Fault, Reason};
+
+/// Stands for a cell that is not written, until it is known to be outside the walls.
+const MISSING: u8 = 0x80;
+
+impl Block {
+    /// `line` is where the level is said to begin.
+    pub fn read(self, legend: &Legend, line: u64, entry: &mut Entry) {
+        entry.begin(Notation::Legend, line);
+        entry.puzzle.game = legend.game;
+        entry.puzzle.border = legend.border();
+        let mut rows: Vec<Row>;
+        (entry.row_lines, rows) = self.rows.into_iter().unzip();
+        unindent(&mut rows);
+        match board_of(&rows, legend) {
+            Ok(board) => entry.puzzle.board = board,
+            Err(fault) if fault.reason == Reason::TooLarge => entry.reject(fault),
+            Err(fault) => entry.reject(fault.showing(rows.iter().map(Row::shown).collect())),
+        }
+    }
+}
+
+/// In a rectangle, indentation means nothing. Otherwise it is the outside of the walls.
+fn unindent(rows: &mut [Row]) {
+    let is_rectangle = rows.iter().all(|row| row.width() == rows[0].width());
+    let margin = rows.iter().map(Row::indent).min().unwrap_or(0);
+    for row in rows {
+        let blanks = if is_rectangle { row.indent() } else { margin };
+        row.cells.drain(..blanks);
+    }
+}
+
+fn board_of(rows: &[Row], legend: &Legend) -> Result<Board, Box<Fault>> {
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    if width.max(rows.len()) > MAX_SIDE {
+        return Err(too_large());
+    } else if width == 0 {
+        return Err(Fault::new(
+            Reason::Syntax,
+            "expected the rows of a board, found none",
+        ));
+    }
+    // Editors trim the spaces at the end of a line.
+    let padding = legend.tile_of(' ').unwrap_or(MISSING);
+    let mut board = Board::filled(width, rows.len(), padding);
+    for (row, (written, tiles)) in rows.iter().zip(board.cells.chunks_mut(width)).enumerate() {
+        for (column, (cell, tile)) in written.cells.iter().zip(tiles).enumerate() {
+            let stray = |found: String| {
+                let message = format!("found {found}; expected one of {}", legend.signs());
+                Err(Fault::new(Reason::Syntax, message).at(Spot { row, column }))
+            };
+            *tile = match *cell {
+                Cell::Tile(tile, _) => tile,
+                Cell::Blank => MISSING,
+                Cell::Stray(sign) => return stray(format!("{sign:?}")),
+                Cell::Word => return stray("several characters in one cell".to_owned()),
+            };
+        }
+    }
+    if let Some(spot) = missing_cell_in_play(&board, legend.game) {
+        let message = format!("expected {width} cells in the row, or walls where it has fewer");
+        return Err(Fault::new(Reason::Syntax, message).at(spot));
+    }
+    for outside in board.cells.iter_mut().filter(|tile| **tile == MISSING) {
+        *outside = if legend.is_xsb() {
+            tile::FLOOR
+        } else {
+            tile::WALL
+        };
+    }
+    Ok(board)
+}
+
+/// A stone breaks blocks, so in curling every cell is in play.
+fn missing_cell_in_play(board: &Board, game: Game) -> Option<Spot> {
+    let first = board.find(MISSING)?;
+    if game == Game::Curling {
+        return Some(board.spot(first));
+    }
+    let mut unseen: Vec<bool> = board.cells.iter().map(|&tile| tile != tile::WALL).collect();
+    let mut waiting = vec![board.find(tile::PLAYER)?];
+    while let Some(cell) = waiting.pop() {
+        if board.cells[cell] == MISSING {
+            return Some(board.spot(cell));
+        }
+        let around = Direction::ALL.map(|direction| board.neighbour(cell, direction));
+        let around = around.into_iter().flatten();
+        waiting.extend(around.filter(|&next| std::mem::take(&mut unseen[next])));
+    }
+    None
+}

@@ -1,0 +1,210 @@
+//! Other people's alphabets. The same character means different things in them, so one is always
+//! named and never guessed.
+
+mod block;
+mod board;
+mod row;
+mod wrapping;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(super) use self::block::Block;
+use crate::game::Game;
+use crate::grid::tile;
+use crate::push::Border;
+
+struct Role {
+    name: &'static str,
+    game: Game,
+    tile: u8,
+    is_needed: bool,
+}
+
+const fn role(name: &'static str, game: Game, tile: u8) -> Role {
+    Role {
+        name,
+        game,
+        tile,
+        is_needed: tile.count_ones() <= 1,
+    }
+}
+
+const ROLES: [Role; 11] = [
+    role("wall", Game::Push, tile::WALL),
+    role("floor", Game::Push, tile::FLOOR),
+    role("goal", Game::Push, tile::GOAL),
+    role("box", Game::Push, tile::PIECE),
+    role("box-on-goal", Game::Push, tile::PIECE | tile::GOAL),
+    role("player", Game::Push, tile::PLAYER),
+    role("player-on-goal", Game::Push, tile::PLAYER | tile::GOAL),
+    role("ice", Game::Curling, tile::FLOOR),
+    role("block", Game::Curling, tile::WALL),
+    role("start", Game::Curling, tile::PIECE),
+    role("goal", Game::Curling, tile::GOAL),
+];
+
+const XSB: &str = "xsb";
+
+/// The characters of each of the game's roles, in the order of [`ROLES`].
+const NAMED: [(&str, Game, &[&str]); 8] = [
+    (XSB, Game::Push, &["#", " -_", ".", "$b", "*B", "@p", "+P"]),
+    ("ragen", Game::Push, &["#", "_", "O", "X", "√", "P", "S"]),
+    (
+        "reasoning-gym",
+        Game::Push,
+        &["+", "-", "X", "@", "$", "*", "%"],
+    ),
+    (
+        "gym-sokoban",
+        Game::Push,
+        &["0", "1", "2", "4", "3", "5", "6"],
+    ),
+    (
+        "puzzlescript",
+        Game::Push,
+        &["#", ".", "Oo", "*", "@", "Pp"],
+    ),
+    ("leetcode", Game::Push, &["#", ".", "T", "B", "", "S"]),
+    ("pcg-benchmark", Game::Push, &["0", "1", "4", "3", "", "2"]),
+    ("ice", Game::Curling, &[".", "0", "S", "F"]),
+];
+
+/// Asks for an emoji's picture, and takes up no cell.
+const VARIATION_SELECTOR: char = '\u{FE0F}';
+
+#[derive(Clone, Debug)]
+pub(crate) struct Legend {
+    /// As it was given.
+    name: String,
+    game: Game,
+    tiles: Vec<(char, u8)>,
+}
+
+impl Legend {
+    /// It only has the wrappings taken off. Plain boards are read as without it.
+    pub(super) fn is_xsb(&self) -> bool {
+        self.name == XSB
+    }
+
+    fn border(&self) -> Border {
+        if self.is_xsb() {
+            Border::Drawn
+        } else {
+            Border::Implied
+        }
+    }
+
+    #[inline]
+    fn tile_of(&self, sign: char) -> Option<u8> {
+        let found = self.tiles.iter().find(|&&(known, _)| known == sign);
+        found.map(|&(_, tile)| tile)
+    }
+
+    #[inline]
+    fn has(&self, sign: char) -> bool {
+        self.tile_of(sign).is_some()
+    }
+
+    /// For a message.
+    fn signs(&self) -> String {
+        let signs = self.tiles.iter().map(|(sign, _)| format!("{sign:?}"));
+        signs.collect::<Vec<_>>().join(" ")
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let is_it = |(known, ..): &&(&str, _, _)| known.eq_ignore_ascii_case(name);
+        let &(name, game, signs) = NAMED.iter().find(is_it)?;
+        let of_a_role = |(role, signs): (&'static Role, &&'static str)| {
+            signs.chars().map(|sign| (sign, role.tile))
+        };
+        Some(Self {
+            name: name.to_owned(),
+            game,
+            tiles: roles_of(game).zip(signs).flat_map(of_a_role).collect(),
+        })
+    }
+
+    fn spelled_out(text: &str) -> Result<Self, String> {
+        let pairs = pairs(&text.replace(VARIATION_SELECTOR, ""))?;
+        let is_curling =
+            |(name, _): &(String, char)| ["ice", "block", "start"].contains(&&name[..]);
+        let game = if pairs.iter().any(is_curling) {
+            Game::Curling
+        } else {
+            Game::Push
+        };
+        let mut legend = Self {
+            name: text.to_owned(),
+            game,
+            tiles: Vec::new(),
+        };
+        for (name, sign) in pairs {
+            let role = roles_of(game).find(|role| role.name == name);
+            let role = role.ok_or_else(|| format!("{name:?} is no role in {}", game.code()))?;
+            if legend.has(sign) {
+                return Err(format!("{sign:?} is given twice"));
+            }
+            legend.tiles.push((sign, role.tile));
+        }
+        let is_given = |role: &Role| legend.tiles.iter().any(|&(_, tile)| tile == role.tile);
+        match roles_of(game).find(|role| role.is_needed && !is_given(role)) {
+            Some(role) => Err(format!("{} is missing", role.name)),
+            None => Ok(legend),
+        }
+    }
+}
+
+fn roles_of(game: Game) -> impl Iterator<Item = &'static Role> {
+    ROLES.iter().filter(move |role| role.game == game)
+}
+
+/// A role's character may be a comma too.
+fn pairs(mut text: &str) -> Result<Vec<(String, char)>, String> {
+    let mut pairs = Vec::new();
+    while !text.is_empty() {
+        let pair = text.split_once('=');
+        let (name, rest) =
+            pair.ok_or_else(|| format!("{text:?} is no name and no ROLE=CHARACTER"))?;
+        let name = name.trim();
+        let mut signs = rest.chars();
+        let sign = signs.next().filter(|sign| !sign.is_control());
+        let is_one = matches!(signs.next(), None | Some(','));
+        let sign = sign.filter(|_| is_one);
+        pairs.push((
+            name.to_owned(),
+            sign.ok_or_else(|| format!("{name} needs one character"))?,
+        ));
+        text = signs.as_str();
+    }
+    Ok(pairs)
+}
+
+impl FromStr for Legend {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let list = |game| {
+            roles_of(game)
+                .map(|role| role.name)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let with_help = |problem| {
+            format!(
+                "{problem}\n\nGive a name ({}), or pairs such as wall=W,floor=_ for the roles\n  \
+                 of push: {} (the two on a goal may be left out)\n  or of curling: {}",
+                NAMED.map(|(name, ..)| name).join(", "),
+                list(Game::Push),
+                list(Game::Curling),
+            )
+        };
+        Self::named(text).map_or_else(|| Self::spelled_out(text).map_err(with_help), Ok)
+    }
+}
+
+impl fmt::Display for Legend {
+    fn fmt(&self, into: &mut fmt::Formatter) -> fmt::Result {
+        into.write_str(&self.name)
+    }
+}

@@ -1,0 +1,173 @@
+//! What stands around a row: quotes and brackets, a number, or text that its neighbours share.
+
+use std::iter::zip;
+
+use super::Legend;
+use super::row::Row;
+
+const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
+
+/// The rows on one line.
+pub(super) struct Unwrapped {
+    pub rows: Vec<Row>,
+    /// Whether anything but white space stood around them.
+    pub was_wrapped: bool,
+    /// Whether the brackets around the whole board close here.
+    pub ends_board: bool,
+}
+
+/// What the lines of one board have around rows that are not in quotes or brackets.
+#[derive(Default)]
+pub(super) struct Wrapping {
+    prefix: String,
+    is_numbered: bool,
+    suffix: String,
+}
+
+impl Wrapping {
+    /// Going by the first two lines.
+    pub fn shared_by(first: &str, second: &str, legend: &Legend) -> Self {
+        let prefix = shared_prefix(first, second, legend);
+        let numbers = [first, second].map(|line| number_of(&line[prefix.len()..]));
+        let is_numbered = match numbers {
+            [Some((first, rest)), Some((second, _))] if second == first + 1 => {
+                rest.starts_with(':') || !second.to_string().chars().all(|digit| legend.has(digit))
+            }
+            _ => false,
+        };
+        Self {
+            prefix: prefix.to_owned(),
+            is_numbered,
+            suffix: shared_suffix(first.trim_end(), second.trim_end(), legend).to_owned(),
+        }
+    }
+
+    pub fn take_off(&self, line: &str, legend: &Legend) -> Unwrapped {
+        if let Some(enclosed) = enclosed(line, legend) {
+            return enclosed;
+        }
+        let mut text = line.strip_prefix(&self.prefix).unwrap_or(line);
+        if let Some((_, rest)) = number_of(text).filter(|_| self.is_numbered) {
+            text = rest.strip_prefix([':', '|', ')']).unwrap_or(rest);
+        }
+        if text.len() < line.len() {
+            text = text.strip_prefix(' ').unwrap_or(text);
+        }
+        let suffixed = text.trim_end().strip_suffix(&self.suffix);
+        let text = suffixed.filter(|_| !self.suffix.is_empty()).unwrap_or(text);
+        Unwrapped {
+            rows: vec![Row::new(text, legend)],
+            was_wrapped: !(self.prefix.is_empty() && self.suffix.is_empty()),
+            ends_board: false,
+        }
+    }
+}
+
+/// The number that a text begins with, and the rest.
+fn number_of(text: &str) -> Option<(u32, &str)> {
+    let text = text.trim_start();
+    let rest = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let number: u16 = text[..text.len() - rest.len()].parse().ok()?;
+    Some((number.into(), rest))
+}
+
+fn is_foreign(sign: char, legend: &Legend) -> bool {
+    !(legend.has(sign) || legend.is_separator(sign) || sign.is_whitespace())
+}
+
+/// A letter that touches the cells is more likely a wall that the legend lacks, so it is no prefix.
+fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
+    let is_same = |(ours, theirs): &(char, char)| ours == theirs;
+    let shared = zip(first.chars(), second.chars()).take_while(is_same);
+    let shared = &first[..shared.map(|(sign, _)| sign.len_utf8()).sum()];
+    let is_comment_sign = |sign| matches!(sign, ';' | '|') && !legend.has(sign);
+    let text = shared.trim_end_matches(|sign| !is_foreign(sign, legend));
+    let after = &shared[text.len()..];
+    let after_signs = after.trim_start().trim_start_matches(is_comment_sign);
+    if after_signs.len() < after.trim_start().len() {
+        &shared[..shared.len() - after_signs.len()]
+    } else if text.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_whitespace) {
+        ""
+    } else {
+        text
+    }
+}
+
+fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
+    let is_same = |(ours, theirs): &(char, char)| ours == theirs;
+    let shared = zip(first.chars().rev(), second.chars().rev()).take_while(is_same);
+    let length: usize = shared.map(|(sign, _)| sign.len_utf8()).sum();
+    let text = first[first.len() - length..].trim_start_matches(|sign| !is_foreign(sign, legend));
+    if text.starts_with(char::is_alphanumeric) {
+        ""
+    } else {
+        text
+    }
+}
+
+/// The rows in brackets, or else those in quotes.
+fn enclosed(line: &str, legend: &Legend) -> Option<Unwrapped> {
+    let in_a_group = |group| quoted(group, legend).unwrap_or_else(|| vec![Row::new(group, legend)]);
+    let groups = innermost_groups(line, legend).into_iter();
+    let bracketed: Vec<_> = groups.flat_map(in_a_group).collect();
+    // A lone cell in brackets is an index, as in `grid[0] = "..."`, unless that is all there is.
+    let begins_with_a_bracket = line.trim_start().starts_with('[');
+    let rows = among_text(bracketed.clone(), 2)
+        .or_else(|| among_text(quoted(line, legend)?, 2))
+        .or_else(|| among_text(bracketed, 1).filter(|_| begins_with_a_bracket))?;
+    let count = |sign| line.matches(sign).count();
+    let (opened, closed) = (count('['), count(']'));
+    Some(Unwrapped {
+        ends_board: closed > opened || closed == opened && closed > 0 && rows.len() > 1,
+        was_wrapped: true,
+        rows,
+    })
+}
+
+/// Drops the keys and names before and after the rows. Nothing if no row is so wide.
+fn among_text(mut rows: Vec<Row>, least_width: usize) -> Option<Vec<Row>> {
+    let is_sure = |row: &Row| row.is_likely() && row.width() >= least_width;
+    let width = rows.iter().find(|row| is_sure(row))?.width();
+    let is_row = |row: &Row| is_sure(row) || row.width() == width && row.flags() != 0;
+    rows.truncate(rows.iter().rposition(is_row)? + 1);
+    rows.drain(..rows.iter().position(is_row)?);
+    Some(rows)
+}
+
+fn innermost_groups<'a>(line: &'a str, legend: &Legend) -> Vec<&'a str> {
+    let mut groups = Vec::new();
+    let mut open = None;
+    for (at, sign) in line.char_indices() {
+        let pair = BRACKETS
+            .iter()
+            .find(|pair| sign == pair.0 || sign == pair.1);
+        match pair.filter(|pair| !legend.has(pair.0) && !legend.has(pair.1)) {
+            Some(&(opening, _)) if sign == opening => open = Some(at + 1),
+            Some(_) => groups.extend(open.take().map(|start| &line[start..at])),
+            None => {}
+        }
+    }
+    groups
+}
+
+/// A row for each string, or one row if the strings are cells. Keys are left out.
+fn quoted(text: &str, legend: &Legend) -> Option<Vec<Row>> {
+    let quote = text.chars().find(|&sign| legend.is_quote(sign))?;
+    let parts: Vec<_> = text.split(quote).collect();
+    let pairs = parts[1..].as_chunks().0.iter();
+    let values = pairs.filter(|[string, after]| !string.is_empty() && !after.starts_with(':'));
+    let strings: Vec<&str> = values.map(|[string, _]| *string).collect();
+    if strings.first()?.chars().count() == 1 {
+        // Commas still tell the cells apart when a quote has been lost.
+        let row = if legend.is_separator(',') && text.contains(',') {
+            Row::new(text[parts[0].len()..].trim_end(), legend)
+        } else {
+            Row::separated(strings.into_iter(), legend)?
+        };
+        return Some(vec![row]);
+    }
+    let rows = strings
+        .iter()
+        .flat_map(|string| string.split_terminator("\\n"));
+    Some(rows.map(|row| Row::new(row, legend)).collect())
+}

@@ -1,0 +1,34 @@
+use encoding_rs::Encoding;
+
+use super::Legend;
+use crate::game::Game;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    /// The game of digit grids, instead of detecting it.
+    pub game: Option<Game>,
+    pub legend: Option<Legend>,
+    pub encoding: Option<&'static Encoding>,
+    pub field: Option<String>,
+    pub id_field: Option<String>,
+    /// Look for answer files beside contest files.
+    pub with_answers: bool,
+    pub manner: Manner,
+}
+
+/// A judge reads as a contest program does: line breaks need not make sense, and `0 0` is the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Manner {
+    #[default]
+    Corpus,
+    /// It reads on after the end, only to warn of what it leaves out.
+    JudgeOfFile,
+    /// It hands on a sound board without waiting for what follows.
+    JudgeOfPipe,
+}
+
+impl Manner {
+    pub fn is_judge(self) -> bool {
+        self != Self::Corpus
+    }
+}

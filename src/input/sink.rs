@@ -1,0 +1,145 @@
+//! The last steps that every reader shares: validating a level, numbering it and handing it on.
+
+use std::ops::ControlFlow;
+
+use super::{
+    Answers, Entry, Event, Listener, Manner, Notation, ReadOptions, Trouble, Warning, WarningCode,
+};
+
+/// A file's further unread boards share one warning.
+const NAMED_UNREAD_BOARDS: u64 = 100;
+
+/// Where the readers of one file put their levels.
+pub(super) struct EntrySink<'a, 'l> {
+    pub options: &'a ReadOptions,
+    pub levels: u64,
+    pub answers: Option<Answers>,
+    pub deviations: Vec<(u64, &'static str)>,
+    /// Whether a judge's input has had its `0 0`.
+    pub is_past_the_end: bool,
+    /// Why the file cannot be read in full.
+    pub problem: Option<String>,
+    /// What to say if it turns out to have no level.
+    pub why_empty: Option<String>,
+    unread_boards: u64,
+    file: &'a str,
+    listener: &'a mut Listener<'l>,
+    /// The first level waits here until it is known whether it is the only one, and so may have a
+    /// solution file.
+    first: Option<Entry>,
+}
+
+impl<'a, 'l> EntrySink<'a, 'l> {
+    pub fn new(file: &'a str, options: &'a ReadOptions, listener: &'a mut Listener<'l>) -> Self {
+        Self {
+            options,
+            levels: 0,
+            answers: None,
+            deviations: Vec::new(),
+            is_past_the_end: false,
+            problem: None,
+            why_empty: None,
+            unread_boards: 0,
+            file,
+            listener,
+            first: None,
+        }
+    }
+
+    #[inline]
+    pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
+        if self.is_past_the_end {
+            return self.pass_over(entry.line);
+        }
+        if entry.fault.is_none() {
+            entry.fault = entry.puzzle.validate().err();
+        }
+        self.levels += 1;
+        entry.number = self.levels;
+        entry.expected = self
+            .answers
+            .as_mut()
+            .filter(|_| entry.notation == Notation::Digits)
+            .and_then(Answers::next);
+        if self.levels == 1 && self.unread_boards == 0 && !self.options.manner.is_judge() {
+            self.first = Some(entry.clone());
+            return ControlFlow::Continue(());
+        }
+        if self.levels == 2 {
+            self.release_first(|_| {})?;
+        }
+        (self.listener)(Event::Level {
+            file: self.file,
+            entry,
+        })
+    }
+
+    pub fn warn(&mut self, line: u64, code: WarningCode, message: String) -> ControlFlow<()> {
+        let warning = Warning {
+            line,
+            code,
+            message,
+        };
+        (self.listener)(Event::Warning {
+            file: self.file,
+            warning,
+        })
+    }
+
+    /// Says that what begins on this line looks like a board, and what would `help`.
+    pub fn report_unread(&mut self, line: u64, help: &str) -> ControlFlow<()> {
+        if self.is_past_the_end {
+            return self.pass_over(line);
+        }
+        self.release_first(|_| {})?;
+        self.unread_boards += 1;
+        let message = match self.unread_boards {
+            ..=NAMED_UNREAD_BOARDS => {
+                format!("this looks like a board, but was not read and has no number; {help}")
+            }
+            count if count == NAMED_UNREAD_BOARDS + 1 => {
+                format!("from here on, boards that were not read go unnamed; {help}")
+            }
+            _ => return ControlFlow::Continue(()),
+        };
+        let why_empty = || format!("no levels, but line {line} looks like a board; {help}");
+        self.why_empty.get_or_insert_with(why_empty);
+        self.warn(line, WarningCode::UnreadBoards, message)
+    }
+
+    pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
+        self.is_past_the_end = self.options.manner.is_judge();
+        if self.options.manner == Manner::JudgeOfPipe {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    #[cold]
+    fn pass_over(&mut self, line: u64) -> ControlFlow<()> {
+        let reason = format!("line {line}: boards after the closing 0 0 are not judged");
+        (self.listener)(Event::End {
+            file: self.file,
+            ending: Trouble::Skipped(reason).into(),
+        })?;
+        ControlFlow::Break(())
+    }
+
+    pub fn release_first(&mut self, amend: impl FnOnce(&mut Entry)) -> ControlFlow<()> {
+        let Some(mut entry) = self.first.take() else {
+            return ControlFlow::Continue(());
+        };
+        amend(&mut entry);
+        (self.listener)(Event::Level {
+            file: self.file,
+            entry: &entry,
+        })
+    }
+
+    pub fn note_deviation(&mut self, line: u64, what: &'static str) {
+        if self.deviations.iter().all(|&(_, known)| known != what) {
+            self.deviations.push((line, what));
+        }
+    }
+}

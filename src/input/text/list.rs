@@ -1,0 +1,236 @@
+//! Contest lists: boards with headers, which end in `0 0` or start with a count.
+
+use std::ops::ControlFlow;
+
+use crate::game::Game;
+use crate::grid::tile;
+use crate::input::digits::{Layout, Numbers, Opening, plain};
+use crate::input::lines::Lines;
+use crate::input::sink::EntrySink;
+use crate::input::{Entry, Notation, maze};
+
+/// How many boards of a list vote on its game.
+const VOTERS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Digits,
+    Mazes,
+}
+
+#[derive(Default)]
+pub(super) struct List {
+    /// Absent outside a list, where numbers need evidence to be taken for a board.
+    pub kind: Option<Kind>,
+    pub layout: Layout,
+    entry: Entry,
+    /// The last line of text, which names the next board.
+    title: String,
+    game: Option<Game>,
+    /// The grids that wait for the vote on the game.
+    undecided: Vec<Entry>,
+    grids: u64,
+    /// Where the last of them began.
+    last_line: u64,
+    /// The count above the list, in the variant that has one.
+    promised: Option<u64>,
+    follows_an_end_mark: bool,
+}
+
+impl List {
+    pub fn is_between_lists(&self) -> bool {
+        self.promised
+            .map_or(self.grids == 0, |promised| self.grids >= promised)
+    }
+
+    /// Whether the line above could be a header that has been damaged.
+    pub fn follows_a_number(&self) -> bool {
+        self.title.contains(|sign: char| sign.is_ascii_digit()) && self.title.len() < 12
+    }
+
+    #[inline]
+    pub fn add_text(&mut self, text: &str) {
+        text.clone_into(&mut self.title);
+        self.layout = Layout::Lines;
+        if self.grids == 0 && self.follows_an_end_mark {
+            self.kind = None;
+        }
+    }
+
+    /// Takes the fast path for as long as it goes. Says whether it went at all.
+    #[inline]
+    pub fn read_plain_grids(
+        &mut self,
+        lines: &mut Lines,
+        sink: &mut EntrySink,
+    ) -> ControlFlow<(), bool> {
+        let before = self.grids;
+        while self.kind == Some(Kind::Digits) && self.layout == Layout::Lines {
+            let line = lines.number(0);
+            self.entry.begin(Notation::Digits, line);
+            if !plain::read(lines, self.promised.is_some(), &mut self.entry.puzzle.board) {
+                break;
+            }
+            self.entry.row_lines.push(line + 1);
+            self.finish_grid(sink)?;
+        }
+        ControlFlow::Continue(self.grids > before)
+    }
+
+    pub fn read_digits(
+        &mut self,
+        opening: Opening,
+        numbers: &mut Numbers,
+        line: u64,
+        sink: &mut EntrySink,
+    ) -> ControlFlow<()> {
+        if self.kind.replace(Kind::Digits) == Some(Kind::Mazes)
+            && let Opening::EndMark(layout) = opening
+        {
+            self.kind = None;
+            numbers.skip_end_mark(layout);
+            return sink.pass_end_mark();
+        } else if !sink.options.manner.is_judge() {
+            for what in numbers.deviations(opening) {
+                sink.note_deviation(line, what);
+            }
+        }
+        self.doubt_the_count(opening, numbers.is_dialogue());
+        match opening {
+            Opening::Grid(layout) => {
+                self.layout = layout;
+                numbers.read_grid(layout, self.promised.is_some(), &mut self.entry);
+                self.finish_grid(sink)
+            }
+            Opening::HeadlessGrid => {
+                numbers.read_headless_grid(&mut self.entry);
+                self.finish_grid(sink)
+            }
+            Opening::Count(count) => {
+                self.end(sink)?;
+                self.promised = Some(count);
+                numbers.skip_line();
+                ControlFlow::Continue(())
+            }
+            Opening::EndMark(layout) => {
+                if !numbers.skip_end_mark(layout) {
+                    self.layout = Layout::Lines;
+                }
+                self.title.clear();
+                self.end_with_a_mark(sink)
+            }
+        }
+    }
+
+    /// In a dialogue, a number above a square board is taken for a count at once. If a title or the
+    /// end comes next, it was a title too.
+    fn doubt_the_count(&mut self, opening: Opening, is_dialogue: bool) {
+        let is_numbered = self.title.trim().parse::<u64>().is_ok();
+        let is_the_end = matches!(opening, Opening::EndMark(_));
+        if is_dialogue && self.grids == 1 && (is_numbered || is_the_end) {
+            self.promised = None;
+        }
+    }
+
+    pub fn read_maze(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.end(sink)?;
+        self.kind = Some(Kind::Mazes);
+        self.layout = Layout::Lines;
+        maze::read(lines, &mut self.entry);
+        self.entry.title = tidy_title(&std::mem::take(&mut self.title));
+        sink.emit(&mut self.entry)
+    }
+
+    #[inline]
+    fn finish_grid(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        if !self.title.is_empty() {
+            self.entry.title = tidy_title(&std::mem::take(&mut self.title));
+            sink.note_deviation(self.entry.line, "text stands above a board");
+        }
+        if self.grids == 0 {
+            self.game = sink.options.game.or(self.promised.map(|_| Game::Push));
+            if self.follows_an_end_mark {
+                sink.note_deviation(self.entry.line, "boards follow the closing 0 0");
+            }
+        }
+        self.grids += 1;
+        self.last_line = self.entry.line;
+        if let Some(game) = self.game {
+            self.entry.puzzle.game = game;
+            return sink.emit(&mut self.entry);
+        }
+        self.undecided.push(self.entry.clone());
+        if self.undecided.len() == VOTERS {
+            self.vote(sink)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Only the digit 4 tells push from curling. A tie goes to push.
+    fn vote(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        let has_a_player = |entry: &Entry| match &entry.fault {
+            None => Some(entry.puzzle.board.cells.contains(&tile::PLAYER)),
+            Some(fault) => (!fault.excerpt.is_empty())
+                .then(|| fault.excerpt.iter().any(|row| row.contains('4'))),
+        };
+        let ballots = self.undecided.iter().filter_map(has_a_player);
+        let lead: i32 = ballots.map(|is_push| if is_push { 1 } else { -1 }).sum();
+        let winner = if lead >= 0 { Game::Push } else { Game::Curling };
+        let game = *self.game.get_or_insert(winner);
+        self.undecided.drain(..).try_for_each(|mut entry| {
+            entry.puzzle.game = game;
+            sink.emit(&mut entry)
+        })
+    }
+
+    /// Something else begins, or the file ends.
+    #[inline]
+    pub fn leave(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.title.clear();
+        self.layout = Layout::Lines;
+        match self.kind.take() {
+            Some(_) => self.end(sink),
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    fn end(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        if self.promised.is_none() && self.grids > 0 {
+            sink.note_deviation(self.last_line, "the list does not end with 0 0");
+        }
+        self.settle(sink)
+    }
+
+    fn end_with_a_mark(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.settle(sink)?;
+        self.follows_an_end_mark = true;
+        sink.pass_end_mark()
+    }
+
+    fn settle(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.vote(sink)?;
+        let grids = std::mem::take(&mut self.grids);
+        match self.promised.take() {
+            Some(promised) if promised > grids => {
+                sink.problem = Some(format!(
+                    "the count above the list promises {promised} boards, but {grids} follow"
+                ));
+            }
+            Some(promised) if promised < grids => {
+                sink.note_deviation(self.last_line, "more boards follow than the count says");
+            }
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Drops a comment sign, and the padding and quotes that a spreadsheet adds.
+fn tidy_title(line: &str) -> String {
+    let text = line.trim_matches([' ', '\t', ',', ';']);
+    let uncommented = ["# ", "//"].iter().find_map(|sign| text.strip_prefix(sign));
+    let text = uncommented.unwrap_or(text).trim();
+    text.strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .map_or_else(|| text.to_owned(), |quoted| quoted.replace("\"\"", "\""))
+}

@@ -1,0 +1,192 @@
+//! Plain text, in which collections of drawn boards and contest lists may follow each other.
+//!
+//! `start` says what each line begins. Every line then becomes part of a level, is taken as text, or
+//! is reported.
+
+mod collection;
+mod list;
+mod moves;
+mod notes;
+mod start;
+mod unread;
+
+use std::ops::ControlFlow;
+
+use self::collection::Collection;
+use self::list::{Kind, List};
+use self::start::{Context, Start};
+use super::digits::{Lookahead, Numbers};
+use super::encoding::decode;
+use super::lines::Lines;
+use super::sink::EntrySink;
+use super::{StoredSolution, xsb};
+
+/// A file with more text than this before its next level is a log or the like.
+const MAX_TEXT_BYTES: u64 = 8 << 20;
+
+#[derive(Default)]
+struct Reader {
+    collection: Collection,
+    list: List,
+    numbers: Lookahead,
+    unread: unread::Search,
+    rows: xsb::Rows,
+    /// Where the last level ended, in bytes.
+    text_began: u64,
+}
+
+pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+    Reader::default().read(lines, sink)
+}
+
+/// Reads a text that is known to be digit grids.
+pub(super) fn read_digit_grids(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+    let mut reader = Reader::default();
+    reader.list.kind = Some(Kind::Digits);
+    reader.read(lines, sink)
+}
+
+/// The solutions in a file that holds nothing else.
+pub(super) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
+    let mut collection = Collection::of_solutions();
+    while lines.get(0).is_some() {
+        match collection.moves_at(lines, |_, _| false) {
+            Some(moves) => collection.add_moves(moves, lines),
+            None => {
+                collection.add_text(&decode(lines.get(0).unwrap_or_default()), 0);
+                lines.advance(1);
+            }
+        }
+    }
+    collection.into_solutions()
+}
+
+impl Reader {
+    fn read(mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+        loop {
+            if !self.numbers.is_mid_line() && self.list.read_plain_grids(lines, sink)? {
+                self.text_began = lines.offset();
+            }
+            let context = Context {
+                options: sink.options,
+                has_levels: sink.levels > 0 || self.collection.has_level(),
+                collection: &self.collection,
+                list: &self.list,
+                numbers: &mut self.numbers,
+                unread: &mut self.unread,
+            };
+            let Some(start) = context.start(lines) else {
+                break;
+            };
+            let is_text = !matches!(
+                start,
+                Start::Digits(_) | Start::Maze | Start::Xsb(_) | Start::Legend(_) | Start::Moves(_)
+            );
+            self.take(start, lines, sink)?;
+            if !is_text {
+                self.text_began = lines.offset();
+            } else if lines.offset() - self.text_began > MAX_TEXT_BYTES {
+                return self.give_up(lines.number(0), sink);
+            }
+        }
+        self.close(sink)
+    }
+
+    #[inline]
+    fn take(&mut self, start: Start, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+        let line = lines.number(0);
+        match start {
+            Start::Blank => {
+                self.collection.add_blank();
+                lines.advance(1);
+                if lines.is_dialogue() {
+                    self.collection.close_level(sink)?;
+                }
+            }
+            Start::Text => {
+                let text = decode(lines.get(0).unwrap_or_default());
+                self.collection.add_text(&text, line);
+                self.list.add_text(&text);
+                lines.advance(1);
+            }
+            Start::Decoration(length) => {
+                self.collection.add_decoration();
+                self.list.add_text("");
+                lines.advance(length);
+            }
+            Start::Comment(length) => {
+                self.collection.add_text("Comment:", line);
+                lines.advance(length);
+            }
+            Start::Moves(moves) => self.collection.add_moves(moves, lines),
+            Start::Digits(opening) => {
+                self.collection.close(sink)?;
+                let numbers = &mut Numbers::new(lines, &mut self.numbers);
+                self.list.read_digits(opening, numbers, line, sink)?;
+            }
+            Start::Maze => {
+                self.collection.close(sink)?;
+                self.list.read_maze(lines, sink)?;
+            }
+            Start::Xsb(block) => {
+                self.begin_drawn_board(lines, sink)?;
+                let rows = &mut self.rows;
+                self.collection
+                    .open_level(|entry| block.read(lines, rows, entry));
+            }
+            Start::Legend(block) => {
+                self.begin_drawn_board(lines, sink)?;
+                lines.advance(block.end);
+                let legend = sink
+                    .options
+                    .legend
+                    .as_ref()
+                    .expect("it has been read by one");
+                self.collection
+                    .open_level(|entry| block.read(legend, line, entry));
+            }
+            Start::Unread(length) => {
+                self.collection.pass_unread_board(sink)?;
+                self.list.add_text("");
+                lines.advance(length);
+                let help = match sink.options.legend {
+                    Some(_) => "it is not a whole board in the alphabet of this --legend",
+                    None => "name its alphabet with --legend",
+                };
+                sink.report_unread(line, help)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    fn begin_drawn_board(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.list.leave(sink)?;
+        if self.collection.has_a_title_before_its_first_board() && !lines.is_dialogue() {
+            let has_a_level =
+                |lines: &mut Lines, range| start::has_a_level(lines, range, sink.options);
+            self.collection.title_habit = notes::title_habit(lines, has_a_level);
+        }
+        self.collection.begin_board(sink)
+    }
+
+    fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.list.leave(sink)?;
+        self.collection.close(sink)
+    }
+
+    #[cold]
+    fn give_up(&mut self, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.close(sink)?;
+        let limit = MAX_TEXT_BYTES >> 20;
+        if sink.levels == 0 {
+            let reason = || format!("no levels in its first {limit} MiB, so the rest was not read");
+            sink.why_empty.get_or_insert_with(reason);
+        } else {
+            sink.problem = Some(format!(
+                "line {line}: {limit} MiB of text without a level, so the rest was not read"
+            ));
+        }
+        ControlFlow::Continue(())
+    }
+}

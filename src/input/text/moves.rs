@@ -1,0 +1,112 @@
+//! Blocks of moves, and how they differ from words.
+
+use crate::input::encoding::decode;
+use crate::input::lines::Lines;
+
+/// A title as short as this may be made of the letters of moves by chance, like `Lulu` or `3D`.
+const SHORT_WORD: usize = 8;
+
+/// The first line of a block of moves.
+pub(super) struct Moves {
+    /// What stands before them on their line, as in `Solution: rrU`.
+    pub label: Option<String>,
+    pub text: Vec<u8>,
+}
+
+impl Moves {
+    /// `is_announced` says that the line above speaks of a solution.
+    pub fn on(line: &[u8], is_announced: bool) -> Option<Self> {
+        if is_move_line(line, is_announced) {
+            return Some(Self {
+                label: None,
+                text: line.to_vec(),
+            });
+        }
+        memchr::memchr(b':', line)?;
+        let line = decode(line);
+        let (label, moves) = line.trim().trim_matches(';').trim().split_once(':')?;
+        let is_labelled = !label.is_empty() && announces_a_solution(label);
+        (is_labelled && is_move_line(moves.as_bytes(), true)).then(|| Self {
+            label: Some(label.to_owned()),
+            text: moves.into(),
+        })
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.label.is_none() && self.text.trim_ascii().len() <= SHORT_WORD
+    }
+
+    pub fn is_like_a_word(&self) -> bool {
+        self.is_short() && is_like_a_word(self.text.trim_ascii())
+    }
+
+    /// Consumes the block, and gives all its text.
+    pub fn read(mut self, lines: &mut Lines) -> Vec<u8> {
+        lines.advance(1);
+        let goes_on = |line: &&[u8]| is_move_line(line, true) || line.trim_ascii() == b")";
+        while let Some(more) = lines.get(0).filter(goes_on) {
+            self.text.extend_from_slice(more);
+            lines.advance(1);
+        }
+        self.text
+    }
+}
+
+pub(super) fn announces_a_solution(text: &str) -> bool {
+    mentions(text, "solution")
+}
+
+fn mentions(text: &str, word: &str) -> bool {
+    let mut windows = text.as_bytes().windows(word.len());
+    windows.any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+fn is_move(byte: &u8) -> bool {
+    b"lurdLURD".contains(byte)
+}
+
+/// Letters with a vowel, in the case of a word.
+fn is_like_a_word(text: &[u8]) -> bool {
+    let is_vowel = |letter: &u8| b"aeiouAEIOU".contains(letter);
+    let has_one_case = match text {
+        [first, rest @ ..] if first.is_ascii_alphabetic() => {
+            rest.iter().all(u8::is_ascii_lowercase) || text.iter().all(u8::is_ascii_uppercase)
+        }
+        _ => false,
+    };
+    has_one_case && text.iter().any(is_vowel) && (3..=SHORT_WORD).contains(&text.len())
+}
+
+/// Whether a line could be part of a block of moves, reverse play and several players included.
+///
+/// One stray letter does not make it text, if it is long or moves are `expected`.
+fn is_move_line(line: &[u8], is_expected: bool) -> bool {
+    let line = line.trim_ascii();
+    // Bytes that continue a UTF-8 character do not count.
+    let is_known = |byte: &u8| {
+        is_move(byte)
+            || byte.is_ascii_digit()
+            || b" \t()[]{}*".contains(byte)
+            || byte & 0xC0 == 0x80
+    };
+    let strays = line.iter().filter(|byte| !is_known(byte)).take(2).count();
+    let moves = || line.iter().filter(|byte| is_move(byte)).count();
+    match strays {
+        0 => moves() > 0,
+        1 if is_expected => moves() > 1 && !(is_like_a_word(line) && line[1].is_ascii_lowercase()),
+        1 => moves() > SHORT_WORD,
+        _ => false,
+    }
+}
+
+/// Whether a block of moves claims to solve its level. Saved games and reverse play do not, and
+/// moves that end in a count are in some other notation.
+pub(super) fn is_solution(title: &str, moves: &[u8]) -> bool {
+    let moves = moves.trim_ascii();
+    let is_unfinished = ["savegame", "snapshot", "saved game"]
+        .iter()
+        .any(|word| mentions(title, word));
+    !is_unfinished
+        && !moves.starts_with(b"[")
+        && moves.last().is_some_and(|last| !last.is_ascii_digit())
+}

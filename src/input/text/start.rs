@@ -1,0 +1,165 @@
+//! The one place that decides what a line of text begins.
+
+use super::collection::Collection;
+use super::list::{Kind, List};
+use super::moves::Moves;
+use super::notes::{self, key_and_value};
+use super::unread;
+use crate::input::digits::{Layout, Lookahead, Numbers, Opening};
+use crate::input::encoding::decode;
+use crate::input::headed::{header_of, is_separator};
+use crate::input::lines::Lines;
+use crate::input::{Legend, ReadOptions, legend, maze, xsb};
+
+pub(super) enum Start {
+    Blank,
+    Digits(Opening),
+    Maze,
+    Xsb(xsb::Block),
+    Legend(legend::Block),
+    Moves(Moves),
+    /// So many lines that look like a board, but cannot be read as one.
+    Unread(usize),
+    /// So many lines of a rule or a banner.
+    Decoration(usize),
+    /// So many lines from `Comment:` to `Comment-End:`.
+    Comment(usize),
+    Text,
+}
+
+/// What has come before the line, and what has been seen of the lines after it.
+pub(super) struct Context<'a> {
+    pub options: &'a ReadOptions,
+    pub has_levels: bool,
+    pub collection: &'a Collection,
+    pub list: &'a List,
+    pub numbers: &'a mut Lookahead,
+    pub unread: &'a mut unread::Search,
+}
+
+impl Context<'_> {
+    /// Nothing at the end of the file.
+    #[inline]
+    pub fn start(mut self, lines: &mut Lines) -> Option<Start> {
+        let line = lines.get(0)?;
+        let first_sign = line.iter().find(|&&byte| !is_separator(byte));
+        let is_numeric = first_sign.is_some_and(u8::is_ascii_digit);
+        let is_in_a_list = self.list.kind.is_some();
+        if line.trim_ascii().is_empty() || first_sign.is_none() && is_in_a_list {
+            return Some(Start::Blank);
+        }
+        let mut start = None;
+        if let Some(legend) = &self.options.legend {
+            start = in_legend(lines, legend);
+        }
+        if self.options.legend.as_ref().is_none_or(Legend::is_xsb) {
+            if is_numeric || self.list.kind == Some(Kind::Digits) {
+                start = start.or_else(|| self.in_contest_list(lines));
+            }
+            start = start.or_else(|| self.drawn(lines));
+        }
+        Some(start.unwrap_or_else(|| self.prose(lines)))
+    }
+
+    fn in_contest_list(&mut self, lines: &mut Lines) -> Option<Start> {
+        let options = self.options;
+        let List { kind, layout, .. } = *self.list;
+        let header = lines.get(0).and_then(header_of);
+        if kind == Some(Kind::Mazes) && header == Some((0, 0)) {
+            return Some(Start::Digits(Opening::EndMark(Layout::Lines)));
+        } else if !self.numbers.is_mid_line() && header != Some((0, 0)) {
+            if maze::starts(lines) {
+                return Some(Start::Maze);
+            } else if self.heads_a_drawn_level(lines) {
+                return None;
+            }
+        }
+        let mut numbers = Numbers::new(lines, self.numbers);
+        if kind == Some(Kind::Digits) || numbers.starts_list(options) {
+            let opening = numbers.opening(layout, self.list.is_between_lists(), options);
+            return opening.map(Start::Digits);
+        }
+        header
+            .filter(|_| kind == Some(Kind::Mazes))
+            .map(|_| Start::Maze)
+    }
+
+    /// Numbers directly above an XSB board are its title, its ruler or the weights of its boxes.
+    fn heads_a_drawn_level(&self, lines: &mut Lines) -> bool {
+        let has_a_wall = lines.get(1).is_some_and(|line| line.contains(&b'#'));
+        let is_in_a_list =
+            self.list.kind == Some(Kind::Mazes) || self.list.layout == Layout::Stream;
+        has_a_wall && !is_in_a_list && is_xsb_level(lines, 1)
+    }
+
+    #[inline]
+    fn drawn(&mut self, lines: &mut Lines) -> Option<Start> {
+        let expects_a_maze = self.list.kind == Some(Kind::Mazes) || self.list.follows_a_number();
+        if expects_a_maze && maze::starts_headless(lines) {
+            return Some(Start::Maze);
+        }
+        let block = xsb::Block::at(lines, 0)?;
+        Some(if block.is_level(lines, self.has_levels) {
+            Start::Xsb(block)
+        } else {
+            self.unread_board(lines)
+                .unwrap_or(Start::Decoration(block.end))
+        })
+    }
+
+    fn prose(&mut self, lines: &mut Lines) -> Start {
+        let is_a_level = |lines: &mut Lines, index| is_xsb_level(lines, index);
+        if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
+            return Start::Moves(moves);
+        }
+        let line = decode(lines.get(0).unwrap_or_default());
+        if key_and_value(line.trim()) == Some(("comment", "")) {
+            return notes::comment_length(lines, is_a_level).map_or(Start::Text, Start::Comment);
+        }
+        self.unread_board(lines).unwrap_or(Start::Text)
+    }
+
+    fn unread_board(&mut self, lines: &mut Lines) -> Option<Start> {
+        let legend = self.options.legend.as_ref();
+        if maze::starts_headless(lines) {
+            let is_a_row = |index: &usize| lines.get(*index).is_some_and(maze::is_row);
+            return Some(Start::Unread((0..64).take_while(is_a_row).count().max(1)));
+        }
+        let is_read = |lines: &mut Lines, index| match legend {
+            Some(legend) if is_legend_level(lines, index, legend) => true,
+            Some(legend) if !legend.is_xsb() => false,
+            _ => is_xsb_level(lines, index),
+        };
+        self.unread.board_length(lines, is_read).map(Start::Unread)
+    }
+}
+
+fn in_legend(lines: &mut Lines, legend: &Legend) -> Option<Start> {
+    let block = legend::Block::at(lines, 0, legend).filter(|block| !block.is_plain_xsb(legend))?;
+    if block.is_level(legend) {
+        return Some(Start::Legend(block));
+    }
+    let is_a_piece = !legend.is_xsb() && block.could_be_part_of_a_level();
+    is_a_piece.then_some(Start::Unread(block.end))
+}
+
+fn is_xsb_level(lines: &mut Lines, index: usize) -> bool {
+    xsb::Block::at(lines, index).is_some_and(|block| block.is_level(lines, false))
+}
+
+fn is_legend_level(lines: &mut Lines, index: usize, legend: &Legend) -> bool {
+    legend::Block::at(lines, index, legend).is_some_and(|block| block.is_level(legend))
+}
+
+/// Whether any level begins in these lines.
+pub(super) fn has_a_level(
+    lines: &mut Lines,
+    mut indices: std::ops::Range<usize>,
+    options: &ReadOptions,
+) -> bool {
+    indices.any(|index| {
+        let legend = options.legend.as_ref();
+        is_xsb_level(lines, index)
+            || legend.is_some_and(|legend| is_legend_level(lines, index, legend))
+    })
+}

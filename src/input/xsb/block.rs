@@ -1,0 +1,90 @@
+//! The lines that one board takes up in a text.
+
+use super::numbered::{self, Numbered, is_numbering, is_ruler, shape_of_numbered};
+use super::shape::{board_length, is_level, shape};
+use super::{Rows, tidied};
+use crate::grid::MAX_SIDE;
+use crate::input::entry::{Entry, Notation};
+use crate::input::lines::Lines;
+
+/// Rows that hang together, whether or not they are meant as a level.
+#[derive(Clone, Copy)]
+pub(in crate::input) struct Block {
+    /// How far ahead its first row is, and the line after its last.
+    start: usize,
+    pub end: usize,
+    is_numbered: bool,
+}
+
+impl Block {
+    /// The block that begins this far ahead, with its ruler if it has one.
+    #[inline]
+    pub fn at(lines: &mut Lines, start: usize) -> Option<Self> {
+        if Numbered::of(lines.get(start)?).is_some() || is_ruler(lines.get(start)?) {
+            let is_a_ruler = |index: &usize| lines.get(*index).is_some_and(is_ruler);
+            let rulers = (start..start + 2).take_while(is_a_ruler).count();
+            if let Some(block) = Self::numbered_at(lines, start + rulers) {
+                return Some(block);
+            }
+        }
+        let length = board_length(|row| Some(shape(&tidied(lines.get(start + row)?))))?;
+        Some(Self {
+            start,
+            end: start + length,
+            is_numbered: false,
+        })
+    }
+
+    fn numbered_at(lines: &mut Lines, start: usize) -> Option<Self> {
+        let length = board_length(|row| lines.get(start + row).map(shape_of_numbered))?;
+        let block = Self {
+            start,
+            end: start + length,
+            is_numbered: true,
+        };
+        is_numbering(&block.numbered_rows(lines)).then_some(block)
+    }
+
+    fn numbered_rows<'l>(self, lines: &'l Lines) -> Vec<Numbered<'l>> {
+        let rows = lines.seen(self.start..self.end);
+        rows.filter_map(Numbered::of).collect()
+    }
+
+    /// Whether it is no rule, banner or key. `in_pack` lowers the bar.
+    #[inline]
+    pub fn is_level(self, lines: &Lines, in_pack: bool) -> bool {
+        if self.is_numbered {
+            let rows = self.numbered_rows(lines);
+            is_level(rows.iter().map(|numbered| numbered.row), in_pack)
+        } else {
+            is_level(lines.seen(self.start..self.end), in_pack)
+        }
+    }
+
+    /// Consumes its lines.
+    #[inline]
+    pub fn read(mut self, lines: &mut Lines, rows: &mut Rows, entry: &mut Entry) {
+        let first_line = lines.number(self.start);
+        entry.begin(Notation::Xsb, first_line);
+        if self.is_numbered {
+            numbered::read(
+                &self.numbered_rows(lines),
+                |row| first_line + row as u64,
+                entry,
+            );
+            let has_a_ruler_below = lines.get(self.end).is_some_and(is_ruler);
+            return lines.advance(self.end + usize::from(has_a_ruler_below));
+        }
+        loop {
+            for (line, row) in (lines.number(self.start)..).zip(lines.seen(self.start..self.end)) {
+                rows.add_line(&tidied(row), line, entry);
+            }
+            lines.advance(self.end);
+            // Only a board that is too high to be looked over at once goes on here.
+            match (self.end > MAX_SIDE).then(|| Self::at(lines, 0)).flatten() {
+                Some(more) => self = more,
+                None => return rows.finish(entry),
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Rows that begin with their number, which must not be taken for a run-length.
+
+use super::shape::{Shape, shape};
+use super::{Rows, tidied};
+use crate::game::Puzzle;
+use crate::input::entry::{Entry, Notation};
+use crate::model::{Fault, Reason};
+
+/// A line that begins with a number.
+#[derive(Clone, Copy)]
+pub(in crate::input) struct Numbered<'a> {
+    number: usize,
+    /// How wide the number is, with the spaces before it.
+    width: usize,
+    pub row: &'a [u8],
+}
+
+impl<'a> Numbered<'a> {
+    #[inline]
+    pub fn of(line: &'a [u8]) -> Option<Self> {
+        let text = line.trim_ascii_start();
+        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (number, rest) = text.split_at(digits);
+        let number = std::str::from_utf8(number).ok()?.parse().ok()?;
+        let row = match rest {
+            [b':' | b'|' | b')' | b'\t', row @ ..] => row,
+            // In a row that full stop would be a goal outside the walls.
+            [b'.', row @ ..] if matches!(row, [b' ' | b'#', ..]) => row,
+            row => row,
+        };
+        let width = line.len() - rest.len();
+        Some(Self { number, width, row })
+    }
+
+    fn indent(self) -> usize {
+        self.row.iter().take_while(|&&glyph| glyph == b' ').count()
+    }
+}
+
+/// Whether the numbers count the rows.
+///
+/// Run-lengths never count up from 0 or 1. Rows that are plainly not packed may count from anywhere,
+/// and have a slip in their numbers.
+pub(in crate::input) fn is_numbering(rows: &[Numbered]) -> bool {
+    let is_step = |pair: &&[Numbered; 2]| pair[1].number.wrapping_sub(pair[0].number) == 1;
+    let steps = rows.array_windows().filter(is_step).count();
+    let is_unpacked = rows
+        .iter()
+        .all(|row| !row.row.iter().any(u8::is_ascii_digit))
+        && rows
+            .iter()
+            .any(|row| memchr::memmem::find(row.row, b"##").is_some());
+    let is_perfect = rows.len() > 1 && steps == rows.len() - 1;
+    is_perfect && rows[0].number <= 1 || is_unpacked && rows.len() > 2 && steps + 3 >= rows.len()
+}
+
+/// Whether a line numbers the columns, or has the tens of such numbers.
+pub(in crate::input) fn is_ruler(line: &[u8]) -> bool {
+    let digits = line.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let digits: Vec<u8> = digits.copied().take(9).collect();
+    let counts_up = |[left, right]: &[u8; 2]| right.wrapping_sub(*left) == 1;
+    let is_units = digits.len() > 3 && digits[0] <= b'1' && digits.array_windows().all(counts_up);
+    let is_tens = line.starts_with(b"        ") && digits.first() == Some(&b'1');
+    (is_units || is_tens)
+        && line
+            .iter()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t'))
+}
+
+pub(in crate::input) fn shape_of_numbered(line: &[u8]) -> Shape {
+    Numbered::of(line).map_or(Shape::Text, |numbered| shape(&tidied(numbered.row)))
+}
+
+/// Makes a board of numbered rows. `line_of` gives each row's line.
+///
+/// From row 10 on, the wider number either shifts its row or takes up padding. Only one of the two
+/// is likely to give a level.
+pub(in crate::input) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
+    let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
+    let padding = |row: &Numbered| widest - row.width;
+    build(rows, |_| 0, &line_of, entry);
+    let may_be_padded = rows.iter().any(|row| padding(row) > 0)
+        && rows.iter().all(|row| row.indent() >= padding(row));
+    if !may_be_padded {
+        return;
+    }
+    let mut padded = Entry::default();
+    padded.begin(Notation::Xsb, entry.line);
+    build(rows, padding, &line_of, &mut padded);
+    let level = |entry: &Entry| {
+        let is_valid = entry.fault.is_none() && entry.puzzle.validate().is_ok();
+        is_valid.then(|| Puzzle::fingerprint(&entry.puzzle))
+    };
+    let is_narrower = padded.puzzle.board.width < entry.puzzle.board.width;
+    match (level(entry), level(&padded)) {
+        (Some(one), Some(other)) if one != other => entry.reject(Fault::new(
+            Reason::Syntax,
+            "the rows can be lined up in two ways; align their numbers to the right, or remove them",
+        )),
+        (shifted, Some(_)) if shifted.is_none() || is_narrower => entry.puzzle = padded.puzzle,
+        _ => {}
+    }
+}
+
+fn build(
+    rows: &[Numbered],
+    padding: impl Fn(&Numbered) -> usize,
+    line_of: impl Fn(usize) -> u64,
+    entry: &mut Entry,
+) {
+    let indents = rows.iter().map(|row| row.indent() - padding(row));
+    let margin = indents.min().unwrap_or(0);
+    let mut board = Rows::default();
+    for (index, row) in rows.iter().enumerate() {
+        let text = tidied(&row.row[margin + padding(row)..]);
+        board.add_line(&text, line_of(index), entry);
+    }
+    board.finish(entry);
+}
