@@ -47,6 +47,8 @@ mod viewer;
 pub use cli::run as run_command_line;
 pub use curling::{Blocks, Edge};
 pub use game::{Game, Outcome};
+#[cfg(fuzzing)]
+pub use input::fuzzing::read_in_every_way;
 pub use library::{InvalidLevel, Level, Options, ReadError, Reader};
 pub use model::{Reason, ReplayError, Solution, Status};
 pub use push::Objective;

@@ -165,9 +165,10 @@ impl<'a> Lines<'a> {
         line.strip_suffix(b"\x1A").unwrap_or(line)
     }
 
-    /// Consumes lines that have been looked at.
+    /// Consumes lines.
     #[inline]
     pub fn advance(&mut self, count: usize) {
+        let count = self.look_ahead(count);
         self.ahead.drain(..count);
         self.consumed += count as u64;
     }

@@ -7,6 +7,9 @@ use super::lines::Lines;
 use crate::grid::{MAX_SIDE, tile};
 use crate::model::{Fault, Reason};
 
+/// How far a maze without a header is looked over.
+const HEADLESS_ROWS: usize = 64;
+
 fn tile_of(letter: &u8) -> Option<u8> {
     Some(match letter {
         b'#' => tile::WALL,
@@ -19,7 +22,7 @@ fn tile_of(letter: &u8) -> Option<u8> {
 }
 
 /// A row may have a stray letter, as long as most of it is maze.
-pub(super) fn is_row(line: &[u8]) -> bool {
+fn is_row(line: &[u8]) -> bool {
     let known = line.iter().filter_map(tile_of).count();
     known > 0 && known * 2 >= line.len()
 }
@@ -49,20 +52,39 @@ pub(super) fn starts(lines: &mut Lines) -> bool {
     own_letters > 0 && xsb_signs < 2
 }
 
-/// Whether the lines from here on are a whole maze but for its header.
-pub(super) fn starts_headless(lines: &mut Lines) -> bool {
-    let mut pieces = 0;
-    for index in 0..64 {
-        let row = lines.get(index).map_or(&[][..], <[u8]>::trim_ascii);
-        let tiles = row
-            .iter()
-            .try_fold(0, |all, letter| Some(all | tile_of(letter)?));
-        match tiles.filter(|_| !row.is_empty()) {
-            Some(tiles) => pieces |= tiles & !tile::WALL,
-            None => break,
+/// Lines of nothing but the letters of a maze.
+pub(super) struct Headless {
+    pub rows: usize,
+    /// The flags of all their tiles.
+    flags: u8,
+}
+
+impl Headless {
+    pub fn at(lines: &mut Lines) -> Self {
+        let mut found = Self { rows: 0, flags: 0 };
+        while found.rows < HEADLESS_ROWS
+            && let Some(row) = lines
+                .get(found.rows)
+                .map(<[u8]>::trim_ascii)
+                .filter(|row| !row.is_empty())
+            && let Some(flags) = row
+                .iter()
+                .try_fold(0, |all, letter| Some(all | tile_of(letter)?))
+        {
+            found.rows += 1;
+            found.flags |= flags;
         }
+        found
     }
-    pieces == tile::PLAYER | tile::PIECE | tile::GOAL
+
+    pub fn is_whole(&self) -> bool {
+        self.flags | tile::WALL == tile::WALL | tile::PLAYER | tile::PIECE | tile::GOAL
+    }
+
+    /// Whether it has a letter that XSB lacks.
+    pub fn has_own_letters(&self) -> bool {
+        self.flags & (tile::PLAYER | tile::GOAL) != 0
+    }
 }
 
 /// Reads the maze whose header is the current line, or which has none and starts there.

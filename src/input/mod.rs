@@ -11,6 +11,8 @@ mod encoding;
 mod entry;
 mod event;
 mod file;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod headed;
 mod legend;
 mod lines;

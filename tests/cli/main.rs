@@ -6,6 +6,7 @@ mod export;
 mod faults;
 mod generate;
 mod nights;
+mod reading;
 mod recipes;
 mod reports;
 mod runs;

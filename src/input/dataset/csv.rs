@@ -169,7 +169,10 @@ fn record_length(lines: &mut Lines, delimiter: u8) -> Option<usize> {
 /// Passes over a record whose quote never closes, with the rows of its board.
 fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     let is_a_row = |line: &[u8]| {
-        !line.starts_with(b"\"") && !line.iter().any(|&byte| byte == delimiter || byte == b'|')
+        let first_cell = line.split(|&byte| byte == delimiter).next().unwrap_or(line);
+        let is_all = first_cell.len() == line.len();
+        let is_drawn = first_cell.ends_with(b"#");
+        (is_all || is_drawn) && !line.starts_with(b"\"") && !first_cell.contains(&b'|')
     };
     lines.advance(1);
     while lines.get(0).is_some_and(is_a_row) {
@@ -231,7 +234,12 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
             .flatten()
             .unwrap_or_else(|| cell.replace("\\n", "\n")));
         record.title = id_column.and_then(|column| Some(cells.get(column)?.trim().to_owned()));
+        let line = record.line;
         records.emit(record, sink)?;
+        let has_rows = |cell: &String| cell.contains(['\n', '|']);
+        if cells.iter().skip(header.len()).any(has_rows) {
+            sink.report_unread(line, "the record has more cells than the header")?;
+        }
     }
     ControlFlow::Continue(())
 }

@@ -105,9 +105,7 @@ impl Numbers<'_, '_> {
     /// A row can look like a header once a cell or a space is lost, but then its rows do not follow.
     fn is_likely_header(&mut self, header: Header) -> bool {
         let (first, second) = header.sides;
-        let has_its_rows = |width| width > 2 && self.fit(header, width).is_some();
-        first.min(second) > MAX_SIDE
-            || first.max(second) > 4 && header.both_sides().into_iter().any(has_its_rows)
+        first.min(second) > MAX_SIDE || first.max(second) > 4 && self.has_wide_rows(header)
     }
 
     /// The sure header that is nearest to where the board should end.

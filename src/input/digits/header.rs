@@ -81,7 +81,13 @@ impl Numbers<'_, '_> {
         Some(end)
     }
 
-    /// The same for a board with pieces, taking its header either way round.
+    /// Whether it fits either way round, with rows too wide to be headers.
+    pub(super) fn has_wide_rows(&mut self, header: Header) -> bool {
+        let mut widths = header.both_sides().into_iter();
+        widths.any(|width| width > 2 && self.fit(header, width).is_some())
+    }
+
+    /// Where a board with pieces ends, taking its header either way round.
     pub(super) fn sound_end(&mut self, header: Header) -> Option<usize> {
         let mut widths = header.both_sides().into_iter();
         let end = widths.find_map(|width| self.fit(header, width))?;

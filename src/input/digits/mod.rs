@@ -91,7 +91,8 @@ impl Numbers<'_, '_> {
 
     pub fn read_headless_grid(&mut self, entry: &mut Entry) {
         entry.begin(Notation::Digits, self.lines.number(0));
-        let cells = self.here()..self.end_of_rows(self.here(), (0, 0));
+        let first = self.row(self.here()).expect("a row is here");
+        let cells = first.start..self.end_of_rows(first.end, (first.len(), 0));
         entry.row_lines = self
             .rows(cells.clone())
             .iter()

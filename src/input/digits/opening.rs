@@ -6,6 +6,9 @@ use crate::game::Game;
 use crate::input::ReadOptions;
 use crate::input::encoding::decode;
 
+/// How far the evidence for a list is looked for.
+const ROWS_LOOKED_AT: usize = 64;
+
 #[derive(Clone, Copy)]
 pub(in crate::input) enum Opening {
     Grid(Layout),
@@ -31,6 +34,7 @@ impl Numbers<'_, '_> {
             || self.has_a_board_below(row.start)
             || self.starts_stream(row)
             || row.words() > 2 && self.is_headless_board(row.start)
+            || self.leads_into_a_list(row)
     }
 
     /// Within a list. `may_count` says that no board is due.
@@ -42,6 +46,8 @@ impl Numbers<'_, '_> {
     ) -> Option<Opening> {
         let here = self.here();
         let row = self.numeric_row(here)?;
+        let is_in_lines = layout == Layout::Lines || row.start == here && self.has_its_lines(row);
+        let layout = if is_in_lines { Layout::Lines } else { layout };
         match self.header(here, layout) {
             Some(header) if header.is_end_mark() => Some(Opening::EndMark(layout)),
             Some(_) => Some(Opening::Grid(layout)),
@@ -52,9 +58,15 @@ impl Numbers<'_, '_> {
                 count.parse().ok().map(Opening::Count)
             }
             None if self.starts_stream(row) || self.is_a_column(row, options) => {
-                self.opening(Layout::Stream, may_count, options)
+                let header = self.header(here, Layout::Stream);
+                let is_the_end = header.is_some_and(Header::is_end_mark);
+                Some(if is_the_end {
+                    Opening::EndMark(Layout::Stream)
+                } else {
+                    Opening::Grid(Layout::Stream)
+                })
             }
-            None => (self.is_headless_board(here) || self.is_damaged_board(row))
+            None => (self.is_headless_board(here) || self.is_like_a_row(row))
                 .then_some(Opening::HeadlessGrid),
         }
     }
@@ -77,7 +89,7 @@ impl Numbers<'_, '_> {
             return true;
         }
         // Short rows prove little, so a sound board or the end of a list has to follow.
-        for _ in 0..=sides[0].max(sides[1]).min(64) {
+        for _ in 0..=sides[0].max(sides[1]).min(ROWS_LOOKED_AT) {
             if sides.iter().all(|&side| row.len().abs_diff(side) > 1) {
                 break;
             } else if self.is_sure_boundary(row.end, Layout::Lines) {
@@ -132,11 +144,32 @@ impl Numbers<'_, '_> {
             && self.row(row.end).is_some_and(Row::is_lone_number)
     }
 
-    fn is_damaged_board(&mut self, row: Row) -> bool {
-        let is_a_row = |numbers: &Self, row: Row| row.words() > 2 && numbers.is_clean(row);
-        is_a_row(self, row)
-            && (has_pieces(self.cells_of(row))
-                || self.row(row.end).is_some_and(|next| is_a_row(self, next)))
+    /// Mostly digits of the games, and too many for a header or a date.
+    fn is_like_a_row(&self, row: Row) -> bool {
+        let digits = self.cells_of(row).iter().filter(|&&cell| cell <= 4).count();
+        row.words() > 2 && digits > 2 && digits * 3 >= row.len() * 2
+    }
+
+    /// Whether rows run on from here up to a sound board, so that the list's first board is damaged.
+    fn leads_into_a_list(&mut self, mut row: Row) -> bool {
+        let mut has_a_row = false;
+        for _ in 0..ROWS_LOOKED_AT {
+            has_a_row |= self.is_like_a_row(row);
+            if has_a_row && self.is_sure_header(row.end, Layout::Lines) {
+                return true;
+            }
+            match self.numeric_row(row.end) {
+                Some(next) if next.words() <= 2 || self.is_like_a_row(next) => row = next,
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Whether a header in a stream has a line to itself, and a line for each row.
+    fn has_its_lines(&mut self, row: Row) -> bool {
+        let header = self.header(row.start, Layout::Lines);
+        header.is_some_and(|header| self.has_wide_rows(header))
     }
 
     /// Whether a lone number counts the boards below it, or is only the title of the first.
@@ -169,7 +202,7 @@ impl Numbers<'_, '_> {
 
     /// Counted lists are push, but the first board may have lost its player.
     fn has_a_player_soon(&mut self, mut place: usize) -> bool {
-        for _ in 0..64 {
+        for _ in 0..ROWS_LOOKED_AT {
             let Some(row) = self.row(place) else { break };
             if row.words() != 2 && self.is_clean(row) && self.cells_of(row).contains(&4) {
                 return true;

@@ -29,19 +29,24 @@ impl Block {
     /// The block that begins this far ahead.
     pub fn at(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
-        let block = Self::rows_from(lines, start, legend);
-        let mut block = match block.filter(|block| !block.begins_with_a_title()) {
-            Some(block) => block,
-            // The first row may end a line of code, as in `board = """####`.
-            None if first.contains(opens_a_value) => {
-                let mut block = Self::rows_from(lines, start + 1, legend)?;
-                let row = tail(&first, &block.rows[0].1, legend)?;
-                block.rows.insert(0, (lines.number(start), row));
-                block
-            }
-            None => return None,
-        };
+        let after_code = first
+            .contains(opens_a_value)
+            .then(|| Self::after_code(lines, start, legend));
+        let mut block = after_code.flatten().or_else(|| {
+            Self::rows_from(lines, start, legend).filter(|block| !block.begins_with_a_title())
+        })?;
         block.close_gaps(legend);
+        Some(block)
+    }
+
+    /// The block whose first row ends a line of code, as in `board = """####`.
+    fn after_code(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
+        let first = text_at(lines, start)?;
+        let mut block = Self::rows_from(lines, start + 1, legend)?;
+        let is_wrapped_alike = text_at(lines, start + 1)?.contains(opens_a_value);
+        let row = tail(&first, &block.rows[0].1, legend).filter(|_| !is_wrapped_alike)?;
+        block.was_wrapped = true;
+        block.rows.insert(0, (lines.number(start), row));
         Some(block)
     }
 
@@ -76,7 +81,11 @@ impl Block {
             let last = block.rows.last().map(|(_, row)| row);
             // The last row may begin a line of code.
             if let Some(row) = last.and_then(|last| head(&text, last, legend)) {
-                (unwrapped.rows, unwrapped.ends_board) = (vec![row], true);
+                unwrapped = Unwrapped {
+                    rows: vec![row],
+                    was_wrapped: true,
+                    ends_board: true,
+                };
             } else if !unwrapped.rows.iter().any(|row| follows(row, last)) {
                 break;
             }
@@ -97,7 +106,7 @@ impl Block {
     }
 
     fn begins_with_a_title(&self) -> bool {
-        matches!(&self.rows[..], [(_, first), (_, second), ..] if is_title(first, second))
+        matches!(&self.rows[..], [(_, first), (_, second), ..] if is_title(first, second) || is_number_or_size(first, second))
     }
 
     /// Where a space is floor, only the walls of XSB can show that it also stands between cells.
@@ -154,11 +163,14 @@ fn follows(row: &Row, last: Option<&Row>) -> bool {
     row.is_likely() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
 }
 
-/// Whether a line is a number, a size or a word that happens to be in the alphabet.
+fn is_number_or_size(line: &Row, row: &Row) -> bool {
+    line.width() <= 2 && row.width() > 2 && line.shown().trim().chars().all(char::is_numeric)
+}
+
+/// Whether a line is a number or a word that happens to be in the alphabet.
 fn is_title(line: &Row, row: &Row) -> bool {
     let is_a_word = |row: &Row| row.shown().trim().chars().all(char::is_alphanumeric);
     let has_other_form = line.is_separated != row.is_separated
-        || line.width() <= 2 && row.width() > 2
         || line.strays() > 0 && is_a_word(line) && !is_a_word(row);
     has_other_form && line.width() < row.width()
 }

@@ -1,5 +1,7 @@
-use super::{ROOM, detail, kinds, titles};
-use crate::testing::{puzzle, read};
+use super::{ROOM, detail, kinds, puzzles, titles};
+use crate::draw;
+use crate::game::{Puzzle, Rules};
+use crate::testing::{puzzle, read, rooms};
 
 #[test]
 fn every_spelling_of_a_board_is_the_same_board() {
@@ -135,4 +137,142 @@ fn solutions_are_told_from_saved_games_and_notes() {
         .map(|stored| String::from_utf8(stored.text).unwrap())
         .collect();
     assert_eq!(texts, ["2(r l)r", " R", "uR"]);
+}
+
+#[test]
+fn row_numbers_are_dropped_however_they_are_written() {
+    let rooms: Vec<_> = rooms(6..=13, 2..=3, 40).collect();
+    let styles: [fn(usize) -> String; 7] = [
+        |row| format!("{row}"),
+        |row| format!("{} ", row + 1),
+        |row| format!("{}: ", row + 1),
+        |row| format!("{row:>2}|"),
+        |row| format!("{row:<3}"),
+        |row| format!("{row:02}\t"),
+        |row| format!("{}. ", row + 95),
+    ];
+    for (style, ruler) in styles
+        .into_iter()
+        .zip(["", "  0 1 2 3 4\n", "   1234567\n"].into_iter().cycle())
+    {
+        let board = |room: &Puzzle| {
+            let text = draw::xsb(room);
+            let rows = text
+                .lines()
+                .enumerate()
+                .map(|(row, text)| style(row) + text + "\n");
+            format!("Name\n{ruler}{}{ruler}\n", rows.collect::<String>())
+        };
+        let text: String = rooms.iter().map(board).collect();
+        let fingerprints =
+            |puzzles: &[Puzzle]| puzzles.iter().map(Puzzle::fingerprint).collect::<Vec<_>>();
+        assert_eq!(
+            fingerprints(&puzzles(&text)),
+            fingerprints(&rooms),
+            "{text}"
+        );
+        assert_eq!(titles(&text), ["Name"; 40]);
+    }
+    assert_eq!(
+        puzzle("1#####\n7#@$.#\n3#####\n"),
+        puzzle(ROOM),
+        "a slip in the numbers"
+    );
+    assert_eq!(
+        puzzle("5#\n2#@2#\n2#$2#\n2#.2#\n5#").board.width,
+        5,
+        "run-lengths"
+    );
+}
+
+#[test]
+fn titles_belong_to_the_board_that_the_pack_means() {
+    for text in [
+        format!("Title: a\n{ROOM}\nTitle: b\n{ROOM}"),
+        format!("Title: a\n{ROOM}Title: b\n{ROOM}"),
+        format!("Title: Pack\n\nTitle: a\n\n{ROOM}\nTitle: b\n\n{ROOM}"),
+        format!("Title: Pack\n\n{ROOM}\nTitle: a\n\n{ROOM}\nTitle: b\n"),
+        format!("Title: Pack\n{ROOM}Title: a\n{ROOM}Title: b\n"),
+        format!("a\n\n{ROOM}\nSolution\nR\nTitle: quick\n\nb\n\n{ROOM}Solution: R\n\nTitle: slow"),
+        format!("Title: a\n{ROOM}Solution\nR\nTitle: quick\n\nTitle: b\n{ROOM}"),
+    ] {
+        assert_eq!(titles(&text), ["a", "b"], "{text}");
+    }
+    assert_eq!(
+        titles(format!("#1b\n{ROOM}\n# 2-a\n{ROOM}")),
+        ["#1b", "# 2-a"]
+    );
+    let authors = read(format!(
+        "Author: x\nTitle: a\n{ROOM}\nTitle: b\n{ROOM}R\nAuthor: a program"
+    ));
+    assert_eq!([&authors[0].author, &authors[1].author], ["x", ""]);
+}
+
+#[test]
+fn weights_and_rows_of_letters_make_no_new_level() {
+    assert_eq!(
+        kinds(format!("1 2 3\n{ROOM}\n2 3\n{ROOM}\n1 3 2 4 3\n{ROOM}")),
+        ["push"; 3]
+    );
+    assert_eq!(puzzle("#####\n#@$.#\n#####\nBBBBB\n#####").board.height, 5);
+}
+
+#[test]
+fn a_comment_without_its_own_end_hides_no_level() {
+    for rest in [
+        "Comment: fine\nComment-End:",
+        "Author: x\nsome words\nComment-End:",
+    ] {
+        assert_eq!(
+            kinds(format!("{ROOM}Comment:\nno end\n\n{ROOM}{rest}")),
+            ["push"; 2]
+        );
+    }
+}
+
+#[test]
+fn a_stray_letter_leaves_a_solution_a_solution_and_a_word_is_none() {
+    let solutions = |notes: &str| read(format!("{ROOM}\n{notes}\n")).remove(0).solutions.len();
+    for notes in [
+        "Solution\nRxR",
+        "Solution: lRéR",
+        "ududududXR",
+        "Solution\nuXd\nRR",
+        "R",
+    ] {
+        assert_eq!(solutions(notes), 1, "{notes}");
+    }
+    for notes in [
+        "Dull\nAuthor: x",
+        "LULL",
+        "Solution: null",
+        "Solution\nnone",
+        "rule",
+    ] {
+        assert_eq!(solutions(notes), 0, "{notes}");
+    }
+}
+
+#[test]
+fn run_lengths_cannot_blow_a_solution_up() {
+    let best = |moves: &str| {
+        let entry = read(format!("#####\n#@$.#\n#   #\n#####\nSolution: {moves}")).remove(0);
+        entry
+            .best_solution(&Rules::default(), |_, _| {})
+            .map(|best| best.moves())
+    };
+    assert_eq!(
+        [best("4999(du)R"), best("999(999(du))R")],
+        [Some(9999), None]
+    );
+}
+
+#[test]
+fn an_order_of_boxes_is_noted_and_is_no_title() {
+    let entries = read(format!("{ROOM}\nboxorder 1\n{ROOM}GoalOrder: 1\n\n{ROOM}"));
+    let facts: Vec<_> = entries
+        .iter()
+        .map(|entry| (entry.ignored_rule, &entry.title[..]))
+        .collect();
+    assert_eq!(facts, [(Some(5), ""), (Some(9), ""), (None, "")]);
 }

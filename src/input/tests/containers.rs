@@ -1,8 +1,8 @@
 use std::io::{Cursor, Write};
 
-use super::{ROOM, kinds, kinds_of, titles};
+use super::{ROOM, kinds, titles};
 use crate::input::{ReadOptions, Trouble};
-use crate::testing::{read, read_with};
+use crate::testing::{read, read_with, warnings};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -23,14 +23,6 @@ fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
 
 fn troubles(bytes: impl AsRef<[u8]>) -> String {
     format!("{:?}", read_with(bytes, &ReadOptions::default()).1)
-}
-
-fn with_field() -> ReadOptions {
-    ReadOptions {
-        field: Some("board".into()),
-        id_field: Some("id".into()),
-        ..ReadOptions::default()
-    }
 }
 
 #[test]
@@ -59,57 +51,6 @@ fn slc_keeps_white_space_and_its_encoding() {
         (5, 2, "Us")
     );
     assert!(troubles(&bytes[..bytes.len() - 40]).contains("Unreadable"));
-}
-
-#[test]
-fn every_record_of_a_data_set_is_one_level() {
-    let csv =
-        format!("Exported today\nid;board\na;\"{ROOM}\"\nb;\nc;5#|#@$.#|5#\nd;\"3 1\n2 0 3\"\n");
-    let jsonl = "{\"id\":\"a\",\"board\":[\"#####\",\"#@$.#\",\"#####\"]}\n{broken\n\n\
-        {\"id\":3,\"board\":\"#####\\n#@$.#\\n#####\"}\n{\"id\":\"d\",\"board\":\"3 1\\n2 0 \
-        3\"}";
-    for (text, lines) in [(&csv[..], [3, 7, 8, 9]), (jsonl, [1, 2, 4, 5])] {
-        let (entries, _) = read_with(text, &with_field());
-        assert_eq!(kinds_of(&entries), ["push", "syntax", "push", "curling"]);
-        assert_eq!(
-            (
-                entries.iter().map(|entry| entry.line).collect::<Vec<_>>(),
-                &entries[3].title[..]
-            ),
-            (lines.to_vec(), "d")
-        );
-        assert!(
-            kinds(text).is_empty() && troubles(text).contains("--field"),
-            "its boards must not be half read"
-        );
-    }
-    for prose in [
-        "",
-        "Board\n",
-        "Thanks to the maker of each\nboard, and to you.\n\n",
-    ] {
-        assert_eq!(
-            kinds_of(&read_with(format!("{prose}{ROOM}"), &with_field()).0),
-            ["push"],
-            "--field leaves other files alone"
-        );
-    }
-}
-
-#[test]
-fn what_surrounds_records_is_no_record() {
-    let record = r#"{"board":"5#|#@$.#|5#"}"#;
-    assert_eq!(
-        kinds_of(
-            &read_with(
-                format!("```json\n// levels\n{record}\n```\n"),
-                &with_field()
-            )
-            .0
-        ),
-        ["push"]
-    );
-    assert!(troubles(format!("[\n  {record}\n]")).contains("JSON array"));
 }
 
 #[test]
@@ -165,4 +106,88 @@ fn tar_files_and_endless_lines_are_refused_with_a_reason() {
             )]
         )
     );
+}
+
+#[test]
+fn a_typo_in_slc_costs_one_level_and_is_never_silent() {
+    let level = "<Level Id=\"x\"><L>#####</L>\n<L>#@$.#</L><L>#   #</L><L>#####</L></Level>\n";
+    let pack = |middle: &str| format!("<SokobanLevels>{level}{middle}{level}</SokobanLevels>");
+    for (from, to) in [
+        ("x\"", "x"),
+        ("\">", "\""),
+        ("<L>#   #</L>", "<l>#   #</l>"),
+        ("<L>#   #", "<L#   #"),
+        ("<L>#   #", "<L #   #"),
+        ("<L>#   #", "L>#   #"),
+        ("<L>#   #", "<?L>#   #"),
+    ] {
+        assert_eq!(
+            kinds(pack(&level.replace(from, to))),
+            ["push", "syntax", "push"],
+            "{to}"
+        );
+    }
+    let retagged = pack(&level.replace("Level", "Levl").replace("L>", "R>"));
+    assert_eq!(warnings(&retagged, &ReadOptions::default())[0].line, 3);
+    assert_eq!(kinds(pack(&format!("<!-- {level} -->"))), ["push"; 2]);
+}
+
+#[test]
+fn a_zip_says_when_its_directory_hides_a_member() {
+    let archive = zip(&[("a.xsb", ROOM.as_bytes()), ("b.xsb", ROOM.as_bytes())]);
+    let mut twice = archive.clone();
+    for at in memchr::memmem::find_iter(&archive, b"b.xsb") {
+        twice[at] = b'a';
+    }
+    assert!(troubles(twice).contains("one name"));
+    // The two counts of members, in the archive's last record.
+    let mut miscounted = archive.clone();
+    let end = archive.len();
+    (miscounted[end - 14], miscounted[end - 12]) = (1, 1);
+    assert!(troubles(miscounted).contains("Unreadable"));
+    assert_eq!(troubles(archive), "[]");
+}
+
+#[test]
+fn workbooks_and_arrays_say_how_to_save_them() {
+    let sheet = zip(&[
+        ("[Content_Types].xml", b""),
+        ("xl/strings.xml", ROOM.as_bytes()),
+    ]);
+    assert!(kinds(&sheet).is_empty() && troubles(&sheet).contains("as CSV"));
+    assert!(troubles(b"\x93NUMPY\x01\0").contains("tolist"));
+}
+
+#[test]
+fn gzip_files_may_be_joined_and_padded() {
+    let member = [gzip(format!("{ROOM}\n").as_bytes()), vec![0; 700]].concat();
+    assert_eq!(
+        (kinds(member.repeat(2)), troubles(member.repeat(2))),
+        (vec!["push"; 2], "[]".into())
+    );
+}
+
+#[test]
+fn a_named_encoding_is_used_unless_the_file_has_a_mark() {
+    let options = ReadOptions {
+        encoding: Some(encoding_rs::WINDOWS_1251),
+        ..ReadOptions::default()
+    };
+    for title in [
+        &b"; \xD1\xEA\xEB\xE0\xE4\n"[..],
+        "\u{FEFF}; Склад\n".as_bytes(),
+    ] {
+        assert_eq!(
+            read_with([title, ROOM.as_bytes()].concat(), &options).0[0].title,
+            "Склад"
+        );
+    }
+}
+
+#[test]
+fn a_long_log_is_given_up() {
+    let log = format!("{}\n", "nothing to report; ".repeat(200)).repeat(2300);
+    assert!(troubles(format!("{log}{ROOM}")).contains("first 8 MiB"));
+    let (entries, troubles) = read_with(format!("{ROOM}\n{log}{ROOM}"), &ReadOptions::default());
+    assert!(entries.len() == 1 && matches!(troubles[..], [Trouble::Unreadable(_)]));
 }

@@ -1,19 +1,12 @@
-use super::{ROOM, detail, kinds, titles};
-use crate::game::{Game, Puzzle};
-use crate::input::{ReadOptions, Trouble};
-use crate::testing::{read, read_with};
+use super::{ROOM, detail, kinds, puzzles, titles};
+use crate::draw;
+use crate::game::Game;
+use crate::input::{Entry, Manner, ReadOptions, Trouble};
+use crate::testing::{grids, read, read_with, rng};
 
 const RINK: &str = "3 2\n2 0 3\n0 0 0\n";
 const LIST: &str =
     "3 2\n2 0 3\n0 1 0\n2 3\n0 0\n2 3\n0 0\n1 3\n2\n0\n3\n12 1\n2 0 0 0 0 0 0 0 0 0 1 3\n0 0\n";
-
-fn puzzles(text: impl AsRef<[u8]>) -> Vec<Puzzle> {
-    read(text)
-        .into_iter()
-        .inspect(|entry| assert_eq!(entry.fault, None))
-        .map(|entry| entry.puzzle)
-        .collect()
-}
 
 #[test]
 fn files_as_people_save_them_read_like_clean_ones() {
@@ -178,5 +171,66 @@ fn tables_of_numbers_are_not_boards() {
         "Version 2.0, January 2004\n\n1. Definitions.\n",
     ] {
         assert!(kinds(text).is_empty(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_maze_whose_header_is_damaged_keeps_its_number() {
+    let maze = "1 5\nSB..T\n";
+    for place in 0..3 {
+        let mut mazes = vec![maze; 2];
+        let mut expected = vec!["push"; 2];
+        mazes.insert(place, "1 5x\nSB.T.\n");
+        expected.insert(place, "syntax");
+        assert_eq!(kinds(mazes.concat() + "0 0\n"), expected);
+    }
+}
+
+#[test]
+fn digits_without_a_header_get_no_advice_that_guesses() {
+    assert!(detail(&read("2 3 1 4\n1 1 1 0\n")[0]).contains("--legend"));
+}
+
+#[test]
+fn a_list_may_change_from_lines_to_a_stream() {
+    assert_eq!(
+        kinds("2 3\n0 0\n2 3\n0 0\n2 1 3 2 2 1\n3 2\n"),
+        ["curling"; 3]
+    );
+    assert_eq!(
+        kinds("2 2\n2 3\n0 0\n0 0\n3 1\n2 0\n"),
+        ["curling", "syntax"]
+    );
+}
+
+/// The fast path takes no line with a tab, and the parser takes a tab for a space.
+#[test]
+fn the_fast_path_reads_what_the_parser_reads() {
+    let rng = &mut rng(0);
+    let boards: Vec<_> = grids(Game::Push, 2..=6, 1..=5, 3000)
+        .map(|puzzle| draw::exact(&puzzle).unwrap())
+        .collect();
+    for (round, list) in boards.chunks(5).enumerate() {
+        let mut text = ["", "5\n"][round % 2].to_owned() + &list.concat() + "0 0\n";
+        if round % 3 == 0 {
+            text = text.replace('\n', [" \n", "\r\n"][rng.below(2)]);
+        }
+        for _ in 0..rng.below(3) {
+            let at = rng.below(text.len());
+            text.replace_range(
+                at..at + rng.below(2),
+                ["", " ", "\n", "5", "0", "x"][rng.below(6)],
+            );
+        }
+        let options = ReadOptions {
+            manner: [Manner::Corpus, Manner::JudgeOfFile][round / 2 % 2],
+            ..ReadOptions::default()
+        };
+        let facts = |text: &str| {
+            let entries = read_with(text, &options).0.into_iter();
+            let fact = |entry: Entry| (entry.line_of_row(1), entry.fault.is_some(), entry.puzzle);
+            entries.map(fact).collect::<Vec<_>>()
+        };
+        assert_eq!(facts(&text), facts(&text.replace(' ', "\t")), "{text}");
     }
 }

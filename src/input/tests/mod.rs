@@ -1,10 +1,15 @@
 mod collections;
 mod containers;
+mod datasets;
+mod dialogue;
 mod digits;
+mod legends;
 mod properties;
+mod unread;
 
-use super::Entry;
-use crate::testing::read;
+use super::{Entry, ReadOptions};
+use crate::game::Puzzle;
+use crate::testing::{read, read_with};
 
 const ROOM: &str = "#####\n#@$.#\n#####\n";
 
@@ -31,4 +36,32 @@ fn titles(text: impl AsRef<[u8]>) -> Vec<String> {
 
 fn detail(entry: &Entry) -> String {
     entry.describe(entry.fault.as_ref().expect("the level is invalid"))
+}
+
+fn with_legend(legend: &str) -> ReadOptions {
+    ReadOptions {
+        legend: Some(legend.parse().unwrap()),
+        ..ReadOptions::default()
+    }
+}
+
+/// The levels of a text in which nothing is at fault.
+#[track_caller]
+fn puzzles_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<Puzzle> {
+    let (entries, troubles) = read_with(&text, options);
+    let faults: Vec<_> = entries
+        .iter()
+        .filter_map(|entry| entry.fault.as_ref())
+        .collect();
+    let text = String::from_utf8_lossy(text.as_ref());
+    assert!(
+        faults.is_empty() && troubles.is_empty(),
+        "{faults:?} {troubles:?}\n{text}"
+    );
+    entries.into_iter().map(|entry| entry.puzzle).collect()
+}
+
+#[track_caller]
+fn puzzles(text: impl AsRef<[u8]>) -> Vec<Puzzle> {
+    puzzles_with(text, &ReadOptions::default())
 }

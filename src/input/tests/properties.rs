@@ -1,11 +1,13 @@
-//! For every reader: no text makes it panic, and damage to one level leaves the others as they
-//! were.
+//! For every reader: no text makes it panic, damage to one level leaves the others as they were,
+//! and no edit loses a level in silence.
 
+use super::with_legend;
 use crate::draw;
 use crate::game::{Game, Puzzle};
-use crate::input::{Manner, ReadOptions};
+use crate::input::fuzzing::read_in_every_way;
+use crate::input::{Entry, Manner, ReadOptions};
 use crate::rng::SeededRng;
-use crate::testing::{grids, read_with, rng, rooms};
+use crate::testing::{grids, read_with, rng, rooms, warnings};
 
 const LEVELS: usize = 6;
 
@@ -113,6 +115,16 @@ fn options(round: usize) -> ReadOptions {
             Manner::JudgeOfFile,
             Manner::JudgeOfPipe,
         ][round % 5],
+        legend: [
+            None,
+            None,
+            None,
+            None,
+            Some("xsb"),
+            Some("gym-sokoban"),
+            Some(SPELLED_OUT),
+        ][round % 7]
+            .map(|legend| legend.parse().unwrap()),
         ..ReadOptions::default()
     }
 }
@@ -156,6 +168,115 @@ fn damage_to_one_level_leaves_the_others_as_they_were() {
     }
 }
 
+/// The samples with their options, and some that damage to a cell does not suit.
+fn all_samples(round: usize) -> Vec<(Sample, ReadOptions)> {
+    let rooms: Vec<_> = rooms(6..=11, 2..=3, (round + 1) * LEVELS)
+        .skip(round * LEVELS)
+        .collect();
+    let each = |head, tail, write: &dyn Fn(String) -> String| {
+        Sample::new(head, &rooms, tail, |room| {
+            [String::new(), write(draw::xsb(room)), String::new()]
+        })
+    };
+    let digits = |board: &str| {
+        let digit = |glyph| " #.$*@+".find(glyph).map(|index| &"1024356"[index..=index]);
+        let row = |row: &str| {
+            format!(
+                "[{}]\n",
+                row.chars().filter_map(digit).collect::<Vec<_>>().join(" ")
+            )
+        };
+        board.lines().map(row).collect::<String>()
+    };
+    let numbered = |board: &str| {
+        let rows = board
+            .lines()
+            .enumerate()
+            .map(|(row, text)| format!("{row} {text}\n"));
+        rows.collect::<String>()
+    };
+    let plain = [
+        each("", "", &|board| {
+            format!("{board}Title: x\nComment:\nwords\nComment-End:\n\n")
+        }),
+        each("", "", &|board| numbered(&board) + "\n"),
+        each("[\n", "{\"board\":\"5#|#@$.#|5#\"}]", &|board| {
+            format!("{{\"board\":{board:?}}},\n")
+        }),
+    ];
+    let plain = samples(round)
+        .into_iter()
+        .chain(plain)
+        .map(|sample| (sample, options(0)));
+    let in_legends = [
+        (
+            each("", "", &|board| format!("Level\n{}\n", digits(&board))),
+            with_legend("gym-sokoban"),
+        ),
+        (
+            each("", "", &|board| board.replace('#', "W") + "\n"),
+            with_legend(SPELLED_OUT),
+        ),
+    ];
+    plain.chain(in_legends).collect()
+}
+
+const SPELLED_OUT: &str = "wall=W,floor= ,goal=.,box=$,box-on-goal=*,player=@,player-on-goal=+";
+
+#[test]
+fn after_any_edit_the_other_levels_are_read_or_a_finding_says_what_was_lost() {
+    let scraps = [
+        "", "\n", "\n\n", " ", "x", "\"", "<", ">", ",", ";", ":", "#", "0", "2", "9", "[", "}",
+    ];
+    let mut rng = rng(2);
+    for (sample, options) in (0..4).flat_map(all_samples) {
+        let sound = sample.text();
+        let levels = read_with(&sound, &options).0;
+        assert!(
+            levels.len() >= LEVELS && levels.iter().all(|level| level.fault.is_none()),
+            "{sound}"
+        );
+        for _ in 0..250 {
+            let start = rng.below(sound.len());
+            let edited = match rng.below(8) {
+                0 => {
+                    start
+                        ..sound[start..]
+                            .find('\n')
+                            .map_or(start, |length| start + length + 1)
+                }
+                kind => start..start + kind % 2,
+            };
+            let mut text = sound.clone();
+            text.replace_range(edited.clone(), scraps[rng.below(scraps.len())]);
+            let (entries, troubles) = read_with(&text, &options);
+            let has_a_finding = entries.iter().any(|entry| entry.fault.is_some())
+                || !troubles.is_empty()
+                || !warnings(&text, &options).is_empty();
+
+            let mut place = sample.head.len();
+            let is_kept = |(written, level): (&[String; 3], &Entry)| {
+                let span = place..place + written.concat().len();
+                place = span.end;
+                let is_touched = edited.start <= span.end && span.start <= edited.end;
+                let is_it = |entry: &Entry| {
+                    entry.fault.is_none()
+                        && entry.puzzle.fingerprint() == level.puzzle.fingerprint()
+                };
+                is_touched || entries.iter().any(is_it)
+            };
+            let keeps_the_others = sample.levels.iter().zip(&levels).all(is_kept);
+            // Even the level that was edited does not vanish, unless the edit took most of it.
+            let keeps_all = entries.len() >= levels.len() || edited.len() > 1;
+            assert!(
+                has_a_finding || keeps_the_others && keeps_all,
+                "{:?} in\n{text}",
+                &text[edited.start.saturating_sub(20)..text.len().min(edited.end + 20)]
+            );
+        }
+    }
+}
+
 #[test]
 fn no_text_makes_a_reader_panic() {
     let scraps: Vec<&[u8]> = b"\n^\r^ ^0 0^\n0 0\n^2 \
@@ -164,12 +285,12 @@ fn no_text_makes_a_reader_panic() {
         .split(|&byte| byte == b'^')
         .collect();
     let mut rng = rng(1);
-    let texts: Vec<_> = samples(0)
+    let texts: Vec<_> = all_samples(0)
         .iter()
-        .map(Sample::text)
+        .map(|(sample, _)| sample.text())
         .flat_map(|text| [text.replace('\n', " "), text])
         .collect();
-    for round in 0..12_000 {
+    for round in 0..20_000 {
         let mut bytes = texts[rng.below(texts.len())].clone().into_bytes();
         for _ in 0..=rng.below(12) {
             let start = rng.below(bytes.len() + 1);
@@ -178,6 +299,9 @@ fn no_text_makes_a_reader_panic() {
                 start..start + length,
                 scraps[rng.below(scraps.len())].iter().copied(),
             );
+        }
+        if round % 8 == 0 {
+            read_in_every_way(&bytes);
         }
         for (number, entry) in (1..).zip(read_with(&bytes, &options(round)).0) {
             assert_eq!(entry.number, number);

@@ -67,7 +67,9 @@ impl Collection {
 
     pub fn has_a_title_before_its_first_board(&self) -> bool {
         let has_title = |keys: &Paragraph| keys.properties.title.is_some();
-        self.after == After::Beginning && self.paragraph.iter().chain(&self.titled).any(has_title)
+        self.after == After::Beginning
+            && !self.gap.ends_in_a_title()
+            && self.paragraph.iter().chain(&self.titled).any(has_title)
     }
 
     #[inline]

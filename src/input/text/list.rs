@@ -45,7 +45,8 @@ impl List {
 
     /// Whether the line above could be a header that has been damaged.
     pub fn follows_a_number(&self) -> bool {
-        self.title.contains(|sign: char| sign.is_ascii_digit()) && self.title.len() < 12
+        let mut start = self.title.bytes().take(3);
+        start.any(|sign| sign.is_ascii_digit()) && self.title.contains(' ')
     }
 
     #[inline]
@@ -113,9 +114,12 @@ impl List {
                 ControlFlow::Continue(())
             }
             Opening::EndMark(layout) => {
-                if !numbers.skip_end_mark(layout) {
-                    self.layout = Layout::Lines;
-                }
+                let goes_on = numbers.skip_end_mark(layout);
+                self.layout = if goes_on {
+                    Layout::Stream
+                } else {
+                    Layout::Lines
+                };
                 self.title.clear();
                 self.end_with_a_mark(sink)
             }

@@ -163,9 +163,8 @@ impl Reader {
     fn begin_drawn_board(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         self.list.leave(sink)?;
         if self.collection.has_a_title_before_its_first_board() && !lines.is_dialogue() {
-            let has_a_level =
-                |lines: &mut Lines, range| start::has_a_level(lines, range, sink.options);
-            self.collection.title_habit = notes::title_habit(lines, has_a_level);
+            let is_level = |lines: &mut Lines, index| start::is_level(lines, index, sink.options);
+            self.collection.title_habit = notes::title_habit(lines, is_level);
         }
         self.collection.begin_board(sink)
     }

@@ -1,7 +1,5 @@
 //! The text between boards: which of it names a board, and which board.
 
-use std::ops::Range;
-
 use crate::input::encoding::decode;
 use crate::input::lines::Lines;
 
@@ -94,18 +92,20 @@ pub(super) enum TitleHabit {
     Before,
 }
 
-/// For a pack with a `Title:` before its first board, which is here. That is a habit if it happens
-/// again, and the last board has none after it.
+/// For a pack with a `Title:` before its first board, which is here. That is a habit if a board comes
+/// after the last `Title:` too, with only notes between.
 pub(super) fn title_habit(
     lines: &mut Lines,
-    has_a_level: impl Fn(&mut Lines, Range<usize>) -> bool,
+    is_level: impl Fn(&mut Lines, usize) -> bool,
 ) -> TitleHabit {
     let end = lines.look_ahead(LINES_LOOKED_AT);
     let last_title = (0..end).rfind(|&index| key_at(lines, index) == Some(Some("title")));
-    match last_title {
-        Some(index) if end < LINES_LOOKED_AT && has_a_level(lines, index..end) => {
-            TitleHabit::Before
-        }
+    let is_no_note = |&index: &usize| {
+        let line = lines.get(index).unwrap_or_default().trim_ascii();
+        !line.is_empty() && !line.starts_with(b";") && key_at(lines, index) == Some(None)
+    };
+    match last_title.and_then(|title| (title..end).find(is_no_note)) {
+        Some(index) if end < LINES_LOOKED_AT && is_level(lines, index) => TitleHabit::Before,
         _ => TitleHabit::After,
     }
 }
@@ -181,6 +181,10 @@ impl Gap {
     pub fn blank(&mut self) {
         self.has_blank = true;
         self.after_blank = true;
+    }
+
+    pub fn ends_in_a_title(&self) -> bool {
+        self.title_line.is_some()
     }
 
     pub fn is_touching(&self) -> bool {

@@ -86,29 +86,39 @@ impl Context<'_> {
 
     /// Numbers directly above an XSB board are its title, its ruler or the weights of its boxes.
     fn heads_a_drawn_level(&self, lines: &mut Lines) -> bool {
-        let has_a_wall = lines.get(1).is_some_and(|line| line.contains(&b'#'));
+        let has_a_wall = |lines: &mut Lines| lines.get(1).is_some_and(|line| line.contains(&b'#'));
         let is_in_a_list =
             self.list.kind == Some(Kind::Mazes) || self.list.layout == Layout::Stream;
-        has_a_wall && !is_in_a_list && is_xsb_level(lines, 1)
+        !is_in_a_list && lines.without_waiting(has_a_wall) && is_xsb_level(lines, 1)
     }
 
     #[inline]
     fn drawn(&mut self, lines: &mut Lines) -> Option<Start> {
-        let expects_a_maze = self.list.kind == Some(Kind::Mazes) || self.list.follows_a_number();
-        if expects_a_maze && maze::starts_headless(lines) {
+        let block = xsb::Block::at(lines, 0);
+        let level = block.filter(|block| block.is_level(lines, self.has_levels));
+        if self.is_a_maze_without_its_header(lines, level.is_some()) {
             return Some(Start::Maze);
         }
-        let block = xsb::Block::at(lines, 0)?;
-        Some(if block.is_level(lines, self.has_levels) {
-            Start::Xsb(block)
-        } else {
-            self.unread_board(lines)
-                .unwrap_or(Start::Decoration(block.end))
+        level.map(Start::Xsb).or_else(|| {
+            let length = block?.end;
+            self.unread_board(lines).or(Some(Start::Decoration(length)))
         })
     }
 
+    /// A damaged header is text, and may have taken the first row with it.
+    #[inline]
+    fn is_a_maze_without_its_header(&self, lines: &mut Lines, could_be_xsb: bool) -> bool {
+        let is_among_mazes = self.list.kind == Some(Kind::Mazes);
+        if !is_among_mazes && !self.list.follows_a_number() {
+            return false;
+        }
+        let maze = maze::Headless::at(lines);
+        maze.is_whole()
+            || maze.rows > 1 && (maze.has_own_letters() || is_among_mazes && !could_be_xsb)
+    }
+
     fn prose(&mut self, lines: &mut Lines) -> Start {
-        let is_a_level = |lines: &mut Lines, index| is_xsb_level(lines, index);
+        let is_a_level = |lines: &mut Lines, index| is_level(lines, index, self.options);
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
             return Start::Moves(moves);
         }
@@ -120,16 +130,11 @@ impl Context<'_> {
     }
 
     fn unread_board(&mut self, lines: &mut Lines) -> Option<Start> {
-        let legend = self.options.legend.as_ref();
-        if maze::starts_headless(lines) {
-            let is_a_row = |index: &usize| lines.get(*index).is_some_and(maze::is_row);
-            return Some(Start::Unread((0..64).take_while(is_a_row).count().max(1)));
+        let maze = maze::Headless::at(lines);
+        if maze.is_whole() {
+            return Some(Start::Unread(maze.rows));
         }
-        let is_read = |lines: &mut Lines, index| match legend {
-            Some(legend) if is_legend_level(lines, index, legend) => true,
-            Some(legend) if !legend.is_xsb() => false,
-            _ => is_xsb_level(lines, index),
-        };
+        let is_read = |lines: &mut Lines, index| is_level(lines, index, self.options);
         self.unread.board_length(lines, is_read).map(Start::Unread)
     }
 }
@@ -151,15 +156,11 @@ fn is_legend_level(lines: &mut Lines, index: usize, legend: &Legend) -> bool {
     legend::Block::at(lines, index, legend).is_some_and(|block| block.is_level(legend))
 }
 
-/// Whether any level begins in these lines.
-pub(super) fn has_a_level(
-    lines: &mut Lines,
-    mut indices: std::ops::Range<usize>,
-    options: &ReadOptions,
-) -> bool {
-    indices.any(|index| {
-        let legend = options.legend.as_ref();
-        is_xsb_level(lines, index)
-            || legend.is_some_and(|legend| is_legend_level(lines, index, legend))
-    })
+/// Whether a drawn level begins this far ahead.
+pub(super) fn is_level(lines: &mut Lines, index: usize, options: &ReadOptions) -> bool {
+    match &options.legend {
+        Some(legend) if is_legend_level(lines, index, legend) => true,
+        Some(legend) if !legend.is_xsb() => false,
+        _ => is_xsb_level(lines, index),
+    }
 }

@@ -1,7 +1,10 @@
 //! Text that looks like a board in an alphabet that nobody has named.
 //!
-//! A board has few different characters, one of them (the player) only once, and rows that are as
-//! wide as each other or begin and end with a wall. Prose, tables and banners lack one of these.
+//! A board has few different characters. Two of them, wall and floor, fill most of it, and one, the
+//! player, occurs once. Its rows are equally long, or begin and end with a wall. Prose, code, tables
+//! and banners lack one of these.
+
+use std::cmp::Reverse;
 
 use crate::input::encoding::decode;
 use crate::input::lines::Lines;
@@ -22,10 +25,8 @@ pub(super) struct Search {
 /// A line that could be a row.
 struct Sketch {
     signs: Vec<char>,
-    /// With the spaces between them.
-    width: usize,
-    /// Whether it has brackets, quotes or separators.
-    is_wrapped: bool,
+    /// Whether something stands between every two of them.
+    is_separated: bool,
 }
 
 impl Search {
@@ -37,7 +38,7 @@ impl Search {
     ) -> Option<usize> {
         if lines.number(0) < self.clear_until {
             return None;
-        } else if is_board(&rows_on_one_line(lines.get(0)?)) {
+        } else if holds_a_board(lines.get(0)?) {
             return Some(1);
         }
         let mut rows = vec![Sketch::of_line(lines.get(0)?)?];
@@ -63,49 +64,49 @@ impl Sketch {
             return None;
         }
         let line = decode(line);
+        let between = |start: Option<usize>, close: char| line.get(start?..line.rfind(close)?);
         // In code, only what is enclosed counts.
-        let enclosed = |open: char, close: char| {
-            Some(&line[line.rfind(open)?..=line.rfind(close)?.max(line.rfind(open)?)])
-        };
-        let quoted = |quote: char| {
-            line.get(line.find(quote)?..line.rfind(quote)?)
-                .filter(|text| text.len() > 2)
-        };
         let parts = [
-            enclosed('[', ']'),
-            quoted('"'),
-            quoted('\''),
-            Some(&line[..]),
+            Some(line.trim_start_matches(['/', ' '])),
+            between(line.rfind('['), ']'),
+            between(line.find('"'), '"'),
+            between(line.find('\''), '\''),
         ];
         parts.into_iter().flatten().find_map(Self::new)
     }
 
     fn new(text: &str) -> Option<Self> {
         let is_sign = |sign: char| !sign.is_whitespace() && !WRAPPERS.contains(sign);
-        let core = text.trim_matches(|sign| !is_sign(sign));
-        let signs = core.chars().filter(|&sign| is_sign(sign));
+        let signs = text.chars().filter(|&sign| is_sign(sign));
         if kinds(signs.clone()).len() > MOST_KINDS {
             return None;
         }
         let signs: Vec<char> = signs.collect();
-        let width = core.chars().count();
-        let words = core
-            .split(|sign| !is_sign(sign))
-            .filter(|word| !word.is_empty());
-        let is_spaced = words.clone().count() == signs.len();
-        let is_long_number = |word: &str| word.len() > 1 && word.parse::<f64>().is_ok();
-        let is_table = words.clone().count() > 1 && words.clone().any(is_long_number);
-        let in_words: usize = words.filter(|word| is_word(word)).map(str::len).sum();
-        let frame = signs
-            .first()
-            .filter(|&first| Some(first) == signs.last() && !first.is_numeric());
-        let inside = signs.iter().filter(|&sign| Some(sign) != frame).count();
-        let is_a_row = signs.len() > 2 || signs.len() == 2 && frame.is_some() && width > 2;
-        (is_a_row && !is_table && in_words * 2 <= inside).then(|| Self {
-            is_wrapped: is_spaced && signs.len() > 2 || core.len() < text.trim().len(),
+        let words = text.split(|sign| !is_sign(sign));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let sketch = Self {
+            is_separated: words.len() == signs.len(),
             signs,
-            width,
-        })
+        };
+        // Only within walls can spaces be floor.
+        let wall = sketch.wall().filter(|wall| !wall.is_numeric());
+        let is_a_row = match wall {
+            Some(_) => sketch.signs.len() > 2 || words.len() == 2,
+            None => sketch.signs.len() > 2 && (sketch.is_separated || words.len() == 1),
+        };
+        let inside = sketch.signs.iter().filter(|&&sign| Some(sign) != wall);
+        let in_words: usize = words
+            .iter()
+            .filter(|word| is_word(word))
+            .map(|word| word.len())
+            .sum();
+        (is_a_row && in_words * 2 <= inside.count()).then_some(sketch)
+    }
+
+    /// The sign at both ends.
+    fn wall(&self) -> Option<char> {
+        let (first, last) = self.signs.first().zip(self.signs.last())?;
+        (first == last).then_some(*first)
     }
 }
 
@@ -120,7 +121,7 @@ fn is_word(text: &str) -> bool {
     let count = word.chars().count();
     (is_capitals || is_lower && count > 1)
         && (word.contains(is_vowel) || !word.is_ascii())
-        && kinds(word.chars()).len() * 3 >= count * 2
+        && kinds(word.chars()).len() * 5 >= count * 3
 }
 
 /// The different signs with their counts. It stops at one more than a board can have.
@@ -138,6 +139,17 @@ fn kinds(signs: impl Iterator<Item = char>) -> Vec<(char, usize)> {
     kinds
 }
 
+/// Whether a whole board stands among the text of one line.
+fn holds_a_board(line: &[u8]) -> bool {
+    let has_any = |signs: &[u8]| line.iter().any(|sign| signs.contains(sign));
+    let has_packed_rows = || line.windows(2).filter(|pair| pair == b"#|").count() > 1;
+    let is_xsb = memchr::memchr(b'|', line).is_some()
+        && has_packed_rows()
+        && has_any(b"@+")
+        && has_any(b"$*");
+    !line.starts_with(b"::") && (is_xsb || is_board(&rows_on_one_line(line)))
+}
+
 /// The rows of a list of lists, or of strings.
 fn rows_on_one_line(line: &[u8]) -> Vec<Sketch> {
     let Some(start) = memchr::memchr(b'[', line).filter(|_| line.len() <= MAX_LINE_BYTES) else {
@@ -149,32 +161,36 @@ fn rows_on_one_line(line: &[u8]) -> Vec<Sketch> {
 }
 
 fn is_board(rows: &[Sketch]) -> bool {
-    let Some(middle) = rows.get(rows.len() / 2) else {
+    let Some(middle) = rows.get(rows.len() / 2).filter(|_| rows.len() > 1) else {
         return false;
     };
-    let kinds = kinds(rows.iter().flat_map(|row| row.signs.iter().copied()));
-    let cells: usize = rows.iter().map(|row| row.signs.len()).sum();
-    let mostly = |holds: &dyn Fn(&Sketch) -> bool| {
-        rows.iter().filter(|row| holds(row)).count() * 3 > rows.len() * 2
+    let mut kinds = kinds(rows.iter().flat_map(|row| row.signs.iter().copied()));
+    kinds.sort_by_key(|&(_, count)| Reverse(count));
+    let [(commonest, most), (second, next_most), _, ..] = kinds[..] else {
+        return false;
     };
-    let is_even = mostly(&|row| row.width == middle.width)
-        || mostly(&|row| row.signs.len() == middle.signs.len() && row.is_wrapped);
-    let wall = middle.signs[0];
-    let is_framed = mostly(&|row| row.signs[0] == wall && row.signs.last() == Some(&wall));
-
+    let cells: usize = rows.iter().map(|row| row.signs.len()).sum();
+    let singles = kinds.iter().filter(|&&(_, count)| count == 1).count();
+    let nearly_all = |holds: &dyn Fn(&Sketch) -> bool| {
+        rows.iter().filter(|row| !holds(row)).count() * 4 <= rows.len()
+    };
+    let is_framed = |wall| rows.len() > 2 && nearly_all(&|row| row.wall() == Some(wall));
+    let is_rectangle = nearly_all(&|row| row.signs.len() == middle.signs.len())
+        && nearly_all(&|row| row.signs.contains(&commonest))
+        && (rows.len() > 2 || middle.is_separated || singles > 1 && most * 2 > cells);
     let is_moves = kinds.iter().all(|(sign, _)| "lurdLURD".contains(*sign));
     let is_numbers = kinds
         .iter()
-        .all(|(sign, _)| sign.is_numeric() || *sign == '-')
-        && (!middle.is_wrapped && middle.width < 5 || kinds.iter().any(|(sign, _)| *sign > '6'));
-    let singles = kinds.iter().filter(|&&(_, count)| count == 1).count();
-    let is_large_enough =
-        rows.len() > 2 || rows.len() == 2 && is_even && (middle.is_wrapped || singles > 1);
-    is_large_enough
-        && (is_even || is_framed)
-        && (3..=MOST_KINDS).contains(&kinds.len())
-        && (singles > 0 || rows.len() == ROWS_LOOKED_AT && is_framed)
-        && cells * 2 >= kinds.len() * 3
+        .all(|(sign, _)| matches!(sign, '0'..='9' | '-' | '.'))
+        && (!middle.is_separated && middle.signs.len() < 5
+            || kinds.iter().any(|(sign, _)| *sign > '6'));
+    // Curling has three kinds at least, and push four. Where the rows go on, the player may too.
+    let has_pieces =
+        singles > 1 || (singles > 0 || rows.len() == ROWS_LOOKED_AT) && kinds.len() > 3;
+    (is_framed(commonest) || is_framed(second) || is_rectangle)
+        && (most + next_most) * 5 >= cells * 3
+        && kinds.len() <= MOST_KINDS
+        && has_pieces
         && !is_moves
         && !is_numbers
 }

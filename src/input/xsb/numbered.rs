@@ -2,7 +2,7 @@
 
 use super::shape::{Shape, shape};
 use super::{Rows, tidied};
-use crate::game::Puzzle;
+use crate::grid::tile;
 use crate::input::entry::{Entry, Notation};
 use crate::model::{Fault, Reason};
 
@@ -73,14 +73,16 @@ pub(in crate::input) fn shape_of_numbered(line: &[u8]) -> Shape {
 
 /// Makes a board of numbered rows. `line_of` gives each row's line.
 ///
-/// From row 10 on, the wider number either shifts its row or takes up padding. Only one of the two
-/// is likely to give a level.
+/// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives a
+/// rectangle is the right one. Otherwise at most one may give a level.
 pub(in crate::input) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
     let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
     let padding = |row: &Numbered| widest - row.width;
     build(rows, |_| 0, &line_of, entry);
+    // A number that is padded has a space after it too, if the wide ones have.
+    let gap = usize::from(rows.iter().all(|row| row.indent() > 0));
     let may_be_padded = rows.iter().any(|row| padding(row) > 0)
-        && rows.iter().all(|row| row.indent() >= padding(row));
+        && rows.iter().all(|row| row.indent() >= padding(row) + gap);
     if !may_be_padded {
         return;
     }
@@ -89,15 +91,18 @@ pub(in crate::input) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, 
     build(rows, padding, &line_of, &mut padded);
     let level = |entry: &Entry| {
         let is_valid = entry.fault.is_none() && entry.puzzle.validate().is_ok();
-        is_valid.then(|| Puzzle::fingerprint(&entry.puzzle))
+        is_valid.then(|| entry.puzzle.fingerprint())
     };
-    let is_narrower = padded.puzzle.board.width < entry.puzzle.board.width;
+    let is_rectangle = |entry: &Entry| {
+        let mut rows = entry.puzzle.board.rows();
+        rows.all(|row| row[0] == tile::WALL && row[row.len() - 1] == tile::WALL)
+    };
     match (level(entry), level(&padded)) {
-        (Some(one), Some(other)) if one != other => entry.reject(Fault::new(
+        (shifted, Some(_)) if shifted.is_none() || is_rectangle(&padded) => entry.puzzle = padded.puzzle,
+        (Some(one), Some(other)) if one != other && !is_rectangle(entry) => entry.reject(Fault::new(
             Reason::Syntax,
             "the rows can be lined up in two ways; align their numbers to the right, or remove them",
         )),
-        (shifted, Some(_)) if shifted.is_none() || is_narrower => entry.puzzle = padded.puzzle,
         _ => {}
     }
 }

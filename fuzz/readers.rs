@@ -1,0 +1,5 @@
+//! Any bytes, under every way of reading them.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| puzzlemill::read_in_every_way(bytes));

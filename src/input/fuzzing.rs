@@ -1,0 +1,42 @@
+//! What `fuzz/` runs.
+
+use std::ops::ControlFlow;
+
+use super::{Event, Manner, ReadOptions, read_stream};
+use crate::game::{Game, Rules};
+
+/// Reads the bytes, replays the solutions and words the faults.
+#[doc(hidden)]
+pub fn read_in_every_way(bytes: &[u8]) {
+    let judge = |manner| ReadOptions {
+        game: Some(Game::Push),
+        manner,
+        ..ReadOptions::default()
+    };
+    let with = |field: Option<&str>, legend: Option<&str>| ReadOptions {
+        field: field.map(str::to_owned),
+        id_field: field.map(|_| "id".to_owned()),
+        legend: legend.and_then(|legend| legend.parse().ok()),
+        ..ReadOptions::default()
+    };
+    for options in [
+        judge(Manner::JudgeOfFile),
+        judge(Manner::JudgeOfPipe),
+        with(None, None),
+        with(Some("board"), None),
+        with(Some("*.a.board"), Some("ragen")),
+        with(Some("board"), Some("xsb")),
+        with(Some("."), Some("gym-sokoban")),
+        with(None, Some("ice")),
+    ] {
+        let _ = read_stream("-", bytes, &options, &mut |event| {
+            if let Event::Level { entry, .. } = event {
+                match &entry.fault {
+                    Some(fault) => drop(entry.describe(fault)),
+                    None => drop(entry.known(&Rules::default())),
+                }
+            }
+            ControlFlow::Continue(())
+        });
+    }
+}

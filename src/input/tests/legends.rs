@@ -1,0 +1,156 @@
+use super::{detail, kinds_of, puzzles_with, with_legend};
+use crate::draw;
+use crate::game::Puzzle;
+use crate::input::Legend;
+use crate::testing::{puzzle, read_with, rooms, warnings};
+
+/// Rows of cells, in the alphabet whose characters stand for ` #.$*@+`.
+fn spelled(puzzle: &Puzzle, alphabet: &str) -> Vec<Vec<String>> {
+    let sign = |glyph: char| {
+        alphabet
+            .chars()
+            .nth(" #.$*@+".find(glyph).unwrap())
+            .unwrap()
+    };
+    let row = |row: &str| row.chars().map(sign).map(String::from).collect();
+    draw::xsb(puzzle).lines().map(row).collect()
+}
+
+#[test]
+fn every_wrapping_of_every_alphabet_gives_the_same_levels() {
+    let rooms: Vec<_> = rooms(6..=12, 2..=4, 8).collect();
+    let fingerprints =
+        |puzzles: &[Puzzle]| puzzles.iter().map(Puzzle::fingerprint).collect::<Vec<_>>();
+    // Before the board, before and after a row, between rows, between cells, and after the board.
+    let wrappings = [
+        ["", "", "", "\n", "", "\n"],
+        ["", " ", " ", "\n", "\t", "\n"],
+        ["", "", ",,", "\r\n", ",", "\n"],
+        ["", "> ", "", "\n", "", "\n>"],
+        ["", ";; ", "", "\n", "", "\n"],
+        ["", "// ", " \\", "\n", "", "\n"],
+        ["", "row: ", "", "\n", "", "\n"],
+        ["", "| ", " |", "\n", " | ", "\n"],
+        ["```\n", "`", "`", "\n", "", "\n```"],
+        ["level = [\n", "    '", "',", "\n", "", "\n]"],
+        ["", "grid.append(\"", "\\n\");", "\n", "", ""],
+        ["level = \"\"\"", "", "", "\n", "", "\"\"\""],
+        ["grid = [", "[\"", "\"]", ",", "\",\"", "]"],
+        ["[", "\"", "\"", ", ", "", "]"],
+        ["array([", "['", "']", "\n  ", "' '", "], dtype=str)"],
+        ["{", "{", "}", ",\n ", ", ", "};"],
+    ];
+    for (legend, alphabet) in [
+        ("xsb", "-#.$*@+"),
+        ("xsb", " #.$*@+"),
+        ("ragen", "_#OX√PS"),
+        ("reasoning-gym", "-+X@$*%"),
+        ("gym-sokoban", "1024356"),
+        (
+            "wall=W,floor= ,goal=g,box=b,box-on-goal=B,player=m,player-on-goal=M",
+            " WgbBmM",
+        ),
+    ] {
+        for [before, open, close, between_rows, between_cells, after] in wrappings {
+            let board = |(number, room)| {
+                let row = |cells: &Vec<String>| [open, &cells.join(between_cells), close].concat();
+                let rows: Vec<_> = spelled(room, alphabet).iter().map(row).collect();
+                format!(
+                    "Level {number}\n{before}{}{after}\n\n",
+                    rows.join(between_rows)
+                )
+            };
+            let text: String = rooms.iter().enumerate().map(board).collect();
+            let options = &with_legend(legend);
+            assert_eq!(
+                fingerprints(&puzzles_with(&text, options)),
+                fingerprints(&rooms),
+                "{text}"
+            );
+            assert_eq!(warnings(&text, options), [], "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_edge_is_a_wall_and_titles_are_no_rows() {
+    let wanted = puzzle("4 2\n4 2 0 3\n0 0 0 1\n");
+    for (legend, text) in [
+        (
+            "leetcode",
+            r##"[["S","B",".","T"],[".",".",".","#"]]"##.to_owned(),
+        ),
+        ("leetcode", "1: SB.T\n2: ...#\n".to_owned()),
+        ("pcg-benchmark", "4 2\n2 3 1 4\n1 1 1 0\n".to_owned()),
+        (
+            "pcg-benchmark",
+            "10\n[[2. 3. 1. 4.]\n [1. 1. 1. 0.]]\n".to_owned(),
+        ),
+        ("puzzlescript", "Top\np*.o\n...#\n".to_owned()),
+        (
+            "wall=🧱,floor=⬜️,goal=🎯,box=📦,player=🙂",
+            "🙂📦⬜️🎯\n⬜⬜️⬜🧱".to_owned(),
+        ),
+        (
+            "wall=W,floor=,,goal=g,box=b,player=m",
+            "mb,g\n,,,W".to_owned(),
+        ),
+    ] {
+        assert_eq!(
+            puzzles_with(&text, &with_legend(legend)),
+            [wanted.clone()],
+            "{text}"
+        );
+    }
+    let ice = puzzles_with("S.0\n..F\n\nFS", &with_legend("ice"));
+    assert_eq!(ice, [puzzle("3 2\n2 0 1\n0 0 3\n"), puzzle("2 1\n3 2\n")]);
+    let leak = read_with("> ## ##\n> #@$.#\n> #####", &with_legend("xsb")).0;
+    assert_eq!(kinds_of(&leak), ["open-wall"]);
+}
+
+#[test]
+fn a_stray_or_missing_cell_costs_its_level_alone() {
+    let room = "#####\n#PXO#\n#___#\n#####\n";
+    for (damaged, words) in [
+        (
+            "#####\n#PXO#\n#_?_#\n#####\n",
+            "line 8 (row 3, column 3): found '?'",
+        ),
+        ("#####\n#PXO#\n#???#\n#___#\n", "found '?'"),
+        ("PXO\n__\n___\n", "(row 2, column 3): expected 3 cells"),
+        ("P X O\n_ __ _\n", "several characters"),
+        ("PXO_\n_ __\n", "(row 2, column 2)"),
+    ] {
+        let entries = read_with([room, damaged, room].join("\n"), &with_legend("ragen")).0;
+        assert_eq!(kinds_of(&entries), ["push", "syntax", "push"], "{damaged}");
+        assert!(
+            detail(&entries[1]).contains(words),
+            "{}",
+            detail(&entries[1])
+        );
+    }
+    let ragged = puzzles_with("  ###\n###_#\n#PXO#\n####", &with_legend("ragen"));
+    assert_eq!(
+        ragged[0].fingerprint(),
+        puzzle("  ###\n### #\n#@$.#\n#####").fingerprint()
+    );
+}
+
+#[test]
+fn a_bad_legend_says_why_and_lists_the_roles() {
+    for (legend, words) in [
+        ("ragan", "no name"),
+        ("crate=C", "no role in push"),
+        ("wall=W,floor=_,goal=g,box=b", "player is missing"),
+        ("ice=.,block=#,start=S,goal=G,box=b", "no role in curling"),
+        ("wall=W,floor=W", "twice"),
+        ("wall=10", "one character"),
+        ("", "wall is missing"),
+    ] {
+        let message = legend.parse::<Legend>().unwrap_err();
+        assert!(
+            message.contains(words) && message.contains("box-on-goal"),
+            "{message}"
+        );
+    }
+}

@@ -1,0 +1,132 @@
+//! What is not read is reported, and the options that say how to read.
+
+use serde_json::json;
+
+use crate::support::{RINK, ROOM, Sandbox, column, json_lines};
+
+const LETTERS: &str = "Level 1\n\nWWWWWW\nWP B.W\nW    W\nWWWWWW\n";
+
+fn codes(sandbox: &Sandbox, arguments: &str, code: i32) -> Vec<String> {
+    let ran = sandbox.run(&format!("check {arguments} --format json"), code);
+    column(&json_lines(&ran.out), "code")
+}
+
+#[test]
+fn unread_boards_reach_every_command_and_a_merge() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.txt", format!("{LETTERS}\n{ROOM}"));
+    sandbox.write("in/README", "Levels for the game.\n");
+    sandbox.write("in/a.sol", "RR\n");
+    assert_eq!(codes(&sandbox, "in", 0), ["skipped-file", "unread-boards"]);
+    let strict = sandbox.run("check in --deny warnings", 1);
+    assert!(strict.out.contains("in/a.txt:3") && strict.err.contains("1 file, and skipped 1 file"));
+    for command in [
+        "solve in --out out -q",
+        "show in/a.txt",
+        "judge push in/a.txt",
+    ] {
+        let err = sandbox.run(command, 0).err;
+        assert!(
+            err.contains("in/a.txt:3") && err.contains("--legend"),
+            "{command}"
+        );
+    }
+    let warning = &sandbox.summary("out")["warnings"][0];
+    let facts = json!([warning["file"], warning["line"], warning["code"]]);
+    assert_eq!(facts, json!(["in/a.txt", 3, "unread-boards"]));
+    for shard in [1, 2] {
+        sandbox.run(&format!("solve in --shard {shard}/2 --out s{shard}"), 0);
+    }
+    sandbox.run("report s1 s2 --out merged", 0);
+    assert_eq!(sandbox.summary("merged")["warnings"], json!([warning]));
+}
+
+#[test]
+fn a_legend_works_wherever_levels_are_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", LETTERS);
+    assert!(sandbox.run("solve a.txt", 2).err.contains("--legend"));
+    sandbox.write("a.txt", LETTERS.replace(' ', "_"));
+    let input = "a.txt --legend wall=W,floor=_,goal=.,box=B,player=P";
+    assert_eq!(column(&sandbox.solve(input, 0), "optimal"), ["1"]);
+    assert_eq!(sandbox.run(&format!("judge push {input}"), 0).out, "1\n");
+    assert!(
+        sandbox
+            .run(&format!("show {input}"), 0)
+            .out
+            .contains("pushes: 1")
+    );
+    assert!(codes(&sandbox, input, 0).is_empty());
+    sandbox.run("solve a.txt --encoding klingon", 2);
+}
+
+#[test]
+fn the_closing_message_says_what_the_throw_limit_has_cut() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "S.0\n...\n.F.\n");
+    let closing = |limit: u32| {
+        sandbox
+            .run(&format!("solve a.txt --legend ice --max-throws {limit}"), 0)
+            .out
+    };
+    assert!(
+        closing(1).contains("1 level: no solution within") && closing(1).contains("--max-throws")
+    );
+    assert!(!closing(2).contains("--max-throws"));
+}
+
+#[test]
+fn the_answer_file_that_was_named_is_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.in", format!("{RINK}5 1\n2 0 1 1 3\n0 0\n"));
+    sandbox.write("t.out", "1\n3\n");
+    sandbox.write("labelled.txt", "Case 1: 1\nCase #2: 3\n");
+    sandbox.write("student.out", "1\n4\n");
+    sandbox.write("short.ans", "1\n");
+    for (arguments, is_right) in [
+        ("t.in t.out", true),
+        ("t.in --answers labelled.txt", true),
+        ("t.in student.out", false),
+        ("student.out t.in t.out", false),
+        ("t.in --answers student.out", false),
+        ("t.in short.ans", false),
+    ] {
+        let wanted = Vec::from_iter((!is_right).then_some("wrong-answer"));
+        assert_eq!(
+            codes(&sandbox, arguments, (!is_right).into()),
+            wanted,
+            "{arguments}"
+        );
+    }
+    assert!(
+        sandbox
+            .run("check t.in student.out short.ans", 0)
+            .err
+            .contains("--answers")
+    );
+    sandbox.run("check t.in --answers nowhere", 2);
+}
+
+#[test]
+fn a_run_folder_hides_only_its_own_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/more/a.xsb", ROOM);
+    sandbox.run("solve in --out in/more --reports json", 0);
+    sandbox.write("in/more/levels.csv", RINK);
+    assert_eq!(
+        column(&sandbox.solve("in", 0), "file"),
+        ["in/more/a.xsb", "in/more/levels.csv"]
+    );
+    assert_eq!(sandbox.summary("out")["skipped_files"], json!([]));
+}
+
+#[test]
+fn an_order_of_boxes_gets_one_note() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.sok", format!("{ROOM}boxorder 1\ngoalorder 1\n"));
+    assert_eq!(
+        codes(&sandbox, "a.sok --deny warnings", 0),
+        ["ignored-rule"]
+    );
+    assert!(sandbox.run("solve a.sok", 0).err.contains("ignored-rule"));
+}
