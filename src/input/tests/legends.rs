@@ -98,7 +98,7 @@ fn the_edge_is_a_wall_and_titles_are_no_rows() {
     ] {
         assert_eq!(
             puzzles_with(&text, &with_legend(legend)),
-            [wanted.clone()],
+            std::slice::from_ref(&wanted),
             "{text}"
         );
     }
