@@ -102,8 +102,15 @@ impl<'a, 'l> EntrySink<'a, 'l> {
             }
             _ => return ControlFlow::Continue(()),
         };
-        let why_empty = || format!("no levels, but line {line} looks like a board; {help}");
-        self.why_empty.get_or_insert_with(why_empty);
+        let is_explained = self
+            .why_empty
+            .as_ref()
+            .is_some_and(|why| why.contains("--field"));
+        if self.unread_boards == 1 && !is_explained {
+            self.why_empty = Some(format!(
+                "no levels, but line {line} looks like a board; {help}"
+            ));
+        }
         self.warn(line, WarningCode::UnreadBoards, message)
     }
 

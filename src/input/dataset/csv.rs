@@ -180,6 +180,18 @@ fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     }
 }
 
+/// A cell may hold an array, or have `\n` for its line breaks.
+fn board_text(cell: String, options: &ReadOptions) -> String {
+    let listed = cell
+        .starts_with('[')
+        .then(|| json::board_text(&cell, options));
+    match listed.flatten() {
+        Some(text) => text,
+        None if cell.contains('\\') => cell.replace("\\n", "\n"),
+        None => cell,
+    }
+}
+
 pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
     let header_line = lines.number(layout.header_index);
@@ -200,40 +212,39 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
     let mut records = Records::default();
     while lines.get(0).is_some() {
         let mut record = Record {
-            board: Err(format!(
-                "a quote opens here, and does not close at a cell's end within {} MiB",
-                MAX_QUOTED_BYTES >> 20
-            )),
+            board: Ok(String::new()),
             title: None,
             line: lines.number(0),
             spans_lines: false,
         };
         let Some(length) = record_length(lines, layout.delimiter) else {
             skip_broken_record(lines, layout.delimiter);
+            record.board = Err(format!(
+                "a quote opens here, and does not close at a cell's end within {} MiB",
+                MAX_QUOTED_BYTES >> 20
+            ));
             records.emit(record, sink)?;
             continue;
         };
         let text = lines.seen(0..length).collect::<Vec<_>>().join(&b'\n');
         lines.advance(length);
-        let cells = splitter.cells(&text);
+        let mut cells = splitter.cells(&text);
         // A spreadsheet saves an empty row as nothing but delimiters.
         let is_empty = header.len() > 1 && cells.iter().all(|cell| cell.trim().is_empty());
         if is_empty || text.is_empty() || text == b"```" {
             continue;
         }
-        let cell = cells.get(board_column).map_or("", String::as_str);
         let before = cells.iter().take(board_column);
         record.line += before
             .map(|cell| cell.matches('\n').count() as u64)
             .sum::<u64>();
-        record.spans_lines = cell.contains('\n');
-        let listed = cell
-            .starts_with('[')
-            .then(|| json::board_text(cell, options));
-        record.board = Ok(listed
-            .flatten()
-            .unwrap_or_else(|| cell.replace("\\n", "\n")));
         record.title = id_column.and_then(|column| Some(cells.get(column)?.trim().to_owned()));
+        let cell = cells
+            .get_mut(board_column)
+            .map(std::mem::take)
+            .unwrap_or_default();
+        record.spans_lines = cell.contains('\n');
+        record.board = Ok(board_text(cell, options));
         let line = record.line;
         records.emit(record, sink)?;
         let has_rows = |cell: &String| cell.contains(['\n', '|']);

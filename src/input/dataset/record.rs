@@ -43,8 +43,12 @@ impl Records {
     }
 
     fn read_board(&mut self, text: &str, line_of: impl Fn(usize) -> u64, options: &ReadOptions) {
-        let text = text.replace("\r\n", "\n");
-        let mut rows: Vec<&str> = text.split(['\n', '\r']).collect();
+        if text.contains('\r') {
+            let text = text.replace("\r\n", "\n").replace('\r', "\n");
+            return self.read_board(&text, line_of, options);
+        }
+        let mut rows = Vec::with_capacity(32);
+        rows.extend(text.split('\n'));
         let is_filled = |row: &&str| !row.trim().is_empty();
         rows.truncate(rows.iter().rposition(is_filled).map_or(0, |last| last + 1));
         let first = rows.iter().position(is_filled).unwrap_or(0);
@@ -63,7 +67,7 @@ impl Records {
         }
         let is_numeric = |text: &str| text.starts_with(|sign: char| sign.is_ascii_digit());
         if is_numeric(text.trim_start()) && !text.contains('#') {
-            self.read_digit_grid(&text, line_of, options);
+            self.read_digit_grid(text, line_of, options);
         } else {
             self.read_xsb(rows, line_of_row);
         }

@@ -29,6 +29,9 @@ pub(super) fn read(
     let head = lines.head();
     let is_blank = head.len() < HEAD_BYTES && head.trim_ascii().is_empty();
     read_levels(&mut lines, &mut sink)?;
+    if is_blank {
+        sink.why_empty = Some("no levels (an empty file)".to_owned());
+    }
     if sink.is_past_the_end {
         return ControlFlow::Break(());
     }
@@ -75,7 +78,9 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
             ControlFlow::Continue(())
         }
         Dataset::Unlikely(reason) => {
-            sink.why_empty = reason;
+            let field = sink.options.field.as_ref();
+            let lacks_the_field = field.map(|field| format!("no levels, and no column {field:?}"));
+            sink.why_empty = reason.or(lacks_the_field);
             text::read(lines, sink)
         }
     }

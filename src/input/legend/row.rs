@@ -44,16 +44,25 @@ impl Legend {
     /// What stands between two separators.
     fn separated_cell(&self, text: &str) -> Cell {
         let word = text.trim().trim_matches(|sign| self.is_quote(sign));
-        // numpy and spreadsheets write 2 as 2. or 2.0.
-        let whole = word.strip_suffix(".0").or(word.strip_suffix('.'));
-        let is_digit = |whole: &&str| matches!(whole.as_bytes(), [b'0'..=b'9']);
-        let mut signs = signs(whole.filter(is_digit).unwrap_or(word));
+        let mut signs = signs(word);
+        if let Some(digit) = digit_as_a_float(word) {
+            return self.cell(digit);
+        }
         match (signs.next(), signs.next()) {
             (None, _) => self.cell(' '),
             (Some(sign), None) => self.cell(sign),
             _ => Cell::Word,
         }
     }
+}
+
+/// numpy and spreadsheets write 2 as `2.`, `2.0` or `2.0e+00`.
+fn digit_as_a_float(word: &str) -> Option<char> {
+    let number: f32 = Some(word)
+        .filter(|word| word.get(1..2) == Some("."))?
+        .parse()
+        .ok()?;
+    char::from_digit(number as u32, 10).filter(|_| number.fract() == 0.0)
 }
 
 fn signs(text: &str) -> impl Iterator<Item = char> {

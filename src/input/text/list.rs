@@ -45,8 +45,14 @@ impl List {
 
     /// Whether the line above could be a header that has been damaged.
     pub fn follows_a_number(&self) -> bool {
-        let mut start = self.title.bytes().take(3);
-        start.any(|sign| sign.is_ascii_digit()) && self.title.contains(' ')
+        let is_number = |word: &str| word.starts_with(|sign: char| sign.is_ascii_digit());
+        let mut words = self.title.split(' ');
+        words
+            .next()
+            .zip(words.next())
+            .is_some_and(|(first, second)| {
+                is_number(first) || first.len() < 3 && first != ";" && is_number(second)
+            })
     }
 
     #[inline]

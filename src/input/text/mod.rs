@@ -179,8 +179,8 @@ impl Reader {
         self.close(sink)?;
         let limit = MAX_TEXT_BYTES >> 20;
         if sink.levels == 0 {
-            let reason = || format!("no levels in its first {limit} MiB, so the rest was not read");
-            sink.why_empty.get_or_insert_with(reason);
+            let reason = format!("no levels in its first {limit} MiB, so the rest was not read");
+            sink.why_empty = Some(reason);
         } else {
             sink.problem = Some(format!(
                 "line {line}: {limit} MiB of text without a level, so the rest was not read"

@@ -22,12 +22,14 @@ impl Moves {
                 text: line.to_vec(),
             });
         }
-        memchr::memchr(b':', line)?;
-        let line = decode(line);
-        let (label, moves) = line.trim().trim_matches(';').trim().split_once(':')?;
-        let is_labelled = !label.is_empty() && announces_a_solution(label);
-        (is_labelled && is_move_line(moves.as_bytes(), true)).then(|| Self {
-            label: Some(label.to_owned()),
+        let (label, moves) = line.split_at(memchr::memchr(b':', line)?);
+        if !mentions(label, "solution") {
+            return None;
+        }
+        let moves = decode(&moves[1..]);
+        let moves = moves.trim_end().trim_end_matches(';');
+        is_move_line(moves.as_bytes(), true).then(|| Self {
+            label: Some(decode(label).into_owned()),
             text: moves.into(),
         })
     }
@@ -53,11 +55,11 @@ impl Moves {
 }
 
 pub(super) fn announces_a_solution(text: &str) -> bool {
-    mentions(text, "solution")
+    mentions(text.as_bytes(), "solution")
 }
 
-fn mentions(text: &str, word: &str) -> bool {
-    let mut windows = text.as_bytes().windows(word.len());
+fn mentions(text: &[u8], word: &str) -> bool {
+    let mut windows = text.windows(word.len());
     windows.any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
 }
 
@@ -105,7 +107,7 @@ pub(super) fn is_solution(title: &str, moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
     let is_unfinished = ["savegame", "snapshot", "saved game"]
         .iter()
-        .any(|word| mentions(title, word));
+        .any(|word| mentions(title.as_bytes(), word));
     !is_unfinished
         && !moves.starts_with(b"[")
         && moves.last().is_some_and(|last| !last.is_ascii_digit())

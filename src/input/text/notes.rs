@@ -40,15 +40,21 @@ const OTHER_GAMES: &[&str] = &["hexoban", "trioban", "multiban", "octoban"];
 /// A known key in lower case, and its value.
 pub(super) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     let (key, value) = text.split_once(':')?;
+    let key = key.trim();
     KEYS.iter()
-        .find(|known| known.eq_ignore_ascii_case(key.trim()))
+        .find(|known| known.eq_ignore_ascii_case(key))
         .map(|&key| (key, value.trim()))
 }
 
 /// Whether a line ties boxes to goals, as in Sokoban+. The colon may be missing.
 pub(super) fn is_ordering_rule(text: &str) -> bool {
-    let key = text.split([':', ' ', '\t']).next().unwrap_or_default();
-    key.eq_ignore_ascii_case("boxorder") || key.eq_ignore_ascii_case("goalorder")
+    let rest = |key: &str| {
+        let (start, rest) = text.split_at_checked(key.len())?;
+        start.eq_ignore_ascii_case(key).then_some(rest)
+    };
+    rest("boxorder")
+        .or_else(|| rest("goalorder"))
+        .is_some_and(|rest| rest.starts_with([':', ' ', '\t']))
 }
 
 fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
@@ -63,6 +69,11 @@ fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
         return Some(Some("comment-end"));
     }
     Some(key_and_value(text).map(|(key, _)| key))
+}
+
+pub(super) fn opens_a_comment(line: &[u8]) -> bool {
+    let key = line.trim_ascii().strip_suffix(b":");
+    key.is_some_and(|key| key.trim_ascii().eq_ignore_ascii_case(b"comment"))
 }
 
 /// How many lines the `Comment:` block here takes up.

@@ -3,10 +3,9 @@
 use super::collection::Collection;
 use super::list::{Kind, List};
 use super::moves::Moves;
-use super::notes::{self, key_and_value};
+use super::notes;
 use super::unread;
 use crate::input::digits::{Layout, Lookahead, Numbers, Opening};
-use crate::input::encoding::decode;
 use crate::input::headed::{header_of, is_separator};
 use crate::input::lines::Lines;
 use crate::input::{Legend, ReadOptions, legend, maze, xsb};
@@ -122,8 +121,7 @@ impl Context<'_> {
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
             return Start::Moves(moves);
         }
-        let line = decode(lines.get(0).unwrap_or_default());
-        if key_and_value(line.trim()) == Some(("comment", "")) {
+        if lines.get(0).is_some_and(notes::opens_a_comment) {
             return notes::comment_length(lines, is_a_level).map_or(Start::Text, Start::Comment);
         }
         self.unread_board(lines).unwrap_or(Start::Text)

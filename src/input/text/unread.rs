@@ -13,8 +13,6 @@ const MOST_KINDS: usize = 9;
 /// So many rows decide. More may follow.
 const ROWS_LOOKED_AT: usize = 64;
 const MAX_LINE_BYTES: usize = 64 << 10;
-/// What source code, mail and spreadsheets put around and between cells.
-const WRAPPERS: &str = "\"'`,;[](){}|>";
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -60,30 +58,34 @@ impl Search {
 
 impl Sketch {
     fn of_line(line: &[u8]) -> Option<Self> {
-        if line.len() > MAX_LINE_BYTES || line.starts_with(b"::") {
+        let is_comment = line.starts_with(b"::") || is_name_in_a_comment(line);
+        if line.len() > MAX_LINE_BYTES || is_comment {
             return None;
         }
         let line = decode(line);
-        let between = |start: Option<usize>, close: char| line.get(start?..line.rfind(close)?);
+        let whole = Self::new(line.trim_start_matches(['/', ' ']));
+        if whole.is_some() || memchr::memchr3(b'[', b'"', b'\'', line.as_bytes()).is_none() {
+            return whole;
+        }
         // In code, only what is enclosed counts.
-        let parts = [
-            Some(line.trim_start_matches(['/', ' '])),
-            between(line.rfind('['), ']'),
-            between(line.find('"'), '"'),
-            between(line.find('\''), '\''),
-        ];
-        parts.into_iter().flatten().find_map(Self::new)
+        let between =
+            |start: Option<usize>, close: char| Self::new(line.get(start?..line.rfind(close)?)?);
+        let bracketed = between(line.rfind('['), ']').filter(|row| row.is_separated);
+        bracketed
+            .or_else(|| between(line.find('"'), '"'))
+            .or_else(|| between(line.find('\''), '\''))
     }
 
     fn new(text: &str) -> Option<Self> {
-        let is_sign = |sign: char| !sign.is_whitespace() && !WRAPPERS.contains(sign);
+        let words = text.split(|sign| !is_sign(sign));
+        let words = words.filter(|word| !word.is_empty());
         let signs = text.chars().filter(|&sign| is_sign(sign));
-        if kinds(signs.clone()).len() > MOST_KINDS {
+        // Most lines of prose end here.
+        if is_word(words.clone().next()?) || kinds(signs.clone()).len() > MOST_KINDS {
             return None;
         }
         let signs: Vec<char> = signs.collect();
-        let words = text.split(|sign| !is_sign(sign));
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = words.collect();
         let sketch = Self {
             is_separated: words.len() == signs.len(),
             signs,
@@ -108,6 +110,21 @@ impl Sketch {
         let (first, last) = self.signs.first().zip(self.signs.last())?;
         (first == last).then_some(*first)
     }
+}
+
+/// Not what source code, mail and spreadsheets put around and between cells.
+fn is_sign(sign: char) -> bool {
+    let is_wrapper = matches!(
+        sign,
+        '"' | '\'' | '`' | ',' | ';' | '|' | '>' | '[' | ']' | '(' | ')' | '{' | '}'
+    );
+    !is_wrapper && !sign.is_whitespace()
+}
+
+/// As in `; 12`.
+fn is_name_in_a_comment(line: &[u8]) -> bool {
+    let name = line.strip_prefix(b";");
+    name.is_some_and(|name| name.trim_ascii().iter().all(u8::is_ascii_digit))
 }
 
 /// Letters with a vowel, few of them alike, in the case of a word.
@@ -157,7 +174,10 @@ fn rows_on_one_line(line: &[u8]) -> Vec<Sketch> {
     };
     let list = decode(&line[start + 1..]);
     let between = if list.contains('[') { ']' } else { ',' };
-    list.split(between).map_while(Sketch::new).collect()
+    let is_listed =
+        |row: &Sketch| between == ',' && list.starts_with(['"', '\'']) || row.is_separated;
+    let rows = list.split(between).map(Sketch::new);
+    rows.map_while(|row| row.filter(is_listed)).collect()
 }
 
 fn is_board(rows: &[Sketch]) -> bool {
@@ -175,7 +195,8 @@ fn is_board(rows: &[Sketch]) -> bool {
         rows.iter().filter(|row| !holds(row)).count() * 4 <= rows.len()
     };
     let is_framed = |wall| rows.len() > 2 && nearly_all(&|row| row.wall() == Some(wall));
-    let is_rectangle = nearly_all(&|row| row.signs.len() == middle.signs.len())
+    let is_rectangle = (middle.is_separated || middle.signs.len() > 3 || rows.len() > 3)
+        && nearly_all(&|row| row.signs.len() == middle.signs.len())
         && nearly_all(&|row| row.signs.contains(&commonest))
         && (rows.len() > 2 || middle.is_separated || singles > 1 && most * 2 > cells);
     let is_moves = kinds.iter().all(|(sign, _)| "lurdLURD".contains(*sign));

@@ -47,6 +47,7 @@ fn is_run_length_sign(glyph: u8) -> bool {
 }
 
 /// A row without white space at its end, and with the no-break spaces of a web page as plain ones.
+#[inline]
 pub(super) fn tidied(row: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     if row.is_ascii() {
         row.trim_ascii_end().into()

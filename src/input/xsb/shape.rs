@@ -37,9 +37,30 @@ fn is_heading(text: &[u8]) -> bool {
             .all(|sign| sign.is_ascii_alphanumeric() || b"-.".contains(sign))
 }
 
+#[inline]
 pub(super) fn shape(line: &[u8]) -> Shape {
+    if is_plain_row(line) {
+        Shape::Row
+    } else {
+        shape_of_another_line(line)
+    }
+}
+
+#[inline]
+fn is_plain_row(line: &[u8]) -> bool {
+    line.iter().all(|&glyph| tile_of(glyph).is_some()) && line.contains(&b'#')
+}
+
+fn shape_of_another_line(line: &[u8]) -> Shape {
     let count = |wanted: fn(u8) -> bool| line.iter().filter(|&&glyph| wanted(glyph)).count();
-    let has_frame = line.iter().any(|glyph| b"#*".contains(glyph));
+    let has_frame = line.iter().any(|glyph| matches!(glyph, b'#' | b'*'));
+    if !has_frame
+        && line
+            .first()
+            .is_some_and(|&first| tile_of(first).is_none() && !is_run_length_sign(first))
+    {
+        return Shape::Text;
+    }
     let foreign = count(|glyph| tile_of(glyph).is_none());
     if foreign == 0 {
         return match line {
@@ -129,20 +150,20 @@ pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool)
     let mut has_lone_box_on_goal = false;
     let mut is_clean = true;
     for line in lines.map(tidied) {
-        let tiles = line
-            .iter()
-            .filter(|glyph| !glyph.is_ascii_alphabetic())
-            .filter_map(|&glyph| tile_of(glyph));
-        let has_both =
-            |tiles: u8| tiles & (tile::PLAYER | tile::PIECE) == tile::PLAYER | tile::PIECE;
         let shape = shape(&line);
-        if shape > Shape::Filler || has_both(tiles.clone().fold(0, |all, tile| all | tile)) {
-            let glyphs = line.iter().filter(|&&glyph| {
-                glyph != b'*' && (shape == Shape::Row || !glyph.is_ascii_alphabetic())
-            });
-            seen |= glyphs
-                .filter_map(|&glyph| tile_of(glyph))
-                .fold(0, |all, tile| all | tile);
+        let flags = |counts_stars: bool, counts_letters: bool| {
+            let is_counted = |&&glyph: &&u8| {
+                (counts_stars || glyph != b'*') && (counts_letters || !glyph.is_ascii_alphabetic())
+            };
+            let tiles = line
+                .iter()
+                .filter(is_counted)
+                .filter_map(|&glyph| tile_of(glyph));
+            tiles.fold(0, |all, tile| all | tile)
+        };
+        let both = tile::PLAYER | tile::PIECE;
+        if shape > Shape::Filler || flags(true, false) & both == both {
+            seen |= flags(false, shape == Shape::Row);
             has_lone_box_on_goal |= line.contains(&b'*');
         }
         is_clean &= shape == Shape::Row;

@@ -96,9 +96,9 @@ impl<R: BufRead> Scanner<R> {
             Kind::String | Kind::Word => self.scalar()?,
         };
         let extent = match kind {
-            Kind::String if text.trim_end().contains(['\n', '\r']) => Extent::Board,
+            Kind::String if has_a_line_break(text.trim_end()) => Extent::Board,
             Kind::String if text.trim_matches(['|', ' ']).contains("#|") => Extent::Board,
-            Kind::String if text.chars().count() == 1 => Extent::Cell,
+            Kind::String if text.chars().take(2).count() == 1 => Extent::Cell,
             Kind::String => Extent::Row,
             Kind::Word if text != "null" => Extent::Cell,
             _ => Extent::Other,
@@ -149,4 +149,8 @@ impl Written {
             self.text
         }
     }
+}
+
+fn has_a_line_break(text: &str) -> bool {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some()
 }

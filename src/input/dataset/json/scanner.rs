@@ -207,26 +207,36 @@ impl<R: BufRead> Scanner<R> {
 
 /// What cannot be made sense of becomes the replacement character.
 fn unescaped(text: &str) -> String {
-    let mut units = Vec::with_capacity(text.len());
+    let mut plain = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        units.extend(plain.encode_utf16());
-        let code = escape
-            .get(1..5)
-            .and_then(|hex| u16::from_str_radix(hex, 16).ok());
-        let (unit, length) = match (escape.bytes().next(), code) {
-            (Some(b'u'), Some(unit)) => (unit, 5),
-            (Some(b'n'), _) => (0x0A, 1),
-            (Some(b'r'), _) => (0x0D, 1),
-            (Some(b't'), _) => (0x09, 1),
-            (Some(b'b'), _) => (0x08, 1),
-            (Some(b'f'), _) => (0x0C, 1),
-            (Some(sign @ (b'"' | b'\'' | b'\\' | b'/')), _) => (sign.into(), 1),
-            _ => (0xFFFD, 0),
-        };
-        units.push(unit);
-        rest = &escape[length..];
+    while let Some(at) = memchr::memchr(b'\\', rest.as_bytes()) {
+        plain += &rest[..at];
+        let (sign, length) = escaped(&rest[at..]).unwrap_or((char::REPLACEMENT_CHARACTER, 1));
+        plain.push(sign);
+        rest = &rest[at + length..];
     }
-    units.extend(rest.encode_utf16());
-    String::from_utf16_lossy(&units)
+    plain + rest
+}
+
+/// The character that an escape stands for, and the escape's length.
+fn escaped(text: &str) -> Option<(char, usize)> {
+    const UNIT: usize = "\\u0000".len();
+    let sign = match text.as_bytes().get(1)? {
+        b'n' => '\n',
+        b'r' => '\r',
+        b't' => '\t',
+        b'b' => '\x08',
+        b'f' => '\x0C',
+        &sign @ (b'"' | b'\'' | b'\\' | b'/') => sign.into(),
+        _ => {
+            let unit = |start| {
+                let digits = text.get(start..start + UNIT)?.strip_prefix("\\u")?;
+                u16::from_str_radix(digits, 16).ok()
+            };
+            let decoded = char::decode_utf16([0, UNIT].into_iter().map_while(unit)).next()?;
+            let sign = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+            return Some((sign, UNIT * sign.len_utf16()));
+        }
+    };
+    Some((sign, 2))
 }
