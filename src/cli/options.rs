@@ -50,7 +50,7 @@ pub(super) struct ReadArgs {
     /// The game of digit grids [default: detected]
     #[arg(long, value_parser = values::variant::<Game>())]
     game: Option<Game>,
-    /// Where a data set has its boards: a CSV column, or a path in JSON such as meta.grid, *.map or .
+    /// Where a data set has its boards: a CSV column, or a path in JSON such as meta.grid, *.map or "."
     #[arg(long, value_name = "NAME")]
     field: Option<String>,
     /// The column or path to copy into the title

@@ -19,6 +19,7 @@ mod lines;
 mod lurd;
 mod maze;
 mod options;
+mod row_number;
 mod run_length;
 mod sink;
 mod slc;

@@ -32,13 +32,16 @@ pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let mut is_in_comment = false;
     loop {
         let number = lines.number(0);
-        let Some(line) = lines.get(0).map(decode) else {
+        let Some(line) = lines.get(0).map(|line| decode(line).into_owned()) else {
             break;
         };
         let mut copied = 0;
-        for (at, _) in line.match_indices(['<', '-']) {
+        for at in memchr::memchr2_iter(b'<', b'-', line.as_bytes()) {
             let rest = &line[at..];
-            is_in_comment = rest.starts_with("<!--") || is_in_comment && !rest.starts_with("-->");
+            if let Some(comment) = rest.strip_prefix("<!--") {
+                is_in_comment = comment_ends(comment, lines);
+            }
+            is_in_comment &= !rest.starts_with("-->");
             if begins_level(rest) && !is_in_comment {
                 piece += &line[std::mem::replace(&mut copied, at)..at];
                 slc.read_piece(&piece, std::mem::replace(&mut first_line, number), sink)?;
@@ -57,13 +60,32 @@ pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         }
     }
     slc.read_piece(&piece, first_line, sink)?;
-    if slc.is_open || slc.has_level || is_in_comment {
+    if slc.is_open || slc.has_level {
         sink.problem = Some(format!(
             "line {}: the XML is cut short",
             lines.number(0) - 1
         ));
     }
     slc.close_level(sink)
+}
+
+/// Whether a comment ends before the next one begins. `rest` is its text on the current line.
+fn comment_ends(rest: &str, lines: &mut Lines) -> bool {
+    let ends_in = |text: &[u8]| {
+        let mut dashes = memchr::memmem::find_iter(text, b"--");
+        dashes.find_map(|at| match (&text[..at], &text[at + 2..]) {
+            ([.., b'<', b'!'], _) => Some(false),
+            (_, [b'>', ..] | [b'-', b'>', ..]) => Some(true),
+            _ => None,
+        })
+    };
+    let later = || {
+        (1..)
+            .map_while(|index| lines.get(index).map(ends_in))
+            .flatten()
+            .next()
+    };
+    ends_in(rest.as_bytes()).or_else(later) == Some(true)
 }
 
 fn begins_level(text: &str) -> bool {

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use crate::input::lines::Lines;
+use crate::input::row_number::Numbered;
 use crate::input::sink::EntrySink;
-use crate::input::xsb::numbered::{self, Numbered};
+use crate::input::xsb::numbered;
 use crate::input::xsb::{Rows, tidied};
 use crate::input::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
 use crate::model::{Fault, Reason};

@@ -2,7 +2,7 @@
 
 use super::Legend;
 use super::row::{Cell, Row};
-use super::wrapping::{Unwrapped, Wrapping};
+use super::wrapping::{Unwrapped, Wrapping, enclosed};
 use crate::game::Game;
 use crate::grid::{MAX_SIDE, tile};
 use crate::input::encoding::decode;
@@ -16,6 +16,8 @@ pub(in crate::input) struct Block {
     /// Each with its line.
     pub(super) rows: Vec<(u64, Row)>,
     was_wrapped: bool,
+    /// Then it is one row of an array that has been spread out, and no column.
+    has_a_cell_a_line: bool,
 }
 
 fn text_at(lines: &mut Lines, index: usize) -> Option<String> {
@@ -29,6 +31,14 @@ impl Block {
     /// The block that begins this far ahead.
     pub fn at(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
+        if let Some(whole) = enclosed(&first, legend).filter(|line| line.ends_board) {
+            let mut block = Self {
+                end: start + 1,
+                ..Self::default()
+            };
+            block.add(lines.number(start), whole);
+            return Some(block);
+        }
         let after_code = first
             .contains(opens_a_value)
             .then(|| Self::after_code(lines, start, legend));
@@ -36,6 +46,10 @@ impl Block {
             Self::rows_from(lines, start, legend).filter(|block| !block.begins_with_a_title())
         })?;
         block.close_gaps(legend);
+        let is_one_cell = |(_, row): &(u64, Row)| row.shown().trim().chars().count() <= 1;
+        block.has_a_cell_a_line = first.trim_end().ends_with(',')
+            && !first.contains(']')
+            && block.rows.iter().all(is_one_cell);
         Some(block)
     }
 
@@ -139,6 +153,7 @@ impl Block {
             Game::Curling => tile::PIECE | tile::GOAL,
         };
         match self.rows.len() {
+            _ if self.has_a_cell_a_line => false,
             1 => pieces == all_pieces,
             2 => pieces != 0,
             _ => pieces != 0 || flags == tile::WALL && self.could_be_part_of_a_level(),
@@ -150,7 +165,8 @@ impl Block {
         let is_telling = |cell: &Cell| matches!(*cell, Cell::Tile(tile, sign) if tile != tile::WALL && sign != ' ');
         let is_a_row = |row: &Row| row.width() > 2 && row.strays() == 0;
         let mut rows = self.rows.iter().map(|(_, row)| row);
-        rows.any(|row| is_a_row(row) && row.cells.iter().any(is_telling))
+        self.has_a_cell_a_line && self.rows.len() > 1
+            || rows.any(|row| is_a_row(row) && row.cells.iter().any(is_telling))
     }
 }
 

@@ -4,6 +4,7 @@ use std::iter::zip;
 
 use super::Legend;
 use super::row::Row;
+use crate::input::row_number::Numbered;
 
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 
@@ -27,28 +28,40 @@ pub(super) struct Wrapping {
 impl Wrapping {
     /// Going by the first two lines.
     pub fn shared_by(first: &str, second: &str, legend: &Legend) -> Self {
-        let prefix = shared_prefix(first, second, legend);
-        let numbers = [first, second].map(|line| number_of(&line[prefix.len()..]));
-        let is_numbered = match numbers {
-            [Some((first, rest)), Some((second, _))] if second == first + 1 => {
-                rest.starts_with(':') || !second.to_string().chars().all(|digit| legend.has(digit))
-            }
-            _ => false,
+        let are_numbered = |prefix: &str| {
+            let numbers =
+                [first, second].map(|line| Numbered::of(&line.as_bytes()[prefix.len()..]));
+            let [Some(upper), Some(lower)] = numbers else {
+                return false;
+            };
+            let is_no_cell = |row: Numbered| {
+                !row.number
+                    .to_string()
+                    .chars()
+                    .all(|digit| legend.has(digit))
+            };
+            upper.is_next_to(lower) && (upper.has_a_colon || is_no_cell(upper) || is_no_cell(lower))
+        };
+        let prefix = if are_numbered("") {
+            ""
+        } else {
+            shared_prefix(first, second, legend)
         };
         Self {
             prefix: prefix.to_owned(),
-            is_numbered,
+            is_numbered: are_numbered(prefix),
             suffix: shared_suffix(first.trim_end(), second.trim_end(), legend).to_owned(),
         }
     }
 
     pub fn take_off(&self, line: &str, legend: &Legend) -> Unwrapped {
-        if let Some(enclosed) = enclosed(line, legend) {
-            return enclosed;
-        }
         let mut text = line.strip_prefix(&self.prefix).unwrap_or(line);
-        if let Some((_, rest)) = number_of(text).filter(|_| self.is_numbered) {
-            text = rest.strip_prefix([':', '|', ')']).unwrap_or(rest);
+        let numbered = Numbered::of(text.as_bytes()).filter(|_| self.is_numbered);
+        if let Some(row) = numbered.and_then(|numbered| std::str::from_utf8(numbered.row).ok()) {
+            text = row;
+        }
+        if let Some(enclosed) = enclosed(if self.is_numbered { text } else { line }, legend) {
+            return enclosed;
         }
         if text.len() < line.len() {
             text = text.strip_prefix(' ').unwrap_or(text);
@@ -61,14 +74,6 @@ impl Wrapping {
             ends_board: false,
         }
     }
-}
-
-/// The number that a text begins with, and the rest.
-fn number_of(text: &str) -> Option<(u32, &str)> {
-    let text = text.trim_start();
-    let rest = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
-    let number: u16 = text[..text.len() - rest.len()].parse().ok()?;
-    Some((number.into(), rest))
 }
 
 fn is_foreign(sign: char, legend: &Legend) -> bool {
@@ -106,7 +111,7 @@ fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
 }
 
 /// The rows in brackets, or else those in quotes.
-fn enclosed(line: &str, legend: &Legend) -> Option<Unwrapped> {
+pub(super) fn enclosed(line: &str, legend: &Legend) -> Option<Unwrapped> {
     let in_a_group = |group| quoted(group, legend).unwrap_or_else(|| vec![Row::new(group, legend)]);
     let groups = innermost_groups(line, legend).into_iter();
     let bracketed: Vec<_> = groups.flat_map(in_a_group).collect();

@@ -142,7 +142,10 @@ fn solutions_are_told_from_saved_games_and_notes() {
 #[test]
 fn row_numbers_are_dropped_however_they_are_written() {
     let rooms: Vec<_> = rooms(6..=13, 2..=3, 40).collect();
-    let styles: [fn(usize) -> String; 7] = [
+    let styles: [fn(usize) -> String; 10] = [
+        |row| format!("{:>2}", 40 - row),
+        |row| format!("Row {row}: "),
+        |row| format!("[{row}] "),
         |row| format!("{row}"),
         |row| format!("{} ", row + 1),
         |row| format!("{}: ", row + 1),
@@ -177,6 +180,11 @@ fn row_numbers_are_dropped_however_they_are_written() {
         puzzle("1#####\n7#@$.#\n3#####\n"),
         puzzle(ROOM),
         "a slip in the numbers"
+    );
+    assert_eq!(
+        puzzle("3##### 3\n2#@$.# 2\n1##### 1\n"),
+        puzzle(ROOM),
+        "on both sides"
     );
     assert_eq!(
         puzzle("5#\n2#@2#\n2#$2#\n2#.2#\n5#").board.width,
@@ -235,6 +243,8 @@ fn a_stray_letter_leaves_a_solution_a_solution_and_a_word_is_none() {
     let solutions = |notes: &str| read(format!("{ROOM}\n{notes}\n")).remove(0).solutions.len();
     for notes in [
         "Solution\nRxR",
+        "Solution: ullx",
+        "Solution: rrudlrudlrud1",
         "Solution: lRéR",
         "ududududXR",
         "Solution\nuXd\nRR",

@@ -130,6 +130,10 @@ fn a_typo_in_slc_costs_one_level_and_is_never_silent() {
     let retagged = pack(&level.replace("Level", "Levl").replace("L>", "R>"));
     assert_eq!(warnings(&retagged, &ReadOptions::default())[0].line, 3);
     assert_eq!(kinds(pack(&format!("<!-- {level} -->"))), ["push"; 2]);
+    assert_eq!(
+        kinds(pack(&format!("<!-- note ->{level}<!-- -->"))),
+        ["push"; 3]
+    );
 }
 
 #[test]

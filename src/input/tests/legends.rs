@@ -86,6 +86,18 @@ fn the_edge_is_a_wall_and_titles_are_no_rows() {
             "pcg-benchmark",
             "10\n[[2. 3. 1. 4.]\n [1. 1. 1. 0.]]\n".to_owned(),
         ),
+        ("leetcode", "[1] SB.T\n[0] ...#\n".to_owned()),
+        ("ragen", "1. PX_O\n2. ___#\n".to_owned()),
+        (
+            "pcg-benchmark",
+            "[[2,3,1,4],[1,1,1,0]]"
+                .replace(',', ",\n  ")
+                .replace('[', "[\n"),
+        ),
+        (
+            "pcg-benchmark",
+            "2.00e+00 3.0 1.0 4.0\n1.0 1.0 1.0 0.00e+00\n".to_owned(),
+        ),
         ("puzzlescript", "Top\np*.o\n...#\n".to_owned()),
         (
             "wall=🧱,floor=⬜️,goal=🎯,box=📦,player=🙂",
@@ -153,4 +165,11 @@ fn a_bad_legend_says_why_and_lists_the_roles() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn a_row_that_is_spread_over_lines_is_not_taken_for_a_column() {
+    let text = "room = [\n  [\n    5,\n    4,\n    2\n  ],\n  [\n    1,\n    1,\n    1\n  ]\n]\n";
+    let options = &with_legend("gym-sokoban");
+    assert!(read_with(text, options).0.is_empty() && !warnings(text, options).is_empty());
 }

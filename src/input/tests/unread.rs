@@ -22,6 +22,10 @@ fn a_board_in_another_alphabet_is_reported_and_names_no_other() {
         "> #####\n> #@$.#\n> #####\n",
         "..0..\nS....\n...0F\n",
         "SB..T\n",
+        "0 #####\n1 #PXO#\n2 #___#\n3 #####\n",
+        "######  // top\n#@$ .#  // middle\n######  // bottom\n",
+        "######\\n#@$ .#\\n######\\n\n",
+        "WWWWWW|Wmb_gW|WWWWWW\n",
         "🧱🧱🧱🧱🧱\n🧱🙂📦🎯🧱\n🧱🧱🧱🧱🧱\n",
     ] {
         let text = format!("{ROOM}\nLevel\n{board}Title: theirs\n\nSolution\nLL\n\n{ROOM}");

@@ -144,13 +144,18 @@ impl Reader {
                     .expect("it has been read by one");
                 self.collection
                     .open_level(|entry| block.read(legend, line, entry));
+                if lines.is_dialogue() {
+                    self.collection.close_level(sink)?;
+                }
             }
             Start::Unread(length) => {
                 self.collection.pass_unread_board(sink)?;
                 self.list.add_text("");
                 lines.advance(length);
                 let help = match sink.options.legend {
-                    Some(_) => "it is not a whole board in the alphabet of this --legend",
+                    Some(_) => {
+                        "expected a whole board in the alphabet of the --legend, with each row on one line"
+                    }
                     None => "name its alphabet with --legend",
                 };
                 sink.report_unread(line, help)?;

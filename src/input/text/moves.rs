@@ -45,7 +45,9 @@ impl Moves {
     /// Consumes the block, and gives all its text.
     pub fn read(mut self, lines: &mut Lines) -> Vec<u8> {
         lines.advance(1);
-        let goes_on = |line: &&[u8]| is_move_line(line, true) || line.trim_ascii() == b")";
+        let goes_on = |line: &&[u8]| {
+            is_move_line(line, !is_like_a_word(line.trim_ascii())) || line.trim_ascii() == b")"
+        };
         while let Some(more) = lines.get(0).filter(goes_on) {
             self.text.extend_from_slice(more);
             lines.advance(1);
@@ -95,20 +97,21 @@ fn is_move_line(line: &[u8], is_expected: bool) -> bool {
     let moves = || line.iter().filter(|byte| is_move(byte)).count();
     match strays {
         0 => moves() > 0,
-        1 if is_expected => moves() > 1 && !(is_like_a_word(line) && line[1].is_ascii_lowercase()),
+        1 if is_expected => moves() > 1 && !line.eq_ignore_ascii_case(b"null"),
         1 => moves() > SHORT_WORD,
         _ => false,
     }
 }
 
 /// Whether a block of moves claims to solve its level. Saved games and reverse play do not, and
-/// moves that end in a count are in some other notation.
+/// moves that end in a count are in some other notation, unless that is a lone slip.
 pub(super) fn is_solution(title: &str, moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
     let is_unfinished = ["savegame", "snapshot", "saved game"]
         .iter()
         .any(|word| mentions(title.as_bytes(), word));
-    !is_unfinished
-        && !moves.starts_with(b"[")
-        && moves.last().is_some_and(|last| !last.is_ascii_digit())
+    let digits = moves.iter().filter(|sign| sign.is_ascii_digit()).count();
+    let is_a_slip = digits == 1 && moves.len() > SHORT_WORD;
+    let ends_in_a_count = moves.last().is_none_or(u8::is_ascii_digit);
+    !is_unfinished && !moves.starts_with(b"[") && (!ends_in_a_count || is_a_slip)
 }

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 
 use crate::input::encoding::decode;
 use crate::input::lines::Lines;
+use crate::input::row_number::Numbered;
 
 const MOST_KINDS: usize = 9;
 /// So many rows decide. More may follow.
@@ -62,8 +63,21 @@ impl Sketch {
         if line.len() > MAX_LINE_BYTES || is_comment {
             return None;
         }
-        let line = decode(line);
-        let whole = Self::new(line.trim_start_matches(['/', ' ']));
+        let is_no_cell = |numbered: &Numbered| {
+            let has_digits = numbered.row.iter().any(u8::is_ascii_digit);
+            numbered.has_a_colon || !has_digits && matches!(numbered.row, [b' ' | b'#', ..])
+        };
+        let line = decode(
+            Numbered::of(line)
+                .filter(is_no_cell)
+                .map_or(line, |numbered| numbered.row),
+        );
+        let uncommented = line.trim_start_matches(['/', ' ']);
+        let whole = Self::new(
+            uncommented
+                .split_once(" //")
+                .map_or(uncommented, |(row, _)| row),
+        );
         if whole.is_some() || memchr::memchr3(b'[', b'"', b'\'', line.as_bytes()).is_none() {
             return whole;
         }
@@ -167,17 +181,25 @@ fn holds_a_board(line: &[u8]) -> bool {
     !line.starts_with(b"::") && (is_xsb || is_board(&rows_on_one_line(line)))
 }
 
-/// The rows of a list of lists, or of strings.
+/// The rows of a list of lists or of strings, or those between `\n` or `|`.
 fn rows_on_one_line(line: &[u8]) -> Vec<Sketch> {
-    let Some(start) = memchr::memchr(b'[', line).filter(|_| line.len() <= MAX_LINE_BYTES) else {
+    let Some(at) =
+        memchr::memchr3(b'[', b'\\', b'|', line).filter(|_| line.len() <= MAX_LINE_BYTES)
+    else {
         return Vec::new();
     };
-    let list = decode(&line[start + 1..]);
+    if line[at] != b'[' {
+        let text = decode(line).replace("\\n", "|");
+        let rows = text.split(['|', '"', '\'']).map(Sketch::new);
+        let is_walled = |row: &Sketch| row.wall().is_some();
+        return rows.flatten().filter(is_walled).collect();
+    }
+    let list = decode(&line[at + 1..]);
     let between = if list.contains('[') { ']' } else { ',' };
-    let is_listed =
-        |row: &Sketch| between == ',' && list.starts_with(['"', '\'']) || row.is_separated;
+    let has_strings = between == ',' && list.starts_with(['"', '\'']);
     let rows = list.split(between).map(Sketch::new);
-    rows.map_while(|row| row.filter(is_listed)).collect()
+    rows.map_while(|row| row.filter(|row| has_strings || row.is_separated))
+        .collect()
 }
 
 fn is_board(rows: &[Sketch]) -> bool {

@@ -1,11 +1,12 @@
 //! The lines that one board takes up in a text.
 
-use super::numbered::{self, Numbered, is_numbering, is_ruler, shape_of_numbered};
+use super::numbered::{self, is_numbering, is_ruler, shape_of_numbered};
 use super::shape::{board_length, is_level, shape};
 use super::{Rows, tidied};
 use crate::grid::MAX_SIDE;
 use crate::input::entry::{Entry, Notation};
 use crate::input::lines::Lines;
+use crate::input::row_number::Numbered;
 
 /// Rows that hang together, whether or not they are meant as a level.
 #[derive(Clone, Copy)]

@@ -4,54 +4,31 @@ use super::shape::{Shape, shape};
 use super::{Rows, tidied};
 use crate::grid::tile;
 use crate::input::entry::{Entry, Notation};
+use crate::input::row_number::Numbered;
 use crate::model::{Fault, Reason};
-
-/// A line that begins with a number.
-#[derive(Clone, Copy)]
-pub(in crate::input) struct Numbered<'a> {
-    number: usize,
-    /// How wide the number is, with the spaces before it.
-    width: usize,
-    pub row: &'a [u8],
-}
-
-impl<'a> Numbered<'a> {
-    #[inline]
-    pub fn of(line: &'a [u8]) -> Option<Self> {
-        let text = line.trim_ascii_start();
-        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let (number, rest) = text.split_at(digits);
-        let number = std::str::from_utf8(number).ok()?.parse().ok()?;
-        let row = match rest {
-            [b':' | b'|' | b')' | b'\t', row @ ..] => row,
-            // In a row that full stop would be a goal outside the walls.
-            [b'.', row @ ..] if matches!(row, [b' ' | b'#', ..]) => row,
-            row => row,
-        };
-        let width = line.len() - rest.len();
-        Some(Self { number, width, row })
-    }
-
-    fn indent(self) -> usize {
-        self.row.iter().take_while(|&&glyph| glyph == b' ').count()
-    }
-}
 
 /// Whether the numbers count the rows.
 ///
-/// Run-lengths never count up from 0 or 1. Rows that are plainly not packed may count from anywhere,
-/// and have a slip in their numbers.
+/// Run-lengths never count from 0 or 1. Rows that are plainly not packed may count from anywhere,
+/// and have a slip in their numbers, which spoils two steps.
 pub(in crate::input) fn is_numbering(rows: &[Numbered]) -> bool {
-    let is_step = |pair: &&[Numbered; 2]| pair[1].number.wrapping_sub(pair[0].number) == 1;
-    let steps = rows.array_windows().filter(is_step).count();
-    let is_unpacked = rows
+    let [first, .., last] = rows else {
+        return false;
+    };
+    let is_misstep = |[upper, lower]: &&[Numbered; 2]| !upper.is_next_to(*lower);
+    let missteps = rows.array_windows().filter(is_misstep).count();
+    let is_a_count = missteps == 0 && first.number.abs_diff(last.number) == rows.len() - 1;
+    if is_a_count && first.number.min(last.number) <= 1 {
+        return true;
+    }
+    let has_counts = rows
         .iter()
-        .all(|row| !row.row.iter().any(u8::is_ascii_digit))
-        && rows
-            .iter()
-            .any(|row| memchr::memmem::find(row.row, b"##").is_some());
-    let is_perfect = rows.len() > 1 && steps == rows.len() - 1;
-    is_perfect && rows[0].number <= 1 || is_unpacked && rows.len() > 2 && steps + 3 >= rows.len()
+        .any(|row| row.row.iter().any(u8::is_ascii_digit));
+    let has_runs = rows
+        .iter()
+        .any(|row| row.row.windows(2).any(|pair| pair == b"##"));
+    let is_plainly_unpacked = has_runs && !has_counts;
+    is_plainly_unpacked && rows.len() > 2 && missteps <= 2
 }
 
 /// Whether a line numbers the columns, or has the tens of such numbers.

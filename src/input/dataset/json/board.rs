@@ -93,7 +93,10 @@ impl<R: BufRead> Scanner<R> {
                 return Ok(items.joined(separates_cells));
             }
             Kind::Object => self.skip().map(|()| String::new())?,
-            Kind::String | Kind::Word => self.scalar()?,
+            // An empty cell is floor, as between the commas of a text.
+            Kind::String | Kind::Word => Some(self.scalar()?)
+                .filter(|text| !text.is_empty())
+                .unwrap_or_else(|| " ".to_owned()),
         };
         let extent = match kind {
             Kind::String if has_a_line_break(text.trim_end()) => Extent::Board,

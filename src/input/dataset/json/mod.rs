@@ -74,6 +74,7 @@ fn is_one_value(line: &[u8]) -> bool {
 
 pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset> {
     first_records(lines.head()).find_map(|(_, onward)| opening(onward))?;
+    let is_dialogue = lines.is_dialogue();
     let mut records = first_records(lines.bytes(SAMPLE_BYTES));
     let (first, document) = records.next()?;
     let survey = opening(document).map(|_| Survey::of(document));
@@ -95,15 +96,34 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
     let field = options.field.as_deref();
     let reason = without_the_field(kind, field, &survey.hint(options.legend.is_some()));
     let has_objects = opening(start)?.contains(&b'{');
-    Some(match field {
-        Some(_) => Dataset::Readable(super::Layout::Json(Layout {
-            has_a_record_a_line,
+    // Nothing but arrays, in a named alphabet, can only be the boards themselves.
+    let is_all_boards = options.legend.is_some()
+        && !is_dialogue
+        && !has_objects
+        && survey.has_boards()
+        && is_all_json(start);
+    Some(if field.is_some() || is_all_boards {
+        Dataset::Readable(super::Layout::Json(Layout {
+            has_a_record_a_line: has_a_record_a_line && field.is_some(),
             without_the_field: reason,
-        })),
-        None if has_objects => Dataset::Closed(reason),
+        }))
+    } else if has_objects {
+        Dataset::Closed(reason)
+    } else {
         // Rows in brackets are text that a legend can read.
-        None => Dataset::Unlikely(survey.has_boards().then_some(reason)),
+        Dataset::Unlikely(survey.has_boards().then_some(reason))
     })
+}
+
+/// Whether a sample is one array or more, of which the last may be cut short.
+fn is_all_json(sample: &[u8]) -> bool {
+    let mut scanner = Scanner::new(sample, 1);
+    while matches!(scanner.peek(), Ok(Some(b'['))) {
+        if let Err(error) = scanner.skip() {
+            return matches!(error, Error::CutShort) && sample.len() >= SAMPLE_BYTES / 2;
+        }
+    }
+    matches!(scanner.peek(), Ok(None))
 }
 
 fn separates_cells(options: &ReadOptions) -> bool {
@@ -153,7 +173,7 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
         is_broken_off: false,
     };
     let place = Place {
-        board: options.field.as_deref().map(Path::new),
+        board: Some(Path::new(options.field.as_deref().unwrap_or("."))),
         id: options.id_field.as_deref().map(Path::new),
     };
     let mut walk = Walk {

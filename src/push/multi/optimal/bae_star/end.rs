@@ -65,7 +65,7 @@ impl<W: Words> End<W> {
     }
 
     /// Plays queued moves for about `length`. Only those that could lead to fewer pushes than
-    /// `shortest` count.
+    /// `shortest` count. After an error, the search is of no more use.
     pub fn search(&mut self, length: Work, shortest: u32, turn: &mut Turn<W>) -> Result<(), Stop> {
         let until = turn.meter.work() + length;
         while turn.meter.work() < until
