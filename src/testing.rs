@@ -19,7 +19,7 @@ pub fn rng(stream: u64) -> SeededRng {
 
 fn sample(shape: Shape, count: usize) -> impl Iterator<Item = Puzzle> {
     (0..)
-        .filter_map(move |stream| shape.make(&mut rng(stream)))
+        .filter_map(move |stream| shape.make(&mut rng(stream)).0)
         .take(count)
 }
 

@@ -43,6 +43,9 @@ pub(super) struct Generate {
     /// Only levels whose fewest throws or pushes are in this range, none twice
     #[arg(long, value_name = "A..B", value_parser = values::range(0..=u32::MAX))]
     optimal: Option<RangeInclusive<u32>>,
+    /// Only solved levels whose difficulty is in this range, none twice
+    #[arg(long, value_name = "A..B", value_parser = values::range(0.0..=100.0f64))]
+    difficulty: Option<RangeInclusive<f64>>,
     /// Only levels with this status, none twice
     #[arg(long, value_parser = values::among(&[Status::Solved, Status::Unsolvable]))]
     status: Option<Status>,
@@ -60,6 +63,10 @@ impl Generate {
         ensure!(
             !is_curling || self.boxes.is_none(),
             "curling has no --boxes"
+        );
+        ensure!(
+            !scatters || self.difficulty.is_none(),
+            "an unsolvable level has no difficulty; drop --difficulty or --status"
         );
         if let Some(optimal) = &self.optimal {
             ensure!(
@@ -100,6 +107,7 @@ impl Generate {
             seed: self.seed,
             rules,
             optimal: self.optimal,
+            difficulty: self.difficulty,
             status: self.status,
         };
         self.threads.start()?;

@@ -33,13 +33,15 @@ pub(crate) struct Request {
     pub with_solutions: bool,
 }
 
+/// Whether a value is in the range, if one is asked for.
+pub(crate) fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Option<T>) -> bool {
+    range
+        .as_ref()
+        .is_none_or(|range| value.is_some_and(|value| range.contains(&value)))
+}
+
 impl Request {
     fn chooses(&self, record: &Record) -> bool {
-        fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Option<T>) -> bool {
-            range
-                .as_ref()
-                .is_none_or(|range| value.is_some_and(|value| range.contains(&value)))
-        }
         (self.statuses.is_empty() || self.statuses.contains(&record.status()))
             && self.game.is_none_or(|game| game == record.level.game)
             && admits(

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 pub(crate) use self::shapes::{DENSITY_UNIT, Shape};
 use crate::batch::solve_guarded;
 use crate::draw;
+use crate::export::admits;
 use crate::game::Rules;
 use crate::model::{Fingerprint, Status};
 use crate::progress::Progress;
@@ -29,6 +30,8 @@ const CANDIDATE_LIMITS: Limits = Limits {
 /// node, or ten cells.
 const PATIENCE: u64 = 20_000_000;
 const WORK_A_CANDIDATE: u64 = 8;
+const FREE_PULL_CELLS: u64 = 1 << 20;
+const PULL_CELLS_A_UNIT: u64 = 30;
 const ROUND_CELLS: usize = 4 << 20;
 
 pub(crate) struct Order {
@@ -37,6 +40,7 @@ pub(crate) struct Order {
     pub seed: u64,
     pub rules: Rules,
     pub optimal: Option<RangeInclusive<u32>>,
+    pub difficulty: Option<RangeInclusive<f64>>,
     pub status: Option<Status>,
 }
 
@@ -50,16 +54,21 @@ struct Candidate {
 
 impl Order {
     fn candidate(&self, number: u64, pool: &MemoryPool) -> Candidate {
-        let Some(puzzle) = self.shape.make(&mut SeededRng::new(self.seed, number)) else {
+        let (puzzle, pulled_over) = self.shape.make(&mut SeededRng::new(self.seed, number));
+        // Small rooms are paid for by their size.
+        let pulling = pulled_over.saturating_sub(FREE_PULL_CELLS) / PULL_CELLS_A_UNIT;
+        let Some(puzzle) = puzzle else {
             return Candidate {
                 text: None,
                 fingerprint: None,
-                work: WORK_A_CANDIDATE * (self.shape.width.end() * self.shape.height.end()) as u64,
+                work: pulling
+                    + WORK_A_CANDIDATE * (self.shape.width.end() * self.shape.height.end()) as u64,
             };
         };
-        let work = WORK_A_CANDIDATE
+        let work = pulling
+            + WORK_A_CANDIDATE
             + puzzle.board.cells.len() as u64 / if self.shape.is_walled() { 1 } else { 10 };
-        if self.optimal.is_none() && self.status.is_none() {
+        if self.optimal.is_none() && self.difficulty.is_none() && self.status.is_none() {
             return Candidate {
                 text: draw::exact(&puzzle),
                 fingerprint: None,
@@ -69,11 +78,11 @@ impl Order {
         let mut meter = Meter::new(CANDIDATE_LIMITS, pool);
         let outcome = solve_guarded(&puzzle, &self.rules, Aim::Optimum, None, &mut meter).outcome;
         let is_wanted = self.status.is_none_or(|status| status == outcome.status)
-            && self.optimal.as_ref().is_none_or(|range| {
-                outcome
-                    .optimal()
-                    .is_some_and(|optimal| range.contains(&optimal))
-            });
+            && admits(&self.optimal, outcome.optimal())
+            && admits(
+                &self.difficulty,
+                outcome.difficulty().filter(|_| outcome.is_decided()),
+            );
         // A curling node is far quicker than a push node.
         let search = outcome.nodes / if self.shape.is_walled() { 2 } else { 50 };
         Candidate {
@@ -92,7 +101,7 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
     // A memory limit would make the levels depend on the machine. The node limit bounds memory
     // anyway.
     let pool = MemoryPool::new(Some(u64::MAX));
-    let largest_round = (ROUND_CELLS / (order.shape.width.end() * order.shape.height.end()))
+    let largest_round = (ROUND_CELLS / order.shape.cells_looked_at())
         .clamp(rayon::current_num_threads(), 4096) as u64;
     let mut tried = 0;
     let mut written = 0;
@@ -139,8 +148,8 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
     out.flush()?;
     if written < order.count {
         bail!(
-            "found {written} of {} in {}, and no more turn up; widen the size, the density or \
-             --optimal",
+            "found {written} of {} in {}, and no more turn up; ask for fewer boxes, or widen the \
+             size, the density, --optimal or --difficulty",
             counted(order.count, "level"),
             counted(tried, "candidate")
         );

@@ -11,7 +11,8 @@ use crate::rng::SeededRng;
 pub(crate) const DENSITY_UNIT: usize = 1_000_000;
 const ROOM_TRIES: usize = 64;
 const PULLS_A_BOX: usize = 12;
-/// Every pull looks over the whole room. This bounds the cells looked at.
+/// Every pull looks over the whole room. This bounds the cells that one room's pulls look at, and no
+/// further room is tried after so many.
 const MAX_PULL_WORK: usize = 200_000_000;
 
 #[derive(Clone, Debug)]
@@ -46,16 +47,41 @@ impl Shape {
             }
     }
 
-    /// Nothing if the size that was drawn has no room for the pieces.
-    pub fn make(&self, rng: &mut SeededRng) -> Option<Puzzle> {
+    /// About how many cells making a level looks at.
+    pub fn cells_looked_at(&self) -> usize {
+        let pulls = if self.is_walled() && !self.scatters {
+            *self.boxes.end()
+        } else {
+            1
+        };
+        self.width.end() * self.height.end() * pulls
+    }
+
+    /// No level if the size that was drawn has no room for the pieces. Also gives how many cells its
+    /// pulls have looked at.
+    pub fn make(&self, rng: &mut SeededRng) -> (Option<Puzzle>, u64) {
+        let mut pulled_over = 0;
+        (self.try_to_make(rng, &mut pulled_over), pulled_over as u64)
+    }
+
+    fn try_to_make(&self, rng: &mut SeededRng, pulled_over: &mut usize) -> Option<Puzzle> {
         let width = rng.among(&self.width);
         let height = rng.among(&self.height);
         let density = rng.among(&self.density);
         if self.is_walled() {
             let inside = (width.checked_sub(2)?, height.checked_sub(2)?);
             let boxes = rng.among(&self.boxes);
-            let board = (0..ROOM_TRIES)
-                .find_map(|_| self.room(obstacles(inside, density, rng).walled(), boxes, rng))?;
+            let mut room = |_| {
+                (*pulled_over < MAX_PULL_WORK).then(|| {
+                    self.room(
+                        obstacles(inside, density, rng).walled(),
+                        boxes,
+                        rng,
+                        pulled_over,
+                    )
+                })
+            };
+            let board = (0..ROOM_TRIES).map_while(&mut room).flatten().next()?;
             return Some(Puzzle {
                 game: self.game,
                 border: Border::Drawn,
@@ -82,7 +108,13 @@ impl Shape {
     }
 
     /// Keeps one connected part of `board`, and puts the pieces in it.
-    fn room(&self, mut board: Board, boxes: usize, rng: &mut SeededRng) -> Option<Board> {
+    fn room(
+        &self,
+        mut board: Board,
+        boxes: usize,
+        rng: &mut SeededRng,
+        pulled_over: &mut usize,
+    ) -> Option<Board> {
         let seed = Some(Cell::new(rng.below(board.cells.len())))
             .filter(|&cell| board.cells[cell] != tile::WALL)?;
         let mut room = walkable(&board, seed);
@@ -103,7 +135,7 @@ impl Shape {
         let (mut board, player) = if self.scatters {
             (board, player)
         } else {
-            play_backwards(board, player, goals, rng)?
+            play_backwards(board, player, goals, rng, pulled_over)?
         };
         board.cells[player] |= tile::PLAYER;
         Some(board)
@@ -156,10 +188,12 @@ fn play_backwards(
     mut player: Cell,
     goals: &[Cell],
     rng: &mut SeededRng,
+    pulled_over: &mut usize,
 ) -> Option<(Board, Cell)> {
     let mut boxes = goals.to_vec();
     let mut best = (0, None);
     for _ in 0..(PULLS_A_BOX * goals.len()).min(MAX_PULL_WORK / board.cells.len()) {
+        *pulled_over += board.cells.len();
         let can_pull = |&(stand, way): &(Cell, Direction)| {
             let has_box = board
                 .neighbour(stand, way.opposite())
