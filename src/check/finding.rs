@@ -2,6 +2,7 @@
 
 use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr, VariantArray};
 
+use super::diagnosis::Diagnosis;
 use crate::grid::Spot;
 use crate::input::WarningCode;
 use crate::model::Reason;
@@ -178,13 +179,14 @@ impl Policy {
 }
 
 /// Something wrong with a level or a file.
-pub(crate) struct Finding {
+pub(super) struct Finding {
     pub code: Code,
     pub message: String,
     /// The cell to point at, with a few words on it.
     pub pointer: Option<(Spot, &'static str)>,
     /// The line to name, if it is not the pointer's or the board's.
     pub line: Option<u64>,
+    pub diagnosis: Option<Box<Diagnosis>>,
 }
 
 impl Finding {
@@ -194,6 +196,15 @@ impl Finding {
             message: message.into(),
             pointer: None,
             line: None,
+            diagnosis: None,
+        }
+    }
+
+    /// The cells to mark, of which the pointer's is one.
+    pub fn marks(&self) -> Vec<Spot> {
+        match &self.diagnosis {
+            Some(diagnosis) => diagnosis.cells.clone(),
+            None => self.pointer.iter().map(|&(spot, _)| spot).collect(),
         }
     }
 

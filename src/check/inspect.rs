@@ -1,5 +1,6 @@
 //! The findings of one level. It searches only as far as they need.
 
+use super::diagnosis::Examiner;
 use super::finding::{Code, Finding, Policy};
 use crate::batch::{solve_guarded, was_starved};
 use crate::game::{Game, Outcome, Rules};
@@ -110,13 +111,11 @@ impl Inspector {
             )),
             _ => {}
         }
-        if outcome.status == Status::Unsolvable && !is_meant_unsolvable {
-            let mut message = format!("{} ({reason})", reason.explanation());
-            if reason == Reason::OverMaxThrows {
-                message += "; --max-throws sets the limit";
-            }
-            let finding = Finding::new(Code::Unsolvable, message);
-            findings.push(finding.pointing(entry.puzzle.culprit(reason), "this one"));
+        if outcome.status == Status::Unsolvable
+            && !is_meant_unsolvable
+            && self.policy.wants(Code::Unsolvable)
+        {
+            findings.push(self.unsolvable(entry, reason));
         }
         findings.extend(
             stored
@@ -124,6 +123,21 @@ impl Inspector {
                 .and_then(|(stored, found)| self.beatable(&stored, found)),
         );
         inspection
+    }
+
+    fn unsolvable(&self, entry: &Entry, reason: Reason) -> Finding {
+        let examiner = Examiner {
+            puzzle: &entry.puzzle,
+            rules: &self.rules,
+            pool: &self.pool,
+        };
+        let (words, diagnosis) = examiner.examine(reason);
+        let message = format!("{} ({reason}). {words}", reason.explanation());
+        let first = diagnosis.as_ref().map(|diagnosis| diagnosis.cells[0]);
+        Finding {
+            diagnosis: diagnosis.map(Box::new),
+            ..Finding::new(Code::Unsolvable, message).pointing(first, "at fault")
+        }
     }
 
     fn best_stored(&self, entry: &Entry, findings: &mut Vec<Finding>) -> Option<Solution> {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
+use super::diagnosis::{Repair, from_one};
 use super::{Located, Printer};
 
 pub(super) struct Json;
@@ -16,7 +17,7 @@ impl Printer for Json {
             severity,
             finding,
         } = found;
-        let object = json!({
+        let mut object = json!({
             "file": file,
             "level": entry.map(|entry| entry.number),
             "line": entry.map(|entry| entry.line).or(finding.line),
@@ -25,6 +26,17 @@ impl Printer for Json {
             "message": finding.message,
             "title": entry.map(|entry| &entry.title).filter(|title| !title.is_empty()),
         });
+        if let Some(diagnosis) = &finding.diagnosis {
+            let repair = |repair: &Repair| json!({"remove_wall": from_one(repair.wall)});
+            object["cells"] = diagnosis
+                .cells
+                .iter()
+                .map(|&spot| json!(from_one(spot)))
+                .collect();
+            object["cells_cut_short"] = diagnosis.cells_are_cut_short.into();
+            object["repairs"] = diagnosis.repairs.iter().map(repair).collect();
+            object["repairs_cut_short"] = diagnosis.repairs_are_cut_short.into();
+        }
         writeln!(out, "{object}")
     }
 }

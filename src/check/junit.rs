@@ -7,7 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::BytesText;
 use tempfile::SpooledTempFile;
 
-use super::{Located, Printer, Severity, text};
+use super::{Code, Located, Printer, Severity, text};
 use crate::terminal::{counted, printable};
 
 /// A file's cases beyond this wait on disk.
@@ -27,6 +27,31 @@ struct Suite {
     failures: u64,
     levels_with_findings: u64,
     last_level: u64,
+    /// The codes that the last level has had, and that the file as a whole has.
+    level_codes: Vec<Code>,
+    file_codes: Vec<Code>,
+}
+
+impl Suite {
+    /// Counts a finding, and gives it a name that no other has.
+    fn name_for(&mut self, found: &Located) -> String {
+        let code = found.finding.code;
+        let (level, earlier) = match found.entry {
+            Some(entry) => {
+                if std::mem::replace(&mut self.last_level, entry.number) != entry.number {
+                    self.levels_with_findings += 1;
+                    self.level_codes.clear();
+                }
+                (format!("level {}: ", entry.number), &mut self.level_codes)
+            }
+            None => (String::new(), &mut self.file_codes),
+        };
+        earlier.push(code);
+        match earlier.iter().filter(|&&other| other == code).count() {
+            1 => format!("{level}{}", code.name()),
+            count => format!("{level}{} ({count})", code.name()),
+        }
+    }
 }
 
 impl Default for Suite {
@@ -37,6 +62,8 @@ impl Default for Suite {
             failures: 0,
             levels_with_findings: 0,
             last_level: 0,
+            level_codes: Vec::new(),
+            file_codes: Vec::new(),
         }
     }
 }
@@ -58,14 +85,7 @@ impl Printer for Junit {
         let suite = &mut self.suite;
         let code = found.finding.code.name();
         let file = printable(found.file);
-        let name = found.entry.map_or_else(
-            || code.to_owned(),
-            |entry| format!("level {}: {code}", entry.number),
-        );
-        if let Some(entry) = found.entry {
-            suite.levels_with_findings +=
-                u64::from(std::mem::replace(&mut suite.last_level, entry.number) != entry.number);
-        }
+        let name = suite.name_for(found);
         suite.tests += 1;
         suite.failures += u64::from(found.severity == Severity::Error);
         let details = console::strip_ansi_codes(&text::render(found)).into_owned();

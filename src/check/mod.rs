@@ -1,9 +1,12 @@
 //! A linter for level packs: levels in, findings out, in order. It writes no files.
 
+mod diagnosis;
 mod finding;
+mod github;
 mod inspect;
 mod json;
 mod junit;
+mod known_levels;
 mod output;
 mod text;
 
@@ -20,9 +23,9 @@ use self::finding::Finding;
 pub(crate) use self::finding::{Code, Policy, Severity};
 use self::inspect::Inspection;
 pub(crate) use self::inspect::Inspector;
+pub(crate) use self::known_levels::KnownLevels;
 use self::output::Output;
 use crate::batch::{Corpus, CorpusTotals, on_all_threads};
-use crate::duplicates::{Duplicates, FileNames};
 use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
 use crate::progress::Progress;
 
@@ -35,6 +38,8 @@ pub(crate) enum Format {
     Text,
     Json,
     Junit,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// A finding with all that a format needs to show it.
@@ -44,6 +49,32 @@ struct Located<'a> {
     entry: Option<&'a Entry>,
     severity: Severity,
     finding: &'a Finding,
+}
+
+impl Located<'_> {
+    fn line(&self) -> Option<u64> {
+        let of_entry = |entry: &Entry| {
+            let pointed = self
+                .finding
+                .pointer
+                .map(|(spot, _)| entry.line_of_row(spot.row));
+            pointed.unwrap_or(entry.line)
+        };
+        self.finding.line.or(self.entry.map(of_entry))
+    }
+
+    /// Without the place, for a format that gives that apart.
+    fn message(&self) -> &str {
+        let fault = self.entry.and_then(|entry| entry.fault.as_ref());
+        fault.map_or(&self.finding.message, |fault| &fault.message)
+    }
+
+    /// As in `level 3: Leak`.
+    fn level(&self) -> Option<String> {
+        let Entry { number, title, .. } = self.entry?;
+        let colon = if title.is_empty() { "" } else { ": " };
+        Some(format!("level {number}{colon}{title}"))
+    }
 }
 
 trait Printer {
@@ -82,6 +113,7 @@ enum Step {
 pub(crate) fn check(
     corpus: &Corpus,
     mut answers: Option<Answers>,
+    known: KnownLevels,
     inspector: &Inspector,
     format: Format,
     out: &mut dyn Write,
@@ -90,17 +122,15 @@ pub(crate) fn check(
     let printer: Box<dyn Printer> = match format {
         Format::Text => Box::new(text::Text),
         Format::Json => Box::new(json::Json),
+        Format::Github => Box::new(github::Github),
         Format::Junit => Box::new(junit::Junit::default()),
     };
-    let duplicates = Duplicates::with_capacity(0);
-    let names = FileNames::default();
     let mut checker = Checker {
         inspector,
         printer,
         out: Output::new(out),
         progress,
-        duplicates,
-        names,
+        known,
         totals: Totals::default(),
         levels_in_file: 0,
     };
@@ -161,8 +191,7 @@ struct Checker<'a> {
     printer: Box<dyn Printer>,
     out: Output<'a>,
     progress: &'a Progress,
-    duplicates: Duplicates,
-    names: FileNames,
+    known: KnownLevels,
     totals: Totals,
     levels_in_file: u64,
 }
@@ -235,18 +264,10 @@ impl Checker<'_> {
     }
 
     fn level(&mut self, file: &str, entry: &Entry, mut inspection: Inspection) -> io::Result<()> {
-        if entry.number == 1 {
-            self.names.push(file);
-            self.totals.files += 1;
-        }
+        self.totals.files += u64::from(entry.number == 1);
         self.totals.corpus.levels += 1;
         self.levels_in_file += 1;
-        let place = self.names.place(entry.number);
-        if let Some(first) = inspection
-            .fingerprint
-            .and_then(|fingerprint| self.duplicates.first_before(fingerprint, place))
-        {
-            let (file, level) = self.names.resolve(first);
+        if let Some((file, level)) = self.known.add(file, entry.number, inspection.fingerprint) {
             inspection.findings.push(Finding::new(
                 Code::Duplicate,
                 format!("the same puzzle as {file}:{level}"),

@@ -22,40 +22,28 @@ impl Printer for Text {
     }
 }
 
-pub(super) fn render(
-    Located {
+pub(super) fn render(found: &Located) -> String {
+    let Located {
         file,
         entry,
         severity,
         finding,
-    }: &Located,
-) -> String {
+    } = found;
     let colour = match severity {
         Severity::Error => Style::new().red(),
         Severity::Warning => Style::new().yellow(),
         Severity::Note => Style::new().cyan(),
     };
     let colour = colour.bold();
-    let spot = finding.pointer.map(|(spot, _)| spot);
-    let line = finding
-        .line
-        .or(entry.map(|entry| spot.map_or(entry.line, |spot| entry.line_of_row(spot.row))));
-    let message = entry
-        .and_then(|entry| entry.fault.as_ref())
-        .map_or(&finding.message, |fault| &fault.message);
-    let rows = entry.map_or_else(Vec::new, |entry| shown_rows(entry, spot));
+    let line = found.line();
+    let message = found.message();
+    let rows = entry.map_or_else(Vec::new, |entry| shown_rows(entry, &finding.marks()));
     let gutter = rows.last().map_or(1, |row| row.line.to_string().len());
     let margin = |label: &str| style(format!("{label:>gutter$} |")).blue().bold();
 
     let heading = colour.apply_to(format!("{}[{}]", severity.name(), finding.code.name()));
     let mut text = format!("{heading}: {}\n", style(printable(message)).bold());
-    let level = entry.map(|entry| {
-        if entry.title.is_empty() {
-            format!(" (level {})", entry.number)
-        } else {
-            format!(" (level {}: {})", entry.number, entry.title)
-        }
-    });
+    let level = found.level().map(|level| format!(" ({level})"));
     let place = format!(
         "{file}{}{}",
         line.map(|line| format!(":{line}")).unwrap_or_default(),
@@ -69,13 +57,10 @@ pub(super) fn render(
     );
     for row in &rows {
         text += &format!("{} {}\n", margin(&row.line.to_string()), row.text);
-        if let Some((column, (_, label))) = row.pointer.zip(finding.pointer) {
-            text += &format!(
-                "{} {:column$}{}\n",
-                margin(""),
-                "",
-                colour.apply_to(format!("^ {label}"))
-            );
+        if let Some((_, label)) = finding.pointer.filter(|_| !row.marks.is_empty()) {
+            let indent = row.marks.len() - row.marks.trim_start().len();
+            let marks = colour.apply_to(format!("{} {label}", row.marks.trim_start()));
+            text += &format!("{} {:indent$}{marks}\n", margin(""), "");
         }
     }
     text + &format!(
@@ -89,10 +74,11 @@ pub(super) fn render(
 struct ShownRow {
     line: u64,
     text: String,
-    pointer: Option<usize>,
+    /// A `^` under each cell that is marked.
+    marks: String,
 }
 
-fn shown_rows(entry: &Entry, spot: Option<Spot>) -> Vec<ShownRow> {
+fn shown_rows(entry: &Entry, spots: &[Spot]) -> Vec<ShownRow> {
     let board = &entry.puzzle.board;
     let rows = match (&entry.fault, entry.notation) {
         (Some(fault), _) if board.cells.is_empty() => fault.excerpt.clone(),
@@ -110,7 +96,7 @@ fn shown_rows(entry: &Entry, spot: Option<Spot>) -> Vec<ShownRow> {
         ""
     };
     let columns = MAX_COLUMNS / (1 + spacing.len());
-    let centre = spot.unwrap_or(Spot { row: 0, column: 0 });
+    let centre = spots.first().copied().unwrap_or(Spot { row: 0, column: 0 });
     let top = centre
         .row
         .saturating_sub(MAX_ROWS / 2)
@@ -137,13 +123,18 @@ fn shown_rows(entry: &Entry, spot: Option<Spot>) -> Vec<ShownRow> {
         } else {
             ""
         };
-        let pointer = spot
-            .filter(|spot| spot.row == row)
-            .map(|spot| (spot.column - left) * (1 + spacing.len()));
+        let mark = |column| {
+            if spots.contains(&Spot { row, column }) {
+                "^"
+            } else {
+                " "
+            }
+        };
+        let marks: Vec<_> = (left..left + columns).map(mark).collect();
         ShownRow {
             line: entry.line_of_row(row),
             text: cells.join(spacing) + more,
-            pointer,
+            marks: marks.join(spacing).trim_end().to_owned(),
         }
     };
     rows.iter()

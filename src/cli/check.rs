@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
+use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs, ensure_exists, nothing_found};
 use super::values::one_of;
 use super::{Exit, output};
 use crate::batch::Corpus;
-use crate::check::{self, Code, Format, Inspector, Policy, Severity};
-use crate::input::{self, Answers, Companion, Event, Source};
+use crate::check::{self, Code, Format, Inspector, KnownLevels, Policy, Severity};
+use crate::input::{self, Answers, Companion, Event, Globs, ReadOptions, Source};
 use crate::progress::Progress;
 use crate::terminal::{counted, say, warn};
 
@@ -19,6 +19,7 @@ use crate::terminal::{counted, say, warn};
 #[command(after_help = "\
 Examples:
   puzzlemill check levels/
+  puzzlemill check pack.sok --against published/
   puzzlemill check tests.in --answers student.txt
   puzzlemill check pack.sok --deny warnings --allow starts-solved
   puzzlemill check levels/ --node-limit 5000000 --format junit > findings.xml")]
@@ -36,6 +37,9 @@ pub(super) struct Check {
     /// The expected answers, one a level in order [default: NAME.out or NAME.ans beside a file]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    /// Also report levels that repeat one in this file or folder, which is not checked itself
+    #[arg(long, value_name = "PATH")]
+    against: Vec<PathBuf>,
     /// No progress and no tally
     #[arg(short, long)]
     quiet: bool,
@@ -98,10 +102,12 @@ impl Check {
             pool,
             policy,
         };
+        let known = self.known_levels(&corpus, &inspector.policy)?;
         let progress = Progress::new(self.quiet);
         let totals = match check::check(
             &corpus,
             answers,
+            known,
             &inspector,
             self.format,
             &mut out,
@@ -131,6 +137,30 @@ impl Check {
         } else {
             Exit::Done
         })
+    }
+
+    fn known_levels(&self, checked: &Corpus, policy: &Policy) -> Result<KnownLevels> {
+        let mut known = KnownLevels::new();
+        for path in self
+            .against
+            .iter()
+            .filter(|_| policy.wants(Code::Duplicate))
+        {
+            ensure_exists(path)?;
+            let others = Corpus {
+                paths: vec![path.clone()],
+                globs: Globs::default(),
+                options: ReadOptions {
+                    with_answers: false,
+                    ..checked.options.clone()
+                },
+            };
+            let totals = known.add_corpus(&others, checked);
+            if let Some(totals) = totals.filter(|totals| totals.levels == 0) {
+                return Err(nothing_found(&others.paths, false, &totals));
+            }
+        }
+        Ok(known)
     }
 }
 

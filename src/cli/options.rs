@@ -93,33 +93,38 @@ impl CorpusArgs {
 
     /// The error for a corpus without a single level.
     pub fn nothing_found(&self, totals: &CorpusTotals) -> anyhow::Error {
-        let paths: Vec<_> = self
-            .paths
-            .iter()
-            .take(5)
-            .map(|path| path.display().to_string())
-            .collect();
-        let reason =
-            |(file, Trouble::Skipped(reason) | Trouble::Unreadable(reason)): &(String, Trouble)| {
-                format!("{file}: {reason}")
-            };
-        let mut reasons: Vec<_> = totals.troubles.iter().map(reason).collect();
-        match totals.troubled_files - reasons.len() as u64 {
-            0 if reasons.is_empty() && !self.globs.is_empty() => {
-                reasons.push("no file matches --glob".to_owned())
-            }
-            0 if reasons.is_empty() => {
-                reasons.push("no files, apart from hidden ones and reports".to_owned())
-            }
-            0 => {}
-            more => reasons.push(format!("and {more} more files")),
-        }
-        anyhow!(
-            "no level found in {} ({})",
-            paths.join(", "),
-            reasons.join("; ")
-        )
+        nothing_found(&self.paths, !self.globs.is_empty(), totals)
     }
+}
+
+pub(super) fn nothing_found(
+    paths: &[PathBuf],
+    has_globs: bool,
+    totals: &CorpusTotals,
+) -> anyhow::Error {
+    let paths: Vec<_> = paths
+        .iter()
+        .take(5)
+        .map(|path| path.display().to_string())
+        .collect();
+    let reason =
+        |(file, Trouble::Skipped(reason) | Trouble::Unreadable(reason)): &(String, Trouble)| {
+            format!("{file}: {reason}")
+        };
+    let mut reasons: Vec<_> = totals.troubles.iter().map(reason).collect();
+    match totals.troubled_files - reasons.len() as u64 {
+        0 if reasons.is_empty() && has_globs => reasons.push("no file matches --glob".to_owned()),
+        0 if reasons.is_empty() => {
+            reasons.push("no files, apart from hidden ones and reports".to_owned())
+        }
+        0 => {}
+        more => reasons.push(format!("and {more} more files")),
+    }
+    anyhow!(
+        "no level found in {} ({})",
+        paths.join(", "),
+        reasons.join("; ")
+    )
 }
 
 pub(super) fn ensure_exists(path: &Path) -> Result<()> {

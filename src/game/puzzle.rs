@@ -1,8 +1,7 @@
 use super::{Game, Outcome, Rules};
-use crate::grid::{Board, Direction, Spot};
+use crate::grid::{Board, Direction};
 use crate::model::{Fault, Fingerprint, Reason, ReplayError, Solution};
 use crate::push::Border;
-use crate::search::Obstacle;
 use crate::{curling, push};
 
 /// A board and its game. All methods but [`validate`](Self::validate) expect one that has passed
@@ -31,14 +30,6 @@ impl Puzzle {
 
     pub fn boxes(&self) -> Option<u32> {
         (self.game == Game::Push).then(|| push::boxes_in_play(&self.board) as u32)
-    }
-
-    /// The box or goal that shows why there is no solution, where one does.
-    pub fn culprit(&self, reason: Reason) -> Option<Spot> {
-        let obstacle = [Obstacle::DeadBox, Obstacle::SealedBox]
-            .into_iter()
-            .find(|&obstacle| reason == obstacle.into())?;
-        push::culprit(&self.board, obstacle).map(|cell| self.board.spot(cell))
     }
 
     pub fn replay(&self, rules: &Rules, moves: &[Direction]) -> Result<Solution, ReplayError> {

@@ -18,12 +18,13 @@ mod tuning;
 mod walker;
 
 pub(crate) use difficulty::rate;
+pub(crate) use multi::{Culprits, culprits};
 pub(crate) use paused::Paused;
 pub use rules::Objective;
 pub(crate) use rules::{Border, MAX_BOXES, Play, replay, validate};
 
 use self::canonical::Canonical;
-use self::floor::{Floor, Mode};
+use self::floor::Floor;
 use self::paused::Kind;
 use crate::grid::{Board, Cell, tile};
 use crate::model::Fingerprint;
@@ -42,20 +43,11 @@ pub(crate) fn boxes_in_play(board: &Board) -> usize {
     }
 }
 
-/// A box or goal of a valid board that shows why it has no solution.
-pub(crate) fn culprit(board: &Board, obstacle: Obstacle) -> Option<Cell> {
+/// An empty goal of a valid board that the player cannot get to.
+pub(crate) fn sealed_goal(board: &Board) -> Option<Cell> {
     let floor = Floor::<Box<[u64]>>::of_board(board);
-    let boxes = floor.holding(board, tile::PIECE);
-    let goals = floor.holding(board, tile::GOAL);
-    match obstacle {
-        Obstacle::DeadBox => (boxes - floor.live_cells(Mode::Push, &goals)).first(),
-        Obstacle::SealedBox => {
-            let area = floor.flood(board.find(tile::PLAYER)?, &floor.cells);
-            let stray_box = (&boxes - &goals - &area).first();
-            stray_box.or((goals - boxes - area).first())
-        }
-        _ => None,
-    }
+    let area = floor.flood(board.find(tile::PLAYER)?, &floor.cells);
+    (floor.holding(board, tile::GOAL) - floor.holding(board, tile::PIECE) - area).first()
 }
 
 /// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes

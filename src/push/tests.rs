@@ -148,7 +148,6 @@ fn unsolvable_levels_name_a_cheap_cause() {
             (outcome.status, outcome.reason),
             (Status::Unsolvable, Some(reason))
         );
-        assert_eq!(puzzle.culprit(reason).is_some(), reason != Reason::NoRoute);
     }
 }
 

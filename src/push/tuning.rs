@@ -233,3 +233,12 @@ pub(super) mod penalties {
     /// In a row, before the search gives up.
     pub const FAILURES_A_BOX: usize = 500;
 }
+
+/// The search for the boxes at fault in an unsolvable level.
+pub(super) mod diagnosis {
+    use crate::search::Work;
+
+    pub const CLUSTER_SIZES: [usize; 5] = [1, 2, 3, 4, 6];
+    /// For the trial of one cluster.
+    pub const CLUSTER: Work = Work::nodes(2000);
+}

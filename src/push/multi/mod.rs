@@ -2,6 +2,7 @@
 //! searches that work in rounds: some look for any solution, the others for the proof.
 
 mod bounds;
+mod culprits;
 mod engine;
 mod first_stage;
 mod macro_moves;
@@ -24,4 +25,5 @@ mod table;
 mod tests;
 mod tree;
 
+pub(crate) use culprits::{Culprits, culprits};
 pub(super) use engine::{Engine, Task, start};

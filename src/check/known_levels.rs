@@ -1,0 +1,97 @@
+//! The levels that a later one can repeat: those checked so far, and those that it is checked against.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use crate::batch::{Corpus, CorpusTotals};
+use crate::duplicates::{Duplicates, FileNames};
+use crate::input::{self, Event, ReadOptions, Source, Trouble};
+use crate::model::Fingerprint;
+use crate::terminal::warn;
+
+pub(crate) struct KnownLevels {
+    duplicates: Duplicates,
+    names: FileNames,
+}
+
+impl KnownLevels {
+    pub fn new() -> Self {
+        Self {
+            duplicates: Duplicates::with_capacity(0),
+            names: FileNames::default(),
+        }
+    }
+
+    /// Gives the file and the number of the first level with this fingerprint, if that is another.
+    pub(super) fn add(
+        &mut self,
+        file: &str,
+        number: u64,
+        fingerprint: Option<Fingerprint>,
+    ) -> Option<(&str, u64)> {
+        if number == 1 {
+            self.names.push(file);
+        }
+        let first = self
+            .duplicates
+            .first_before(fingerprint?, self.names.place(number))?;
+        Some(self.names.resolve(first))
+    }
+
+    /// Fingerprints the levels of `others`, but for the files that are `checked` themselves. Nothing if
+    /// there were only such files.
+    pub fn add_corpus(&mut self, others: &Corpus, checked: &Corpus) -> Option<CorpusTotals> {
+        let real_path = |source: &Source| std::fs::canonicalize(&source.name).ok();
+        let own: HashSet<_> = checked
+            .sources()
+            .filter_map(|source| real_path(&source))
+            .collect();
+        let mut totals = CorpusTotals::default();
+        let mut has_own_files = false;
+        for source in others.sources() {
+            if real_path(&source).is_some_and(|path| own.contains(&path)) {
+                has_own_files = true;
+            } else {
+                self.add_source(&source, &others.options, &mut totals);
+            }
+        }
+        (totals.levels > 0 || !has_own_files).then_some(totals)
+    }
+
+    /// Published packs are in XSB whatever the legend, so a file that the legend does not suit is read
+    /// without it.
+    fn add_source(&mut self, source: &Source, options: &ReadOptions, totals: &mut CorpusTotals) {
+        let before = totals.levels;
+        let mut doubts = Vec::new();
+        let _ = input::read_source(source, options, &mut |event| {
+            match event {
+                Event::Level { file, entry } => {
+                    let fingerprint = entry.fault.is_none().then(|| entry.puzzle.fingerprint());
+                    totals.levels += u64::from(fingerprint.is_some());
+                    self.add(file, entry.number, fingerprint);
+                }
+                Event::Warning { file, warning } => doubts.push(warning.describe(file)),
+                Event::End { file, ending } => {
+                    if let Some(Trouble::Unreadable(reason)) = &ending.trouble {
+                        doubts.push(format!("{file}: {reason}"));
+                    }
+                    ending
+                        .trouble
+                        .iter()
+                        .for_each(|trouble| totals.note_trouble(file, trouble));
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        if totals.levels == before && options.legend.is_some() {
+            let plain = ReadOptions {
+                legend: None,
+                ..options.clone()
+            };
+            return self.add_source(source, &plain, totals);
+        }
+        if let Some(first) = doubts.first() {
+            warn(format_args!("not all of --against was read: {first}"));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The boxes that make a level unsolvable: a set that cannot all reach goals even with the others gone,
+//! and from which none can be left out.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::position::Push;
+use super::problem::Problem;
+use super::pruning::frozen_on_goals;
+use super::table::{Id, Table};
+use crate::grid::{Board, Cell, CellSet, Direction, tile};
+use crate::push::floor::{Floor, Mode};
+use crate::push::tuning::{diagnosis, work};
+use crate::search::{Meter, Stop, Work};
+
+type Words = Box<[u64]>;
+type Cells = CellSet<Words>;
+
+pub(crate) struct Culprits {
+    pub boxes: Vec<Cell>,
+    /// Whether a limit has left it open that fewer would do.
+    pub is_cut_short: bool,
+}
+
+/// The board must be unsolvable.
+pub(crate) fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
+    let floor = Floor::<Words>::of_board(board);
+    let player = board.find(tile::PLAYER).expect("the board is valid");
+    let area = floor.flood(player, &floor.cells);
+    let boxes = floor.holding(board, tile::PIECE);
+    let goals = floor.holding(board, tile::GOAL);
+    let live = floor.live_cells(Mode::Push, &(&goals & &area)) & &area;
+    if let Some(lost) = (&boxes - &goals - live).first() {
+        return Culprits {
+            boxes: vec![lost],
+            is_cut_short: false,
+        };
+    }
+
+    // The boxes outside the player's area now all stand on goals.
+    let mut suspects = boxes & &area;
+    let mut empty = board.clone();
+    for cell in board.all_cells() {
+        let tile = &mut empty.cells[cell];
+        *tile = if area.contains(cell) {
+            *tile & tile::GOAL
+        } else {
+            tile::WALL
+        };
+    }
+    let problem = Problem::forward(&empty, player, meter).ok().flatten();
+    let narrowed = problem.map(|problem| Trials::new(problem).narrow(&mut suspects, meter));
+    Culprits {
+        boxes: suspects.iter().collect(),
+        is_cut_short: narrowed != Some(Ok(true)),
+    }
+}
+
+/// Searches with only some of the boxes.
+struct Trials {
+    problem: Problem<Words>,
+    /// By cell, the pushes to the nearest goal.
+    distances: Vec<u32>,
+}
+
+impl Trials {
+    fn new(problem: Problem<Words>) -> Self {
+        let floor = &problem.floor;
+        let mut distances = vec![u32::MAX; floor.size];
+        let mut queue: std::collections::VecDeque<Cell> = problem.goals.iter().collect();
+        queue.iter().for_each(|&goal| distances[goal] = 0);
+        while let Some(cell) = queue.pop_front() {
+            for back in Direction::ALL {
+                if let Some(from) = floor.neighbour(cell, back)
+                    && floor.neighbour(from, back).is_some()
+                    && distances[from] == u32::MAX
+                {
+                    distances[from] = distances[cell] + 1;
+                    queue.push_back(from);
+                }
+            }
+        }
+        Self { problem, distances }
+    }
+
+    /// Leaves out suspects for as long as the rest are still lost. Says whether every trial had a
+    /// verdict.
+    fn narrow(&self, suspects: &mut Cells, meter: &mut Meter) -> Result<bool, Stop> {
+        self.narrow_to_a_cluster(suspects, meter)?;
+        let mut is_least = true;
+        for cell in &suspects.clone() {
+            let rest = suspects.without(cell);
+            match self.can_be_placed(&rest, meter.work_left() / 2, meter)? {
+                Some(false) => *suspects = rest,
+                Some(true) => {}
+                None => is_least = false,
+            }
+        }
+        Ok(is_least)
+    }
+
+    /// Most deadlocks are a few boxes side by side, and trials of many boxes are out of reach.
+    fn narrow_to_a_cluster(&self, suspects: &mut Cells, meter: &mut Meter) -> Result<(), Stop> {
+        let floor = &self.problem.floor;
+        let all: Vec<Cell> = suspects.iter().collect();
+        let mut nearest = all.clone();
+        let until = meter.work() + meter.work_left() / 2;
+        for &size in diagnosis::CLUSTER_SIZES
+            .iter()
+            .filter(|&&size| size < all.len() - 1)
+        {
+            for &centre in &all {
+                meter.spend(work::CELL * all.len())?;
+                nearest.select_nth_unstable_by_key(size, |&cell| {
+                    (floor.straight_distance(centre, cell), cell)
+                });
+                let cluster = Cells::of(floor.size, nearest[..size].iter().copied());
+                if self.can_be_placed(&cluster, diagnosis::CLUSTER, meter)? == Some(false) {
+                    *suspects = cluster;
+                    return Ok(());
+                } else if meter.work() >= until {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether these boxes can all stand on goals at once. Nothing if `length` does not tell.
+    fn can_be_placed(
+        &self,
+        boxes: &Cells,
+        length: Work,
+        meter: &mut Meter,
+    ) -> Result<Option<bool>, Stop> {
+        if boxes.len() > self.problem.goals.len() {
+            return Ok(Some(false));
+        }
+        meter.temporarily(|meter| self.search(boxes, meter.work() + length, meter))
+    }
+
+    /// Greedy, and complete.
+    fn search(&self, boxes: &Cells, until: Work, meter: &mut Meter) -> Result<Option<bool>, Stop> {
+        let problem = &self.problem;
+        let mut seen = Table::<Words, ()>::default();
+        let mut open: BinaryHeap<(Reverse<u64>, Id, Push)> = BinaryHeap::new();
+        let (mut boxes, mut player) = (boxes.clone(), problem.player);
+        while meter.work() < until {
+            if boxes.is_subset(&problem.goals) {
+                return Ok(Some(true));
+            }
+            meter.spend(problem.flood + work::LOOKUP + work::QUEUE)?;
+            let position = problem.position(boxes, player);
+            if seen.find(&position.boxes, position.player()).is_none()
+                && frozen_on_goals(problem, &position.boxes, meter).is_some()
+            {
+                let id = seen.insert(position.boxes.clone(), position.player(), (), meter)?;
+                let distance = |cell: Cell| u64::from(self.distances[cell]);
+                let total: u64 = position.boxes.iter().map(distance).sum();
+                for push in problem.pushes(&position.boxes, &position.reach).iter() {
+                    let left = total - distance(push.from()) + distance(problem.landing(push));
+                    meter.reserve_in_heap(&mut open, 1)?;
+                    open.push((Reverse(left), id, push));
+                }
+            }
+            let Some((_, parent, push)) = open.pop() else {
+                return Ok(Some(false));
+            };
+            (boxes, player) = problem.after(&seen[parent].boxes, push);
+        }
+        Ok(None)
+    }
+}
