@@ -2,7 +2,7 @@
 //! start from it.
 
 use super::floor::Floor;
-use crate::grid::{Board, Cell, CellSet, Oriented, Window, Words, tile};
+use crate::grid::{Board, Cell, CellSet, Direction, Oriented, Window, Words, tile};
 use crate::model::Fingerprint;
 
 /// Calls a function of a board that is generic over [`Words`], with storage that is quick for small
@@ -35,6 +35,31 @@ impl Canonical {
 
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::new(b'p', &self.oriented.board)
+    }
+}
+
+/// Counts within the player's area, with the boxes taken away.
+pub(super) struct Room {
+    pub boxes: u32,
+    pub boxes_on_goals: u32,
+    /// Squares of two by two cells of floor, which may overlap.
+    pub open_squares: u32,
+}
+
+impl Room {
+    pub fn of(board: &Board) -> Self {
+        fn room<W: Words>(board: &Board) -> Room {
+            let floor = Floor::<W>::of_board(board);
+            let area = floor.flood(board.find(tile::PLAYER).unwrap_or_default(), &floor.cells);
+            let boxes = floor.holding(board, tile::PIECE) & &area;
+            let pairs = floor.beside(&area, Direction::Right) & &area;
+            Room {
+                boxes: boxes.len() as u32,
+                boxes_on_goals: (floor.holding(board, tile::GOAL) & &boxes).len() as u32,
+                open_squares: (floor.beside(&pairs, Direction::Down) & &pairs).len() as u32,
+            }
+        }
+        by_size!(room(board))
     }
 }
 

@@ -1,11 +1,62 @@
 //! Push difficulty. The measures and the evidence for them are in docs/difficulty.md.
+//!
+//! The score rests on the board and on the first stage, which is the same under every objective.
 
+use super::canonical::Room;
 use crate::grid::Board;
 use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
 use crate::search::SearchStats;
 
+/// In tenths of a point, for each doubling of a count.
+const EFFORT_WEIGHT: u64 = 60;
+const OPEN_SQUARES_WEIGHT: u64 = 115;
+const ON_GOALS_WEIGHT: u64 = 50;
+const LENGTH_WEIGHT: u64 = 40;
+/// Nearly all the players' levels lie within these, so the weights say nothing beyond.
+const OPEN_SQUARES: std::ops::RangeInclusive<u32> = 4..=24;
+const MOST_ON_GOALS: u32 = 3;
+/// Length only orders the large levels, which all have the greatest effort.
+const PUSHES_A_LENGTH: u32 = 64;
+/// In thousandths of a point. It puts the players' median level at the middle grade's start.
+const OFFSET: u64 = 8000;
+
 pub(crate) fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
-    let mut pushes = 0u32;
+    let pushes = solution.pushes().unwrap_or(0);
+    let (box_changes, walking) = changes_and_walking(board, solution);
+    Rating {
+        score: score(&Room::of(board), pushes, stats),
+        measures: Measures {
+            detour: Some(pushes.saturating_sub(stats.first_bound)),
+            effort: Some(stats.effort),
+            box_changes: Some(box_changes),
+            walking: Some(walking),
+            ..Measures::default()
+        },
+    }
+}
+
+fn score(room: &Room, pushes: u32, stats: SearchStats) -> Score {
+    // Without a whole first stage, the solution has to stand in for it.
+    let (least_effort, length) = if stats.is_cut_short {
+        (pushes.saturating_mul(room.boxes), pushes)
+    } else {
+        (stats.first_bound, stats.first_bound)
+    };
+    let open_squares = room
+        .open_squares
+        .clamp(*OPEN_SQUARES.start(), *OPEN_SQUARES.end());
+    let tightness = log2_hundredths(*OPEN_SQUARES.end()) - log2_hundredths(open_squares);
+    let effort = log2_hundredths(stats.effort.max(least_effort));
+    // Little room is no obstacle to a level of a push or two.
+    let points = EFFORT_WEIGHT * effort
+        + OPEN_SQUARES_WEIGHT * tightness.min(effort)
+        + ON_GOALS_WEIGHT * log2_hundredths(room.boxes_on_goals.min(MOST_ON_GOALS))
+        + LENGTH_WEIGHT * log2_hundredths(length / PUSHES_A_LENGTH);
+    Score::from_points(points.saturating_sub(OFFSET))
+}
+
+fn changes_and_walking(board: &Board, solution: &Solution) -> (u32, u32) {
+    let mut has_begun = false;
     let mut box_changes = 0;
     let mut walking = 0;
     // Cells count from the player's start, since only their differences matter.
@@ -16,39 +67,12 @@ pub(crate) fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Ra
         let is_push = letter.is_ascii_uppercase();
         // The walk to the first push depends on where the player starts, which is no part of the
         // puzzle.
-        let has_begun = pushes > 0;
         walking += u32::from(has_begun & !is_push);
         box_changes += u32::from(has_begun & is_push & (last_box != player));
-        pushes += u32::from(is_push);
+        has_begun |= is_push;
         if is_push {
             last_box = player + direction.offset(board.width);
         }
     }
-    let detour = pushes.saturating_sub(stats.first_bound);
-
-    // Each measure earns its weight, in tenths of a point, every time that `1 + count / unit`
-    // doubles.
-    let terms = [
-        (box_changes, 1, 30),
-        (walking, 4, 50),
-        (detour, 1, 25),
-        (stats.effort, 4, 25),
-    ];
-    let doublings =
-        |count: u32, unit: u32| log2_hundredths(count + unit - 1) - log2_hundredths(unit - 1);
-    let points = terms
-        .into_iter()
-        .map(|(count, unit, weight)| doublings(count, unit) * weight)
-        .sum();
-    let measures = Measures {
-        detour: Some(detour),
-        effort: Some(stats.effort),
-        box_changes: Some(box_changes),
-        walking: Some(walking),
-        ..Measures::default()
-    };
-    Rating {
-        score: Score::from_points(points),
-        measures,
-    }
+    (box_changes, walking)
 }

@@ -240,3 +240,21 @@ fn different_puzzles_have_different_fingerprints() {
         .collect();
     assert_eq!(fingerprints.len(), near_twins.len());
 }
+
+#[test]
+fn a_level_has_one_score_under_every_objective() {
+    for level in rooms(6..=9, 2..=4, 150).chain(grids(Game::Push, 4..=12, 4..=12, 300)) {
+        let score = |&objective: &Objective| {
+            let rules = Rules {
+                objective,
+                ..Rules::default()
+            };
+            solve(&level, &rules).rating.map(|rating| rating.score)
+        };
+        let scores: Vec<_> = <Objective as strum::VariantArray>::VARIANTS
+            .iter()
+            .map(score)
+            .collect();
+        assert_eq!(scores, [scores[0]; 4], "{level:?}");
+    }
+}
