@@ -98,7 +98,7 @@ impl Counts {
         }
         let run = Run::open(folder)?;
         counts.is_finished = run.closing.is_finished;
-        Records::new(&run)?.for_each(|record| {
+        Records::new(&run)?.for_each(|record, _| {
             counts.statuses[record.status() as usize] += 1;
             Ok(())
         })?;

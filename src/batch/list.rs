@@ -138,7 +138,7 @@ impl Reader<'_> {
             match event {
                 Event::Level { file, entry } => {
                     if entry.number == 1 {
-                        chunks.file(file);
+                        chunks.file(file, entry.notice.trim());
                         file_hash = xxh3_64_with_seed(file.as_bytes(), 0);
                     }
                     if let Some(line) = entry.ignored_rule {

@@ -53,7 +53,7 @@ pub(super) struct Export {
     /// What to write
     #[arg(long, default_value = "jsonl")]
     format: Format,
-    /// Add each level's best known solution to a SOK file
+    /// In a pack, add the solution that was found wherever it beats the level's own
     #[arg(long)]
     solutions: bool,
 }
@@ -75,7 +75,7 @@ impl Export {
         } = self;
         ensure!(
             !solutions || format != Format::Contest,
-            "digit grids have no place for --solutions; use --format sok or jsonl"
+            "digit grids have no place for --solutions; use --format sok, slc or jsonl"
         );
         let run = Run::open(&run)?;
         warn_of_damage(&run);

@@ -1,24 +1,28 @@
 //! The formats that `export` writes. Each reads back as the same levels.
 
-use std::io::{self, Write};
-use std::iter::once;
+use std::collections::HashMap;
+use std::io::Write;
 
-use super::Request;
+use anyhow::Result;
+
+use super::pack_level::PackLevel;
+use super::sok::Sok;
+use super::{Request, slc};
 use crate::draw;
 use crate::game::Game;
 use crate::grid::{MAX_SIDE, tile};
-use crate::model::{Reason, Solution};
+use crate::model::Reason;
 use crate::push::Border;
 use crate::report::{Record, write_with_board};
-
-const SOLUTION_LINE: usize = 70;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
     /// Each record with its board
     Jsonl,
-    /// A Sokoban pack with titles and authors
+    /// A Sokoban pack with its notice, titles, notes and solutions
     Sok,
+    /// The same in XML
+    Slc,
     /// Digit grids
     Contest,
 }
@@ -30,10 +34,10 @@ impl Format {
         let puzzle = (self != Self::Jsonl).then(|| level.puzzle())?;
         match self {
             _ if level.width == 0 => Some("its text is no board; leave it out with --status"),
-            Self::Sok if level.game != Game::Push => {
-                Some("SOK holds push levels only; add --game push")
+            Self::Sok | Self::Slc if level.game != Game::Push => {
+                Some("a Sokoban pack holds push levels only; add --game push")
             }
-            Self::Sok
+            Self::Sok | Self::Slc
                 if puzzle.border == Border::Implied
                     && level.width.max(level.height) + 2 > MAX_SIDE =>
             {
@@ -56,88 +60,113 @@ impl Format {
     }
 }
 
-pub(super) fn render(record: &Record, request: &Request, into: &mut Vec<u8>) {
+/// The different notices of the chosen levels' files, each with a number.
+#[derive(Default)]
+pub(super) struct Notices {
+    numbers: HashMap<String, usize>,
+    texts: Vec<String>,
+    latest: usize,
+}
+
+impl Notices {
+    pub fn number(&mut self, notice: &str) -> usize {
+        if self
+            .texts
+            .get(self.latest)
+            .is_none_or(|latest| latest != notice)
+        {
+            self.latest = *self
+                .numbers
+                .entry(notice.to_owned())
+                .or_insert(self.texts.len());
+            if self.latest == self.texts.len() {
+                self.texts.push(notice.to_owned());
+            }
+        }
+        self.latest
+    }
+}
+
+/// Makes bytes for [`Output::write`]. How a level of a pack is written depends on its neighbours, so
+/// that is left open.
+pub(super) fn render(record: &Record, notice: usize, request: &Request, into: &mut Vec<u8>) {
     let puzzle = record.level.puzzle();
     match request.format {
         Format::Jsonl => write_with_board(record, draw::exact(&puzzle).as_deref(), into),
         Format::Contest => into.extend(draw::digit_grid(&puzzle.board).unwrap_or_default().bytes()),
-        Format::Sok => {
-            into.extend(draw::xsb(&puzzle).bytes());
-            // As keys after the board, so that no title can be mistaken for a row or for moves.
-            for (key, text) in [
-                ("Title", record.level.title),
-                ("Author", record.level.author),
-            ] {
-                if !text.is_empty() {
-                    into.extend(
-                        format!(
-                            "{key}: {}\n",
-                            text.replace(|sign: char| sign.is_control() && sign != '\t', " ")
-                        )
-                        .bytes(),
-                    );
-                }
-            }
-            if request.with_solutions
-                && let Some(solution) = best_solution(record)
-            {
-                write_solution(&solution, into);
-            }
-            into.push(b'\n');
+        Format::Sok | Format::Slc => {
+            let level = PackLevel::new(record, notice, request.with_solutions);
+            serde_json::to_writer(into, &level).expect("a vector takes any bytes");
         }
     }
 }
 
-/// An easy level's record ignores the solution that came with it, which may walk less.
-fn best_solution(record: &Record) -> Option<Solution> {
-    let found = record.solution().filter(|solution| solution.moves() > 0)?;
-    let stored = record.level.stored_solution(record.rules);
-    once(found.clone())
-        .chain(stored)
-        .min_by_key(|solution| record.rules.rank(solution))
-}
-
-fn write_solution(solution: &Solution, into: &mut Vec<u8>) {
-    let pushes = solution.pushes().unwrap_or(0);
-    into.extend(format!("\nSolution {}/{pushes}\n", solution.moves()).bytes());
-    for line in solution.letters.chunks(SOLUTION_LINE) {
-        into.extend(line.iter().chain(b"\n"));
-    }
-}
-
-/// Writes rendered levels, with what has to stand between them.
+/// Writes rendered levels, with what has to stand around and between them.
 pub(super) struct Output<'a> {
     format: Format,
     out: &'a mut dyn Write,
     last_game: Option<Game>,
+    sok: Sok,
+    /// Empty if all levels share the one at the top.
+    own_notices: Vec<String>,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(format: Format, out: &'a mut dyn Write) -> Self {
-        Self {
+    /// `used` are the numbers of the notices that the levels will have.
+    pub fn begin(
+        format: Format,
+        notices: &Notices,
+        mut used: impl Iterator<Item = usize>,
+        out: &'a mut dyn Write,
+    ) -> Result<Self> {
+        let shared = used
+            .next()
+            .filter(|&first| used.all(|other| other == first));
+        let top = shared.map_or("", |number| &notices.texts[number]);
+        let mut sok = Sok::default();
+        match format {
+            Format::Sok => sok.begin(top, out)?,
+            Format::Slc => slc::begin(top, out)?,
+            Format::Jsonl | Format::Contest => {}
+        }
+        Ok(Self {
             format,
             out,
             last_game: None,
-        }
+            sok,
+            own_notices: shared.map_or_else(|| notices.texts.clone(), |_| Vec::new()),
+        })
     }
 
-    pub fn write(&mut self, game: Game, text: &[u8]) -> io::Result<()> {
+    pub fn write(&mut self, game: Game, rendered: &[u8]) -> Result<()> {
         // A list of digit grids is of one game.
         if self
             .last_game
             .replace(game)
             .is_some_and(|last| last != game)
         {
-            self.finish()?;
+            self.end()?;
         }
-        self.out.write_all(text)
+        if matches!(self.format, Format::Jsonl | Format::Contest) {
+            return Ok(self.out.write_all(rendered)?);
+        }
+        let level: PackLevel = serde_json::from_slice(rendered)?;
+        let notice = self
+            .own_notices
+            .get(level.notice)
+            .map_or("", String::as_str);
+        Ok(match self.format {
+            Format::Sok => self.sok.level(&level, notice, self.out),
+            _ => slc::level(&level, notice, self.out),
+        }?)
     }
 
-    pub fn finish(&mut self) -> io::Result<()> {
-        if self.format == Format::Contest {
-            self.out.write_all(b"0 0\n")
-        } else {
-            Ok(())
-        }
+    pub fn end(&mut self) -> Result<()> {
+        Ok(match self.format {
+            Format::Jsonl => Ok(()),
+            Format::Sok => self.sok.end(self.out),
+            Format::Slc => slc::end(self.out),
+            Format::Contest => self.out.write_all(b"0 0\n"),
+        }?)
     }
 }

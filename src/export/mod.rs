@@ -3,7 +3,11 @@
 
 mod formats;
 mod key;
+mod notes;
+mod pack_level;
 mod ranking;
+mod slc;
+mod sok;
 
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -11,7 +15,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail};
 
 pub(crate) use self::formats::Format;
-use self::formats::{Output, render};
+use self::formats::{Notices, Output, render};
 use self::ranking::Ranking;
 use crate::game::Game;
 use crate::model::Status;
@@ -58,14 +62,11 @@ impl Request {
 
 /// Gives the number of levels written.
 pub(crate) fn export(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
-    let mut output = Output::new(request.format, out);
-    let count = if request.sort.is_none() && !request.reverse {
-        in_run_order(run, request, &mut output)?
+    if request.sort.is_none() && !request.reverse {
+        in_run_order(run, request, out)
     } else {
-        ranked(run, request, &mut output)?
-    };
-    output.finish()?;
-    Ok(count)
+        ranked(run, request, out)
+    }
 }
 
 fn misfit(record: &Record, format: Format) -> Option<String> {
@@ -76,38 +77,47 @@ fn misfit(record: &Record, format: Format) -> Option<String> {
     ))
 }
 
-/// One pass to see that every level fits, and one to write.
-fn in_run_order(run: &Run, request: &Request, output: &mut Output) -> Result<usize> {
-    let for_each_chosen = |visit: &mut dyn FnMut(&Record) -> Result<()>| {
+/// One pass to see that every level fits and what notices there are, and one to write.
+fn in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
+    let for_each_chosen = |visit: &mut dyn FnMut(&Record, &str) -> Result<()>| {
         let mut count = 0;
-        Records::new(run)?.for_each(|record| {
+        Records::new(run)?.for_each(|record, notice| {
             let is_chosen = request.top.is_none_or(|top| count < top) && request.chooses(record);
             count += usize::from(is_chosen);
-            if is_chosen { visit(record) } else { Ok(()) }
+            if is_chosen {
+                visit(record, notice)
+            } else {
+                Ok(())
+            }
         })?;
-        Ok(count)
+        anyhow::Ok(count)
     };
+    let mut notices = Notices::default();
+    let mut count = 0;
     if request.format != Format::Jsonl {
-        for_each_chosen(&mut |record| {
+        for_each_chosen(&mut |record, notice| {
+            count = count.max(notices.number(notice) + 1);
             misfit(record, request.format).map_or(Ok(()), |message| bail!(message))
         })?;
     }
+    let mut output = Output::begin(request.format, &notices, 0..count, out)?;
     let mut text = Vec::new();
-    for_each_chosen(&mut |record| {
+    let written = for_each_chosen(&mut |record, notice| {
         text.clear();
-        render(record, request, &mut text);
-        Ok(output.write(record.level.game, &text)?)
-    })
+        render(record, notices.number(notice), request, &mut text);
+        output.write(record.level.game, &text)
+    })?;
+    output.end().map(|()| written)
 }
 
-fn ranked(run: &Run, request: &Request, output: &mut Output) -> Result<usize> {
+fn ranked(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     let mut ranking = Ranking::new(request)?;
-    Records::new(run)?.for_each(|record| {
+    Records::new(run)?.for_each(|record, notice| {
         if request.chooses(record) {
-            ranking.add(record)
+            ranking.add(record, notice)
         } else {
             Ok(())
         }
     })?;
-    ranking.write(output)
+    ranking.write(out)
 }

@@ -7,7 +7,7 @@ use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use anyhow::{Context, Result, bail};
 use strum::VariantArray;
 
-use super::formats::{Output, render};
+use super::formats::{Notices, Output, render};
 use super::key::{Key, compare};
 use super::{Request, misfit};
 use crate::game::Game;
@@ -26,15 +26,17 @@ struct Waiting {
     length: u32,
     start: u64,
     game: u8,
+    notice: u32,
 }
 
 pub(super) struct Ranking<'a> {
     request: &'a Request,
     texts: BufWriter<File>,
-    /// For each level: its game, its text's length, its key's length, and its key as bytes that
-    /// sort as it does.
+    /// For each level: its game, its notice, its text's length, its key's length, and its key as
+    /// bytes that sort as it does.
     index: BufWriter<File>,
     count: usize,
+    notices: Notices,
     /// The best keys so far, and one that a level has to beat.
     leading: Vec<Option<Key>>,
     to_beat: Option<Option<Key>>,
@@ -49,6 +51,7 @@ impl<'a> Ranking<'a> {
             texts: file()?,
             index: file()?,
             count: 0,
+            notices: Notices::default(),
             leading: Vec::new(),
             to_beat: None,
             text: Vec::new(),
@@ -82,16 +85,17 @@ impl<'a> Ranking<'a> {
         true
     }
 
-    pub fn add(&mut self, record: &Record) -> Result<()> {
+    pub fn add(&mut self, record: &Record, notice: &str) -> Result<()> {
         let key = Key::of(record, self.request.sort);
         if !self.could_make_the_top(&key) {
             return Ok(());
         }
         self.text.clear();
+        let notice = self.notices.number(notice);
         let objection = misfit(record, self.request.format);
         match &objection {
             Some(message) => self.text.extend(message.bytes()),
-            None => render(record, self.request, &mut self.text),
+            None => render(record, notice, self.request, &mut self.text),
         }
         let key = match key {
             None => Vec::new(),
@@ -108,10 +112,10 @@ impl<'a> Ranking<'a> {
         } else {
             record.level.game as u8
         }];
-        let [text_length, key_length] =
-            [self.text.len(), key.len()].map(|length| (length as u32).to_le_bytes());
+        let [notice, text_length, key_length] =
+            [notice, self.text.len(), key.len()].map(|length| (length as u32).to_le_bytes());
         self.count += 1;
-        [&game[..], &text_length, &key_length, &key]
+        [&game[..], &notice, &text_length, &key_length, &key]
             .iter()
             .try_for_each(|part| self.index.write_all(part))
             .context(NO_SPACE)?;
@@ -119,7 +123,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Equal keys keep the run's order. Gives the number of levels written.
-    pub fn write(self, output: &mut Output) -> Result<usize> {
+    pub fn write(self, out: &mut dyn Write) -> Result<usize> {
         let mut texts = self.texts.into_inner().context(NO_SPACE)?;
         let mut index = self.index.into_inner().context(NO_SPACE)?;
         index.rewind()?;
@@ -129,9 +133,10 @@ impl<'a> Ranking<'a> {
         let mut levels = Vec::with_capacity(self.count);
         for _ in 0..self.count {
             let mut game = [0];
+            let mut notice = [0; 4];
             let mut length = [0; 4];
             let mut key_length = [0; 4];
-            [&mut game[..], &mut length, &mut key_length]
+            [&mut game[..], &mut notice, &mut length, &mut key_length]
                 .into_iter()
                 .try_for_each(|part| index.read_exact(part))?;
             let [length, key_length] = [length, key_length].map(u32::from_le_bytes);
@@ -141,6 +146,7 @@ impl<'a> Ranking<'a> {
                 length,
                 start,
                 game: game[0],
+                notice: u32::from_le_bytes(notice),
             });
             (&mut index)
                 .take(key_length.into())
@@ -157,16 +163,21 @@ impl<'a> Ranking<'a> {
         levels.truncate(self.request.top.unwrap_or(usize::MAX));
 
         let mut text = self.text;
-        let first_misfit = levels.iter().filter(|level| level.game == MISFIT).take(1);
-        for level in first_misfit.chain(&levels) {
+        let mut load = |level: &Waiting, text: &mut Vec<u8>| {
             text.resize(level.length as usize, 0);
             texts.seek(SeekFrom::Start(level.start))?;
-            texts.read_exact(&mut text)?;
-            match Game::VARIANTS.get(usize::from(level.game)) {
-                Some(&game) => output.write(game, &text)?,
-                None => bail!("{}", String::from_utf8_lossy(&text)),
-            }
+            texts.read_exact(text)
+        };
+        if let Some(level) = levels.iter().find(|level| level.game == MISFIT) {
+            load(level, &mut text)?;
+            bail!("{}", String::from_utf8_lossy(&text));
         }
-        Ok(levels.len())
+        let used = levels.iter().map(|level| level.notice as usize);
+        let mut output = Output::begin(self.request.format, &self.notices, used, out)?;
+        for level in &levels {
+            load(level, &mut text)?;
+            output.write(Game::VARIANTS[usize::from(level.game)], &text)?;
+        }
+        output.end().map(|()| levels.len())
     }
 }

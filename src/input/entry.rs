@@ -30,6 +30,10 @@ pub(crate) struct Entry {
     pub line: u64,
     pub title: String,
     pub author: String,
+    /// The text that goes with it, as it was written: its title, its notes and its solutions.
+    pub notes: String,
+    /// What stands at the top of its file. Only the first level has it.
+    pub notice: String,
     pub notation: Notation,
     /// Its board is empty if the text could not be made into one.
     pub puzzle: Puzzle,
@@ -55,6 +59,8 @@ impl Entry {
         self.ignored_rule = None;
         self.title.clear();
         self.author.clear();
+        self.notes.clear();
+        self.notice.clear();
         self.solutions.clear();
         self.row_lines.clear();
         self.puzzle.game = Game::Push;

@@ -36,4 +36,5 @@ pub(crate) use file::{Companion, read_source, read_stream};
 pub(crate) use legend::Legend;
 pub(crate) use lurd::{StoredSolution, parse_moves};
 pub(crate) use options::{Manner, ReadOptions};
+pub(crate) use text::{is_ordering_rule, key_and_value, uncommented};
 pub(crate) use walk::{Globs, Source, name_of, walk};

@@ -5,6 +5,7 @@
 
 use std::ops::ControlFlow;
 
+use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -13,6 +14,7 @@ use super::entry::{Entry, Notation};
 use super::lines::Lines;
 use super::sink::EntrySink;
 use super::xsb::{Rows, is_sound_row, tidied};
+use super::{StoredSolution, text};
 use crate::grid::MAX_SIDE;
 use crate::model::{Fault, Reason};
 
@@ -114,6 +116,9 @@ struct Slc {
     /// Whether the root element has yet to end.
     is_open: bool,
     pack_author: String,
+    /// The text of the elements before the first level, as lines of a collection.
+    notice: String,
+    has_had_a_level: bool,
     entry: Entry,
     has_level: bool,
     rows: Rows,
@@ -175,8 +180,9 @@ impl Slc {
             Event::Text(text) => self.text(&text, line),
             Event::CData(text) => self.text(&text, line),
             Event::GeneralRef(name) => {
-                let sign = name.resolve_char_ref().ok().flatten().unwrap_or('&');
-                self.text(sign.encode_utf8(&mut [0; 4]), line);
+                let sign = name.resolve_char_ref().ok().flatten().map(String::from);
+                let text = sign.as_deref().or(resolve_predefined_entity(&name));
+                self.text(text.unwrap_or("&"), line);
             }
             _ => {}
         }
@@ -186,12 +192,18 @@ impl Slc {
     fn start(&mut self, tag: &BytesStart, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
         match tag.local_name().as_ref() {
             "SokobanLevels" => self.is_open = true,
-            "LevelCollection" => self.pack_author = attribute(tag, "Copyright").unwrap_or_default(),
+            "LevelCollection" => {
+                self.pack_author = attribute(tag, "Copyright").unwrap_or_default();
+                if !self.notice.contains(&self.pack_author) {
+                    self.add_note(&format!("\nCopyright: {}", self.pack_author));
+                }
+            }
             "Level" => {
                 self.close_level(sink)?;
                 self.open_level(line);
                 self.entry.title = attribute(tag, "Id").unwrap_or_default();
                 self.entry.author = attribute(tag, "Copyright").unwrap_or(self.pack_author.clone());
+                self.entry.notes = attribute(tag, "Notes").unwrap_or_default();
                 if tag.contains("<L") {
                     self.fail(
                         line,
@@ -201,7 +213,14 @@ impl Slc {
             }
             "L" => self.open_row(line),
             name if self.row.is_some() => self.fail(line, format!("found <{name:.20}> in a row")),
-            _ => self.foreign_depth += 1,
+            name => {
+                self.foreign_depth += 1;
+                match name {
+                    "Description" => self.add_note("\n"),
+                    "Title" if !self.has_level => self.add_note("\nCollection: "),
+                    key => self.add_note(&format!("\n{key}: ")),
+                }
+            }
         }
         ControlFlow::Continue(())
     }
@@ -216,7 +235,9 @@ impl Slc {
 
     fn open_level(&mut self, line: u64) {
         self.entry.begin(Notation::Xsb, line);
+        self.entry.notice = std::mem::take(&mut self.notice);
         self.has_level = true;
+        self.has_had_a_level = true;
         self.foreign_depth = 0;
     }
 
@@ -237,12 +258,20 @@ impl Slc {
             // Past the widest row, it is enough to know that there was more.
             Some((row, _)) if row.len() > 4 * MAX_SIDE => {}
             Some((row, _)) => row.push_str(text),
-            None if text.trim().is_empty() => {}
+            None if text.trim().is_empty() && self.foreign_depth == 0 => {}
             None if self.has_level && (self.foreign_depth == 0 || is_a_row()) => {
                 self.fail(line, "expected each row between <L> and </L>".to_owned());
             }
             None if is_a_row() => self.stray_rows.get_or_insert((0, line)).0 += 1,
-            None => {}
+            None => self.add_note(text),
+        }
+    }
+
+    fn add_note(&mut self, text: &str) {
+        if self.has_level {
+            self.entry.notes += text;
+        } else if !self.has_had_a_level {
+            self.notice += text;
         }
     }
 
@@ -266,6 +295,12 @@ impl Slc {
             return ControlFlow::Continue(());
         }
         self.rows.finish(&mut self.entry);
+        if !self.entry.notes.is_empty() {
+            self.entry.solutions =
+                text::read_solutions(&mut Lines::new(self.entry.notes.as_bytes()));
+            let place = |solution: &mut StoredSolution| solution.place += " of the level's notes";
+            self.entry.solutions.iter_mut().for_each(place);
+        }
         sink.emit(&mut self.entry)
     }
 }

@@ -120,12 +120,19 @@ impl<'a> Records<'a> {
             .collect()
     }
 
-    pub fn for_each(mut self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
+    /// Shows each record with the notice at the top of its file.
+    pub fn for_each(mut self, mut visit: impl FnMut(&Record, &str) -> Result<()>) -> Result<()> {
+        let mut notice = String::new();
         while self.advance()? {
-            self.loaded_chunks()
-                .iter()
-                .flat_map(ChunkRecords::records)
-                .try_for_each(|record| visit(&record))?;
+            for loaded in self.loaded_chunks() {
+                for file in &loaded.chunk.files {
+                    if file.is_new {
+                        notice.clone_from(&file.notice);
+                    }
+                    let mut levels = file.levels.clone();
+                    levels.try_for_each(|index| visit(&loaded.record(index), &notice))?;
+                }
+            }
         }
         Ok(())
     }

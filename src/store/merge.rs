@@ -14,7 +14,7 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
     let mut chunks = ChunkWriter::new();
     interleave(runs, |step| {
         match step {
-            Step::File(name) => chunks.file(name),
+            Step::File { name, notice } => chunks.file(name, notice),
             Step::Trouble(name, trouble) => chunks.trouble(name, trouble),
             Step::Warning(name, warning) => chunks.warning(name, warning),
             Step::Level { level, .. } => chunks.level(&level),
@@ -164,7 +164,10 @@ pub(crate) fn common_manifest(runs: &[Run]) -> Result<Manifest> {
 }
 
 enum Step<'a> {
-    File(&'a str),
+    File {
+        name: &'a str,
+        notice: &'a str,
+    },
     Trouble(&'a str, &'a Trouble),
     Warning(&'a str, &'a Warning),
     /// A level, with every run that holds it and its place there.
@@ -247,7 +250,7 @@ fn interleave(runs: &[Run], mut on_step: impl FnMut(Step) -> Result<()>) -> Resu
                             .files
                             .iter()
                             .filter(|file| file.is_new)
-                            .map(|file| file.name.clone()),
+                            .map(|file| (file.name.clone(), file.notice.clone())),
                     );
                     chunk
                         .troubles
@@ -262,8 +265,13 @@ fn interleave(runs: &[Run], mut on_step: impl FnMut(Step) -> Result<()>) -> Resu
             heads.extend(cursors[run].place().map(|place| Reverse((place, run))));
         }
         let next = heads.peek().map(|&Reverse((place, _))| place);
-        while let Some(name) = names.pop_front_if(|_| next.is_none_or(|(file, _)| named <= file)) {
-            on_step(Step::File(&name))?;
+        while let Some((name, notice)) =
+            names.pop_front_if(|_| next.is_none_or(|(file, _)| named <= file))
+        {
+            on_step(Step::File {
+                name: &name,
+                notice: &notice,
+            })?;
             named += 1;
         }
         while let Some(Reverse((_, run))) = heads

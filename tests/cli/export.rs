@@ -157,7 +157,7 @@ fn a_solution_that_is_added_after_a_run_gets_shortened_at_the_same_limit() {
 }
 
 #[test]
-fn of_solutions_with_as_many_pushes_the_one_that_walks_least_is_written() {
+fn a_solution_that_walks_more_than_the_authors_is_not_added() {
     let sandbox = Sandbox::new();
     let board = "##########\n#.$@  $ .#\n##########\n";
     let solutions = "\nSolution\nrrRRllllL\n\nSolution\nLrrrRR\n";
@@ -165,7 +165,7 @@ fn of_solutions_with_as_many_pushes_the_one_that_walks_least_is_written() {
     let record = sandbox.solve("pack.sok", 0).remove(0);
     assert_eq!(record["solution"], "rrRRllllL");
     let export = sandbox.run("export out --format sok --solutions", 0).out;
-    assert!(export.contains("Solution 6/3\nLrrrRR\n"), "{export}");
+    assert!(export.ends_with(&format!("{solutions}\n")), "{export}");
 }
 
 #[test]

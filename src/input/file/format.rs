@@ -7,7 +7,7 @@ use super::companion::{Companion, Companions};
 use super::{Item, signature};
 use crate::game::Game;
 use crate::input::dataset::Dataset;
-use crate::input::encoding::{BYTE_ORDER_MARK, decoded};
+use crate::input::encoding::{BYTE_ORDER_MARK, decode, decoded};
 use crate::input::lines::{HEAD_BYTES, Lines};
 use crate::input::sink::EntrySink;
 use crate::input::{Answers, Ending, Entry, Event, Listener, Notation, Trouble, slc, text};
@@ -41,6 +41,7 @@ pub(super) fn read(
         {
             for mut solution in text::read_solutions(&mut lines_of(content)) {
                 solution.place = format!("{} of {name}", solution.place);
+                only.notes += &format!("\n\nSolution\n{}", decode(&solution.text).trim());
                 only.solutions.push(solution);
             }
         }

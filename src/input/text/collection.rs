@@ -4,8 +4,12 @@ use std::mem::take;
 use std::ops::ControlFlow;
 
 use super::moves::{Moves, announces_a_solution, is_solution};
-use super::notes::{Gap, Heading, Properties, TitleHabit, is_ordering_rule, key_and_value};
+use super::notes::{
+    Gap, Heading, Properties, TitleHabit, is_ordering_rule, key_and_value, uncommented,
+};
+use super::written::{Written, drop_names};
 use crate::game::Rules;
+use crate::input::encoding::decode;
 use crate::input::lines::Lines;
 use crate::input::sink::EntrySink;
 use crate::input::{Entry, StoredSolution};
@@ -43,6 +47,9 @@ pub(super) struct Collection {
     heading: Option<Heading>,
     has_firm_title: bool,
     gap: Gap,
+    written: Written,
+    /// The text at the top, until the first level takes it.
+    notice: String,
     paragraph: Option<Paragraph>,
     /// The last paragraph with a `Title:`, which may turn out to name the next board.
     titled: Option<Paragraph>,
@@ -76,6 +83,12 @@ impl Collection {
     pub fn add_blank(&mut self) {
         self.end_paragraph();
         self.gap.blank();
+        self.written.add_line("");
+    }
+
+    /// Lines that mean nothing to the reader, but belong to the notes.
+    pub fn add_verbatim<'a>(&mut self, lines: impl Iterator<Item = &'a [u8]>) {
+        lines.for_each(|line| self.written.add_line(&decode(line)));
     }
 
     pub fn add_decoration(&mut self) {
@@ -83,14 +96,15 @@ impl Collection {
     }
 
     pub fn add_text(&mut self, line: &str, number: u64) {
-        let line = line.trim();
-        if line.is_empty() {
+        if line.trim().is_empty() {
             return self.add_blank();
-        } else if line.starts_with("::") {
+        }
+        self.written.add_line(line);
+        let line = line.trim();
+        if line.starts_with("::") {
             return;
         }
-        let comment = line.strip_prefix(';');
-        let comment = comment.map(|rest| rest.trim_matches(';').trim());
+        let comment = uncommented(line);
         let text = comment.unwrap_or(line);
         if is_ordering_rule(text) && self.has_level() {
             self.entry.ignored_rule.get_or_insert(number);
@@ -190,7 +204,13 @@ impl Collection {
             .label
             .take()
             .unwrap_or_else(|| take(&mut self.gap.last_line));
-        let text = moves.read(lines);
+        let length = Moves::length(lines);
+        self.add_verbatim(lines.seen(0..length));
+        let mut text = moves.text;
+        lines
+            .seen(1..length)
+            .for_each(|more| text.extend_from_slice(more));
+        lines.advance(length);
         self.end_paragraph();
         self.settle_titled();
         let (trailing, _) = take(&mut self.gap).split(true, !self.has_firm_title);
@@ -229,7 +249,7 @@ impl Collection {
         if is_first && self.title_habit != TitleHabit::Before {
             self.pack.add(announced.clone());
         }
-        self.close_level(sink)?;
+        self.hand_on(Some(announced.title.as_deref()), sink)?;
         self.announced = announced;
         ControlFlow::Continue(())
     }
@@ -238,6 +258,7 @@ impl Collection {
     #[inline]
     pub fn open_level(&mut self, read_board: impl FnOnce(&mut Entry)) {
         read_board(&mut self.entry);
+        self.entry.notice = take(&mut self.notice);
         self.after = After::Board;
         let heading = self.heading.take();
         self.has_firm_title = heading.as_ref().is_some_and(|heading| heading.is_firm);
@@ -249,6 +270,7 @@ impl Collection {
         self.begin_board(sink)?;
         self.after = After::Other;
         self.heading = None;
+        self.written.forget_preamble();
         self.announced = Properties::default();
         ControlFlow::Continue(())
     }
@@ -257,17 +279,28 @@ impl Collection {
     #[inline]
     pub fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end_paragraph();
-        self.close_level(sink)?;
+        self.hand_on(None, sink)?;
         self.heading = None;
+        self.notice.clear();
         ControlFlow::Continue(())
     }
 
+    /// If a board follows, `next` has the title that a key has given it.
     #[inline]
-    pub fn close_level(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+    fn hand_on(&mut self, next: Option<Option<&str>>, sink: &mut EntrySink) -> ControlFlow<()> {
         self.settle_titled();
         let trailing;
         (trailing, self.heading) =
             take(&mut self.gap).split(self.has_level(), !self.has_firm_title);
+        let heading = self.heading.as_ref().map(|heading| &heading.text[..]);
+        let next_name = next.and_then(|title| title.or(heading));
+        let is_at_the_top = self.after == After::Beginning;
+        let notes = if is_at_the_top {
+            &mut self.notice
+        } else {
+            &mut self.entry.notes
+        };
+        self.written.share_out(next_name, is_at_the_top, notes);
         if !self.has_level() {
             return ControlFlow::Continue(());
         }
@@ -282,6 +315,7 @@ impl Collection {
         }
         let author = properties.author.or_else(|| self.pack.author.clone());
         self.entry.author = author.unwrap_or_default();
+        drop_names(&mut self.entry.notes, &self.entry.title, &self.entry.author);
         if let Some(game) = properties.other_game.or(self.pack.other_game).flatten() {
             self.entry.fault = None;
             self.entry.reject(Fault::new(

@@ -9,11 +9,13 @@ mod moves;
 mod notes;
 mod start;
 mod unread;
+mod written;
 
 use std::ops::ControlFlow;
 
 use self::collection::Collection;
 use self::list::{Kind, List};
+pub(crate) use self::notes::{is_ordering_rule, key_and_value, uncommented};
 use self::start::{Context, Start};
 use super::digits::{Lookahead, Numbers};
 use super::encoding::decode;
@@ -99,8 +101,8 @@ impl Reader {
             Start::Blank => {
                 self.collection.add_blank();
                 lines.advance(1);
-                if lines.is_dialogue() {
-                    self.collection.close_level(sink)?;
+                if lines.is_dialogue() && self.collection.has_level() {
+                    self.collection.close(sink)?;
                 }
             }
             Start::Text => {
@@ -110,12 +112,14 @@ impl Reader {
                 lines.advance(1);
             }
             Start::Decoration(length) => {
+                self.collection.add_verbatim(lines.seen(0..length));
                 self.collection.add_decoration();
                 self.list.add_text("");
                 lines.advance(length);
             }
             Start::Comment(length) => {
                 self.collection.add_text("Comment:", line);
+                self.collection.add_verbatim(lines.seen(1..length));
                 lines.advance(length);
             }
             Start::Moves(moves) => self.collection.add_moves(moves, lines),
@@ -145,7 +149,7 @@ impl Reader {
                 self.collection
                     .open_level(|entry| block.read(legend, line, entry));
                 if lines.is_dialogue() {
-                    self.collection.close_level(sink)?;
+                    self.collection.close(sink)?;
                 }
             }
             Start::Unread(length) => {

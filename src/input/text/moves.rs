@@ -42,17 +42,14 @@ impl Moves {
         self.is_short() && is_like_a_word(self.text.trim_ascii())
     }
 
-    /// Consumes the block, and gives all its text.
-    pub fn read(mut self, lines: &mut Lines) -> Vec<u8> {
-        lines.advance(1);
-        let goes_on = |line: &&[u8]| {
+    /// How many lines the block here takes up.
+    pub fn length(lines: &mut Lines) -> usize {
+        let goes_on = |line: &[u8]| {
             is_move_line(line, !is_like_a_word(line.trim_ascii())) || line.trim_ascii() == b")"
         };
-        while let Some(more) = lines.get(0).filter(goes_on) {
-            self.text.extend_from_slice(more);
-            lines.advance(1);
-        }
-        self.text
+        1 + (1..)
+            .take_while(|&index| lines.get(index).is_some_and(goes_on))
+            .count()
     }
 }
 

@@ -37,8 +37,14 @@ const KEYS: &[&str] = &[
 ];
 const OTHER_GAMES: &[&str] = &["hexoban", "trioban", "multiban", "octoban"];
 
+/// The text of a `;` comment.
+pub(crate) fn uncommented(line: &str) -> Option<&str> {
+    line.strip_prefix(';')
+        .map(|rest| rest.trim_matches(';').trim())
+}
+
 /// A known key in lower case, and its value.
-pub(super) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
+pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     let (key, value) = text.split_once(':')?;
     let key = key.trim();
     KEYS.iter()
@@ -47,7 +53,7 @@ pub(super) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
 }
 
 /// Whether a line ties boxes to goals, as in Sokoban+. The colon may be missing.
-pub(super) fn is_ordering_rule(text: &str) -> bool {
+pub(crate) fn is_ordering_rule(text: &str) -> bool {
     let rest = |key: &str| {
         let (start, rest) = text.split_at_checked(key.len())?;
         start.eq_ignore_ascii_case(key).then_some(rest)
@@ -69,6 +75,14 @@ fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
         return Some(Some("comment-end"));
     }
     Some(key_and_value(text).map(|(key, _)| key))
+}
+
+pub(super) fn has_a_key(line: &[u8]) -> bool {
+    let key = memchr::memchr(b':', line).map(|colon| line[..colon].trim_ascii());
+    key.is_some_and(|key| {
+        KEYS.iter()
+            .any(|known| known.as_bytes().eq_ignore_ascii_case(key))
+    })
 }
 
 pub(super) fn opens_a_comment(line: &[u8]) -> bool {

@@ -121,8 +121,11 @@ impl Context<'_> {
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
             return Start::Moves(moves);
         }
-        if lines.get(0).is_some_and(notes::opens_a_comment) {
+        let line = lines.get(0).unwrap_or_default();
+        if notes::opens_a_comment(line) {
             return notes::comment_length(lines, is_a_level).map_or(Start::Text, Start::Comment);
+        } else if notes::has_a_key(line) {
+            return Start::Text;
         }
         self.unread_board(lines).unwrap_or(Start::Text)
     }

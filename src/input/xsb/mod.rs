@@ -42,6 +42,18 @@ fn tile_of(glyph: u8) -> Option<u8> {
     Some(TILES[usize::from(glyph)]).filter(|&tile| tile != NO_TILE)
 }
 
+/// The flags of all tiles on a line. It has no branches, since rows are short and many.
+#[inline]
+fn all_flags(line: &[u8]) -> u8 {
+    line.iter()
+        .fold(0, |all, &glyph| all | TILES[usize::from(glyph)])
+}
+
+#[inline]
+fn has_only_tiles(line: &[u8]) -> bool {
+    all_flags(line) != NO_TILE
+}
+
 fn is_run_length_sign(glyph: u8) -> bool {
     glyph.is_ascii_digit() || b"()|".contains(&glyph)
 }
@@ -76,11 +88,8 @@ impl Rows {
 
     /// Adds a [`tidied`] line that may use run-lengths and hold several rows.
     pub fn add_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
-        if text.iter().all(|&glyph| tile_of(glyph).is_some())
-            || !text
-                .iter()
-                .all(|&glyph| tile_of(glyph).is_some() || is_run_length_sign(glyph))
-        {
+        let is_known = |&glyph: &u8| tile_of(glyph).is_some() || is_run_length_sign(glyph);
+        if has_only_tiles(text) || !text.iter().all(is_known) {
             return self.add_row(text, line, entry);
         }
         if self
@@ -116,7 +125,9 @@ impl Rows {
         if text.len() > MAX_SIDE || self.len() == MAX_SIDE {
             return self.fail(too_large().on_line(line));
         }
-        if let Some(column) = text.iter().position(|&glyph| tile_of(glyph).is_none()) {
+        if !has_only_tiles(text)
+            && let Some(column) = text.iter().position(|&glyph| tile_of(glyph).is_none())
+        {
             let message = match decode(&text[column..]).chars().next().unwrap_or_default() {
                 '\t' => "found a tab, which has no known width; expected spaces".to_owned(),
                 stray => format!(

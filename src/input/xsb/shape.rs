@@ -1,7 +1,7 @@
 //! Telling the rows of a board from the text around it. Text holds `#` too, and rows hold stray
 //! characters.
 
-use super::{is_run_length_sign, tidied, tile_of};
+use super::{NO_TILE, all_flags, is_run_length_sign, tidied, tile_of};
 use crate::grid::{MAX_SIDE, tile};
 
 /// A board has a sound row within this many lines. Without the limit, a long run of near misses
@@ -48,7 +48,8 @@ pub(super) fn shape(line: &[u8]) -> Shape {
 
 #[inline]
 fn is_plain_row(line: &[u8]) -> bool {
-    line.iter().all(|&glyph| tile_of(glyph).is_some()) && line.contains(&b'#')
+    let flags = all_flags(line);
+    flags != NO_TILE && flags & tile::WALL != 0
 }
 
 fn shape_of_another_line(line: &[u8]) -> Shape {
@@ -150,6 +151,15 @@ pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool)
     let mut has_lone_box_on_goal = false;
     let mut is_clean = true;
     for line in lines.map(tidied) {
+        // Most boards begin with a few rows like this, and are settled by the first piece.
+        if is_plain_row(&line) && !line.contains(&b'*') {
+            seen |= all_flags(&line);
+            rows += 1;
+            if rows > 1 && seen != tile::WALL {
+                return true;
+            }
+            continue;
+        }
         let shape = shape(&line);
         let flags = |counts_stars: bool, counts_letters: bool| {
             let is_counted = |&&glyph: &&u8| {

@@ -17,6 +17,8 @@ mod item {
     pub const SKIPPED: u8 = 3;
     pub const UNREADABLE: u8 = 4;
     pub const WARNING: u8 = 5;
+    /// Of the file that has just begun.
+    pub const NOTICE: u8 = 6;
 }
 
 /// Encodes items into chunks, which wait in `frames` for the listing's writer.
@@ -51,11 +53,16 @@ impl ChunkWriter {
     }
 
     /// Starts a file that has levels, even if none of them falls to this shard.
-    pub fn file(&mut self, name: &str) {
+    pub fn file(&mut self, name: &str, notice: &str) {
         self.seal_if_full();
         name.clone_into(&mut self.file);
         self.is_file_named = true;
         self.item(item::FILE, |body| body.extend_from_slice(name.as_bytes()));
+        if !notice.is_empty() {
+            self.item(item::NOTICE, |body| {
+                body.extend_from_slice(notice.as_bytes())
+            });
+        }
     }
 
     #[inline]
@@ -117,6 +124,8 @@ pub(crate) struct ChunkFile {
     pub name: String,
     /// Whether the file begins in this chunk.
     pub is_new: bool,
+    /// What stands at the top of the file, if it begins here.
+    pub notice: String,
     /// Its levels, as positions in the chunk.
     pub levels: std::ops::Range<usize>,
 }
@@ -152,9 +161,11 @@ impl Chunk {
                     files.push(ChunkFile {
                         name,
                         is_new: kind == item::FILE,
+                        notice: String::new(),
                         levels: levels.len()..levels.len(),
                     });
                 }
+                item::NOTICE => files.last_mut()?.notice = String::from_utf8(body.to_vec()).ok()?,
                 item::WARNING => warnings.push(serde_json::from_slice(body).ok()?),
                 _ => {
                     let mut texts = Decoder(body);

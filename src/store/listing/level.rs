@@ -36,9 +36,13 @@ pub(crate) struct Listed<'a> {
     pub fault: Option<(Reason, &'a str)>,
     /// The letters of the best solution that came with the level.
     pub stored: Option<&'a [u8]>,
+    /// The text that came with it. Empty in format 1.
+    pub notes: &'a str,
     /// The game, the border, the size, and two tiles a byte.
     exact_board: &'a [u8],
     pub(super) encoded: &'a [u8],
+    /// How much of that format 1 has too.
+    without_notes: usize,
 }
 
 impl<'a> Listed<'a> {
@@ -76,6 +80,9 @@ impl<'a> Listed<'a> {
             into.bytes(entry.describe(fault).as_bytes());
         }
         into.bytes(stored.map_or(&[], |solution| &solution.letters));
+        if !entry.notes.is_empty() {
+            into.bytes(entry.notes.as_bytes());
+        }
     }
 
     #[inline]
@@ -97,7 +104,8 @@ impl<'a> Listed<'a> {
             None => None,
         };
         let stored = Some(from.bytes()?).filter(|letters| !letters.is_empty());
-        // Attachments may follow. No kind of them is read yet.
+        let without_notes = encoded.len() - from.0.len();
+        let notes = if from.0.is_empty() { "" } else { from.text()? };
         Some(Self {
             file,
             number,
@@ -111,6 +119,8 @@ impl<'a> Listed<'a> {
             boxes,
             fault,
             stored,
+            notes,
+            without_notes,
             exact_board,
             encoded,
         })
@@ -160,7 +170,7 @@ impl<'a> Listed<'a> {
     /// and go.
     pub fn board_hash(&self) -> u64 {
         xxh3_64(if self.fault.is_some() {
-            self.encoded
+            &self.encoded[..self.without_notes]
         } else {
             self.exact_board
         })

@@ -1,0 +1,76 @@
+//! SOK files.
+//!
+//! By SOK's rules the last line of text before a board is its title, if a blank line or a board comes
+//! before that line. So a title stands there if it safely can, and as a key in any case. Before a board
+//! without such a line, no note may stand alone.
+
+use std::io::{self, Write};
+
+use super::notes::{self, is_plainly_text};
+use super::pack_level::PackLevel;
+use crate::input::is_ordering_rule;
+
+/// A second line for a note that would otherwise stand alone.
+const END_OF_NOTES: &str = "(end of notes)";
+
+#[derive(Default)]
+pub(super) struct Sok {
+    /// Whether the text so far ends in a line that could pass for a title.
+    ends_in_a_lone_line: bool,
+    has_text: bool,
+}
+
+impl Sok {
+    pub fn begin(&mut self, notice: &str, out: &mut dyn Write) -> io::Result<()> {
+        let lines: Vec<_> = notes::at_the_top(notice).collect();
+        self.has_text = !lines.is_empty();
+        self.write_notes(&lines, out)
+    }
+
+    /// `notice` is the level's, if that is not at the top.
+    pub fn level(
+        &mut self,
+        level: &PackLevel,
+        notice: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let has_a_title_line = is_fit_for_a_title_line(&level.title);
+        if self.ends_in_a_lone_line && !has_a_title_line {
+            writeln!(out, "{END_OF_NOTES}")?;
+        }
+        if std::mem::replace(&mut self.has_text, true) {
+            writeln!(out)?;
+        }
+        if has_a_title_line {
+            writeln!(out, "{}\n", level.title)?;
+        }
+        write!(out, "{}", level.board)?;
+        let keys = [("Title", &level.title), ("Author", &level.author)];
+        let keys = keys.into_iter().filter(|(_, value)| !value.is_empty());
+        let keys = keys.map(|(key, value)| format!("{key}: {value}"));
+        let mut lines: Vec<_> = keys.chain(notes::among_notes(notice)).collect();
+        lines.extend_from_slice(&level.notes);
+        self.write_notes(&lines, out)
+    }
+
+    fn write_notes(&mut self, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
+        let is_comment = |line: &&String| line.trim_start().starts_with("::");
+        let text = lines.iter().rev().filter(|line| !is_comment(line));
+        let mut text = text.skip_while(|line| line.trim().is_empty());
+        self.ends_in_a_lone_line =
+            text.next().is_some() && text.next().is_none_or(|line| line.trim().is_empty());
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+    }
+
+    pub fn end(&self, out: &mut dyn Write) -> io::Result<()> {
+        // So that files can be joined.
+        if self.has_text { writeln!(out) } else { Ok(()) }
+    }
+}
+
+fn is_fit_for_a_title_line(title: &str) -> bool {
+    let is_a_number = !title.is_empty() && title.bytes().all(|sign| sign.is_ascii_digit());
+    let is_words = title.starts_with(char::is_alphabetic) && is_plainly_text(title);
+    let is_a_rule = is_ordering_rule(title);
+    is_a_number || is_words && !is_a_rule && !title.contains([':', '[', '\\'])
+}

@@ -1,0 +1,71 @@
+//! The text between two boards as it was written, so that an export loses none of it.
+
+use super::notes::{key_and_value, uncommented};
+
+#[derive(Default)]
+pub(super) struct Written {
+    /// Since the last board, with a line end after each line.
+    text: String,
+    /// What stood above that board and belongs to it.
+    preamble: String,
+}
+
+impl Written {
+    #[inline]
+    pub fn add_line(&mut self, line: &str) {
+        self.text += line.trim_end();
+        self.text.push('\n');
+    }
+
+    /// Moves the text to `notes`, but for what belongs to the next board: the paragraph in which it has
+    /// its `name`. At the top of a file, the notice may share that paragraph.
+    #[inline]
+    pub fn share_out(&mut self, name: Option<&str>, is_at_the_top: bool, notes: &mut String) {
+        let start_of_name = |name| {
+            let mut lines = self.text.split_terminator('\n').rev();
+            let line = lines.find(|line| says_only(line, "title", name))?;
+            let start = line.as_ptr().addr() - self.text.as_ptr().addr();
+            let paragraph = self.text[..start].rfind("\n\n").map(|blank| blank + 2);
+            let paragraph = paragraph.or(self.text.starts_with('\n').then_some(1));
+            Some(paragraph.filter(|_| !is_at_the_top).unwrap_or(start))
+        };
+        let split = name.and_then(start_of_name).unwrap_or(self.text.len());
+        notes.clear();
+        *notes += self.preamble.trim();
+        if !notes.is_empty() {
+            notes.push('\n');
+        }
+        *notes += &self.text[..split];
+        self.preamble.clear();
+        self.preamble += &self.text[split..];
+        self.text.clear();
+    }
+
+    pub fn forget_preamble(&mut self) {
+        self.preamble.clear();
+    }
+}
+
+/// Whether a line is this value and no more, with or without its key.
+fn says_only(line: &str, key: &str, value: &str) -> bool {
+    let text = uncommented(line.trim()).unwrap_or(line.trim());
+    text == value || key_and_value(text) == Some((key, value))
+}
+
+/// Takes out the lines that a level's title and author came from, and blank lines at the end.
+#[inline]
+pub(super) fn drop_names(notes: &mut String, title: &str, author: &str) {
+    for (key, value) in [("title", title), ("author", author)] {
+        let mut start = 0;
+        while !value.is_empty()
+            && let Some(length) = notes[start..].find('\n')
+        {
+            if says_only(&notes[start..start + length], key, value) {
+                notes.replace_range(start..=start + length, "");
+            } else {
+                start += length + 1;
+            }
+        }
+    }
+    notes.truncate(notes.trim_end().len());
+}

@@ -1,0 +1,250 @@
+//! What pack authors need: causes and repairs, originality, annotations, and packs that lose nothing.
+
+use serde_json::json;
+
+use crate::support::{ROOM, Sandbox, column, json_lines};
+
+#[test]
+fn an_unsolvable_level_has_its_boxes_marked_and_its_repairs() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.xsb",
+        "########\n#  #####\n#@$$ ..#\n# #    #\n#      #\n########\n",
+    );
+    let finding = json_lines(&sandbox.run("check a.xsb --format json", 1).out).remove(0);
+    assert_eq!(finding["cells"], json!([[3, 3], [3, 4]]));
+    assert_eq!(
+        [&finding["cells_cut_short"], &finding["repairs_cut_short"]],
+        [false; 2]
+    );
+    let repairs = finding["repairs"].as_array().unwrap();
+    assert!(
+        repairs.contains(&json!({"remove_wall": [4, 3]})),
+        "{finding}"
+    );
+    let text = sandbox.run("check a.xsb", 1).out;
+    assert!(text.contains("3 | #@$$ ..#\n  |   ^^ at fault\n"), "{text}");
+}
+
+#[test]
+fn levels_to_check_against_are_only_fingerprinted() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "old/a.xsb",
+        "## ##\n#@$.#\n#####\n\n######\n#. $@#\n######\n",
+    );
+    sandbox.write("old/mine.xsb", format!("#####\n#@$.#\n#####\n\n{ROOM}"));
+    sandbox.write("mine.txt", "PX_O\n");
+    for (arguments, level) in [
+        ("old/mine.xsb --against old", 2),
+        ("mine.txt --legend ragen --against old", 1),
+    ] {
+        let found = json_lines(
+            &sandbox
+                .run(&format!("check {arguments} --format json"), 0)
+                .out,
+        );
+        assert_eq!(
+            column(&found, "message"),
+            ["the same puzzle as old/a.xsb:2"]
+        );
+        assert_eq!(found[0]["level"], level);
+    }
+    sandbox.write("empty/notes", "nothing");
+    for path in ["empty", "nowhere"] {
+        assert!(
+            sandbox
+                .run(&format!("check old/mine.xsb --against {path}"), 2)
+                .err
+                .contains(path)
+        );
+    }
+}
+
+#[test]
+fn annotations_are_escaped_and_junit_names_differ() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a,b.xsb",
+        format!("; 100%: \x1b\n{ROOM}\nSolution\nL\n\nSolution\nU\n"),
+    );
+    let out = sandbox.run("check a,b.xsb --format github", 1).out;
+    let start =
+        "::error file=a%2Cb.xsb,line=3,title=bad-solution (level 1%3A 100%25%3A \\u{1b})::the";
+    assert!(
+        out.lines().count() == 2 && out.starts_with(start) && out.contains("%0Ahelp"),
+        "{out}"
+    );
+    let xml = sandbox.run("check a,b.xsb --format junit", 1).out;
+    assert!(
+        xml.contains("bad-solution\"") && xml.contains("bad-solution (2)\""),
+        "{xml}"
+    );
+}
+
+const ATTIC: &str = "Title: Attic\nCopyright: free to share\n\nFirst\n\n\
+    ######\n#@$ .#\n#    #\n######\nAuthor: One\nComment:\nmind the <gap> & go\nComment-End:\n\n\
+    The scenic way\nduRR\n\nSaveGame\nd\n\n; Second\n; a remark\n#####\n#@$.#\n#####\nSolution: R\n";
+
+#[test]
+fn a_pack_keeps_its_text_through_shards_and_both_formats() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/attic.sok", ATTIC);
+    for shard in [1, 2] {
+        sandbox.run(&format!("solve in --shard {shard}/2 --out s{shard}"), 0);
+    }
+    sandbox.run("report s1 s2 --out out", 0);
+    let mut text = String::new();
+    for format in ["slc", "sok", "slc", "sok"] {
+        text = sandbox
+            .run(&format!("export out --format {format} --solutions"), 0)
+            .out;
+        sandbox.write("back", &text);
+        sandbox.run("check back --deny warnings", 0);
+        assert_eq!(
+            column(&sandbox.solve("back", 0), "title"),
+            ["First", "a remark"]
+        );
+    }
+    for kept in [
+        "Collection: Attic",
+        "free to share",
+        "<gap> & go",
+        "The scenic way\nduRR",
+        "SaveGame\nd",
+        "Second",
+        "Solution: R",
+        "Author: One",
+        "Solution 2/2\nRR",
+    ] {
+        assert_eq!(text.matches(kept).count(), 1, "{kept} in\n{text}");
+    }
+    assert!(!text.contains("Solution 1/1"), "{text}");
+}
+
+#[test]
+fn levels_of_several_packs_keep_their_own_notices() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/attic.sok", ATTIC);
+    let header = "<SokobanLevels><Title>Barn</Title><Description>Ask first.</Description>";
+    let level = "<Level><L>#######</L><L>#@$  .#</L><L>#######</L></Level>";
+    sandbox.write("in/barn.slc", format!("{header}{level}</SokobanLevels>"));
+    sandbox.solve("in", 0);
+    let mixed = sandbox
+        .run("export out --format sok --sort optimal --reverse", 0)
+        .out;
+    assert!(
+        mixed.starts_with("#######\n#@$  .#\n#######\nCollection: Barn\nAsk first.\n"),
+        "{mixed}"
+    );
+    assert_eq!(
+        mixed
+            .matches("Collection: Attic\nCopyright: free to share\n")
+            .count(),
+        2
+    );
+    let single = sandbox
+        .run("export out --format sok --sort optimal --top 2", 0)
+        .out;
+    assert!(
+        single.starts_with("Collection: Attic\n") && !single.contains("Barn"),
+        "{single}"
+    );
+}
+
+/// The format's own rules: a key after the board, or else the last line before it if that stands alone.
+fn titles_by_the_rules_of_sok(text: &str) -> Vec<String> {
+    let mut gaps: Vec<Vec<&str>> = text
+        .split(ROOM)
+        .map(|gap| gap.trim_end().lines().collect())
+        .collect();
+    let mut title_lines = Vec::new();
+    for gap in gaps.split_last_mut().unwrap().1 {
+        let stands_alone = matches!(gap[..], [_] | [.., "", _]);
+        title_lines.push(gap.pop_if(|_| stands_alone));
+    }
+    let title = |(line, notes): (Option<&str>, &Vec<&str>)| {
+        let key = notes.iter().find_map(|note| note.strip_prefix("Title: "));
+        assert!(
+            line.is_none() || line == key,
+            "{line:?} and {key:?} in\n{text}"
+        );
+        key.unwrap_or_default().to_owned()
+    };
+    title_lines.into_iter().zip(&gaps[1..]).map(title).collect()
+}
+
+#[test]
+fn any_title_reads_back() {
+    let titles = [
+        "Plain",
+        "",
+        "#####",
+        "",
+        "Dull",
+        "rrUU",
+        "; x",
+        ":: y",
+        "Author: z",
+        "Comment:",
+        "12",
+        "1 2 3",
+        "",
+        "5#|#@$.#|5#",
+        "my solution",
+        "Rudder",
+        "<a & \"b\">",
+        "Solution: RR",
+        "boxorder 1",
+        "é\tü",
+        "",
+    ];
+    let sandbox = Sandbox::new();
+    let record = |title| format!("{}\n", json!({"id": title, "board": ROOM}));
+    sandbox.write("a.jsonl", titles.map(record).concat());
+    sandbox.run("solve a.jsonl --field board --id-field id --out run", 0);
+    for format in ["sok", "slc", "sok --solutions"] {
+        let text = sandbox.run(&format!("export run --format {format}"), 0).out;
+        sandbox.write("back", &text);
+        assert_eq!(column(&sandbox.solve("back", 0), "title"), titles, "{text}");
+        sandbox.run(
+            "check back --deny warnings,ignored-rule --allow duplicate",
+            0,
+        );
+        if format != "slc" {
+            assert_eq!(titles_by_the_rules_of_sok(&text), titles);
+        }
+    }
+}
+
+/// A change to these scores needs a new `DIFFICULTY_VERSION`, and then new figures here.
+#[test]
+fn the_sample_corpus_keeps_its_scores() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("corpus", "corpus");
+    let records = sandbox.solve("corpus --node-limit 100000", 0);
+    let tenths = records.iter().filter(|record| record["status"] == "solved");
+    let tenths =
+        tenths.filter_map(|record| Some((record["difficulty"].as_f64()? * 10.0).round() as u64));
+    let (count, digest) = tenths.fold((0, 0), |(count, digest), score| {
+        (count + 1, (digest * 1009 + score) % 1_000_000_007)
+    });
+    let version = sandbox.summary("out")["difficulty_version"].clone();
+    assert_eq!((version, count, digest), (json!(2), 0, 0));
+}
+
+#[test]
+fn generate_keeps_to_a_range_of_difficulty() {
+    let sandbox = Sandbox::new();
+    for game in ["curling", "push --boxes 3"] {
+        sandbox.generate(
+            "a.txt",
+            &format!("{game} --count 5 --seed 1 --difficulty 30..45"),
+        );
+        let records = sandbox.solve("a.txt", 0);
+        let is_within = |record: &serde_json::Value| {
+            (30.0..=45.0).contains(&record["difficulty"].as_f64().unwrap())
+        };
+        assert!(records.len() == 5 && records.iter().all(is_within));
+    }
+}
