@@ -50,8 +50,10 @@ impl Splitter {
 
 /// The cells of one line, without the spaces around them.
 fn names(line: &[u8], delimiter: u8) -> Vec<String> {
-    if !line.contains(&delimiter) && !line.contains(&b'"') {
-        return vec![decode(line).trim().to_owned()];
+    // Every file's first lines come here, and a parser takes long to set up.
+    if !line.contains(&b'"') {
+        let cells = line.split(|&byte| byte == delimiter);
+        return cells.map(|cell| decode(cell).trim().to_owned()).collect();
     }
     let cells = Splitter::new(delimiter).cells(line);
     cells.iter().map(|cell| cell.trim().to_owned()).collect()

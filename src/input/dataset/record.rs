@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use crate::input::lines::Lines;
 use crate::input::row_number::Numbered;
 use crate::input::sink::EntrySink;
-use crate::input::xsb::numbered;
-use crate::input::xsb::{Rows, tidied};
+use crate::input::xsb::{Rows, numbered};
 use crate::input::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
 use crate::model::{Fault, Reason};
 
@@ -49,7 +48,10 @@ impl Records {
             return self.read_board(&text, line_of, options);
         }
         let mut rows = Vec::with_capacity(32);
-        rows.extend(text.split('\n'));
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        rows.extend(ends.scan(0, |start, end| {
+            Some(&text[std::mem::replace(start, end + 1)..end])
+        }));
         let is_filled = |row: &&str| !row.trim().is_empty();
         rows.truncate(rows.iter().rposition(is_filled).map_or(0, |last| last + 1));
         let first = rows.iter().position(is_filled).unwrap_or(0);
@@ -88,7 +90,7 @@ impl Records {
         }
         for (index, row) in rows.iter().enumerate() {
             self.rows
-                .add_line(&tidied(row.as_bytes()), line_of(index), &mut self.entry);
+                .add_line(row.as_bytes(), line_of(index), &mut self.entry);
         }
         self.rows.finish(&mut self.entry);
     }

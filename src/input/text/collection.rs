@@ -92,7 +92,7 @@ impl Collection {
     }
 
     pub fn add_decoration(&mut self) {
-        self.gap.text("");
+        self.gap.text("", false);
     }
 
     pub fn add_text(&mut self, line: &str, number: u64) {
@@ -109,7 +109,8 @@ impl Collection {
         if is_ordering_rule(text) && self.has_level() {
             self.entry.ignored_rule.get_or_insert(number);
         }
-        match (key_and_value(text), comment) {
+        let keyed = key_and_value(text);
+        match (keyed, comment) {
             (Some((key, value)), None) => {
                 let paragraph = self.paragraph.get_or_insert_with(|| Paragraph {
                     touches_the_board_before: !self.gap.has_blank,
@@ -125,7 +126,7 @@ impl Collection {
         }
         match comment {
             Some(comment) => self.gap.comment(comment),
-            None => self.gap.text(line),
+            None => self.gap.text(line, keyed.is_some()),
         }
     }
 
@@ -168,10 +169,10 @@ impl Collection {
         if self.after == After::Beginning {
             return None;
         }
-        let is_announced = announces_a_solution(&self.gap.last_line);
         let has_no_board = self.entry.line == 0;
-        let moves = Moves::on(lines.get(0)?, is_announced || has_no_board)?;
-        if is_announced || has_no_board || !moves.is_short() {
+        let are_expected = || has_no_board || announces_a_solution(&self.gap.last_line);
+        let moves = Moves::on(lines.get(0)?, are_expected)?;
+        if !moves.is_short() || are_expected() {
             return Some(moves);
         }
         let is_filled = |index: &usize| {

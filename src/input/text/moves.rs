@@ -15,7 +15,7 @@ pub(super) struct Moves {
 
 impl Moves {
     /// `is_announced` says that the line above speaks of a solution.
-    pub fn on(line: &[u8], is_announced: bool) -> Option<Self> {
+    pub fn on(line: &[u8], is_announced: impl Fn() -> bool) -> Option<Self> {
         if is_move_line(line, is_announced) {
             return Some(Self {
                 label: None,
@@ -28,7 +28,7 @@ impl Moves {
         }
         let moves = decode(&moves[1..]);
         let moves = moves.trim_end().trim_end_matches(';');
-        is_move_line(moves.as_bytes(), true).then(|| Self {
+        is_move_line(moves.as_bytes(), || true).then(|| Self {
             label: Some(decode(label).into_owned()),
             text: moves.into(),
         })
@@ -45,7 +45,7 @@ impl Moves {
     /// How many lines the block here takes up.
     pub fn length(lines: &mut Lines) -> usize {
         let goes_on = |line: &[u8]| {
-            is_move_line(line, !is_like_a_word(line.trim_ascii())) || line.trim_ascii() == b")"
+            is_move_line(line, || !is_like_a_word(line.trim_ascii())) || line.trim_ascii() == b")"
         };
         1 + (1..)
             .take_while(|&index| lines.get(index).is_some_and(goes_on))
@@ -81,7 +81,7 @@ fn is_like_a_word(text: &[u8]) -> bool {
 /// Whether a line could be part of a block of moves, reverse play and several players included.
 ///
 /// One stray letter does not make it text, if it is long or moves are `expected`.
-fn is_move_line(line: &[u8], is_expected: bool) -> bool {
+fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     let line = line.trim_ascii();
     // Bytes that continue a UTF-8 character do not count.
     let is_known = |byte: &u8| {
@@ -94,7 +94,7 @@ fn is_move_line(line: &[u8], is_expected: bool) -> bool {
     let moves = || line.iter().filter(|byte| is_move(byte)).count();
     match strays {
         0 => moves() > 0,
-        1 if is_expected => moves() > 1 && !line.eq_ignore_ascii_case(b"null"),
+        1 if is_expected() => moves() > 1 && !line.eq_ignore_ascii_case(b"null"),
         1 => moves() > SHORT_WORD,
         _ => false,
     }

@@ -45,11 +45,11 @@ pub(crate) fn uncommented(line: &str) -> Option<&str> {
 
 /// A known key in lower case, and its value.
 pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
-    let (key, value) = text.split_once(':')?;
-    let key = key.trim();
-    KEYS.iter()
-        .find(|known| known.eq_ignore_ascii_case(key))
-        .map(|&key| (key, value.trim()))
+    let colon = text.bytes().position(|sign| sign == b':')?;
+    Some((
+        known_key(&text.as_bytes()[..colon])?,
+        text[colon + 1..].trim(),
+    ))
 }
 
 /// Whether a line ties boxes to goals, as in Sokoban+. The colon may be missing.
@@ -77,12 +77,24 @@ fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
     Some(key_and_value(text).map(|(key, _)| key))
 }
 
-pub(super) fn has_a_key(line: &[u8]) -> bool {
-    let key = memchr::memchr(b':', line).map(|colon| line[..colon].trim_ascii());
-    key.is_some_and(|key| {
-        KEYS.iter()
-            .any(|known| known.as_bytes().eq_ignore_ascii_case(key))
-    })
+/// Whether a line can begin nothing: `; 12`, or a key but those that moves or a block may follow.
+#[inline]
+pub(super) fn is_plain_note(line: &[u8]) -> bool {
+    match line {
+        [b';', name @ ..] => name.trim_ascii().iter().all(u8::is_ascii_digit),
+        [first, ..] if first.is_ascii_alphabetic() => {
+            let key = memchr::memchr(b':', line).and_then(|colon| known_key(&line[..colon]));
+            key.is_some_and(|key| key != "solution" && !opens_a_comment(line))
+        }
+        _ => false,
+    }
+}
+
+fn known_key(key: &[u8]) -> Option<&'static str> {
+    let key = key.trim_ascii();
+    KEYS.iter()
+        .copied()
+        .find(|known| known.as_bytes().eq_ignore_ascii_case(key))
 }
 
 pub(super) fn opens_a_comment(line: &[u8]) -> bool {
@@ -224,15 +236,16 @@ impl Gap {
         text.clone_into(&mut self.last_line);
     }
 
-    pub fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str, has_a_key: bool) {
         let is_placed = self.after_blank || self.lines == 0;
-        let is_name = key_and_value(text).is_none()
+        let is_name = is_placed
+            && !has_a_key
             && text.contains(char::is_alphanumeric)
             && !["<#", "```"].iter().any(|start| text.starts_with(start))
             && !text.ends_with('[')
             && !is_ordering_rule(text);
         self.count_line(text);
-        self.title_line = (is_placed && is_name).then(|| text.to_owned());
+        self.title_line = is_name.then(|| text.to_owned());
     }
 
     /// `text` is without its `;`.

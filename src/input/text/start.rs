@@ -46,6 +46,8 @@ impl Context<'_> {
         let is_in_a_list = self.list.kind.is_some();
         if line.trim_ascii().is_empty() || first_sign.is_none() && is_in_a_list {
             return Some(Start::Blank);
+        } else if notes::is_plain_note(line) {
+            return Some(Start::Text);
         }
         let mut start = None;
         if let Some(legend) = &self.options.legend {
@@ -121,11 +123,8 @@ impl Context<'_> {
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
             return Start::Moves(moves);
         }
-        let line = lines.get(0).unwrap_or_default();
-        if notes::opens_a_comment(line) {
+        if lines.get(0).is_some_and(notes::opens_a_comment) {
             return notes::comment_length(lines, is_a_level).map_or(Start::Text, Start::Comment);
-        } else if notes::has_a_key(line) {
-            return Start::Text;
         }
         self.unread_board(lines).unwrap_or(Start::Text)
     }

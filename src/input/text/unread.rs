@@ -39,6 +39,8 @@ impl Search {
             return None;
         } else if holds_a_board(lines.get(0)?) {
             return Some(1);
+        } else if lines.get(1)?.is_empty() {
+            return None;
         }
         let mut rows = vec![Sketch::of_line(lines.get(0)?)?];
         let next = |lines: &mut Lines, index| {
@@ -59,8 +61,7 @@ impl Search {
 
 impl Sketch {
     fn of_line(line: &[u8]) -> Option<Self> {
-        let is_comment = line.starts_with(b"::") || is_name_in_a_comment(line);
-        if line.len() > MAX_LINE_BYTES || is_comment {
+        if line.len() > MAX_LINE_BYTES || line.starts_with(b"::") {
             return None;
         }
         let is_no_cell = |numbered: &Numbered| {
@@ -133,12 +134,6 @@ fn is_sign(sign: char) -> bool {
         '"' | '\'' | '`' | ',' | ';' | '|' | '>' | '[' | ']' | '(' | ')' | '{' | '}'
     );
     !is_wrapper && !sign.is_whitespace()
-}
-
-/// As in `; 12`.
-fn is_name_in_a_comment(line: &[u8]) -> bool {
-    let name = line.strip_prefix(b";");
-    name.is_some_and(|name| name.trim_ascii().iter().all(u8::is_ascii_digit))
 }
 
 /// Letters with a vowel, few of them alike, in the case of a word.

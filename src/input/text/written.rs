@@ -25,7 +25,10 @@ impl Written {
             let mut lines = self.text.split_terminator('\n').rev();
             let line = lines.find(|line| says_only(line, "title", name))?;
             let start = line.as_ptr().addr() - self.text.as_ptr().addr();
-            let paragraph = self.text[..start].rfind("\n\n").map(|blank| blank + 2);
+            let mut pairs = self.text.as_bytes()[..start].windows(2);
+            let paragraph = pairs
+                .rposition(|pair| pair == b"\n\n")
+                .map(|blank| blank + 2);
             let paragraph = paragraph.or(self.text.starts_with('\n').then_some(1));
             Some(paragraph.filter(|_| !is_at_the_top).unwrap_or(start))
         };
@@ -48,6 +51,9 @@ impl Written {
 
 /// Whether a line is this value and no more, with or without its key.
 fn says_only(line: &str, key: &str, value: &str) -> bool {
+    if !line.ends_with(value) {
+        return false;
+    }
     let text = uncommented(line.trim()).unwrap_or(line.trim());
     text == value || key_and_value(text) == Some((key, value))
 }
@@ -58,7 +64,7 @@ pub(super) fn drop_names(notes: &mut String, title: &str, author: &str) {
     for (key, value) in [("title", title), ("author", author)] {
         let mut start = 0;
         while !value.is_empty()
-            && let Some(length) = notes[start..].find('\n')
+            && let Some(length) = memchr::memchr(b'\n', &notes.as_bytes()[start..])
         {
             if says_only(&notes[start..start + length], key, value) {
                 notes.replace_range(start..=start + length, "");

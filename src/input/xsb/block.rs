@@ -1,8 +1,8 @@
 //! The lines that one board takes up in a text.
 
+use super::Rows;
 use super::numbered::{self, is_numbering, is_ruler, shape_of_numbered};
 use super::shape::{board_length, is_level, shape};
-use super::{Rows, tidied};
 use crate::grid::MAX_SIDE;
 use crate::input::entry::{Entry, Notation};
 use crate::input::lines::Lines;
@@ -21,14 +21,14 @@ impl Block {
     /// The block that begins this far ahead, with its ruler if it has one.
     #[inline]
     pub fn at(lines: &mut Lines, start: usize) -> Option<Self> {
-        if Numbered::of(lines.get(start)?).is_some() || is_ruler(lines.get(start)?) {
+        if Numbered::of(lines.get(start)?).is_some() {
             let is_a_ruler = |index: &usize| lines.get(*index).is_some_and(is_ruler);
             let rulers = (start..start + 2).take_while(is_a_ruler).count();
             if let Some(block) = Self::numbered_at(lines, start + rulers) {
                 return Some(block);
             }
         }
-        let length = board_length(|row| Some(shape(&tidied(lines.get(start + row)?))))?;
+        let length = board_length(|row| lines.get(start + row).map(shape))?;
         Some(Self {
             start,
             end: start + length,
@@ -78,7 +78,7 @@ impl Block {
         }
         loop {
             for (line, row) in (lines.number(self.start)..).zip(lines.seen(self.start..self.end)) {
-                rows.add_line(&tidied(row), line, entry);
+                rows.add_line(row, line, entry);
             }
             lines.advance(self.end);
             // Only a board that is too high to be looked over at once goes on here.

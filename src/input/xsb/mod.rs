@@ -86,8 +86,24 @@ impl Rows {
         self.ends.len()
     }
 
-    /// Adds a [`tidied`] line that may use run-lengths and hold several rows.
+    /// Adds a line that may use run-lengths and hold several rows.
+    #[inline]
     pub fn add_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
+        if has_only_tiles(text) && text.len() <= MAX_SIDE && self.len() < MAX_SIDE {
+            self.keep(text.trim_ascii_end(), line, entry);
+        } else {
+            self.add_another_line(&tidied(text), line, entry);
+        }
+    }
+
+    #[inline]
+    fn keep(&mut self, row: &[u8], line: u64, entry: &mut Entry) {
+        self.glyphs.extend_from_slice(row);
+        self.ends.push(self.glyphs.len());
+        entry.row_lines.push(line);
+    }
+
+    fn add_another_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
         let is_known = |&glyph: &u8| tile_of(glyph).is_some() || is_run_length_sign(glyph);
         if has_only_tiles(text) || !text.iter().all(is_known) {
             return self.add_row(text, line, entry);
@@ -139,9 +155,7 @@ impl Rows {
                 column,
             }));
         }
-        self.glyphs.extend_from_slice(text);
-        self.ends.push(self.glyphs.len());
-        entry.row_lines.push(line);
+        self.keep(text, line, entry);
     }
 
     pub fn fail(&mut self, fault: Box<Fault>) {

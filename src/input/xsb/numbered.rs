@@ -1,7 +1,7 @@
 //! Rows that begin with their number, which must not be taken for a run-length.
 
+use super::Rows;
 use super::shape::{Shape, shape};
-use super::{Rows, tidied};
 use crate::grid::tile;
 use crate::input::entry::{Entry, Notation};
 use crate::input::row_number::Numbered;
@@ -33,19 +33,22 @@ pub(in crate::input) fn is_numbering(rows: &[Numbered]) -> bool {
 
 /// Whether a line numbers the columns, or has the tens of such numbers.
 pub(in crate::input) fn is_ruler(line: &[u8]) -> bool {
+    if !line
+        .iter()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t'))
+    {
+        return false;
+    }
     let digits = line.iter().filter(|byte| !byte.is_ascii_whitespace());
     let digits: Vec<u8> = digits.copied().take(9).collect();
     let counts_up = |[left, right]: &[u8; 2]| right.wrapping_sub(*left) == 1;
     let is_units = digits.len() > 3 && digits[0] <= b'1' && digits.array_windows().all(counts_up);
     let is_tens = line.starts_with(b"        ") && digits.first() == Some(&b'1');
-    (is_units || is_tens)
-        && line
-            .iter()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t'))
+    is_units || is_tens
 }
 
 pub(in crate::input) fn shape_of_numbered(line: &[u8]) -> Shape {
-    Numbered::of(line).map_or(Shape::Text, |numbered| shape(&tidied(numbered.row)))
+    Numbered::of(line).map_or(Shape::Text, |numbered| shape(numbered.row))
 }
 
 /// Makes a board of numbered rows. `line_of` gives each row's line.
@@ -94,8 +97,7 @@ fn build(
     let margin = indents.min().unwrap_or(0);
     let mut board = Rows::default();
     for (index, row) in rows.iter().enumerate() {
-        let text = tidied(&row.row[margin + padding(row)..]);
-        board.add_line(&text, line_of(index), entry);
+        board.add_line(&row.row[margin + padding(row)..], line_of(index), entry);
     }
     board.finish(entry);
 }

@@ -42,7 +42,7 @@ pub(super) fn shape(line: &[u8]) -> Shape {
     if is_plain_row(line) {
         Shape::Row
     } else {
-        shape_of_another_line(line)
+        shape_of_another_line(&tidied(line))
     }
 }
 
@@ -150,17 +150,18 @@ pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool)
     let mut rows = 0;
     let mut has_lone_box_on_goal = false;
     let mut is_clean = true;
-    for line in lines.map(tidied) {
+    for line in lines {
         // Most boards begin with a few rows like this, and are settled by the first piece.
-        if is_plain_row(&line) && !line.contains(&b'*') {
-            seen |= all_flags(&line);
+        if is_plain_row(line) && !line.contains(&b'*') {
+            seen |= all_flags(line);
             rows += 1;
             if rows > 1 && seen != tile::WALL {
                 return true;
             }
             continue;
         }
-        let shape = shape(&line);
+        let shape = shape(line);
+        let line = tidied(line);
         let flags = |counts_stars: bool, counts_letters: bool| {
             let is_counted = |&&glyph: &&u8| {
                 (counts_stars || glyph != b'*') && (counts_letters || !glyph.is_ascii_alphabetic())

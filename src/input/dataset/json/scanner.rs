@@ -159,7 +159,7 @@ impl<R: BufRead> Scanner<R> {
 
     /// The string here, or the word as it is written.
     pub fn scalar(&mut self) -> Result<String> {
-        let mut raw = Vec::new();
+        let mut raw = Vec::with_capacity(256);
         self.raw_scalar(|bytes| raw.extend_from_slice(bytes))?;
         let text = String::from_utf8(raw).unwrap_or_else(|error| decode(error.as_bytes()).into());
         Ok(if text.contains('\\') {
