@@ -114,7 +114,7 @@ def held_out(terms: list[list[float]], failing: list[float], collections: list[s
 
 
 def terms_of_the_score(record: Record) -> list[float]:
-    counts = effort(record), min(max(open_squares(record), 4), 24), min(on_goals(record), 3)
+    counts = effort(record), min(open_squares(record), 24), min(on_goals(record), 3)
     return [1.0, *(math.log2(1 + count) for count in counts)]
 
 

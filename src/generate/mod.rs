@@ -31,7 +31,7 @@ const CANDIDATE_LIMITS: Limits = Limits {
 const PATIENCE: u64 = 20_000_000;
 const WORK_A_CANDIDATE: u64 = 8;
 const FREE_PULL_CELLS: u64 = 1 << 20;
-const PULL_CELLS_A_UNIT: u64 = 30;
+const PULL_CELLS_A_UNIT: u64 = 40;
 const ROUND_CELLS: usize = 4 << 20;
 
 pub(crate) struct Order {
@@ -155,4 +155,34 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
         );
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    /// Pulling at random shuts the player in long before half of the boxes have moved.
+    #[test]
+    fn rooms_that_cannot_be_filled_use_up_the_patience() {
+        let order = Order {
+            shape: Shape {
+                game: Game::Push,
+                width: 100..=100,
+                height: 100..=100,
+                density: 250_000..=250_000,
+                boxes: 800..=800,
+                scatters: false,
+            },
+            count: 1,
+            seed: 1,
+            rules: Rules::default(),
+            optimal: None,
+            difficulty: None,
+            status: None,
+        };
+        let failed = order.candidate(0, &MemoryPool::new(None));
+        let for_its_size = WORK_A_CANDIDATE * 100 * 100;
+        assert!(failed.text.is_none() && failed.work > 3 * for_its_size);
+    }
 }

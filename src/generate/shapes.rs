@@ -159,24 +159,35 @@ fn obstacles((width, height): (usize, usize), density: usize, rng: &mut SeededRn
     }
 }
 
+/// The board has walls all around, so a free cell has four neighbours.
+#[inline]
+fn step(board: &Board, cell: Cell, direction: Direction) -> Cell {
+    cell.offset(direction.offset(board.width))
+}
+
+#[inline]
 fn free_neighbour(board: &Board, cell: Cell, direction: Direction) -> Option<Cell> {
-    board
-        .neighbour(cell, direction)
+    Some(step(board, cell, direction))
         .filter(|&next| board.cells[next] & (tile::WALL | tile::PIECE) == 0)
 }
 
 fn walkable(board: &Board, start: Cell) -> Vec<Cell> {
-    let mut cells = vec![start];
-    let mut is_reached = vec![false; board.cells.len()];
-    is_reached[start] = true;
-    let mut next = 0;
-    while let Some(&cell) = cells.get(next) {
-        let around = Direction::ALL
-            .into_iter()
-            .filter_map(|direction| free_neighbour(board, cell, direction));
-        cells.extend(around.filter(|&beside| !std::mem::replace(&mut is_reached[beside], true)));
+    let is_free = |tile: &u8| tile & (tile::WALL | tile::PIECE) == 0;
+    let mut is_new: Vec<bool> = board.cells.iter().map(is_free).collect();
+    is_new[start] = false;
+    // Without a branch, since the processor cannot guess at random walls.
+    let mut cells = vec![start; board.cells.len()];
+    let (mut next, mut count) = (0, 1);
+    while next < count {
+        let cell = cells[next];
+        for direction in Direction::ALL {
+            let beside = step(board, cell, direction);
+            cells[count] = beside;
+            count += usize::from(std::mem::take(&mut is_new[beside]));
+        }
         next += 1;
     }
+    cells.truncate(count);
     cells
 }
 
@@ -194,23 +205,22 @@ fn play_backwards(
     let mut best = (0, None);
     for _ in 0..(PULLS_A_BOX * goals.len()).min(MAX_PULL_WORK / board.cells.len()) {
         *pulled_over += board.cells.len();
-        let can_pull = |&(stand, way): &(Cell, Direction)| {
-            let has_box = board
-                .neighbour(stand, way.opposite())
-                .is_some_and(|behind| board.cells[behind] & tile::PIECE != 0);
-            has_box && free_neighbour(&board, stand, way).is_some()
-        };
-        let pulls: Vec<_> = walkable(&board, player)
-            .into_iter()
-            .flat_map(|stand| Direction::ALL.map(|way| (stand, way)))
-            .filter(can_pull)
-            .collect();
+        let mut pulls = Vec::new();
+        for stand in walkable(&board, player) {
+            let has_box = |way: &Direction| {
+                board.cells[step(&board, stand, way.opposite())] & tile::PIECE != 0
+            };
+            let ways = Direction::ALL.into_iter().filter(has_box);
+            for way in ways.filter(|&way| free_neighbour(&board, stand, way).is_some()) {
+                pulls.push((stand, way));
+            }
+        }
         let Some(&(stand, way)) = pulls.get(rng.below(pulls.len())) else {
             break;
         };
         let pulled = boxes
             .iter()
-            .position(|&cell| Some(cell) == board.neighbour(stand, way.opposite()))?;
+            .position(|&cell| cell == step(&board, stand, way.opposite()))?;
         player = stand;
         for _ in 0..=rng.below(3) {
             let Some(further) = free_neighbour(&board, player, way) else {

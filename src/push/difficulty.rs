@@ -9,11 +9,11 @@ use crate::search::SearchStats;
 
 /// In tenths of a point, for each doubling of a count.
 const EFFORT_WEIGHT: u64 = 60;
-const OPEN_SQUARES_WEIGHT: u64 = 115;
+const OPEN_SQUARES_WEIGHT: u64 = 100;
 const ON_GOALS_WEIGHT: u64 = 50;
 const LENGTH_WEIGHT: u64 = 40;
-/// Nearly all the players' levels lie within these, so the weights say nothing beyond.
-const OPEN_SQUARES: std::ops::RangeInclusive<u32> = 4..=24;
+/// The players' levels seldom have more, so the weights say nothing beyond.
+const MOST_OPEN_SQUARES: u32 = 24;
 const MOST_ON_GOALS: u32 = 3;
 /// Length only orders the large levels, which all have the greatest effort.
 const PUSHES_A_LENGTH: u32 = 64;
@@ -42,10 +42,8 @@ fn score(room: &Room, pushes: u32, stats: SearchStats) -> Score {
     } else {
         (stats.first_bound, stats.first_bound)
     };
-    let open_squares = room
-        .open_squares
-        .clamp(*OPEN_SQUARES.start(), *OPEN_SQUARES.end());
-    let tightness = log2_hundredths(*OPEN_SQUARES.end()) - log2_hundredths(open_squares);
+    let open_squares = room.open_squares.min(MOST_OPEN_SQUARES);
+    let tightness = log2_hundredths(MOST_OPEN_SQUARES) - log2_hundredths(open_squares);
     let effort = log2_hundredths(stats.effort.max(least_effort));
     // Little room is no obstacle to a level of a push or two.
     let points = EFFORT_WEIGHT * effort

@@ -230,7 +230,7 @@ fn the_sample_corpus_keeps_its_scores() {
         (count + 1, (digest * 1009 + score) % 1_000_000_007)
     });
     let version = sandbox.summary("out")["difficulty_version"].clone();
-    assert_eq!((version, count, digest), (json!(2), 0, 0));
+    assert_eq!((version, count, digest), (json!(2), 1412, 398_621_715));
 }
 
 #[test]
