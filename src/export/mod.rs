@@ -45,6 +45,10 @@ pub(crate) fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Op
 }
 
 impl Request {
+    fn keeps_the_order(&self) -> bool {
+        self.sort.is_none() && !self.reverse
+    }
+
     fn chooses(&self, record: &Record) -> bool {
         (self.statuses.is_empty() || self.statuses.contains(&record.status()))
             && self.game.is_none_or(|game| game == record.level.game)
@@ -62,7 +66,7 @@ impl Request {
 
 /// Gives the number of levels written.
 pub(crate) fn export(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
-    if request.sort.is_none() && !request.reverse {
+    if request.keeps_the_order() {
         in_run_order(run, request, out)
     } else {
         ranked(run, request, out)
@@ -77,32 +81,48 @@ fn misfit(record: &Record, format: Format) -> Option<String> {
     ))
 }
 
+/// Shows each chosen level with the notices that must go with it, and gives their number.
+fn for_each_chosen(
+    run: &Run,
+    request: &Request,
+    visit: &mut dyn FnMut(&Record, &str) -> Result<()>,
+) -> Result<usize> {
+    let most = request.top.filter(|_| request.keeps_the_order());
+    let mut count = 0;
+    // A notice from the middle of this file, unless it is written where it stood.
+    let mut later_notice: Option<(String, String)> = None;
+    Records::new(run)?.for_each(|record, notice| {
+        later_notice.take_if(|(file, _)| file != record.level.file);
+        let is_chosen = most.is_none_or(|most| count < most) && request.chooses(record);
+        if is_chosen {
+            count += 1;
+            match &later_notice {
+                Some((_, later)) => visit(record, format!("{notice}\n\n{later}").trim())?,
+                None => visit(record, notice)?,
+            }
+        }
+        if let Some(later) = notes::notice_of_the_next(record.level.notes) {
+            let stays_in_place = is_chosen && request.keeps_the_order();
+            later_notice = (!stays_in_place).then(|| (record.level.file.into(), later.into()));
+        }
+        Ok(())
+    })?;
+    Ok(count)
+}
+
 /// One pass to see that every level fits and what notices there are, and one to write.
 fn in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
-    let for_each_chosen = |visit: &mut dyn FnMut(&Record, &str) -> Result<()>| {
-        let mut count = 0;
-        Records::new(run)?.for_each(|record, notice| {
-            let is_chosen = request.top.is_none_or(|top| count < top) && request.chooses(record);
-            count += usize::from(is_chosen);
-            if is_chosen {
-                visit(record, notice)
-            } else {
-                Ok(())
-            }
-        })?;
-        anyhow::Ok(count)
-    };
     let mut notices = Notices::default();
-    let mut count = 0;
+    let mut notices_used = 0;
     if request.format != Format::Jsonl {
-        for_each_chosen(&mut |record, notice| {
-            count = count.max(notices.number(notice) + 1);
+        for_each_chosen(run, request, &mut |record, notice| {
+            notices_used = notices_used.max(notices.number(notice) + 1);
             misfit(record, request.format).map_or(Ok(()), |message| bail!(message))
         })?;
     }
-    let mut output = Output::begin(request.format, &notices, 0..count, out)?;
+    let mut output = Output::begin(request.format, &notices, 0..notices_used, out)?;
     let mut text = Vec::new();
-    let written = for_each_chosen(&mut |record, notice| {
+    let written = for_each_chosen(run, request, &mut |record, notice| {
         text.clear();
         render(record, notices.number(notice), request, &mut text);
         output.write(record.level.game, &text)
@@ -112,12 +132,8 @@ fn in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usi
 
 fn ranked(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     let mut ranking = Ranking::new(request)?;
-    Records::new(run)?.for_each(|record, notice| {
-        if request.chooses(record) {
-            ranking.add(record, notice)
-        } else {
-            Ok(())
-        }
+    for_each_chosen(run, request, &mut |record, notice| {
+        ranking.add(record, notice)
     })?;
     ranking.write(out)
 }

@@ -49,8 +49,10 @@ pub(super) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
     // Most SOK files begin with a description of the format.
     let describes_the_format = notice.contains(":: File Notes");
     let is_kept = move |line: &String| {
-        let is_boilerplate = describes_the_format && line.trim_start().starts_with("::");
-        !is_boilerplate && !line.trim().is_empty()
+        let line = line.trim();
+        let is_in_a_frame = line.starts_with("::") && line.ends_with("::");
+        let is_boilerplate = describes_the_format && is_in_a_frame;
+        !is_boilerplate && !line.is_empty()
     };
     at_the_top(notice)
         .filter(is_kept)
@@ -59,6 +61,32 @@ pub(super) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
             Some(("comment" | "comment-end" | "solution", _)) => format!("Note: {line}"),
             _ => as_text(&line),
         })
+}
+
+/// The end of a level's notes, if that is the copyright notice of a collection that follows.
+pub(super) fn notice_of_the_next(notes: &str) -> Option<&str> {
+    let says = |text: &str, word| text.to_lowercase().contains(word);
+    let after_a_blank_line = notes
+        .match_indices("\n\n")
+        .map(|(end, _)| &notes[end + 2..]);
+    let mut endings = notes
+        .strip_prefix('\n')
+        .into_iter()
+        .chain(after_a_blank_line);
+    endings
+        .find(|ending| says(ending.split("\n\n").next().unwrap_or(""), "collection"))
+        .filter(|ending| says(ending, "copyright"))
+        .map(str::trim)
+}
+
+/// SOK's own kind of comment, for a line of a notice that could be taken for a row.
+pub(super) fn unlike_a_row(line: String) -> String {
+    let is_like_a_row = line.contains('#') && line.chars().all(|sign| "#@+$*.-_ ".contains(sign));
+    if is_like_a_row {
+        format!(":: {line}")
+    } else {
+        line
+    }
 }
 
 /// The value of a line with this key.

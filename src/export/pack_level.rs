@@ -46,11 +46,12 @@ impl PackLevel {
     }
 }
 
-/// The best one known, unless the notes have one as good. Those of format 1 have none.
+/// The best one known, unless the notes have one as good.
 fn solution_to_add(record: &Record) -> Option<Solution> {
     let found = record.solution().filter(|solution| solution.moves() > 0)?;
     let stored = record.level.stored_solution(record.rules);
     let rank = |solution: &Solution| record.rules.rank(solution);
+    // A folder of format 1 has the author's solutions, but not the notes that they stood in.
     if record.level.notes.is_empty() {
         return once(found.clone()).chain(stored).min_by_key(rank);
     }

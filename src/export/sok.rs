@@ -22,7 +22,7 @@ pub(super) struct Sok {
 
 impl Sok {
     pub fn begin(&mut self, notice: &str, out: &mut dyn Write) -> io::Result<()> {
-        let lines: Vec<_> = notes::at_the_top(notice).collect();
+        let lines: Vec<_> = notes::at_the_top(notice).map(notes::unlike_a_row).collect();
         self.has_text = !lines.is_empty();
         self.write_notes(&lines, out)
     }

@@ -126,6 +126,8 @@ struct Slc {
     row: Option<(String, u64)>,
     /// How many elements that are not SLC's own stand open within the level.
     foreign_depth: usize,
+    /// Whether the last tag began a title or a description, whose text may quote rows.
+    is_in_prose: bool,
     /// Rows outside any level, since the last one, and where they began.
     stray_rows: Option<(usize, u64)>,
 }
@@ -163,6 +165,7 @@ impl Slc {
     fn take(&mut self, event: Event, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
         match event {
             Event::Start(tag) => {
+                self.is_in_prose = matches!(tag.local_name().as_ref(), "Title" | "Description");
                 self.start(&tag, line, sink)?;
                 if tag.local_name().as_ref() != "Level" && tag.contains("</") {
                     self.fail(line, "a tag lacks its >".to_owned());
@@ -253,7 +256,8 @@ impl Slc {
     }
 
     fn text(&mut self, text: &str, line: u64) {
-        let is_a_row = || text.len() > 2 && is_sound_row(text.trim().as_bytes());
+        let is_prose = self.is_in_prose && self.foreign_depth > 0;
+        let is_a_row = || !is_prose && text.len() > 2 && is_sound_row(text.trim().as_bytes());
         match &mut self.row {
             // Past the widest row, it is enough to know that there was more.
             Some((row, _)) if row.len() > 4 * MAX_SIDE => {}

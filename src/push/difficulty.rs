@@ -1,6 +1,7 @@
 //! Push difficulty. The measures and the evidence for them are in docs/difficulty.md.
 //!
 //! The score rests on the board and on the first stage, which is the same under every objective.
+//! Where that stage was cut short, it is an estimate from the solution at hand.
 
 use super::canonical::Room;
 use crate::grid::Board;

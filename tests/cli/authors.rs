@@ -152,6 +152,60 @@ fn levels_of_several_packs_keep_their_own_notices() {
     );
 }
 
+#[test]
+fn a_notice_between_levels_goes_with_those_after_it() {
+    let sandbox = Sandbox::new();
+    let notice = "The barn collection is copyright its maker";
+    let barn = "#######\n#@$  .#\n#######\n";
+    sandbox.write(
+        "in/a.sok",
+        format!("; A\n{ROOM}\n; {notice}\n\n; B\n{barn}"),
+    );
+    sandbox.write("in/b.sok", "########\n#@$   .#\n########\n");
+    sandbox.solve("in", 0);
+    for (selection, count) in [
+        ("", 1),
+        ("--optimal 3", 1),
+        ("--optimal 4", 0),
+        ("--reverse --top 2", 1),
+    ] {
+        let text = sandbox
+            .run(format!("export out --format sok {selection}").trim(), 0)
+            .out;
+        assert_eq!(text.matches(notice).count(), count, "{selection}:\n{text}");
+    }
+}
+
+#[test]
+fn rows_in_a_notice_stay_text_from_format_to_format() {
+    let sandbox = Sandbox::new();
+    let notice = ":: Rows such as \"#####\" are walls\n:: and \"#@$.#\" is a level\n";
+    sandbox.write("in/a.sok", format!("{notice}\n{ROOM}"));
+    sandbox.solve("in", 0);
+    let slc = sandbox.run("export out --format slc", 0).out;
+    sandbox.write(
+        "slc/a.slc",
+        slc.replace("</Desc", &format!("\n\n{ROOM}</Desc")),
+    );
+    sandbox.run("check slc --deny warnings", 0);
+    sandbox.run("solve slc --out again", 0);
+    let sok = sandbox.run("export again --format sok", 0).out;
+    assert!(sok.starts_with(notice), "{sok}");
+    assert_eq!(sok.matches(ROOM).count(), 1, "{sok}");
+}
+
+#[test]
+fn of_the_comments_at_the_top_a_mixed_pack_drops_only_the_framed_ones() {
+    let sandbox = Sandbox::new();
+    let frame = "::::::::::::::::\n:: File Notes ::\n::::::::::::::::\n";
+    sandbox.write("in/a.sok", format!("{frame}:: Keep this line\n\n{ROOM}"));
+    sandbox.write("in/attic.sok", ATTIC);
+    sandbox.solve("in", 0);
+    let mixed = sandbox.run("export out --format sok", 0).out;
+    assert!(mixed.contains(":: Keep this line\n"), "{mixed}");
+    assert!(!mixed.contains("File Notes"), "{mixed}");
+}
+
 /// The format's own rules: a key after the board, or else the last line before it if that stands alone.
 fn titles_by_the_rules_of_sok(text: &str) -> Vec<String> {
     let mut gaps: Vec<Vec<&str>> = text
