@@ -44,11 +44,24 @@ impl Judge {
         let started = Instant::now();
         let out = RefCell::new(output());
         let mut boards = 0u64;
+        let mut last_line = 0;
         let mut answer = |file: &str, entry: &Entry| {
             boards += 1;
+            let line_before = std::mem::replace(&mut last_line, entry.line);
             let place = || format!("{file}: board {boards}");
             if let Some(fault) = &entry.fault {
-                bail!("{}, {}", place(), entry.describe(fault));
+                let is_at_its_header =
+                    fault.reason == Reason::Syntax && entry.line_of_fault(fault) == entry.line;
+                // A pipe's board is answered before what follows it is seen.
+                let doubt = if is_at_its_header && boards > 1 && self.is_pipe() {
+                    format!(
+                        "; or board {}, line {line_before}, has a row too many",
+                        boards - 1
+                    )
+                } else {
+                    String::new()
+                };
+                bail!("{}, {}{doubt}", place(), entry.describe(fault));
             } else if entry.puzzle.game != self.game {
                 bail!(
                     "{}, line {}: expected a {} board",
@@ -116,15 +129,19 @@ impl Judge {
         ended.map(|()| Exit::Done)
     }
 
-    fn read(&self, before_waiting: &dyn Fn(), listener: &mut Listener) -> Result<()> {
-        let source = Source::named(&self.file);
-        let is_standard_input = self.file == Path::new("-");
-        let path = if is_standard_input {
+    fn is_pipe(&self) -> bool {
+        let path = if self.file == Path::new("-") {
             Path::new("/dev/stdin")
         } else {
             &self.file
         };
-        let is_pipe = !path.is_file() && !path.is_dir();
+        !path.is_file() && !path.is_dir()
+    }
+
+    fn read(&self, before_waiting: &dyn Fn(), listener: &mut Listener) -> Result<()> {
+        let source = Source::named(&self.file);
+        let is_standard_input = self.file == Path::new("-");
+        let is_pipe = self.is_pipe();
         let options = ReadOptions {
             game: Some(self.game),
             manner: if is_pipe {
@@ -141,7 +158,9 @@ impl Judge {
         let pipe: Box<dyn Read> = if is_standard_input {
             Box::new(io::stdin().lock())
         } else {
-            Box::new(File::open(path).with_context(|| format!("cannot read {}", source.name))?)
+            Box::new(
+                File::open(&self.file).with_context(|| format!("cannot read {}", source.name))?,
+            )
         };
         let pipe = Announced {
             pipe,

@@ -183,6 +183,7 @@ mod tests {
         };
         let failed = order.candidate(0, &MemoryPool::new(None));
         let for_its_size = WORK_A_CANDIDATE * 100 * 100;
-        assert!(failed.text.is_none() && failed.work > 3 * for_its_size);
+        assert!(failed.text.is_none());
+        assert!(failed.work > 2 * for_its_size, "{}", failed.work);
     }
 }

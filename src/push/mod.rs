@@ -17,7 +17,7 @@ pub(crate) mod textbook;
 mod tuning;
 mod walker;
 
-pub(crate) use difficulty::rate;
+pub(crate) use difficulty::{rate, score_of_version_1};
 pub(crate) use multi::{Culprits, culprits};
 pub(crate) use paused::Paused;
 pub use rules::Objective;

@@ -15,6 +15,7 @@ use super::listing::{self, Chunks};
 use super::{Chunk, Closing, JournalReader, Listed, Manifest, Saved};
 use crate::game::{Game, Outcome, Rules};
 use crate::model::Reason;
+use crate::push;
 use crate::push::Objective;
 
 /// Where a level's result comes from.
@@ -270,10 +271,15 @@ impl Run {
         Ok(known)
     }
 
-    /// Rates a solution that has come from elsewhere.
+    /// Rates a solution that has come from elsewhere, on the run's own scale.
     pub(super) fn rated(&self, level: &Listed, mut outcome: Outcome) -> Outcome {
         if outcome.rating.is_none() && outcome.solution.is_some() {
             level.puzzle().rate(self.rules(), &mut outcome);
+            let is_scored_otherwise =
+                self.manifest.difficulty_version == 1 && level.game == Game::Push;
+            if let Some(rating) = outcome.rating.as_mut().filter(|_| is_scored_otherwise) {
+                rating.score = push::score_of_version_1(&rating.measures);
+            }
         }
         outcome
     }

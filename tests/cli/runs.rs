@@ -347,7 +347,15 @@ fn an_optimum_whose_measures_were_cut_short_gets_them_under_a_larger_limit() {
     assert!(sandbox.records("night").iter().any(is_uncounted));
     sandbox.run("solve c.txt --out night", 0);
     sandbox.solve("c.txt", 0);
-    assert!(sandbox.timeless("night") == sandbox.timeless("out"));
+    // The second night began at the bounds of the first, so it took fewer nodes.
+    let [resumed, fresh] = ["night", "out"].map(|run| {
+        let mut records = sandbox.timeless(run);
+        records
+            .iter_mut()
+            .for_each(|record| record["nodes"] = Value::Null);
+        records
+    });
+    assert!(resumed == fresh);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::push::Border;
 
 use crate::store::codec::{Decoder, Encode};
 
+/// The kind of attachment that holds a level's notes.
+const NOTES: u64 = 1;
 /// A board's first byte, with what it stands for. Other values are free for further games.
 const KINDS: [(u8, Game, Border); 3] = [
     (0, Game::Curling, Border::Implied),
@@ -81,6 +83,7 @@ impl<'a> Listed<'a> {
         }
         into.bytes(stored.map_or(&[], |solution| &solution.letters));
         if !entry.notes.is_empty() {
+            into.number(NOTES);
             into.bytes(entry.notes.as_bytes());
         }
     }
@@ -105,7 +108,9 @@ impl<'a> Listed<'a> {
         };
         let stored = Some(from.bytes()?).filter(|letters| !letters.is_empty());
         let without_notes = encoded.len() - from.0.len();
-        let notes = if from.0.is_empty() { "" } else { from.text()? };
+        // Attachments of other kinds may follow.
+        let has_notes = from.number::<u64>() == Some(NOTES);
+        let notes = if has_notes { from.text()? } else { "" };
         Some(Self {
             file,
             number,
