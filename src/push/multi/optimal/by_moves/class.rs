@@ -12,6 +12,9 @@ use crate::search::{Meter, Stop, Work};
 /// The origin of an end's first wave.
 const START: u32 = u32::MAX;
 
+/// New arrangements in a step. Leaving the loop after each costs a few percent on small levels.
+const BATCH: usize = 16;
+
 struct Arrangement<W> {
     /// By mode: the cells that its waves have taken.
     taken: [CellSet<W>; 2],
@@ -147,11 +150,13 @@ impl<W: Words> Class<W> {
         Ok(())
     }
 
-    /// Most waves only walk, so a step goes on up to the first new arrangement, or meeting.
+    /// Most waves only walk, so a step goes on up to some new arrangements, or a meeting.
     #[inline]
     pub fn step(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Stop> {
-        let news = self.expansions + self.meetings.len();
-        while self.expansions + self.meetings.len() == news {
+        let has_room = meter.is_within_limit(Work::NODE * BATCH);
+        let enough = self.expansions + if has_room { BATCH } else { 1 };
+        let meetings = self.meetings.len();
+        while self.expansions < enough && self.meetings.len() == meetings {
             let crossing = self.current.pushes.get(self.pushes_done);
             let comes_first = |wave: &&Wave<W>| {
                 crossing.is_none_or(|crossing| wave.route.pushes <= crossing.before.pushes)
@@ -165,12 +170,17 @@ impl<W: Words> Class<W> {
                 meter.spend(problem.pass * 2 + work::LOOKUP)?;
                 self.pushes_done += 1;
                 let (boxes, player) = problem.after(&crossing.boxes, crossing.push);
+                let (before, push) = (crossing.before, crossing.push);
+                let arrangement = self.arrange(problem, boxes, meter)?;
+                let taken = &self.arrangements[arrangement].value.taken;
+                if taken[problem.mode as usize].contains(player) {
+                    continue;
+                }
                 let route = Route {
                     origin: self.origins.len() as u32,
-                    pushes: crossing.before.pushes + 1,
+                    pushes: before.pushes + 1,
                 };
-                meter.push(&mut self.origins, (crossing.before.origin, crossing.push))?;
-                let arrangement = self.arrange(problem, boxes, meter)?;
+                meter.push(&mut self.origins, (before.origin, push))?;
                 self.take(
                     problem,
                     problem.floor.only(player),
