@@ -221,12 +221,6 @@ impl<'a> Meter<'a> {
         self.work += work;
     }
 
-    /// Whether the node limit allows so much more work.
-    #[inline]
-    pub fn is_within_limit(&self, more: Work) -> bool {
-        self.work + more <= self.work_limit
-    }
-
     #[cold]
     fn pass_checkpoint(&mut self) -> Result<(), Stop> {
         self.check()?;

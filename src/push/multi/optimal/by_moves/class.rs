@@ -14,6 +14,8 @@ const START: u32 = u32::MAX;
 
 /// New arrangements in a step. Leaving the loop after each costs a few percent on small levels.
 const BATCH: usize = 16;
+/// The first ones come one a step, so that small node limits are kept closely.
+const SINGLY: usize = 64;
 
 struct Arrangement<W> {
     /// By mode: the cells that its waves have taken.
@@ -153,8 +155,9 @@ impl<W: Words> Class<W> {
     /// Most waves only walk, so a step goes on up to some new arrangements, or a meeting.
     #[inline]
     pub fn step(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Stop> {
-        let has_room = meter.is_within_limit(Work::NODE * BATCH);
-        let enough = self.expansions + if has_room { BATCH } else { 1 };
+        // Steps end at fixed counts, so that a limit or a pause changes nothing.
+        let batch = if self.expansions < SINGLY { 1 } else { BATCH };
+        let enough = (self.expansions + 1).next_multiple_of(batch);
         let meetings = self.meetings.len();
         while self.expansions < enough && self.meetings.len() == meetings {
             let crossing = self.current.pushes.get(self.pushes_done);
