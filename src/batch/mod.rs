@@ -1,8 +1,7 @@
 //! Running many levels: listing them, solving them on all cores, and fitting that into a budget.
 
-mod attempt;
 mod claims;
-mod crew;
+mod cutoff;
 mod gains;
 mod list;
 mod monitor;
@@ -15,8 +14,6 @@ mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use attempt::{solve_guarded, was_starved};
-pub(crate) use crew::on_all_threads;
 pub(crate) use list::{Corpus, CorpusTotals, list};
 pub(crate) use schedule::solve;
 pub(crate) use signals::Signals;

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::claims::{Bookmark, Claims, SharedChunk};
-use super::crew::{Starved, on_all_threads};
 use super::gains::Gains;
 use super::monitor::{Monitor, Statuses};
 use super::selection::{Allotment, Pass};
@@ -16,7 +15,7 @@ use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
 use super::{Signals, lock};
 use crate::progress::Progress;
-use crate::search::MemoryPool;
+use crate::search::{MemoryPool, Starved, on_all_threads};
 use crate::store::{Activity, Batch, Herald, Journal, Run};
 
 const TICK: Duration = Duration::from_millis(100);

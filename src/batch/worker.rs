@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::{carry_on_guarded, cutoff, was_starved};
+use super::cutoff::cutoff;
 use super::gains::Standing;
 use super::lock;
 use super::monitor::Monitor;
 use super::pass::Context;
 use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
-use crate::game::{Continuation, Outcome, Puzzle};
+use crate::game::{Continuation, Outcome, Puzzle, carry_on_guarded, was_starved};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Limits, Meter, Stop};
 use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};

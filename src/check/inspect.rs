@@ -2,8 +2,7 @@
 
 use super::diagnosis::Examiner;
 use super::finding::{Code, Finding, Policy};
-use crate::batch::{solve_guarded, was_starved};
-use crate::game::{Game, Outcome, Rules};
+use crate::game::{Game, Outcome, Rules, solve_guarded, was_starved};
 use crate::input::{Entry, Notation};
 use crate::model::{Fingerprint, Reason, Solution, Status};
 use crate::push::Objective;

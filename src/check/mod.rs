@@ -25,9 +25,10 @@ use self::inspect::Inspection;
 pub(crate) use self::inspect::Inspector;
 pub(crate) use self::known_levels::KnownLevels;
 use self::output::Output;
-use crate::batch::{Corpus, CorpusTotals, on_all_threads};
+use crate::batch::{Corpus, CorpusTotals};
 use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
 use crate::progress::Progress;
+use crate::search::on_all_threads;
 
 /// Levels are read until there are this many, or this many cells, and then inspected side by side.
 const ROUND_LEVELS: usize = 8192;

@@ -7,8 +7,7 @@ use clap::Args;
 
 use super::options::{LimitArgs, ReadArgs, RuleArgs, ThreadArgs, ensure_exists};
 use super::{Exit, output};
-use crate::batch::solve_guarded;
-use crate::game::{Game, Outcome, Puzzle, Rules};
+use crate::game::{Game, Outcome, Puzzle, Rules, solve_guarded};
 use crate::input::{self, Entry, Event, Source, Trouble};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Meter};

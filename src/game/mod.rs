@@ -1,6 +1,7 @@
 //! A level of any game: what the layers above do with one, handed on to `curling` or `push`.
 
 mod continuation;
+mod guard;
 mod outcome;
 mod puzzle;
 mod revision;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 pub(crate) use self::continuation::Continuation;
+pub(crate) use self::guard::{carry_on_guarded, solve_guarded, was_starved};
 pub use self::outcome::Outcome;
 pub(crate) use self::puzzle::Puzzle;
 pub(crate) use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};

@@ -12,10 +12,9 @@ use hashbrown::HashSet;
 use rayon::prelude::*;
 
 pub(crate) use self::shapes::{DENSITY_UNIT, Shape};
-use crate::batch::solve_guarded;
 use crate::draw;
 use crate::export::admits;
-use crate::game::Rules;
+use crate::game::{Rules, solve_guarded};
 use crate::model::{Fingerprint, Status};
 use crate::progress::Progress;
 use crate::rng::SeededRng;

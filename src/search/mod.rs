@@ -1,11 +1,13 @@
 //! What the searches of all games share: their limits, and the shape of their answers.
 
 mod account;
+mod crew;
 mod memory;
 mod meter;
 mod work;
 
 pub(crate) use account::Account;
+pub(crate) use crew::{Starved, on_all_threads};
 pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Spent, Stop};
 pub(crate) use work::Work;

@@ -3,8 +3,7 @@
 
 use std::cmp::Reverse;
 
-use crate::batch::solve_guarded;
-use crate::game::{Game, Outcome, Puzzle, Rules};
+use crate::game::{Game, Outcome, Puzzle, Rules, solve_guarded};
 use crate::grid::{Cell, Direction, Spot, tile};
 use crate::model::{Reason, Status};
 use crate::push;

@@ -1,11 +1,10 @@
-//! One try at one level, and what is kept of it.
+//! Keeps one level's failure from costing any other.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::game::{Attempt, Continuation, Outcome, Puzzle, Rules, SOLVER_REVISION};
+use super::{Attempt, Continuation, Outcome, Puzzle, Rules};
 use crate::model::Reason;
-use crate::search::{Aim, Limits, Meter, Stop};
-use crate::store::Cutoff;
+use crate::search::{Aim, Meter, Stop};
 
 /// Solves a level so that a panic in its search costs that level alone. It then has the reason
 /// `internal-error`.
@@ -22,7 +21,7 @@ pub(crate) fn solve_guarded(
 
 /// The same for a search that is kept.
 #[inline]
-pub(super) fn carry_on_guarded(
+pub(crate) fn carry_on_guarded(
     puzzle: &Puzzle,
     rules: &Rules,
     aim: Aim,
@@ -57,37 +56,4 @@ pub(super) fn carry_on_guarded(
 /// Whether the try ended for lack of memory that other levels held.
 pub(crate) fn was_starved(attempt: &Attempt, meter: &Meter) -> bool {
     attempt.stop == Some(Stop::Memory) && meter.was_starved()
-}
-
-/// How far a try got, if a limit cost it the verdict or the measures.
-#[inline]
-pub(super) fn cutoff(
-    attempt: &Attempt,
-    limits: Limits,
-    tries: u32,
-    meter: &Meter,
-) -> Option<Cutoff> {
-    let outcome = &attempt.outcome;
-    let stop = attempt
-        .stop
-        .filter(|_| !outcome.is_decided() || outcome.stats.is_cut_short)?;
-    let time = limits
-        .time
-        .filter(|_| stop == Stop::Time)
-        .unwrap_or_else(|| meter.elapsed());
-    let is_starved = was_starved(attempt, meter);
-    let allowance = match stop {
-        Stop::Nodes => limits.nodes.unwrap_or(0),
-        Stop::Time | Stop::Cancelled => time.as_nanos() as u64,
-        Stop::Memory if !is_starved => meter.pool().size() as u64,
-        // Neither has had its go at the proof.
-        Stop::Memory | Stop::Satisfied => 0,
-    };
-    Some(Cutoff {
-        reason: stop.into(),
-        allowance,
-        scant_memory: meter.made_do().then(|| meter.pool().size() as u64),
-        revision: SOLVER_REVISION,
-        tries,
-    })
 }

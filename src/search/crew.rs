@@ -9,7 +9,8 @@ pub(crate) struct Starved<Level>(Mutex<Vec<Level>>);
 
 impl<Level> Starved<Level> {
     pub fn add(&self, level: Level) {
-        super::lock(&self.0).push(level);
+        let mut levels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        levels.push(level);
     }
 }
 

@@ -1,0 +1,38 @@
+//! What is kept of a try that a limit has ended.
+
+use crate::game::{Attempt, SOLVER_REVISION, was_starved};
+use crate::search::{Limits, Meter, Stop};
+use crate::store::Cutoff;
+
+/// How far a try got, if a limit cost it the verdict or the measures.
+#[inline]
+pub(super) fn cutoff(
+    attempt: &Attempt,
+    limits: Limits,
+    tries: u32,
+    meter: &Meter,
+) -> Option<Cutoff> {
+    let outcome = &attempt.outcome;
+    let stop = attempt
+        .stop
+        .filter(|_| !outcome.is_decided() || outcome.stats.is_cut_short)?;
+    let time = limits
+        .time
+        .filter(|_| stop == Stop::Time)
+        .unwrap_or_else(|| meter.elapsed());
+    let is_starved = was_starved(attempt, meter);
+    let allowance = match stop {
+        Stop::Nodes => limits.nodes.unwrap_or(0),
+        Stop::Time | Stop::Cancelled => time.as_nanos() as u64,
+        Stop::Memory if !is_starved => meter.pool().size() as u64,
+        // Neither has had its go at the proof.
+        Stop::Memory | Stop::Satisfied => 0,
+    };
+    Some(Cutoff {
+        reason: stop.into(),
+        allowance,
+        scant_memory: meter.made_do().then(|| meter.pool().size() as u64),
+        revision: SOLVER_REVISION,
+        tries,
+    })
+}
