@@ -10,12 +10,10 @@ mod known_levels;
 mod output;
 mod text;
 
-use std::convert::Infallible;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::rc::Rc;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use strum::EnumCount;
 
@@ -28,7 +26,7 @@ use self::output::Output;
 use crate::batch::{Corpus, CorpusTotals};
 use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
 use crate::progress::Progress;
-use crate::search::on_all_threads;
+use crate::search::map_on_all_threads;
 
 /// Levels are read until there are this many, or this many cells, and then inspected side by side.
 const ROUND_LEVELS: usize = 8192;
@@ -239,29 +237,12 @@ impl Checker<'_> {
             ..
         } = *self;
         let done = AtomicU64::new(self.totals.corpus.levels);
-        let next = AtomicUsize::new(0);
-        let inspections: Vec<OnceLock<Inspection>> =
-            entries.iter().map(|_| OnceLock::new()).collect();
-        let finish = |place: usize, inspection| {
-            inspections[place].get_or_init(|| inspection);
-            progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, Vec::new);
-            Ok::<(), Infallible>(())
-        };
-        let Ok(()) = on_all_threads(
-            |_, starved| loop {
-                let place = next.fetch_add(1, Ordering::Relaxed);
-                match entries.get(place).map(|entry| inspector.inspect(entry)) {
-                    Some(inspection) if inspection.was_starved => starved.add(place),
-                    Some(inspection) => finish(place, inspection)?,
-                    None => return Ok(()),
-                }
-            },
-            |place| finish(place, inspector.inspect(&entries[place])),
-        );
-        inspections
-            .into_iter()
-            .filter_map(OnceLock::into_inner)
-            .collect()
+        map_on_all_threads(
+            entries,
+            |entry| inspector.inspect(entry),
+            |inspection| inspection.was_starved,
+            || progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, Vec::new),
+        )
     }
 
     fn level(&mut self, file: &str, entry: &Entry, mut inspection: Inspection) -> io::Result<()> {

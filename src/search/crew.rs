@@ -1,6 +1,8 @@
 //! Work on all threads, then a second try for each level that its neighbours left without memory.
 
-use std::sync::{Mutex, PoisonError};
+use std::convert::Infallible;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -30,4 +32,34 @@ pub(crate) fn on_all_threads<Level: Send, Error: Send>(
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner);
     rayon::scope(|_| starved.into_iter().try_for_each(alone))
+}
+
+/// What `work` makes of each level, in their order. If a result `was_starved`, its level is done
+/// again alone. `on_done` is called once a level.
+pub(crate) fn map_on_all_threads<Level: Sync, Done: Send + Sync>(
+    levels: &[Level],
+    work: impl Fn(&Level) -> Done + Sync,
+    was_starved: impl Fn(&Done) -> bool + Sync,
+    on_done: impl Fn() + Sync,
+) -> Vec<Done> {
+    let next = AtomicUsize::new(0);
+    let results: Vec<OnceLock<Done>> = levels.iter().map(|_| OnceLock::new()).collect();
+    let finish = |place: usize, result| {
+        results[place].get_or_init(|| result);
+        on_done();
+        Ok::<(), Infallible>(())
+    };
+    let Ok(()) = on_all_threads(
+        |_, starved| loop {
+            let place = next.fetch_add(1, Ordering::Relaxed);
+            match levels.get(place).map(&work) {
+                Some(result) if was_starved(&result) => starved.add(place),
+                Some(result) => finish(place, result)?,
+                None => return Ok(()),
+            }
+        },
+        |place| finish(place, work(&levels[place])),
+    );
+    let results = results.into_iter();
+    results.filter_map(OnceLock::into_inner).collect()
 }

@@ -7,7 +7,7 @@ mod meter;
 mod work;
 
 pub(crate) use account::Account;
-pub(crate) use crew::{Starved, on_all_threads};
+pub(crate) use crew::{Starved, map_on_all_threads, on_all_threads};
 pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Spent, Stop};
 pub(crate) use work::Work;
