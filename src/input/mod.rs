@@ -23,6 +23,7 @@ mod row_number;
 mod run_length;
 mod sink;
 mod slc;
+mod source;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -36,5 +37,6 @@ pub(crate) use file::{Companion, read_source, read_stream};
 pub(crate) use legend::Legend;
 pub(crate) use lurd::{StoredSolution, parse_moves};
 pub(crate) use options::{Manner, ReadOptions};
+pub(crate) use source::{Source, name_of};
 pub(crate) use text::{is_ordering_rule, key_and_value, uncommented};
-pub(crate) use walk::{Globs, Source, name_of, walk};
+pub(crate) use walk::{Globs, walk};

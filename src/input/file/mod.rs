@@ -14,7 +14,7 @@ pub(crate) use self::companion::Companion;
 use self::companion::Companions;
 use self::signature::Signature;
 use super::lines::Lines;
-use super::walk::{Place, Source};
+use super::source::{Place, Source};
 use super::{Event, Listener, Manner, ReadOptions, Trouble};
 
 /// One file, or one member of an archive.

@@ -1,0 +1,51 @@
+//! A file or stream that is to be read.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// The path as reached from the argument, with `/`.
+    pub name: String,
+    /// Known for regular files only.
+    pub size: Option<u64>,
+    pub(super) place: Place,
+    /// Whether it was an argument itself.
+    pub(super) is_named: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum Place {
+    File(PathBuf),
+    StandardInput,
+    /// A pipe or device met in a folder, which could block for ever.
+    Special,
+    /// The walk could not get at it, for this reason.
+    Lost(String),
+}
+
+impl Source {
+    /// A path that was given as an argument and is no folder. `-` is standard input.
+    pub fn named(path: &Path) -> Self {
+        let size = path
+            .metadata()
+            .ok()
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len());
+        let (place, size) = if path == "-" {
+            (Place::StandardInput, None)
+        } else {
+            (Place::File(path.to_owned()), size)
+        };
+        Self {
+            name: name_of(path),
+            size,
+            place,
+            is_named: true,
+        }
+    }
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
