@@ -18,7 +18,7 @@ pub(crate) use self::formats::Format;
 use self::formats::{Notices, Output, render};
 use self::ranking::Ranking;
 use crate::game::Game;
-use crate::model::Status;
+use crate::model::{Status, admits};
 use crate::report::{Record, Records};
 use crate::store::Run;
 
@@ -35,13 +35,6 @@ pub(crate) struct Request {
     pub top: Option<usize>,
     pub format: Format,
     pub with_solutions: bool,
-}
-
-/// Whether a value is in the range, if one is asked for.
-pub(crate) fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Option<T>) -> bool {
-    range
-        .as_ref()
-        .is_none_or(|range| value.is_some_and(|value| range.contains(&value)))
 }
 
 impl Request {

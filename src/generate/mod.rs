@@ -13,9 +13,8 @@ use rayon::prelude::*;
 
 pub(crate) use self::shapes::{DENSITY_UNIT, Shape};
 use crate::draw;
-use crate::export::admits;
 use crate::game::{Rules, solve_guarded};
-use crate::model::{Fingerprint, Status};
+use crate::model::{Fingerprint, Status, admits};
 use crate::progress::Progress;
 use crate::rng::SeededRng;
 use crate::search::{Aim, Limits, MemoryPool, Meter};

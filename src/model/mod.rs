@@ -4,6 +4,7 @@
 mod cost;
 mod fault;
 mod fingerprint;
+mod range;
 mod rating;
 mod reason;
 mod solution;
@@ -11,6 +12,7 @@ mod solution;
 pub(crate) use cost::Cost;
 pub(crate) use fault::Fault;
 pub(crate) use fingerprint::Fingerprint;
+pub(crate) use range::admits;
 pub(crate) use rating::{DIFFICULTY_VERSION, GRADES, Measures, Rating, Score, log2_hundredths};
 pub use reason::{Reason, Status};
 pub use solution::{ReplayError, Solution};
