@@ -38,11 +38,12 @@ pub(crate) fn digit_grid(board: &Board) -> Option<String> {
     Some(text)
 }
 
-/// The notation that keeps the board exactly as it was read. Nothing if there is no board.
+/// The notation that keeps the board as it was read. Only a board that digits cannot spell gains
+/// walls. Nothing if there is no board.
 pub(crate) fn exact(puzzle: &Puzzle) -> Option<String> {
     match puzzle.border {
         _ if puzzle.board.cells.is_empty() => None,
-        Border::Implied => digit_grid(&puzzle.board),
+        Border::Implied => digit_grid(&puzzle.board).or_else(|| Some(xsb(puzzle))),
         Border::Drawn => Some(xsb(puzzle)),
     }
 }
