@@ -1,7 +1,8 @@
 //! Optimal solving of Sokoban ("push") and curling puzzles.
 //!
-//! The `puzzlemill` program solves whole corpora. This library has its three basic steps: reading
-//! levels, solving one, and replaying a solution.
+//! The `puzzlemill` program solves whole corpora. This library has its basic steps: a [`Reader`]
+//! gives [`Level`]s, which can be solved and have answers scored, and a [`Solver`] does that for
+//! many at once.
 //!
 //! ```
 //! use puzzlemill::{Objective, Options, Reader, Status};
@@ -17,38 +18,68 @@
 //! assert_eq!(solution.as_str(), "RR");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! - `cli`, on by default, builds the program. Without it, the library has far fewer dependencies.
+//! - `parquet`, which `cli` implies, reads Parquet data sets.
 
-mod batch;
-mod check;
-mod cli;
+// Some of what the lower layers offer is used only by the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod curling;
 mod draw;
-mod duplicates;
-mod export;
 mod game;
+#[cfg(any(test, feature = "cli"))]
 mod generate;
 mod grid;
 mod input;
 mod library;
 mod model;
-mod progress;
 mod push;
-mod report;
 mod rng;
+mod score;
 mod search;
-mod status;
-mod store;
-mod terminal;
 #[cfg(test)]
 mod testing;
+
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod binding;
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod duplicates;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod progress;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod status;
+#[cfg(feature = "cli")]
+mod store;
+#[cfg(feature = "cli")]
+mod terminal;
+#[cfg(feature = "cli")]
 mod viewer;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use curling::{Blocks, Edge};
 pub use game::{Game, Outcome};
 #[cfg(fuzzing)]
 pub use input::fuzzing::read_in_every_way;
-pub use library::{InvalidLevel, Level, Options, ReadError, Reader};
-pub use model::{Reason, ReplayError, Solution, Status};
+pub use input::{Actions, BadActions, BadLegend, Legend};
+pub use library::{
+    BadEncoding, InvalidLevel, Level, Levels, Options, ReadError, ReadWarning, Reader, Solver,
+};
+pub use model::{Fingerprint, Reason, ReplayError, Solution, Status};
 pub use push::Objective;
+pub use score::{AnswerResult, AnswerScore, Blocked};

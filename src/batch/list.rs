@@ -81,7 +81,9 @@ pub(crate) fn list(
     let mut totals = CorpusTotals::default();
     let is_small = |source: &Source| {
         source.size.is_some_and(|size| size <= SMALL_FILE_BYTES)
-            && ![".gz", ".zip"].iter().any(|end| source.name.ends_with(end))
+            && ![".gz", ".zip", ".parquet"]
+                .iter()
+                .any(|end| source.name.ends_with(end))
     };
     let mut sources = corpus.sources().peekable();
     while !signals.is_cancelled() && sources.peek().is_some() {

@@ -36,6 +36,7 @@ pub(crate) enum Code {
     Undecided,
     UnreadBoards,
     MissingIdField,
+    MissingSolutionField,
     SkippedFile,
     IgnoredRule,
     BeatableSolution,
@@ -68,7 +69,8 @@ impl Code {
             | Self::StartsSolved
             | Self::Undecided
             | Self::UnreadBoards
-            | Self::MissingIdField => Severity::Warning,
+            | Self::MissingIdField
+            | Self::MissingSolutionField => Severity::Warning,
             Self::SkippedFile
             | Self::IgnoredRule
             | Self::BeatableSolution
@@ -105,6 +107,7 @@ impl Code {
                  in a collection, start the lines of a picture with ::"
             }
             Self::MissingIdField => "correct the --id-field, or leave it out",
+            Self::MissingSolutionField => "correct the --solution-field, or leave it out",
             Self::SkippedFile => {
                 "if it is meant to hold no levels, leave it out with --glob '!NAME'"
             }
@@ -121,6 +124,7 @@ impl From<WarningCode> for Code {
         match code {
             WarningCode::UnreadBoards => Self::UnreadBoards,
             WarningCode::MissingIdField => Self::MissingIdField,
+            WarningCode::MissingSolutionField => Self::MissingSolutionField,
             WarningCode::IgnoredRule => Self::IgnoredRule,
         }
     }

@@ -119,7 +119,7 @@ impl Inspector {
         findings.extend(
             stored
                 .zip(outcome.solution())
-                .and_then(|(stored, found)| self.beatable(&stored, found)),
+                .and_then(|(stored, found)| self.beatable(entry.puzzle.game, &stored, found)),
         );
         inspection
     }
@@ -148,15 +148,9 @@ impl Inspector {
         })
     }
 
-    fn beatable(&self, stored: &Solution, found: &Solution) -> Option<Finding> {
-        let theirs = self.rules.cost(stored);
-        let ours = self.rules.cost(found);
-        let mut units = self.rules.objective.code().split('-');
-        let (unit, theirs, ours) = if theirs.first == ours.first {
-            (units.nth(1)?, theirs.second, ours.second)
-        } else {
-            (units.next()?, theirs.first, ours.first)
-        };
+    fn beatable(&self, game: Game, stored: &Solution, found: &Solution) -> Option<Finding> {
+        let [theirs, ours] = [stored, found].map(|solution| self.rules.cost(solution));
+        let (unit, theirs, ours) = self.rules.first_difference(game, theirs, ours);
         let message = || {
             format!(
                 "the best stored solution takes {theirs} {unit}, but {ours} will do: {} fewer",

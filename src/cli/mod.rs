@@ -6,11 +6,13 @@ mod generate;
 mod judge;
 mod options;
 mod report;
+mod score;
 mod show;
 mod solve;
 mod status;
 mod values;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::process::ExitCode;
 
@@ -47,6 +49,7 @@ Examples:
   puzzlemill solve levels/                        solve all, report to reports/latest
   puzzlemill solve levels/ --budget 8h --out run  fit a night; the same command carries on
   puzzlemill check pack.sok                       find broken, unsolvable and repeated levels
+  puzzlemill score answers.jsonl --field board --solution-field answer
   puzzlemill export run --sort difficulty --reverse --top 100 --format sok";
 
 #[derive(Subcommand)]
@@ -54,6 +57,7 @@ enum Command {
     Solve(solve::Solve),
     Status(status::Status),
     Check(check::Check),
+    Score(score::Score),
     Report(report::Report),
     Export(export::Export),
     Show(show::Show),
@@ -69,15 +73,21 @@ enum Command {
 
 /// Runs the `puzzlemill` program on the process's arguments.
 pub fn run() -> ExitCode {
+    // Windows leaves it to the program to expand `*` in arguments.
+    run_with(wild::args_os().collect()).into()
+}
+
+/// The same on these arguments, of which the first is the program's name. Gives the exit code.
+pub fn run_with(arguments: Vec<OsString>) -> u8 {
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         console::set_colors_enabled(false);
         console::set_colors_enabled_stderr(false);
     }
-    // Windows leaves it to the program to expand `*` in arguments.
-    let ended = match Arguments::parse_from(wild::args_os()).command {
+    let ended = match Arguments::parse_from(arguments).command {
         Command::Solve(command) => command.run(),
         Command::Status(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Score(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Show(command) => command.run(),
@@ -85,7 +95,7 @@ pub fn run() -> ExitCode {
         Command::Generate(command) => command.run(),
         Command::Completions { shell } => completions(shell),
     };
-    ExitCode::from(match ended {
+    match ended {
         Ok(Exit::Done) => 0,
         Ok(Exit::Faults) => 1,
         Ok(Exit::CouldNot) => COULD_NOT,
@@ -101,7 +111,7 @@ pub fn run() -> ExitCode {
             complain(format_args!("{error:#}"));
             COULD_NOT
         }
-    })
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit> {

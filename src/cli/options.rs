@@ -12,13 +12,11 @@ use super::values::{self, OrNone};
 use crate::batch::{Corpus, CorpusTotals};
 use crate::curling::{self, Blocks, Edge};
 use crate::game::{Game, Rules};
-use crate::input::{Globs, Legend, ReadOptions, Trouble};
+use crate::input::{Actions, Globs, Legend, ReadOptions, Trouble};
 use crate::push::Objective;
-use crate::search::{Limits, MemoryPool};
+use crate::search::{Limits, MemoryPool, cores, useful_threads};
 use crate::store::Report;
 use crate::terminal::{counted, warn};
-
-const MOST_THREADS_A_CORE: usize = 4;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -50,12 +48,18 @@ pub(super) struct ReadArgs {
     /// The game of digit grids [default: detected]
     #[arg(long, value_parser = values::variant::<Game>())]
     game: Option<Game>,
-    /// Where a data set has its boards: a CSV column, or a path in JSON such as meta.grid, *.map or "."
+    /// Where a data set has its boards: a column, or a path in JSON or Parquet such as meta.grid, *.map or "."
     #[arg(long, value_name = "NAME")]
     field: Option<String>,
     /// The column or path to copy into the title
     #[arg(long, value_name = "NAME", requires = "field")]
     id_field: Option<String>,
+    /// The column or path that holds a solution or an answer
+    #[arg(long, value_name = "NAME", requires = "field")]
+    solution_field: Option<String>,
+    /// What its digits mean, from 0 on, such as urdl; _ is standing still [default: run-lengths]
+    #[arg(long, value_name = "LETTERS", requires = "solution_field")]
+    actions: Option<Actions>,
 }
 
 impl ReadArgs {
@@ -64,6 +68,8 @@ impl ReadArgs {
             game: self.game,
             field: self.field.clone(),
             id_field: self.id_field.clone(),
+            solution_field: self.solution_field.clone(),
+            actions: self.actions,
             ..self.text.resolve()
         }
     }
@@ -226,11 +232,9 @@ pub(super) struct ThreadArgs {
 impl ThreadArgs {
     /// Starts the threads, and says how many there are.
     pub fn start(&self) -> Result<usize> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let wanted = self.threads.map_or(cores, NonZeroUsize::get);
-        let threads = wanted.min(cores * MOST_THREADS_A_CORE);
-        if threads < wanted {
-            let cores = counted(cores as u64, "core");
+        let threads = useful_threads(self.threads);
+        if let Some(wanted) = self.threads.filter(|wanted| wanted.get() > threads) {
+            let cores = counted(cores() as u64, "core");
             warn(format_args!(
                 "{wanted} threads would only wait for {cores}; using {threads}"
             ));
@@ -263,6 +267,7 @@ enum ReportKind {
     Csv,
     Json,
     Html,
+    Parquet,
 }
 
 impl ReportArgs {
@@ -270,6 +275,7 @@ impl ReportArgs {
         let kind = |report: &Report| match report {
             Report::LevelsCsv | Report::SummaryCsv => ReportKind::Csv,
             Report::LevelsJsonl | Report::SummaryJson => ReportKind::Json,
+            Report::LevelsParquet => ReportKind::Parquet,
             Report::Page => ReportKind::Html,
         };
         Report::all()

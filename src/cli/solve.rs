@@ -139,6 +139,8 @@ impl Solve {
                 .map(|encoding| encoding.name().to_owned()),
             field: corpus.options.field.clone(),
             id_field: corpus.options.id_field.clone(),
+            solution_field: corpus.options.solution_field.clone(),
+            actions: corpus.options.actions.as_ref().map(ToString::to_string),
             rules: self.rules.resolve(),
             limits,
             memory_limit: pool.size() as u64,

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use strum::VariantArray;
 
+use crate::library::BadEncoding;
 use crate::store::Shard;
 use crate::terminal::warn;
 
@@ -99,9 +100,8 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
         .ok_or("expected a size, such as 512MiB or 8GB")
 }
 
-pub(super) fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or("expected a label such as utf-8, windows-1251, koi8-r or shift_jis")
+pub(super) fn encoding(label: &str) -> Result<&'static Encoding, BadEncoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)
 }
 
 pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {

@@ -15,7 +15,7 @@ pub(crate) mod textbook;
 
 pub(crate) use difficulty::rate;
 pub use rules::{Blocks, Edge};
-pub(crate) use rules::{Play, Rules, replay, validate};
+pub(crate) use rules::{Landing, OVER_THE_LIMIT, Play, Rules, replay, validate};
 pub(crate) use stages::Paused;
 
 use self::stages::Task;

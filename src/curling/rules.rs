@@ -6,6 +6,8 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fault, Reason, ReplayError, Solution};
 
+pub(crate) const OVER_THE_LIMIT: &str = "is over the throw limit";
+
 /// What happens to a block that stops the curling stone.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
@@ -150,7 +152,7 @@ pub(crate) fn replay(
     for (step, &direction) in (1..).zip(throws) {
         let over_limit = rules.max_throws.is_some_and(|limit| step > limit as usize);
         let thrown = if over_limit {
-            Err("is over the throw limit")
+            Err(OVER_THE_LIMIT)
         } else {
             play.throw(direction)
         };

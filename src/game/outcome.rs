@@ -132,16 +132,11 @@ impl Outcome {
         let Some(solution) = self.solution.as_ref().filter(|_| !self.is_decided()) else {
             return;
         };
-        let cost = rules.cost(solution);
-        // Throws count as moves do.
-        let objective = solution
-            .pushes()
-            .map_or(Objective::Moves, |_| rules.objective);
-        self.lower_bound = objective.tightened(self.lower_bound, cost);
-        if objective.is_proven(self.lower_bound, cost) {
+        self.lower_bound = rules.tightened(self.lower_bound, solution);
+        if rules.is_proven(self.lower_bound, solution) {
             self.status = Status::Solved;
             self.reason = (solution.moves() == 0).then_some(Reason::StartsSolved);
-            self.lower_bound = cost.first;
+            self.lower_bound = rules.cost(solution).first;
         }
     }
 

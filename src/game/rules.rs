@@ -36,6 +36,32 @@ impl Rules {
         }
     }
 
+    /// A lower bound on the first quantity, raised by what a solution shows.
+    pub fn tightened(&self, lower_bound: u32, solution: &Solution) -> u32 {
+        let objective = self.objective_for(solution);
+        objective.tightened(lower_bound, self.cost(solution))
+    }
+
+    /// Whether a bound on the first quantity proves a solution optimal.
+    pub fn is_proven(&self, lower_bound: u32, solution: &Solution) -> bool {
+        let objective = self.objective_for(solution);
+        objective.is_proven(self.tightened(lower_bound, solution), self.cost(solution))
+    }
+
+    /// Throws count as moves do.
+    fn objective_for(&self, solution: &Solution) -> Objective {
+        let pushes = solution.pushes();
+        pushes.map_or(Objective::Moves, |_| self.objective)
+    }
+
+    /// The first quantity in which two costs differ, and what each has of it.
+    pub fn first_difference(&self, game: Game, one: Cost, other: Cost) -> (&'static str, u32, u32) {
+        match self.objective_of(game).split_once('-') {
+            Some((_, second)) if one.first == other.first => (second, one.second, other.second),
+            _ => (self.unit_of(game), one.first, other.first),
+        }
+    }
+
     /// Orders solutions from best to worst: by cost, and then by the other quantity.
     pub fn rank(&self, solution: &Solution) -> Cost {
         let objective = self.objective.with_ties_broken();

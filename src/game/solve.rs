@@ -16,6 +16,7 @@ pub(crate) struct Attempt {
 
 impl Puzzle {
     /// A search from nothing, which is not kept. See [`carry_on`](Self::carry_on).
+    #[cfg(test)]
     pub fn solve(
         &self,
         rules: &Rules,

@@ -78,6 +78,14 @@ impl Entry {
         self.puzzle.board.reset(0, 0);
     }
 
+    /// Looks for faults in a board that has been read without any.
+    #[inline]
+    pub(super) fn validate(&mut self) {
+        if self.fault.is_none() {
+            self.fault = self.puzzle.validate().err();
+        }
+    }
+
     pub fn line_of_row(&self, row: usize) -> u64 {
         match (self.row_lines.get(row), self.row_lines.last()) {
             (Some(&line), _) => line,
@@ -107,6 +115,7 @@ impl Entry {
         };
         self.solutions
             .iter()
+            .filter(|stored| !stored.is_blank())
             .filter_map(replay)
             .min_by_key(|solution| rules.rank(solution))
     }

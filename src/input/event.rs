@@ -57,6 +57,7 @@ pub(crate) struct Warning {
 pub(crate) enum WarningCode {
     UnreadBoards,
     MissingIdField,
+    MissingSolutionField,
     IgnoredRule,
 }
 

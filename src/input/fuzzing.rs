@@ -16,6 +16,8 @@ pub fn read_in_every_way(bytes: &[u8]) {
     let with = |field: Option<&str>, legend: Option<&str>| ReadOptions {
         field: field.map(str::to_owned),
         id_field: field.map(|_| "id".to_owned()),
+        solution_field: field.map(|_| "answer".to_owned()),
+        actions: legend.and_then(|_| "_udlr".parse().ok()),
         legend: legend.and_then(|legend| legend.parse().ok()),
         ..ReadOptions::default()
     };

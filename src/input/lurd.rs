@@ -2,28 +2,13 @@
 
 use super::encoding::decode;
 use super::run_length::{RunLengthError, expand};
-use crate::game::{Puzzle, Rules};
 use crate::grid::Direction;
-use crate::model::{ReplayError, Solution};
+use crate::model::ReplayError;
 
 const MAX_MOVES: usize = 32 << 20;
 /// What run-lengths may expand to, so that a small file stays small.
 const MOVES_FOR_ANY_TEXT: usize = 10_000;
 const MOVES_A_CHARACTER: usize = 1000;
-
-/// A solution that came with its level. It has not been checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct StoredSolution {
-    /// Where it stands, for a person: a line, or a file.
-    pub place: String,
-    pub text: Vec<u8>,
-}
-
-impl StoredSolution {
-    pub fn replay(&self, puzzle: &Puzzle, rules: &Rules) -> Result<Solution, ReplayError> {
-        puzzle.replay(rules, &parse_moves(&self.text)?)
-    }
-}
 
 /// Reads moves with run-lengths and white space. Letter case means nothing.
 pub(crate) fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {

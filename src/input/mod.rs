@@ -4,6 +4,7 @@
 //! plain `text`. Those share the notations of boards (`xsb`, `digits`, `maze` and `legend`), which
 //! know nothing of each other.
 
+mod actions;
 mod answers;
 mod dataset;
 mod digits;
@@ -24,19 +25,26 @@ mod run_length;
 mod sink;
 mod slc;
 mod source;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(feature = "cli")]
 mod walk;
 mod xsb;
 
+pub(crate) use actions::Action;
+pub use actions::{Actions, BadActions};
 pub(crate) use answers::Answers;
+pub(crate) use dataset::read_board;
 pub(crate) use entry::{Entry, Notation};
 pub(crate) use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
 pub(crate) use file::{Companion, read_source, read_stream};
-pub(crate) use legend::Legend;
-pub(crate) use lurd::{StoredSolution, parse_moves};
+pub use legend::{BadLegend, Legend};
+pub(crate) use lurd::parse_moves;
 pub(crate) use options::{Manner, ReadOptions};
 pub(crate) use source::{Source, name_of};
+pub(crate) use stored::StoredSolution;
 pub(crate) use text::{is_ordering_rule, key_and_value, uncommented};
+#[cfg(feature = "cli")]
 pub(crate) use walk::{Globs, walk};

@@ -1,6 +1,6 @@
 use encoding_rs::Encoding;
 
-use super::Legend;
+use super::{Actions, Legend};
 use crate::game::Game;
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,9 @@ pub(crate) struct ReadOptions {
     pub encoding: Option<&'static Encoding>,
     pub field: Option<String>,
     pub id_field: Option<String>,
+    pub solution_field: Option<String>,
+    /// What digits mean in that field.
+    pub actions: Option<Actions>,
     /// Look for answer files beside contest files.
     pub with_answers: bool,
     pub manner: Manner,

@@ -51,9 +51,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         if self.is_past_the_end {
             return self.pass_over(entry.line);
         }
-        if entry.fault.is_none() {
-            entry.fault = entry.puzzle.validate().err();
-        }
+        entry.validate();
         self.levels += 1;
         entry.number = self.levels;
         entry.expected = self

@@ -11,7 +11,7 @@ mod solution;
 
 pub(crate) use cost::Cost;
 pub(crate) use fault::Fault;
-pub(crate) use fingerprint::Fingerprint;
+pub use fingerprint::Fingerprint;
 pub(crate) use range::admits;
 pub(crate) use rating::{DIFFICULTY_VERSION, GRADES, Measures, Rating, Score, log2_hundredths};
 pub use reason::{Reason, Status};

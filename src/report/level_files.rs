@@ -1,13 +1,14 @@
-//! `levels.csv` and `levels.jsonl` while they grow. Chunks are formatted side by side.
+//! The reports with a record a level, while they grow. Chunks are formatted side by side.
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::levels_parquet::LevelsParquet;
 use super::records::ChunkRecords;
 use super::{levels_csv, levels_jsonl};
 use crate::store::{Folder, Report, Staged};
 
-/// One chunk's records in both formats.
+/// One chunk's records in both formats of text.
 #[derive(Default)]
 struct Texts {
     csv: Vec<u8>,
@@ -17,6 +18,7 @@ struct Texts {
 pub(super) struct LevelFiles {
     csv: Option<Staged>,
     jsonl: Option<Staged>,
+    parquet: Option<LevelsParquet>,
     texts: Vec<Texts>,
 }
 
@@ -25,17 +27,23 @@ impl LevelFiles {
         let stage = |report| wanted.contains(&report).then(|| folder.stage(report));
         let mut csv = stage(Report::LevelsCsv).transpose()?;
         let jsonl = stage(Report::LevelsJsonl).transpose()?;
+        let parquet = stage(Report::LevelsParquet).transpose()?;
         if let Some(csv) = &mut csv {
             csv.write(levels_csv::header().as_bytes())?;
         }
         Ok(Self {
             csv,
             jsonl,
+            parquet: parquet.map(LevelsParquet::new).transpose()?,
             texts: Vec::new(),
         })
     }
 
     pub fn add(&mut self, chunks: &[ChunkRecords]) -> Result<()> {
+        if let Some(parquet) = &mut self.parquet {
+            let mut records = chunks.iter().flat_map(ChunkRecords::records);
+            records.try_for_each(|record| parquet.add(&record))?;
+        }
         let wants_csv = self.csv.is_some();
         let wants_jsonl = self.jsonl.is_some();
         let format = |(texts, loaded): (&mut Texts, &ChunkRecords)| {
@@ -66,9 +74,16 @@ impl LevelFiles {
         wrote_csv.and(wrote_jsonl)
     }
 
-    pub fn finish(self) -> Vec<(Report, Staged)> {
-        let csv = self.csv.map(|file| (Report::LevelsCsv, file));
-        let jsonl = self.jsonl.map(|file| (Report::LevelsJsonl, file));
-        csv.into_iter().chain(jsonl).collect()
+    pub fn finish(self) -> Result<Vec<(Report, Staged)>> {
+        let parquet = self.parquet.map(LevelsParquet::finish).transpose()?;
+        let files = [
+            (Report::LevelsCsv, self.csv),
+            (Report::LevelsJsonl, self.jsonl),
+            (Report::LevelsParquet, parquet),
+        ];
+        let staged = files.into_iter();
+        Ok(staged
+            .filter_map(|(report, file)| Some((report, file?)))
+            .collect())
     }
 }

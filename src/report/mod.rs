@@ -3,6 +3,7 @@
 mod level_files;
 mod levels_csv;
 mod levels_jsonl;
+mod levels_parquet;
 mod page;
 mod record;
 mod records;
@@ -76,7 +77,7 @@ pub(crate) fn write(
     })?;
     let summary = statistics.finish(records.into_file_names(), wall_time(), &mut on_group)?;
 
-    let mut staged = level_files.finish();
+    let mut staged = level_files.finish()?;
     if let Some(rows) = rows {
         let file = rows.finish(&summary, folder.stage(Report::SummaryCsv)?)?;
         staged.push((Report::SummaryCsv, file));

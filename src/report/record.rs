@@ -31,7 +31,24 @@ pub(crate) enum Value<'a> {
     Flag(bool),
 }
 
+/// A field's type, for a format that declares it.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Text,
+    Count,
+    Decimal,
+    Flag,
+}
+
 impl Value<'_> {
+    pub fn as_decimal(self) -> Option<f64> {
+        match self {
+            Self::Tenths(tenths) => Some(tenths as f64 / 10.0),
+            Self::Nanoseconds(nanos) => Some(nanos as f64 / 1e9),
+            _ => None,
+        }
+    }
+
     /// Writes a number or a flag, which look the same in CSV and JSON.
     #[inline(always)]
     pub(super) fn write_scalar(self, into: &mut Vec<u8>) {
@@ -80,16 +97,17 @@ pub(crate) trait Visitor {
 macro_rules! fields {
     (
         $record:ident, $outcome:ident, $solution:ident, $measures:ident;
-        $($name:literal: $value:expr,)*
+        $($name:literal: $kind:ident = $value:expr,)*
     ) => {
         /// The fields' names, in order. New ones go at the end.
         pub(crate) const FIELDS: &[&str] = &[$($name),*];
+        pub(super) const KINDS: &[Kind] = &[$(Kind::$kind),*];
 
         impl Record<'_> {
             #[inline(always)]
             pub fn visit(&self, visitor: &mut impl Visitor) {
                 let $record = self;
-let $outcome = self.outcome;
+                let $outcome = self.outcome;
                 let $solution = self.solution();
                 let $measures = self.measures();
                 $(visitor.field(concat!(",\"", $name, "\":"), $value);)*
@@ -144,36 +162,36 @@ fn detail<'a>(record: &Record<'a>) -> Value<'a> {
 
 fields! {
     record, outcome, solution, measures;
-    "file": Value::Text(record.level.file),
-    "level": Value::Count(record.level.number),
-    "line": Value::Count(record.level.line),
-    "title": text(record.level.title),
-    "game": plain(Some(record.level.game.code())),
-    "status": plain(Some(record.status().code())),
-    "reason": plain(record.reason().map(Reason::code)),
-    "detail": detail(record),
-    "objective": plain(Some(record.rules.objective_of(record.level.game))),
-    "optimal": count(outcome.and_then(Outcome::optimal)),
-    "lower_bound": count(outcome.and_then(Outcome::lower_bound)),
-    "solution": solution.map_or(Value::Absent, |solution| Value::Plain(&solution.letters)),
-    "solution_moves": count(solution.map(Solution::moves)),
-    "solution_pushes": count(solution.and_then(Solution::pushes)),
-    "width": count(Some(record.level.width as u64).filter(|&width| width > 0)),
-    "height": count(Some(record.level.height as u64).filter(|&height| height > 0)),
-    "boxes": count(record.level.boxes),
-    "nodes": Value::Count(outcome.map_or(0, |outcome| outcome.nodes)),
-    "seconds": Value::Nanoseconds(record.nanoseconds()),
-    "fingerprint": hex(&outcome.map(|outcome| outcome.fingerprint.hex())),
-    "duplicate_of": place(record.duplicate_of),
-    "difficulty": record.score().map_or(Value::Absent, |score| Value::Tenths(score.0.into())),
-    "grade": plain(record.score().map(Score::grade)),
-    "detour": count(measures.detour),
-    "effort": count(measures.effort),
-    "box_changes": count(measures.box_changes),
-    "walking": count(measures.walking),
-    "optimal_solutions": count(measures.optimal_solutions),
-    "unique_solution": flag(measures.optimal_solutions.map(|count| count == 1)),
-    "losing_percent": count(measures.losing_percent),
+    "file": Text = Value::Text(record.level.file),
+    "level": Count = Value::Count(record.level.number),
+    "line": Count = Value::Count(record.level.line),
+    "title": Text = text(record.level.title),
+    "game": Text = plain(Some(record.level.game.code())),
+    "status": Text = plain(Some(record.status().code())),
+    "reason": Text = plain(record.reason().map(Reason::code)),
+    "detail": Text = detail(record),
+    "objective": Text = plain(Some(record.rules.objective_of(record.level.game))),
+    "optimal": Count = count(outcome.and_then(Outcome::optimal)),
+    "lower_bound": Count = count(outcome.and_then(Outcome::lower_bound)),
+    "solution": Text = solution.map_or(Value::Absent, |solution| Value::Plain(&solution.letters)),
+    "solution_moves": Count = count(solution.map(Solution::moves)),
+    "solution_pushes": Count = count(solution.and_then(Solution::pushes)),
+    "width": Count = count(Some(record.level.width as u64).filter(|&width| width > 0)),
+    "height": Count = count(Some(record.level.height as u64).filter(|&height| height > 0)),
+    "boxes": Count = count(record.level.boxes),
+    "nodes": Count = Value::Count(outcome.map_or(0, |outcome| outcome.nodes)),
+    "seconds": Decimal = Value::Nanoseconds(record.nanoseconds()),
+    "fingerprint": Text = hex(&outcome.map(|outcome| outcome.fingerprint.hex())),
+    "duplicate_of": Text = place(record.duplicate_of),
+    "difficulty": Decimal = record.score().map_or(Value::Absent, |score| Value::Tenths(score.0.into())),
+    "grade": Text = plain(record.score().map(Score::grade)),
+    "detour": Count = count(measures.detour),
+    "effort": Count = count(measures.effort),
+    "box_changes": Count = count(measures.box_changes),
+    "walking": Count = count(measures.walking),
+    "optimal_solutions": Count = count(measures.optimal_solutions),
+    "unique_solution": Flag = flag(measures.optimal_solutions.map(|count| count == 1)),
+    "losing_percent": Count = count(measures.losing_percent),
 }
 
 impl<'a> Record<'a> {

@@ -52,6 +52,8 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
             "encoding": settings.encoding,
             "field": settings.field,
             "id_field": settings.id_field,
+            "solution_field": settings.solution_field,
+            "actions": settings.actions,
             "objective": settings.rules.objective,
             "max_throws": settings.rules.curling.max_throws,
             "blocks": settings.rules.curling.blocks,

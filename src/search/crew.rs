@@ -1,10 +1,24 @@
 //! Work on all threads, then a second try for each level that its neighbours left without memory.
 
 use std::convert::Infallible;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
+
+const MOST_THREADS_A_CORE: usize = 4;
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// As many as are `wanted`, unless they would only wait for the cores.
+pub(crate) fn useful_threads(wanted: Option<NonZeroUsize>) -> usize {
+    wanted.map_or_else(cores, |wanted| {
+        wanted.get().min(cores() * MOST_THREADS_A_CORE)
+    })
+}
 
 /// Where the threads put the levels that were starved.
 pub(crate) struct Starved<Level>(Mutex<Vec<Level>>);

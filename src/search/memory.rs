@@ -82,6 +82,7 @@ impl MemoryPool {
 
     /// Keeps the allocator from holding much more than the pool lends. It changes the whole
     /// process.
+    #[cfg(feature = "cli")]
     pub fn tune_allocator(&self) {
         // By default glibc comes to serve blocks of up to 32 MiB from heaps that it seldom gives
         // back. Under a limit of 64 MiB, hard levels then peaked at 139 MiB, and with this at 84

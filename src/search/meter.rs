@@ -1,10 +1,9 @@
 use std::collections::BinaryHeap;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Account, MemoryPool, Work};
+use super::{Account, Cancellation, MemoryPool, Work};
 
 /// What one level may spend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +69,7 @@ pub(crate) struct Meter<'a> {
     checkpoint: Work,
     started: Instant,
     time_limit: Option<Duration>,
-    cancelled: Option<&'a AtomicBool>,
+    cancelled: Option<&'a dyn Cancellation>,
     welcomes_help: bool,
     pool: &'a MemoryPool,
     account: Account,
@@ -104,8 +103,8 @@ impl<'a> Meter<'a> {
         }
     }
 
-    pub fn cancelled_by(mut self, flag: &'a AtomicBool) -> Self {
-        self.cancelled = Some(flag);
+    pub fn cancelled_by(mut self, cancellation: &'a dyn Cancellation) -> Self {
+        self.cancelled = Some(cancellation);
         self
     }
 
@@ -232,10 +231,7 @@ impl<'a> Meter<'a> {
     pub fn check(&self) -> Result<(), Stop> {
         if self.work > self.work_limit {
             Err(Stop::Nodes)
-        } else if self
-            .cancelled
-            .is_some_and(|flag| flag.load(Ordering::Relaxed))
-        {
+        } else if self.cancelled.is_some_and(Cancellation::is_cancelled) {
             Err(Stop::Cancelled)
         } else if self.time_limit.is_some_and(|limit| self.elapsed() >= limit) {
             Err(Stop::Time)

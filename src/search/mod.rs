@@ -1,13 +1,15 @@
 //! What the searches of all games share: their limits, and the shape of their answers.
 
 mod account;
+mod allowance;
 mod crew;
 mod memory;
 mod meter;
 mod work;
 
 pub(crate) use account::Account;
-pub(crate) use crew::{Starved, map_on_all_threads, on_all_threads};
+pub(crate) use allowance::{Allowance, Cancellation};
+pub(crate) use crew::{Starved, cores, map_on_all_threads, on_all_threads, useful_threads};
 pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Spent, Stop};
 pub(crate) use work::Work;

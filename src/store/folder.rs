@@ -15,6 +15,8 @@ use super::{Journal, ListingWriter, Manifest, Run};
 
 pub(super) const JOURNAL: &str = "puzzlemill.journal";
 pub(super) const LISTING: &str = "puzzlemill.listing";
+/// Every Parquet file begins alike, so ours are known by this name in their footer.
+pub(crate) const PARQUET_WRITER: &str = "puzzlemill version ";
 const STAGING_PREFIX: &str = ".puzzlemill-unfinished-";
 
 /// The reports, in the order they are put in place. `summary.json` is last, so it vouches for the
@@ -25,6 +27,8 @@ pub(crate) enum Report {
     LevelsCsv,
     #[strum(serialize = "levels.jsonl")]
     LevelsJsonl,
+    #[strum(serialize = "levels.parquet")]
+    LevelsParquet,
     #[strum(serialize = "summary.csv")]
     SummaryCsv,
     #[strum(serialize = "report.html")]
@@ -47,6 +51,7 @@ impl Report {
         match self {
             Self::LevelsCsv => "file,level,line,title,game,status,reason,detail,objective,optimal,",
             Self::LevelsJsonl => "{\"file\":\"",
+            Self::LevelsParquet => "PAR1",
             Self::SummaryCsv => {
                 "scope,path,game,levels,solved,unsolvable,feasible,unknown,invalid,"
             }
@@ -223,14 +228,28 @@ fn owner(path: &Path, report: Report) -> io::Result<Owner> {
     }
     let signature = report.signature().as_bytes();
     let mut start = Vec::new();
-    let mut file = File::open(path)?.take(signature.len() as u64);
-    file.read_to_end(&mut start)?;
+    let mut file = File::open(path)?;
+    (&file)
+        .take(signature.len() as u64)
+        .read_to_end(&mut start)?;
     // A shard can be without levels, and a power cut can empty a new file.
-    Ok(if signature.starts_with(&start) {
+    let is_ours = signature.starts_with(&start)
+        && (report != Report::LevelsParquet || start.is_empty() || has_our_footer(&mut file)?);
+    Ok(if is_ours {
         Owner::Us
     } else {
         Owner::SomebodyElse
     })
+}
+
+fn has_our_footer(parquet: &mut File) -> io::Result<bool> {
+    /// Only a few bytes a column follow the writer's name.
+    const END_BYTES: u64 = 512;
+    let length = parquet.metadata()?.len();
+    parquet.seek(io::SeekFrom::Start(length.saturating_sub(END_BYTES)))?;
+    let mut end = Vec::new();
+    parquet.read_to_end(&mut end)?;
+    Ok(memchr::memmem::find(&end, PARQUET_WRITER.as_bytes()).is_some())
 }
 
 /// A run's report that cannot be read now may well be closed by the morning.

@@ -37,9 +37,11 @@ pub(crate) struct Settings {
     pub paths: Vec<String>,
     pub globs: Vec<String>,
     pub game: Option<Game>,
-    /// These two are absent in format 1.
+    /// These four are absent in format 1.
     pub legend: Option<String>,
     pub encoding: Option<String>,
+    pub solution_field: Option<String>,
+    pub actions: Option<String>,
     pub field: Option<String>,
     pub id_field: Option<String>,
     pub rules: Rules,

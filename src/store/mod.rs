@@ -18,7 +18,7 @@ mod saved;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use folder::{Folder, Report, Staged, is_run_folder, is_run_output};
+pub(crate) use folder::{Folder, PARQUET_WRITER, Report, Staged, is_run_folder, is_run_output};
 pub(crate) use frames::FORMAT_VERSION;
 pub(crate) use journal::{Batch, Journal, JournalReader};
 pub(crate) use listing::{Chunk, ChunkWriter, Chunks, Listed, ListingWriter};

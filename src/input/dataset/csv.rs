@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::record::{Record, Records};
-use super::{Dataset, HEAD_LINES, json, listed, without_the_field};
+use super::{Dataset, HEAD_LINES, listed, warn_of_missing_fields, without_the_field};
 use crate::input::encoding::decode;
 use crate::input::headed::header_of;
 use crate::input::lines::Lines;
 use crate::input::sink::EntrySink;
-use crate::input::{ReadOptions, WarningCode, xsb};
+use crate::input::{ReadOptions, xsb};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Enough for the largest board with its cells separated.
@@ -182,18 +182,6 @@ fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     }
 }
 
-/// A cell may hold an array, or have `\n` for its line breaks.
-fn board_text(cell: String, options: &ReadOptions) -> String {
-    let listed = cell
-        .starts_with('[')
-        .then(|| json::board_text(&cell, options));
-    match listed.flatten() {
-        Some(text) => text,
-        None if cell.contains('\\') => cell.replace("\\n", "\n"),
-        None => cell,
-    }
-}
-
 pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
     let header_line = lines.number(layout.header_index);
@@ -204,21 +192,15 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
     let column = |name: &Option<String>| column_of(&header, name.as_deref()?);
     let board_column = column(&options.field).expect("the header has been found by it");
     let id_column = column(&options.id_field);
-    if let (Some(name), None) = (&options.id_field, id_column) {
-        let message = format!("no record has the --id-field {name:?}{}", listed(&header));
-        sink.warn(header_line, WarningCode::MissingIdField, message)?;
-    }
+    let solution_column = column(&options.solution_field);
+    let found = [id_column, solution_column].map(|column| column.is_some());
+    warn_of_missing_fields(found, header_line, &listed(&header), sink)?;
     lines.advance(layout.header_index + 1);
 
     let mut splitter = Splitter::new(layout.delimiter);
     let mut records = Records::default();
     while lines.get(0).is_some() {
-        let mut record = Record {
-            board: Ok(String::new()),
-            title: None,
-            line: lines.number(0),
-            spans_lines: false,
-        };
+        let mut record = Record::new(Ok(String::new()), lines.number(0));
         let Some(length) = record_length(lines, layout.delimiter) else {
             skip_broken_record(lines, layout.delimiter);
             record.board = Err(format!(
@@ -241,12 +223,17 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
             .map(|cell| cell.matches('\n').count() as u64)
             .sum::<u64>();
         record.title = id_column.and_then(|column| Some(cells.get(column)?.trim().to_owned()));
+        record.solution = solution_column.and_then(|column| cells.get(column).cloned());
+        // An answer with commas, typed without quotes, spills over the header's end.
+        if let Some(last) = solution_column.filter(|column| column + 1 == header.len()) {
+            record.solution = cells.get(last..).map(|spilt| spilt.join(","));
+        }
         let cell = cells
             .get_mut(board_column)
             .map(std::mem::take)
             .unwrap_or_default();
         record.spans_lines = cell.contains('\n');
-        record.board = Ok(board_text(cell, options));
+        record.board = Ok(cell);
         let line = record.line;
         records.emit(record, sink)?;
         let has_rows = |cell: &String| cell.contains(['\n', '|']);

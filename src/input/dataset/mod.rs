@@ -1,14 +1,17 @@
-//! Data sets in CSV and JSON, with a board in one field of each record.
+//! Data sets in CSV, JSON and Parquet, with a board in one field of each record.
 
 mod csv;
 mod json;
+#[cfg(feature = "parquet")]
+pub(super) mod parquet;
 mod record;
 
 use std::ops::ControlFlow;
 
-use super::ReadOptions;
+pub(crate) use self::record::read_board;
 use super::lines::Lines;
 use super::sink::EntrySink;
+use super::{ReadOptions, WarningCode};
 
 /// How far down a header or a first record is looked for.
 const HEAD_LINES: usize = 30;
@@ -52,6 +55,25 @@ fn without_the_field(kind: &str, field: Option<&str>, hint: &str) -> String {
         }
         Some(field) => format!("a {kind} data set without the --field {field:?}{hint}"),
     }
+}
+
+/// Warns of an `--id-field` or `--solution-field` that is given, but was not found.
+fn warn_of_missing_fields(
+    [has_ids, has_solutions]: [bool; 2],
+    line: u64,
+    hint: &str,
+    sink: &mut EntrySink,
+) -> ControlFlow<()> {
+    let options = sink.options;
+    if let (Some(name), false) = (&options.id_field, has_ids) {
+        let message = format!("no record has the --id-field {name:?}{hint}");
+        sink.warn(line, WarningCode::MissingIdField, message)?;
+    }
+    if let (Some(name), false) = (&options.solution_field, has_solutions) {
+        let message = format!("no record has the --solution-field {name:?}{hint}");
+        sink.warn(line, WarningCode::MissingSolutionField, message)?;
+    }
+    ControlFlow::Continue(())
 }
 
 /// The first few, for a message.

@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::json;
 use crate::input::lines::Lines;
 use crate::input::row_number::Numbered;
 use crate::input::sink::EntrySink;
+use crate::input::stored::{Spelling, StoredSolution};
 use crate::input::xsb::{Rows, numbered};
 use crate::input::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
 use crate::model::{Fault, Reason};
@@ -13,9 +15,48 @@ pub(super) struct Record {
     /// Empty if it has none. An error says why the record cannot be read.
     pub board: Result<String, String>,
     pub title: Option<String>,
+    pub solution: Option<String>,
     pub line: u64,
     /// Whether the board's rows are lines of the file too.
     pub spans_lines: bool,
+}
+
+impl Record {
+    pub fn new(board: Result<String, String>, line: u64) -> Self {
+        Self {
+            board,
+            title: None,
+            solution: None,
+            line,
+            spans_lines: false,
+        }
+    }
+}
+
+/// One board by itself, written in any way that a field may hold it.
+pub(crate) fn read_board(text: &str, options: &ReadOptions) -> Entry {
+    let record = Record {
+        spans_lines: true,
+        ..Record::new(Ok(text.to_owned()), 1)
+    };
+    let mut records = Records::default();
+    records.read(record, options);
+    let mut entry = records.entry;
+    entry.number = 1;
+    entry.validate();
+    entry
+}
+
+/// A text may hold an array, or have `\n` for its line breaks.
+fn unwrapped(text: String, options: &ReadOptions) -> String {
+    let listed = text
+        .starts_with('[')
+        .then(|| json::board_text(&text, options));
+    match listed.flatten() {
+        Some(rows) => rows,
+        None if text.contains('\\') => text.replace("\\n", "\n"),
+        None => text,
+    }
 }
 
 #[derive(Default)]
@@ -26,20 +67,33 @@ pub(super) struct Records {
 
 impl Records {
     pub fn emit(&mut self, record: Record, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.read(record, sink.options);
+        sink.emit(&mut self.entry)
+    }
+
+    fn read(&mut self, record: Record, options: &ReadOptions) {
         let line = record.line;
         let line_of = |offset: usize| line + if record.spans_lines { offset as u64 } else { 0 };
         self.entry.begin(Notation::Xsb, line);
-        match record.board {
-            Ok(text) if !text.trim().is_empty() => self.read_board(&text, line_of, sink.options),
+        match record.board.map(|text| unwrapped(text, options)) {
+            Ok(text) if !text.trim().is_empty() => self.read_board(&text, line_of, options),
             Ok(_) => {
-                let field = sink.options.field.as_deref().unwrap_or_default();
-                let message = format!("expected a board in the field {field:?}");
+                let message = match &options.field {
+                    Some(field) => format!("expected a board in the field {field:?}"),
+                    None => "expected a board".to_owned(),
+                };
                 self.entry.reject(Fault::new(Reason::Syntax, message));
             }
             Err(message) => self.entry.reject(Fault::new(Reason::Syntax, message)),
         }
         self.entry.title = record.title.unwrap_or_default();
-        sink.emit(&mut self.entry)
+        if let Some(text) = record.solution {
+            self.entry.solutions.push(StoredSolution {
+                place: format!("on line {line}"),
+                text: text.into_bytes(),
+                spelling: Spelling::Answer(options.actions),
+            });
+        }
     }
 
     fn read_board(&mut self, text: &str, line_of: impl Fn(usize) -> u64, options: &ReadOptions) {

@@ -1,4 +1,4 @@
-//! Chooses the reader for a file of text, and says how the file ended.
+//! Chooses the reader for a file, and says how the file ended.
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -47,21 +47,48 @@ pub(super) fn read(
         }
     })?;
 
-    let failure = lines.error.map(|error| error.to_string());
+    let is_blank = is_blank && lines.error.is_none();
+    sink.problem = lines.error.map(|error| error.to_string()).or(sink.problem);
     let ending = Ending {
-        is_blank: is_blank && failure.is_none(),
-        trouble: match failure.or(sink.problem) {
+        is_blank,
+        ..ending(item, sink)
+    };
+    listener(Event::End {
+        file: item.name,
+        ending,
+    })
+}
+
+#[cfg(feature = "parquet")]
+pub(super) fn read_parquet(
+    item: &Item,
+    file: std::io::Result<std::fs::File>,
+    listener: &mut Listener,
+) -> ControlFlow<()> {
+    let mut sink = EntrySink::new(item.name, item.options, listener);
+    match file {
+        Ok(file) => crate::input::dataset::parquet::read(file, &mut sink)?,
+        Err(error) => sink.problem = Some(error.to_string()),
+    }
+    sink.release_first(|_| {})?;
+    let ending = ending(item, sink);
+    listener(Event::End {
+        file: item.name,
+        ending,
+    })
+}
+
+fn ending(item: &Item, sink: EntrySink) -> Ending {
+    Ending {
+        is_blank: false,
+        trouble: match sink.problem {
             Some(problem) => Some(Trouble::Unreadable(problem)),
             None if sink.levels > 0 => None,
             None => Some(without_levels(item, sink.why_empty)),
         },
         deviations: sink.deviations,
         answer_problem: sink.answers.and_then(Answers::problem),
-    };
-    listener(Event::End {
-        file: item.name,
-        ending,
-    })
+    }
 }
 
 fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
@@ -97,7 +124,7 @@ fn without_levels(item: &Item, why: Option<String>) -> Trouble {
         why,
     ) {
         (Trouble::Unreadable(reason), None) => Trouble::Unreadable(format!(
-            "{reason}; expected boards drawn row by row, as text, SLC, CSV or JSON"
+            "{reason}; expected boards drawn row by row, as text, SLC, CSV, JSON or Parquet"
         )),
         (trouble, _) => trouble,
     }

@@ -68,6 +68,15 @@ pub(crate) fn read_stream(
     item.read(Lines::new(stream), None, &mut |_| None, listener)
 }
 
+/// The `file` that `lines` reads, or else a copy of them: some formats have their index at the end.
+fn seekable(lines: Lines, file: Option<&File>) -> io::Result<File> {
+    let spooled = || {
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut lines.into_stream(), &mut copy).map(|_| copy)
+    };
+    file.map_or_else(spooled, File::try_clone)
+}
+
 impl Item<'_> {
     fn end(&self, trouble: Trouble, listener: &mut Listener) -> ControlFlow<()> {
         listener(Event::End {
@@ -111,7 +120,13 @@ impl Item<'_> {
                 };
                 return content.read(unpacked, None, companions, listener);
             }
-            Some(Signature::Zip) => return zip::read(self, lines, file, listener),
+            Some(Signature::Zip) => return zip::read(self, seekable(lines, file), listener),
+            #[cfg(feature = "parquet")]
+            Some(Signature::Parquet) => {
+                return format::read_parquet(self, seekable(lines, file), listener);
+            }
+            #[cfg(not(feature = "parquet"))]
+            Some(Signature::Parquet) => "a Parquet file, which needs the crate's parquet feature",
             Some(Signature::Refused(reason)) => reason,
         };
         self.end(self.without_levels(refusal), listener)

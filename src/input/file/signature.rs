@@ -7,6 +7,7 @@ const OTHER_ARCHIVE: &str = "a tar file or another kind of archive: unpack it fi
 pub(super) enum Signature {
     Gzip,
     Zip,
+    Parquet,
     /// It cannot be read, for this reason.
     Refused(&'static str),
 }
@@ -28,10 +29,7 @@ const SIGNATURES: &[(&[u8], Signature)] = &[
         b"\x93NUMPY",
         Signature::Refused("a numpy array: write its tolist() as JSON, and name the --legend"),
     ),
-    (
-        b"PAR1\x15",
-        Signature::Refused("a Parquet file: save it as JSON Lines, and name the board's --field"),
-    ),
+    (b"PAR1\x15", Signature::Parquet),
 ];
 
 impl Signature {

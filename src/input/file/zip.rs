@@ -26,19 +26,12 @@ struct Member {
     index: usize,
 }
 
-/// `file` is what `lines` reads, if that can be read again from the start.
 pub(super) fn read(
     item: &Item,
-    lines: Lines,
-    file: Option<&File>,
+    file: io::Result<File>,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
-    let spooled = || {
-        let mut copy = tempfile::tempfile()?;
-        io::copy(&mut lines.into_stream(), &mut copy).map(|_| copy)
-    };
-    let opened = file.map_or_else(spooled, File::try_clone);
-    let mut archive = match opened.and_then(|file| Ok(ZipArchive::new(Handle::new(file))?)) {
+    let mut archive = match file.and_then(|file| Ok(ZipArchive::new(Handle::new(file))?)) {
         Ok(archive) => archive,
         Err(error) => {
             let reason = format!("a damaged or incomplete zip archive: {error}");

@@ -73,8 +73,18 @@ const NAMED: [(&str, Game, &[&str]); 8] = [
 /// Asks for an emoji's picture, and takes up no cell.
 const VARIATION_SELECTOR: char = '\u{FE0F}';
 
+/// An alphabet of boards: a name such as `gym-sokoban`, or pairs such as `wall=W,floor=_,...`, as
+/// the program's `--legend` takes them.
+///
+/// ```
+/// use puzzlemill::Reader;
+///
+/// let reader = Reader::new().legend("wall=W,floor=_,goal=g,box=b,player=m".parse()?);
+/// assert_eq!(reader.read_board("mb_g").board().unwrap(), "######\n#@$ .#\n######\n");
+/// # Ok::<(), puzzlemill::BadLegend>(())
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) struct Legend {
+pub struct Legend {
     /// As it was given.
     name: String,
     game: Game,
@@ -180,10 +190,15 @@ fn pairs(mut text: &str) -> Result<Vec<(String, char)>, String> {
     Ok(pairs)
 }
 
-impl FromStr for Legend {
-    type Err = String;
+/// Why a text is no [`Legend`]. It lists the names and the roles.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadLegend(String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Legend {
+    type Err = BadLegend;
+
+    fn from_str(text: &str) -> Result<Self, BadLegend> {
         let list = |game| {
             roles_of(game)
                 .map(|role| role.name)
@@ -191,13 +206,13 @@ impl FromStr for Legend {
                 .join(", ")
         };
         let with_help = |problem| {
-            format!(
+            BadLegend(format!(
                 "{problem}\n\nGive a name ({}), or pairs such as wall=W,floor=_ for the roles\n  \
                  of push: {} (the two on a goal may be left out)\n  or of curling: {}",
                 NAMED.map(|(name, ..)| name).join(", "),
                 list(Game::Push),
                 list(Game::Curling),
-            )
+            ))
         };
         Self::named(text).map_or_else(|| Self::spelled_out(text).map_err(with_help), Ok)
     }

@@ -159,7 +159,7 @@ fn a_bad_legend_says_why_and_lists_the_roles() {
         ("wall=10", "one character"),
         ("", "wall is missing"),
     ] {
-        let message = legend.parse::<Legend>().unwrap_err();
+        let message = legend.parse::<Legend>().unwrap_err().to_string();
         assert!(
             message.contains(words) && message.contains("box-on-goal"),
             "{message}"

@@ -190,10 +190,7 @@ impl Collection {
 
     fn is_solved_by(&self, text: &[u8]) -> bool {
         let Entry { fault, puzzle, .. } = &self.entry;
-        let stored = StoredSolution {
-            place: String::new(),
-            text: text.to_vec(),
-        };
+        let stored = StoredSolution::in_lurd(String::new(), text.to_vec());
         fault.is_none()
             && puzzle.validate().is_ok()
             && stored.replay(puzzle, &Rules::default()).is_ok()
@@ -218,7 +215,8 @@ impl Collection {
         if !self.has_level() {
             return;
         } else if is_solution(&title, &text) {
-            self.entry.solutions.push(StoredSolution { place, text });
+            let solution = StoredSolution::in_lurd(place, text);
+            self.entry.solutions.push(solution);
         }
         if let Some(name) = trailing.filter(|name| !name.to_lowercase().starts_with("solution")) {
             self.entry.title = name;

@@ -93,8 +93,14 @@ impl<R: BufRead> Scanner<R> {
                 return Ok(items.joined(separates_cells));
             }
             Kind::Object => self.skip().map(|()| String::new())?,
+            Kind::Word => {
+                // A grid of floats is a grid of digits.
+                let mut number = self.scalar()?;
+                number.truncate(number.trim_end_matches(".0").len());
+                number
+            }
             // An empty cell is floor, as between the commas of a text.
-            Kind::String | Kind::Word => Some(self.scalar()?)
+            Kind::String => Some(self.scalar()?)
                 .filter(|text| !text.is_empty())
                 .unwrap_or_else(|| " ".to_owned()),
         };

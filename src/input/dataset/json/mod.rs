@@ -1,5 +1,6 @@
 //! JSON Lines, and whole JSON documents, which are streamed.
 
+mod answer;
 mod board;
 mod paths;
 mod scanner;
@@ -13,11 +14,11 @@ use self::paths::{Path, Place, Walk};
 use self::scanner::{Error, Scanner};
 use self::survey::Survey;
 use super::record::{Record, Records};
-use super::{Dataset, HEAD_LINES, without_the_field};
+use super::{Dataset, HEAD_LINES, warn_of_missing_fields, without_the_field};
+use crate::input::ReadOptions;
 use crate::input::encoding::BYTE_ORDER_MARK;
 use crate::input::lines::Lines;
 use crate::input::sink::EntrySink;
-use crate::input::{ReadOptions, WarningCode};
 
 /// How much of a file shows what it is, and where its boards lie.
 const SAMPLE_BYTES: usize = 1 << 20;
@@ -29,6 +30,27 @@ pub(in crate::input) struct Layout {
     has_a_record_a_line: bool,
     /// What to say if no record has the field.
     without_the_field: String,
+}
+
+#[cfg(feature = "parquet")]
+impl Layout {
+    pub const LINES: Self = Self {
+        has_a_record_a_line: true,
+        without_the_field: String::new(),
+    };
+}
+
+/// Whether a record's value under this key can matter to the path.
+#[cfg(feature = "parquet")]
+pub(super) fn may_lead_through(path: &str, key: &str) -> bool {
+    let leads_through = |key| Path::new(path).after(key).is_some();
+    leads_through(key) || leads_through("*")
+}
+
+/// Where a record seems to have its board.
+#[cfg(feature = "parquet")]
+pub(super) fn hint(record: &[u8], options: &ReadOptions) -> String {
+    Survey::of(record).hint(options.legend.is_some())
 }
 
 /// Blank lines, comments and the fences of a Markdown block are not.
@@ -133,7 +155,7 @@ fn separates_cells(options: &ReadOptions) -> bool {
         .is_some_and(|legend| !legend.is_xsb())
 }
 
-/// The board in a cell of CSV that holds an array.
+/// The board in a text that holds an array.
 pub(super) fn board_text(array: &str, options: &ReadOptions) -> Option<String> {
     let mut scanner = Scanner::new(array.as_bytes(), 1);
     let written = scanner.written(separates_cells(options)).ok()?;
@@ -175,11 +197,13 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
     let place = Place {
         board: Some(Path::new(options.field.as_deref().unwrap_or("."))),
         id: options.id_field.as_deref().map(Path::new),
+        solution: options.solution_field.as_deref().map(Path::new),
     };
     let mut walk = Walk {
         separates_cells: separates_cells(options),
-        id_path: place.id,
+        start: place,
         has_found_an_id: false,
+        has_found_a_solution: false,
         on_record: &mut |record, has_the_field| gate.pass(record, has_the_field),
     };
     let mut problem = None;
@@ -200,19 +224,16 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
             Err(error) => Some(format!("line {}: {error}", scanner.line)),
         };
     }
-    let has_ids = walk.has_found_an_id;
+    let found = [walk.has_found_an_id, walk.has_found_a_solution];
     if gate.is_broken_off {
         return ControlFlow::Break(());
     }
     sink.problem = problem;
     sink.why_empty = Some(layout.without_the_field);
-    match &options.id_field {
-        Some(name) if !has_ids && sink.levels > 0 => {
-            let message = format!("no record has the --id-field {name:?}");
-            sink.warn(1, WarningCode::MissingIdField, message)
-        }
-        _ => ControlFlow::Continue(()),
+    if sink.levels > 0 {
+        warn_of_missing_fields(found, 1, "", sink)?;
     }
+    ControlFlow::Continue(())
 }
 
 fn read_lines<'a>(
@@ -232,13 +253,7 @@ fn read_lines<'a>(
                 ended => ended.err(),
             };
             if let Some(error) = error {
-                let record = Record {
-                    board: Err(error.to_string()),
-                    title: None,
-                    line,
-                    spans_lines: false,
-                };
-                (walk.on_record)(record, false)?;
+                (walk.on_record)(Record::new(Err(error.to_string()), line), false)?;
             }
         }
         lines.advance(1);

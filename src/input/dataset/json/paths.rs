@@ -1,4 +1,5 @@
-//! Follows `--field` and `--id-field` through a value, and hands on a record for each board.
+//! Follows `--field`, `--id-field` and `--solution-field` through a value, and hands on a record for
+//! each board.
 
 use std::io::BufRead;
 
@@ -20,7 +21,7 @@ impl<'a> Path<'a> {
     }
 
     /// A key may take up several steps, since it can have a dot itself.
-    fn after(self, key: &str) -> Option<Self> {
+    pub fn after(self, key: &str) -> Option<Self> {
         let after = |path: &'a str| match path.strip_prefix(key)? {
             "" => Some(Self("")),
             rest => rest.strip_prefix('.').map(Self),
@@ -30,11 +31,22 @@ impl<'a> Path<'a> {
     }
 }
 
-/// Where the two paths stand at a value. Either may have gone another way.
+/// Where the paths stand at a value. Any may have gone another way.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
     pub board: Option<Path<'a>>,
     pub id: Option<Path<'a>>,
+    pub solution: Option<Path<'a>>,
+}
+
+impl Place<'_> {
+    fn after(self, key: &str) -> Self {
+        Self {
+            board: self.board.and_then(|path| path.after(key)),
+            id: self.id.and_then(|path| path.after(key)),
+            solution: self.solution.and_then(|path| path.after(key)),
+        }
+    }
 }
 
 /// What a value holds of the record that it is part of.
@@ -43,6 +55,7 @@ struct Found {
     /// With its line.
     board: Option<(String, u64)>,
     id: Option<String>,
+    solution: Option<String>,
     /// Whether it held records of its own.
     has_records: bool,
 }
@@ -52,9 +65,10 @@ pub(super) type OnRecord<'a> = dyn FnMut(Record, bool) -> Result<()> + 'a;
 
 pub(super) struct Walk<'a, 'r> {
     pub separates_cells: bool,
-    /// It is also tried from each record, if it has not led there.
-    pub id_path: Option<Path<'a>>,
+    /// The paths of id and solution are also tried from each record, if they have not led there.
+    pub start: Place<'a>,
     pub has_found_an_id: bool,
+    pub has_found_a_solution: bool,
     pub on_record: &'a mut OnRecord<'r>,
 }
 
@@ -68,31 +82,32 @@ impl<'a> Walk<'a, '_> {
     ) -> Result<()> {
         scanner.kind()?;
         let first_line = scanner.line;
-        let id = place.id.or(self.id_path);
-        let found = self.visit(scanner, Place { id, ..place }, outer_title)?;
+        let place = Place {
+            id: place.id.or(self.start.id),
+            solution: place.solution.or(self.start.solution),
+            ..place
+        };
+        let found = self.visit(scanner, place, outer_title)?;
         if found.has_records {
             return Ok(());
         }
-        let title = found.id.or(outer_title.map(str::to_owned));
         let has_the_field = found.board.is_some();
         let (board, line) = found.board.unwrap_or((String::new(), first_line));
-        self.emit(scanner, (board, line), title, has_the_field)
+        let record = Record {
+            title: found.id.or(outer_title.map(str::to_owned)),
+            solution: found.solution,
+            ..Record::new(Ok(board), line)
+        };
+        self.emit(scanner, record, has_the_field)
     }
 
     fn emit(
         &mut self,
         scanner: &mut Scanner<impl BufRead>,
-        (board, line): (String, u64),
-        title: Option<String>,
+        record: Record,
         has_the_field: bool,
     ) -> Result<()> {
         scanner.end_record();
-        let record = Record {
-            board: Ok(board),
-            title,
-            line,
-            spans_lines: false,
-        };
         (self.on_record)(record, has_the_field)
     }
 
@@ -106,6 +121,12 @@ impl<'a> Walk<'a, '_> {
         let is_here = |path: Option<Path>| path.is_some_and(Path::is_at_its_end);
         match scanner.kind()? {
             _ if is_here(place.board) => return self.boards(scanner, outer_title),
+            _ if is_here(place.solution) => {
+                found.solution = scanner.answer()?;
+                found.id = found.solution.clone().filter(|_| is_here(place.id));
+                self.has_found_a_solution = true;
+                self.has_found_an_id |= is_here(place.id);
+            }
             kind @ (Kind::String | Kind::Word) if is_here(place.id) => {
                 found.id =
                     Some(scanner.scalar()?).filter(|id| kind == Kind::String || id != "null");
@@ -120,7 +141,7 @@ impl<'a> Walk<'a, '_> {
                 scanner.items(|scanner| self.record(scanner, place, outer_title))?;
                 found.has_records = true;
             }
-            Kind::Object if place.board.or(place.id).is_some() => {
+            Kind::Object if place.board.or(place.id).or(place.solution).is_some() => {
                 return self.object(scanner, place, outer_title);
             }
             _ => scanner.skip()?,
@@ -136,19 +157,24 @@ impl<'a> Walk<'a, '_> {
     ) -> Result<Found> {
         let line = scanner.line;
         let only = scanner.board_or_list(self.separates_cells, |scanner, held| {
-            let (board, has_the_field) = match held {
-                Held::Board { written, line } => ((written.into_board(), line), true),
-                Held::Object => (
-                    (String::new(), scanner.line),
-                    scanner.skip().map(|()| false)?,
-                ),
+            let has_the_field = !matches!(held, Held::Object);
+            let (board, line) = match held {
+                Held::Board { written, line } => (written.into_board(), line),
+                Held::Object => (String::new(), scanner.line),
             };
-            self.emit(scanner, board, title.map(str::to_owned), has_the_field)
+            if !has_the_field {
+                scanner.skip()?;
+            }
+            let record = Record {
+                title: title.map(str::to_owned),
+                ..Record::new(Ok(board), line)
+            };
+            self.emit(scanner, record, has_the_field)
         })?;
         Ok(Found {
             has_records: only.is_none(),
             board: only.map(|written| (written.into_board(), line)),
-            id: None,
+            ..Found::default()
         })
     }
 
@@ -160,14 +186,10 @@ impl<'a> Walk<'a, '_> {
         outer_title: Option<&str>,
     ) -> Result<Found> {
         let mut found = Found::default();
-        let (mut board_key, mut id_key) = (0, 0);
-        let after = |key: &str| Place {
-            board: place.board.and_then(|path| path.after(key)),
-            id: place.id.and_then(|path| path.after(key)),
-        };
-        let each_value = after("*");
+        let [mut board_key, mut id_key, mut solution_key] = [0; 3];
+        let each_value = place.after("*");
         scanner.members(|scanner, key| {
-            let named = after(key);
+            let named = place.after(key);
             if let Some(rest) = each_value
                 .board
                 .filter(|_| named.board.is_none() || key == "*")
@@ -187,6 +209,9 @@ impl<'a> Walk<'a, '_> {
             }
             if inner.id.is_some() && key.len() >= id_key {
                 (found.id, id_key) = (inner.id, key.len());
+            }
+            if inner.solution.is_some() && key.len() >= solution_key {
+                (found.solution, solution_key) = (inner.solution, key.len());
             }
             Ok(())
         })?;

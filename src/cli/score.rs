@@ -1,0 +1,219 @@
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use anyhow::Result;
+use clap::Args;
+use indicatif::HumanCount;
+use serde::Serialize;
+use strum::{EnumCount, VariantArray};
+
+use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
+use super::{Exit, output, values};
+use crate::batch::CorpusTotals;
+use crate::input::{self, Companion, Entry, Event, Trouble};
+use crate::progress::Progress;
+use crate::score::{AnswerResult, AnswerScore, Blocked, Scorer, Submission};
+use crate::search::Allowance;
+use crate::terminal::{complain, counted, say, warn};
+
+/// Records are read until there are this many, or this many bytes, and then scored side by side.
+const ROUND_RECORDS: usize = 8192;
+const ROUND_BYTES: usize = 32 << 20;
+
+/// Judge the answers in a data set: one JSON object a record
+#[derive(Args)]
+#[command(mut_arg("field", |field| field.required(true)))]
+#[command(mut_arg("solution_field", |field| field.required(true)))]
+#[command(after_help = "\
+Examples:
+  puzzlemill score answers.jsonl --field board --solution-field answer > scores.jsonl
+  puzzlemill score episodes.parquet --field grid --legend gym-sokoban \\
+      --solution-field actions --actions _udlrudlr --blocked skip")]
+pub(super) struct Score {
+    /// Whether an action that a wall or a box prevents is illegal, or does nothing
+    #[arg(long, default_value = "fail", value_parser = values::variant::<Blocked>())]
+    blocked: Blocked,
+    /// No progress and no tally
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    corpus: CorpusArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Score {
+    pub fn run(self) -> Result<Exit> {
+        let corpus = self.corpus.resolve()?;
+        let (limits, pool) = self.limits.resolve(true);
+        self.threads.start()?;
+        let allowance = Allowance {
+            limits,
+            pool: &pool,
+            cancellation: &AtomicBool::new(false),
+            has_threads: true,
+        };
+        let progress = Progress::new(self.quiet);
+        progress.begin("scoring", None);
+        let mut rounds = Rounds {
+            scorer: Scorer::new(self.rules.resolve(), self.blocked, allowance),
+            progress: &progress,
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            file: Rc::from(""),
+            totals: CorpusTotals::default(),
+            results: [0; AnswerResult::COUNT],
+            has_unreadable_files: false,
+        };
+        let mut taken = Ok(());
+        let mut listener = |event: Event| {
+            taken = rounds.take(event);
+            match taken {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        };
+        let _ = corpus
+            .sources()
+            .try_for_each(|source| input::read_source(&source, &corpus.options, &mut listener));
+        taken.and_then(|()| rounds.score_waiting())?;
+        progress.finish();
+
+        if rounds.totals.levels == 0 {
+            return Err(self.corpus.nothing_found(&rounds.totals));
+        } else if !self.quiet {
+            say(rounds.tally());
+        }
+        Ok(if rounds.has_unreadable_files {
+            Exit::Faults
+        } else {
+            Exit::Done
+        })
+    }
+}
+
+struct Rounds<'a> {
+    scorer: Scorer<'a>,
+    progress: &'a Progress,
+    waiting: Vec<(Rc<str>, Entry)>,
+    waiting_bytes: usize,
+    file: Rc<str>,
+    totals: CorpusTotals,
+    results: [u64; AnswerResult::COUNT],
+    has_unreadable_files: bool,
+}
+
+impl Rounds<'_> {
+    fn take(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Level { file, entry } => {
+                if entry.number == 1 {
+                    self.file = file.into();
+                }
+                let answers = entry.solutions.iter().map(|answer| answer.text.len());
+                self.waiting_bytes += entry.puzzle.board.cells.len() + answers.sum::<usize>();
+                self.waiting.push((Rc::clone(&self.file), entry.clone()));
+            }
+            Event::Warning { file, warning } => {
+                self.progress.aside(|| warn(warning.describe(file)))
+            }
+            Event::End { file, ending } => {
+                if let Some(trouble) = ending.trouble {
+                    self.progress.aside(|| self.note(file, &trouble));
+                }
+            }
+        }
+        if self.waiting.len() >= ROUND_RECORDS || self.waiting_bytes >= ROUND_BYTES {
+            self.score_waiting()?;
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, file: &str, trouble: &Trouble) {
+        self.totals.note_trouble(file, trouble);
+        match trouble {
+            Trouble::Unreadable(reason) => {
+                self.has_unreadable_files = true;
+                complain(format_args!("{file}: {reason}"));
+            }
+            Trouble::Skipped(_) if Companion::named(file).is_some() => {}
+            Trouble::Skipped(reason) => warn(format_args!("skipped {file}: {reason}")),
+        }
+    }
+
+    fn score_waiting(&mut self) -> io::Result<()> {
+        let submissions = self.waiting.iter().map(|(_, entry)| Submission {
+            puzzle: match &entry.fault {
+                Some(fault) => Err(entry.describe(fault)),
+                None => Ok(&entry.puzzle),
+            },
+            answer: entry.solutions.first(),
+        });
+        let progress = self.progress;
+        let done = AtomicU64::new(self.totals.levels);
+        let on_scored = || progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, Vec::new);
+        let scores = self
+            .scorer
+            .score_all(&Vec::from_iter(submissions), on_scored);
+
+        self.waiting_bytes = 0;
+        progress.aside(|| {
+            let mut out = output();
+            for ((file, entry), score) in self.waiting.drain(..).zip(scores) {
+                self.totals.levels += 1;
+                self.results[score.result() as usize] += 1;
+                serde_json::to_writer(&mut out, &Line::new(&file, &entry, &score))?;
+                out.write_all(b"\n")?;
+            }
+            out.flush()
+        })
+    }
+
+    fn tally(&self) -> String {
+        let counts = AnswerResult::VARIANTS.iter().zip(self.results);
+        let counts: Vec<_> = counts
+            .map(|(result, count)| format!("{} {result}", HumanCount(count)))
+            .collect();
+        let answers = counted(self.totals.levels, "answer");
+        format!("scored {answers}: {}", counts.join(", "))
+    }
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    level: u64,
+    title: Option<&'a str>,
+    result: &'a str,
+    detail: Option<&'a str>,
+    steps: Option<u32>,
+    solution_moves: Option<u32>,
+    solution_pushes: Option<u32>,
+    optimal: Option<u32>,
+    excess: Option<u32>,
+    fatal_step: Option<u32>,
+}
+
+impl<'a> Line<'a> {
+    fn new(file: &'a str, entry: &'a Entry, score: &'a AnswerScore) -> Self {
+        Self {
+            file,
+            level: entry.number,
+            title: Some(&entry.title[..]).filter(|title| !title.is_empty()),
+            result: score.result().code(),
+            detail: score.detail(),
+            steps: score.steps(),
+            solution_moves: score.moves(),
+            solution_pushes: score.pushes(),
+            optimal: score.optimal(),
+            excess: score.excess(),
+            fatal_step: score.fatal_step(),
+        }
+    }
+}

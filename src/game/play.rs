@@ -1,0 +1,103 @@
+//! A game of either kind in progress.
+
+use super::{Game, Puzzle, Rules};
+use crate::grid::{Direction, tile};
+use crate::{curling, push};
+
+pub(crate) struct Play<'a> {
+    start: &'a Puzzle,
+    /// With the throws that are left.
+    rules: Rules,
+    state: State,
+}
+
+enum State {
+    Curling(curling::Play),
+    Push {
+        play: push::Play,
+        boxes_off_goal: usize,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Move {
+    /// It can be taken back, so it never changes whether the level can be solved.
+    Walk,
+    Push,
+    Throw,
+}
+
+/// Why a move cannot be made. It leaves the game as it was.
+pub(crate) struct Refusal {
+    pub what: &'static str,
+    /// Whether something stands in the way, so that trying it would do nothing.
+    pub is_blocked: bool,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(start: &'a Puzzle, rules: &Rules) -> Self {
+        let board = &start.board;
+        let state = match start.game {
+            Game::Curling => State::Curling(curling::Play::new(board, rules.curling)),
+            Game::Push => State::Push {
+                play: push::Play::new(board),
+                boxes_off_goal: memchr::memchr_iter(tile::PIECE, &board.cells).count(),
+            },
+        };
+        Self {
+            start,
+            rules: *rules,
+            state,
+        }
+    }
+
+    pub fn is_won(&self) -> bool {
+        match &self.state {
+            State::Curling(play) => play.is_won(),
+            State::Push { boxes_off_goal, .. } => *boxes_off_goal == 0,
+        }
+    }
+
+    pub fn go(&mut self, direction: Direction) -> Result<Move, Refusal> {
+        match &mut self.state {
+            State::Curling(play) => {
+                let is_blocked = matches!(play.landing(direction), curling::Landing::Refused);
+                let refusal = |what| Refusal { what, is_blocked };
+                let throws_left = &mut self.rules.curling.max_throws;
+                if *throws_left == Some(0) {
+                    return Err(refusal(curling::OVER_THE_LIMIT));
+                }
+                play.throw(direction).map_err(refusal)?;
+                *throws_left = throws_left.map(|throws| throws - 1);
+                Ok(Move::Throw)
+            }
+            State::Push {
+                play,
+                boxes_off_goal,
+            } => {
+                let is_blocked = true;
+                let stepped = play.step(direction);
+                if !stepped.map_err(|what| Refusal { what, is_blocked })? {
+                    return Ok(Move::Walk);
+                }
+                let is_goal = |cell| usize::from(play.board.cells[cell] & tile::GOAL != 0);
+                let beyond = play.player.offset(direction.offset(play.board.width));
+                *boxes_off_goal = *boxes_off_goal + is_goal(play.player) - is_goal(beyond);
+                Ok(Move::Push)
+            }
+        }
+    }
+
+    /// What is left to do, as a level of its own.
+    pub fn into_remainder(self) -> (Puzzle, Rules) {
+        let board = match self.state {
+            State::Curling(play) => play.board,
+            State::Push { play, .. } => play.board,
+        };
+        let remainder = Puzzle {
+            board,
+            ..*self.start
+        };
+        (remainder, self.rules)
+    }
+}

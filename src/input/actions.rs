@@ -1,0 +1,212 @@
+//! Answers as agents write them: letters, words or digits, packed or in a list.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::lurd::parse_moves;
+use crate::grid::Direction;
+
+const DIGITS: usize = 10;
+const STAY: u8 = b'_';
+/// How much of a piece that makes no sense is quoted.
+const QUOTED_CHARACTERS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Stay,
+    Go(Direction),
+}
+
+impl Action {
+    pub fn direction(self) -> Option<Direction> {
+        match self {
+            Self::Stay => None,
+            Self::Go(direction) => Some(direction),
+        }
+    }
+}
+
+/// What the digits of an answer mean, from 0 on: up to ten of `u`, `d`, `l`, `r`, and `_` for
+/// standing still.
+///
+/// ```
+/// assert!("_udlrudlr".parse::<puzzlemill::Actions>().is_ok());
+/// assert!("nsew".parse::<puzzlemill::Actions>().is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Actions([Option<Action>; DIGITS]);
+
+/// Why a text is no list of [`Actions`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected up to ten of u, d, l, r and _, one for each digit from 0, such as _udlr")]
+#[non_exhaustive]
+pub struct BadActions;
+
+impl FromStr for Actions {
+    type Err = BadActions;
+
+    fn from_str(letters: &str) -> Result<Self, BadActions> {
+        if !(1..=DIGITS).contains(&letters.len()) {
+            return Err(BadActions);
+        }
+        let mut actions = [None; DIGITS];
+        for (action, letter) in actions.iter_mut().zip(letters.bytes()) {
+            *action = Some(match letter {
+                STAY => Action::Stay,
+                _ => Action::Go(Direction::from_letter(letter).ok_or(BadActions)?),
+            });
+        }
+        Ok(Self(actions))
+    }
+}
+
+impl fmt::Display for Actions {
+    fn fmt(&self, into: &mut fmt::Formatter) -> fmt::Result {
+        let letter = |action: &Action| action.direction().map_or(STAY, Direction::letter);
+        let mut letters = self.0.iter().flatten().map(letter).map(char::from);
+        letters.try_for_each(|letter| write!(into, "{letter}"))
+    }
+}
+
+impl Actions {
+    fn of(self, number: &str) -> Result<Action, String> {
+        let listed = number.parse().ok().filter(|_| number.len() == 1);
+        let action = listed.and_then(|digit: usize| self.0[digit]);
+        action.ok_or_else(|| format!("{} is not among the actions {self}", quoted(number)))
+    }
+}
+
+/// Digits are `actions` if there are any, and otherwise run-lengths. An error says why the text is
+/// not moves.
+pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<Action>, String> {
+    let text = text.trim();
+    let listed = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    let is_separator = |sign: char| {
+        sign.is_whitespace()
+            || matches!(sign, ',' | '|')
+            || listed.is_some() && matches!(sign, '"' | '\'')
+    };
+    let pieces = listed.unwrap_or(text).split(is_separator);
+    let pieces: Vec<_> = pieces.filter(|piece| !piece.is_empty()).collect();
+    let has_digits = text.contains(|sign: char| sign.is_ascii_digit());
+    match (actions.filter(|_| has_digits), &pieces[..]) {
+        (None, _) => parse_letters(&pieces),
+        (Some(actions), [packed]) if listed.is_none() && is_number(packed) => (0..packed.len())
+            .map(|at| actions.of(&packed[at..=at]))
+            .collect(),
+        // A column of numbers with a gap in it is saved as floats.
+        (Some(actions), _) => pieces
+            .iter()
+            .map(|piece| actions.of(piece.strip_suffix(".0").unwrap_or(piece)))
+            .collect(),
+    }
+}
+
+fn parse_letters(pieces: &[&str]) -> Result<Vec<Action>, String> {
+    let mut letters = Vec::new();
+    for piece in pieces {
+        let is_named = |way: &Direction| way.name().eq_ignore_ascii_case(piece);
+        match Direction::ALL.into_iter().find(is_named) {
+            Some(direction) => letters.push(direction.letter()),
+            None if is_lurd(piece) => letters.extend_from_slice(piece.as_bytes()),
+            None if is_number(piece) => {
+                let number = quoted(piece);
+                return Err(format!(
+                    "{number} is no move; if digits are actions, list those with --actions"
+                ));
+            }
+            None => {
+                let piece = quoted(piece);
+                return Err(format!(
+                    "{piece} is neither LURD nor one of up, down, left and right"
+                ));
+            }
+        }
+    }
+    let moves = parse_moves(&letters).map_err(|error| error.to_string())?;
+    Ok(moves.into_iter().map(Action::Go).collect())
+}
+
+/// A count at the end is not: in `up 2, left 3` it would repeat the wrong move.
+fn is_lurd(piece: &str) -> bool {
+    let is_sign = |sign: u8| {
+        Direction::from_letter(sign).is_some() || matches!(sign, b'0'..=b'9' | b'(' | b')')
+    };
+    piece.bytes().all(is_sign) && !piece.ends_with(|sign: char| sign.is_ascii_digit())
+}
+
+fn is_number(piece: &str) -> bool {
+    piece.bytes().all(|sign| sign.is_ascii_digit())
+}
+
+fn quoted(piece: &str) -> String {
+    let start: String = piece.chars().take(QUOTED_CHARACTERS).collect();
+    let more = if start.len() < piece.len() { "..." } else { "" };
+    format!("{start:?}{more}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str, actions: Option<&str>) -> Result<String, String> {
+        let actions = actions.map(|letters| letters.parse().unwrap());
+        let letter = |action: Action| action.direction().map_or(STAY, Direction::letter);
+        let letters = parse_answer(text, actions)?.into_iter().map(letter);
+        Ok(letters.map(char::from).collect())
+    }
+
+    #[test]
+    fn every_spelling_gives_the_same_moves() {
+        for text in [
+            "udRR",
+            " u d\tR\r\nR\n",
+            "U,D,R,R,",
+            "ud2r",
+            "(u d) 2(r)",
+            "Up || Down || Right || Right",
+            "up, DOWN,\u{A0}right, r",
+            "['up', 'down', 'right', 'right']",
+            r#"["ud", "2R"]"#,
+        ] {
+            assert_eq!(read(text, None).as_deref(), Ok("udrr"), "{text}");
+        }
+        for text in [
+            "0211",
+            "0 2 1 1",
+            "[0,2,1,1]",
+            "[0.0, 2.0, 1.0, 1.0]",
+            "udrr",
+        ] {
+            assert_eq!(read(text, Some("urdl")).as_deref(), Ok("udrr"), "{text}");
+        }
+        assert_eq!(read("0158", Some("_udlrudlr")).as_deref(), Ok("_uur"));
+        for text in ["", " \n", "[]"] {
+            assert_eq!(read(text, Some("urdl")).as_deref(), Ok(""));
+        }
+    }
+
+    #[test]
+    fn what_could_be_misread_is_refused() {
+        for (text, actions, complaint) in [
+            ("I give up", None, "\"I\" is neither"),
+            ("up 2, left 3", None, "--actions"),
+            ("r2 u", None, "\"r2\" is neither"),
+            ("0211", None, "--actions"),
+            ("[[\"up\"], [\"down\"]]", None, "\"[\" is neither"),
+            ("2(r", None, "belongs to nothing"),
+            ("99999999999r", None, "more than"),
+            ("0214", Some("urdl"), "\"4\" is not among the actions urdl"),
+            ("[10]", Some("urdl"), "\"10\" is not"),
+            ("1, 10", Some("urdl"), "\"10\" is not"),
+            ("[1, -1]", Some("urdl"), "\"-1\" is not"),
+            ("2r", Some("urdl"), "\"2r\" is not"),
+            ("1é", Some("urdl"), "\"1é\" is not"),
+        ] {
+            let error = read(text, actions).unwrap_err();
+            assert!(error.contains(complaint), "{text}: {error}");
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The rows of a Parquet file, a row group at a time.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
+
+use parquet::basic::Compression;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::Row;
+use parquet::record::reader::{ReaderIter, TreeBuilder};
+use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
+
+use super::json_text;
+
+/// The library's messages may quote a whole value.
+const LONGEST_CAUSE: usize = 120;
+
+pub(super) struct Table(SerializedFileReader<File>);
+
+impl Table {
+    pub fn open(file: File) -> io::Result<Self> {
+        let opened = contained(|| SerializedFileReader::new(file));
+        opened.map(Self).map_err(|error| {
+            let cause = cause(&error);
+            io::Error::other(format!("a damaged or incomplete Parquet file: {cause}"))
+        })
+    }
+
+    fn columns(&self) -> &[TypePtr] {
+        self.0.metadata().file_metadata().schema().get_fields()
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        let columns = self.columns().iter();
+        columns.map(|column| column.name().to_owned()).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.metadata().file_metadata().num_rows() == 0
+    }
+
+    /// One object a row. Columns that are not wanted are never unpacked.
+    pub fn json_lines(&self, is_wanted: impl Fn(&str) -> bool) -> JsonLines<'_> {
+        let columns = self.columns().iter().cloned();
+        JsonLines {
+            file: &self.0,
+            columns: columns.filter(|column| is_wanted(column.name())).collect(),
+            next_group: 0,
+            rows: None,
+            rows_read: 0,
+            line: Cursor::default(),
+        }
+    }
+}
+
+pub(super) struct JsonLines<'a> {
+    file: &'a SerializedFileReader<File>,
+    columns: Vec<TypePtr>,
+    next_group: usize,
+    rows: Option<ReaderIter>,
+    rows_read: u64,
+    line: Cursor<Vec<u8>>,
+}
+
+impl JsonLines<'_> {
+    fn next_row(&mut self) -> Result<Option<Row>> {
+        loop {
+            match self.rows.as_mut().and_then(Iterator::next) {
+                Some(row) => return row.map(Some),
+                None if self.next_group == self.file.num_row_groups() => return Ok(None),
+                None => self.open_next_group()?,
+            }
+        }
+    }
+
+    fn open_next_group(&mut self) -> Result<()> {
+        let group = self.file.get_row_group(self.next_group)?;
+        self.next_group += 1;
+        for chunk in group.metadata().columns() {
+            let top = chunk.column_path().parts().first();
+            let is_top = |column: &TypePtr| top.is_some_and(|top| top == column.name());
+            if self.columns.iter().any(is_top) {
+                ensure_supported(chunk.compression())?;
+            }
+        }
+        let projection = Type::group_type_builder("row").with_fields(self.columns.clone());
+        let schema = SchemaDescriptor::new(Arc::new(projection.build()?));
+        self.rows = Some(TreeBuilder::new().as_iter(Arc::new(schema), &*group)?);
+        Ok(())
+    }
+}
+
+impl Read for JsonLines<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if self.line.position() == self.line.get_ref().len() as u64 {
+            let row = contained(|| self.next_row()).map_err(|error| {
+                let (row, cause) = (self.rows_read + 1, cause(&error));
+                io::Error::other(format!("Parquet row {row} cannot be read: {cause}"))
+            })?;
+            self.line.set_position(0);
+            let text = self.line.get_mut();
+            text.clear();
+            if let Some(row) = row {
+                self.rows_read += 1;
+                json_text::write_row(&row, text)?;
+                text.push(b'\n');
+            }
+        }
+        self.line.read(into)
+    }
+}
+
+fn ensure_supported(compression: Compression) -> Result<()> {
+    let name = match compression {
+        Compression::BROTLI(_) => "Brotli",
+        Compression::LZ4 | Compression::LZ4_RAW => "LZ4",
+        Compression::LZO => "LZO",
+        _ => return Ok(()),
+    };
+    Err(ParquetError::General(format!(
+        "it is compressed with {name}; save it with Snappy, Zstandard or gzip"
+    )))
+}
+
+fn cause(error: &ParquetError) -> String {
+    let text = error.to_string();
+    let text = text.trim_start_matches("Parquet error: ");
+    text.chars().take(LONGEST_CAUSE).collect()
+}
+
+/// The library asserts what a damaged file need not satisfy. Such a panic is an error of the file,
+/// and is not printed.
+fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
+    static HOOKED: Once = Once::new();
+    HOOKED.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_DECODING.get() {
+                usual(panic);
+            }
+        }));
+    });
+    IS_DECODING.set(true);
+    let decoded = panic::catch_unwind(AssertUnwindSafe(decode));
+    IS_DECODING.set(false);
+    decoded.unwrap_or_else(|_| {
+        let message = "the data is damaged, or of a type that is not supported";
+        Err(ParquetError::General(message.to_owned()))
+    })
+}

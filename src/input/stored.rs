@@ -1,0 +1,65 @@
+//! Solutions that come with their levels.
+
+use super::actions::{Action, Actions, parse_answer};
+use super::encoding::decode;
+use super::lurd::parse_moves;
+use crate::game::{Puzzle, Rules};
+use crate::model::{ReplayError, Solution};
+
+/// It has not been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct StoredSolution {
+    /// Where it stands, for a person: a line, or a file.
+    pub place: String,
+    pub text: Vec<u8>,
+    pub spelling: Spelling,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// As in a pack.
+    Lurd,
+    /// As in a data set.
+    Answer(Option<Actions>),
+}
+
+impl StoredSolution {
+    pub fn in_lurd(place: String, text: Vec<u8>) -> Self {
+        Self {
+            place,
+            text,
+            spelling: Spelling::Lurd,
+        }
+    }
+
+    /// One that stands in no file.
+    pub fn answer(text: &str, actions: Option<Actions>) -> Self {
+        Self {
+            place: String::new(),
+            text: text.into(),
+            spelling: Spelling::Answer(actions),
+        }
+    }
+
+    /// An error says why it is not moves.
+    pub fn actions(&self) -> Result<Vec<Action>, String> {
+        match self.spelling {
+            Spelling::Answer(actions) => parse_answer(&decode(&self.text), actions),
+            Spelling::Lurd => match parse_moves(&self.text) {
+                Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
+                Err(error) => Err(error.to_string()),
+            },
+        }
+    }
+
+    /// A data set has such where it knows no solution.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.text.trim_ascii(), b"" | b"[]")
+    }
+
+    pub fn replay(&self, puzzle: &Puzzle, rules: &Rules) -> Result<Solution, ReplayError> {
+        let actions = self.actions().map_err(ReplayError::unplayable)?;
+        let moves: Vec<_> = actions.into_iter().filter_map(Action::direction).collect();
+        puzzle.replay(rules, &moves)
+    }
+}

@@ -1,0 +1,172 @@
+use std::sync::Arc;
+
+use super::{Options, Solver};
+use crate::draw;
+use crate::game::{Game, Outcome, Puzzle};
+use crate::input::{Entry, parse_moves};
+use crate::model::{Fingerprint, Reason, ReplayError, Solution};
+use crate::score::AnswerScore;
+
+/// A level as it stood in its file, well formed or not.
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub(crate) file: Arc<str>,
+    pub(crate) entry: Entry,
+    pub(crate) invalid: Option<InvalidLevel>,
+}
+
+impl Level {
+    pub(super) fn new(file: Arc<str>, entry: Entry) -> Self {
+        let fault = entry.fault.as_ref();
+        let invalid = fault.map(|fault| InvalidLevel::new(fault.reason, entry.describe(fault)));
+        Self {
+            file,
+            entry,
+            invalid,
+        }
+    }
+
+    /// Its file as reports name it, with the member if that is an archive. `text` if it has none.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Its position in the file, from 1.
+    pub fn number(&self) -> u64 {
+        self.entry.number
+    }
+
+    /// The line on which the board begins, from 1.
+    pub fn line(&self) -> u64 {
+        self.entry.line
+    }
+
+    /// Its own name, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        Some(&self.entry.title[..]).filter(|title| !title.is_empty())
+    }
+
+    /// Which game it is for.
+    pub fn game(&self) -> Game {
+        self.entry.puzzle.game
+    }
+
+    /// Its rows in XSB, or for curling as a digit grid with its header. A [`Reader`](super::Reader)
+    /// without a legend reads that back. Absent if the text could not be made into a board.
+    pub fn board(&self) -> Option<String> {
+        let puzzle = &self.entry.puzzle;
+        match puzzle.game {
+            Game::Push if !puzzle.board.cells.is_empty() => Some(draw::xsb(puzzle)),
+            _ => draw::exact(puzzle),
+        }
+    }
+
+    /// What it shares with its rotations and mirror images. Absent if it is not well formed.
+    ///
+    /// ```
+    /// let reader = puzzlemill::Reader::new();
+    /// let [one, other] = ["5#|#@$.#|5#", "5#|#.$@#|5#"].map(|text| reader.read_board(text));
+    /// assert_eq!(one.fingerprint().unwrap(), other.fingerprint().unwrap());
+    /// ```
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.puzzle().ok().map(Puzzle::fingerprint)
+    }
+
+    /// Says whether the level is well formed.
+    ///
+    /// ```
+    /// use puzzlemill::{Reader, Reason};
+    ///
+    /// let levels = Reader::new().read_text("## ##\n#@$.#\n#####\n")?;
+    /// assert_eq!(levels[0].validate().unwrap_err().reason(), Reason::OpenWall);
+    /// # Ok::<(), puzzlemill::ReadError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is not.
+    pub fn validate(&self) -> Result<(), InvalidLevel> {
+        self.invalid.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn puzzle(&self) -> Result<&Puzzle, InvalidLevel> {
+        self.validate().map(|()| &self.entry.puzzle)
+    }
+
+    /// Searches for an optimal solution. If a limit ends the search, a solution that came with the
+    /// level counts too, and is optimal if it meets the proven bound.
+    ///
+    /// # Errors
+    /// If the level is not well formed. Having no solution is an [`Outcome`], not an error.
+    pub fn solve(&self, options: &Options) -> Result<Outcome, InvalidLevel> {
+        Solver::new(options).solve(self)
+    }
+
+    /// Plays an answer, and holds it against the optimum. It may be LURD, the words `up`, `down`,
+    /// `left` and `right`, or the digits of [`Options::actions`].
+    ///
+    /// ```
+    /// use puzzlemill::{AnswerResult, Options, Reader};
+    ///
+    /// let level = Reader::new().read_board("7#|#     #|# @$ .#|#     #|7#");
+    /// let score = level.score("right, up, right, down", &Options::new());
+    /// assert_eq!((score.result(), score.fatal_step()), (AnswerResult::Incomplete, Some(4)));
+    /// ```
+    pub fn score(&self, answer: &str, options: &Options) -> AnswerScore {
+        Solver::new(options).score(self, answer)
+    }
+
+    /// Plays moves in LURD notation, in either case and with any run-lengths.
+    ///
+    /// ```
+    /// use puzzlemill::{Options, Reader};
+    ///
+    /// let levels = Reader::new().read_text("######\n#@$ .#\n######\n")?;
+    /// assert_eq!(levels[0].replay("ru", &Options::new()).unwrap_err().step(), Some(2));
+    /// # Ok::<(), puzzlemill::ReadError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a move is illegal, the moves leave the level unsolved, or the level is not well formed.
+    pub fn replay(&self, moves: &str, options: &Options) -> Result<Solution, ReplayError> {
+        let puzzle = self
+            .puzzle()
+            .map_err(|invalid| ReplayError::unplayable(invalid.detail))?;
+        puzzle.replay(&options.rules, &parse_moves(moves.as_bytes())?)
+    }
+
+    /// The fewest throws or pushes by the textbook method, under the contest's rules. For the
+    /// benchmarks.
+    #[cfg(feature = "textbook")]
+    #[doc(hidden)]
+    pub fn solve_by_textbook(&self) -> Option<u32> {
+        let board = &self.entry.puzzle.board;
+        match self.game() {
+            Game::Curling => crate::curling::textbook::fewest_throws(board, Default::default())
+                .map(|(throws, _)| throws),
+            Game::Push => crate::push::textbook::relax_one_box(board),
+        }
+    }
+}
+
+/// Why a level is not well formed. Its text gives the line and what was expected.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{detail}")]
+pub struct InvalidLevel {
+    reason: Reason,
+    detail: String,
+}
+
+impl InvalidLevel {
+    pub(crate) fn new(reason: Reason, detail: String) -> Self {
+        Self { reason, detail }
+    }
+
+    pub(crate) fn as_listed(&self) -> (Reason, &str) {
+        (self.reason, &self.detail)
+    }
+
+    /// The kind of fault.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+}

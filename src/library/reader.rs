@@ -1,0 +1,162 @@
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::levels::Found;
+use super::{Level, Levels};
+use crate::game::Game;
+use crate::input::{self, Legend, Listener, ReadOptions, Source};
+
+/// What stands for the file of a level that has none.
+const NO_FILE: &str = "text";
+
+/// Reads levels in any format that the program reads. The content decides the format.
+///
+/// ```
+/// use puzzlemill::{Game, Reader};
+///
+/// let levels = Reader::new().read_text("First\n3 1\n2 0 3\n0 0\n")?;
+/// assert_eq!((levels[0].game(), levels[0].title()), (Game::Curling, Some("First")));
+/// # Ok::<(), puzzlemill::ReadError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader(ReadOptions);
+
+impl Reader {
+    /// A reader that detects the game and skips data sets.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes digit grids to be of this game.
+    #[must_use]
+    pub fn game(self, game: Game) -> Self {
+        Self(ReadOptions {
+            game: Some(game),
+            ..self.0
+        })
+    }
+
+    /// Reads boards in this alphabet.
+    #[must_use]
+    pub fn legend(self, legend: Legend) -> Self {
+        Self(ReadOptions {
+            legend: Some(legend),
+            ..self.0
+        })
+    }
+
+    /// Reads files in the encoding with this label, such as `windows-1251`.
+    ///
+    /// # Errors
+    /// If no encoding has it.
+    pub fn encoding(self, label: &str) -> Result<Self, BadEncoding> {
+        let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)?;
+        Ok(Self(ReadOptions {
+            encoding: Some(encoding),
+            ..self.0
+        }))
+    }
+
+    /// Reads data sets in CSV, JSON and Parquet, with the board in this column or at this path.
+    #[must_use]
+    pub fn field(self, name: impl Into<String>) -> Self {
+        Self(ReadOptions {
+            field: Some(name.into()),
+            ..self.0
+        })
+    }
+
+    /// Copies this column or key of a data set into the title.
+    #[must_use]
+    pub fn id_field(self, name: impl Into<String>) -> Self {
+        Self(ReadOptions {
+            id_field: Some(name.into()),
+            ..self.0
+        })
+    }
+
+    /// Reads one file or archive. A level that is not well formed is in the list too: see
+    /// [`Level::validate`].
+    ///
+    /// # Errors
+    /// If the file cannot be read to its end, or holds no level.
+    pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Vec<Level>, ReadError> {
+        collect(|listener| input::read_source(&Source::named(path.as_ref()), &self.0, listener))
+    }
+
+    /// Reads text or bytes as [`read_file`](Self::read_file) reads a file.
+    ///
+    /// # Errors
+    /// If the text cannot be read to its end, or holds no level.
+    pub fn read_text(&self, text: impl AsRef<[u8]>) -> Result<Vec<Level>, ReadError> {
+        collect(|listener| input::read_stream(NO_FILE, text.as_ref(), &self.0, listener))
+    }
+
+    /// Reads one file or archive as its levels are asked for, so that its size does not matter. An
+    /// error stands where a file, or a member of an archive, cannot be read any further.
+    ///
+    /// ```
+    /// let mut levels = puzzlemill::Reader::new().field("board").levels("corpus/datasets/test.csv");
+    /// assert_eq!(levels.next().unwrap()?.number(), 1);
+    /// # Ok::<(), puzzlemill::ReadError>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If the system starts no more threads.
+    pub fn levels(&self, path: impl AsRef<Path>) -> Levels {
+        Levels::new(Source::named(path.as_ref()), self.0.clone())
+    }
+
+    /// Reads one board, as a data set's field may hold it: rows on lines or between `|`, a digit grid
+    /// with its header, or a JSON array. Anything else gives a level that is not well formed.
+    pub fn read_board(&self, text: &str) -> Level {
+        Level::new(NO_FILE.into(), input::read_board(text, &self.0))
+    }
+}
+
+fn collect(read: impl FnOnce(&mut Listener) -> ControlFlow<()>) -> Result<Vec<Level>, ReadError> {
+    let mut levels = Vec::new();
+    let mut problem = None;
+    let mut file = Arc::from("");
+    let _ = read(&mut |event| {
+        match Found::of(event, &mut file) {
+            Some(Found::Level(level)) => levels.push(*level),
+            Some(Found::Error(error)) if problem.is_none() => problem = Some(error),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    });
+    match problem {
+        Some(error) => Err(ReadError { levels, ..error }),
+        None => Ok(levels),
+    }
+}
+
+/// Why a text is no label of an encoding.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a label such as utf-8, windows-1251, koi8-r or shift_jis")]
+#[non_exhaustive]
+pub struct BadEncoding;
+
+/// Why a file could not be read in full.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ReadError {
+    message: String,
+    levels: Vec<Level>,
+}
+
+impl ReadError {
+    pub(super) fn new(message: String) -> Self {
+        let levels = Vec::new();
+        Self { message, levels }
+    }
+
+    /// The levels that could be read all the same, unless [`Levels`] has given them already.
+    pub fn into_levels(self) -> Vec<Level> {
+        self.levels
+    }
+}

@@ -1,0 +1,235 @@
+//! Solving and scoring, of one level or of many, in a way that can be called off.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
+
+use super::{InvalidLevel, Level, Options};
+use crate::game::{Outcome, solve_guarded, was_starved};
+use crate::input::StoredSolution;
+use crate::model::Reason;
+use crate::score::{AnswerScore, Scorer, Submission};
+use crate::search::{
+    Aim, Allowance, Cancellation, MemoryPool, Stop, map_on_all_threads, useful_threads,
+};
+
+/// How often the caller is asked whether to go on, while other threads work.
+const ASK_EVERY: Duration = Duration::from_millis(10);
+
+/// Solves levels and scores answers, on many threads or in a way that can be called off.
+///
+/// It starts its threads for each call and ends them before it returns, so a process may fork
+/// between calls.
+///
+/// ```
+/// use puzzlemill::{Options, Reader, Solver};
+///
+/// let levels = Reader::new().read_text("#####\n#@$.#\n#####\n\n######\n#@$ .#\n######\n")?;
+/// let outcomes = Solver::new(&Options::new()).solve_many(&levels);
+/// let optima: Vec<_> = outcomes.iter().flatten().map(|outcome| outcome.optimal()).collect();
+/// assert_eq!(optima, [Some(1), Some(2)]);
+/// # Ok::<(), puzzlemill::ReadError>(())
+/// ```
+pub struct Solver<'a> {
+    options: Options,
+    threads: Option<NonZeroUsize>,
+    should_cancel: Box<dyn Fn() -> bool + Send + Sync + 'a>,
+}
+
+impl fmt::Debug for Solver<'_> {
+    fn fmt(&self, into: &mut fmt::Formatter) -> fmt::Result {
+        into.debug_struct("Solver")
+            .field("options", &self.options)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// The limits of time and nodes hold for each search. That of memory holds for all searches of
+    /// one call together.
+    pub fn new(options: &Options) -> Self {
+        Self {
+            options: *options,
+            threads: None,
+            should_cancel: Box::new(|| false),
+        }
+    }
+
+    /// How many threads share many levels, up to four a core. By default there is one a core.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self {
+            threads: Some(threads),
+            ..self
+        }
+    }
+
+    /// Ends a call soon after `should_cancel` has said yes. It is asked often, and only on the thread
+    /// that made the call.
+    ///
+    /// Levels that are still undecided then keep what is known of them, with [`Reason::NotTried`].
+    ///
+    /// ```
+    /// use puzzlemill::{Options, Reader, Reason, Solver};
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// let stop = AtomicBool::new(false);
+    /// let solver = Solver::new(&Options::new()).cancel_when(|| stop.load(Ordering::Relaxed));
+    /// stop.store(true, Ordering::Relaxed);
+    ///
+    /// let outcome = solver.solve(&Reader::new().read_board("5#|#@$.#|5#"))?;
+    /// assert_eq!(outcome.reason(), Some(Reason::NotTried));
+    /// # Ok::<(), puzzlemill::InvalidLevel>(())
+    /// ```
+    #[must_use]
+    pub fn cancel_when(self, should_cancel: impl Fn() -> bool + Send + Sync + 'a) -> Self {
+        Self {
+            should_cancel: Box::new(should_cancel),
+            ..self
+        }
+    }
+
+    /// As [`Level::solve`], on the caller's thread.
+    ///
+    /// # Errors
+    /// If the level is not well formed.
+    pub fn solve(&self, level: &Level) -> Result<Outcome, InvalidLevel> {
+        self.on_this_thread(|allowance| self.attempt(level, allowance).0)
+    }
+
+    /// What [`solve`](Self::solve) gives for each level, in their order. Threads that run out of
+    /// levels join those that are left.
+    ///
+    /// # Panics
+    /// If the system starts no more threads.
+    pub fn solve_many(&self, levels: &[Level]) -> Vec<Result<Outcome, InvalidLevel>> {
+        self.on_all_threads(|allowance| {
+            let attempt = |level: &Level| self.attempt(level, allowance);
+            let attempts = map_on_all_threads(levels, attempt, |&(_, starved)| starved, || {});
+            attempts.into_iter().map(|(outcome, _)| outcome).collect()
+        })
+    }
+
+    /// As [`Level::score`], on the caller's thread.
+    pub fn score(&self, level: &Level, answer: &str) -> AnswerScore {
+        let answer = StoredSolution::answer(answer, self.options.actions);
+        self.on_this_thread(|allowance| self.scorer(allowance).score(&submission(level, &answer)))
+    }
+
+    /// What [`score`](Self::score) gives for each level and answer, in their order. A board that
+    /// recurs is solved once.
+    ///
+    /// # Panics
+    /// If the system starts no more threads.
+    pub fn score_many<'l>(
+        &self,
+        answers: impl IntoIterator<Item = (&'l Level, impl AsRef<str>)>,
+    ) -> Vec<AnswerScore> {
+        let stored = |answer: &str| StoredSolution::answer(answer, self.options.actions);
+        let answers = answers.into_iter();
+        let answers = Vec::from_iter(answers.map(|(level, text)| (level, stored(text.as_ref()))));
+        let submissions = answers.iter();
+        let submissions = Vec::from_iter(submissions.map(|(level, text)| submission(level, text)));
+        self.on_all_threads(|allowance| self.scorer(allowance).score_all(&submissions, || {}))
+    }
+
+    fn scorer<'s>(&self, allowance: Allowance<'s>) -> Scorer<'s> {
+        Scorer::new(self.options.rules, self.options.blocked, allowance)
+    }
+
+    /// Also says whether other searches took memory that this one needed.
+    fn attempt(
+        &self,
+        level: &Level,
+        allowance: Allowance,
+    ) -> (Result<Outcome, InvalidLevel>, bool) {
+        let rules = &self.options.rules;
+        let puzzle = match level.puzzle() {
+            Ok(puzzle) => puzzle,
+            Err(invalid) => return (Err(invalid), false),
+        };
+        let known = level.entry.known(rules);
+        if allowance.cancellation.is_cancelled() {
+            let untried = known.unwrap_or_else(|| puzzle.untried(rules, None));
+            return (Ok(untried), false);
+        }
+        let mut meter = allowance.meter();
+        let attempt = solve_guarded(puzzle, rules, Aim::Optimum, known, &mut meter);
+        let was_starved = was_starved(&attempt, &meter);
+        let mut outcome = attempt.outcome;
+        if attempt.stop == Some(Stop::Cancelled) && !outcome.is_decided() {
+            outcome.reason = Some(Reason::NotTried);
+        }
+        (Ok(outcome), was_starved)
+    }
+
+    fn on_this_thread<T>(&self, job: impl FnOnce(Allowance) -> T) -> T {
+        let cancellation = Asking {
+            should_cancel: &self.should_cancel,
+            has_said_yes: AtomicBool::new(false),
+        };
+        job(Allowance {
+            limits: self.options.limits,
+            pool: &MemoryPool::new(self.options.memory_limit),
+            cancellation: &cancellation,
+            has_threads: false,
+        })
+    }
+
+    fn on_all_threads<T: Send>(&self, job: impl FnOnce(Allowance) -> T + Send) -> T {
+        let cancelled = AtomicBool::new((self.should_cancel)());
+        let allowance = Allowance {
+            limits: self.options.limits,
+            pool: &MemoryPool::new(self.options.memory_limit),
+            cancellation: &cancelled,
+            has_threads: true,
+        };
+        let (sender, receiver) = mpsc::channel();
+        let supervise = || {
+            loop {
+                match receiver.recv_timeout(ASK_EVERY) {
+                    Err(RecvTimeoutError::Timeout) if cancelled.is_cancelled() => {}
+                    Err(RecvTimeoutError::Timeout) => {
+                        cancelled.store((self.should_cancel)(), Ordering::Relaxed);
+                    }
+                    ended => return ended.ok(),
+                }
+            }
+        };
+        let builder = ThreadPoolBuilder::new().num_threads(useful_threads(self.threads));
+        let done = builder.build_scoped(ThreadBuilder::run, |threads| {
+            threads.in_place_scope(|scope| {
+                scope.spawn(move |_| drop(sender.send(job(allowance))));
+                supervise()
+            })
+        });
+        let done = done.expect("the system starts no more threads");
+        done.expect("a job that fails ends its scope with the panic")
+    }
+}
+
+fn submission<'a>(level: &'a Level, answer: &'a StoredSolution) -> Submission<'a> {
+    Submission {
+        puzzle: level.puzzle().map_err(|invalid| invalid.to_string()),
+        answer: Some(answer),
+    }
+}
+
+/// Asks the caller, and remembers a yes.
+struct Asking<'a> {
+    should_cancel: &'a (dyn Fn() -> bool + Sync),
+    has_said_yes: AtomicBool,
+}
+
+impl Cancellation for Asking<'_> {
+    fn is_cancelled(&self) -> bool {
+        let is_cancelled = self.has_said_yes.is_cancelled() || (self.should_cancel)();
+        self.has_said_yes.store(is_cancelled, Ordering::Relaxed);
+        is_cancelled
+    }
+}

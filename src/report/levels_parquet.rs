@@ -1,0 +1,145 @@
+//! `levels.parquet`, a row group at a time.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DoubleType, Int64Type};
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
+use parquet::schema::types::Type;
+
+use super::record::{FIELDS, KINDS, Kind, Record, Value, Visitor};
+use crate::store::{PARQUET_WRITER, Staged};
+
+/// A row group is held in memory until it has so many rows, or so much text.
+const GROUP_ROWS: usize = 1 << 16;
+const GROUP_TEXT_BYTES: usize = 16 << 20;
+
+pub(super) struct LevelsParquet {
+    file: Staged,
+    writer: SerializedFileWriter<Vec<u8>>,
+    columns: Vec<Column>,
+}
+
+impl LevelsParquet {
+    pub fn new(file: Staged) -> Result<Self> {
+        let fields = FIELDS.iter().zip(KINDS);
+        let fields = fields.map(|(name, &kind)| column_type(name, kind).map(Arc::new));
+        let schema = Type::group_type_builder("levels").with_fields(fields.collect::<Result<_>>()?);
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::SNAPPY)
+            .set_created_by(format!("{PARQUET_WRITER}{}", env!("CARGO_PKG_VERSION")));
+        let (schema, properties) = (Arc::new(schema.build()?), Arc::new(properties.build()));
+        Ok(Self {
+            file,
+            writer: SerializedFileWriter::new(Vec::new(), schema, properties)?,
+            columns: KINDS.iter().map(|_| Column::default()).collect(),
+        })
+    }
+
+    pub fn add(&mut self, record: &Record) -> Result<()> {
+        record.visit(&mut Cells(self.columns.iter_mut()));
+        let text_bytes: usize = self.columns.iter().map(|column| column.text.len()).sum();
+        if self.rows() >= GROUP_ROWS || text_bytes >= GROUP_TEXT_BYTES {
+            self.write_group()?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Staged> {
+        if self.rows() > 0 {
+            self.write_group()?;
+        }
+        self.file.write(&self.writer.into_inner()?)?;
+        Ok(self.file)
+    }
+
+    fn rows(&self) -> usize {
+        self.columns[0].presence.len()
+    }
+
+    fn write_group(&mut self) -> Result<()> {
+        let mut group = self.writer.next_row_group()?;
+        for (column, &kind) in self.columns.iter_mut().zip(KINDS) {
+            let writer = group.next_column()?.expect("the schema has every field");
+            std::mem::take(column).write(kind, writer)?;
+        }
+        group.close()?;
+        self.file.write(&std::mem::take(self.writer.inner_mut()))
+    }
+}
+
+fn column_type(name: &str, kind: Kind) -> Result<Type> {
+    let (physical, logical) = match kind {
+        Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        Kind::Count => (Physical::INT64, None),
+        Kind::Decimal => (Physical::DOUBLE, None),
+        Kind::Flag => (Physical::BOOLEAN, None),
+    };
+    let column = Type::primitive_type_builder(name, physical)
+        .with_repetition(Repetition::OPTIONAL)
+        .with_logical_type(logical);
+    Ok(column.build()?)
+}
+
+/// Only the lists of its [`Kind`] are used.
+#[derive(Default)]
+struct Column {
+    /// Parquet's definition levels: 1 for a row that has a value.
+    presence: Vec<i16>,
+    text: Vec<u8>,
+    text_lengths: Vec<usize>,
+    counts: Vec<i64>,
+    decimals: Vec<f64>,
+    flags: Vec<bool>,
+}
+
+impl Column {
+    fn add(&mut self, value: Value) {
+        self.presence.push((!matches!(value, Value::Absent)).into());
+        match value {
+            Value::Absent => {}
+            Value::Text(text) => self.add_text(text.as_bytes()),
+            Value::Plain(text) => self.add_text(text),
+            Value::Place(file, level) => self.add_text(format!("{file}:{level}").as_bytes()),
+            Value::Count(count) => self.counts.push(count.cast_signed()),
+            Value::Tenths(_) | Value::Nanoseconds(_) => self.decimals.extend(value.as_decimal()),
+            Value::Flag(flag) => self.flags.push(flag),
+        }
+    }
+
+    fn add_text(&mut self, text: &[u8]) {
+        self.text.extend_from_slice(text);
+        self.text_lengths.push(text.len());
+    }
+
+    fn write(self, kind: Kind, mut writer: SerializedColumnWriter) -> Result<()> {
+        let presence = Some(&self.presence[..]);
+        match kind {
+            Kind::Text => {
+                let all = ByteArray::from(self.text);
+                let texts = self.text_lengths.iter().scan(0, |end, &length| {
+                    *end += length;
+                    Some(all.slice(*end - length, length))
+                });
+                let column = writer.typed::<ByteArrayType>();
+                column.write_batch(&Vec::from_iter(texts), presence, None)
+            }
+            Kind::Count => (writer.typed::<Int64Type>()).write_batch(&self.counts, presence, None),
+            Kind::Decimal => {
+                (writer.typed::<DoubleType>()).write_batch(&self.decimals, presence, None)
+            }
+            Kind::Flag => (writer.typed::<BoolType>()).write_batch(&self.flags, presence, None),
+        }?;
+        Ok(writer.close()?)
+    }
+}
+
+struct Cells<'a>(std::slice::IterMut<'a, Column>);
+
+impl Visitor for Cells<'_> {
+    fn field(&mut self, _: &'static str, value: Value) {
+        self.0.next().expect("every field has a column").add(value);
+    }
+}

@@ -1,0 +1,218 @@
+//! From levels and answers to their scores.
+
+use hashbrown::HashMap;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::fatal_step::fatal_step;
+use super::optimum::Optimum;
+use super::playthrough::{Commitment, Ending, Playthrough};
+use super::{AnswerResult, AnswerScore, Blocked};
+use crate::game::{Game, Play, Puzzle, Rules, solve_guarded, was_starved};
+use crate::input::StoredSolution;
+use crate::model::Reason;
+use crate::search::{Aim, Allowance, map_on_all_threads};
+
+pub(crate) struct Submission<'a> {
+    /// An error says why the level is not well formed.
+    pub puzzle: Result<&'a Puzzle, String>,
+    pub answer: Option<&'a StoredSolution>,
+}
+
+pub(crate) struct Scorer<'a> {
+    rules: Rules,
+    blocked: Blocked,
+    allowance: Allowance<'a>,
+    /// Of every board so far, by its [`key`].
+    optima: HashMap<u128, Optimum>,
+}
+
+/// Some work, and whether other searches took memory that it needed.
+struct Done<T> {
+    value: T,
+    was_starved: bool,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(rules: Rules, blocked: Blocked, allowance: Allowance<'a>) -> Self {
+        Self {
+            rules,
+            blocked,
+            allowance,
+            optima: HashMap::new(),
+        }
+    }
+
+    /// On the caller's thread.
+    pub fn score(&self, submission: &Submission) -> AnswerScore {
+        let optimum_of = |puzzle: &Puzzle| self.search(puzzle, &self.rules, Aim::Optimum).value;
+        self.judge(submission, optimum_of).value
+    }
+
+    /// On all threads. No board is solved twice, in this call or in a later one.
+    pub fn score_all(
+        &mut self,
+        submissions: &[Submission],
+        on_scored: impl Fn() + Sync,
+    ) -> Vec<AnswerScore> {
+        let puzzles = submissions.iter().flat_map(|each| &each.puzzle).copied();
+        let optima = &mut self.optima;
+        let is_new = |puzzle: &&Puzzle| optima.try_insert(key(puzzle), Optimum::NOT_TRIED).is_ok();
+        let new: Vec<_> = puzzles.filter(is_new).collect();
+        let solve = |puzzle: &&Puzzle| self.search(puzzle, &self.rules, Aim::Optimum);
+        let solved = map_on_all_threads(&new, solve, |done| done.was_starved, || {});
+        for (puzzle, done) in new.into_iter().zip(solved) {
+            self.optima.insert(key(puzzle), done.value);
+        }
+
+        let judge = |each: &Submission| self.judge(each, |puzzle| self.optima[&key(puzzle)]);
+        let judged = map_on_all_threads(submissions, judge, |done| done.was_starved, on_scored);
+        judged.into_iter().map(|done| done.value).collect()
+    }
+
+    fn search(&self, puzzle: &Puzzle, rules: &Rules, aim: Aim) -> Done<Optimum> {
+        if self.allowance.cancellation.is_cancelled() {
+            return Done {
+                value: Optimum::NOT_TRIED,
+                was_starved: false,
+            };
+        }
+        let mut meter = self.allowance.meter();
+        let attempt = solve_guarded(puzzle, rules, aim, None, &mut meter);
+        Done {
+            value: Optimum::of(&attempt.outcome, rules),
+            was_starved: was_starved(&attempt, &meter),
+        }
+    }
+
+    fn judge(
+        &self,
+        submission: &Submission,
+        optimum_of: impl Fn(&Puzzle) -> Optimum,
+    ) -> Done<AnswerScore> {
+        let puzzle = match &submission.puzzle {
+            Ok(puzzle) => puzzle,
+            Err(fault) => {
+                return Done {
+                    value: AnswerScore::invalid(fault.clone()),
+                    was_starved: false,
+                };
+            }
+        };
+        let optimum = optimum_of(puzzle);
+        let answer = submission.answer.ok_or("there is no answer".to_owned());
+        let actions = answer.and_then(StoredSolution::actions);
+        let readable = actions.as_deref().unwrap_or_default();
+        let played = Playthrough::new(puzzle, &self.rules, readable, self.blocked);
+        let (result, detail) = match (&actions, &played.ending) {
+            (Err(why), _) => (AnswerResult::Unreadable, why.clone()),
+            (_, Ending::Won) => {
+                return Done {
+                    value: self.of_a_solution(puzzle, &played, optimum),
+                    was_starved: false,
+                };
+            }
+            (_, Ending::Illegal(why)) => (AnswerResult::Illegal, why.clone()),
+            _ if readable.is_empty() => (AnswerResult::Incomplete, "it is empty".to_owned()),
+            _ => {
+                let detail = format!("it ends after step {}, too soon", played.steps);
+                (AnswerResult::Incomplete, detail)
+            }
+        };
+        let fatal = self.fatal_step(puzzle, &played, optimum);
+        let detail = match fatal.value {
+            Ok(_) => detail,
+            Err(limit) => format!("{detail}; any fatal step is hidden: {}", explained(limit)),
+        };
+        Done {
+            value: AnswerScore {
+                detail: Some(detail),
+                fatal_step: fatal.value.unwrap_or_default(),
+                ..counted(result, puzzle, &played, optimum)
+            },
+            was_starved: fatal.was_starved,
+        }
+    }
+
+    fn of_a_solution(
+        &self,
+        puzzle: &Puzzle,
+        played: &Playthrough,
+        optimum: Optimum,
+    ) -> AnswerScore {
+        let replayed = puzzle.replay(&self.rules, &played.moves);
+        let solution = replayed.expect("the moves have just won");
+        let optimum = optimum.given(&solution, &self.rules);
+        let cost = self.rules.cost(&solution);
+        let detail = match optimum {
+            Optimum::Proven(best) if best == cost => None,
+            Optimum::Proven(best) if best < cost => {
+                let (unit, takes, needs) = self.rules.first_difference(puzzle.game, cost, best);
+                Some(format!("{unit}: {takes}, where {needs} will do"))
+            }
+            Optimum::Hidden { by, .. } => Some(format!("the optimum is hidden: {}", explained(by))),
+            _ => Some(Reason::InternalError.explanation().to_owned()),
+        };
+        let result = match detail {
+            None => AnswerResult::Optimal,
+            Some(_) => AnswerResult::Solved,
+        };
+        AnswerScore {
+            detail,
+            excess: optimum
+                .cost()
+                .and_then(|best| cost.first.checked_sub(best.first)),
+            ..counted(result, puzzle, played, optimum)
+        }
+    }
+
+    fn fatal_step(
+        &self,
+        puzzle: &Puzzle,
+        played: &Playthrough,
+        optimum: Optimum,
+    ) -> Done<Result<Option<u32>, Reason>> {
+        let mut was_starved = false;
+        let after = |commitment: Commitment| {
+            let mut play = Play::new(puzzle, &self.rules);
+            for &direction in &played.moves[..commitment.moves as usize] {
+                let _ = play.go(direction);
+            }
+            let (remainder, rules) = play.into_remainder();
+            // Whether there is a solution does not depend on it, and this one is the cheapest.
+            let objective = Default::default();
+            let searched = self.search(&remainder, &Rules { objective, ..rules }, Aim::AnySolution);
+            was_starved |= searched.was_starved;
+            searched.value.solvability()
+        };
+        let value = fatal_step(optimum.solvability(), &played.commitments, after);
+        Done { value, was_starved }
+    }
+}
+
+fn counted(
+    result: AnswerResult,
+    puzzle: &Puzzle,
+    played: &Playthrough,
+    optimum: Optimum,
+) -> AnswerScore {
+    AnswerScore {
+        result,
+        detail: None,
+        steps: Some(played.steps),
+        moves: Some(played.moves.len() as u32),
+        pushes: (puzzle.game == Game::Push).then_some(played.commitments.len() as u32),
+        optimal: optimum.cost().map(|cost| cost.first),
+        excess: None,
+        fatal_step: None,
+    }
+}
+
+/// Without the advice, which names options of `solve`.
+fn explained(limit: Reason) -> &'static str {
+    limit.explanation().split(';').next().unwrap_or_default()
+}
+
+fn key(puzzle: &Puzzle) -> u128 {
+    let seed = (puzzle.board.width as u64) << 8 | puzzle.game as u64;
+    xxh3_128_with_seed(&puzzle.board.cells, seed)
+}

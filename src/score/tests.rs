@@ -1,0 +1,164 @@
+use std::sync::atomic::AtomicBool;
+
+use super::*;
+use crate::game::{Game, Play, Puzzle, Rules};
+use crate::grid::Direction;
+use crate::input::StoredSolution;
+use crate::push::Objective;
+use crate::search::{Allowance, Limits, MemoryPool};
+use crate::{curling, push, testing};
+
+const ROOM: &str = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
+
+fn score_all(
+    attempts: &[(Puzzle, String)],
+    rules: Rules,
+    blocked: Blocked,
+    nodes: Option<u64>,
+) -> Vec<AnswerScore> {
+    let allowance = Allowance {
+        limits: Limits { time: None, nodes },
+        pool: &MemoryPool::new(Some(1 << 30)),
+        cancellation: &AtomicBool::new(false),
+        has_threads: false,
+    };
+    let stored = |(_, text): &(_, String)| StoredSolution::answer(text, "_udlr".parse().ok());
+    let answers: Vec<_> = attempts.iter().map(stored).collect();
+    let submissions = attempts.iter().zip(&answers);
+    let submissions: Vec<_> = submissions
+        .map(|((puzzle, _), answer)| Submission {
+            puzzle: Ok(puzzle),
+            answer: Some(answer),
+        })
+        .collect();
+    Scorer::new(rules, blocked, allowance).score_all(&submissions, || {})
+}
+
+fn score(board: &str, answer: &str, objective: Objective, blocked: Blocked) -> AnswerScore {
+    let rules = Rules {
+        objective,
+        ..Rules::default()
+    };
+    let attempt = (testing::puzzle(board), answer.to_owned());
+    score_all(&[attempt], rules, blocked, None).remove(0)
+}
+
+#[test]
+fn each_kind_of_answer_gets_its_result() {
+    use AnswerResult::*;
+    for (answer, result, steps, excess, fatal_step) in [
+        ("RR", Optimal, 2, Some(0), None),
+        ("0404", Optimal, 4, Some(0), None),
+        ("RRRRR", Optimal, 2, Some(0), None),
+        ("udrr", Solved, 4, Some(2), None),
+        ("", Incomplete, 0, None, None),
+        ("Rurdlu", Incomplete, 6, None, Some(4)),
+        ("llRRR", Illegal, 1, None, None),
+        ("urDD", Illegal, 3, None, Some(3)),
+        ("RR, I think", Unreadable, 0, None, None),
+    ] {
+        let score = score(ROOM, answer, Objective::Moves, Blocked::Fail);
+        let found = (score.result, score.steps, score.excess, score.fatal_step);
+        assert_eq!(found, (result, Some(steps), excess, fatal_step), "{answer}");
+        assert_eq!(score.optimal, Some(2));
+    }
+}
+
+#[test]
+fn the_second_quantity_counts_for_the_result_but_not_for_the_excess() {
+    let score = score(ROOM, "udRR", Objective::PushesMoves, Blocked::Fail);
+    assert_eq!(
+        (score.result, score.excess),
+        (AnswerResult::Solved, Some(0))
+    );
+    assert_eq!(score.detail(), Some("moves: 4, where 2 will do"));
+}
+
+#[test]
+fn only_a_blocked_action_can_be_skipped() {
+    let skipping = |board, answer| {
+        let score = score(board, answer, Objective::Pushes, Blocked::Skip);
+        (score.result.code(), score.steps, score.moves, score.pushes)
+    };
+    let rink = "4 1\n1 2 0 3\n";
+    assert_eq!(
+        skipping(ROOM, "llRRR"),
+        ("optimal", Some(5), Some(4), Some(2))
+    );
+    assert_eq!(skipping(rink, "LR"), ("optimal", Some(2), Some(1), None));
+    assert_eq!(skipping(rink, "UR"), ("illegal", Some(0), Some(0), None));
+}
+
+fn plain_optimum(puzzle: &Puzzle, rules: &Rules) -> Option<u32> {
+    let board = &puzzle.board;
+    match puzzle.game {
+        Game::Curling => curling::textbook::fewest_throws(board, rules.curling).map(|best| best.0),
+        Game::Push => push::textbook::uniform_cost(board, rules.objective).map(|cost| cost.first),
+    }
+}
+
+/// A random answer with blocked actions in it, and the first step after which the plain solver finds
+/// no solution.
+fn blunder(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option<u32>) {
+    let mut rng = testing::rng(stream);
+    let mut actions = Vec::new();
+    let mut fatal_step = None;
+    for step in 0..25 {
+        let mut play = Play::new(puzzle, rules);
+        let is_legal = |way: &Direction| play.go(*way).err().is_none_or(|not| not.is_blocked);
+        if !actions.iter().all(is_legal) || play.is_won() {
+            break;
+        }
+        let (mut remainder, mut left) = play.into_remainder();
+        if let Some(throws) = &mut left.curling.max_throws {
+            // Counted apart from the code under test.
+            let mut play = curling::Play::new(&puzzle.board, rules.curling);
+            let thrown = actions.iter().filter(|&&way| play.throw(way).is_ok());
+            *throws = rules.curling.max_throws.unwrap() - thrown.count() as u32;
+            remainder.board = play.board;
+        }
+        if fatal_step.is_none() && plain_optimum(&remainder, &left).is_none() {
+            fatal_step = Some(step);
+        }
+        actions.extend((step < 24).then(|| Direction::from_index(rng.below(4))));
+    }
+    let letters = actions.iter().map(|way| char::from(way.letter()));
+    (letters.collect(), fatal_step)
+}
+
+#[test]
+fn optima_and_fatal_steps_agree_with_the_plain_solvers() {
+    let rooms: Vec<_> = testing::rooms(5..=6, 2..=2, 60).collect();
+    let rinks: Vec<_> = testing::grids(Game::Curling, 3..=6, 3..=6, 300).collect();
+    for (puzzles, max_throws) in [(rooms, None), (rinks, Some(4))] {
+        let mut rules = Rules::default();
+        rules.curling.max_throws = max_throws;
+        rules.curling.edge = curling::Edge::Wall;
+        // Each board comes twice, so that the second answer meets a remembered optimum.
+        let twice = puzzles.iter().chain(&puzzles);
+        let (attempts, fatal_steps): (Vec<_>, Vec<_>) = (0..)
+            .zip(twice)
+            .map(|(stream, puzzle)| {
+                let (answer, fatal_step) = blunder(puzzle, &rules, stream);
+                ((puzzle.clone(), answer), fatal_step)
+            })
+            .unzip();
+        assert!(fatal_steps.iter().filter(|&&step| step > Some(1)).count() > 10);
+
+        let scores = score_all(&attempts, rules, Blocked::Skip, None);
+        let hurried = score_all(&attempts, rules, Blocked::Skip, Some(3));
+        for (index, (puzzle, answer)) in attempts.iter().enumerate() {
+            let optimum = plain_optimum(puzzle, &rules);
+            let (score, hurried) = (&scores[index], &hurried[index]);
+            let found = (score.optimal, score.fatal_step);
+            assert_eq!(found, (optimum, fatal_steps[index]), "{answer} {puzzle:?}");
+            // A limit may hide either, and changes neither.
+            assert_eq!(
+                (hurried.optimal.or(optimum), hurried.steps),
+                (optimum, score.steps)
+            );
+            assert_eq!(hurried.fatal_step.or(score.fatal_step), score.fatal_step);
+            assert!(hurried.result != AnswerResult::Optimal || score.excess == Some(0));
+        }
+    }
+}
