@@ -1,0 +1,46 @@
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+VERSION: str
+
+_Board: TypeAlias = str | tuple[str, bytes]
+_Fields: TypeAlias = tuple[Any, ...]
+
+@final
+class Options:
+    def __new__(
+        cls,
+        actions: str | None = None,
+        blocked: str = "fail",
+        /,
+        *,
+        legend: str | None = None,
+        game: str | None = None,
+        objective: str = "pushes",
+        max_throws: int | None = 10,
+        blocks: str = "break",
+        edge: str = "open",
+        time_limit: float | None = 10.0,
+        node_limit: int | None = None,
+        memory_limit: int | None = None,
+    ) -> Options: ...
+
+@final
+class Levels:
+    def __new__(
+        cls,
+        path: str | PathLike[str],
+        field: str | None,
+        id_field: str | None,
+        legend: str | None,
+        game: str | None,
+        encoding: str | None,
+    ) -> Levels: ...
+    def next(self) -> _Fields | str | None: ...
+    def take_warnings(self) -> list[str]: ...
+
+def solve(board: _Board, options: Options) -> _Fields: ...
+def solve_many(boards: list[_Board], options: Options, threads: int | None) -> list[_Fields]: ...
+def score(board: _Board, answer: str, options: Options) -> _Fields: ...
+def score_many(boards: list[_Board], answers: list[str], options: Options, threads: int | None) -> list[_Fields]: ...
+def run_command_line(arguments: list[str]) -> int: ...

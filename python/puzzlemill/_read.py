@@ -1,0 +1,58 @@
+"""Levels from files."""
+
+import errno
+import os
+import stat
+import warnings
+from collections.abc import Iterator
+
+from . import _native
+from ._records import Game, Level
+
+
+class ReadError(ValueError):
+    """A file holds no level, or cannot be read to its end."""
+
+
+class ReadWarning(UserWarning):
+    """Something was passed over, though it may have been meant to count."""
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    field: str | None = None,
+    id_field: str | None = None,
+    legend: str | None = None,
+    game: Game | None = None,
+    encoding: str | None = None,
+) -> Iterator[Level]:
+    """Gives the levels of a file or archive one by one, in any format that the program reads.
+
+    Levels that are not well formed are among them. After the last level that could be read, a damaged file raises
+    `ReadError`.
+    """
+    if stat.S_ISDIR(os.stat(path).st_mode):
+        raise IsADirectoryError(errno.EISDIR, "expected a file, found a folder", os.fspath(path))
+    if id_field is not None and field is None:
+        raise ValueError("id_field needs a field")
+    return _each(_native.Levels(path, field, id_field, legend, game, encoding), os.getpid())
+
+
+def _each(levels: _native.Levels, process: int) -> Iterator[Level]:
+    errors: list[str] = []
+    while True:
+        # The thread that reads ahead does not come along in a fork.
+        if os.getpid() != process:
+            raise RuntimeError("call read in the process that goes through the levels, or pass a list of them")
+        found = levels.next()
+        for message in levels.take_warnings():
+            warnings.warn(message, ReadWarning, stacklevel=2)
+        if found is None:
+            break
+        if isinstance(found, str):
+            errors.append(found)
+        else:
+            yield Level(*found)
+    if errors:
+        raise ReadError("; ".join(errors))

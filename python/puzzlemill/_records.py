@@ -1,0 +1,97 @@
+"""What the functions give back. The fields are those of the program's output, in its order."""
+
+import reprlib
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+Game: TypeAlias = Literal["push", "curling"]
+
+_short = reprlib.Repr()
+_short.maxstring = 90
+
+
+def _brief(record: object, names: str) -> str:
+    values = ((name, getattr(record, name)) for name in names.split())
+    shown = ", ".join(f"{name}={_short.repr(value)}" for name, value in values if value is not None)
+    return f"{type(record).__name__}({shown})"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Level:
+    """A level from `read`. If it is not well formed, `reason` and `detail` say why."""
+
+    file: str
+    level: int
+    line: int
+    title: str | None
+    game: Game
+    board: str | None
+    """XSB, or for curling a digit grid. It needs no legend."""
+    fingerprint: str | None
+    reason: str | None
+    detail: str | None
+    _packed: bytes = field(compare=False)
+
+    def __repr__(self) -> str:
+        return _brief(self, "file level title game reason")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Result:
+    """What solving a level came to: a record of `levels.jsonl`. Its `repr` shows the main fields."""
+
+    file: str
+    level: int
+    line: int
+    title: str | None
+    game: Game
+    status: Literal["solved", "unsolvable", "feasible", "unknown", "invalid"]
+    reason: str | None
+    detail: str | None
+    objective: str
+    optimal: int | None
+    lower_bound: int | None
+    solution: str | None
+    solution_moves: int | None
+    solution_pushes: int | None
+    width: int | None
+    height: int | None
+    boxes: int | None
+    nodes: int
+    seconds: float
+    fingerprint: str | None
+    duplicate_of: str | None
+    difficulty: float | None
+    grade: str | None
+    detour: int | None
+    effort: int | None
+    box_changes: int | None
+    walking: int | None
+    optimal_solutions: int | None
+    unique_solution: bool | None
+    losing_percent: int | None
+
+    def __repr__(self) -> str:
+        cause = "detail" if self.status == "invalid" else ""
+        length = "optimal" if self.status == "solved" else "lower_bound"
+        return _brief(self, f"title status reason {cause} {length} solution difficulty")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Score:
+    """What an answer came to: a line of `puzzlemill score`."""
+
+    file: str
+    level: int
+    title: str | None
+    result: Literal["optimal", "solved", "incomplete", "illegal", "unreadable", "invalid"]
+    detail: str | None
+    steps: int | None
+    solution_moves: int | None
+    solution_pushes: int | None
+    optimal: int | None
+    excess: int | None
+    fatal_step: int | None
+
+    def __repr__(self) -> str:
+        return _brief(self, "title result steps optimal excess fatal_step detail")

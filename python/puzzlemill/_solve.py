@@ -1,0 +1,81 @@
+"""Solving and scoring. Searches release the GIL and stop on Ctrl-C, and the process may fork between calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+from . import _native
+from ._records import Game, Result, Score
+from ._values import Answer, Board, native_answer, native_board, several
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Options(TypedDict, total=False):
+    """The keywords that all solving and scoring takes. They and their defaults are the program's."""
+
+    legend: str | None
+    """The boards' alphabet, such as "gym-sokoban". A level from `read` needs none."""
+    game: Game | None
+    objective: Literal["pushes", "moves", "pushes-moves", "moves-pushes"]
+    max_throws: int | None
+    blocks: Literal["break", "fixed"]
+    edge: Literal["open", "wall"]
+    time_limit: float | None
+    """Seconds for each search: 10 unless it is given, and no limit for None."""
+    node_limit: int | None
+    """With `time_limit=None`, results repeat exactly."""
+    memory_limit: int | None
+    """Bytes for all searches of the call."""
+
+
+def solve(board: Board, **options: Unpack[Options]) -> Result:
+    """Finds an optimal solution, or proves that there is none. A malformed board gives the status "invalid".
+
+    The keywords are those of `Options`.
+    """
+    return Result(*_native.solve(native_board(board), _native.Options(**options)))
+
+
+def solve_many(boards: Iterable[Board], *, threads: int | None = None, **options: Unpack[Options]) -> list[Result]:
+    """Solves the boards side by side, by default on every core, and gives their results in order."""
+    checked = _native.Options(**options)
+    texts = [native_board(board) for board in several(boards, "boards")]
+    return [Result(*fields) for fields in _native.solve_many(texts, checked, threads)]
+
+
+def score(
+    board: Board,
+    answer: Answer,
+    *,
+    actions: str | None = None,
+    blocked: Literal["fail", "skip"] = "fail",
+    **options: Unpack[Options],
+) -> Score:
+    """Plays an answer, and holds it against the optimum.
+
+    An answer is LURD, the words up, down, left and right, or a list of either. With `actions`, such as "_udlr", it
+    may be digits. With `blocked="skip"`, a move into a wall does nothing.
+    """
+    checked = _native.Options(actions, blocked, **options)
+    return Score(*_native.score(native_board(board), native_answer(answer), checked))
+
+
+def score_many(
+    boards: Iterable[Board],
+    answers: Iterable[Answer],
+    *,
+    threads: int | None = None,
+    actions: str | None = None,
+    blocked: Literal["fail", "skip"] = "fail",
+    **options: Unpack[Options],
+) -> list[Score]:
+    """Scores one answer a board, side by side and in order. A board that recurs is solved once."""
+    checked = _native.Options(actions, blocked, **options)
+    board_texts = [native_board(board) for board in several(boards, "boards")]
+    answer_texts = [native_answer(answer) for answer in several(answers, "answers")]
+    if len(board_texts) != len(answer_texts):
+        raise ValueError(f"expected one answer a board, found {len(answer_texts)} for {len(board_texts)}")
+    return [Score(*fields) for fields in _native.score_many(board_texts, answer_texts, checked, threads)]
