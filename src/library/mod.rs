@@ -6,6 +6,8 @@ mod levels;
 mod options;
 mod reader;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use level::{InvalidLevel, Level};
 pub use levels::{Levels, ReadWarning};

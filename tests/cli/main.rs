@@ -3,6 +3,7 @@
 mod authors;
 mod check;
 mod contest;
+mod datasets;
 mod export;
 mod faults;
 mod generate;

@@ -1,5 +1,4 @@
-//! Runs the shell blocks of docs/recipes.md as they stand. `.ci/run` runs its Python block, which
-//! needs packages.
+//! Runs the recipes of docs/recipes.md as they stand. The Python tests run those with Python in them.
 #![cfg(unix)]
 
 use crate::support::{Sandbox, column, finish, json_lines, project};
@@ -9,9 +8,10 @@ fn the_recipes_do_what_they_say() {
     let sandbox = Sandbox::new();
     sandbox.copy("corpus", "corpus");
     let page = std::fs::read_to_string(project("docs/recipes.md")).unwrap();
-    let blocks: Vec<_> = page
-        .split("```sh\n")
-        .skip(1)
+    let recipes = page.split("\n## ");
+    let blocks: Vec<_> = recipes
+        .filter(|recipe| !recipe.contains("```python"))
+        .flat_map(|recipe| recipe.split("```sh\n").skip(1))
         .map(|rest| rest.split("```").next().unwrap())
         .collect();
     assert_eq!(blocks.len(), 6);
@@ -39,5 +39,8 @@ fn the_recipes_do_what_they_say() {
     let solutions = sandbox.read("shorter.sok").matches("\nSolution").count();
     assert_eq!(solutions, scores.len());
     assert_eq!(sandbox.read("tests.out").lines().count(), 50);
-    assert!(sandbox.path("runs/all/levels.csv").exists());
+    assert_eq!(
+        column(&json_lines(&sandbox.read("scores.jsonl")), "result"),
+        ["optimal", "solved", "incomplete", "illegal", "unreadable"]
+    );
 }

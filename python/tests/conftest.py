@@ -1,0 +1,29 @@
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def sandbox(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Each test runs beside a copy of the sample corpus, with the package's command on its path."""
+    shutil.copytree(PROJECT / "corpus", tmp_path / "corpus")
+    shutil.copy(PROJECT / "tests/fixtures/hard.xsb", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+@pytest.fixture
+def command() -> Callable[..., subprocess.CompletedProcess[str]]:
+    def run(line: str, code: int = 0) -> subprocess.CompletedProcess[str]:
+        ran = subprocess.run(["puzzlemill", *line.split()], capture_output=True, text=True)
+        assert ran.returncode == code, ran.stderr
+        return ran
+
+    return run

@@ -1,0 +1,34 @@
+"""Runs the sections of the docs that have Python in them, as they stand."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import polars
+
+DOCS = Path(__file__).parents[2] / "docs"
+INTERPRETERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
+
+
+def sections(page):
+    texts = (DOCS / page).read_text().split("\n## ")
+    return {text.partition("\n")[0]: text for text in texts if "```python" in text}
+
+
+def run(section):
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", section, re.DOTALL)
+    return "".join(subprocess.check_output([*INTERPRETERS[language], code], text=True) for language, code in blocks)
+
+
+def test_the_recipes_do_what_they_say():
+    printed = {title: run(section) for title, section in sections("recipes.md").items()}
+    assert printed["A reward function"] == "[1.0, 0.75, 0.1, 0.0, 0.0]\n"
+    assert "curling" in printed["Load a run into pandas or DuckDB"]
+    assert polars.read_parquet("labelled.parquet").select("id", "optimal").rows() == [("test-1", 3), ("test-2", 2)]
+
+
+def test_the_first_example_works():
+    lines = run(sections("python.md")["Python"]).splitlines()
+    assert lines[0] == "solved 2 RR"
+    assert "result='optimal'" in lines[-1]

@@ -1,0 +1,146 @@
+import dataclasses
+import json
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import numpy
+import pytest
+
+import puzzlemill as pm
+
+ROOM = "#######\n#     #\n# @$ .#\n#     #\n#######"
+GRID = [[0, 0, 0, 0, 0, 0], [0, 5, 4, 1, 2, 0], [0, 0, 0, 0, 0, 0]]
+
+
+def timeless(record):
+    return list({**record, "seconds": None}.items())
+
+
+def test_results_are_the_program_s_records(command):
+    Path("mixed.xsb").write_text(f"; One\n{ROOM}\n\n{ROOM}\n\n## ##\n#@$.#\n#####\n\n#####\n#$@.#\n#####\n")
+    for file, code in [("mixed.xsb", 1), ("corpus/rules/curling.txt", 0), ("corpus/packs/workshop.slc", 0)]:
+        command(f"solve {file} --out out --fresh", code)
+        records = [json.loads(line) for line in Path("out/levels.jsonl").read_text().splitlines()]
+        results = [dataclasses.asdict(result) for result in pm.solve_many(pm.read(file), threads=2)]
+        assert list(map(timeless, results)) == list(map(timeless, records))
+
+
+def test_scores_are_the_program_s_lines(command):
+    file = "corpus/datasets/answers.jsonl"
+    lines = command(f"score {file} --field board --solution-field answer --id-field id").stdout.splitlines()
+    answers = [json.loads(line)["answer"] for line in Path(file).read_text().splitlines()]
+    scores = pm.score_many(pm.read(file, field="board", id_field="id"), answers)
+    assert [list(dataclasses.asdict(score).items()) for score in scores] == [
+        list(json.loads(line).items()) for line in lines
+    ]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        GRID,
+        tuple(map(tuple, GRID)),
+        numpy.array(GRID, dtype=numpy.uint8),
+        numpy.array(GRID, dtype=numpy.float32),
+        [numpy.array(row) for row in GRID],
+        numpy.array(GRID).T,
+        ["000000", "054120", "000000"],
+        "0 0 0 0 0 0\r\n0 5 4 1 2 0\r\n0 0 0 0 0 0\r\n",
+    ],
+)
+def test_a_board_may_come_in_any_form(board):
+    result = pm.solve(board, legend="gym-sokoban")
+    assert (result.optimal, result.fingerprint) == (2, pm.solve(["######", "#@$ .#", "######"]).fingerprint)
+
+
+@pytest.mark.parametrize("board", ["", "hello", [], [[]], "\ud800", "## ##\n#@$.#\n#####", f"{ROOM}\n\n{ROOM}"])
+def test_a_malformed_board_is_invalid(board):
+    assert (pm.solve(board).status, pm.score(board, "R").result) == ("invalid", "invalid")
+    assert pm.solve(board).detail
+
+
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        (lambda: pm.solve(None), TypeError),
+        (lambda: pm.solve(ROOM, objektive="moves"), TypeError),
+        (lambda: pm.solve(ROOM, actions="udlr"), TypeError),
+        (lambda: pm.solve(ROOM, objective="steps"), ValueError),
+        (lambda: pm.solve(ROOM, legend="ragan"), ValueError),
+        (lambda: pm.solve(ROOM, time_limit=float("nan")), ValueError),
+        (lambda: pm.solve_many(ROOM), TypeError),
+        (lambda: pm.solve_many([ROOM], threads=0), ValueError),
+        (lambda: pm.score(ROOM, "R", actions="nsew"), ValueError),
+        (lambda: pm.score_many([ROOM], ["R", "R"]), ValueError),
+        (lambda: pm.read("missing.sok"), FileNotFoundError),
+        (lambda: pm.read("corpus"), IsADirectoryError),
+    ],
+)
+def test_a_bad_argument_raises(call, error):
+    with pytest.raises(error):
+        call()
+
+
+def test_answers_may_be_arrays_of_actions():
+    score = pm.score(GRID, numpy.array([0, 1, 4, 8]), legend="gym-sokoban", actions="_udlrudlr", blocked="skip")
+    assert (score.result, score.steps, score.solution_moves) == ("optimal", 4, 2)
+    assert pm.score(ROOM, None).result == "unreadable"
+
+
+def test_what_comes_back_can_be_pickled_and_read():
+    level = next(pm.read("corpus/packs/first-steps.sok"))
+    for value, shown in [(level, level.title), (pm.solve(ROOM), "optimal=2"), (pm.score(ROOM, "RurD"), "fatal_step=4")]:
+        assert pickle.loads(pickle.dumps(value)) == value
+        assert shown in repr(value)
+    assert pm.solve(pickle.loads(pickle.dumps(level))).fingerprint == level.fingerprint
+
+
+def test_reading_says_what_it_lost():
+    Path("odd.txt").write_text(f"{ROOM}\n\nWWWWW\nWmbgW\nW___W\nWWWWW\n")
+    with pytest.warns(pm.ReadWarning, match="odd.txt:7"):
+        assert len(list(pm.read("odd.txt"))) == 1
+    Path("cut.json").write_text(json.dumps([ROOM, ROOM])[:-9])
+    levels = pm.read("cut.json", field=".")
+    assert next(levels).board == ROOM + "\n"
+    with pytest.raises(pm.ReadError, match="cut.json"):
+        next(levels)
+
+
+def optima(count):
+    return [result.optimal for result in pm.solve_many([ROOM] * count, threads=2)]
+
+
+# Other tests' libraries have threads, which Python warns of.
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_forked_workers_can_search_after_their_parent_has():
+    assert optima(3) == [2, 2, 2]
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(optima, [1, 2]).get(timeout=60) == [[2], [2, 2]]
+
+
+@pytest.mark.parametrize(
+    "search",
+    [pm.solve, lambda level, **limit: pm.solve_many([level] * 9, **limit), lambda level, **limit: pm.score(level, "", **limit)],
+)
+def test_another_thread_runs_during_a_search_and_can_interrupt_it(search):
+    (hard,) = pm.read("hard.xsb")
+    interrupter = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        interrupter.start()
+        search(hard, time_limit=None)
+    interrupter.join()
+
+
+def test_the_command_stops_on_ctrl_c_with_its_reports():
+    with subprocess.Popen(["puzzlemill", "solve", "hard.xsb", "--time-limit", "1m", "--out", "out", "-q"]) as run:
+        while run.poll() is None and not any(Path("out").glob("**/journal*")):
+            time.sleep(0.05)
+        time.sleep(0.5)
+        run.send_signal(signal.SIGINT)
+    assert run.returncode == 130
+    assert json.loads(Path("out/summary.json").read_text())["complete"] is False

@@ -1,0 +1,69 @@
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::{Level, Options, Outcome, Reader, Reason, Solver};
+
+fn read(path: &str) -> Vec<Level> {
+    Reader::new().read_file(path).unwrap()
+}
+
+#[test]
+fn a_level_s_board_reads_back_as_the_same_puzzle() {
+    let files = ["rules/curling.txt", "rules/push.txt", "packs/workshop.slc"];
+    let mut levels = files.map(|file| read(&format!("corpus/{file}"))).concat();
+    let bare = Reader::new().legend("gym-sokoban".parse().unwrap());
+    levels.push(bare.read_board("[[6, 4, 1], [1, 3, 1]]"));
+    for level in levels {
+        let again = Reader::new().read_board(&level.board().unwrap());
+        assert_eq!(again.fingerprint().unwrap(), level.fingerprint().unwrap());
+    }
+}
+
+#[test]
+fn streamed_levels_come_before_the_error_and_warnings_are_kept() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, r#"[{"b": "5#|#@$.#|5#"}, {"b": "6#|#@$ .#|6#"}, {"b"#).unwrap();
+    let streamed = Reader::new().field("b").levels(&file);
+    let numbers = streamed.map(|level| level.map(|level| level.number()).ok());
+    assert_eq!(Vec::from_iter(numbers), [Some(1), Some(2), None]);
+
+    std::fs::write(&file, "#####\n#@$.#\n#####\n\nWWWWW\nWmbgW\nW___W\nWWWWW\n").unwrap();
+    let mut streamed = Reader::new().levels(&file);
+    assert_eq!(streamed.by_ref().count(), 1);
+    assert!(streamed.take_warnings()[0].to_string().contains("legend"));
+}
+
+#[test]
+fn many_levels_get_what_each_would_alone() {
+    let mut levels = read("corpus/generated/push-many-boxes.xsb");
+    levels.truncate(40);
+    levels.insert(7, Reader::new().read_board("no board"));
+    let options = Options::new().time_limit(None);
+    let solver = Solver::new(&options).threads(NonZeroUsize::new(3).unwrap());
+
+    let solution = |outcome: Outcome| outcome.solution().cloned();
+    let together = solver.solve_many(&levels).into_iter();
+    let alone = levels.iter().map(|level| level.solve(&options));
+    let alone = alone.map(|outcome| outcome.map(solution));
+    assert!(together.map(|outcome| outcome.map(solution)).eq(alone));
+
+    let together = solver.score_many(levels.iter().map(|level| (level, "ldru")));
+    let alone = levels.iter().map(|level| level.score("ldru", &options));
+    assert!(together.into_iter().eq(alone));
+}
+
+#[test]
+fn a_search_in_progress_can_be_called_off_and_gives_no_verdict() {
+    let levels = vec![read("tests/fixtures/hard.xsb").remove(0); 5];
+    let asked = AtomicU32::new(0);
+    let solver = Solver::new(&Options::new().time_limit(None))
+        .cancel_when(|| asked.fetch_add(1, Ordering::Relaxed) > 5);
+    let mut outcomes = solver.solve_many(&levels);
+    asked.store(0, Ordering::Relaxed);
+    outcomes.push(solver.solve(&levels[0]));
+    for outcome in outcomes {
+        let outcome = outcome.unwrap();
+        assert_eq!(outcome.reason(), Some(Reason::NotTried));
+        assert_eq!(outcome.optimal(), None);
+    }
+}

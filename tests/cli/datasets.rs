@@ -1,0 +1,193 @@
+//! Scoring, stored solutions and Parquet. The Python tests try Parquet as other programs write it.
+
+use std::sync::Arc;
+
+use parquet::data_type::{ByteArray, ByteArrayType};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::record::Field;
+use parquet::schema::parser::parse_message_type;
+use serde_json::{Value, json};
+
+use crate::support::{RINK, ROOM, Sandbox, column, json_lines};
+
+const FIELDS: &str = "--field board --solution-field answer";
+
+fn write_answers(sandbox: &Sandbox, name: &str, answers: &[(&str, Value)]) {
+    let line = |(board, answer): &(_, _)| format!("{}\n", json!({"board": board, "answer": answer}));
+    sandbox.write(name, answers.iter().map(line).collect::<String>());
+}
+
+/// One row group a board.
+fn parquet(boards: &[&str]) -> Vec<u8> {
+    let schema = parse_message_type("message row { required binary board (STRING); }").unwrap();
+    let writer = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default());
+    let mut writer = writer.unwrap();
+    for &board in boards {
+        let mut group = writer.next_row_group().unwrap();
+        let mut column = group.next_column().unwrap().unwrap();
+        let cells = column.typed::<ByteArrayType>();
+        cells.write_batch(&[ByteArray::from(board)], None, None).unwrap();
+        column.close().unwrap();
+        group.close().unwrap();
+    }
+    writer.into_inner().unwrap()
+}
+
+#[test]
+fn every_record_gets_a_line_and_the_exit_code_ignores_their_worth() {
+    let sandbox = Sandbox::new();
+    let answers = [
+        (ROOM, json!("2r")),
+        (ROOM, json!(["right", "left", "right", "right"])),
+        (ROOM, json!("")),
+        (ROOM, json!("Ru")),
+        (ROOM, json!(null)),
+        (ROOM, json!({"moves": "RR"})),
+        ("## ##\n#@$.#\n#####", json!("R")),
+        (RINK, json!("right")),
+    ];
+    write_answers(&sandbox, "a.jsonl", &answers);
+    let ran = sandbox.run(&format!("score a.jsonl {FIELDS} --objective moves"), 0);
+    let lines = json_lines(&ran.out);
+    assert_eq!(
+        column(&lines, "result").join(" "),
+        "optimal solved incomplete illegal unreadable unreadable invalid optimal"
+    );
+    assert_eq!(
+        lines[1],
+        json!({
+            "file": "a.jsonl", "level": 2, "title": null, "result": "solved",
+            "detail": "moves: 4, where 2 will do", "steps": 4, "solution_moves": 4,
+            "solution_pushes": 2, "optimal": 2, "excess": 2, "fatal_step": null
+        })
+    );
+    assert!(ran.err.contains("scored 8 answers: 2 optimal, 1 solved"));
+}
+
+#[test]
+fn scores_keep_their_order_across_rounds_and_threads() {
+    let sandbox = Sandbox::new();
+    let boards: Vec<_> = (0..9).map(|gap| format!("14#|#@${}.#|14#", "-".repeat(gap))).collect();
+    let answers = (0..9000).map(|index| (&boards[index % 9][..], json!("RRRR")));
+    write_answers(&sandbox, "a.jsonl", &Vec::from_iter(answers));
+    let [one, three] = [1, 3].map(|threads| {
+        let line = format!("score a.jsonl {FIELDS} -j {threads}");
+        sandbox.run(&line, 0).out
+    });
+    assert!(one == three);
+    let optima = (0..9000).map(|index| (index % 9 + 1).to_string());
+    assert!(column(&json_lines(&one), "optimal").into_iter().eq(optima));
+}
+
+#[test]
+fn digits_in_csv_keep_their_leading_zeros() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "board;answer\r\n6#|#@$ .#|6#;0144\r\n6#|#@$ .#|6#;45\r\n");
+    let line = format!("score a.csv {FIELDS} --actions _udlr --blocked skip");
+    let lines = json_lines(&sandbox.run(&line, 0).out);
+    assert_eq!(column(&lines, "result"), ["optimal", "unreadable"]);
+    assert_eq!(column(&lines, "steps"), ["4", "0"]);
+}
+
+#[test]
+fn a_misspelt_solution_field_is_named() {
+    let sandbox = Sandbox::new();
+    write_answers(&sandbox, "a.jsonl", &[(ROOM, json!("RR"))]);
+    for command in ["score", "check"] {
+        let line = format!("{command} a.jsonl --field board --solution-field anwser");
+        let ran = sandbox.run(&line, 0);
+        assert!((ran.out + &ran.err).contains("anwser"), "{command}");
+    }
+    sandbox.run("score a.jsonl --field board", 2);
+}
+
+#[test]
+fn a_stored_answer_is_checked_and_stands_when_the_search_is_cut_short() {
+    let sandbox = Sandbox::new();
+    let wrong = [json!("right, right"), json!("left"), json!(""), json!(null)];
+    write_answers(&sandbox, "a.jsonl", &wrong.map(|answer| (ROOM, answer)));
+    let line = format!("check a.jsonl {FIELDS} --allow duplicate --format json");
+    let findings = json_lines(&sandbox.run(&line, 1).out);
+    assert_eq!(column(&findings, "code"), ["bad-solution"]);
+    assert_eq!(findings[0]["level"], 2);
+
+    sandbox.write_hard_level("hard.xsb");
+    let found = &sandbox.solve("hard.xsb --node-limit 300000", 0)[0]["solution"];
+    let board = sandbox.read("hard.xsb");
+    let rows = board.lines().filter(|row| row.contains('#'));
+    let board = Vec::from_iter(rows).join("\n");
+    write_answers(&sandbox, "hard.jsonl", &[(&board, found.clone())]);
+    let records = sandbox.solve(&format!("hard.jsonl {FIELDS} --node-limit 1"), 0);
+    assert_eq!(column(&records, "status"), ["feasible"]);
+}
+
+#[test]
+fn levels_parquet_has_the_records_of_levels_jsonl() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xsb", format!("; =one\n{ROOM}\n{ROOM}\n## ##\n#@$.#\n#####\n"));
+    sandbox.solve("a.xsb", 1);
+    assert!(!sandbox.path("out/levels.parquet").exists());
+    let records = sandbox.solve("a.xsb --reports json,parquet", 1);
+
+    let as_json = |(name, field): (&String, &Field)| {
+        let value = match field {
+            Field::Null => Value::Null,
+            Field::Str(text) => json!(text),
+            Field::Long(count) => json!(count),
+            Field::Double(number) => json!(number),
+            Field::Bool(flag) => json!(flag),
+            other => panic!("{name} is {other:?}"),
+        };
+        (name.clone(), value)
+    };
+    let file = std::fs::File::open(sandbox.path("out/levels.parquet")).unwrap();
+    let file = SerializedFileReader::new(file).unwrap();
+    let rows = file.get_row_iter(None).unwrap().map(Result::unwrap);
+    let rows = rows.map(|row| Value::Object(row.get_column_iter().map(as_json).collect()));
+    assert_eq!(Vec::from_iter(rows), records);
+}
+
+#[test]
+fn a_data_set_named_levels_parquet_is_never_taken_for_a_report() {
+    let sandbox = Sandbox::new();
+    let data = parquet(&[ROOM, RINK]);
+    sandbox.write("out/levels.parquet", &data);
+    for _ in 0..2 {
+        let records = sandbox.solve("out/levels.parquet --field board", 0);
+        assert_eq!(column(&records, "game"), ["push", "curling"]);
+    }
+    let line = "solve out/levels.parquet --field board --out out --reports parquet";
+    assert!(sandbox.run(line, 2).err.contains("levels.parquet"));
+    assert!(std::fs::read(sandbox.path("out/levels.parquet")).unwrap() == data);
+}
+
+#[test]
+fn parquet_without_the_field_suggests_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.parquet", parquet(&[ROOM]));
+    for line in ["solve a.parquet", "solve a.parquet --field grid"] {
+        assert!(sandbox.run(line, 2).err.contains("--field board"), "{line}");
+    }
+}
+
+#[test]
+fn damage_anywhere_in_parquet_is_no_panic_and_costs_no_other_file() {
+    let sandbox = Sandbox::new();
+    let sound = parquet(&[ROOM, RINK]);
+    for at in 4..sound.len() {
+        let mut damaged = sound.clone();
+        damaged[at] ^= 0xff;
+        sandbox.write(&format!("in/flipped-{at}.parquet"), damaged);
+    }
+    sandbox.write("in/cut.parquet", &sound[..sound.len() - 9]);
+    sandbox.write("in/sound.parquet", &sound);
+    let ran = sandbox.run("solve in --field board --out out", 1);
+    assert!(!ran.err.contains("panicked"), "{}", ran.err);
+
+    let records = sandbox.records("out");
+    let last = &records[records.len() - 2..];
+    assert_eq!(column(last, "file"), ["in/sound.parquet"; 2]);
+    let unreadable = &sandbox.summary("out")["unreadable_files"];
+    assert_eq!(unreadable[0]["file"], "in/cut.parquet");
+}
