@@ -4,14 +4,16 @@ use strum::VariantArray;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::game::{Game, Puzzle, Rules};
+use crate::grid::Spot;
 use crate::input::{Entry, parse_moves};
-use crate::model::{Reason, Solution};
+use crate::model::{Fault, Reason, Solution};
 use crate::push::Border;
-
 use crate::store::codec::{Decoder, Encode};
 
-/// The kind of attachment that holds a level's notes.
+/// The kinds of attachment, in their order.
 const NOTES: u64 = 1;
+const EXCERPT: u64 = 2;
+const MAX_EXCERPT_BYTES: usize = 4 << 10;
 /// A board's first byte, with what it stands for. Other values are free for further games.
 const KINDS: [(u8, Game, Border); 3] = [
     (0, Game::Curling, Border::Implied),
@@ -44,7 +46,7 @@ pub(crate) struct Listed<'a> {
     exact_board: &'a [u8],
     pub(super) encoded: &'a [u8],
     /// How much of that format 1 has too.
-    without_notes: usize,
+    without_attachments: usize,
 }
 
 impl<'a> Listed<'a> {
@@ -86,6 +88,10 @@ impl<'a> Listed<'a> {
             into.number(NOTES);
             into.bytes(entry.notes.as_bytes());
         }
+        if let Some(excerpt) = entry.fault.as_deref().and_then(encode_excerpt) {
+            into.number(EXCERPT);
+            into.bytes(&excerpt);
+        }
     }
 
     #[inline]
@@ -107,7 +113,7 @@ impl<'a> Listed<'a> {
             None => None,
         };
         let stored = Some(from.bytes()?).filter(|letters| !letters.is_empty());
-        let without_notes = encoded.len() - from.0.len();
+        let without_attachments = encoded.len() - from.0.len();
         // Attachments of other kinds may follow.
         let has_notes = from.number::<u64>() == Some(NOTES);
         let notes = if has_notes { from.text()? } else { "" };
@@ -125,10 +131,23 @@ impl<'a> Listed<'a> {
             fault,
             stored,
             notes,
-            without_notes,
+            without_attachments,
             exact_board,
             encoded,
         })
+    }
+
+    /// The text that no board could be made of, and the character to blame. Format 1 has none.
+    pub fn excerpt(&self) -> Option<(&'a str, Option<Spot>)> {
+        let mut from = Decoder(&self.encoded[self.without_attachments..]);
+        let mut attachments = std::iter::from_fn(|| Some((from.number::<u64>()?, from.bytes()?)));
+        let mut from = Decoder(attachments.find(|&(kind, _)| kind == EXCERPT)?.1);
+        let spot = from.optional()?.zip(from.optional()?);
+        let spot = spot.map(|(row, column)| Spot {
+            row: row as usize,
+            column: column as usize,
+        });
+        Some((from.text()?, spot))
     }
 
     #[inline]
@@ -175,11 +194,22 @@ impl<'a> Listed<'a> {
     /// and go.
     pub fn board_hash(&self) -> u64 {
         xxh3_64(if self.fault.is_some() {
-            &self.encoded[..self.without_notes]
+            &self.encoded[..self.without_attachments]
         } else {
             self.exact_board
         })
     }
+}
+
+fn encode_excerpt(fault: &Fault) -> Option<Vec<u8>> {
+    let length: usize = fault.excerpt.iter().map(String::len).sum();
+    (1..=MAX_EXCERPT_BYTES).contains(&length).then(|| {
+        let mut encoded = Vec::new();
+        encoded.optional(fault.spot.map(|spot| spot.row as u32));
+        encoded.optional(fault.spot.map(|spot| spot.column as u32));
+        encoded.bytes(fault.excerpt.join("\n").as_bytes());
+        encoded
+    })
 }
 
 /// The options that matter to `game`. The board's first byte tells the games apart.
