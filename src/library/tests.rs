@@ -22,7 +22,11 @@ fn a_level_s_board_reads_back_as_the_same_puzzle() {
 #[test]
 fn streamed_levels_come_before_the_error_and_warnings_are_kept() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, r#"[{"b": "5#|#@$.#|5#"}, {"b": "6#|#@$ .#|6#"}, {"b"#).unwrap();
+    std::fs::write(
+        &file,
+        r#"[{"b": "5#|#@$.#|5#"}, {"b": "6#|#@$ .#|6#"}, {"b"#,
+    )
+    .unwrap();
     let streamed = Reader::new().field("b").levels(&file);
     let numbers = streamed.map(|level| level.map(|level| level.number()).ok());
     assert_eq!(Vec::from_iter(numbers), [Some(1), Some(2), None]);

@@ -10,7 +10,7 @@ pub(super) fn write(record: &Record, into: &mut Vec<u8>) {
     into.extend_from_slice(b"}\n");
 }
 
-/// The record with its `author` and `board`, as `export` and the page have it.
+/// The record with its `author` and `board`, as `export` has it.
 pub(crate) fn write_with_board(record: &Record, board: Option<&str>, into: &mut Vec<u8>) {
     write(record, into);
     into.truncate(into.len() - 2);

@@ -100,10 +100,13 @@ impl Summary {
         self.total.reason_count(reason)
     }
 
-    pub fn is_complete(&self) -> bool {
+    pub(super) fn lacks_shards(&self) -> bool {
         let shards = &self.manifest.settings.shards;
-        let has_its_shards = !self.expects_all_shards || shards.held.len() == shards.count as usize;
-        self.closing.is_finished && has_its_shards && self.reason_count(Reason::NotTried) == 0
+        self.expects_all_shards && shards.held.len() != shards.count as usize
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.closing.is_finished && !self.lacks_shards() && self.reason_count(Reason::NotTried) == 0
     }
 }
 

@@ -14,7 +14,8 @@ use crate::support::{RINK, ROOM, Sandbox, column, json_lines};
 const FIELDS: &str = "--field board --solution-field answer";
 
 fn write_answers(sandbox: &Sandbox, name: &str, answers: &[(&str, Value)]) {
-    let line = |(board, answer): &(_, _)| format!("{}\n", json!({"board": board, "answer": answer}));
+    let line =
+        |(board, answer): &(_, _)| format!("{}\n", json!({"board": board, "answer": answer}));
     sandbox.write(name, answers.iter().map(line).collect::<String>());
 }
 
@@ -27,7 +28,9 @@ fn parquet(boards: &[&str]) -> Vec<u8> {
         let mut group = writer.next_row_group().unwrap();
         let mut column = group.next_column().unwrap().unwrap();
         let cells = column.typed::<ByteArrayType>();
-        cells.write_batch(&[ByteArray::from(board)], None, None).unwrap();
+        cells
+            .write_batch(&[ByteArray::from(board)], None, None)
+            .unwrap();
         column.close().unwrap();
         group.close().unwrap();
     }
@@ -68,7 +71,9 @@ fn every_record_gets_a_line_and_the_exit_code_ignores_their_worth() {
 #[test]
 fn scores_keep_their_order_across_rounds_and_threads() {
     let sandbox = Sandbox::new();
-    let boards: Vec<_> = (0..9).map(|gap| format!("14#|#@${}.#|14#", "-".repeat(gap))).collect();
+    let boards: Vec<_> = (0..9)
+        .map(|gap| format!("14#|#@${}.#|14#", "-".repeat(gap)))
+        .collect();
     let answers = (0..9000).map(|index| (&boards[index % 9][..], json!("RRRR")));
     write_answers(&sandbox, "a.jsonl", &Vec::from_iter(answers));
     let [one, three] = [1, 3].map(|threads| {
@@ -83,7 +88,10 @@ fn scores_keep_their_order_across_rounds_and_threads() {
 #[test]
 fn digits_in_csv_keep_their_leading_zeros() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.csv", "board;answer\r\n6#|#@$ .#|6#;0144\r\n6#|#@$ .#|6#;45\r\n");
+    sandbox.write(
+        "a.csv",
+        "board;answer\r\n6#|#@$ .#|6#;0144\r\n6#|#@$ .#|6#;45\r\n",
+    );
     let line = format!("score a.csv {FIELDS} --actions _udlr --blocked skip");
     let lines = json_lines(&sandbox.run(&line, 0).out);
     assert_eq!(column(&lines, "result"), ["optimal", "unreadable"]);
@@ -125,7 +133,10 @@ fn a_stored_answer_is_checked_and_stands_when_the_search_is_cut_short() {
 #[test]
 fn levels_parquet_has_the_records_of_levels_jsonl() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.xsb", format!("; =one\n{ROOM}\n{ROOM}\n## ##\n#@$.#\n#####\n"));
+    sandbox.write(
+        "a.xsb",
+        format!("; =one\n{ROOM}\n{ROOM}\n## ##\n#@$.#\n#####\n"),
+    );
     sandbox.solve("a.xsb", 1);
     assert!(!sandbox.path("out/levels.parquet").exists());
     let records = sandbox.solve("a.xsb --reports json,parquet", 1);

@@ -166,15 +166,15 @@ fn text_from_files_stays_text() {
 #[test]
 fn the_page_stays_small_whatever_the_levels() {
     let sandbox = Sandbox::new();
-    sandbox.generate(
-        "in/big.txt",
-        "curling --count 300 --seed 1 --width 100 --height 100 --density 0.02",
-    );
-    sandbox.write(
-        "in/titles.xsb",
-        format!("; a{}\n{ROOM}\n", "<".repeat(5000)).repeat(2500),
-    );
-    sandbox.run("solve in --out out --reports html", 0);
+    let big = "curling --count 1500 --seed 1 --width 100 --height 100 --density 0.5";
+    sandbox.generate("in/big.txt", big);
+    let title = |number: u64| {
+        let hashed = |part: u64| xxhash_rust::xxh3::xxh3_128(&(number << 8 | part).to_le_bytes());
+        String::from_iter((0..12).map(|part| format!("<{:x}", hashed(part))))
+    };
+    let levels = (0..9000).map(|number| format!("; {}\n{ROOM}\n", title(number)));
+    sandbox.write("in/titles.xsb", String::from_iter(levels));
+    sandbox.run("solve in --out out --reports html --node-limit 10", 0);
     assert!((2 << 20..3_000_000).contains(&sandbox.read("out/report.html").len()));
 }
 

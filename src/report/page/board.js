@@ -1,26 +1,24 @@
-// A board: read from a record, moved by the rules, and drawn.
+// A board: moved by the rules, and written as text.
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { u: [0, -1], d: [0, 1], l: [-1, 0], r: [1, 0] };
 
 class Board {
-  /** @param {Level} level @param {Rules} rules */
-  constructor(level, rules) {
-    const text = (level.board ?? "").trimEnd();
-    const isDigits = /^\d/.test(text);
-    const rows = isDigits ? text.replaceAll(" ", "").split("\n").slice(1) : text.split("\n");
-    /** @param {string} glyphs */
-    const cells = (glyphs) => rows.flatMap((row, y) => [...row].flatMap((glyph, x) => (glyphs.includes(glyph) ? [y * this.width + x] : [])));
-    this.width = Math.max(...rows.map((row) => row.length));
-    this.height = rows.length;
-    this.isCurling = level.game === "curling";
+  /** @param {Drawing} drawing @param {Game} game @param {Rules} rules */
+  constructor([, width, height, hasImpliedBorder, walls, pieces, goals, players, , marks], game, rules) {
+    const bits = fromBase64(walls);
+    this.width = width;
+    this.height = height;
+    this.cells = Array.from({ length: width * height }, (_, cell) => cell);
+    this.isCurling = game === "curling";
     this.rules = rules;
-    this.hasRim = this.isCurling ? rules.edge === "wall" : isDigits;
-    this.walls = new Set(cells("#1"));
-    this.goals = new Set(cells(".*+3"));
-    this.boxes = this.isCurling ? [] : cells("$*2");
+    this.hasRim = this.isCurling ? rules.edge === "wall" : Boolean(hasImpliedBorder);
+    this.walls = new Set(this.cells.filter((cell) => (bits[cell >> 3] >> (cell & 7)) & 1));
+    this.goals = new Set(goals);
+    this.boxes = this.isCurling ? [] : [...pieces];
     /** The player or the stone. An invalid level may have any number. */
-    this.movers = cells(this.isCurling ? "2" : "@+4");
+    this.movers = [...(this.isCurling ? pieces : players)];
+    this.marks = marks;
   }
 
   /** The next cell that way, or -1 off the board. @param {number} cell @param {string} letter */
@@ -53,7 +51,7 @@ class Board {
 
   /** The cells to paint as floor: all of a grid, but of a walled room only the inside. */
   ground() {
-    if (this.isCurling || this.hasRim) return Array.from({ length: this.width * this.height }, (_, cell) => cell);
+    if (this.isCurling || this.hasRim) return this.cells;
     const inside = new Set(this.movers);
     for (const cell of inside) {
       for (const next of Object.keys(STEPS).map((letter) => this.next(cell, letter))) {
@@ -62,46 +60,25 @@ class Board {
     }
     return [...inside];
   }
-}
 
-class BoardPicture {
-  /** @param {Board} board */
-  constructor(board) {
-    const { width, height } = board;
-    const rim = board.hasRim ? 0.3 : 0;
-    const frame = { x: -rim, y: -rim, width: width + 2 * rim, height: height + 2 * rim };
-    this.width = width;
-    this.walls = svg("path", { class: "walls" });
-    this.boxes = board.boxes.map(() => svg("rect", { class: "box", x: 0.12, y: 0.12, width: 0.76, height: 0.76, rx: 0.14 }));
-    this.movers = board.movers.map(() => svg("circle", { class: "mover", cx: 0.5, cy: 0.5, r: 0.34 }));
-    this.element = svg(
-      "svg",
-      { class: `board ${board.isCurling ? "curling" : "push"}`, viewBox: Object.values(frame).join(" "), role: "img", "aria-label": `A board of ${width} by ${height} cells` },
-      ...(rim ? [svg("rect", { class: "walls", rx: 0.2, ...frame })] : []),
-      svg("path", { class: "ground", d: this.squares(board.ground(), 0) }),
-      this.walls,
-      ...[...board.goals].map((cell) => svg("circle", { class: "goal", cx: (cell % width) + 0.5, cy: Math.floor(cell / width) + 0.5, r: board.isCurling ? 0.38 : 0.19 })),
-      ...this.boxes,
-      ...this.movers,
-    );
-    this.show(board);
+  /** As the program reads it: a digit grid for curling, and XSB for push. */
+  text() {
+    const glyphs = this.cells.map((cell) => this.glyph(cell));
+    const rows = Array.from({ length: this.height }, (_, y) => glyphs.slice(y * this.width, (y + 1) * this.width));
+    if (this.isCurling) return `${this.width} ${this.height}\n${rows.map((row) => `${row.join(" ")}\n`).join("")}`;
+    const lines = rows.map((row) => row.join(""));
+    const wall = "#".repeat(this.width + 2);
+    const walled = this.hasRim ? [wall, ...lines.map((line) => `#${line}#`), wall] : lines;
+    // A row without a wall could be taken for a blank line.
+    return walled.map((line) => `${line.includes("#") ? line.trimEnd() : line.replaceAll(" ", "-")}\n`).join("");
   }
 
-  /** @param {Iterable<number>} cells @param {number} inset */
-  squares(cells, inset) {
-    const side = 1 - 2 * inset;
-    return [...cells].map((cell) => `M${(cell % this.width) + inset} ${Math.floor(cell / this.width) + inset}h${side}v${side}h-${side}z`).join("");
-  }
-
-  /** @param {Board} board */
-  show(board) {
-    /** @param {SVGElement} piece @param {number} cell */
-    const place = (piece, cell) => (piece.style.transform = `translate(${cell % this.width}px, ${Math.floor(cell / this.width)}px)`);
-    this.walls.setAttribute("d", this.squares(board.walls, board.isCurling ? 0.0625 : 0));
-    board.movers.forEach((cell, index) => place(this.movers[index], cell));
-    board.boxes.forEach((cell, index) => {
-      place(this.boxes[index], cell);
-      this.boxes[index].classList.toggle("home", board.goals.has(cell));
-    });
+  /** @param {number} cell */
+  glyph(cell) {
+    const isGoal = Number(this.goals.has(cell));
+    if (this.walls.has(cell)) return this.isCurling ? "1" : "#";
+    if (this.movers.includes(cell)) return this.isCurling ? "2" : "@+"[isGoal];
+    if (this.boxes.includes(cell)) return "$*"[isGoal];
+    return (this.isCurling ? "03" : " .")[isGoal];
   }
 }

@@ -1,30 +1,105 @@
-// The JSON that the page embeds. Only the fields that its scripts read are listed.
+// The JSON that the page embeds, and what its scripts make of it. Only the fields that they read are listed.
 
+type Game = "curling" | "push";
 type Status = "solved" | "unsolvable" | "feasible" | "unknown" | "invalid";
 type Counts = Record<string, number>;
+type Flag = 0 | 1;
 
-interface Level {
-  file: string;
-  level: number;
-  line: number;
-  title: string | null;
-  author: string | null;
-  game: "curling" | "push";
+/** A string is an array that has been deflated and put in Base64. */
+type Block<T> = T[] | string;
+
+interface Embedded {
+  run: Run;
+  facts: Block<Facts>[];
+  drawings: Block<Drawing | Excerpt>[];
+}
+
+/** The game, status, reason and grade are places in the run's lists of them. */
+type Facts = [
+  index: number,
+  file: string,
+  number: number,
+  line: number,
+  title: string,
+  author: string,
+  game: number,
+  status: number,
+  reason: number | null,
+  fault: string,
+  lowerBound: number | null,
+  moves: number | null,
+  pushes: number | null,
+  nanoseconds: number,
+  score: [tenths: number, grade: number] | null,
+  original: [file: string, number: number] | null,
+];
+
+/** Cells are numbered in reading order. The walls are a bit a cell, in Base64. */
+type Drawing = [
+  index: number,
+  width: number,
+  height: number,
+  hasImpliedBorder: Flag,
+  walls: string,
+  pieces: number[],
+  goals: number[],
+  players: number[],
+  solution: string,
+  marks: number[],
+  marksAreCutShort: Flag,
+];
+
+/** Text that is no board. */
+type Excerpt = [index: number, text: string, blamed: [row: number, column: number] | null];
+
+/** What the filters ask of a level. */
+interface Traits {
+  game: Game;
   status: Status;
   reason: string | null;
-  detail: string | null;
-  objective: string;
-  optimal: number | null;
-  lower_bound: number | null;
-  solution: string | null;
-  solution_moves: number | null;
-  solution_pushes: number | null;
-  width: number | null;
+  isDuplicate: boolean;
+}
+
+/** The run's levels that are alike in all this. */
+interface Class extends Traits {
+  isRated: boolean;
+  wasSearched: boolean;
+  count: number;
+}
+
+interface Level extends Traits {
+  index: number;
+  file: string;
+  number: number;
+  line: number;
+  title: string;
+  author: string;
+  detail: string;
+  /** What the length and the bound count: the objective's first quantity. */
+  unit: string;
+  length: number | null;
+  lowerBound: number | null;
+  moves: number | null;
+  pushes: number | null;
   seconds: number;
-  duplicate_of: string | null;
   difficulty: number | null;
   grade: string | null;
-  board: string | null;
+  /** The place of the level that it repeats. */
+  original: string | null;
+  drawing?: Drawing;
+  excerpt?: Excerpt;
+}
+
+/** What the address says. An empty text means that nothing is chosen. */
+interface View {
+  q: string;
+  show: string;
+  game: string;
+  file: string;
+  /** A column's key, after a `-` for the greatest first. */
+  sort: string;
+  /** The place of the open level. */
+  level: string;
 }
 
 interface Spread {
@@ -37,9 +112,8 @@ interface Spread {
 interface GameSummary {
   levels: number;
   objective: string;
-  status: Record<Status, number>;
   optimal: Spread;
-  difficulty: Spread & { grades: Counts };
+  difficulty: Spread;
   timing: { p50: number; p99: number } | null;
 }
 
@@ -59,27 +133,29 @@ interface Summary {
   difficulty_version: number;
   complete: boolean;
   levels: number;
+  reused: number;
+  gained: { decided: number; solutions: number; shortened: number; bounds: number };
   files: number;
-  duplicates: number;
   status: Record<Status, number>;
-  reasons: Counts;
   games: Record<string, GameSummary>;
   wall_seconds: number;
   options: Rules & { paths: string[]; shards: { count: number; held: number[] } };
   skipped_files: FileNote[];
   unreadable_files: FileNote[];
-}
-
-interface Curve {
-  file: string;
-  levels_a_point: number;
-  points: [firstLevel: number, score: number, isEstimate: number][];
+  warnings: { file: string; line: number | null; code: string; message: string }[];
 }
 
 interface Run {
   summary: Summary;
   skipped_count: number;
   unreadable_count: number;
-  curves: Curve[];
-  curves_left_out: number;
+  warning_count: number;
+  lacks_shards: boolean;
+  census: Class[];
+  /** Of files whose levels are not all on the page. */
+  curves: { file: string; points: [first: number, last: number, meanTenths: number | null, hasEstimate: Flag][] }[];
+  games: Game[];
+  statuses: Status[];
+  reasons: [code: string, explanation: string][];
+  grades: string[];
 }

@@ -1,7 +1,4 @@
-// Building elements and phrases. Text only ever enters the page as text nodes and attribute values.
-
-/** @type {Status[]} */
-const STATUSES = ["solved", "feasible", "unknown", "unsolvable", "invalid"];
+// Building elements. Text only ever enters the page as text nodes and attribute values.
 
 /**
  * @template {Element} T
@@ -42,38 +39,35 @@ function inputById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** @param {number} count */
-function grouped(count) {
-  return count.toLocaleString("en-US");
-}
-
-/** @param {number} count @param {string} one @param {string} many */
-function counted(count, one, many = `${one}s`) {
-  return `${grouped(count)} ${count === 1 ? one : many}`;
-}
-
-/** @param {number} seconds */
-function duration(seconds) {
-  if (seconds >= 3600) return `${(seconds / 3600).toFixed(1)} h`;
-  if (seconds >= 120) return `${(seconds / 60).toFixed(1)} min`;
-  if (seconds >= 1) return `${seconds.toFixed(1)} s`;
-  return seconds >= 0.001 ? `${Math.round(seconds * 1e3)} ms` : `${Math.round(seconds * 1e6)} µs`;
-}
-
-/** The title, unless that is only a number. The level's number comes first, since long names are cut. @param {Level} level */
-function nameOf(level) {
-  const place = `No. ${level.level} of ${level.file.split("/").pop()}`;
-  if (level.title === null || level.title === String(level.level)) return place;
-  return /^\d+$/.test(level.title) ? `${place} “${level.title}”` : level.title;
-}
-
-/** An estimate is marked wherever it shows. @param {Level} level */
-function difficultyOf(level) {
-  if (level.difficulty === null) return "";
-  return level.status === "solved" ? `${level.difficulty.toFixed(1)} ${level.grade}` : `≈ ${level.difficulty.toFixed(0)} (estimate)`;
-}
-
 /** @param {Status} status @param {string} text */
 function statusBadge(status, text = status) {
   return html("span", { class: `status ${status}` }, text);
+}
+
+/** @param {string} title @param {string} note @param {(Node | string)[]} parts */
+function figure(title, note, ...parts) {
+  const caption = html("figcaption", {}, html("h3", {}, title), html("p", { class: "muted" }, note));
+  return html("figure", { class: "card" }, caption, ...parts);
+}
+
+/** @param {string[]} labels @param {string} kind */
+function axis(labels, kind = "") {
+  return html("div", { class: `axis ${kind}` }, ...labels.map((label) => html("span", {}, label)));
+}
+
+/** Where the browser keeps its clipboard shut, the text is shown selected. @param {string} label @param {string} text */
+function copyButton(label, text) {
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      element.textContent = "Copied";
+      window.setTimeout(() => (element.textContent = label), 1500);
+    } catch {
+      const area = filled(document.createElement("textarea"), { readonly: "", "aria-label": label }, [text]);
+      element.replaceWith(area);
+      area.select();
+    }
+  };
+  const element = button("", copy, label);
+  return element;
 }

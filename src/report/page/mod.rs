@@ -1,208 +1,127 @@
-//! `report.html`: one offline file, with as many levels as fit its size, the most telling first.
+//! `report.html`: one offline file, with as many levels as fit its size. `data.d.ts` has the layout
+//! of what it embeds.
 
+mod census;
 mod curve;
-
-use std::collections::BTreeMap;
+mod marks;
+mod packer;
+mod row;
+mod selection;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use strum::EnumCount;
+use strum::VariantArray;
 
-use self::curve::Curve;
+use self::curve::Curves;
+use self::packer::Packer;
+use self::row::{shortened, shortened_path, without_tags};
+use self::selection::Selection;
 use super::records::ChunkRecords;
-use super::tally::Leaders;
-use super::{Record, Summary, summary_json, write_with_board};
-use crate::draw;
+use super::{Summary, summary_json};
 use crate::game::Game;
-use crate::model::Status;
+use crate::model::{GRADES, Reason, Status};
 use crate::store::Staged;
 
-const MAX_PAGE_BYTES: usize = 2_800_000;
-const PIECE_BYTES: usize = 64 << 10;
-const FIRST_LEVELS: usize = 2000;
-const LEADERS: usize = 50;
-/// For each status that needs attention, and for duplicates.
-const TROUBLED_LEVELS: usize = 200;
-const MAX_CURVES: usize = 200;
-const LISTED_FILES: usize = 100;
-const MAX_DRAWN_CELLS: usize = 100 * 100;
-const MAX_PLAYED_MOVES: u32 = 20_000;
-const MAX_TEXT_CHARS: usize = 300;
+const MAX_PAGE_BYTES: usize = 2_950_000;
+/// Of the files and warnings that the summary names.
+const LONGEST_LIST: usize = 50;
 
-/// A level's ordinal and its record as JSON.
-type Row = (usize, String);
+const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("words.js"),
+    include_str!("load.js"),
+    include_str!("kinds.js"),
+    include_str!("view.js"),
+    include_str!("board.js"),
+    include_str!("picture.js"),
+    include_str!("player.js"),
+    include_str!("coverage.js"),
+    include_str!("table.js"),
+    include_str!("verdict.js"),
+    include_str!("games.js"),
+    include_str!("curves.js"),
+    include_str!("page.js")
+);
 
+#[derive(Default)]
 pub(super) struct Page {
-    first: Vec<Row>,
-    hardest: [Leaders<Row>; Game::COUNT],
-    slowest: Leaders<Row>,
-    /// By status, with duplicates in the place of `solved`.
-    troubled: [Vec<Row>; Status::COUNT],
-    curves: Vec<Curve>,
-    curve: Curve,
-    curves_left_out: usize,
-}
-
-impl Default for Page {
-    fn default() -> Self {
-        Self {
-            first: Vec::new(),
-            hardest: std::array::from_fn(|_| Leaders::new(LEADERS)),
-            slowest: Leaders::new(LEADERS),
-            troubled: Default::default(),
-            curves: Vec::new(),
-            curve: Curve::default(),
-            curves_left_out: 0,
-        }
-    }
-}
-
-fn shortened(text: &str) -> &str {
-    text.char_indices()
-        .nth(MAX_TEXT_CHARS)
-        .map_or(text, |(end, _)| &text[..end])
-}
-
-/// JSON that can stand in a script element: with no `<`, nothing in it can close the element or
-/// open a comment.
-fn embedded(json: String) -> String {
-    if json.contains('<') {
-        json.replace('<', "\\u003c")
-    } else {
-        json
-    }
-}
-
-fn row(record: &Record) -> Row {
-    let mut record = *record;
-    record.level.title = shortened(record.level.title);
-    record.level.author = shortened(record.level.author);
-    let without_letters = record.outcome.filter(|_| {
-        record
-            .solution()
-            .is_some_and(|solution| solution.moves() > MAX_PLAYED_MOVES)
-    });
-    let without_letters = without_letters.map(|outcome| crate::game::Outcome {
-        solution: None,
-        ..outcome.clone()
-    });
-    record.outcome = without_letters.as_ref().or(record.outcome);
-    let board = (record.level.width * record.level.height <= MAX_DRAWN_CELLS)
-        .then(|| draw::exact(&record.level.puzzle()))
-        .flatten();
-    let mut json = Vec::with_capacity(1024);
-    write_with_board(&record, board.as_deref(), &mut json);
-    json.shrink_to_fit();
-    let json = String::from_utf8(json).expect("JSON is written from text");
-    (record.ordinal, embedded(json))
-}
-
-/// Cuts every string in `value`, so that no title or path can blow up the page.
-fn shorten_all(value: &mut Value) {
-    match value {
-        Value::String(text) => text.truncate(shortened(text).len()),
-        Value::Array(items) => items.iter_mut().for_each(shorten_all),
-        Value::Object(members) => members.values_mut().for_each(shorten_all),
-        _ => {}
-    }
+    selection: Selection,
+    curves: Curves,
 }
 
 impl Page {
     pub fn add_chunk(&mut self, loaded: &ChunkRecords) {
         for file in &loaded.chunk.files {
             if file.is_new {
-                self.begin_file();
+                self.end_file();
             }
             for index in file.levels.clone() {
-                self.add(&loaded.record(index));
+                let record = loaded.record(index);
+                self.selection.add(&record);
+                self.curves.add(&record);
             }
         }
     }
 
-    fn begin_file(&mut self) {
-        let curve = std::mem::take(&mut self.curve);
-        if curve.is_worth_drawing() {
-            if self.curves.len() < MAX_CURVES {
-                self.curves.push(curve)
-            } else {
-                self.curves_left_out += 1
-            }
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, record: &Record) {
-        if self.first.len() < FIRST_LEVELS {
-            self.first.push(row(record));
-        }
-        if let Some(score) = record.score() {
-            self.hardest[record.level.game as usize].offer(score.0.into(), || row(record));
-            self.curve.add(record, score);
-        }
-        self.slowest.offer(record.nanoseconds(), || row(record));
-        let troubled = &mut self.troubled[record.status() as usize];
-        if troubled.len() < TROUBLED_LEVELS
-            && (record.status() != Status::Solved || record.duplicate_of.is_some())
-        {
-            troubled.push(row(record));
-        }
+    /// The page draws the curve of a file whose levels it holds from those.
+    fn end_file(&mut self) {
+        self.curves.end_file(!self.selection.holds_all());
     }
 
     pub fn write(mut self, summary: &Summary, file: &mut Staged) -> Result<()> {
-        self.begin_file();
-        let mut run = json!({
-            "summary": summary_json::build(summary, LISTED_FILES),
-            "skipped_count": summary.skipped_files.len(),
-            "unreadable_count": summary.unreadable_files.len(),
-            "curves": self.curves.iter().map(Curve::to_json).collect::<Vec<_>>(),
-            "curves_left_out": self.curves_left_out,
-        });
-        shorten_all(&mut run);
-        let run = embedded(run.to_string());
+        self.end_file();
         let shell = include_str!("page.html")
             .replace("/* style */", include_str!("page.css"))
             .replace("/* script */", SCRIPT);
-
-        // The lists take turns, so that huge boards in one of them cannot crowd out the others.
-        let mut lists: Vec<Vec<Row>> = self
-            .hardest
-            .into_iter()
-            .chain([self.slowest])
-            .map(|leaders| leaders.items.into_iter().map(|(_, row)| row).collect())
-            .collect();
-        lists.extend(self.troubled);
-        let turns = (0..TROUBLED_LEVELS)
-            .flat_map(|rank| lists.iter().filter_map(move |list| list.get(rank)));
-        let mut chosen = BTreeMap::new();
-        let mut room = MAX_PAGE_BYTES.saturating_sub(shell.len() + run.len());
-        for (ordinal, json) in turns.chain(&self.first) {
-            if json.len() < room && chosen.insert(ordinal, &json[..]).is_none() {
-                room -= json.len() + 1;
-            }
-        }
         let (head, tail) = shell
-            .split_once("\"data\"</script>")
+            .split_once("\"data\"")
             .expect("the page has a place for its data");
+        let run = without_tags(self.run(summary).to_string().into_bytes());
 
-        // In pieces: every whole copy in fresh memory adds 2% to a run of 2,000 levels.
-        let mut text = format!("{head}{{\"run\":{run},\"levels\":[");
-        for (index, json) in chosen.into_values().enumerate() {
-            if text.len() >= PIECE_BYTES {
-                file.write(text.as_bytes())?;
-                text.clear();
-            }
-            text.extend([if index == 0 { "" } else { "," }, json]);
-        }
-        text.extend(["]}</script>", tail]);
-        file.write(text.as_bytes())
+        let rows = self.selection.by_importance();
+        let facts = Vec::from_iter(rows.iter().map(|row| &row.facts[..]));
+        let drawings = Vec::from_iter(rows.iter().filter_map(|row| row.drawing.as_deref()));
+        let room = MAX_PAGE_BYTES.saturating_sub(shell.len() + run.len());
+        let mut packer = Packer::new(room, facts.iter().chain(&drawings).copied());
+
+        file.write(&[head.as_bytes(), b"{\"run\":", &run, b",\"facts\":"].concat())?;
+        packer.write(&facts, room / 5 * 4, file)?;
+        file.write(b",\"drawings\":")?;
+        packer.write(&drawings, room, file)?;
+        file.write(format!("}}{tail}").as_bytes())
+    }
+
+    fn run(&self, summary: &Summary) -> Value {
+        let reason = |&reason: &Reason| [reason.code(), reason.explanation()];
+        let mut run = json!({
+            "summary": summary_json::build(summary, LONGEST_LIST),
+            "skipped_count": summary.skipped_files.len(),
+            "unreadable_count": summary.unreadable_files.len(),
+            "warning_count": summary.warnings.len(),
+            "lacks_shards": summary.lacks_shards(),
+            "census": self.selection.census().to_json(),
+            "curves": self.curves.to_json(),
+            "games": Game::VARIANTS,
+            "statuses": Vec::from_iter(Status::VARIANTS.iter().map(|status| status.code())),
+            "reasons": Vec::from_iter(Reason::VARIANTS.iter().map(reason)),
+            "grades": GRADES,
+        });
+        shorten_all(&mut run["summary"], "");
+        run
     }
 }
 
-const SCRIPT: &str = concat!(
-    include_str!("dom.js"),
-    include_str!("charts.js"),
-    include_str!("board.js"),
-    include_str!("player.js"),
-    include_str!("table.js"),
-    include_str!("page.js")
-);
+/// Cuts every string in `value`, so that no title or path can blow up the page.
+fn shorten_all(value: &mut Value, key: &str) {
+    match value {
+        Value::String(text) if key == "file" => *text = shortened_path(text).into_owned(),
+        Value::String(text) => *text = shortened(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(|item| shorten_all(item, key)),
+        Value::Object(members) => {
+            for (key, member) in members {
+                shorten_all(member, key);
+            }
+        }
+        _ => {}
+    }
+}

@@ -3,11 +3,11 @@
 const PAUSES = { push: 130, curling: 600 };
 
 class Player {
-  /** @param {Rules} rules */
-  constructor(rules) {
+  /** @param {Level[]} levels @param {Rules} rules @param {Address} address */
+  constructor(levels, rules, address) {
     this.rules = rules;
     this.dialog = /** @type {HTMLDialogElement} */ (byId("player"));
-    /** @type {{ level: Level, board: Board, picture: BoardPicture, letters: string } | null} */
+    /** @type {{ game: Game, start: () => Board, board: Board, picture: BoardPicture, letters: string } | null} */
     this.shown = null;
     this.step = 0;
     this.timer = 0;
@@ -17,29 +17,68 @@ class Player {
     byId("back").addEventListener("click", () => this.jump(this.step - 1));
     byId("forward").addEventListener("click", () => this.jump(this.step + 1));
     byId("step").addEventListener("input", () => this.jump(Number(inputById("step").value)));
-    this.dialog.addEventListener("close", () => this.pause());
+    this.dialog.addEventListener("close", () => {
+      this.pause();
+      if (address.view.level && !this.dialog.open) address.closeLevel();
+    });
     this.dialog.addEventListener("keydown", (event) => {
       const step = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: Infinity }[event.key];
-      if (step === undefined) return;
+      if (step === undefined || event.altKey || event.metaKey) return;
       event.preventDefault();
       this.jump(step);
     });
+    address.follow(({ level: place }) => {
+      if (place) this.open(levels.find((level) => placeOf(level) === place) ?? place);
+      else this.dialog.close();
+    });
+  }
+
+  /** @param {Level | string} level Only its place, if the page does not hold it. */
+  open(level) {
+    this.shown = null;
+    for (const id of ["player-place", "player-facts", "stage", "marks", "copies"]) byId(id).replaceChildren();
+    if (typeof level === "string") {
+      byId("player-title").textContent = level;
+      byId("stage").append("This page does not hold that level.");
+    } else {
+      this.describe(level);
+      this.draw(level);
+    }
+    this.rewind();
+    if (!this.dialog.open) this.dialog.showModal();
+    byId(byId("controls").hidden ? "close" : "play").focus();
   }
 
   /** @param {Level} level */
-  open(level) {
+  describe(level) {
+    const author = level.author ? `, by ${level.author}` : "";
     byId("player-title").textContent = nameOf(level);
-    byId("player-place").textContent = `${level.file}, level ${level.level}, line ${level.line}${level.author ? `, by ${level.author}` : ""}`;
-    byId("player-facts").replaceChildren(statusBadge(level.status), ...factsOf(level).map((fact) => ` · ${fact}`));
-    const board = level.board === null ? null : new Board(level, this.rules);
-    this.shown = board && { level, board, picture: new BoardPicture(board), letters: level.solution ?? "" };
-    byId("stage").replaceChildren(this.shown?.picture.element ?? (level.width === null ? "" : "This board is too large to draw here."));
+    byId("player-place").textContent = `${level.file}, level ${level.number}, line ${level.line}${author}`;
+    byId("player-facts").append(statusBadge(level.status), ...factsOf(level).map((fact) => ` · ${fact}`));
+  }
+
+  /** @param {Level} level */
+  draw(level) {
+    const { drawing, excerpt, game } = level;
+    if (drawing) {
+      const start = () => new Board(drawing, game, this.rules);
+      const [board, letters] = [start(), drawing[8]];
+      this.shown = { game, start, board, letters, picture: new BoardPicture(board) };
+      byId("stage").append(this.shown.picture.element);
+      byId("marks").append(level.moves && !letters ? "The solution is too long for this page; levels.csv has it." : marksOf(level, board));
+      byId("copies").append(copyButton("Copy board", board.text()), ...(letters ? [copyButton("Copy solution", letters)] : []));
+    } else if (excerpt) {
+      byId("stage").append(excerptPicture(excerpt));
+    } else if (level.status !== "invalid") {
+      byId("stage").append("The page has no room for this board. In its folder, this writes it with its solution:", commandBox(levelCommand(level)));
+    }
+  }
+
+  rewind() {
     byId("controls").hidden = !this.shown?.letters;
     inputById("step").max = String(this.shown?.letters.length ?? 0);
     this.step = 0;
     this.jump(0);
-    this.dialog.showModal();
-    byId("play").focus();
   }
 
   /** @param {number} step */
@@ -51,9 +90,9 @@ class Player {
   /** @param {number} wanted */
   goTo(wanted) {
     if (!this.shown) return;
-    const { level, letters, picture } = this.shown;
+    const { start, letters, picture } = this.shown;
     const step = Math.max(0, Math.min(wanted, letters.length));
-    if (step < this.step) [this.shown.board, this.step] = [new Board(level, this.rules), 0];
+    if (step < this.step) [this.shown.board, this.step] = [start(), 0];
     for (; this.step < step; this.step++) this.shown.board.move(letters[this.step]);
     picture.show(this.shown.board);
     inputById("step").value = String(step);
@@ -63,10 +102,10 @@ class Player {
 
   play() {
     if (!this.shown) return;
-    const { level, letters } = this.shown;
+    const { game, letters } = this.shown;
     const advance = () => (this.step + 1 < letters.length ? this.goTo(this.step + 1) : this.jump(letters.length));
     if (this.step === letters.length) this.goTo(0);
-    this.timer = window.setInterval(advance, PAUSES[level.game]);
+    this.timer = window.setInterval(advance, PAUSES[game]);
     byId("play").textContent = "Pause";
   }
 
@@ -79,12 +118,24 @@ class Player {
 
 /** @param {Level} level */
 function factsOf(level) {
-  const facts = [];
-  if (level.solution_pushes !== null) facts.push(counted(level.solution_pushes, "push", "pushes"));
-  if (level.solution_moves !== null) facts.push(counted(level.solution_moves, level.game === "push" ? "move" : "throw"));
-  if (level.optimal === null && level.lower_bound) facts.push(`at least ${grouped(level.lower_bound)} ${level.objective.split("-")[0]} needed`);
-  if (level.difficulty !== null) facts.push(`difficulty ${difficultyOf(level)}`);
-  if (level.difficulty !== null && level.solution === null) facts.push("the solution is too long to play here");
-  if (level.duplicate_of !== null) facts.push(`the same puzzle as ${level.duplicate_of}`);
-  return level.detail === null ? facts : [...facts, level.detail];
+  const facts = [
+    level.pushes !== null && inUnits(level.pushes, "pushes"),
+    level.moves !== null && inUnits(level.moves, level.game === "push" ? "moves" : "throws"),
+    boundOf(level) && level.length !== null ? `${boundOf(level)} in ${level.unit}` : boundOf(level),
+    level.difficulty !== null && `difficulty ${difficultyOf(level)}`,
+    level.original && `the same puzzle as ${level.original}`,
+    level.detail,
+  ];
+  return facts.filter(Boolean);
+}
+
+/** What the marks on a board mean. @param {Level} level @param {Board} board */
+function marksOf({ status, drawing }, { marks, width }) {
+  if (!marks.length) return "";
+  const places = marks.slice(0, 8).map((cell) => `[${Math.floor(cell / width) + 1}, ${(cell % width) + 1}]`);
+  const where = places.join(", ") + (marks.length > places.length ? " and so on" : "");
+  if (status === "invalid") return `The fault is ${marks.length === 1 ? "at" : "among"} ${where} (row, column).`;
+  if (marks.length === 1) return `The marked box, at ${where}, cannot reach a goal.`;
+  const fewer = drawing?.[10] ? " Fewer might do: puzzlemill check looks further." : "";
+  return `The marked boxes, at ${where}, cannot all reach goals, even by themselves.${fewer}`;
 }

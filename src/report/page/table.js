@@ -1,91 +1,168 @@
-// The table of levels, with its sorting and filters.
+// The table of levels, with its search, filters and order.
 
-const ROWS_A_PAGE = 50;
-
-/** @typedef {{ name: string, key: (level: Level) => string | number | null, cell: (level: Level) => Node | string, isNumber?: boolean }} Column */
-
-class LevelTable {
-  /** @param {Level[]} levels @param {Player} player */
-  constructor(levels, player) {
-    this.levels = levels;
-    this.limit = ROWS_A_PAGE;
-    this.order = { column: -1, sign: 1 };
-    /** @type {Column[]} */
-    this.columns = [
-      { name: "Level", key: nameOf, cell: (level) => button("link", () => player.open(level), nameOf(level)) },
-      { name: "Status", key: (level) => STATUSES.indexOf(level.status), cell: (level) => statusBadge(level.status) },
-      { name: "Optimal", isNumber: true, key: (level) => level.optimal, cell: lengthOf },
-      { name: "Difficulty", key: (level) => level.difficulty, cell: difficultyOf },
-      { name: "Time", isNumber: true, key: (level) => level.seconds, cell: (level) => (level.seconds ? duration(level.seconds) : "") },
-      { name: "File", key: (level) => `${level.file}:${level.level}`, cell: (level) => `${level.file}:${level.level}` },
-      { name: "Note", key: (level) => noteOf(level) || null, cell: noteOf },
-    ];
-    this.headings = this.columns.map(({ name, isNumber }, index) => html("th", { scope: "col", class: isNumber ? "number" : "" }, button("link", () => this.sortBy(index), name)));
-    byId("columns").append(...this.headings);
-
-    /** @param {string} id @param {string[]} choices */
-    const offer = (id, choices) => byId(id).append(new Option("all", ""), ...choices.map((choice) => new Option(choice)));
-    offer("show", [...STATUSES, "duplicates", "starts-solved"].filter((kind) => levels.some((level) => isOfKind(level, kind))));
-    offer("game", [...new Set(levels.map((level) => level.game))]);
-    for (const id of ["search", "show", "game"]) byId(id).addEventListener("input", () => this.draw(ROWS_A_PAGE));
-    byId("more-rows").addEventListener("click", () => this.draw(this.limit + 4 * ROWS_A_PAGE));
-    this.draw(ROWS_A_PAGE);
-  }
-
-  /** @param {number} column */
-  sortBy(column) {
-    this.order = { column, sign: column === this.order.column ? -this.order.sign : 1 };
-    this.headings.forEach((heading) => heading.removeAttribute("aria-sort"));
-    this.headings[column].setAttribute("aria-sort", this.order.sign > 0 ? "ascending" : "descending");
-    this.draw(ROWS_A_PAGE);
-  }
-
-  /** Shows one kind of level, and takes the reader there. @param {string} kind */
-  reveal(kind) {
-    [inputById("search").value, inputById("game").value, inputById("show").value] = ["", "", kind];
-    this.draw(ROWS_A_PAGE);
-    byId("levels").scrollIntoView();
-    byId("show").focus();
-  }
-
-  /** @param {number} limit */
-  draw(limit) {
-    const [words, kind, game] = ["search", "show", "game"].map((id) => inputById(id).value.toLowerCase());
-    const matches = this.levels.filter((level) => {
-      const text = `${level.title ?? ""} ${level.file}:${level.level} ${noteOf(level)} ${level.grade ?? ""}`.toLowerCase();
-      return (!kind || isOfKind(level, kind)) && (!game || level.game === game) && words.split(" ").every((word) => text.includes(word));
-    });
-    const key = this.columns[this.order.column]?.key;
-    if (key) matches.sort((a, b) => compareKeys(key(a), key(b), this.order.sign));
-    /** @param {Level} level */
-    const row = (level) => html("tr", {}, ...this.columns.map(({ cell, isNumber }) => html("td", { class: isNumber ? "number" : "" }, cell(level))));
-    this.limit = limit;
-    byId("rows").replaceChildren(...matches.slice(0, limit).map(row));
-    byId("matches").textContent = `${grouped(Math.min(limit, matches.length))} of ${counted(matches.length, "match", "matches")}`;
-    byId("more-rows").hidden = matches.length <= limit;
-  }
-}
-
+const ROWS_AT_FIRST = 50;
+const MORE_ROWS = 200;
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
-/** Absent values come last either way round. @param {string | number | null} a @param {string | number | null} b @param {number} sign */
-function compareKeys(a, b, sign) {
-  if (a === null || b === null) return Number(a === null) - Number(b === null);
-  return sign * (typeof a === "number" && typeof b === "number" ? a - b : NATURAL_ORDER.compare(String(a), String(b)));
+/**
+ * @typedef {object} Column
+ * @property {string} key Its name in the address, and its cells' class.
+ * @property {string} name
+ * @property {(level: Level) => string | number | null} value What it is sorted by.
+ * @property {(level: Level, address: Address) => (Node | string)[]} cell
+ */
+
+/** @type {Column[]} */
+const COLUMNS = [
+  { key: "name", name: "Level", value: nameOf, cell: (level, address) => [button("link", () => address.open(level), nameOf(level))] },
+  { key: "state", name: "Status", value: (level) => STATUSES.indexOf(level.status), cell: (level) => [statusBadge(level.status)] },
+  { key: "length", name: "Length", value: (level) => level.length, cell: (level) => [lengthOf(level), ...aside(boundOf(level))] },
+  { key: "difficulty", name: "Difficulty", value: (level) => level.difficulty, cell: (level) => [difficultyOf(level)] },
+  { key: "time", name: "Time", value: (level) => level.seconds || null, cell: (level) => [level.seconds ? duration(level.seconds) : ""] },
+  { key: "place", name: "File", value: placeOf, cell: (level) => [placeOf(level)] },
+  { key: "note", name: "Note", value: (level) => noteOf(level) || null, cell: (level) => [noteOf(level)] },
+];
+
+/** @param {string} text */
+function aside(text) {
+  return text ? [" ", html("small", { class: "muted" }, text)] : [];
 }
 
-/** @param {Level} level @param {string} kind */
-function isOfKind(level, kind) {
-  return kind === "duplicates" ? level.duplicate_of !== null : level.status === kind || level.reason === kind;
+class LevelTable {
+  /** @param {Level[]} levels @param {Coverage} coverage @param {Address} address */
+  constructor(levels, coverage, address) {
+    this.levels = levels;
+    this.coverage = coverage;
+    this.address = address;
+    /** The levels in each order that has been asked for. @type {Map<string, Level[]>} */
+    this.orders = new Map();
+    /** @type {Map<Level, string> | undefined} */
+    this.texts = undefined;
+    /** @type {Level[]} */
+    this.matches = [];
+    this.drawnFor = "";
+
+    this.kinds = KINDS.filter((kind) => kind === ALL || coverage.run.census.some(kind.has));
+    this.headings = COLUMNS.map(({ key, name }) => html("th", { scope: "col", class: key }, button("link", () => this.sortBy(key), name)));
+    byId("columns").append(...this.headings);
+    byId("left-out").textContent = coverage.summary();
+    offer("game", Object.keys(coverage.run.summary.games));
+    offer("file", new Set([...levels, ...coverage.run.curves].map(({ file }) => file)));
+
+    byId("search").addEventListener("input", () => address.go({ q: inputById("search").value }, "replaceState"));
+    for (const id of ["show", "game", "file"]) byId(id).addEventListener("change", () => address.go({ [id]: inputById(id).value }));
+    byId("more-rows").addEventListener("click", () => this.showMore(MORE_ROWS));
+    byId("all-rows").addEventListener("click", () => this.showMore(Infinity));
+    address.follow((view) => this.show(view));
+  }
+
+  /** @param {string} key */
+  sortBy(key) {
+    this.address.go({ sort: this.address.view.sort === key ? `-${key}` : key });
+  }
+
+  /** Opening a level changes nothing here, so the rows and the focus stay. @param {View} view */
+  show(view) {
+    const chosen = JSON.stringify({ ...view, level: "" });
+    if (chosen === this.drawnFor) return;
+    this.drawnFor = chosen;
+
+    const { q, game, file, sort } = view;
+    const filtered = this.ordered(sort).filter((level) => (!game || level.game === game) && (!file || level.file === file));
+    const found = this.search(filtered, q);
+    this.matches = found.filter(kindNamed(view.show).has);
+    this.showControls(view, found);
+    byId("partial").replaceChildren(...this.coverage.notice(view, this.matches.length));
+    byId("rows").replaceChildren();
+    this.addRows(ROWS_AT_FIRST);
+  }
+
+  /** @param {View} view @param {Level[]} found Of every kind. */
+  showControls(view, found) {
+    const shown = kindNamed(view.show);
+    /** @param {Kind} kind */
+    const option = (kind) => {
+      const count = found.filter(kind.has).length;
+      const inRun = this.coverage.inRun(view, kind);
+      const part = inRun === null ? " on this page" : ` of ${grouped(inRun)}`;
+      return new Option(`${kind.label} (${grouped(count)}${this.coverage.covers(view, kind, count) ? "" : part})`, kind.key);
+    };
+    byId("show").replaceChildren(...[...new Set([...this.kinds, shown])].map(option));
+    choose("show", shown.key);
+    choose("game", view.game);
+    choose("file", view.file);
+    if (inputById("search").value !== view.q) inputById("search").value = view.q;
+    COLUMNS.forEach(({ key }, index) => {
+      this.headings[index].ariaSort = { [key]: "ascending", [`-${key}`]: "descending" }[view.sort] ?? null;
+    });
+  }
+
+  /** Absent values come last either way round. @param {string} sort */
+  ordered(sort) {
+    const column = COLUMNS.find(({ key }) => key === sort.replace(/^-/, ""));
+    if (!column) return this.levels;
+    if (!this.orders.has(sort)) {
+      const sign = sort.startsWith("-") ? -1 : 1;
+      const keyed = this.levels.map((level) => ({ level, value: column.value(level) }));
+      keyed.sort(({ value: a }, { value: b }) => {
+        if (a === null || b === null) return Number(a === null) - Number(b === null);
+        return sign * (typeof a === "number" && typeof b === "number" ? a - b : NATURAL_ORDER.compare(String(a), String(b)));
+      });
+      this.orders.set(sort, keyed.map(({ level }) => level));
+    }
+    return this.orders.get(sort) ?? [];
+  }
+
+  /** The levels with the phrase or, if there are none, with all its words. @param {Level[]} levels @param {string} query */
+  search(levels, query) {
+    const words = wordsOf(query);
+    if (!words.length) return levels;
+    const texts = (this.texts ??= new Map(this.levels.map((level) => [level, searchedText(level)])));
+    /** @param {string[]} parts */
+    const having = (parts) => levels.filter((level) => parts.every((part) => texts.get(level)?.includes(part)));
+    const withPhrase = having([words.join(" ")]);
+    return withPhrase.length ? withPhrase : having(words);
+  }
+
+  /** The keyboard goes on from the first new row. @param {number} count */
+  showMore(count) {
+    const first = byId("rows").childElementCount;
+    this.addRows(count);
+    byId("rows").children[first].querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  /** @param {number} count */
+  addRows(count) {
+    const rows = byId("rows");
+    /** @param {Level} level */
+    const row = (level) => html("tr", {}, ...COLUMNS.map(({ key, cell }) => html("td", { class: key }, ...cell(level, this.address))));
+    rows.append(...this.matches.slice(rows.childElementCount, rows.childElementCount + count).map(row));
+    const [shown, all] = [rows.childElementCount, this.matches.length];
+    byId("matches").textContent = counted(all, "match", "matches") + (shown < all ? `, the first ${grouped(shown)} shown` : "");
+    byId("more").hidden = shown === all;
+  }
 }
 
-/** @param {Level} level */
-function lengthOf(level) {
-  if (level.optimal !== null) return grouped(level.optimal);
-  return level.lower_bound ? `≥ ${grouped(level.lower_bound)}` : "";
+/** @param {string} query */
+function wordsOf(query) {
+  return query.normalize().toLowerCase().split(/\s+/).filter(Boolean);
 }
 
-/** @param {Level} level */
-function noteOf(level) {
-  return [level.reason, level.duplicate_of && `repeats ${level.duplicate_of}`].filter(Boolean).join(", ");
+/** All that the page prints of a level, and the names of its kinds. @param {Level} level */
+function searchedText(level) {
+  const cells = [nameOf(level), level.status, lengthOf(level), boundOf(level), difficultyOf(level), placeOf(level), noteOf(level)];
+  const kinds = KINDS.filter((kind) => kind !== ALL && kind.has(level)).map((kind) => kind.label);
+  const parts = [...cells, ...kinds, level.game, level.author, level.detail];
+  return parts.join("\0").normalize().toLowerCase().replace(/\s+/g, " ");
+}
+
+/** @param {string} id @param {Iterable<string>} choices */
+function offer(id, choices) {
+  byId(id).append(new Option("all", ""), ...[...choices].map((choice) => new Option(choice, choice)));
+}
+
+/** An address may ask for what the page does not offer. @param {string} id @param {string} value */
+function choose(id, value) {
+  inputById(id).value = value;
+  if (inputById(id).value !== value) byId(id).append(new Option(value, value, true, true));
 }

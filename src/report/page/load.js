@@ -1,0 +1,51 @@
+// From the embedded data to levels.
+
+/** @param {string} text */
+function fromBase64(text) {
+  const signs = atob(text);
+  return new Uint8Array(signs.length).map((_, at) => signs.charCodeAt(at));
+}
+
+/** @template T @param {Block<T>[]} blocks @returns {Promise<T[]>} */
+async function unpacked(blocks) {
+  /** @param {Block<T>} block */
+  const unpack = (block) => {
+    if (typeof block !== "string") return block;
+    const deflated = /** @type {ReadableStream} */ (new Response(fromBase64(block)).body);
+    return new Response(deflated.pipeThrough(new DecompressionStream("deflate"))).json();
+  };
+  return (await Promise.all(blocks.map(unpack))).flat();
+}
+
+/** @param {Facts} facts @param {Run} run @returns {Level} */
+function toLevel(facts, run) {
+  const [index, file, number, line, title, author, game, status, reason, fault, ...results] = facts;
+  const [lowerBound, moves, pushes, nanoseconds, score, original] = results;
+  const [code, explanation] = reason === null ? [null, ""] : run.reasons[reason];
+  const unit = run.summary.games[run.games[game]].objective.split("-")[0];
+  return {
+    index, file, number, line, title, author, lowerBound, moves, pushes, unit,
+    game: run.games[game],
+    status: run.statuses[status],
+    reason: code,
+    detail: fault || explanation,
+    length: unit === "pushes" ? pushes : moves,
+    seconds: nanoseconds / 1e9,
+    difficulty: score && score[0] / 10,
+    grade: score && run.grades[score[1]],
+    isDuplicate: original !== null,
+    original: original && original.join(":"),
+  };
+}
+
+/** The levels come in the run's order. */
+async function load() {
+  /** @type {Embedded} */
+  const { run, facts, drawings } = JSON.parse(byId("embedded").textContent ?? "");
+  const byIndex = new Map((await unpacked(facts)).map((each) => [each[0], toLevel(each, run)]));
+  for (const drawing of await unpacked(drawings)) {
+    const level = byIndex.get(drawing[0]);
+    if (level) Object.assign(level, drawing.length === 3 ? { excerpt: drawing } : { drawing });
+  }
+  return { run, levels: [...byIndex.values()].sort((a, b) => a.index - b.index) };
+}

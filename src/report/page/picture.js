@@ -1,0 +1,72 @@
+// A board drawn, or the text that no board could be made of.
+
+const RIM = 0.3;
+
+class BoardPicture {
+  /** @param {Board} board */
+  constructor(board) {
+    const { width, height } = board;
+    const rim = board.hasRim ? RIM : 0;
+    const frame = { x: -rim, y: -rim, width: width + 2 * rim, height: height + 2 * rim };
+    /** @param {number} cell */
+    const goal = (cell) => this.placed(svg("circle", { class: "goal", cx: 0.5, cy: 0.5, r: board.isCurling ? 0.38 : 0.19 }), cell);
+    /** @param {number} cell */
+    const mark = (cell) => this.placed(svg("path", { class: "mark", d: "M.06.06h.88v.88h-.88zM.3.3l.4.4m0-.4l-.4.4" }), cell);
+    this.width = width;
+    this.walls = svg("path", { class: "walls" });
+    this.boxes = board.boxes.map(() => svg("rect", { class: "box", x: 0.12, y: 0.12, width: 0.76, height: 0.76, rx: 0.14 }));
+    this.movers = board.movers.map(() => svg("circle", { class: "mover", cx: 0.5, cy: 0.5, r: 0.34 }));
+    this.element = svg(
+      "svg",
+      {
+        class: `board ${board.isCurling ? "curling" : "push"}`,
+        viewBox: Object.values(frame).join(" "),
+        role: "img",
+        "aria-label": `A board of ${width} by ${height} cells`,
+      },
+      ...(rim ? [svg("rect", { class: "walls", rx: 0.2, ...frame })] : []),
+      svg("path", { class: "ground", d: this.squares(board.ground(), 0) }),
+      this.walls,
+      ...[...board.goals].map(goal),
+      ...this.boxes,
+      ...this.movers,
+      ...board.marks.map(mark),
+    );
+    this.show(board);
+  }
+
+  /** @param {SVGElement} piece @param {number} cell */
+  placed(piece, cell) {
+    piece.style.transform = `translate(${cell % this.width}px, ${Math.floor(cell / this.width)}px)`;
+    return piece;
+  }
+
+  /** @param {Iterable<number>} cells @param {number} inset */
+  squares(cells, inset) {
+    const side = 1 - 2 * inset;
+    /** @param {number} cell */
+    const square = (cell) => `M${(cell % this.width) + inset} ${Math.floor(cell / this.width) + inset}h${side}v${side}h-${side}z`;
+    return [...cells].map(square).join("");
+  }
+
+  /** @param {Board} board */
+  show(board) {
+    this.walls.setAttribute("d", this.squares(board.walls, board.isCurling ? 0.0625 : 0));
+    board.movers.forEach((cell, index) => this.placed(this.movers[index], cell));
+    board.boxes.forEach((cell, index) => this.placed(this.boxes[index], cell).classList.toggle("home", board.goals.has(cell)));
+  }
+}
+
+/** @param {Excerpt} excerpt */
+function excerptPicture([, text, blamed]) {
+  /** @param {string} line @param {number} row */
+  const parts = (line, row) => {
+    const signs = [...line.replaceAll("\t", "→")];
+    if (row !== blamed?.[0]) return [...signs, "\n"];
+    const column = Math.min(blamed[1], signs.length);
+    return [...signs.slice(0, column), html("mark", {}, signs[column] ?? " "), ...signs.slice(column + 1), "\n"];
+  };
+  const picture = html("pre", {}, ...text.split("\n").flatMap(parts));
+  picture.normalize();
+  return picture;
+}
