@@ -7,6 +7,7 @@ mod list;
 mod monitor;
 mod pass;
 mod schedule;
+mod search;
 mod selection;
 mod shelf;
 mod signals;

@@ -1,29 +1,22 @@
 //! What one thread of a pass does with each level: look it up, try it, and record it.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
-use super::cutoff::cutoff;
 use super::gains::Standing;
 use super::lock;
 use super::monitor::Monitor;
 use super::pass::Context;
+use super::search::{Search, Tried};
 use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
-use crate::game::{Continuation, Outcome, Puzzle, carry_on_guarded, was_starved};
+use crate::game::{Continuation, Puzzle};
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Limits, Meter, Stop};
+use crate::search::{Aim, Stop};
 use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};
 use crate::terminal::complain;
-
-/// A level's search as it stood when its time in this pass ended.
-struct Tried {
-    saved: Saved,
-    stop: Option<Stop>,
-    is_starved: bool,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Visit {
@@ -145,7 +138,12 @@ impl<'a> Worker<'a> {
         let started = Instant::now();
         self.monitor.begin_level(self.thread, place, started);
         level.unpack_into(&mut self.puzzle);
-        let mut tried = self.search(job, known, &mut paused, started);
+        let search = Search {
+            context,
+            puzzle: &self.puzzle,
+            node_limit: self.pass.settings.limits.nodes,
+        };
+        let mut tried = search.run(job, known, &mut paused, started);
         self.monitor.end_level(self.thread);
 
         let Saved {
@@ -179,97 +177,6 @@ impl<'a> Worker<'a> {
                 .note(ordinal, inherited, Standing::of(outcome, rules));
         }
         Ok(Some(tried))
-    }
-
-    /// Gives the level its time in this pass. The outcome's nodes and time are what that adds.
-    ///
-    /// Under a budget, searches that run out of memory are followed by others.
-    #[inline]
-    fn search(
-        &self,
-        job: Job,
-        mut known: Option<Outcome>,
-        paused: &mut Paused,
-        started: Instant,
-    ) -> Tried {
-        let mut nodes = 0;
-        let mut elapsed = Duration::ZERO;
-        loop {
-            let limits = job.limits.less(elapsed, nodes);
-            let tries = paused.continuation.tries();
-            let mut tried = self.carry_on(job.aim, limits, known, paused, started + elapsed);
-            let outcome = &mut tried.saved.outcome;
-            nodes += outcome.nodes;
-            elapsed += outcome.elapsed;
-            (outcome.nodes, outcome.elapsed) = (nodes, elapsed);
-            if matches!(
-                tried.stop,
-                Some(Stop::Time | Stop::Satisfied | Stop::Cancelled)
-            ) {
-                return tried;
-            }
-
-            let is_out_of_memory = tried.stop == Some(Stop::Memory) && !tried.is_starved;
-            if job.goes_on && is_out_of_memory && paused.continuation.needs_no_memory() {
-                known = Some(tried.saved.outcome);
-                continue;
-            }
-
-            let spent = std::mem::take(paused).continuation;
-            let could_differ = is_out_of_memory && spent.counts_as_a_try();
-            if tried.is_starved {
-                // Its second try must not depend on how far its neighbours let the first one get.
-                if let Some(cutoff) = &mut tried.saved.cutoff {
-                    cutoff.tries = tries;
-                }
-                return tried;
-            } else if !(job.goes_on && could_differ) {
-                return tried;
-            }
-            paused.continuation = Continuation::after(spent.tries());
-            known = Some(tried.saved.outcome);
-        }
-    }
-
-    /// Lets one set of searches work until it meets a limit. That comes on top of what it has had.
-    #[inline]
-    fn carry_on(
-        &self,
-        aim: Aim,
-        limits: Limits,
-        known: Option<Outcome>,
-        paused: &mut Paused,
-        started: Instant,
-    ) -> Tried {
-        let context = self.context;
-        let nodes = limits.nodes.map(|more| more.saturating_add(paused.nodes));
-        let mut meter = Meter::since(started, Limits { nodes, ..limits }, context.pool)
-            .cancelled_by(&context.signals.cancelled)
-            .with_help();
-        let continuation = &mut paused.continuation;
-        let rules = context.run.rules();
-        let mut attempt =
-            carry_on_guarded(&self.puzzle, rules, aim, known, continuation, &mut meter);
-        // The node limit is the level's, whichever of its searches met it.
-        let nodes = self.pass.settings.limits.nodes;
-        let cutoff = cutoff(
-            &attempt,
-            Limits { nodes, ..limits },
-            continuation.tries(),
-            &meter,
-        );
-        let cutoff = cutoff.map(|cutoff| cutoff.on_top_of(paused.elapsed));
-
-        // Searches that go on count their nodes from their beginning.
-        let outcome = &mut attempt.outcome;
-        outcome.nodes = outcome.nodes.saturating_sub(paused.nodes);
-        paused.nodes += outcome.nodes;
-        paused.elapsed += outcome.elapsed;
-        Tried {
-            is_starved: was_starved(&attempt, &meter),
-            stop: attempt.stop,
-            saved: Saved::new(attempt.outcome, cutoff),
-        }
     }
 
     #[cold]
