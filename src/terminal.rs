@@ -72,3 +72,10 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
         if count == 1 { "" } else { "s" }
     )
 }
+
+/// Such as `1 push` or `8 moves`, from the unit's plural.
+pub(crate) fn in_units(count: u32, unit: &str) -> String {
+    let ending = if unit.ends_with("shes") { "es" } else { "s" };
+    let singular = unit.strip_suffix(ending).filter(|_| count == 1);
+    format!("{count} {}", singular.unwrap_or(unit))
+}

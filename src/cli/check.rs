@@ -155,9 +155,15 @@ impl Check {
                     ..checked.options.clone()
                 },
             };
-            let totals = known.add_corpus(&others, checked);
-            if let Some(totals) = totals.filter(|totals| totals.levels == 0) {
-                return Err(nothing_found(&others.paths, false, &totals));
+            match known.add_corpus(&others, checked) {
+                Some(totals) if totals.levels == 0 => {
+                    return Err(nothing_found(&others.paths, false, &totals));
+                }
+                Some(_) => {}
+                None => warn(format_args!(
+                    "--against {} holds no levels but those being checked",
+                    path.display()
+                )),
             }
         }
         Ok(known)

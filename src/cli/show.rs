@@ -12,7 +12,7 @@ use crate::input::{self, Entry, Event, Source, Trouble};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Meter};
 use crate::store::{Run, is_run_folder};
-use crate::terminal::{complain, counted, printable, warn};
+use crate::terminal::{complain, counted, in_units, printable, warn};
 use crate::viewer;
 
 /// Draw one level and step through its solution, a new one or a run's. In a pipe, print every frame
@@ -175,11 +175,8 @@ fn verdict(outcome: &Outcome, game: Game, rules: &Rules) -> String {
         });
     }
     if !outcome.is_decided() {
-        parts.push(format!(
-            "at least {} {} are needed",
-            outcome.lower_bound,
-            rules.unit_of(game)
-        ));
+        let bound = in_units(outcome.lower_bound, rules.unit_of(game));
+        parts.push(format!("it takes at least {bound}"));
     }
     if let Some(score) = outcome.rating.map(|rating| rating.score) {
         let about = if outcome.status == Status::Solved {

@@ -8,7 +8,7 @@ use crate::grid::{Cell, Direction, Spot, tile};
 use crate::model::{Reason, Status};
 use crate::push;
 use crate::search::{Aim, Limits, MemoryPool, Meter};
-use crate::terminal::counted;
+use crate::terminal::in_units;
 
 const MOST_REPAIRS: usize = 3;
 /// The nodes for the boxes at fault, for all repairs, for one of them, and for more throws.
@@ -186,11 +186,7 @@ impl Examiner<'_> {
     fn repairs_in_words(&self, diagnosis: &Diagnosis) -> String {
         let repair = |repair: &Repair| {
             let about = if repair.is_optimal { "" } else { "at most " };
-            let length = match (repair.length, self.rules.unit_of(Game::Push)) {
-                (1, "pushes") => "1 push".to_owned(),
-                (length, "pushes") => format!("{length} pushes"),
-                (length, _) => counted(length.into(), "move"),
-            };
+            let length = in_units(repair.length, self.rules.unit_of(Game::Push));
             format!("{} ({about}{length})", place(repair.wall))
         };
         let walls: Vec<_> = diagnosis.repairs.iter().map(repair).collect();
