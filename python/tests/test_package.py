@@ -125,7 +125,11 @@ def test_forked_workers_can_search_after_their_parent_has():
 
 @pytest.mark.parametrize(
     "search",
-    [pm.solve, lambda level, **limit: pm.solve_many([level] * 9, **limit), lambda level, **limit: pm.score(level, "", **limit)],
+    [
+        pm.solve,
+        lambda level, **limit: pm.solve_many([level] * 9, **limit),
+        lambda level, **limit: pm.score(level, "", **limit),
+    ],
 )
 def test_another_thread_runs_during_a_search_and_can_interrupt_it(search):
     (hard,) = pm.read("hard.xsb")

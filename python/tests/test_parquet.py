@@ -28,7 +28,9 @@ def test_every_shape_of_column_gives_the_same_levels(compression):
     TABLE.write_parquet("a.parquet", compression=compression, row_group_size=7)
     for field in ["text", "rows", "cells", "meta.grid", "pack.grid"]:
         results = pm.solve_many(pm.read("a.parquet", field=field, id_field="id"))
-        assert [(result.optimal, int(result.title)) for result in results] == list(zip(OPTIMA, TABLE["id"], strict=True))
+        assert [(result.optimal, int(result.title)) for result in results] == list(
+            zip(OPTIMA, TABLE["id"], strict=True)
+        )
 
 
 def test_a_row_without_a_board_keeps_its_place():

@@ -1,0 +1,96 @@
+// Looking at one level.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ROOM, named, records, solve, withPage, write } from "./support.mjs";
+
+test("a level is found, played to its end and closed by keyboard alone", () =>
+  withPage(solve("corpus/packs"), { colorScheme: "dark" }, async (page) => {
+    await page.focus("#search");
+    await page.keyboard.type("first-steps.sok:1");
+    while (!(await page.locator("#rows button:focus").count())) await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("ArrowRight");
+    assert.match(await page.textContent("#position"), /^1 \/ \d+$/);
+    await page.keyboard.press("Space");
+    await page.getByText(/, solved$/).waitFor();
+    assert.equal(await page.locator("#stage .box.home").count(), 2);
+    await page.keyboard.press("Home");
+    assert.equal(await page.locator("#stage .box.home").count(), 0);
+    await page.keyboard.press("Escape");
+    await page.waitForURL((address) => !address.hash.includes("level="));
+    assert.equal(await page.locator("#rows button:focus").count(), 1);
+  }));
+
+for (const rules of [[], ["--blocks", "fixed"], ["--edge", "wall"], ["--blocks", "fixed", "--edge", "wall"]]) {
+  test(`the player follows the run's ice rules: ${rules.join(" ") || "the contest's"}`, () =>
+    withPage(solve("corpus/generated/curling-small.txt", ...rules), {}, async (page) => {
+      for (const card of await page.locator(".gallery button").all()) {
+        await card.click();
+        await page.keyboard.press("End");
+        assert.match(await page.textContent("#position"), /, solved$/);
+        await page.click("#close");
+        await page.waitForURL((address) => !address.hash);
+      }
+      assert.equal(await page.locator(".gallery button").count(), 6);
+    }));
+}
+
+test("a copied board is the same puzzle, and a copied solution is the record's", () => {
+  const run = solve("corpus/rules", "corpus/packs/workshop.slc", "tests/cases/player-on-goal.xsb", "tests/cases/interior-empty-row.sok");
+  return withPage(run, {}, async (page) => {
+    const copied = async (label) => {
+      await named(page, label).click();
+      await named(page, label).waitFor({ state: "hidden" });
+      return page.evaluate(() => window.navigator.clipboard.readText());
+    };
+    const boards = [];
+    for (const { file, level, solution } of records(run)) {
+      await page.evaluate((hash) => (window.location.hash = hash), `level=${file}:${level}`);
+      await page.getByText(`${file}, level ${level},`).waitFor();
+      boards.push(JSON.stringify({ board: await copied("Copy board") }));
+      if (solution) assert.equal(await copied("Copy solution"), solution);
+    }
+    const fingerprints = (each) => records(each).map(({ fingerprint }) => fingerprint);
+    assert.deepEqual(fingerprints(solve(write("copied.jsonl", boards.join("\n")), "--field", "board")), fingerprints(run));
+  });
+});
+
+test("the cell or the boxes at fault are marked", () => {
+  const faults = [
+    ["### ##\n#@$ .#\n######", "at [1, 4]", 1],
+    ["######\n#@$.@#\n######", "among [2, 2], [2, 5]", 2],
+    ["######\n#$ ..#\n# @$ #\n######", "at [2, 2], cannot reach", 1],
+    ["#########\n#@ $$ ..#\n#       #\n#  $  . #\n#########", "at [2, 4], [2, 5], cannot all reach", 2],
+  ];
+  const pack = write("faults.xsb", `${faults.map(([board]) => board).join("\n\n")}\n\n#####\n#@$?#\n#####\n`);
+  return withPage(solve(pack), {}, async (page) => {
+    for (const [index, [, words, marks]] of faults.entries()) {
+      await page.locator("#rows button").nth(index).click();
+      assert.ok((await page.textContent("#marks")).includes(words), await page.textContent("#marks"));
+      assert.equal(await page.locator("#stage .mark").count(), marks);
+      await page.goBack();
+    }
+    await page.locator("#rows button").last().click();
+    assert.equal(await page.textContent("#stage mark"), "?");
+  });
+});
+
+test("a curve names its levels, opens them, and breaks where one has no score", () => {
+  const levels = [ROOM, "######\n#@$ .#\n######\n", "#####\n#$@.#\n#####\n", "#######\n#@$  .#\n#######\n"];
+  const pack = write("curve.xsb", levels.map((board, index) => `; Room ${"ABCD"[index]}\n${board}\n`).join(""));
+  return withPage(solve(pack), {}, async (page) => {
+    const plot = page.locator(".curve .plot");
+    const { width } = await plot.boundingBox();
+    assert.deepEqual((await page.getAttribute(".curve .line", "d")).match(/[ML]/g), ["M", "L", "M"]);
+    await plot.hover({ position: { x: (width * 2) / 3, y: 20 } });
+    assert.equal(await page.textContent(".readout"), "Room C: unsolvable, no score");
+    await plot.click({ position: { x: width / 3, y: 20 } });
+    assert.equal(await page.textContent("#player-title"), "Room B");
+    await page.goBack();
+    await page.locator("#player").waitFor({ state: "hidden" });
+    await plot.press("End");
+    await plot.press("Enter");
+    assert.equal(await page.textContent("#player-title"), "Room D");
+  });
+});

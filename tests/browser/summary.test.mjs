@@ -1,0 +1,46 @@
+// What the page says of the run.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ROOM, mill, records, solve, withPage, write } from "./support.mjs";
+
+const sentences = (page) => page.locator("#attention > li").allTextContents();
+
+test("a throw limit is not called a lack of solutions, and figures name their levels", () => {
+  const run = solve("corpus/generated/curling-small.txt", "--max-throws", "2");
+  return withPage(run, {}, async (page) => {
+    const count = (has) => records(run).filter(has).length;
+    const [none, over] = await sentences(page);
+    assert.equal(none, `${count(({ reason }) => reason === "no-route")} levels have no solution. Show`);
+    assert.ok(over.startsWith(`${count(({ reason }) => reason === "over-max-throws")} levels have no solution within 2 throws;`));
+    const [lengths, scores, times] = await page.locator("#curling figcaption p").allTextContents();
+    const solved = count(({ status }) => status === "solved");
+    assert.ok(lengths.startsWith(`Of ${solved} levels with a proven optimum`) && scores.startsWith(`Of ${solved} levels with a score`));
+    assert.ok(times.startsWith("Of 600 levels searched"));
+  });
+});
+
+test("levels that were never tried have met no limit", () => {
+  const run = solve("corpus/generated/push-many-boxes.xsb");
+  mill("solve", "corpus/generated/push-many-boxes.xsb", "tests/fixtures/hard.xsb", "--out", run, "--node-limit", "1");
+  return withPage(run, {}, async (page) => {
+    assert.ok((await sentences(page)).includes("1 level met a limit before any solution was found. Show"));
+    const hurried = solve("corpus/generated/push-many-boxes.xsb", "--budget", "1ns");
+    await page.goto(page.url().replace(run, hurried));
+    await page.getByText("were still waiting when the run ended").waitFor();
+    assert.ok((await sentences(page)).every((text) => !text.includes("limit")));
+  });
+});
+
+test("a night's gains and the reading warnings are shown", () => {
+  const pack = write("partly.txt", `${ROOM}\nWWWWW\nWmbgW\nW___W\nWWWWW\n`);
+  const run = solve(pack, "corpus/packs", "--node-limit", "0");
+  const open = records(run).filter(({ status }) => status !== "solved").length;
+  mill("solve", pack, "corpus/packs", "--out", run);
+  return withPage(run, {}, async (page) => {
+    assert.equal(await page.textContent("#verdict-title"), "All 10 levels that were read are solved optimally");
+    assert.match((await sentences(page))[0], new RegExp(`^This run gained .*: ${open} levels decided`));
+    await page.locator("#attention summary").click();
+    assert.match(await page.locator("#attention details li").innerText(), /partly\.txt:5: .*--legend/);
+  });
+});

@@ -1,0 +1,83 @@
+// Runs and their pages in headless Chromium. PUZZLEMILL and CHROMIUM name the programs, if they are not the usual ones.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { env } from "node:process";
+import { after } from "node:test";
+import { pathToFileURL } from "node:url";
+import { parse } from "csv-parse/sync";
+import { chromium } from "playwright-core";
+
+const PROGRAM = resolve(env.PUZZLEMILL ?? "target/debug/puzzlemill");
+const folder = mkdtempSync(join(tmpdir(), "puzzlemill-page-"));
+const browser = await chromium.launch({
+  executablePath: env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+export const ROOM = "#####\n#@$.#\n#####\n";
+
+/** Gives the file's path. */
+export function write(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+export function mill(...words) {
+  const ran = spawnSync(PROGRAM, words, { encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.ok(ran.status === 0 || ran.status === 1, String(ran.error ?? ran.stderr));
+  return ran.stdout;
+}
+
+/** Gives the run's folder. */
+export function solve(...words) {
+  const run = mkdtempSync(join(folder, "run-"));
+  mill("solve", ...words, "--out", run);
+  return run;
+}
+
+export function records(run) {
+  return parse(readFileSync(join(run, "levels.csv")), { columns: true });
+}
+
+/** Runs a command that the page offers, and gives the records that it prints. */
+export function follow(command, run) {
+  const options = { cwd: run, encoding: "utf8", maxBuffer: 1 << 28, env: { ...env, PATH: dirname(PROGRAM) + delimiter + env.PATH } };
+  return execFileSync("sh", ["-c", command], options).trimEnd().split("\n").map(JSON.parse);
+}
+
+/** Opens the run's page and runs `use` on it. No console error and no request may come of that. */
+export async function withPage(run, { hash = "", ...options }, use) {
+  const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+  const problems = [];
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
+  await page.goto(pathToFileURL(join(run, "report.html")).href + hash);
+  await page.locator("#matches:not(:empty)").waitFor();
+  await use(page);
+  assert.deepEqual(problems, []);
+  await page.close();
+}
+
+export const cells = (page, column) => page.locator(`#rows td.${column}`).allTextContents();
+export const placeOf = ({ file, level }) => `${file}:${level}`;
+export const named = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** The places of all rows that match. */
+export function allPlaces(page) {
+  return page.evaluate(() => {
+    if (!document.getElementById("more").hidden) document.getElementById("all-rows").click();
+    const places = [...document.querySelectorAll("#rows td.place")].map((cell) => cell.textContent);
+    // Laying out thousands of rows would take longer than all the tests.
+    document.getElementById("rows").replaceChildren();
+    return places;
+  });
+}

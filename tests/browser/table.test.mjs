@@ -1,0 +1,144 @@
+// Finding levels.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOM, allPlaces, cells, follow, mill, named, placeOf, records, solve, withPage, write } from "./support.mjs";
+
+const KINDS = {
+  "": () => true,
+  attention: ({ status }) => status !== "solved" && status !== "feasible",
+  ...Object.fromEntries(["solved", "feasible", "unknown", "unsolvable", "invalid"].map((kind) => [kind, ({ status }) => status === kind])),
+  "no-solution": ({ status, reason }) => status === "unsolvable" && reason !== "over-max-throws",
+  "over-max-throws": ({ reason }) => reason === "over-max-throws",
+  limit: ({ status, reason }) => status === "unknown" && reason.endsWith("-limit"),
+  "starts-solved": ({ reason }) => reason === "starts-solved",
+  duplicates: ({ duplicate_of }) => duplicate_of !== "",
+};
+const odd = write("odd.xsb", `${ROOM}\n${ROOM}\n####\n#@*#\n####\n\n## ##\n#@$.#\n#####\n`);
+const mixed = solve("corpus", odd, "tests/fixtures/hard.xsb", "--node-limit", "12");
+
+test("under each filter, the rows and the counts are those of levels.csv", () =>
+  withPage(mixed, {}, async (page) => {
+    const all = records(mixed);
+    const offered = await page.locator("#show option").evaluateAll((options) => options.map(({ value }) => value));
+    assert.deepEqual(offered.toSorted(), Object.keys(KINDS).toSorted());
+    for (const [game, file] of [["", ""], ["curling", ""], ["push", "corpus/generated/push-one-box.txt"], ["", odd]]) {
+      await page.selectOption("#game", game);
+      await page.selectOption("#file", file);
+      for (const [kind, has] of Object.entries(KINDS).reverse()) {
+        await page.selectOption("#show", kind);
+        const wanted = all.filter((each) => has(each) && (!game || each.game === game) && (!file || each.file === file));
+        const count = wanted.length.toLocaleString("en-US");
+        assert.ok((await page.textContent("#show option:checked")).endsWith(` (${count})`), kind);
+        assert.ok((await page.textContent("#matches")).startsWith(`${count} match`), kind);
+        assert.deepEqual(await allPlaces(page), wanted.map(placeOf), kind);
+      }
+    }
+    assert.equal(await page.textContent("#partial"), "");
+  }));
+
+test("each sentence of the summary leads to as many rows as it says", () =>
+  withPage(mixed, { hash: "#q=nothing&game=push" }, async (page) => {
+    const items = await page.locator("#attention > li:has(button)").all();
+    assert.equal(items.length, 7);
+    for (const item of items) {
+      await item.getByRole("button").click();
+      const [count] = (await item.textContent()).split(" ");
+      assert.ok((await page.textContent("#matches")).startsWith(`${count} match`), await item.textContent());
+    }
+  }));
+
+test("a level is found by any words that its row shows", () =>
+  withPage(mixed, {}, async (page) => {
+    await page.fill("#search", "no. 1500 OF push-one-box");
+    assert.deepEqual(await cells(page, "place"), ["corpus/generated/push-one-box.txt:1500"]);
+    const all = records(mixed);
+    for (const [words, has] of [
+      ["a box can never reach a goal", ({ reason }) => reason === "dead-box"],
+      ["DEAD-BOX", ({ reason }) => reason === "dead-box"],
+      ["over the throw limit", KINDS["over-max-throws"]],
+      ["found a gap", KINDS.invalid],
+      ["curling expert", ({ game, grade, status }) => game === "curling" && grade === "expert" && status === "solved"],
+    ]) {
+      await page.fill("#search", words);
+      assert.deepEqual(await allPlaces(page), all.filter(has).map(placeOf), words);
+    }
+  }));
+
+test("the view survives a reload, and Back closes the level and then undoes the order", () =>
+  withPage(mixed, {}, async (page) => {
+    await page.selectOption("#show", "solved");
+    await page.fill("#search", "one-box");
+    await named(page, "Length").click();
+    await page.click("th.length button");
+    const lengths = (await cells(page, "length")).map((text) => parseInt(text));
+    assert.deepEqual(lengths, lengths.toSorted((a, b) => b - a));
+    const places = await cells(page, "place");
+    await page.locator("#rows button").nth(2).click();
+    const title = await page.textContent("#player-title");
+
+    await page.reload();
+    await page.locator("#player").waitFor();
+    assert.equal(await page.textContent("#player-title"), title);
+    await page.goBack();
+    await page.locator("#player").waitFor({ state: "hidden" });
+    assert.deepEqual(await cells(page, "place"), places);
+    assert.equal(await page.inputValue("#search"), "one-box");
+    await page.goBack();
+    await page.locator("th.length[aria-sort=ascending]").waitFor();
+  }));
+
+test("a feasible row has its length and its gap, and sorts by that length", () => {
+  const board = "#######\n#     #\n#@$.  #\n# $.  #\n#######\n\nSolution\n";
+  const pack = write("detours.sok", `${board}RRurrdLulllddR\n\n${board.replace("#     #", "#    ##")}RldR\n`);
+  return withPage(solve(pack, "--node-limit", "0", "--objective", "moves"), { hash: "#sort=length" }, async (page) => {
+    const rows = (await cells(page, "length")).map((text) => text.match(/^(\d+) moves gap (\d+) to the bound (\d+)$/).slice(1).map(Number));
+    assert.deepEqual(rows.map(([length, gap, bound]) => [length, gap + bound]), [[4, 4], [14, 14]]);
+    assert.match((await cells(page, "difficulty"))[0], /estimate/);
+  });
+});
+
+test("a larger run says what it lacks, and its commands give that", () => {
+  const boards = mill("generate", "push", "--count", "10600", "--seed", "1", "--width", "7", "--height", "7").split(/^(?=7 7$)/m);
+  const file = write("it's large.txt", boards.map((board, index) => `${"long title ".repeat(20)}room-${index + 1}-x\n${board}`).join(""));
+  const run = solve("corpus/packs", file);
+  const size = readFileSync(join(run, "report.html")).length;
+  assert.ok(size < 1_000_000, "only deflating gets these titles in");
+  return withPage(run, { hash: "#q=room-9990-x" }, async (page) => {
+    const offered = async () => follow(await page.textContent("#partial code"), run).map(placeOf);
+    await page.locator("#rows button").click();
+    await page.locator("#stage .board").waitFor();
+    await page.keyboard.press("Escape");
+    await page.waitForURL(/-x$/);
+
+    for (const words of ["room-10599-x", "No. 10599 of it's large.txt", "large.txt:10599"]) {
+      await page.fill("#search", words);
+      assert.match(await page.textContent("#partial"), /covers only the 10,\d+ levels on the page, of 10,609/);
+      assert.deepEqual(await offered(), [`${file}:10599`]);
+    }
+    await page.fill("#search", "");
+    await page.selectOption("#show", "no-solution");
+    const lost = records(run).filter(KINDS["no-solution"]).map(placeOf);
+    assert.ok((await page.textContent("#show option:checked")).endsWith(` of ${lost.length.toLocaleString("en-US")})`));
+    assert.deepEqual(await offered(), lost);
+    await page.selectOption("#file", file);
+    assert.deepEqual(await offered(), lost);
+    await page.selectOption("#file", "corpus/packs/first-steps.sok");
+    assert.equal(await page.textContent("#partial"), "");
+    assert.match(await page.locator(".curve").last().textContent(), /Means of neighbouring levels/);
+  });
+});
+
+test("hostile titles stay text, and a phone cuts nothing off", () => {
+  const title = "</script><img src=x onerror=window.hacked=1>";
+  const pack = write(`${"a-long-name".repeat(15)}.xsb`, `; ${title}\n${ROOM}\n${ROOM}\n${ROOM}\n## ##\n#@$.#\n#####\n`);
+  return withPage(solve(pack), { viewport: { width: 360, height: 700 } }, async (page) => {
+    assert.equal((await cells(page, "name"))[0], title);
+    assert.equal(await page.evaluate(() => window.hacked ?? document.images.length), 0);
+    const isCutOff = (cell) => cell.scrollWidth > cell.clientWidth + 1 || cell.getBoundingClientRect().right > window.innerWidth;
+    for (const cell of await page.locator("#rows td, .card").all()) assert.equal(await cell.evaluate(isCutOff), false);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+  });
+});
