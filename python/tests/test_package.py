@@ -142,9 +142,8 @@ def test_another_thread_runs_during_a_search_and_can_interrupt_it(search):
 
 def test_the_command_stops_on_ctrl_c_with_its_reports():
     with subprocess.Popen(["puzzlemill", "solve", "hard.xsb", "--time-limit", "1m", "--out", "out", "-q"]) as run:
-        while run.poll() is None and not any(Path("out").glob("**/journal*")):
+        while run.poll() is None and not Path("out/puzzlemill.listing").exists():
             time.sleep(0.05)
-        time.sleep(0.5)
         run.send_signal(signal.SIGINT)
     assert run.returncode == 130
     assert json.loads(Path("out/summary.json").read_text())["complete"] is False

@@ -27,7 +27,7 @@ test("levels that were never tried have met no limit", () => {
     assert.ok((await sentences(page)).includes("1 level met a limit before any solution was found. Show"));
     const hurried = solve("corpus/generated/push-many-boxes.xsb", "--budget", "1ns");
     await page.goto(page.url().replace(run, hurried));
-    await page.getByText("were still waiting when the run ended").waitFor();
+    await page.getByText("were not decided before the run ended").waitFor();
     assert.ok((await sentences(page)).every((text) => !text.includes("limit")));
   });
 });

@@ -17,7 +17,9 @@ const KINDS = {
   duplicates: ({ duplicate_of }) => duplicate_of !== "",
 };
 const odd = write("odd.xsb", `${ROOM}\n${ROOM}\n####\n#@*#\n####\n\n## ##\n#@$.#\n#####\n`);
-const mixed = solve("corpus", odd, "tests/fixtures/hard.xsb", "--node-limit", "12");
+const solvedBefore = solve("corpus/generated/push-many-boxes.xsb");
+const stored = write("stored.sok", mill("export", solvedBefore, "--sort", "nodes", "--reverse", "--top", "2", "--format", "sok", "--solutions"));
+const mixed = solve("corpus", odd, stored, "--node-limit", "12", "--max-throws", "3");
 
 test("under each filter, the rows and the counts are those of levels.csv", () =>
   withPage(mixed, {}, async (page) => {
@@ -60,9 +62,10 @@ test("a level is found by any words that its row shows", () =>
       ["DEAD-BOX", ({ reason }) => reason === "dead-box"],
       ["over the throw limit", KINDS["over-max-throws"]],
       ["found a gap", KINDS.invalid],
-      ["curling expert", ({ game, grade, status }) => game === "curling" && grade === "expert" && status === "solved"],
+      ["trivial curling", ({ game, grade, status }) => game === "curling" && grade === "trivial" && status === "solved"],
     ]) {
       await page.fill("#search", words);
+      assert.ok(all.some(has));
       assert.deepEqual(await allPlaces(page), all.filter(has).map(placeOf), words);
     }
   }));

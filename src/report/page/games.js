@@ -77,7 +77,7 @@ function leaders(levels, value) {
 /** @param {GameSummary} game @param {number} searched @param {Level[]} levels @param {Address} address */
 function timing({ timing }, searched, levels, address) {
   if (!timing) return [];
-  const note = `Of ${counted(searched, "level")} searched, half took up to about ${duration(timing.p50)} and 99% ${duration(timing.p99)}. The slowest:`;
+  const note = `Of ${counted(searched, "level")} searched: median about ${duration(timing.p50)}, 99th percentile ${duration(timing.p99)}. The slowest:`;
   const items = leaders(levels, (level) => level.seconds || null).map((level) => {
     return html("li", {}, button("link", () => address.open(level), nameOf(level)), html("span", {}, duration(level.seconds)));
   });

@@ -56,7 +56,7 @@ function concerns(run, address) {
     ["no-solution", "unsolvable", "has no solution", "have no solution"],
     ["over-max-throws", "unsolvable", `has ${within}`, `have ${within}`],
     ["limit", "unknown", limit, limit],
-    ["not-tried", "unknown", "was still waiting when the run ended", "were still waiting when the run ended"],
+    ["not-tried", "unknown", "was not decided before the run ended", "were not decided before the run ended"],
     ["internal-error", "unknown", "made the solver fail, which is a bug", "made the solver fail, which is a bug"],
     ["feasible", "feasible", "has a solution that is not proven optimal", "have solutions that are not proven optimal"],
     ["duplicates", "", "repeats an earlier one", "repeat earlier ones"],
