@@ -217,12 +217,11 @@ fn merged_shards_equal_one_run() {
     }
 }
 
-/// This folder was written by the first release. It must open whole for ever: never make it again.
-#[test]
-fn a_run_folder_of_format_1_opens_whole() {
+/// These folders were written by releases. They must open whole for ever: never make them again.
+fn opened_whole(fixture: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.copy("tests/fixtures/run-format-1", "old");
-    sandbox.copy("tests/fixtures/run-format-1.jsonl", "expected.jsonl");
+    sandbox.copy(&format!("tests/fixtures/{fixture}"), "old");
+    sandbox.copy(&format!("tests/fixtures/{fixture}.jsonl"), "expected.jsonl");
     let expected = crate::support::json_lines(&sandbox.read("expected.jsonl"));
     let has_all = |records: &[Value], skipped: &[&str]| {
         let agrees = |(old, new): (&Value, &Value)| {
@@ -248,6 +247,25 @@ fn a_run_folder_of_format_1_opens_whole() {
             .count(),
         0
     );
+    sandbox
+}
+
+#[test]
+fn a_run_folder_of_format_1_opens_whole() {
+    opened_whole("run-format-1");
+}
+
+#[test]
+fn a_run_folder_of_format_2_opens_whole_with_its_notes_and_warnings() {
+    let sandbox = opened_whole("run-format-2");
+    let line = "export old --game push --status solved --format sok";
+    let pack = sandbox.run(line, 0).out;
+    assert!(pack.contains("Copyright: the puzzlemill project") && pack.contains("A note."));
+    assert_eq!(
+        sandbox.summary("old")["warnings"][0]["code"],
+        "unread-boards"
+    );
+    assert!(sandbox.read("old/report.html").contains("#@$?#"));
 }
 
 #[test]
