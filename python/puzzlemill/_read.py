@@ -53,6 +53,8 @@ def _each(levels: _native.Levels, process: int) -> Iterator[Level]:
         if isinstance(found, str):
             errors.append(found)
         else:
-            yield Level(*found)
+            level = Level(*found[:-1])
+            object.__setattr__(level, "_packed", found[-1])
+            yield level
     if errors:
         raise ReadError("; ".join(errors))

@@ -1,7 +1,7 @@
 """What the functions give back. The fields are those of the program's output, in its order."""
 
 import reprlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 Game: TypeAlias = Literal["push", "curling"]
@@ -16,7 +16,7 @@ def _brief(record: object, names: str) -> str:
     return f"{type(record).__name__}({shown})"
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Level:
     """A level from `read`. If it is not well formed, `reason` and `detail` say why."""
 
@@ -30,7 +30,8 @@ class Level:
     fingerprint: str | None
     reason: str | None
     detail: str | None
-    _packed: bytes = field(compare=False)
+    # What the file had, with its stored solution. It is no field, so a changed copy goes by its `board`.
+    _packed = b""
 
     def __repr__(self) -> str:
         return _brief(self, "file level title game reason")

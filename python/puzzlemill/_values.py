@@ -22,10 +22,10 @@ Answer: TypeAlias = str | Array | Sequence[str | int] | None
 def _plain(value: object) -> object:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if hasattr(value, "to_list"):
-        return value.to_list()
+    # As numpy, polars and pyarrow name it.
+    for method in ("tolist", "to_list", "as_py"):
+        if hasattr(value, method):
+            return getattr(value, method)()
     raise TypeError(f"expected text, lists or an array, not {type(value).__name__}")
 
 
@@ -37,31 +37,36 @@ def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def _native(value: object) -> object:
+    return value if value is None or isinstance(value, str | list | tuple | float) else _plain(value)
+
+
 def _items(value: object) -> Sequence[object]:
-    items = value if isinstance(value, list | tuple) else _plain(value)
-    if not isinstance(items, list | tuple):
+    if not isinstance(value, list | tuple):
         raise TypeError(f"expected text, lists or an array, not {type(value).__name__}")
-    return items
+    return value
 
 
 def native_board(board: Board) -> str | tuple[str, bytes]:
-    if isinstance(board, str):
-        return _encodable(board)
     if isinstance(board, Level):
-        return board.file, board._packed
-    return _encodable(_to_json(_items(board)))
+        return (board.file, board._packed) if board._packed else board.board or ""
+    value = _native(board)
+    return _encodable(value if isinstance(value, str) else _to_json(_items(value)))
 
 
 def native_answer(answer: Answer) -> str:
-    if isinstance(answer, str):
-        return _encodable(answer)
-    if answer is None:
+    value = None if type(answer).__name__ == "NAType" else _native(answer)
+    if isinstance(value, str):
+        return _encodable(value)
+    # A gap in a column of pandas is NA or NaN.
+    if value is None or value != value:
         return "None"
-    return _encodable(_to_json(_items(answer)))
+    actions = (action if isinstance(action, str) else _to_json(action) for action in _items(value))
+    return _encodable(f"[{','.join(actions)}]")
 
 
 def several(values: Iterable[T], name: str) -> Iterable[T]:
-    """Going through one text or mapping would give its letters or keys."""
-    if isinstance(values, str | bytes | Mapping):
-        raise TypeError(f"{name}: expected several, not one {type(values).__name__}")
+    """Going through one text, mapping or table would give its letters, keys or columns."""
+    if isinstance(values, str | bytes | Mapping) or hasattr(values, "columns"):
+        raise TypeError(f"{name}: expected several, such as a list or a column, not one {type(values).__name__}")
     return values

@@ -8,7 +8,7 @@ use std::time::Instant;
 use puzzlemill::Solver;
 use pyo3::prelude::*;
 
-use crate::Options;
+use crate::options::{Options, count};
 
 /// Taking the interpreter back can mean waiting for other threads, so it is done seldom.
 const MILLISECONDS_BETWEEN_LOOKS: u64 = 50;
@@ -17,9 +17,10 @@ const MILLISECONDS_BETWEEN_LOOKS: u64 = 50;
 pub(crate) fn interruptible<T: Send>(
     py: Python,
     options: &Options,
-    threads: Option<NonZeroUsize>,
+    threads: Option<i128>,
     job: impl FnOnce(&Solver) -> T + Send,
 ) -> PyResult<T> {
+    let threads = count("threads", threads, 1)?.and_then(NonZeroUsize::new);
     let started = Instant::now();
     let looks = AtomicU64::new(0);
     let raised = OnceLock::new();

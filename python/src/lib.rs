@@ -7,7 +7,6 @@ mod options;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::num::NonZeroUsize;
 
 use puzzlemill::binding::{self, Value};
 use puzzlemill::{AnswerScore, InvalidLevel, Level, Outcome};
@@ -33,7 +32,7 @@ fn solve_many<'py>(
     py: Python<'py>,
     boards: Vec<Board>,
     options: &Options,
-    threads: Option<NonZeroUsize>,
+    threads: Option<i128>,
 ) -> PyResult<Vec<Fields<'py>>> {
     let levels = py.detach(|| Board::read_all(boards, options))?;
     let outcomes = interruptible(py, options, threads, |solver| solver.solve_many(&levels))?;
@@ -58,7 +57,7 @@ fn score_many<'py>(
     boards: Vec<Board>,
     answers: Vec<String>,
     options: &Options,
-    threads: Option<NonZeroUsize>,
+    threads: Option<i128>,
 ) -> PyResult<Vec<Fields<'py>>> {
     let levels = py.detach(|| Board::read_all(boards, options))?;
     let scores = interruptible(py, options, threads, |solver| {

@@ -1,7 +1,6 @@
 //! Keyword arguments, checked.
 
 use std::fmt::Display;
-use std::num::NonZeroU64;
 use std::time::Duration;
 
 use puzzlemill::Reader;
@@ -32,23 +31,23 @@ impl Options {
         legend: Option<&str>,
         game: Option<&str>,
         objective: &str,
-        max_throws: Option<u32>,
+        max_throws: Option<i128>,
         blocks: &str,
         edge: &str,
         time_limit: Option<f64>,
-        node_limit: Option<u64>,
-        memory_limit: Option<NonZeroU64>,
+        node_limit: Option<i128>,
+        memory_limit: Option<i128>,
     ) -> PyResult<Self> {
         let mut search = puzzlemill::Options::new()
             .blocked(variant("blocked", blocked)?)
             .objective(variant("objective", objective)?)
-            .max_throws(max_throws)
+            .max_throws(count("max_throws", max_throws, 0)?)
             .blocks(variant("blocks", blocks)?)
             .edge(variant("edge", edge)?)
             .time_limit(time_limit.map(duration).transpose()?)
-            .node_limit(node_limit);
-        if let Some(bytes) = memory_limit {
-            search = search.memory_limit(bytes.get());
+            .node_limit(count("node_limit", node_limit, 0)?);
+        if let Some(bytes) = count("memory_limit", memory_limit, 1)? {
+            search = search.memory_limit(bytes);
         }
         if let Some(actions) = actions {
             search = search.actions(actions.parse().map_err(bad("actions"))?);
@@ -71,6 +70,19 @@ pub(crate) fn reader(legend: Option<&str>, game: Option<&str>) -> PyResult<Reade
 
 pub(crate) fn bad<Cause: Display>(argument: &str) -> impl FnOnce(Cause) -> PyErr {
     move |cause| PyValueError::new_err(format!("{argument}: {cause}"))
+}
+
+/// Python's own conversion would raise `OverflowError`, and name no argument.
+pub(crate) fn count<T: TryFrom<i128>>(
+    argument: &str,
+    given: Option<i128>,
+    least: i128,
+) -> PyResult<Option<T>> {
+    let checked = |number: i128| {
+        let fitting = T::try_from(number).ok().filter(|_| number >= least);
+        fitting.ok_or_else(|| bad(argument)(format!("expected a count from {least}, found {number}")))
+    };
+    given.map(checked).transpose()
 }
 
 fn variant<'a, T: Deserialize<'a>>(argument: &str, name: &str) -> PyResult<T> {

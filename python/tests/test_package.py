@@ -6,9 +6,12 @@ import signal
 import subprocess
 import threading
 import time
+import zipfile
 from pathlib import Path
 
 import numpy
+import pandas
+import polars
 import pytest
 
 import puzzlemill as pm
@@ -49,6 +52,7 @@ def test_scores_are_the_program_s_lines(command):
         numpy.array(GRID, dtype=numpy.float32),
         [numpy.array(row) for row in GRID],
         numpy.array(GRID).T,
+        numpy.array(GRID)[..., None],
         ["000000", "054120", "000000"],
         "0 0 0 0 0 0\r\n0 5 4 1 2 0\r\n0 0 0 0 0 0\r\n",
     ],
@@ -73,7 +77,9 @@ def test_a_malformed_board_is_invalid(board):
         (lambda: pm.solve(ROOM, objective="steps"), ValueError),
         (lambda: pm.solve(ROOM, legend="ragan"), ValueError),
         (lambda: pm.solve(ROOM, time_limit=float("nan")), ValueError),
+        (lambda: pm.solve(ROOM, node_limit=-1), ValueError),
         (lambda: pm.solve_many(ROOM), TypeError),
+        (lambda: pm.solve_many(pandas.DataFrame({"board": [ROOM]})), TypeError),
         (lambda: pm.solve_many([ROOM], threads=0), ValueError),
         (lambda: pm.score(ROOM, "R", actions="nsew"), ValueError),
         (lambda: pm.score_many([ROOM], ["R", "R"]), ValueError),
@@ -89,7 +95,22 @@ def test_a_bad_argument_raises(call, error):
 def test_answers_may_be_arrays_of_actions():
     score = pm.score(GRID, numpy.array([0, 1, 4, 8]), legend="gym-sokoban", actions="_udlrudlr", blocked="skip")
     assert (score.result, score.steps, score.solution_moves) == ("optimal", 4, 2)
-    assert pm.score(ROOM, None).result == "unreadable"
+    assert pm.score(ROOM, ["right\n", "right\n"]).result == "optimal"
+
+
+@pytest.mark.parametrize("column", [list, pandas.Series, lambda texts: pandas.Series(texts, dtype="string"), polars.Series])
+def test_a_gap_in_a_column_of_answers_costs_no_other(column):
+    scores = pm.score_many(column([ROOM, ROOM]), column(["RR", None]))
+    assert [score.result for score in scores] == ["optimal", "unreadable"]
+
+
+def test_a_flattened_board_is_not_taken_for_a_corridor():
+    assert "flat" in pm.solve(numpy.array(GRID).ravel(), legend="gym-sokoban").detail
+
+
+def test_a_changed_level_is_solved_as_changed():
+    level = next(pm.read("corpus/packs/first-steps.sok"))
+    assert pm.solve(dataclasses.replace(level, board=ROOM)).solution == "RR"
 
 
 def test_what_comes_back_can_be_pickled_and_read():
@@ -104,6 +125,11 @@ def test_reading_says_what_it_lost():
     Path("odd.txt").write_text(f"{ROOM}\n\nWWWWW\nWmbgW\nW___W\nWWWWW\n")
     with pytest.warns(pm.ReadWarning, match="odd.txt:7"):
         assert len(list(pm.read("odd.txt"))) == 1
+    with zipfile.ZipFile("mixed.zip", "w") as archive:
+        archive.writestr("room.xsb", ROOM)
+        archive.write("corpus/datasets/test.csv", "test.csv")
+    with pytest.warns(pm.ReadWarning, match="test.csv"):
+        assert len(list(pm.read("mixed.zip"))) == 1
     Path("cut.json").write_text(json.dumps([ROOM, ROOM])[:-9])
     levels = pm.read("cut.json", field=".")
     assert next(levels).board == ROOM + "\n"
