@@ -99,7 +99,7 @@ pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<A
         // A column of numbers with a gap in it is saved as floats.
         (Some(actions), _) => pieces
             .iter()
-            .map(|piece| actions.of(piece.strip_suffix(".0").unwrap_or(piece)))
+            .map(|piece| actions.of(piece.trim_end_matches(".0").trim_end_matches('.')))
             .collect(),
     }
 }
@@ -178,6 +178,7 @@ mod tests {
             "0 2 1 1",
             "[0,2,1,1]",
             "[0.0, 2.0, 1.0, 1.0]",
+            "[0. 2. 1. 1.]",
             "udrr",
         ] {
             assert_eq!(read(text, Some("urdl")).as_deref(), Ok("udrr"), "{text}");

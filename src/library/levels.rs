@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use super::{Level, ReadError};
-use crate::input::{self, Event, ReadOptions, Source, Trouble};
+use crate::input::{self, Companion, Event, ReadOptions, Source, Trouble};
 
 /// How far the reading may run ahead.
 const WAITING_LEVELS: usize = 64;
@@ -33,7 +33,10 @@ impl Found {
                 Some(Self::Warning(ReadWarning(warning.describe(file))))
             }
             Event::End { file, ending } => match ending.trouble? {
-                Trouble::Skipped(_) => None,
+                Trouble::Skipped(_) if Companion::named(file).is_some() => None,
+                Trouble::Skipped(reason) => {
+                    Some(Self::Warning(ReadWarning(format!("{file}: {reason}"))))
+                }
                 Trouble::Unreadable(reason) => {
                     Some(Self::Error(ReadError::new(format!("{file}: {reason}"))))
                 }

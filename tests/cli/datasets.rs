@@ -108,6 +108,12 @@ fn a_misspelt_solution_field_is_named() {
         assert!((ran.out + &ran.err).contains("anwser"), "{command}");
     }
     sandbox.run("score a.jsonl --field board", 2);
+
+    let by_columns = json!({"answer": ["R", "R"], "board": [ROOM, ROOM]});
+    sandbox.write("a.json", by_columns.to_string());
+    let ran = sandbox.run(&format!("score a.json {FIELDS}"), 0);
+    assert!(ran.err.contains("beside its board"), "{}", ran.err);
+    assert_eq!(column(&json_lines(&ran.out), "result"), ["unreadable"; 2]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn warn_of_missing_fields(
         sink.warn(line, WarningCode::MissingIdField, message)?;
     }
     if let (Some(name), false) = (&options.solution_field, has_solutions) {
-        let message = format!("no record has the --solution-field {name:?}{hint}");
+        let message = format!("no record has the --solution-field {name:?} beside its board{hint}");
         sink.warn(line, WarningCode::MissingSolutionField, message)?;
     }
     ControlFlow::Continue(())

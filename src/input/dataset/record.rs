@@ -48,14 +48,14 @@ pub(crate) fn read_board(text: &str, options: &ReadOptions) -> Entry {
 }
 
 /// A text may hold an array, or have `\n` for its line breaks.
-fn unwrapped(text: String, options: &ReadOptions) -> String {
+fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
     let listed = text
         .starts_with('[')
         .then(|| json::board_text(&text, options));
     match listed.flatten() {
         Some(rows) => rows,
-        None if text.contains('\\') => text.replace("\\n", "\n"),
-        None => text,
+        None if text.contains('\\') => Ok(text.replace("\\n", "\n")),
+        None => Ok(text),
     }
 }
 
@@ -75,7 +75,7 @@ impl Records {
         let line = record.line;
         let line_of = |offset: usize| line + if record.spans_lines { offset as u64 } else { 0 };
         self.entry.begin(Notation::Xsb, line);
-        match record.board.map(|text| unwrapped(text, options)) {
+        match record.board.and_then(|text| unwrapped(text, options)) {
             Ok(text) if !text.trim().is_empty() => self.read_board(&text, line_of, options),
             Ok(_) => {
                 let message = match &options.field {

@@ -251,3 +251,24 @@ fn what_surrounds_records_is_no_record() {
     let document = format!("```json\n[\n  {record}\n]\n```\n");
     assert_eq!(puzzles_with(document, &with_field()).len(), 1);
 }
+
+#[test]
+fn an_array_is_a_board_only_if_it_shows_its_rows() {
+    let options = ReadOptions {
+        field: Some("b".into()),
+        ..with_legend("gym-sokoban")
+    };
+    let expected = puzzles_with(r#"{"b": [[5, 4, 2], [1, 1, 1]]}"#, &options);
+    let one_channel = "[[[5], [4], [2]], [[1], [1], [1]]]";
+    for board in [one_channel, &format!("{one_channel:?}")] {
+        assert_eq!(puzzles_with(format!(r#"{{"b": {board}}}"#), &options), expected);
+    }
+    for (board, words) in [
+        ("[5, 4, 2, 1, 1, 1]", "flat"),
+        (r#""[5, 4, 2, 1, 1, 1]""#, "flat"),
+        (r#""[[[5, 4], [2, 1]], [[1, 1], [1, 1]]]""#, "dimensions"),
+    ] {
+        let (entries, _) = read_with(format!(r#"{{"b": {board}}}"#), &options);
+        assert!(detail(&entries[0]).contains(words), "{board}");
+    }
+}

@@ -19,6 +19,8 @@ pub(super) struct Written {
     pub extent: Extent,
     /// Whether it is a number, or an array of them.
     is_numeric: bool,
+    /// Whether it is one array of cells in a named alphabet, which may have lost its shape.
+    is_flat: bool,
 }
 
 /// What a value that is expected to hold boards does hold.
@@ -44,6 +46,7 @@ impl Items {
                 text: String::new(),
                 extent: Extent::Cell,
                 is_numeric: false,
+                is_flat: false,
             },
             count: 0,
         }
@@ -68,6 +71,7 @@ impl Items {
                 ""
             };
             all.text = all.text.replace('\n', between);
+            all.is_flat = separates_cells && self.count > 1;
         }
         all.extent = match all.extent {
             Extent::Cell => Extent::Row,
@@ -88,7 +92,7 @@ impl<R: BufRead> Scanner<R> {
                 self.items(|scanner| {
                     scanner
                         .written(separates_cells)
-                        .map(|item| items.add(&item))
+                        .map(|item| items.add(&item.squeezed()))
                 })?;
                 return Ok(items.joined(separates_cells));
             }
@@ -116,6 +120,7 @@ impl<R: BufRead> Scanner<R> {
             text,
             extent,
             is_numeric: kind == Kind::Word,
+            is_flat: false,
         })
     }
 
@@ -137,7 +142,7 @@ impl<R: BufRead> Scanner<R> {
                 return each(scanner, Held::Object);
             }
             let line = scanner.line;
-            let written = scanner.written(separates_cells)?;
+            let written = scanner.written(separates_cells)?.squeezed();
             rows.take_if(|_| is_first && written.extent >= Extent::Board);
             match &mut rows {
                 Some(rows) => rows.add(&written),
@@ -150,12 +155,26 @@ impl<R: BufRead> Scanner<R> {
 }
 
 impl Written {
-    /// Empty if it cannot be one.
-    pub fn into_board(self) -> String {
-        if self.extent == Extent::Other {
-            String::new()
-        } else {
-            self.text
+    /// Within an array, `[[0], [1]]` is a row of an image with one channel.
+    fn squeezed(mut self) -> Self {
+        if self.extent == Extent::Board && self.is_numeric && !self.text.contains('\t') {
+            self.text = self.text.replace('\n', "\t");
+            self.extent = Extent::Row;
+        }
+        self
+    }
+
+    /// Empty if it is nothing like one. An error says why its rows cannot be told.
+    pub fn into_board(self) -> std::result::Result<String, String> {
+        match self.extent {
+            Extent::Other if self.is_numeric => {
+                Err("expected rows of cells, found an array of more dimensions".to_owned())
+            }
+            Extent::Other => Ok(String::new()),
+            _ if self.is_flat => {
+                Err("expected rows of cells, found one flat array; give it its shape".to_owned())
+            }
+            _ => Ok(self.text),
         }
     }
 }

@@ -9,7 +9,6 @@ mod survey;
 use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 
-use self::board::Extent;
 use self::paths::{Path, Place, Walk};
 use self::scanner::{Error, Scanner};
 use self::survey::Survey;
@@ -156,11 +155,11 @@ fn separates_cells(options: &ReadOptions) -> bool {
 }
 
 /// The board in a text that holds an array.
-pub(super) fn board_text(array: &str, options: &ReadOptions) -> Option<String> {
+pub(super) fn board_text(array: &str, options: &ReadOptions) -> Option<Result<String, String>> {
     let mut scanner = Scanner::new(array.as_bytes(), 1);
     let written = scanner.written(separates_cells(options)).ok()?;
     let is_all = matches!(scanner.peek(), Ok(None));
-    (is_all && written.extent != Extent::Other).then_some(written.text)
+    is_all.then(|| written.into_board())
 }
 
 /// Holds records back until one has the field.

@@ -53,9 +53,11 @@ impl Place<'_> {
 #[derive(Default)]
 struct Found {
     /// With its line.
-    board: Option<(String, u64)>,
+    board: Option<(std::result::Result<String, String>, u64)>,
     id: Option<String>,
     solution: Option<String>,
+    /// Even if it held `null`.
+    has_the_solution_field: bool,
     /// Whether it held records of its own.
     has_records: bool,
 }
@@ -92,11 +94,12 @@ impl<'a> Walk<'a, '_> {
             return Ok(());
         }
         let has_the_field = found.board.is_some();
-        let (board, line) = found.board.unwrap_or((String::new(), first_line));
+        self.has_found_a_solution |= found.has_the_solution_field;
+        let (board, line) = found.board.unwrap_or((Ok(String::new()), first_line));
         let record = Record {
             title: found.id.or(outer_title.map(str::to_owned)),
             solution: found.solution,
-            ..Record::new(Ok(board), line)
+            ..Record::new(board, line)
         };
         self.emit(scanner, record, has_the_field)
     }
@@ -124,7 +127,7 @@ impl<'a> Walk<'a, '_> {
             _ if is_here(place.solution) => {
                 found.solution = scanner.answer()?;
                 found.id = found.solution.clone().filter(|_| is_here(place.id));
-                self.has_found_a_solution = true;
+                found.has_the_solution_field = true;
                 self.has_found_an_id |= is_here(place.id);
             }
             kind @ (Kind::String | Kind::Word) if is_here(place.id) => {
@@ -160,14 +163,14 @@ impl<'a> Walk<'a, '_> {
             let has_the_field = !matches!(held, Held::Object);
             let (board, line) = match held {
                 Held::Board { written, line } => (written.into_board(), line),
-                Held::Object => (String::new(), scanner.line),
+                Held::Object => (Ok(String::new()), scanner.line),
             };
             if !has_the_field {
                 scanner.skip()?;
             }
             let record = Record {
                 title: title.map(str::to_owned),
-                ..Record::new(Ok(board), line)
+                ..Record::new(board, line)
             };
             self.emit(scanner, record, has_the_field)
         })?;
@@ -204,6 +207,7 @@ impl<'a> Walk<'a, '_> {
             }
             let inner = self.visit(scanner, named, found.id.as_deref().or(outer_title))?;
             found.has_records |= inner.has_records;
+            found.has_the_solution_field |= inner.has_the_solution_field;
             if inner.board.is_some() && key.len() >= board_key {
                 (found.board, board_key) = (inner.board, key.len());
             }
