@@ -80,7 +80,8 @@ pub(crate) fn count<T: TryFrom<i128>>(
 ) -> PyResult<Option<T>> {
     let checked = |number: i128| {
         let fitting = T::try_from(number).ok().filter(|_| number >= least);
-        fitting.ok_or_else(|| bad(argument)(format!("expected a count from {least}, found {number}")))
+        fitting
+            .ok_or_else(|| bad(argument)(format!("expected a count from {least}, found {number}")))
     };
     given.map(checked).transpose()
 }

@@ -16,7 +16,7 @@ use super::worker::{Visit, Worker};
 use super::{Signals, lock};
 use crate::progress::Progress;
 use crate::search::{MemoryPool, Starved, on_all_threads};
-use crate::store::{Activity, Batch, Herald, Journal, Run};
+use crate::store::{Activity, Announcer, Batch, Journal, Run};
 
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_A_SAVE: u32 = 5;
@@ -29,7 +29,7 @@ pub(super) struct Context<'a> {
     pub shelf: &'a Shelf,
     pub gains: &'a Gains,
     pub signals: &'a Signals,
-    pub herald: &'a Herald,
+    pub announcer: &'a Announcer,
     pub progress: &'a Progress,
     pub deadline: Option<Instant>,
 }
@@ -179,7 +179,7 @@ impl Running<'_> {
             journal,
             signals,
             progress,
-            herald,
+            announcer,
             deadline,
             ..
         } = self.context;
@@ -200,7 +200,7 @@ impl Running<'_> {
             });
             if tick % TICKS_A_SAVE == 1 {
                 let levels = self.monitor.in_progress(&self.claims);
-                herald.announce(Activity::Solving, Some(self.number), levels);
+                announcer.announce(Activity::Solving, Some(self.number), levels);
             }
             if tick % TICKS_A_SAVE == 0 || signals.is_cancelled() {
                 self.save()?;

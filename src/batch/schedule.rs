@@ -12,7 +12,7 @@ use super::selection::{Allotment, Pass, Purpose};
 use super::shelf::Shelf;
 use crate::progress::Progress;
 use crate::search::MemoryPool;
-use crate::store::{Gained, Herald, Journal, Run};
+use crate::store::{Announcer, Gained, Journal, Run};
 use crate::terminal::{brief_duration, warn};
 
 /// The time that a budget keeps back for the reports. A level takes well under half of this.
@@ -32,7 +32,7 @@ pub(crate) fn solve(
     started: Instant,
     signals: &Signals,
     progress: &Progress,
-    herald: &Herald,
+    announcer: &Announcer,
 ) -> Result<Gained> {
     let settings = &run.manifest.settings;
     let levels = run.manifest.levels;
@@ -53,7 +53,7 @@ pub(crate) fn solve(
             shelf: &shelf,
             gains: &gains,
             signals,
-            herald,
+            announcer,
             progress,
             deadline,
         },

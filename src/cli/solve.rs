@@ -12,7 +12,7 @@ use crate::game::SOLVER_REVISION;
 use crate::model::{DIFFICULTY_VERSION, Reason, Status};
 use crate::progress::Progress;
 use crate::report;
-use crate::store::{Activity, Closing, Folder, Herald, Manifest, Settings, Shard};
+use crate::store::{Activity, Announcer, Closing, Folder, Manifest, Settings, Shard};
 use crate::terminal::warn;
 
 /// Solve every level in files and folders, on all cores, and write reports
@@ -73,8 +73,8 @@ impl Solve {
         let folder = Folder::claim(&self.out, &reports)?;
         let budget_ends = self.budget.and_then(|budget| started.checked_add(budget));
         let progress = Progress::new(self.reports.quiet).with_budget(budget_ends);
-        let herald = Herald::new(&folder.path, budget_ends);
-        herald.announce(Activity::Reading, None, Vec::new());
+        let announcer = Announcer::new(&folder.path, budget_ends);
+        announcer.announce(Activity::Reading, None, Vec::new());
         let manifest = match self.list(&corpus, settings, &folder, &signals, &progress) {
             Ok(Some(manifest)) => manifest,
             Ok(None) => {
@@ -83,7 +83,7 @@ impl Solve {
                 return Ok(signals.exit_code().map_or(Exit::Done, Exit::Signal));
             }
             Err(error) => {
-                drop(herald);
+                drop(announcer);
                 folder.abandon();
                 return Err(error);
             }
@@ -91,7 +91,7 @@ impl Solve {
 
         let (mut run, journal) = folder.start(manifest, self.fresh)?;
         progress.aside(|| warn_of_damage(&run));
-        let gained = batch::solve(&run, &journal, started, &signals, &progress, &herald)?;
+        let gained = batch::solve(&run, &journal, started, &signals, &progress, &announcer)?;
         let is_finished = signals.exit_code().is_none();
         run.close(Closing {
             is_finished,
@@ -105,7 +105,7 @@ impl Solve {
             progress.aside(|| warn(message));
         }
 
-        herald.announce(Activity::Reporting, None, Vec::new());
+        announcer.announce(Activity::Reporting, None, Vec::new());
         let written = report::write(&run, &folder, &reports, || started.elapsed(), &progress)?;
         progress.finish();
         print_closing(&written, &folder, self.reports.quiet);

@@ -127,7 +127,7 @@ impl<'a> Scorer<'a> {
             value: AnswerScore {
                 detail: Some(detail),
                 fatal_step: fatal.value.unwrap_or_default(),
-                ..counted(result, puzzle, &played, optimum)
+                ..measured(result, puzzle, &played, optimum)
             },
             was_starved: fatal.was_starved,
         }
@@ -161,7 +161,7 @@ impl<'a> Scorer<'a> {
             excess: optimum
                 .cost()
                 .and_then(|best| cost.first.checked_sub(best.first)),
-            ..counted(result, puzzle, played, optimum)
+            ..measured(result, puzzle, played, optimum)
         }
     }
 
@@ -189,7 +189,7 @@ impl<'a> Scorer<'a> {
     }
 }
 
-fn counted(
+fn measured(
     result: AnswerResult,
     puzzle: &Puzzle,
     played: &Playthrough,

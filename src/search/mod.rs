@@ -2,16 +2,16 @@
 
 mod account;
 mod allowance;
-mod crew;
 mod memory;
 mod meter;
+mod threads;
 mod work;
 
 pub(crate) use account::Account;
 pub(crate) use allowance::{Allowance, Cancellation};
-pub(crate) use crew::{Starved, cores, map_on_all_threads, on_all_threads, useful_threads};
 pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Spent, Stop};
+pub(crate) use threads::{Starved, cores, map_on_all_threads, on_all_threads, useful_threads};
 pub(crate) use work::Work;
 
 use crate::grid::Direction;

@@ -61,12 +61,12 @@ impl Live {
 }
 
 /// Keeps the file up to date, and takes it away in the end.
-pub(crate) struct Herald {
+pub(crate) struct Announcer {
     folder: PathBuf,
     budget_ends: Option<SystemTime>,
 }
 
-impl Herald {
+impl Announcer {
     pub fn new(folder: &Path, budget_ends: Option<Instant>) -> Self {
         let budget_left = budget_ends.map(|end| end.saturating_duration_since(Instant::now()));
         Self {
@@ -95,7 +95,7 @@ impl Herald {
     }
 }
 
-impl Drop for Herald {
+impl Drop for Announcer {
     fn drop(&mut self) {
         let _ = fs::remove_file(self.folder.join(LIVE));
     }

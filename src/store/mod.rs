@@ -22,7 +22,7 @@ pub(crate) use folder::{Folder, PARQUET_WRITER, Report, Staged, is_run_folder, i
 pub(crate) use frames::FORMAT_VERSION;
 pub(crate) use journal::{Batch, Journal, JournalReader};
 pub(crate) use listing::{Chunk, ChunkWriter, Chunks, Listed, ListingWriter};
-pub(crate) use live::{Activity, Herald, LevelInProgress, Live};
+pub(crate) use live::{Activity, Announcer, LevelInProgress, Live};
 pub(crate) use manifest::{Closing, Gained, Manifest, Settings, Shard};
 pub(crate) use merge::{common_manifest, merge};
 pub(crate) use run::{Origin, Run};

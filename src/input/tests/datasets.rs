@@ -261,7 +261,10 @@ fn an_array_is_a_board_only_if_it_shows_its_rows() {
     let expected = puzzles_with(r#"{"b": [[5, 4, 2], [1, 1, 1]]}"#, &options);
     let one_channel = "[[[5], [4], [2]], [[1], [1], [1]]]";
     for board in [one_channel, &format!("{one_channel:?}")] {
-        assert_eq!(puzzles_with(format!(r#"{{"b": {board}}}"#), &options), expected);
+        assert_eq!(
+            puzzles_with(format!(r#"{{"b": {board}}}"#), &options),
+            expected
+        );
     }
     for (board, words) in [
         ("[5, 4, 2, 1, 1, 1]", "flat"),

@@ -30,7 +30,7 @@ impl Class {
         }
     }
 
-    pub fn needs_attention(self) -> bool {
+    pub fn is_remarkable(self) -> bool {
         self.status != Status::Solved || self.reason.is_some() || self.is_duplicate
     }
 }

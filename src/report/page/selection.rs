@@ -70,7 +70,7 @@ impl Selection {
         self.slowest[game].offer(record.nanoseconds(), || row(true));
         let class = Class::of(record);
         let rank = self.census.add(class);
-        if rank <= EXAMPLES && class.needs_attention() {
+        if rank <= EXAMPLES && class.is_remarkable() {
             self.examples.push((rank, row(false)));
         }
         if index < FIRST_LEVELS {
