@@ -1,12 +1,13 @@
 //! Progress on standard error: a bar on a terminal, and elsewhere a line about once a minute.
 
 use std::io::IsTerminal;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use console::Term;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
+use crate::search::lock;
 use crate::terminal::{brief_duration, printable, say};
 
 const LOG_EVERY: Duration = Duration::from_secs(60);
@@ -51,7 +52,7 @@ impl Progress {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Starts a phase of `total` levels, if that is known.

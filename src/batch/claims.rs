@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::lock;
+use crate::search::lock;
 use crate::store::{Chunk, Chunks};
 
 pub(super) struct SharedChunk {

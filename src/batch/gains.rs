@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::lock;
 use crate::game::{Outcome, Rules};
+use crate::search::lock;
 use crate::store::Gained;
 
 /// How far a level has got.

@@ -13,13 +13,6 @@ mod shelf;
 mod signals;
 mod worker;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub(crate) use list::{Corpus, CorpusTotals, list};
 pub(crate) use schedule::solve;
 pub(crate) use signals::Signals;
-
-/// No lock here guards anything that a panic could leave half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

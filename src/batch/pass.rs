@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
+use super::Signals;
 use super::claims::{Bookmark, Claims, SharedChunk};
 use super::gains::Gains;
 use super::monitor::{Monitor, Statuses};
 use super::selection::{Allotment, Pass};
 use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
-use super::{Signals, lock};
 use crate::progress::Progress;
-use crate::search::{MemoryPool, Starved, on_all_threads};
+use crate::search::{MemoryPool, Starved, lock, on_all_threads};
 use crate::store::{Activity, Announcer, Batch, Journal, Run};
 
 const TICK: Duration = Duration::from_millis(100);

@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::lock;
 use crate::game::{Continuation, Outcome, Rules};
-use crate::search::{Account, MemoryPool, Reclaimable};
+use crate::search::{Account, MemoryPool, Reclaimable, lock};
 
 /// For the shelf's own tables, and the small allocations that searches do not count.
 const BYTES_AN_ENTRY: usize = 16 << 10;

@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use crate::search::lock;
+
 #[derive(Default)]
 pub(crate) struct Signals {
     received: AtomicI32,
@@ -68,7 +70,7 @@ impl Signals {
     }
 
     pub(super) fn hold_exit(&self) -> MutexGuard<'_, ()> {
-        super::lock(&self.unsaved)
+        lock(&self.unsaved)
     }
 }
 

@@ -6,7 +6,6 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::gains::Standing;
-use super::lock;
 use super::monitor::Monitor;
 use super::pass::Context;
 use super::search::{Search, Tried};
@@ -14,7 +13,7 @@ use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
 use crate::game::{Continuation, Puzzle};
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Stop};
+use crate::search::{Aim, Stop, lock};
 use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};
 use crate::terminal::complain;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::report::warn_of_damage;
+use super::closing::warn_of_damage;
 use super::{Exit, output, values};
 use crate::export::{self, Format, Request};
 use crate::game::Game;

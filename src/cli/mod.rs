@@ -1,6 +1,7 @@
 //! The command line: arguments in, an exit code out. One file a command.
 
 mod check;
+mod closing;
 mod export;
 mod generate;
 mod judge;

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 
+use super::closing::{print_closing, warn_of_damage};
 use super::options::{CorpusArgs, LimitArgs, ReportArgs, RuleArgs, ThreadArgs};
-use super::report::{print_closing, warn_of_damage};
 use super::{Exit, values};
 use crate::batch::{self, Corpus, CorpusTotals, Signals};
 use crate::game::SOLVER_REVISION;

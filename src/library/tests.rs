@@ -30,6 +30,8 @@ fn streamed_levels_come_before_the_error_and_warnings_are_kept() {
     let streamed = Reader::new().field("b").levels(&file);
     let numbers = streamed.map(|level| level.map(|level| level.number()).ok());
     assert_eq!(Vec::from_iter(numbers), [Some(1), Some(2), None]);
+    let error = Reader::new().field("b").read_file(&file).unwrap_err();
+    assert_eq!(error.into_levels().len(), 2);
 
     std::fs::write(&file, "#####\n#@$.#\n#####\n\nWWWWW\nWmbgW\nW___W\nWWWWW\n").unwrap();
     let mut streamed = Reader::new().levels(&file);

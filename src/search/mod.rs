@@ -11,7 +11,9 @@ pub(crate) use account::Account;
 pub(crate) use allowance::{Allowance, Cancellation};
 pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Spent, Stop};
-pub(crate) use threads::{Starved, cores, map_on_all_threads, on_all_threads, useful_threads};
+pub(crate) use threads::{
+    Starved, cores, lock, map_on_all_threads, on_all_threads, useful_threads,
+};
 pub(crate) use work::Work;
 
 use crate::grid::Direction;

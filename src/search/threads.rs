@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -20,13 +20,17 @@ pub(crate) fn useful_threads(wanted: Option<NonZeroUsize>) -> usize {
     })
 }
 
+/// No lock of ours guards anything that a panic could leave half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Where the threads put the levels that were starved.
 pub(crate) struct Starved<Level>(Mutex<Vec<Level>>);
 
 impl<Level> Starved<Level> {
     pub fn add(&self, level: Level) {
-        let mut levels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        levels.push(level);
+        lock(&self.0).push(level);
     }
 }
 
@@ -41,10 +45,7 @@ pub(crate) fn on_all_threads<Level: Send, Error: Send>(
         .into_par_iter()
         .with_max_len(1);
     threads.try_for_each(|thread| together(thread, &starved))?;
-    let starved = starved
-        .0
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
+    let starved = std::mem::take(&mut *lock(&starved.0));
     rayon::scope(|_| starved.into_iter().try_for_each(alone))
 }
 

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Seek, SeekFrom, Write};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once};
 
 use anyhow::{Context, Result};
 
@@ -15,6 +15,7 @@ use super::frames::{self, Frame, cannot_read, cannot_write};
 use super::handle::Handle;
 use super::{Origin, Run, Saved};
 use crate::game::WITHDRAWN_REVISIONS;
+use crate::search::lock;
 use crate::terminal::warn;
 
 /// Where a record begins in the journal.
@@ -85,7 +86,7 @@ impl Journal {
         }
         let frame = batch.frame.seal();
         let start = {
-            let mut end = self.end.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut end = lock(&self.end);
             let mut file = &self.file;
             let start = *end;
             file.seek(SeekFrom::Start(start))
