@@ -98,7 +98,9 @@ def test_answers_may_be_arrays_of_actions():
     assert pm.score(ROOM, ["right\n", "right\n"]).result == "optimal"
 
 
-@pytest.mark.parametrize("column", [list, pandas.Series, lambda texts: pandas.Series(texts, dtype="string"), polars.Series])
+@pytest.mark.parametrize(
+    "column", [list, pandas.Series, lambda texts: pandas.Series(texts, dtype="string"), polars.Series]
+)
 def test_a_gap_in_a_column_of_answers_costs_no_other(column):
     scores = pm.score_many(column([ROOM, ROOM]), column(["RR", None]))
     assert [score.result for score in scores] == ["optimal", "unreadable"]

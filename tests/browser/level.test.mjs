@@ -60,6 +60,7 @@ test("the cell or the boxes at fault are marked", () => {
   const faults = [
     ["### ##\n#@$ .#\n######", "at [1, 4]", 1],
     ["######\n#@$.@#\n######", "among [2, 2], [2, 5]", 2],
+    ["#########\n#@$ .#.##\n# $  ####\n######", "goal, at [2, 7], is walled off", 1],
     ["######\n#$ ..#\n# @$ #\n######", "at [2, 2], cannot reach", 1],
     ["#########\n#@ $$ ..#\n#       #\n#  $  . #\n#########", "at [2, 4], [2, 5], cannot all reach", 2],
   ];

@@ -61,9 +61,12 @@ test("a level is found by any words that its row shows", () =>
       ["a box can never reach a goal", ({ reason }) => reason === "dead-box"],
       ["DEAD-BOX", ({ reason }) => reason === "dead-box"],
       ["over the throw limit", KINDS["over-max-throws"]],
+      ["2 pushes", ({ status, solution_pushes }) => status === "solved" && solution_pushes === "2"],
+      ["curling-20x20.txt:1", ({ file, level }) => file.endsWith("20x20.txt") && level === "1"],
       ["found a gap", KINDS.invalid],
       ["trivial curling", ({ game, grade, status }) => game === "curling" && grade === "trivial" && status === "solved"],
     ]) {
+      await page.selectOption("#show", words === "2 pushes" ? "solved" : "");
       await page.fill("#search", words);
       assert.ok(all.some(has));
       assert.deepEqual(await allPlaces(page), all.filter(has).map(placeOf), words);
@@ -79,7 +82,8 @@ test("the view survives a reload, and Back closes the level and then undoes the 
     const lengths = (await cells(page, "length")).map((text) => parseInt(text));
     assert.deepEqual(lengths, lengths.toSorted((a, b) => b - a));
     const places = await cells(page, "place");
-    await page.locator("#rows button").nth(2).click();
+    await named(page, "Show more").click();
+    await page.locator("#rows button").nth(70).click();
     const title = await page.textContent("#player-title");
 
     await page.reload();
@@ -87,17 +91,21 @@ test("the view survives a reload, and Back closes the level and then undoes the 
     assert.equal(await page.textContent("#player-title"), title);
     await page.goBack();
     await page.locator("#player").waitFor({ state: "hidden" });
-    assert.deepEqual(await cells(page, "place"), places);
+    assert.deepEqual((await cells(page, "place")).slice(0, places.length), places);
+    assert.equal(await page.textContent("#rows button:focus"), title);
     assert.equal(await page.inputValue("#search"), "one-box");
     await page.goBack();
     await page.locator("th.length[aria-sort=ascending]").waitFor();
+    await page.goBack();
+    await page.goBack();
+    assert.ok(page.url().endsWith("#show=solved"));
   }));
 
 test("a feasible row has its length and its gap, and sorts by that length", () => {
   const board = "#######\n#     #\n#@$.  #\n# $.  #\n#######\n\nSolution\n";
   const pack = write("detours.sok", `${board}RRurrdLulllddR\n\n${board.replace("#     #", "#    ##")}RldR\n`);
   return withPage(solve(pack, "--node-limit", "0", "--objective", "moves"), { hash: "#sort=length" }, async (page) => {
-    const rows = (await cells(page, "length")).map((text) => text.match(/^(\d+) moves gap (\d+) to the bound (\d+)$/).slice(1).map(Number));
+    const rows = (await cells(page, "length")).map((text) => text.match(/^(\d+) moves gap (\d+) to the bound of (\d+) moves?$/).slice(1).map(Number));
     assert.deepEqual(rows.map(([length, gap, bound]) => [length, gap + bound]), [[4, 4], [14, 14]]);
     assert.match((await cells(page, "difficulty"))[0], /estimate/);
   });
@@ -116,11 +124,13 @@ test("a larger run says what it lacks, and its commands give that", () => {
     await page.keyboard.press("Escape");
     await page.waitForURL(/-x$/);
 
-    for (const words of ["room-10599-x", "No. 10599 of it's large.txt", "large.txt:10599"]) {
+    for (const words of ["room-10599-x", "title ROOM-10599", "No. 10599 of it's large.txt", "large.txt:10599"]) {
       await page.fill("#search", words);
       assert.match(await page.textContent("#partial"), /covers only the 10,\d+ levels on the page, of 10,609/);
       assert.deepEqual(await offered(), [`${file}:10599`]);
     }
+    await page.fill("#search", "needing attention");
+    assert.match(await page.textContent("#partial"), /all records to search through:puzzlemill export \.Copy$/);
     await page.fill("#search", "");
     await page.selectOption("#show", "no-solution");
     const lost = records(run).filter(KINDS["no-solution"]).map(placeOf);
@@ -130,7 +140,7 @@ test("a larger run says what it lacks, and its commands give that", () => {
     assert.deepEqual(await offered(), lost);
     await page.selectOption("#file", "corpus/packs/first-steps.sok");
     assert.equal(await page.textContent("#partial"), "");
-    assert.match(await page.locator(".curve").last().textContent(), /Means of neighbouring levels/);
+    assert.match(await page.locator(".curve").last().textContent(), /Means of neighbouring scores/);
   });
 });
 

@@ -9,15 +9,15 @@ class Coverage {
     const firstGap = levels.findIndex((level, place) => level.index !== place);
     const unbroken = firstGap < 0 ? levels : levels.slice(0, firstGap);
     this.first = unbroken.length;
-    this.wholeFiles = new Set(unbroken.map((level) => level.file));
-    if (!this.isWhole) this.wholeFiles.delete(unbroken.at(-1)?.file ?? "");
+    this.wholeFiles = new Set(unbroken.slice(0, run.levels_in_whole_files).map((level) => level.file));
+    if (unbroken.length < run.levels_in_whole_files) this.wholeFiles.delete(unbroken.at(-1)?.file ?? "");
     this.undrawn = levels.filter((level) => !level.drawing && level.status !== "invalid").length;
   }
 
   summary() {
-    const undrawn = this.undrawn ? ` It has no room for the boards of ${counted(this.undrawn, "level")}.` : "";
+    const undrawn = this.undrawn ? ` The page has no room for ${counted(this.undrawn, "board")}.` : "";
     if (this.isWhole) return `Choose a level to see its board and play its solution.${undrawn}`;
-    const others = "the hardest, the slowest, and some of each kind that needs attention";
+    const others = "the hardest, the slowest, and some of every other kind";
     const held = `${grouped(this.held)} of the run's ${counted(this.run.summary.levels, "level")}`;
     return `This table holds ${held}: the first ${grouped(this.first)}, ${others}.${undrawn} The counts and histograms above cover the whole run.`;
   }
@@ -33,15 +33,19 @@ class Coverage {
     return this.isWhole || this.wholeFiles.has(view.file) || this.inRun(view, kind) === matches;
   }
 
-  /** Nothing if no match can be missing. @param {View} view @param {number} matches */
+  /** Nothing if no match can be missing. @param {View} view @param {Level[]} matches */
   notice(view, matches) {
     const kind = kindNamed(view.show);
-    if (this.covers(view, kind, matches)) return [];
+    if (this.covers(view, kind, matches.length)) return [];
     const inRun = this.inRun(view, kind);
     const part = inRun === null
       ? `This covers only the ${counted(this.held, "level")} on the page, of ${grouped(this.run.summary.levels)}.`
-      : `The run has ${grouped(inRun)}, and the page only ${grouped(matches)} of them.`;
-    return [`${part} For all of them, run this in the page's folder:`, commandBox(exportCommand(view))];
+      : `The run has ${grouped(inRun)}, and the page only ${grouped(matches.length)} of them.`;
+    const words = wordsOf(view.q);
+    // The records have the names, but not the page's other words.
+    const isByName = matches.every((level) => words.every((word) => `${nameOf(level)} ${placeOf(level)}`.toLowerCase().includes(word)));
+    const gives = !words.length ? "all of them" : isByName ? "all whose title or place fits" : "all records to search through";
+    return [`${part} In the page's folder, this writes ${gives}:`, commandBox(exportCommand({ ...view, q: isByName ? view.q : "" }))];
   }
 }
 
@@ -55,26 +59,38 @@ function fileInJson(file) {
   return file.startsWith("…") ? JSON.stringify(file.slice(1)).slice(1) : `{"file":${JSON.stringify(file)}`;
 }
 
+/** For `grep -E`, each of which a record must match. @param {string} query */
+function namePatterns(query) {
+  /** @param {string} text */
+  const literal = (text) => escapedForPattern(JSON.stringify(text).slice(1, -1));
+  const anyText = '([^"\\]|\\\\.)*';
+  // A level without a title goes by a name that only the page gives it.
+  const [, number, name = ""] = query.trim().match(/^No\. (\d+)(?: of (.+))?$/i) ?? [];
+  if (number) return [`"file":"${anyText}${literal(name)}${anyText}","level":${number},`];
+  return wordsOf(query).map((word) => {
+    const [, file, level] = word.match(/^(.*):(\d+)$/) ?? [];
+    return level ? `${literal(file)}","level":${level},` : `"(file|title)":"${anyText}${literal(word)}`;
+  });
+}
+
 /** @param {View} view */
 function exportCommand({ q, show, game, file }) {
   const { statuses, pattern } = kindNamed(show);
-  // A level without a title goes by a name that only the page gives it.
-  const [, number, name] = q.match(/^\s*No\. (\d+) of (.+)/i) ?? [];
-  const words = number ? [`${name}","level":${number},`] : wordsOf(q).map((word) => JSON.stringify(word).slice(1, -1));
   const parts = [
     "puzzlemill export .",
     statuses !== STATUSES && `--status ${statuses.join(",")}`,
     game && `--game ${shellWord(game)}`,
     pattern && `| grep -E ${shellWord(pattern)}`,
     file && `| grep -F ${shellWord(fileInJson(file))}`,
-    ...words.map((word) => `| grep -iFe ${shellWord(word.replace(/:(\d+)$/, '","level":$1,'))}`),
+    ...namePatterns(q).map((each) => `| grep -iEe ${shellWord(each)}`),
   ];
   return parts.filter(Boolean).join(" ");
 }
 
-/** @param {Level} level */
-function levelCommand({ file, number }) {
-  return `puzzlemill export . | grep -F ${shellWord(`${fileInJson(file)},"level":${number},`)}`;
+/** @param {string} place */
+function levelCommand(place) {
+  const colon = place.lastIndexOf(":");
+  return `puzzlemill export . | grep -F ${shellWord(`${fileInJson(place.slice(0, colon))},"level":${place.slice(colon + 1)},`)}`;
 }
 
 /** @param {string} command */

@@ -8,7 +8,8 @@ use crate::report::Record;
 
 const MAX_CURVES: usize = 200;
 const MAX_POINTS: usize = 80;
-const FEWEST_RATED_LEVELS: u64 = 3;
+/// For any curve, also one that the page draws from its rows.
+pub(super) const FEWEST_RATED_LEVELS: u64 = 3;
 
 #[derive(Default)]
 pub(super) struct Curves {

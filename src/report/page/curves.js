@@ -2,7 +2,6 @@
 
 const CURVES_AT_FIRST = 6;
 const MORE_CURVES = 60;
-const FEWEST_RATED_LEVELS = 3;
 
 /**
  * One level, or a stretch of a file that the page does not hold whole.
@@ -23,7 +22,8 @@ function fillCurves(levels, coverage, address) {
     more.textContent = left > MORE_CURVES ? `Show ${MORE_CURVES} of ${grouped(left)} more` : `Show ${left} more`;
   };
   const files = coverage.run.summary.files;
-  const part = `There are curves for ${grouped(curves.length)} of the ${grouped(files)} files; summary.csv has figures for all.`;
+  const needs = `A curve needs ${coverage.run.fewest_rated_levels} levels with a score${coverage.isWhole ? "" : ", and room"}`;
+  const part = `${needs}: ${grouped(curves.length)} of the ${grouped(files)} files have one. summary.csv has figures for all.`;
   byId("packs").hidden = curves.length === 0;
   byId("packs-note").textContent = `Point at a level, or use the arrow keys; click or press Enter to see it. ${curves.length < files ? part : ""}`;
   more.addEventListener("click", () => add(MORE_CURVES));
@@ -38,7 +38,7 @@ function curvesOf(levels, { wholeFiles, run }) {
     const { file, number, difficulty, status } = level;
     byFile.get(file)?.push({ first: number, last: number, score: difficulty, isEstimate: status !== "solved", level });
   }
-  const whole = [...byFile].filter(([, points]) => points.filter(({ score }) => score !== null).length >= FEWEST_RATED_LEVELS);
+  const whole = [...byFile].filter(([, points]) => points.filter(({ score }) => score !== null).length >= run.fewest_rated_levels);
   const others = run.curves.map(({ file, points }) => ({
     file,
     points: points.map(([first, last, tenths, hasEstimate]) => ({ first, last, score: tenths && tenths / 10, isEstimate: Boolean(hasEstimate) })),
@@ -58,9 +58,10 @@ function curveNote(points) {
   const scores = points.flatMap(({ score }) => (score === null ? [] : [score]));
   const areMeans = points.some(({ first, last }) => first < last);
   const parts = [
-    `${areMeans ? "Means of neighbouring levels" : "Scores"} from ${Math.min(...scores).toFixed(0)} to ${Math.max(...scores).toFixed(0)}`,
+    `${areMeans ? "Means of neighbouring scores," : "Scores"} from ${Math.min(...scores).toFixed(0)} to ${Math.max(...scores).toFixed(0)}`,
     points.some(({ score, isEstimate }) => score !== null && isEstimate) && `amber dots ${areMeans ? "include" : "are"} estimates`,
     scores.length < points.length && "red ticks have no score",
+    !points[0].level && "the page holds only part of this file, which a click lists",
   ];
   return parts.filter(Boolean).join("; ");
 }

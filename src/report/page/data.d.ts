@@ -152,6 +152,8 @@ interface Run {
   warning_count: number;
   lacks_shards: boolean;
   census: Class[];
+  levels_in_whole_files: number;
+  fewest_rated_levels: number;
   /** Of files whose levels are not all on the page. */
   curves: { file: string; points: [first: number, last: number, meanTenths: number | null, hasEstimate: Flag][] }[];
   games: Game[];

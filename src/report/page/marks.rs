@@ -34,13 +34,18 @@ impl Default for Marker {
 }
 
 impl Marker {
-    pub fn marks(&mut self, puzzle: &Puzzle, status: Status) -> Marks {
+    pub fn marks(&mut self, puzzle: &Puzzle, status: Status, reason: Option<Reason>) -> Marks {
         let board = &puzzle.board;
         let cells = match (status, puzzle.game) {
             (Status::Invalid, _) => match puzzle.validate() {
                 Ok(()) => Vec::new(),
                 Err(fault) => blamed(board, &fault),
             },
+            _ if reason == Some(Reason::SealedBox)
+                && let Some(goal) = push::sealed_goal(board) =>
+            {
+                vec![goal]
+            }
             (Status::Unsolvable, Game::Push) if board.count(tile::PIECE) > 1 => {
                 return self.culprits(board);
             }

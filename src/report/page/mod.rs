@@ -12,7 +12,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use self::curve::Curves;
+use self::curve::{Curves, FEWEST_RATED_LEVELS};
 use self::packer::Packer;
 use self::row::{shortened, shortened_path, without_tags};
 use self::selection::Selection;
@@ -35,6 +35,7 @@ const SCRIPT: &str = concat!(
     include_str!("board.js"),
     include_str!("picture.js"),
     include_str!("player.js"),
+    include_str!("search.js"),
     include_str!("coverage.js"),
     include_str!("table.js"),
     include_str!("verdict.js"),
@@ -47,6 +48,8 @@ const SCRIPT: &str = concat!(
 pub(super) struct Page {
     selection: Selection,
     curves: Curves,
+    /// The levels of the files that are held whole, which are the first.
+    levels_in_whole_files: usize,
 }
 
 impl Page {
@@ -65,7 +68,9 @@ impl Page {
 
     /// The page draws the curve of a file whose levels it holds from those.
     fn end_file(&mut self) {
-        self.curves.end_file(!self.selection.holds_all());
+        let held = self.selection.count_if_all_are_held();
+        self.levels_in_whole_files = held.unwrap_or(self.levels_in_whole_files);
+        self.curves.end_file(held.is_none());
     }
 
     pub fn write(mut self, summary: &Summary, file: &mut Staged) -> Result<()> {
@@ -100,6 +105,8 @@ impl Page {
             "warning_count": summary.warnings.len(),
             "lacks_shards": summary.lacks_shards(),
             "census": self.selection.census().to_json(),
+            "levels_in_whole_files": self.levels_in_whole_files,
+            "fewest_rated_levels": FEWEST_RATED_LEVELS,
             "curves": self.curves.to_json(),
             "games": Game::VARIANTS,
             "statuses": Vec::from_iter(Status::VARIANTS.iter().map(|status| status.code())),

@@ -24,9 +24,10 @@ async function fillPage() {
   fillVerdict(run, address);
   byId("games").append(...Object.keys(run.summary.games).map((name) => gameSection(name, run, levels, address)));
   fillCurves(levels, coverage, address);
-  new LevelTable(levels, coverage, address);
-  const { q, show, game, file, sort } = address.view;
+  const table = new LevelTable(levels, coverage, address);
+  const { q, show, game, file, sort, level } = address.view;
   if (q || show || game || file || sort) byId("levels").scrollIntoView();
+  table.focusOn(level);
   new Player(levels, run.summary.options, address);
 }
 

@@ -39,7 +39,7 @@ class Player {
     for (const id of ["player-place", "player-facts", "stage", "marks", "copies"]) byId(id).replaceChildren();
     if (typeof level === "string") {
       byId("player-title").textContent = level;
-      byId("stage").append("This page does not hold that level.");
+      byId("stage").append("This page does not hold that level. If the run has it, this writes it in the page's folder:", commandBox(levelCommand(level)));
     } else {
       this.describe(level);
       this.draw(level);
@@ -70,7 +70,7 @@ class Player {
     } else if (excerpt) {
       byId("stage").append(excerptPicture(excerpt));
     } else if (level.status !== "invalid") {
-      byId("stage").append("The page has no room for this board. In its folder, this writes it with its solution:", commandBox(levelCommand(level)));
+      byId("stage").append("The page has no room for this board. In its folder, this writes the level's whole record:", commandBox(levelCommand(placeOf(level))));
     }
   }
 
@@ -121,7 +121,7 @@ function factsOf(level) {
   const facts = [
     level.pushes !== null && inUnits(level.pushes, "pushes"),
     level.moves !== null && inUnits(level.moves, level.game === "push" ? "moves" : "throws"),
-    boundOf(level) && level.length !== null ? `${boundOf(level)} in ${level.unit}` : boundOf(level),
+    boundOf(level),
     level.difficulty !== null && `difficulty ${difficultyOf(level)}`,
     level.original && `the same puzzle as ${level.original}`,
     level.detail,
@@ -130,11 +130,12 @@ function factsOf(level) {
 }
 
 /** What the marks on a board mean. @param {Level} level @param {Board} board */
-function marksOf({ status, drawing }, { marks, width }) {
+function marksOf({ status, drawing }, { marks, width, boxes }) {
   if (!marks.length) return "";
   const places = marks.slice(0, 8).map((cell) => `[${Math.floor(cell / width) + 1}, ${(cell % width) + 1}]`);
   const where = places.join(", ") + (marks.length > places.length ? " and so on" : "");
   if (status === "invalid") return `The fault is ${marks.length === 1 ? "at" : "among"} ${where} (row, column).`;
+  if (!boxes.includes(marks[0])) return `The marked goal, at ${where}, is walled off.`;
   if (marks.length === 1) return `The marked box, at ${where}, cannot reach a goal.`;
   const fewer = drawing?.[10] ? " Fewer might do: puzzlemill check looks further." : "";
   return `The marked boxes, at ${where}, cannot all reach goals, even by themselves.${fewer}`;

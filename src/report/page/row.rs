@@ -73,7 +73,7 @@ fn drawing(index: usize, record: &Record, marker: &mut Marker) -> Option<Vec<u8>
             let holding = |flag| Vec::from_iter(board.positions(flag).map(Cell::index));
             let solution = record.solution();
             let playable = solution.filter(|solution| solution.moves() <= MAX_PLAYED_MOVES);
-            let marks = marker.marks(&puzzle, record.status());
+            let marks = marker.marks(&puzzle, record.status(), record.reason());
             Some(encoded(&(
                 index,
                 board.width,

@@ -15,7 +15,7 @@ use crate::report::tally::Leaders;
 const FIRST_LEVELS: usize = 10_000;
 /// Of the hardest and of the slowest, in each game.
 const LEADERS: usize = 50;
-/// Of each class that needs attention.
+/// Of each class that is not plainly solved.
 const EXAMPLES: usize = 200;
 /// More would never fit, however well it deflates, so it is not kept in memory.
 const MAX_DRAWING_BYTES: usize = 24 << 20;
@@ -78,8 +78,8 @@ impl Selection {
         }
     }
 
-    pub fn holds_all(&self) -> bool {
-        self.levels <= FIRST_LEVELS
+    pub fn count_if_all_are_held(&self) -> Option<usize> {
+        (self.levels <= FIRST_LEVELS).then_some(self.levels)
     }
 
     pub fn census(&self) -> &Census {

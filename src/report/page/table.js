@@ -2,6 +2,7 @@
 
 const ROWS_AT_FIRST = 50;
 const MORE_ROWS = 200;
+const MOST_ROWS_UNASKED = 1000;
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -18,7 +19,7 @@ const COLUMNS = [
   { key: "state", name: "Status", value: (level) => STATUSES.indexOf(level.status), cell: (level) => [statusBadge(level.status)] },
   { key: "length", name: "Length", value: (level) => level.length, cell: (level) => [lengthOf(level), ...aside(boundOf(level))] },
   { key: "difficulty", name: "Difficulty", value: (level) => level.difficulty, cell: (level) => [difficultyOf(level)] },
-  { key: "time", name: "Time", value: (level) => level.seconds || null, cell: (level) => [level.seconds ? duration(level.seconds) : ""] },
+  { key: "time", name: "Time", value: (level) => level.seconds || null, cell: (level) => [timeOf(level)] },
   { key: "place", name: "File", value: placeOf, cell: (level) => [placeOf(level)] },
   { key: "note", name: "Note", value: (level) => noteOf(level) || null, cell: (level) => [noteOf(level)] },
 ];
@@ -36,8 +37,7 @@ class LevelTable {
     this.address = address;
     /** The levels in each order that has been asked for. @type {Map<string, Level[]>} */
     this.orders = new Map();
-    /** @type {Map<Level, string> | undefined} */
-    this.texts = undefined;
+    this.search = new Search(levels);
     /** @type {Level[]} */
     this.matches = [];
     this.drawnFor = "";
@@ -49,11 +49,19 @@ class LevelTable {
     offer("game", Object.keys(coverage.run.summary.games));
     offer("file", new Set([...levels, ...coverage.run.curves].map(({ file }) => file)));
 
-    byId("search").addEventListener("input", () => address.go({ q: inputById("search").value }, "replaceState"));
+    // Back undoes a whole search, not each letter.
+    byId("search").addEventListener("input", () => address.go({ q: inputById("search").value }, address.view.q ? "replaceState" : "pushState"));
     for (const id of ["show", "game", "file"]) byId(id).addEventListener("change", () => address.go({ [id]: inputById(id).value }));
     byId("more-rows").addEventListener("click", () => this.showMore(MORE_ROWS));
     byId("all-rows").addEventListener("click", () => this.showMore(Infinity));
     address.follow((view) => this.show(view));
+  }
+
+  /** After a reload, closing the open level should lead back to its row. @param {string} place */
+  focusOn(place) {
+    const row = this.matches.slice(0, MOST_ROWS_UNASKED).findIndex((level) => placeOf(level) === place);
+    this.addRows(Math.max(0, row + 1 - ROWS_AT_FIRST));
+    byId("rows").children[row]?.querySelector("button")?.focus();
   }
 
   /** @param {string} key */
@@ -69,10 +77,10 @@ class LevelTable {
 
     const { q, game, file, sort } = view;
     const filtered = this.ordered(sort).filter((level) => (!game || level.game === game) && (!file || level.file === file));
-    const found = this.search(filtered, q);
+    const found = this.search.among(filtered, q);
     this.matches = found.filter(kindNamed(view.show).has);
     this.showControls(view, found);
-    byId("partial").replaceChildren(...this.coverage.notice(view, this.matches.length));
+    byId("partial").replaceChildren(...this.coverage.notice(view, this.matches));
     byId("rows").replaceChildren();
     this.addRows(ROWS_AT_FIRST);
   }
@@ -113,17 +121,6 @@ class LevelTable {
     return this.orders.get(sort) ?? [];
   }
 
-  /** The levels with the phrase or, if there are none, with all its words. @param {Level[]} levels @param {string} query */
-  search(levels, query) {
-    const words = wordsOf(query);
-    if (!words.length) return levels;
-    const texts = (this.texts ??= new Map(this.levels.map((level) => [level, searchedText(level)])));
-    /** @param {string[]} parts */
-    const having = (parts) => levels.filter((level) => parts.every((part) => texts.get(level)?.includes(part)));
-    const withPhrase = having([words.join(" ")]);
-    return withPhrase.length ? withPhrase : having(words);
-  }
-
   /** The keyboard goes on from the first new row. @param {number} count */
   showMore(count) {
     const first = byId("rows").childElementCount;
@@ -141,19 +138,6 @@ class LevelTable {
     byId("matches").textContent = counted(all, "match", "matches") + (shown < all ? `, the first ${grouped(shown)} shown` : "");
     byId("more").hidden = shown === all;
   }
-}
-
-/** @param {string} query */
-function wordsOf(query) {
-  return query.normalize().toLowerCase().split(/\s+/).filter(Boolean);
-}
-
-/** All that the page prints of a level, and the names of its kinds. @param {Level} level */
-function searchedText(level) {
-  const cells = [nameOf(level), level.status, lengthOf(level), boundOf(level), difficultyOf(level), placeOf(level), noteOf(level)];
-  const kinds = KINDS.filter((kind) => kind !== ALL && kind.has(level)).map((kind) => kind.label);
-  const parts = [...cells, ...kinds, level.game, level.author, level.detail];
-  return parts.join("\0").normalize().toLowerCase().replace(/\s+/g, " ");
 }
 
 /** @param {string} id @param {Iterable<string>} choices */

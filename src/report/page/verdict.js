@@ -31,7 +31,7 @@ function item(tone, lead, ...rest) {
 
 /** @param {Run} run */
 function incompleteness({ summary, lacks_shards }) {
-  const remedy = lacks_shards ? "Some of its shards are missing." : "Run the same solve again to carry on.";
+  const remedy = lacks_shards ? "Some of its shards are missing." : "It ended early, so levels may be undecided or not even read. Run the same solve again to carry on.";
   return summary.complete ? [] : [item("unknown", "The run is incomplete.", remedy)];
 }
 

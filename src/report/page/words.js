@@ -44,10 +44,15 @@ function lengthOf({ length, unit }) {
   return length === null ? "" : inUnits(length, unit);
 }
 
+/** @param {Level} level */
+function timeOf({ seconds }) {
+  return seconds ? duration(seconds) : "";
+}
+
 /** What is proven of a level that is still open. @param {Level} level */
 function boundOf({ status, length, lowerBound, unit }) {
   if (status === "solved" || lowerBound === null) return "";
-  if (length !== null) return `gap ${grouped(length - lowerBound)} to the bound ${grouped(lowerBound)}`;
+  if (length !== null) return `gap ${grouped(length - lowerBound)} to the bound of ${inUnits(lowerBound, unit)}`;
   return lowerBound > 0 ? `at least ${inUnits(lowerBound, unit)}` : "";
 }
 
