@@ -267,6 +267,8 @@ fn an_array_is_a_board_only_if_it_shows_its_rows() {
         );
     }
     for (board, words) in [
+        ("null", "expected a board in the field"),
+        ("[[5, null]]", "expected a board in the field"),
         ("[5, 4, 2, 1, 1, 1]", "flat"),
         (r#""[5, 4, 2, 1, 1, 1]""#, "flat"),
         (r#""[[[5, 4], [2, 1]], [[1, 1], [1, 1]]]""#, "dimensions"),

@@ -10,7 +10,9 @@ pub(super) enum Extent {
     Cell,
     Row,
     Board,
-    /// An object, `null`, or an array too deep.
+    /// An array of boards.
+    TooDeep,
+    /// An object or `null`, or an array with one in it.
     Other,
 }
 
@@ -76,7 +78,8 @@ impl Items {
         all.extent = match all.extent {
             Extent::Cell => Extent::Row,
             Extent::Row => Extent::Board,
-            _ => Extent::Other,
+            Extent::Board | Extent::TooDeep => Extent::TooDeep,
+            Extent::Other => Extent::Other,
         };
         all
     }
@@ -167,7 +170,7 @@ impl Written {
     /// Empty if it is nothing like one. An error says why its rows cannot be told.
     pub fn into_board(self) -> std::result::Result<String, String> {
         match self.extent {
-            Extent::Other if self.is_numeric => {
+            Extent::TooDeep => {
                 Err("expected rows of cells, found an array of more dimensions".to_owned())
             }
             Extent::Other => Ok(String::new()),
