@@ -124,8 +124,8 @@ function steer(plot, across, point, open) {
     open(chosen);
   });
   plot.addEventListener("keydown", (event) => {
-    const wanted = { ArrowLeft: chosen - 1, ArrowRight: chosen + 1, Home: 0, End: Infinity, Enter: chosen }[event.key];
-    if (wanted === undefined || event.altKey || event.metaKey) return;
+    const wanted = event.key === "Enter" ? chosen : placeAfterKey(event, chosen);
+    if (wanted === undefined) return;
     event.preventDefault();
     point((chosen = Math.max(0, Math.min(wanted, across.length - 1))));
     if (event.key === "Enter") open(chosen);

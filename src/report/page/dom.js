@@ -71,3 +71,8 @@ function copyButton(label, text) {
   const element = button("", copy, label);
   return element;
 }
+
+/** Where a key leads in a series. With Alt or Meta, the arrows are the browser's. @param {KeyboardEvent} event @param {number} from */
+function placeAfterKey({ key, altKey, metaKey }, from) {
+  return altKey || metaKey ? undefined : { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: Infinity }[key];
+}

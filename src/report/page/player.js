@@ -22,8 +22,8 @@ class Player {
       if (address.view.level && !this.dialog.open) address.closeLevel();
     });
     this.dialog.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: Infinity }[event.key];
-      if (step === undefined || event.altKey || event.metaKey) return;
+      const step = placeAfterKey(event, this.step);
+      if (step === undefined) return;
       event.preventDefault();
       this.jump(step);
     });

@@ -9,7 +9,7 @@ function counted(count, one, many = `${one}s`) {
 
 /** @param {number} count @param {string} unit One of "pushes", "moves" and "throws". */
 function inUnits(count, unit) {
-  return counted(count, unit.replace(/e?s$/, unit === "moves" ? "e" : ""), unit);
+  return counted(count, unit === "pushes" ? "push" : unit.slice(0, -1), unit);
 }
 
 /** @param {number} seconds */
