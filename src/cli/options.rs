@@ -12,7 +12,7 @@ use super::values::{self, OrNone};
 use crate::batch::{Corpus, CorpusTotals};
 use crate::curling::{self, Blocks, Edge};
 use crate::game::{Game, Rules};
-use crate::input::{Actions, Globs, Legend, ReadOptions, Trouble};
+use crate::input::{Actions, Globs, Legend, ReadOptions, Trouble, encoding_named};
 use crate::push::Objective;
 use crate::search::{Limits, MemoryPool, cores, useful_threads};
 use crate::store::Report;
@@ -26,7 +26,7 @@ pub(super) struct TextArgs {
     #[arg(long, value_name = "NAME|ROLES")]
     legend: Option<Legend>,
     /// The text's encoding, such as windows-1251 [default: UTF-8, or what the file declares]
-    #[arg(long, value_name = "LABEL", value_parser = values::encoding)]
+    #[arg(long, value_name = "LABEL", value_parser = encoding_named)]
     encoding: Option<&'static Encoding>,
 }
 

@@ -5,10 +5,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use encoding_rs::Encoding;
 use strum::VariantArray;
 
-use crate::library::BadEncoding;
 use crate::store::Shard;
 use crate::terminal::warn;
 
@@ -98,10 +96,6 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
         .map(|size| size.as_u64())
         .filter(|&bytes| bytes > 0)
         .ok_or("expected a size, such as 512MiB or 8GB")
-}
-
-pub(super) fn encoding(label: &str) -> Result<&'static Encoding, BadEncoding> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)
 }
 
 pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {

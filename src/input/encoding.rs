@@ -9,6 +9,16 @@ use super::lines::Lines;
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
+/// Why a text is no label of an encoding.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a label such as utf-8, windows-1251, koi8-r or shift_jis")]
+#[non_exhaustive]
+pub struct BadEncoding;
+
+pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, BadEncoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)
+}
+
 /// The lines in the encoding that is `named`, or else in the file's own. A byte-order mark wins over
 /// both.
 pub(super) fn decoded<'a>(mut lines: Lines<'a>, named: Option<&'static Encoding>) -> Lines<'a> {

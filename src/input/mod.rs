@@ -37,6 +37,8 @@ pub(crate) use actions::Action;
 pub use actions::{Actions, BadActions};
 pub(crate) use answers::Answers;
 pub(crate) use dataset::read_board;
+pub use encoding::BadEncoding;
+pub(crate) use encoding::encoding_named;
 pub(crate) use entry::{Entry, Notation};
 pub(crate) use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
 pub(crate) use file::{Companion, read_source, read_stream};

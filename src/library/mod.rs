@@ -12,5 +12,5 @@ mod tests;
 pub use level::{InvalidLevel, Level};
 pub use levels::{Levels, ReadWarning};
 pub use options::Options;
-pub use reader::{BadEncoding, ReadError, Reader};
+pub use reader::{ReadError, Reader};
 pub use solver::Solver;

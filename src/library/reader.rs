@@ -2,12 +2,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
-
 use super::levels::Found;
 use super::{Level, Levels};
 use crate::game::Game;
-use crate::input::{self, Legend, Listener, ReadOptions, Source};
+use crate::input::{self, BadEncoding, Legend, Listener, ReadOptions, Source};
 
 /// What stands for the file of a level that has none.
 const NO_FILE: &str = "text";
@@ -53,9 +51,8 @@ impl Reader {
     /// # Errors
     /// If no encoding has it.
     pub fn encoding(self, label: &str) -> Result<Self, BadEncoding> {
-        let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)?;
         Ok(Self(ReadOptions {
-            encoding: Some(encoding),
+            encoding: Some(input::encoding_named(label)?),
             ..self.0
         }))
     }
@@ -134,12 +131,6 @@ fn collect(read: impl FnOnce(&mut Listener) -> ControlFlow<()>) -> Result<Vec<Le
         None => Ok(levels),
     }
 }
-
-/// Why a text is no label of an encoding.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected a label such as utf-8, windows-1251, koi8-r or shift_jis")]
-#[non_exhaustive]
-pub struct BadEncoding;
 
 /// Why a file could not be read in full.
 #[derive(Debug, thiserror::Error)]
