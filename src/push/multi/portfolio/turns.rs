@@ -18,7 +18,8 @@ pub(super) fn take<W: Words>(
     shared: &Shared<W>,
     meter: &Meter,
 ) -> Work {
-    let turns = weighed(members, shared);
+    let mut turns = weighed(members, shared);
+    postpone_divisible(&mut turns, shared);
     let weights: usize = turns.iter().map(|&(weight, _)| weight).sum();
     let take_turn = |(weight, member): (usize, &mut Member<W>)| {
         member.take_turn(shared, length * weight / weights, meter.fork())
@@ -34,7 +35,15 @@ pub(super) fn take<W: Words>(
     threads.map(work_of_a_thread).sum()
 }
 
-/// The heaviest come first and those in two parts last, so that the threads finish together.
+/// A turn that two threads can share goes last, so that they finish together. Until there is a
+/// solution BAE* works at one end only, and there it would leave a thread waiting.
+fn postpone_divisible<W: Words>(turns: &mut [(usize, &mut Member<W>)], shared: &Shared<W>) {
+    if shared.best().is_some() {
+        turns.sort_by_key(|(_, member)| member.role.has_two_parts());
+    }
+}
+
+/// The heaviest come first, so that short turns fill the end of the round.
 ///
 /// No search has more than half of a round, which also leaves work for a second thread. The exception
 /// is the one that is likely to get through all positions of a cramped level: a search from both
@@ -54,6 +63,35 @@ fn weighed<'a, W: Words>(
             *weight = (*weight).min(others.iter().map(|&(weight, _)| weight).sum());
         }
     }
-    turns.sort_by_key(|(_, member)| member.role.has_two_parts());
     turns
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Direction;
+    use crate::push::Objective;
+    use crate::push::multi::meeting::Visitor;
+    use crate::push::multi::oracle::{Sample, with_shared};
+    use crate::push::multi::portfolio::Role;
+    use crate::push::multi::position::Push;
+
+    #[test]
+    fn bae_star_goes_last_only_once_it_works_at_both_ends() {
+        let first_turn = |shared: &Shared<[u64; 1]>| {
+            let roles = [Role::BaeStar, Role::Penalties];
+            let [mut heavy, mut light] = roles.map(|role| Member::new(role, Visitor(0), 0));
+            let mut turns = [(2, &mut heavy), (1, &mut light)];
+            postpone_divisible(&mut turns, shared);
+            turns[0].1.role
+        };
+        let level = Sample::drawn(&["@$."]);
+        let firsts = with_shared(&level.board, Objective::Pushes, |shared, meter| {
+            let before = first_turn(shared);
+            let push = Push::new(shared.forward.starts.first().unwrap(), Direction::Right);
+            shared.offer(vec![push], meter).unwrap();
+            [before, first_turn(shared)]
+        });
+        assert_eq!(firsts, Some([Role::BaeStar, Role::Penalties]));
+    }
 }
