@@ -5,7 +5,7 @@ const STEPS = { u: [0, -1], d: [0, 1], l: [-1, 0], r: [1, 0] };
 
 class Board {
   /** @param {Drawing} drawing @param {Game} game @param {Rules} rules */
-  constructor([, width, height, hasImpliedBorder, walls, pieces, goals, players, , marks], game, rules) {
+  constructor([, width, height, hasImpliedBorder, walls, pieces, goals, players, solution, marks, marksAreCutShort], game, rules) {
     const bits = fromBase64(walls);
     this.width = width;
     this.height = height;
@@ -18,7 +18,9 @@ class Board {
     this.boxes = this.isCurling ? [] : [...pieces];
     /** The player or the stone. An invalid level may have any number. */
     this.movers = [...(this.isCurling ? pieces : players)];
+    this.solution = solution;
     this.marks = marks;
+    this.marksAreCutShort = Boolean(marksAreCutShort);
   }
 
   /** The next cell that way, or -1 off the board. @param {number} cell @param {string} letter */

@@ -62,7 +62,8 @@ class Player {
     const { drawing, excerpt, game } = level;
     if (drawing) {
       const start = () => new Board(drawing, game, this.rules);
-      const [board, letters] = [start(), drawing[8]];
+      const board = start();
+      const letters = board.solution;
       this.shown = { game, start, board, letters, picture: new BoardPicture(board) };
       byId("stage").append(this.shown.picture.element);
       byId("marks").append(level.moves && !letters ? "The solution is too long for this page; levels.csv has it." : marksOf(level, board));
@@ -130,13 +131,13 @@ function factsOf(level) {
 }
 
 /** What the marks on a board mean. @param {Level} level @param {Board} board */
-function marksOf({ status, drawing }, { marks, width, boxes }) {
+function marksOf({ status }, { marks, marksAreCutShort, width, boxes }) {
   if (!marks.length) return "";
   const places = marks.slice(0, 8).map((cell) => `[${Math.floor(cell / width) + 1}, ${(cell % width) + 1}]`);
   const where = places.join(", ") + (marks.length > places.length ? " and so on" : "");
   if (status === "invalid") return `The fault is ${marks.length === 1 ? "at" : "among"} ${where} (row, column).`;
   if (!boxes.includes(marks[0])) return `The marked goal, at ${where}, is walled off.`;
   if (marks.length === 1) return `The marked box, at ${where}, cannot reach a goal.`;
-  const fewer = drawing?.[10] ? " Fewer might do: puzzlemill check looks further." : "";
+  const fewer = marksAreCutShort ? " Fewer might do: puzzlemill check looks further." : "";
   return `The marked boxes, at ${where}, cannot all reach goals, even by themselves.${fewer}`;
 }
