@@ -5,12 +5,14 @@ import argparse
 import json
 import os
 import shutil
+import signal
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,8 @@ codegen-units = 1
 [workspace]
 """
 REPEATS = 3
+NODES_FOR_THREADS = 3_000_000
+TURN_SECONDS = 0.1
 BOXOBAN_LEVELS = 1_504_332
 BOXOBAN_SUM_OF_OPTIMA = 20_381_601
 
@@ -80,6 +84,44 @@ class Bench:
 
     def optima(self) -> list[str]:
         return ["-1" if record["status"] == "unsolvable" else str(record["optimal"]) for record in self.records()]
+
+
+class Contender:
+    """Programs that run at the same time, and only during their turns."""
+
+    def __init__(self, commands: Sequence[Sequence[object]], turn_seconds: float) -> None:
+        self.turn_seconds, self.wall = turn_seconds, 0.0
+        self.children = [subprocess.Popen([str(word) for word in command]) for command in commands]
+        self.send(signal.SIGSTOP)
+
+    def send(self, order: signal.Signals) -> None:
+        for child in self.children:
+            child.send_signal(order)
+
+    def is_done(self) -> bool:
+        return all(child.poll() is not None for child in self.children)
+
+    def take_turn(self) -> None:
+        start = time.perf_counter()
+        self.send(signal.SIGCONT)
+        while not self.is_done() and time.perf_counter() - start < self.turn_seconds:
+            time.sleep(0.005)
+        self.send(signal.SIGSTOP)
+        self.wall += time.perf_counter() - start
+
+
+def run_by_turns(contenders: list[Contender]) -> None:
+    """A shared machine's speed drifts within seconds. Short turns give each contender the same of it."""
+    try:
+        while waiting := [contender for contender in contenders if not contender.is_done()]:
+            for contender in waiting:
+                contender.take_turn()
+    finally:
+        for contender in contenders:
+            contender.send(signal.SIGKILL)
+    for child in (child for contender in contenders for child in contender.children):
+        if child.returncode != 0:
+            sys.exit(f"exit {child.returncode} from {child.args!r}")
 
 
 def row(*cells: object) -> None:
@@ -172,17 +214,32 @@ def first_solutions(bench: Bench, sources: list[Path], every: int) -> None:
 
 
 def threads(bench: Bench, pack: Path, every: int) -> None:
-    """Each level alone, for three seconds on one thread and on two. Those that get decided are left out."""
-    table("level", "status", "nodes on two threads, over those on one")
+    """Each level alone, to the same node limit. Those that get decided are left out.
+
+    Two separate programs share nothing, so they show the most that this machine's second core can give.
+    """
     level = bench.folder / "level.xsb"
+
+    def solving(name: str, count: int) -> list[object]:
+        limits = ["--node-limit", NODES_FOR_THREADS, "--time-limit", "1h"]
+        return [PROGRAM, "solve", level, "--out", bench.out / name, "--quiet", "-j", count, *limits]
+
+    table("level", "status", "speed of two threads, over one", "of two programs", "share of that")
+    figures: list[tuple[float, float, float]] = []
     for number, board in enumerate(sampled(bench, pack, every).read_text().split("\n\n")[:-1], 1):
         level.write_text(board)
-        records: list[dict[str, Any]] = []
-        for count in (1, 2):
-            bench.solve(level, "--time-limit", "3s", "-j", count, repeats=1)
-            records += bench.records()
-        if all(record["reason"] == "time-limit" for record in records):
-            row(number * every, records[1]["status"], f"{records[1]['nodes'] / records[0]['nodes']:.2f}")
+        shutil.rmtree(bench.out)
+        one = Contender([solving("one", 1)], TURN_SECONDS)
+        two = Contender([solving("two", 2)], TURN_SECONDS / 2)
+        pair = Contender([solving("first", 1), solving("second", 1)], TURN_SECONDS)
+        run_by_turns([one, two, pair])
+        record = json.loads((bench.out / "two/levels.jsonl").read_text())
+        if record["reason"] == "node-limit":
+            gain, ceiling = one.wall / two.wall, 2 * one.wall / pair.wall
+            figures.append((gain, ceiling, gain / ceiling))
+            row(number * every, record["status"], *(f"{figure:.2f}" for figure in figures[-1]))
+    if figures:
+        row("median", "", *(f"{statistics.median(column):.2f}" for column in zip(*figures, strict=True)))
 
 
 def boxoban(bench: Bench, folder: Path) -> None:
