@@ -72,6 +72,11 @@ impl Board {
         }
     }
 
+    /// The spot must be on the board.
+    pub fn cell(&self, spot: Spot) -> Cell {
+        Cell::new(spot.row * self.width + spot.column)
+    }
+
     /// The cell one step away, unless that is off the board.
     pub fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
         let index = cell.index();

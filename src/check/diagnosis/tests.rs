@@ -60,12 +60,7 @@ fn the_culprits_are_lost_and_least_and_the_repairs_are_the_longest() {
         };
         let board = &level.board;
         let found = examine(&level, reason).1.unwrap();
-        let cells = || {
-            found
-                .cells
-                .iter()
-                .map(|spot| Cell::new(spot.row * board.width + spot.column))
-        };
+        let cells = || found.cells.iter().map(|&spot| board.cell(spot));
         assert!(!found.cells_are_cut_short && !found.repairs_are_cut_short);
         assert!(!can_be_placed(board, cells().collect()), "{level:?}");
         for left_out in cells() {
@@ -84,11 +79,7 @@ fn the_culprits_are_lost_and_least_and_the_repairs_are_the_longest() {
             .filter_map(length_without)
             .collect();
         lengths.sort_by_key(|&length| Reverse(length));
-        let offered = |repair: &Repair| {
-            length_without(Cell::new(
-                repair.wall.row * board.width + repair.wall.column,
-            ))
-        };
+        let offered = |repair: &Repair| length_without(board.cell(repair.wall));
         let offered: Option<Vec<_>> = found.repairs.iter().map(offered).collect();
         assert_eq!(
             offered.unwrap(),

@@ -1,7 +1,7 @@
 //! The cells at fault in a level that is invalid or unsolvable.
 
 use crate::game::{Game, Puzzle};
-use crate::grid::{Board, Cell, Spot, tile};
+use crate::grid::{Board, Cell, tile};
 use crate::model::{Fault, Reason, Status};
 use crate::push;
 use crate::search::{Limits, MemoryPool, Meter};
@@ -81,10 +81,7 @@ fn blamed(board: &Board, fault: &Fault) -> Vec<Cell> {
         Reason::ManyStarts => tile::PIECE,
         Reason::CountMismatch if board.count(tile::PIECE) > board.count(tile::GOAL) => tile::PIECE,
         Reason::CountMismatch | Reason::ManyGoals => tile::GOAL,
-        _ => {
-            let cell = |spot: Spot| Cell::new(spot.row * board.width + spot.column);
-            return fault.spot.map(cell).into_iter().collect();
-        }
+        _ => return Vec::from_iter(fault.spot.map(|spot| board.cell(spot))),
     };
     board.positions(surplus).collect()
 }
