@@ -90,7 +90,10 @@ impl Inspector {
         let mut meter = Meter::new(limits, &self.pool).with_help();
         let attempt = solve_guarded(&entry.puzzle, &rules, aim, None, &mut meter);
         inspection.was_starved = was_starved(&attempt, &meter);
-        let outcome = attempt.outcome;
+        let mut outcome = attempt.outcome;
+        if let Some(stored) = &stored {
+            outcome.offer(stored.clone(), &rules);
+        }
 
         let findings = &mut inspection.findings;
         let reason = outcome.reason.unwrap_or(Reason::NoRoute);

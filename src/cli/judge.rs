@@ -80,13 +80,8 @@ impl Judge {
                 &pool,
             );
             let optimum = entry.puzzle.contest_answer(&rules, &mut meter);
-            let optimum = optimum.map_err(|stop| {
-                anyhow!(
-                    "{}, line {}: {}",
-                    place(),
-                    entry.line,
-                    Reason::from(stop).explanation()
-                )
+            let optimum = optimum.map_err(|reason| {
+                anyhow!("{}, line {}: {}", place(), entry.line, reason.explanation())
             })?;
             let mut out = out.borrow_mut();
             out.write_all(

@@ -20,8 +20,8 @@ pub(crate) use stages::Paused;
 
 use self::stages::Task;
 use crate::grid::{Board, Oriented};
-use crate::model::Fingerprint;
-use crate::search::{Aim, Known, Meter, Searched, Stop, Verdict};
+use crate::model::{Fingerprint, Reason};
+use crate::search::{Aim, Known, Meter, Searched, Verdict};
 
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Fingerprint::new(b'c', &Oriented::whole(board).board)
@@ -60,7 +60,7 @@ pub(crate) fn fewest_throws(
     board: &Board,
     rules: Rules,
     meter: &mut Meter,
-) -> Result<Option<u32>, Stop> {
+) -> Result<Option<u32>, Reason> {
     let task = Task {
         board,
         rules,
@@ -70,6 +70,7 @@ pub(crate) fn fewest_throws(
     match stages::search(task, &mut None, meter).0 {
         Verdict::Optimal(throws) => Ok(Some(throws.len() as u32)),
         Verdict::Impossible(_) => Ok(None),
-        Verdict::Open { stop, .. } => Err(stop),
+        Verdict::Contradicted(_) => Err(Reason::InternalError),
+        Verdict::Open { stop, .. } => Err(stop.into()),
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn search(
     };
     stats.is_cut_short = match verdict {
         Verdict::Optimal(_) => stats.optimal_solutions.is_none(),
-        Verdict::Impossible(_) => false,
+        Verdict::Impossible(_) | Verdict::Contradicted(_) => false,
         Verdict::Open { .. } => {
             *paused = stage.map(Paused).map(Box::new);
             true

@@ -42,9 +42,9 @@ pub(crate) fn carry_on_guarded(
         puzzle.carry_on(rules, aim, known.clone(), continuation, meter)
     });
     catch_unwind(search).unwrap_or_else(|_| {
-        let mut outcome = Outcome::undecided(Reason::InternalError, puzzle.fingerprint());
-        if let Some(known) = known {
-            outcome = outcome.combined(known, rules);
+        let mut outcome = known.unwrap_or_else(|| puzzle.untried(rules, None));
+        if !outcome.is_decided() {
+            outcome.reason = Some(Reason::InternalError);
         }
         Attempt {
             outcome,

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{Revisions, Rules};
-use crate::model::{Fingerprint, Rating, Reason, Solution, Status};
+use crate::model::{Claim, Fingerprint, Rating, Reason, Solution, Status};
 use crate::push::Objective;
 use crate::search::{Known, SearchStats};
 
@@ -80,37 +80,82 @@ impl Outcome {
         }
     }
 
-    /// Lets an undecided level keep `solution`, if it has none as good. That leaves it unrated.
+    /// Returns true if a search of this level has panicked, or has been contradicted.
+    pub(crate) fn is_internal_error(&self) -> bool {
+        self.reason == Some(Reason::InternalError)
+    }
+
+    /// Returns what this outcome says about all solutions of its level.
+    pub(crate) fn claim(&self, rules: &Rules) -> Claim {
+        match (self.status, &self.solution) {
+            (Status::Unsolvable, _) => Claim::NoSolution,
+            (Status::Solved, Some(solution)) => Claim::AtLeast(rules.cost(solution)),
+            _ => Claim::of_bound(self.lower_bound),
+        }
+    }
+
+    /// Returns true if the replayed `solution` shows this outcome's verdict or bound to be wrong.
+    pub(crate) fn is_refuted_by(&self, solution: &Solution, rules: &Rules) -> bool {
+        self.claim(rules).is_refuted_by(rules.cost(solution))
+    }
+
+    /// Turns this outcome into an `internal-error`, because `solution` has refuted a claim about
+    /// the level. Every contradiction ends here.
+    ///
+    /// The solution stands, since it has been replayed. No verdict or bound does, since a search
+    /// is known to be wrong about this level.
+    #[cold]
+    pub(crate) fn contradict(&mut self, solution: Solution) {
+        self.status = Status::Feasible;
+        self.reason = Some(Reason::InternalError);
+        self.lower_bound = 0;
+        self.solution = Some(solution);
+        self.rating = None;
+    }
+
+    /// Adds a replayed solution to what is known. If it is better than the outcome's own, it takes
+    /// that one's place, without a rating.
     pub(crate) fn offer(&mut self, solution: Solution, rules: &Rules) {
         self.keep_if_better(solution, None, rules);
         self.settle(rules);
     }
 
-    /// All that two results for one level and one objective show together.
+    /// Returns all that two results for one level and one objective show together.
     ///
-    /// A decided one stands whole, this one first. Otherwise the reason, nodes and time are this
-    /// one's.
+    /// If they contradict each other, that is an `internal-error`, and an `internal-error` in
+    /// `self` stays one. Otherwise a decided result stands whole, `self` first. Of two undecided
+    /// ones, `self` gives the reason, the nodes and the time.
     pub(crate) fn combined(mut self, mut other: Self, rules: &Rules) -> Self {
         let stats = self.stats.or(other.stats);
-        if other.is_decided() && !self.is_decided() {
-            self = other;
-        } else if !self.is_decided() {
-            if other.lower_bound > self.lower_bound {
-                self.lower_bound = other.lower_bound;
-                self.revisions = other.revisions;
-            }
-            if let Some(solution) = other.solution.take() {
-                self.keep_if_better(solution, other.rating, rules);
-            }
-            self.settle(rules);
+        let refutes_other = |solution: &Solution| other.is_refuted_by(solution, rules);
+        if let Some(solution) = self.solution.take_if(|solution| refutes_other(solution)) {
+            self.contradict(solution);
         }
+        if let Some(solution) = other.solution.take_if(|it| self.is_refuted_by(it, rules)) {
+            self.contradict(solution);
+        }
+        let takes_claims = !self.is_decided() && !self.is_internal_error();
+        if takes_claims && other.is_decided() {
+            return Self { stats, ..other };
+        }
+        if takes_claims && other.lower_bound > self.lower_bound {
+            self.lower_bound = other.lower_bound;
+            self.revisions = other.revisions;
+        }
+        if let Some(solution) = other.solution {
+            self.keep_if_better(solution, other.rating, rules);
+        }
+        self.settle(rules);
         Self { stats, ..self }
     }
 
-    /// Whether the level is undecided, and has no solution as good as this.
+    /// Returns true if [`offer`](Self::offer) would take this solution.
     pub(crate) fn would_gain_by(&self, solution: &Solution, rules: &Rules) -> bool {
+        if self.is_decided() {
+            return self.is_refuted_by(solution, rules);
+        }
         let is_worse = |kept: &Solution| rules.rank(kept) > rules.rank(solution);
-        !self.is_decided() && self.solution.as_ref().is_none_or(is_worse)
+        self.solution.as_ref().is_none_or(is_worse)
     }
 
     /// The first half of [`offer`](Self::offer), for a solution with this rating.
@@ -120,7 +165,9 @@ impl Outcome {
         rating: Option<Rating>,
         rules: &Rules,
     ) {
-        if self.would_gain_by(&solution, rules) {
+        if self.is_refuted_by(&solution, rules) {
+            self.contradict(solution);
+        } else if self.would_gain_by(&solution, rules) {
             self.status = Status::Feasible;
             self.solution = Some(solution);
             self.rating = rating;
@@ -129,7 +176,8 @@ impl Outcome {
 
     /// Calls a feasible level solved if its solution meets its bound.
     fn settle(&mut self, rules: &Rules) {
-        let Some(solution) = self.solution.as_ref().filter(|_| !self.is_decided()) else {
+        let is_open = !self.is_decided() && !self.is_internal_error();
+        let Some(solution) = self.solution.as_ref().filter(|_| is_open) else {
             return;
         };
         self.lower_bound = rules.tightened(self.lower_bound, solution);

@@ -49,13 +49,16 @@ impl Puzzle {
             if known.lower_bound > 0 {
                 outcome.revisions = outcome.revisions.joined(known.revisions);
             }
-            outcome = if aim == Aim::Measures && !outcome.is_decided() {
-                known.combined(outcome, rules)
-            } else {
-                outcome.combined(known, rules)
-            };
+            outcome =
+                if aim == Aim::Measures && !outcome.is_decided() && !outcome.is_internal_error() {
+                    known.combined(outcome, rules)
+                } else {
+                    outcome.combined(known, rules)
+                };
         }
         self.rate(rules, &mut outcome);
+        // More time would not mend a contradiction, so no limit is to blame for it.
+        let stop = stop.filter(|_| !outcome.is_internal_error());
         Attempt { outcome, stop }
     }
 
@@ -112,6 +115,7 @@ impl Puzzle {
                 outcome.status = Status::Unsolvable;
                 outcome.reason = Some(obstacle.into());
             }
+            Verdict::Contradicted(moves) => outcome.contradict(replayed(moves)),
             Verdict::Open {
                 stop,
                 lower_bound,
@@ -134,8 +138,8 @@ impl Puzzle {
     }
 
     /// What a contest program would print: the optimum under the contest's objective, if there is a
-    /// solution.
-    pub fn contest_answer(&self, rules: &Rules, meter: &mut Meter) -> Result<Option<u32>, Stop> {
+    /// solution. An error is the reason why the search gave no answer.
+    pub fn contest_answer(&self, rules: &Rules, meter: &mut Meter) -> Result<Option<u32>, Reason> {
         match self.game {
             Game::Push => push::fewest_pushes(&self.board, meter),
             Game::Curling => curling::fewest_throws(&self.board, rules.curling, meter),

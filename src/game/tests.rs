@@ -4,7 +4,7 @@ use crate::input::parse_moves;
 use crate::model::{Reason, Status};
 use crate::push::Objective::{self, Moves, MovesPushes, Pushes, PushesMoves};
 use crate::search::{Aim, Limits, MemoryPool, Meter, Stop};
-use crate::testing::{grids, puzzle, solve};
+use crate::testing::{grids, puzzle, solve, with_meter};
 
 const LEVEL: &str = "#######\n#     #\n#@$ . #\n#######";
 /// With 2 pushes and 2 moves, 2 pushes and 4 moves, and longer in both.
@@ -74,6 +74,66 @@ fn results_combine_to_the_best_of_each() {
     assert_eq!((solved.optimal(), solved.reason), (Some(2), None));
     assert_eq!(combined(&shorter, &solved), solved);
     assert_eq!(combined(&solved, &shorter), solved);
+}
+
+#[test]
+fn a_contradiction_keeps_the_solution_and_is_an_internal_error() {
+    let unsolvable = Outcome {
+        status: Status::Unsolvable,
+        reason: Some(Reason::NoRoute),
+        ..open(Moves, 0, None)
+    };
+    let false_optimum = |objective| Outcome {
+        status: Status::Solved,
+        reason: None,
+        ..open(objective, 2, Some(DAWDLING))
+    };
+    for (objective, claim) in [
+        (Moves, open(Moves, 3, None)),
+        (Moves, open(Moves, 3, Some(LONG))),
+        (Pushes, open(Pushes, 3, None)),
+        (Moves, unsolvable),
+        (Moves, open(Moves, 4, Some(DAWDLING))),
+        (PushesMoves, false_optimum(PushesMoves)),
+    ] {
+        let rules = &rules(objective);
+        let feasible = open(objective, 0, Some(DIRECT));
+        let proven = Outcome {
+            status: Status::Solved,
+            reason: None,
+            ..open(objective, 2, Some(DIRECT))
+        };
+        let mut offered = claim.clone();
+        offered.offer(feasible.solution.clone().unwrap(), rules);
+        let mut results = vec![offered];
+        for fact in [&feasible, &proven] {
+            results.push(claim.clone().combined(fact.clone(), rules));
+            results.push(fact.clone().combined(claim.clone(), rules));
+        }
+        // A third result that agrees with the solution does not make up for it.
+        results.push(results[0].clone().combined(proven, rules));
+        for result in results {
+            assert_eq!(
+                (result.status, result.reason, result.lower_bound),
+                (Status::Feasible, Some(Reason::InternalError), 0),
+                "{claim:?}"
+            );
+            assert_eq!(result.solution, feasible.solution);
+        }
+    }
+    // Walks do not count under the fewest pushes, so both of these are optimal.
+    let both = false_optimum(Pushes).combined(open(Pushes, 2, Some(DIRECT)), &rules(Pushes));
+    assert_eq!(both, false_optimum(Pushes));
+}
+
+#[test]
+fn a_search_that_refutes_what_was_known_is_an_internal_error() {
+    let known = Some(open(Pushes, 4, None));
+    let attempt = with_meter(Limits::default(), |meter| {
+        puzzle(LEVEL).solve(&rules(Pushes), Aim::Optimum, known, meter)
+    });
+    assert!(attempt.outcome.is_internal_error());
+    assert_eq!(attempt.outcome.solution.unwrap().as_str(), DIRECT);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The vocabulary that every stage shares: what can be wrong with a level, and what can be said
 //! about it.
 
+mod claim;
 mod cost;
 mod fault;
 mod fingerprint;
@@ -9,6 +10,7 @@ mod rating;
 mod reason;
 mod solution;
 
+pub(crate) use claim::Claim;
 pub(crate) use cost::Cost;
 pub(crate) use fault::Fault;
 pub use fingerprint::Fingerprint;

@@ -27,8 +27,8 @@ use self::canonical::Canonical;
 use self::floor::Floor;
 use self::paused::Kind;
 use crate::grid::{Board, Cell, tile};
-use crate::model::Fingerprint;
-use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Stop, Verdict};
+use crate::model::{Fingerprint, Reason};
+use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Verdict};
 
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Canonical::new(board).fingerprint()
@@ -154,9 +154,9 @@ fn solve_one_box(
 
 /// The fewest pushes alone, which for a small board with one box takes a fraction of the time of
 /// [`solve`].
-pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Stop> {
+pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Reason> {
     if one_word::fits(board) && board.count(tile::PIECE) == 1 {
-        return one_word::fewest_pushes(board, meter);
+        return Ok(one_word::fewest_pushes(board, meter)?);
     }
     match solve(
         board,
@@ -172,6 +172,7 @@ pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u
             .expect("the search finds legal solutions")
             .pushes()),
         Verdict::Impossible(_) => Ok(None),
-        Verdict::Open { stop, .. } => Err(stop),
+        Verdict::Contradicted(_) => Err(Reason::InternalError),
+        Verdict::Open { stop, .. } => Err(stop.into()),
     }
 }

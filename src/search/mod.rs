@@ -55,6 +55,8 @@ pub(crate) enum Obstacle {
 pub(crate) enum Verdict {
     Optimal(Vec<Direction>),
     Impossible(Obstacle),
+    /// One search has found this solution, and another has claimed that there is none as good.
+    Contradicted(Vec<Direction>),
     Open {
         stop: Stop,
         lower_bound: u32,
@@ -73,7 +75,7 @@ impl Verdict {
 
     pub fn moves_mut(&mut self) -> Option<&mut Vec<Direction>> {
         match self {
-            Self::Optimal(moves) => Some(moves),
+            Self::Optimal(moves) | Self::Contradicted(moves) => Some(moves),
             Self::Impossible(_) => None,
             Self::Open { best, .. } => best.as_mut(),
         }

@@ -137,22 +137,29 @@ impl Saved {
         self == *other
     }
 
-    /// See [`Outcome::combined`]. The one with the newer score comes first.
+    /// Joins two records of one key as [`Outcome::combined`] does. The one with the newer score
+    /// comes first.
     pub(super) fn combined(self, other: Self, rules: &Rules) -> Self {
-        if other.difficulty_version > self.difficulty_version {
+        if other.difficulty_version > self.difficulty_version && !self.outcome.is_internal_error() {
             return other.combined(self, rules);
-        } else if self.outcome.is_decided() {
-            return self;
-        } else if other.outcome.is_decided() {
-            return other;
         }
-        let mut theirs = other.outcome;
-        theirs
-            .rating
-            .take_if(|_| other.difficulty_version != self.difficulty_version);
-        Self {
-            outcome: self.outcome.combined(theirs, rules),
-            ..self
+        let mut theirs = other.outcome.clone();
+        if other.difficulty_version != self.difficulty_version {
+            theirs.rating = None;
+        }
+        let outcome = self.outcome.clone().combined(theirs, rules);
+        if outcome.is_internal_error() {
+            Self {
+                outcome,
+                cutoff: None,
+                ..self
+            }
+        } else if self.outcome.is_decided() {
+            self
+        } else if other.outcome.is_decided() {
+            other
+        } else {
+            Self { outcome, ..self }
         }
     }
 

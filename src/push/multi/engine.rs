@@ -11,6 +11,7 @@ use super::problem::Problem;
 use super::search::Turn;
 use super::shared::Shared;
 use crate::grid::{Board, Cell, Words};
+use crate::model::Claim;
 use crate::push::Objective;
 use crate::push::tuning::Schedule;
 use crate::search::{Account, Aim, Known, Meter, Obstacle, SearchStats, Stop, Verdict, Work};
@@ -164,7 +165,8 @@ impl<W: Words> Staged<W> {
     }
 
     fn hand_over(&mut self, meter: &mut Meter) -> Result<Stage<W>, Stop> {
-        self.shared.raise_bound(self.known.lower_bound);
+        self.shared
+            .add_claim(Claim::of_bound(self.known.lower_bound));
         if let Some(moves) = &self.known.solution {
             self.shared
                 .offer(self.shared.forward.without_walks(moves), meter)?;
@@ -194,7 +196,8 @@ impl<W: Words> Staged<W> {
 impl<W: Words> Engine for Staged<W> {
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict {
         let mut stop = None;
-        while stop.is_none() && !matches!(self.stage, Stage::Done) {
+        while stop.is_none() && !matches!(self.stage, Stage::Done) && !self.shared.is_contradicted()
+        {
             match self.advance(aim, meter) {
                 Ok(Some(next)) => self.stage = next,
                 Ok(None) => {}
@@ -203,6 +206,7 @@ impl<W: Words> Engine for Staged<W> {
         }
         let best = self.shared.best().map(|best| best.moves.clone());
         match (stop, best) {
+            (_, Some(moves)) if self.shared.is_contradicted() => Verdict::Contradicted(moves),
             (Some(stop), best) => Verdict::Open {
                 stop,
                 lower_bound: self.shared.lower_bound(),

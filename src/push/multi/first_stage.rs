@@ -4,6 +4,7 @@ use super::pruning::Store;
 use super::search::{Progress, Search, Turn};
 use super::shared::Shared;
 use crate::grid::Words;
+use crate::model::Claim;
 use crate::search::{Account, Meter, Stop, Work};
 
 /// A search that counts the positions that it has looked at.
@@ -70,13 +71,14 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
             let progress =
                 meter.charging(&mut account, |meter| self.take_turn(shared, length, meter));
             self.account = account;
-            shared.raise_bound(self.search.as_ref().map_or(0, S::lower_bound));
             let progress = progress.and_then(|progress| match progress {
                 Progress::Optimal(pushes) => {
-                    shared.offer(pushes, meter).map(|()| Progress::Exhausted)
+                    shared.offer(pushes, meter).map(|_| Progress::Exhausted)
                 }
                 other => Ok(other),
             });
+            let bound = Claim::of_bound(self.search.as_ref().map_or(0, S::lower_bound));
+            shared.add_claim(bound.min(shared.claim_of_best()));
             match progress {
                 Ok(Progress::Exhausted) => return Ok(Ending::Proof),
                 Ok(_) if meter.work_left() == Work::NONE => return Err(Stop::Nodes),

@@ -6,7 +6,7 @@ use super::problem::Problem;
 use super::pruning::Store;
 use super::satisficing::Guidance;
 use crate::grid::{Direction, Words};
-use crate::model::Cost;
+use crate::model::{Claim, Cost};
 use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::search::{Meter, Stop};
@@ -34,8 +34,8 @@ pub(super) struct Shared<W> {
     pub meeting_table: MeetingTable,
     pub guidance: Guidance<W>,
     best: Option<Incumbent>,
-    /// On the objective's first quantity.
-    lower_bound: u32,
+    /// The strongest claim that any search has made.
+    claim: Claim,
 }
 
 impl<W: Words> Shared<W> {
@@ -48,7 +48,7 @@ impl<W: Words> Shared<W> {
             meeting_table: MeetingTable::default(),
             guidance: Guidance::default(),
             best: None,
-            lower_bound: 0,
+            claim: Claim::of_bound(0),
         }
     }
 
@@ -80,25 +80,42 @@ impl<W: Words> Shared<W> {
         Some(self.best()?.cost(self.objective.with_ties_broken()))
     }
 
-    /// Keeps a solution if it is the best so far.
-    pub fn offer(&mut self, pushes: Vec<Push>, meter: &Meter) -> Result<(), Stop> {
+    /// Keeps a solution if it is the best so far, and returns its cost.
+    pub fn offer(&mut self, pushes: Vec<Push>, meter: &Meter) -> Result<Cost, Stop> {
         let moves = self.forward.with_walks(&pushes, &mut meter.uncounted())?;
         let offered = Incumbent { pushes, moves };
+        let cost = offered.cost(self.objective);
         let rank = offered.cost(self.objective.with_ties_broken());
         if self.best_rank().is_none_or(|best| rank < best) {
             self.best = Some(offered);
         }
-        Ok(())
+        Ok(cost)
     }
 
-    /// Takes a search's word that no solution better than the best has less of the first quantity.
-    /// A bound on pushes bounds moves too.
-    pub fn raise_bound(&mut self, bound: u32) {
-        self.lower_bound = self.lower_bound.max(bound);
+    /// Returns the claim that no solution beats the best one, or that there is none at all. A search
+    /// that prunes by the best solution can claim no more than this.
+    pub fn claim_of_best(&self) -> Claim {
+        let cost = self.best().map(|best| best.cost(self.objective));
+        cost.map_or(Claim::NoSolution, Claim::AtLeast)
     }
 
+    /// Records a search's claim. A bound on pushes bounds moves too.
+    pub fn add_claim(&mut self, claim: Claim) {
+        self.claim = self.claim.max(claim);
+    }
+
+    /// Returns true if the best solution refutes a search's claim, which is a bug in that search.
+    pub fn is_contradicted(&self) -> bool {
+        let cost = self.best().map(|best| best.cost(self.objective));
+        cost.is_some_and(|cost| self.claim.is_refuted_by(cost))
+    }
+
+    /// Returns the lower bound on the objective's first quantity.
     pub fn lower_bound(&self) -> u32 {
-        self.tightened(self.lower_bound)
+        match self.claim {
+            Claim::AtLeast(cost) => self.tightened(cost.first),
+            Claim::NoSolution => 0,
+        }
     }
 
     /// What a search's bound is worth, given the best solution.

@@ -61,6 +61,7 @@ impl Trial {
         let is_true = match (verdict, self.optimum) {
             (Verdict::Optimal(moves), optimum) => Some(cost(moves)) == optimum,
             (Verdict::Impossible(_), optimum) => optimum.is_none(),
+            (Verdict::Contradicted(_), _) => false,
             (Verdict::Open { best, .. }, None) => best.is_none(),
             (
                 Verdict::Open {
@@ -333,4 +334,31 @@ fn more_boxes_than_can_be_matched_still_get_their_optimum() {
     let lanes = "# $  .#\n# #####\n".repeat(410);
     let puzzle = puzzle(&format!("#######\n#@#####\n{lanes}#######"));
     assert_eq!(solve(&puzzle, &Rules::default()).optimal(), Some(1230));
+}
+
+#[test]
+fn a_bound_above_a_solution_is_a_contradiction() {
+    let pool = &MemoryPool::exact(ROOMY);
+    let mut coverage = Coverage::default();
+    for mut trial in trials(4, 1) {
+        let Some((Verdict::Optimal(moves), _)) = trial.run(Aim::Optimum, None, pool) else {
+            continue;
+        };
+        // Only the portfolio looks at what is known.
+        trial.schedule.first_stage = Work::NONE;
+        trial.known = Known {
+            lower_bound: cost_of(&trial.board, trial.objective, &moves).first + 1,
+            solution: Some(moves),
+            earlier_tries: 0,
+        };
+        let meter = &mut Meter::new(Limits::default(), pool);
+        let verdict = trial
+            .start(meter)
+            .unwrap()
+            .unwrap()
+            .run(Aim::Optimum, meter);
+        assert!(matches!(verdict, Verdict::Contradicted(_)), "{verdict:?}");
+        coverage.note("a contradiction", true);
+    }
+    coverage.assert_complete();
 }

@@ -2,6 +2,7 @@
 
 use super::Role;
 use crate::grid::Words;
+use crate::model::Claim;
 use crate::push::floor::Mode;
 use crate::push::multi::meeting::Visitor;
 use crate::push::multi::pruning::Store;
@@ -16,8 +17,11 @@ use crate::search::{Account, Meter, Stop, Work};
 pub(super) struct News<W> {
     pub progress: Result<Progress<W>, Stop>,
     pub lower_bound: u32,
-    /// Those of the best solution that the member saw, or 0 if it saw none.
+    /// The pushes of the best solution that the member saw, or 0 if it saw none.
     pub pushes_to_beat: u32,
+    /// The claim that nothing beats the best solution that the member saw. The member prunes by
+    /// that solution, so it can claim no more.
+    pub strongest_claim: Claim,
 }
 
 pub(super) struct Member<W> {
@@ -93,6 +97,7 @@ impl<W: Words> Member<W> {
                     .as_ref()
                     .map_or(0, |search| search.lower_bound()),
                 pushes_to_beat: shared.best().map_or(0, |best| best.pushes.len() as u32),
+                strongest_claim: shared.claim_of_best(),
             });
         }
         let work = meter.work() - started;

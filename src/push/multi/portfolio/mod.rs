@@ -17,6 +17,7 @@ use super::pruning::Store;
 use super::search::Progress;
 use super::shared::Shared;
 use crate::grid::Words;
+use crate::model::Claim;
 use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::tuning::{HEADROOM_DIVISOR, ROUNDS_A_DOUBLING, Schedule};
@@ -99,13 +100,12 @@ impl<W: Words> Portfolio<W> {
         meter.note(work);
         self.spent += work;
         let round = self.merge(shared, meter)?;
-        match shared.best() {
-            Some(best) if round == Round::Decided && needs_polishing(shared) => {
-                shared.raise_bound(best.pushes.len() as u32);
-                Ok(Round::Undecided)
-            }
-            _ => Ok(round),
-        }
+        let polishing_follows = shared.best().is_some() && needs_polishing(shared);
+        Ok(if polishing_follows {
+            Round::Undecided
+        } else {
+            round
+        })
     }
 
     /// Chooses the members anew when the phase has changed. Those that stay keep their state.
@@ -192,7 +192,7 @@ impl<W: Words> Portfolio<W> {
                 meetings::enter_positions(&mut self.members, index, mode, shared, meter)
             });
             match met {
-                Ok(Some(pushes)) => return shared.offer(pushes, meter),
+                Ok(Some(pushes)) => return shared.offer(pushes, meter).map(drop),
                 Ok(None) => {}
                 Err(Stop::Memory) => {
                     self.note_refusal(&self.meeting_account, meter);
@@ -214,33 +214,33 @@ impl<W: Words> Portfolio<W> {
     fn hear(
         &mut self,
         index: usize,
-        news: News<W>,
+        mut news: News<W>,
         shared: &mut Shared<W>,
         meter: &mut Meter,
     ) -> Result<Round, Stop> {
         let member = &mut self.members[index];
-        shared.raise_bound(news.lower_bound);
         let is_for_objective = member.role.objective() == Some(shared.objective);
+        let mut strongest_claim = news.strongest_claim;
+        if let Ok(Progress::Found(pushes) | Progress::Optimal(pushes)) = &mut news.progress {
+            let offered = shared.offer(std::mem::take(pushes), meter);
+            let cost = offered.inspect_err(|_| member.reset())?;
+            strongest_claim = strongest_claim.min(Claim::AtLeast(cost));
+        }
+        shared.add_claim(strongest_claim.min(Claim::of_bound(news.lower_bound)));
 
         match news.progress {
-            Ok(Progress::Going | Progress::Idle) => {}
-            Ok(Progress::Found(pushes)) => shared
-                .offer(pushes, meter)
-                .inspect_err(|_| member.reset())?,
-            Ok(Progress::Optimal(pushes)) => {
-                shared
-                    .offer(pushes, meter)
-                    .inspect_err(|_| member.reset())?;
+            Ok(Progress::Going | Progress::Idle | Progress::Found(_)) => {}
+            Ok(Progress::Optimal(_) | Progress::Exhausted)
+                if is_for_objective || strongest_claim == Claim::NoSolution =>
+            {
                 member.is_retired = true;
-                if is_for_objective {
-                    return Ok(Round::Decided);
-                }
-            }
-            Ok(Progress::Exhausted) if is_for_objective || shared.best().is_none() => {
+                shared.add_claim(strongest_claim);
                 return Ok(Round::Decided);
             }
+            Ok(Progress::Optimal(_)) => member.is_retired = true,
             Ok(Progress::Exhausted) => {
-                shared.raise_bound(news.pushes_to_beat);
+                // A search for the fewest pushes says nothing of the moves among those solutions.
+                shared.add_claim(Claim::of_bound(news.pushes_to_beat));
                 member.is_retired = true;
             }
             Ok(Progress::Prepared(advice)) => {
@@ -339,6 +339,7 @@ fn needs_polishing<W>(shared: &Shared<W>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grid::Direction;
     use crate::push::multi::oracle::{Sample, with_shared};
     use crate::push::tuning::SCHEDULE;
 
@@ -361,5 +362,30 @@ mod tests {
                 portfolio.members[0].search.is_some()
             });
         assert_eq!(is_kept, Some(false));
+    }
+
+    #[test]
+    fn a_solution_from_the_same_round_refutes_a_false_claim() {
+        let level = Sample::drawn(&["@$ ."]);
+        let is_contradicted = |progress, lower_bound| {
+            with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
+                let news = News {
+                    progress: Ok(progress),
+                    lower_bound,
+                    pushes_to_beat: 0,
+                    strongest_claim: shared.claim_of_best(),
+                };
+                let solution = shared.forward.without_walks(&[Direction::Right; 2]);
+                shared.offer(solution, meter).unwrap();
+                let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
+                let member = Member::new(Role::BaeStar, Visitor(0), 0);
+                portfolio.members.push(member);
+                portfolio.hear(0, news, shared, meter).unwrap();
+                shared.is_contradicted()
+            })
+        };
+        assert_eq!(is_contradicted(Progress::Going, 2), Some(false));
+        assert_eq!(is_contradicted(Progress::Going, 3), Some(true));
+        assert_eq!(is_contradicted(Progress::Exhausted, 0), Some(true));
     }
 }
