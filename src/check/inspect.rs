@@ -1,6 +1,8 @@
-//! The findings of one level. It searches only as far as they need.
+//! The findings of one board's levels. It searches only as far as they need.
 
-use super::diagnosis::Examiner;
+use std::time::{Duration, Instant};
+
+use super::diagnosis::{Diagnosis, Examiner};
 use super::finding::{Code, Finding, Policy};
 use crate::game::{Game, Outcome, Rules, solve_guarded, was_starved};
 use crate::input::{Entry, Notation};
@@ -10,6 +12,9 @@ use crate::search::{Aim, Limits, MemoryPool, Meter};
 
 /// How far to look for a better solution than a stored one.
 const SHORT_SEARCH_NODES: u64 = 50_000;
+/// A search or an explanation that takes this much is kept for any later copy of the board.
+const COSTLY_NODES: u64 = 5_000;
+const COSTLY_TIME: Duration = Duration::from_millis(10);
 
 pub(crate) struct Inspector {
     pub rules: Rules,
@@ -22,12 +27,58 @@ pub(crate) struct Inspector {
 pub(super) struct Inspection {
     pub findings: Vec<Finding>,
     pub fingerprint: Option<Fingerprint>,
-    /// Whether other searches took memory that this one needed.
+    /// The best of the level's own solutions.
+    stored: Option<Solution>,
+}
+
+/// What has been found out about a board, for all its copies to share.
+#[derive(Clone, Default)]
+pub(super) struct BoardFacts {
+    /// The best solution that came with any copy.
+    stored: Option<Solution>,
+    searches: Vec<(Query, Outcome)>,
+    /// Why the board is unsolvable, in words and for push in cells.
+    explanation: Option<(String, Option<Diagnosis>)>,
+    pub is_costly: bool,
+    /// Whether other searches took memory that one of this board's needed.
     pub was_starved: bool,
 }
 
+/// The search that a level's findings need.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Query {
+    rules: Rules,
+    aim: Aim,
+    limits: Limits,
+}
+
 impl Inspector {
-    pub(super) fn inspect(&self, entry: &Entry) -> Inspection {
+    /// Inspects levels that all have the same board.
+    pub(super) fn inspect_copies<'a>(
+        &self,
+        copies: impl Iterator<Item = &'a Entry> + Clone,
+        facts: &mut BoardFacts,
+    ) -> Vec<Inspection> {
+        let mut inspections: Vec<_> = copies
+            .clone()
+            .map(|copy| self.without_search(copy))
+            .collect();
+        let stored = inspections.iter().flat_map(|inspection| &inspection.stored);
+        let best = facts
+            .stored
+            .iter()
+            .chain(stored)
+            .min_by_key(|it| self.rules.rank(it));
+        facts.stored = best.cloned();
+        for (entry, inspection) in copies.zip(&mut inspections) {
+            if entry.fault.is_none() {
+                self.add_findings_of_a_search(entry, inspection, facts);
+            }
+        }
+        inspections
+    }
+
+    fn without_search(&self, entry: &Entry) -> Inspection {
         let mut inspection = Inspection::default();
         if let Some(fault) = &entry.fault {
             let finding = Finding::new(Code::Reason(fault.reason), entry.describe(fault))
@@ -44,100 +95,128 @@ impl Inspector {
         inspection.findings.extend(outside_contest_limits(entry));
         let ignored = |line| Finding::new(Code::IgnoredRule, Entry::IGNORED_RULE).on_line(line);
         inspection.findings.extend(entry.ignored_rule.map(ignored));
-        let stored = self.best_stored(entry, &mut inspection.findings);
+        inspection.stored = self.best_stored(entry, &mut inspection.findings);
         if entry.puzzle.replay(&self.rules, &[]).is_ok() {
             inspection.findings.push(Finding::new(
                 Code::StartsSolved,
                 Reason::StartsSolved.explanation(),
             ));
         }
-
-        let expected = entry
-            .expected
-            .filter(|_| self.policy.wants(Code::WrongAnswer));
-        let is_meant_unsolvable = entry
-            .expected
-            .is_some_and(|expected| expected.optimum.is_none());
-        let wants_verdict = self.policy.wants(Code::Undecided)
-            || self.policy.wants(Code::Unsolvable) && !is_meant_unsolvable;
-        let wants_better = stored.as_ref().is_some_and(|stored| stored.moves() > 0)
-            && self.policy.wants(Code::BeatableSolution);
-        let short = Limits {
-            nodes: self
-                .limits
-                .nodes
-                .into_iter()
-                .chain([SHORT_SEARCH_NODES])
-                .min(),
-            ..self.limits
-        };
-        let (aim, limits) = match expected {
-            Some(_) if is_meant_unsolvable => (Aim::AnySolution, self.limits),
-            Some(_) => (Aim::Optimum, self.limits),
-            None if wants_better => (Aim::Optimum, short),
-            None if wants_verdict && stored.is_none() => (Aim::AnySolution, self.limits),
-            None => return inspection,
-        };
-        // A contest's answers are pushes, whatever the objective for stored solutions.
-        let rules = if expected.is_some() && entry.notation == Notation::Digits {
-            Rules {
-                objective: Objective::Pushes,
-                ..self.rules
-            }
-        } else {
-            self.rules
-        };
-        let mut meter = Meter::new(limits, &self.pool).with_help();
-        let attempt = solve_guarded(&entry.puzzle, &rules, aim, None, &mut meter);
-        inspection.was_starved = was_starved(&attempt, &meter);
-        let mut outcome = attempt.outcome;
-        if let Some(stored) = &stored {
-            outcome.offer(stored.clone(), &rules);
-        }
-
-        let findings = &mut inspection.findings;
-        let reason = outcome.reason.unwrap_or(Reason::NoRoute);
-        match (outcome.status, expected) {
-            _ if reason == Reason::InternalError => {
-                findings.push(Finding::new(Code::Reason(reason), reason.explanation()))
-            }
-            (_, Some(expected)) => findings.extend(judge_answer(
-                expected.optimum,
-                expected.line,
-                &outcome,
-                &rules,
-            )),
-            (Status::Unknown, None) if stored.is_none() => findings.push(Finding::new(
-                Code::Undecided,
-                format!("no solution found: {}", reason.explanation()),
-            )),
-            _ => {}
-        }
-        if outcome.status == Status::Unsolvable
-            && !is_meant_unsolvable
-            && self.policy.wants(Code::Unsolvable)
-        {
-            findings.push(self.unsolvable(entry, reason));
-        }
-        findings.extend(
-            stored
-                .zip(outcome.solution())
-                .and_then(|(stored, found)| self.beatable(entry.puzzle.game, &stored, found)),
-        );
         inspection
     }
 
-    fn unsolvable(&self, entry: &Entry, reason: Reason) -> Finding {
-        let examiner = Examiner {
-            puzzle: &entry.puzzle,
-            rules: &self.rules,
-            pool: &self.pool,
+    /// Returns `None` if the level's findings need no search. `own` is its best stored solution.
+    fn query(&self, entry: &Entry, own: Option<&Solution>, facts: &BoardFacts) -> Option<Query> {
+        let expected = entry
+            .expected
+            .filter(|_| self.policy.wants(Code::WrongAnswer));
+        let wants_verdict = self.policy.wants(Code::Undecided) || self.wants_explanation(entry);
+        let wants_better =
+            own.is_some_and(|own| own.moves() > 0) && self.policy.wants(Code::BeatableSolution);
+        let short = Limits {
+            nodes: Some(
+                self.limits
+                    .nodes
+                    .unwrap_or(u64::MAX)
+                    .min(SHORT_SEARCH_NODES),
+            ),
+            ..self.limits
         };
-        let (words, diagnosis) = examiner.examine(reason);
+        let (aim, limits) = match expected {
+            Some(expected) if expected.optimum.is_none() => (Aim::AnySolution, self.limits),
+            Some(_) => (Aim::Optimum, self.limits),
+            None if wants_better => (Aim::Optimum, short),
+            None if wants_verdict && facts.stored.is_none() => (Aim::AnySolution, self.limits),
+            None => return None,
+        };
+        let mut rules = self.rules;
+        // A contest's answers are pushes, whatever the objective for stored solutions.
+        if expected.is_some() && entry.notation == Notation::Digits {
+            rules.objective = Objective::Pushes;
+        }
+        Some(Query { rules, aim, limits })
+    }
+
+    /// Returns true if it is a finding for this level to be unsolvable.
+    fn wants_explanation(&self, entry: &Entry) -> bool {
+        let is_meant = entry.expected.is_some_and(|it| it.optimum.is_none());
+        self.policy.wants(Code::Unsolvable) && !is_meant
+    }
+
+    /// Returns the answer to `query`, together with the board's best stored solution.
+    fn outcome(&self, entry: &Entry, query: Query, facts: &mut BoardFacts) -> Outcome {
+        let earlier = facts.searches.iter().find(|(asked, _)| *asked == query);
+        let mut outcome = earlier
+            .map(|(_, outcome)| outcome.clone())
+            .unwrap_or_else(|| {
+                let mut meter = Meter::new(query.limits, &self.pool).with_help();
+                let attempt =
+                    solve_guarded(&entry.puzzle, &query.rules, query.aim, None, &mut meter);
+                facts.was_starved |= was_starved(&attempt, &meter);
+                facts.is_costly |= attempt.outcome.nodes >= COSTLY_NODES;
+                facts.searches.push((query, attempt.outcome.clone()));
+                attempt.outcome
+            });
+        if let Some(stored) = facts.stored.clone() {
+            outcome.offer(stored, &query.rules);
+        }
+        outcome
+    }
+
+    fn add_findings_of_a_search(
+        &self,
+        entry: &Entry,
+        inspection: &mut Inspection,
+        facts: &mut BoardFacts,
+    ) {
+        let Inspection {
+            findings, stored, ..
+        } = inspection;
+        let Some(query) = self.query(entry, stored.as_ref(), facts) else {
+            return;
+        };
+        let outcome = self.outcome(entry, query, facts);
+        let reason = outcome.reason.unwrap_or(Reason::NoRoute);
+        let expected = entry
+            .expected
+            .filter(|_| self.policy.wants(Code::WrongAnswer));
+        if outcome.is_internal_error() {
+            findings.push(Finding::new(Code::Reason(reason), reason.explanation()));
+        } else if let Some(expected) = expected {
+            findings.extend(judge_answer(
+                expected.optimum,
+                expected.line,
+                &outcome,
+                &query.rules,
+            ));
+        } else if outcome.status == Status::Unknown {
+            let message = format!("no solution found: {}", reason.explanation());
+            findings.push(Finding::new(Code::Undecided, message));
+        }
+        if outcome.status == Status::Unsolvable && self.wants_explanation(entry) {
+            findings.push(self.unsolvable(entry, reason, facts));
+        }
+        if let Some((stored, found)) = stored.as_ref().zip(outcome.solution()) {
+            findings.extend(self.beatable(entry.puzzle.game, stored, found));
+        }
+    }
+
+    fn unsolvable(&self, entry: &Entry, reason: Reason, facts: &mut BoardFacts) -> Finding {
+        let (words, diagnosis) = facts.explanation.get_or_insert_with(|| {
+            let started = Instant::now();
+            let examiner = Examiner {
+                puzzle: &entry.puzzle,
+                rules: &self.rules,
+                pool: &self.pool,
+            };
+            let explanation = examiner.examine(reason);
+            facts.is_costly |= started.elapsed() >= COSTLY_TIME;
+            explanation
+        });
         let message = format!("{} ({reason}). {words}", reason.explanation());
         let first = diagnosis.as_ref().map(|diagnosis| diagnosis.cells[0]);
         Finding {
-            diagnosis: diagnosis.map(Box::new),
+            diagnosis: diagnosis.clone().map(Box::new),
             ..Finding::new(Code::Unsolvable, message).pointing(first, "at fault")
         }
     }

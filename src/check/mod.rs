@@ -1,5 +1,6 @@
 //! A linter for level packs: levels in, findings out, in order. It writes no files.
 
+mod copies;
 mod diagnosis;
 mod finding;
 mod github;
@@ -17,6 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use strum::EnumCount;
 
+use self::copies::CostlyBoards;
 use self::finding::Finding;
 pub(crate) use self::finding::{Code, Policy, Severity};
 use self::inspect::Inspection;
@@ -26,7 +28,6 @@ use self::output::Output;
 use crate::batch::{Corpus, CorpusTotals};
 use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
 use crate::progress::Progress;
-use crate::search::map_on_all_threads;
 
 /// Levels are read until there are this many, or this many cells, and then inspected side by side.
 const ROUND_LEVELS: usize = 8192;
@@ -130,6 +131,7 @@ pub(crate) fn check(
         out: Output::new(out),
         progress,
         known,
+        costly_boards: CostlyBoards::default(),
         totals: Totals::default(),
         levels_in_file: 0,
     };
@@ -191,6 +193,7 @@ struct Checker<'a> {
     out: Output<'a>,
     progress: &'a Progress,
     known: KnownLevels,
+    costly_boards: CostlyBoards,
     totals: Totals,
     levels_in_file: u64,
 }
@@ -230,19 +233,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn inspect_all(&self, entries: &[Entry]) -> Vec<Inspection> {
-        let Self {
-            inspector,
-            progress,
-            ..
-        } = *self;
+    fn inspect_all(&mut self, entries: &[Entry]) -> Vec<Inspection> {
+        let progress = self.progress;
         let done = AtomicU64::new(self.totals.corpus.levels);
-        map_on_all_threads(
-            entries,
-            |entry| inspector.inspect(entry),
-            |inspection| inspection.was_starved,
-            || progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, Vec::new),
-        )
+        let on_level = || progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, Vec::new);
+        self.costly_boards
+            .inspect_all(self.inspector, entries, on_level)
     }
 
     fn level(&mut self, file: &str, entry: &Entry, mut inspection: Inspection) -> io::Result<()> {

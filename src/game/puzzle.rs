@@ -1,3 +1,5 @@
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
 use super::{Game, Outcome, Rules};
 use crate::grid::{Board, Direction};
 use crate::model::{Fault, Fingerprint, Reason, ReplayError, Solution};
@@ -26,6 +28,13 @@ impl Puzzle {
             Game::Curling => curling::fingerprint(&self.board),
             Game::Push => push::fingerprint(&self.board),
         }
+    }
+
+    /// Returns a hash that is the same only for exact copies of this board. Unlike the fingerprint,
+    /// it tells rotations apart, and it may change between releases.
+    pub fn exact_hash(&self) -> u128 {
+        let seed = (self.board.width as u64) << 8 | self.game as u64;
+        xxh3_128_with_seed(&self.board.cells, seed)
     }
 
     pub fn boxes(&self) -> Option<u32> {

@@ -20,6 +20,7 @@ const THROW_NODES: u64 = 1_000_000;
 const CELLS_A_NODE: usize = 40;
 
 /// Of a push level.
+#[derive(Clone)]
 pub(super) struct Diagnosis {
     /// These boxes cannot all reach goals, even with the others gone.
     pub cells: Vec<Spot>,
@@ -30,6 +31,7 @@ pub(super) struct Diagnosis {
 }
 
 /// A wall without which the level has a solution.
+#[derive(Clone)]
 pub(super) struct Repair {
     pub wall: Spot,
     /// In the objective's first quantity.

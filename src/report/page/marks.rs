@@ -1,5 +1,7 @@
 //! The cells at fault in a level that is invalid or unsolvable.
 
+use std::collections::HashMap;
+
 use crate::game::{Game, Puzzle};
 use crate::grid::{Board, Cell, tile};
 use crate::model::{Fault, Reason, Status};
@@ -12,7 +14,7 @@ const SPARE_NODES: u64 = 300_000;
 const MOST_SPARE_NODES_A_LEVEL: u64 = 30_000;
 const MEMORY_BYTES: u64 = 64 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Marks {
     pub cells: Vec<Cell>,
     /// Whether fewer boxes might do.
@@ -22,6 +24,8 @@ pub(super) struct Marks {
 pub(super) struct Marker {
     pool: MemoryPool,
     spare_nodes: u64,
+    /// The boxes at fault so far, by the board's exact hash, so that its copies show the same.
+    searched: HashMap<u128, Marks>,
 }
 
 impl Default for Marker {
@@ -29,6 +33,7 @@ impl Default for Marker {
         Self {
             pool: MemoryPool::new(Some(MEMORY_BYTES)),
             spare_nodes: SPARE_NODES,
+            searched: HashMap::new(),
         }
     }
 }
@@ -47,7 +52,10 @@ impl Marker {
                 vec![goal]
             }
             (Status::Unsolvable, Game::Push) if board.count(tile::PIECE) > 1 => {
-                return self.culprits(board);
+                let earlier = self.searched.remove(&puzzle.exact_hash());
+                let marks = earlier.unwrap_or_else(|| self.culprits(board));
+                self.searched.insert(puzzle.exact_hash(), marks.clone());
+                return marks;
             }
             (Status::Unsolvable, Game::Push) => board.positions(tile::PIECE).collect(),
             _ => Vec::new(),
