@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::game::{Outcome, Rules};
 use crate::search::lock;
-use crate::store::Gained;
+use crate::store::{Gained, Run};
 
 /// How far a level has got.
 #[derive(Clone, Copy)]
@@ -41,13 +41,17 @@ impl Gains {
         }
     }
 
-    pub fn total(&self) -> Gained {
-        let gained = |(first, now): &(Standing, Standing)| Gained {
-            decided: now.is_decided.into(),
-            solutions: (first.length.is_none() && now.length.is_some()).into(),
-            shortened: (now.length.is_some() && now.length < first.length).into(),
-            bounds: (now.lower_bound > first.lower_bound).into(),
+    /// Counts the levels of `run` that have gained. Every copy of a board counts.
+    pub fn total(&self, run: &Run) -> Gained {
+        let gained = |(&level, (first, now)): (&usize, &(Standing, Standing))| {
+            let levels = |has_gained| u64::from(has_gained) * u64::from(run.copies.count(level));
+            Gained {
+                decided: levels(now.is_decided),
+                solutions: levels(first.length.is_none() && now.length.is_some()),
+                shortened: levels(now.length.is_some() && now.length < first.length),
+                bounds: levels(now.lower_bound > first.lower_bound),
+            }
         };
-        lock(&self.0).values().map(gained).sum()
+        lock(&self.0).iter().map(gained).sum()
     }
 }

@@ -1,5 +1,6 @@
 //! Running many levels: listing them, solving them on all cores, and fitting that into a budget.
 
+mod checkpoint;
 mod claims;
 mod cutoff;
 mod gains;

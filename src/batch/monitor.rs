@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use indicatif::HumanCount;
 use strum::{EnumCount, VariantArray};
 
-use super::claims::Claims;
+use super::claims::{Bookmark, Claims};
 use crate::model::Status;
-use crate::store::LevelInProgress;
+use crate::store::{LevelInProgress, Listed};
 use crate::terminal::brief_duration;
 
 const NAMED_LEVELS: usize = 3;
@@ -46,11 +46,38 @@ pub(super) struct Gauges {
 }
 
 impl Gauges {
-    /// For a level that an earlier pass has counted.
-    pub fn recount(&self, before: Status, after: Status) {
+    /// Moves so many `levels` that an earlier pass has counted to another status.
+    pub fn recount(&self, before: Status, after: Status, levels: u32) {
         if before != after {
-            self.statuses[after as usize].add(1);
-            self.statuses[before as usize].add(-1);
+            self.statuses[after as usize].add(levels);
+            self.statuses[before as usize].add(-i64::from(levels));
+        }
+    }
+}
+
+/// A level that a thread is searching.
+pub(super) struct LevelAtWork {
+    bookmark: Bookmark,
+    /// The time since its search in this pass began.
+    pub elapsed: Duration,
+}
+
+impl LevelAtWork {
+    pub fn level(&self) -> Listed<'_> {
+        self.bookmark.shared.chunk.level(self.bookmark.place)
+    }
+
+    pub fn ordinal(&self) -> usize {
+        self.bookmark.shared.chunk.first + self.bookmark.place
+    }
+
+    fn describe(&self) -> LevelInProgress {
+        let level = self.level();
+        LevelInProgress {
+            file: level.file.to_owned(),
+            level: level.number,
+            title: Some(level.title.to_owned()).filter(|title| !title.is_empty()),
+            seconds: self.elapsed.as_millis() as f64 / 1000.0,
         }
     }
 }
@@ -125,24 +152,22 @@ impl Monitor {
     pub fn in_progress(&self, claims: &Claims) -> Vec<LevelInProgress> {
         let threads = 0..self.threads.len();
         let mut levels: Vec<_> = threads
-            .filter_map(|thread| self.level_of(thread, claims))
+            .filter_map(|thread| Some(self.level_of(thread, claims)?.describe()))
             .collect();
         levels.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         levels
     }
 
-    fn level_of(&self, thread: usize, claims: &Claims) -> Option<LevelInProgress> {
+    /// Returns `None` if the thread is between two searches.
+    pub fn level_of(&self, thread: usize, claims: &Claims) -> Option<LevelAtWork> {
         let gauges = &self.threads[thread];
         let since = Some(gauges.busy_since.load(Relaxed)).filter(|&since| since > 0)?;
         let began = self.started + Duration::from_nanos(since);
         let shared = claims.in_hand(thread)?;
         let place = gauges.busy_with.load(Relaxed);
-        let level = (place < shared.chunk.len()).then(|| shared.chunk.level(place))?;
-        Some(LevelInProgress {
-            file: level.file.to_owned(),
-            level: level.number,
-            title: Some(level.title.to_owned()).filter(|title| !title.is_empty()),
-            seconds: began.elapsed().as_millis() as f64 / 1000.0,
+        (place < shared.chunk.len()).then(|| LevelAtWork {
+            bookmark: Bookmark { shared, place },
+            elapsed: began.elapsed(),
         })
     }
 }
@@ -158,7 +183,7 @@ mod tests {
         first.threads[0].statuses[Status::Unknown as usize].add(2);
         let second = Monitor::new(2, first.statuses());
         assert_eq!(second.statuses(), first.statuses());
-        second.threads[1].recount(Status::Unknown, Status::Solved);
+        second.threads[1].recount(Status::Unknown, Status::Solved, 1);
         let counts =
             [Status::Solved, Status::Unknown].map(|status| second.statuses()[status as usize]);
         assert_eq!(counts, [6, 1]);

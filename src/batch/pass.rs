@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::Signals;
+use super::checkpoint::Checkpoints;
 use super::claims::{Bookmark, Claims, SharedChunk};
 use super::gains::Gains;
 use super::monitor::{Monitor, Statuses};
@@ -15,11 +16,13 @@ use super::selection::{Allotment, Pass};
 use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
 use crate::progress::Progress;
-use crate::search::{MemoryPool, Starved, lock, on_all_threads};
+use crate::search::{Interim, MemoryPool, Starved, lock, on_all_threads};
 use crate::store::{Activity, Announcer, Batch, Journal, Run};
 
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_A_SAVE: u32 = 5;
+/// A running search gets at most one record in so many ticks, however often it gains.
+const TICKS_A_CHECKPOINT: u32 = 15;
 
 /// What all passes of a run share.
 pub(super) struct Context<'a> {
@@ -32,6 +35,12 @@ pub(super) struct Context<'a> {
     pub announcer: &'a Announcer,
     pub progress: &'a Progress,
     pub deadline: Option<Instant>,
+}
+
+impl Context<'_> {
+    pub fn is_past_deadline(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
 }
 
 /// Counts of levels after a pass.
@@ -59,7 +68,13 @@ pub(super) struct Foremost {
 /// One thread's results that wait for the journal. Aligned so that two threads never write to one
 /// cache line.
 #[repr(align(128))]
-struct Unsaved(Mutex<Batch>);
+pub(super) struct Unsaved {
+    /// The thread takes this lock between any two searches, and clears `interim` under it. So
+    /// whoever holds the lock sees the gains of one search, and no later record of its level.
+    pub batch: Mutex<Batch>,
+    /// The gains of the thread's running search.
+    pub interim: Interim,
+}
 
 struct Running<'a> {
     context: &'a Context<'a>,
@@ -90,7 +105,10 @@ pub(super) fn run(
         claims: Claims::new(context.run.chunks()?, threads),
         monitor: Monitor::new(threads, carried),
         unsaved: (0..threads)
-            .map(|_| Unsaved(Mutex::new(Batch::new())))
+            .map(|_| Unsaved {
+                batch: Mutex::new(Batch::new()),
+                interim: Interim::default(),
+            })
             .collect(),
     };
     let _unsaved = context.signals.hold_exit();
@@ -112,7 +130,7 @@ pub(super) fn run(
 
 impl Running<'_> {
     fn worker<'w>(&'w self, pass: Pass<'w>, thread: usize) -> Result<Worker<'w>> {
-        let unsaved = &self.unsaved[thread].0;
+        let unsaved = &self.unsaved[thread];
         Worker::new(self.context, pass, &self.monitor, thread, unsaved)
     }
 
@@ -183,6 +201,7 @@ impl Running<'_> {
             deadline,
             ..
         } = self.context;
+        let mut checkpoints = Checkpoints::new(self.context.run)?;
         for tick in 1.. {
             let time_left = deadline
                 .filter(|_| !signals.is_cancelled())
@@ -202,6 +221,9 @@ impl Running<'_> {
                 let levels = self.monitor.in_progress(&self.claims);
                 announcer.announce(Activity::Solving, Some(self.number), levels);
             }
+            if tick % TICKS_A_CHECKPOINT == 0 {
+                self.add_checkpoints(&mut checkpoints)?;
+            }
             if tick % TICKS_A_SAVE == 0 || signals.is_cancelled() {
                 self.save()?;
                 journal.sync()?;
@@ -211,10 +233,20 @@ impl Running<'_> {
         Err(anyhow!("a thread of the solver has failed"))
     }
 
+    fn add_checkpoints(&self, checkpoints: &mut Checkpoints) -> Result<()> {
+        for (thread, unsaved) in self.unsaved.iter().enumerate() {
+            let mut batch = lock(&unsaved.batch);
+            if let Some(at_work) = self.monitor.level_of(thread, &self.claims) {
+                checkpoints.add(&at_work, &unsaved.interim, &mut batch)?;
+            }
+        }
+        Ok(())
+    }
+
     fn save(&self) -> Result<()> {
         let Context { run, journal, .. } = self.context;
         self.unsaved
             .iter()
-            .try_for_each(|unsaved| journal.append(&mut lock(&unsaved.0), run))
+            .try_for_each(|unsaved| journal.append(&mut lock(&unsaved.batch), run))
     }
 }

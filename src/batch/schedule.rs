@@ -68,7 +68,7 @@ pub(crate) fn solve(
             drop(std::thread::Builder::new().spawn(|| drop(shelf)));
         }
     }
-    journal.sync().map(|()| gains.total())
+    journal.sync().map(|()| gains.total(run))
 }
 
 struct Schedule<'a> {

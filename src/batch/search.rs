@@ -7,7 +7,7 @@ use super::pass::Context;
 use super::selection::Job;
 use super::shelf::Paused;
 use crate::game::{Continuation, Outcome, Puzzle, carry_on_guarded, was_starved};
-use crate::search::{Aim, Limits, Meter, Stop};
+use crate::search::{Aim, Interim, Limits, Meter, Stop};
 use crate::store::Saved;
 
 /// A level's search as it stood when its time in this pass ended.
@@ -21,6 +21,9 @@ pub(super) struct Search<'a> {
     pub context: &'a Context<'a>,
     pub puzzle: &'a Puzzle,
     pub node_limit: Option<u64>,
+    pub interim: &'a Interim,
+    /// A result that the searches must not start from. It is added to what they find.
+    pub set_aside: Option<Outcome>,
 }
 
 impl Search<'_> {
@@ -88,11 +91,15 @@ impl Search<'_> {
         let nodes = limits.nodes.map(|more| more.saturating_add(paused.nodes));
         let mut meter = Meter::since(started, Limits { nodes, ..limits }, context.pool)
             .cancelled_by(&context.signals.cancelled)
+            .publishing_to(self.interim)
             .with_help();
         let continuation = &mut paused.continuation;
         let rules = context.run.rules();
         let mut attempt =
             carry_on_guarded(self.puzzle, rules, aim, known, continuation, &mut meter);
+        if let Some(earlier) = &self.set_aside {
+            attempt = self.puzzle.with_earlier(rules, attempt, earlier.clone());
+        }
         // The node limit is the level's, whichever of its searches met it.
         let nodes = self.node_limit;
         let cutoff = cutoff(

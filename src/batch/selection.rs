@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::game::Game;
-use crate::model::Reason;
+use crate::model::{Reason, Solution};
 use crate::search::{Aim, Limits};
 use crate::store::{Listed, Saved, Settings};
 
@@ -57,12 +57,33 @@ pub(super) struct Job {
     pub goes_on: bool,
 }
 
+impl Job {
+    /// Returns true if the search must begin as the stopped one of `earlier` did, without its gains.
+    ///
+    /// A level that meets no limit has the same record however often its run was stopped, and a
+    /// search from a better start would change that. A budget is for the most results, so there a
+    /// solution is too good a start to pass over.
+    #[inline]
+    pub fn repeats_the_try_of(&self, earlier: &Saved) -> bool {
+        let has_met_a_limit = earlier.cutoff.is_some();
+        let has_a_head_start = self.goes_on && earlier.outcome.solution.is_some();
+        earlier.is_stopped && !has_met_a_limit && !has_a_head_start
+    }
+}
+
 impl Pass<'_> {
     /// After the first pass, `earlier` is this run's result for every level that [goes on].
     ///
+    /// `stored` gives the best solution that came with the level's board.
+    ///
     /// [goes on]: Self::goes_on
     #[inline]
-    pub fn job_for(&self, level: &Listed, earlier: Option<&Saved>) -> Option<Job> {
+    pub fn job_for(
+        &self,
+        level: &Listed,
+        earlier: Option<&Saved>,
+        stored: impl Fn() -> Option<Solution>,
+    ) -> Option<Job> {
         let goes_on = self.goes_on(earlier);
         let limits = self.limits_for(goes_on, earlier);
         let search = |aim| {
@@ -79,10 +100,10 @@ impl Pass<'_> {
         let could_get_further = goes_on || earlier.could_get_further(limits, memory);
         match self.purpose {
             Purpose::First if could_get_further => search(Aim::Optimum),
-            Purpose::First if self.has_a_new_start(level, earlier) => search(Aim::Optimum),
+            Purpose::First if self.has_a_new_start(earlier, stored()) => search(Aim::Optimum),
             Purpose::Rating if earlier.needs_rating() => Some(rating_job(earlier)),
             Purpose::AnySolution | Purpose::Proofs if is_starved(earlier) => search(Aim::Optimum),
-            Purpose::AnySolution if self.is_unsolved(level, earlier) => {
+            Purpose::AnySolution if self.is_unsolved(earlier) => {
                 // Curling's first solution is its best, and its difficulty needs the whole search.
                 let aim = if level.game == Game::Push {
                     Aim::AnySolution
@@ -139,18 +160,14 @@ impl Pass<'_> {
 
     /// Whether more of the budget could bring the first solution.
     #[inline]
-    pub fn is_unsolved(&self, level: &Listed, saved: &Saved) -> bool {
-        self.is_open(saved) && saved.outcome.solution.is_none() && level.stored.is_none()
+    pub fn is_unsolved(&self, saved: &Saved) -> bool {
+        self.is_open(saved) && saved.outcome.solution.is_none()
     }
 
     /// Whether the level has come with a better solution since its last try.
     #[inline]
-    fn has_a_new_start(&self, level: &Listed, saved: &Saved) -> bool {
-        let rules = &self.settings.rules;
-        !saved.outcome.is_decided()
-            && level
-                .stored_solution(rules)
-                .is_some_and(|stored| saved.outcome.would_gain_by(&stored, rules))
+    fn has_a_new_start(&self, saved: &Saved, stored: Option<Solution>) -> bool {
+        stored.is_some_and(|stored| saved.outcome.would_gain_by(&stored, &self.settings.rules))
     }
 }
 

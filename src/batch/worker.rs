@@ -1,20 +1,19 @@
 //! What one thread of a pass does with each level: look it up, try it, and record it.
 
-use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::Result;
 
 use super::gains::Standing;
 use super::monitor::Monitor;
-use super::pass::Context;
+use super::pass::{Context, Unsaved};
 use super::search::{Search, Tried};
 use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
-use crate::game::{Continuation, Puzzle};
+use crate::game::{Continuation, Outcome, Puzzle};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Stop, lock};
-use crate::store::{Batch, Chunk, JournalReader, Listed, Origin, Saved};
+use crate::store::{Chunk, Cutoff, JournalReader, Listed, Origin, Saved};
 use crate::terminal::complain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +30,7 @@ pub(super) struct Worker<'a> {
     pass: Pass<'a>,
     monitor: &'a Monitor,
     thread: usize,
-    unsaved: &'a Mutex<Batch>,
+    unsaved: &'a Unsaved,
     reader: JournalReader,
     puzzle: Puzzle,
 }
@@ -42,7 +41,7 @@ impl<'a> Worker<'a> {
         pass: Pass<'a>,
         monitor: &'a Monitor,
         thread: usize,
-        unsaved: &'a Mutex<Batch>,
+        unsaved: &'a Unsaved,
     ) -> Result<Self> {
         let reader = context.run.reader()?;
         Ok(Self {
@@ -56,11 +55,11 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Tries the level if the pass wants it, and counts it. A starved level is counted when it has
-    /// been tried alone.
+    /// Tries the level if the pass wants it, and counts it with the later copies of its board. A
+    /// starved level is counted when it has been tried alone.
     #[inline]
     pub fn visit(&mut self, chunk: &Chunk, place: usize, is_alone: bool) -> Result<Visit> {
-        let Context { run, journal, .. } = self.context;
+        let run = self.context.run;
         let gauges = &self.monitor.threads[self.thread];
         let is_first_pass = self.pass.purpose == Purpose::First;
         let level = chunk.level(place);
@@ -69,40 +68,39 @@ impl<'a> Worker<'a> {
             gauges.done.add(is_first_pass);
             gauges.statuses[Status::Invalid as usize].add(is_first_pass);
             return Ok(Visit::Done);
+        } else if run.copies.first_of(ordinal) != ordinal {
+            gauges.done.add(is_first_pass);
+            return Ok(Visit::Done);
         }
 
+        let copies = run.copies.count(ordinal);
         let mut latest = run.result(ordinal, &mut self.reader)?;
-        let job = self.pass.job_for(&level, latest.as_ref());
-        if let Some(job) = job
-            && let Some(Tried {
+        let stored = || run.stored_solution(&level, ordinal);
+        let job = self.pass.job_for(&level, latest.as_ref(), stored);
+        if let Some(job) = job {
+            let tried = self.attempt(&level, ordinal, place, job, latest.as_ref())?;
+            self.record(&level, ordinal, job, tried.as_ref())?;
+            if let Some(Tried {
                 saved, is_starved, ..
-            }) = self.attempt(&level, ordinal, place, job, latest.as_ref())?
-        {
-            let origin = if job.aim == Aim::Measures {
-                Origin::EarlierRun
-            } else {
-                Origin::ThisRun
-            };
-            let mut batch = lock(self.unsaved);
-            batch.add(ordinal, level.key(run.rules()), &saved, origin);
-            // The second try reads the first one's record.
-            if batch.is_full() || is_starved {
-                journal.append(&mut batch, run)?;
+            }) = tried
+            {
+                if let Some(before) = latest.as_ref().filter(|_| !is_first_pass) {
+                    gauges.recount(before.outcome.status, saved.outcome.status, copies);
+                }
+                if is_starved && !is_alone {
+                    return Ok(Visit::Starved);
+                }
+                latest = Some(saved);
             }
-            if let Some(before) = latest.as_ref().filter(|_| !is_first_pass) {
-                gauges.recount(before.outcome.status, saved.outcome.status);
-            }
-            if is_starved && !is_alone {
-                return Ok(Visit::Starved);
-            }
-            latest = Some(saved);
         }
         gauges.done.add(is_first_pass || job.is_some());
         if let Some(saved) = latest {
-            gauges.statuses[saved.outcome.status as usize].add(is_first_pass);
+            if is_first_pass {
+                gauges.statuses[saved.outcome.status as usize].add(copies);
+            }
             gauges.open.add(self.pass.is_open(&saved));
             gauges.outdated.add(saved.needs_rating());
-            if self.pass.is_unsolved(&level, &saved) {
+            if self.pass.is_unsolved(&saved) {
                 gauges.unsolved.add(true);
                 return Ok(Visit::Unsolved);
             }
@@ -110,7 +108,39 @@ impl<'a> Worker<'a> {
         Ok(Visit::Done)
     }
 
-    /// Nothing if the try was broken off with nothing to show.
+    /// Hands the result of a try to the journal, in place of the try's interim gains.
+    #[inline]
+    fn record(
+        &self,
+        level: &Listed,
+        ordinal: usize,
+        job: Job,
+        tried: Option<&Tried>,
+    ) -> Result<()> {
+        let Context { run, journal, .. } = self.context;
+        if tried.is_some_and(|tried| tried.saved.outcome.is_internal_error()) {
+            self.report_failure(level);
+        }
+        let mut batch = lock(&self.unsaved.batch);
+        self.unsaved.interim.clear();
+        let Some(tried) = tried else {
+            return Ok(());
+        };
+        let origin = if job.aim == Aim::Measures {
+            Origin::EarlierRun
+        } else {
+            Origin::ThisRun
+        };
+        batch.add(ordinal, level.key(run.rules()), &tried.saved, origin);
+        // The second try of a starved level reads the first one's record.
+        if batch.is_full() || tried.is_starved {
+            journal.append(&mut batch, run)?;
+        }
+        Ok(())
+    }
+
+    /// Searches the level. Returns `None` if a search for the measures alone was cancelled, since
+    /// that has nothing to show.
     #[inline]
     fn attempt(
         &mut self,
@@ -121,12 +151,28 @@ impl<'a> Worker<'a> {
         earlier: Option<&Saved>,
     ) -> Result<Option<Tried>> {
         let context = self.context;
-        let rules = context.run.rules();
+        let run = context.run;
         let own = earlier.map(|earlier| earlier.outcome.clone());
-        let known = context.run.known(level, own, &mut self.reader)?;
-        let is_reused = context.run.is_reused(ordinal);
+        let had_failed = own.as_ref().is_some_and(Outcome::is_internal_error);
+        let mut known = run.known(level, ordinal, own, &mut self.reader)?;
+        // A contradiction stands for one run. If a search replaced it at once, nobody would see it.
+        let is_reported = had_failed && run.is_recorded(ordinal);
+        if let Some(contradicted) = known.take_if(|it| it.is_internal_error() && !is_reported) {
+            return Ok(Some(Tried {
+                saved: Saved::new(contradicted, None),
+                stop: None,
+                is_starved: false,
+            }));
+        }
+        let is_reused = run.is_reused(ordinal);
         let inherited = known.as_ref().filter(|_| is_reused);
-        let inherited = inherited.map(|known| Standing::of(known, rules));
+        let inherited = inherited.map(|known| Standing::of(known, run.rules()));
+
+        let mut set_aside = None;
+        if earlier.is_some_and(|earlier| job.repeats_the_try_of(earlier)) {
+            set_aside = known;
+            known = run.known(level, ordinal, None, &mut self.reader)?;
+        }
         let earlier_cutoff = earlier.and_then(|earlier| earlier.cutoff);
         let shelved = earlier.and_then(|_| context.shelf.take(ordinal));
         let mut paused = shelved.unwrap_or_else(|| Paused {
@@ -141,41 +187,56 @@ impl<'a> Worker<'a> {
             context,
             puzzle: &self.puzzle,
             node_limit: self.pass.settings.limits.nodes,
+            interim: &self.unsaved.interim,
+            set_aside,
         };
         let mut tried = search.run(job, known, &mut paused, started);
         self.monitor.end_level(self.thread);
 
-        let Saved {
-            outcome, cutoff, ..
-        } = &mut tried.saved;
         if job.goes_on && paused.continuation.can_go_on() {
-            let gap = Gap::of(outcome, rules);
+            let gap = Gap::of(&tried.saved.outcome, run.rules());
             context.shelf.put(ordinal, paused, gap, context.pool);
         }
-        let is_futile = job.aim == Aim::Measures
-            || (outcome.solution.is_none() && context.signals.exit_code().is_some());
-        if tried.stop == Some(Stop::Cancelled) && is_futile {
+        if tried.stop == Some(Stop::Cancelled) && job.aim == Aim::Measures {
             return Ok(None);
         }
-        if outcome.reason == Some(Reason::InternalError) {
-            self.report_failure(level);
-        }
-        if job.aim == Aim::Measures && !outcome.is_decided() {
-            *cutoff = earlier_cutoff;
-        } else {
-            *cutoff = cutoff.map(|cutoff| cutoff.after(earlier_cutoff));
-        }
+        tried.saved = self.with_cutoff_after(tried.saved, tried.stop, job, earlier_cutoff);
         if let Some(earlier) = earlier {
+            let outcome = &mut tried.saved.outcome;
             let is_later_pass = matches!(self.pass.purpose, Purpose::AnySolution | Purpose::Proofs);
             if is_later_pass && !is_reused {
                 outcome.nodes += earlier.outcome.nodes;
                 outcome.elapsed += earlier.outcome.elapsed;
             }
-            context
-                .gains
-                .note(ordinal, inherited, Standing::of(outcome, rules));
+            let now = Standing::of(outcome, run.rules());
+            context.gains.note(ordinal, inherited, now);
         }
         Ok(Some(tried))
+    }
+
+    /// Gives a try's record the cutoff that follows from how it ended and from the `earlier` one.
+    #[inline]
+    fn with_cutoff_after(
+        &self,
+        saved: Saved,
+        stop: Option<Stop>,
+        job: Job,
+        earlier: Option<Cutoff>,
+    ) -> Saved {
+        let Saved {
+            outcome, cutoff, ..
+        } = saved;
+        // The end of the budget cancels searches too, but that is a limit of time.
+        if stop == Some(Stop::Cancelled) && !self.context.is_past_deadline() {
+            let tries = cutoff.map_or(0, |cutoff| cutoff.tries);
+            let earlier = earlier.map(|earlier| Cutoff { tries, ..earlier });
+            Saved::stopped(outcome, earlier)
+        } else if job.aim == Aim::Measures && !outcome.is_decided() && !outcome.is_internal_error()
+        {
+            Saved::new(outcome, earlier)
+        } else {
+            Saved::new(outcome, cutoff.map(|cutoff| cutoff.after(earlier)))
+        }
     }
 
     #[cold]

@@ -85,6 +85,7 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
         Reason::TimeLimit,
         Reason::NodeLimit,
         Reason::MemoryLimit,
+        Reason::Stopped,
         Reason::NotTried,
         Reason::InternalError,
     ] {

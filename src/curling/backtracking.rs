@@ -39,7 +39,8 @@ impl Backtracking {
         meter: &mut Meter,
     ) -> Verdict {
         while rink.rules.max_throws.is_none_or(|most| self.depth <= most) {
-            let ended = self.finish_round(rink, count_solutions, meter);
+            meter.publish_bound(self.depth);
+            let ended = self.finish_round(rink, count_solutions, *stats, meter);
             if let Some(throws) = self.first_solution.take() {
                 let is_counted = count_solutions && ended.is_ok();
                 stats.optimal_solutions = is_counted.then_some(self.solutions);
@@ -58,13 +59,18 @@ impl Backtracking {
         &mut self,
         rink: &mut Rink,
         count_solutions: bool,
+        stats: SearchStats,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         while count_solutions || self.solutions == 0 {
             if let Some(&direction) = Direction::ALL.get(self.next) {
                 meter.spend(Work::NODE / 4)?;
                 self.next += 1;
+                let had_a_solution = self.first_solution.is_some();
                 self.try_throw(direction, rink);
+                if !had_a_solution && let Some(throws) = &self.first_solution {
+                    meter.publish_solution(throws.iter().copied(), stats);
+                }
             } else if let Some((direction, landing)) = self.line.pop() {
                 self.next = direction.index() + 1;
                 if let Some(block) = landing.broken {

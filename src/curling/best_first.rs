@@ -112,6 +112,7 @@ impl BestFirst {
                 return Ok(Verdict::Impossible(Obstacle::OverMaxThrows));
             }
             self.proven = self.proven.max(score);
+            meter.publish_bound(self.proven);
             if score == throws {
                 stats.optimal_solutions = self.counts_solutions.then_some(ways);
                 return Ok(Verdict::Optimal(self.throws_to(index)));

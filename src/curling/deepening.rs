@@ -72,6 +72,7 @@ pub(super) fn search(
 
     // The goal ends a slide just as a block does.
     rows[goal.1 as usize] |= 1 << goal.0;
+    stats.first_bound = first_bound as u32;
     let mut search = Deepening {
         columns: transposed(&rows),
         rows,
@@ -84,15 +85,18 @@ pub(super) fn search(
         line: bookmark.line,
         stopped_with: bookmark.left,
         first_solution: None,
+        depth: 0,
+        stats: *stats,
         meter,
     };
-    stats.first_bound = first_bound as u32;
     let max_throws = task.rules.max_throws.unwrap_or(u32::MAX);
     let mut tight = Vec::new();
     for depth in bookmark.depth.max(first_bound as u32)..=max_throws {
         if depth > MAX_DEPTH {
             return None;
         }
+        search.depth = depth;
+        search.meter.publish_bound(depth);
         let is_resumed = depth == bookmark.depth;
         search.was_cut = is_resumed && bookmark.was_cut;
         if depth >= TIGHT_FROM_DEPTH && tight.is_empty() {
@@ -110,8 +114,7 @@ pub(super) fn search(
             (Some(line), _) => {
                 stats.optimal_solutions =
                     (count_solutions && ended.is_ok()).then_some(search.solutions);
-                let throws = line[1..=depth as usize].iter().rev().copied().collect();
-                return Some(Verdict::Optimal(throws));
+                return Some(Verdict::Optimal(throws_of(&line, depth).collect()));
             }
             (None, Err(stop)) => {
                 *bookmark = Bookmark {
@@ -134,6 +137,11 @@ pub(super) fn search(
     Some(Verdict::Impossible(obstacle))
 }
 
+/// Returns the throws of a `line` that is `depth` long, in playing order.
+fn throws_of(line: &Line, depth: u32) -> impl Iterator<Item = Direction> {
+    line[1..=depth as usize].iter().rev().copied()
+}
+
 struct Deepening<'a, 'm> {
     rows: Masks,
     columns: Masks,
@@ -151,6 +159,9 @@ struct Deepening<'a, 'm> {
     stopped_with: u32,
     /// `line` when it first won.
     first_solution: Option<Line>,
+    /// The throws that this round allows.
+    depth: u32,
+    stats: SearchStats,
     meter: &'a mut Meter<'m>,
 }
 
@@ -191,7 +202,11 @@ impl Deepening<'_, '_> {
         {
             self.solutions += 1;
             self.line[left as usize] = Direction::from_index(winning);
-            self.first_solution.get_or_insert(self.line);
+            if self.first_solution.is_none() {
+                self.first_solution = Some(self.line);
+                let throws = throws_of(&self.line, self.depth);
+                self.meter.publish_solution(throws, self.stats);
+            }
             return Ok(());
         }
 

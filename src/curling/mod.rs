@@ -19,12 +19,17 @@ pub(crate) use rules::{Landing, OVER_THE_LIMIT, Play, Rules, replay, validate};
 pub(crate) use stages::Paused;
 
 use self::stages::Task;
-use crate::grid::{Board, Oriented};
+use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Searched, Verdict};
 
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Fingerprint::new(b'c', &Oriented::whole(board).board)
+}
+
+/// Rewrites throws on the canonical form of `board` as throws on `board` itself.
+pub(crate) fn turn_back(board: &Board, throws: &mut [Direction]) {
+    Oriented::whole(board).turn_back(throws);
 }
 
 /// Searches a valid board in its canonical orientation, so that mirroring changes neither effort

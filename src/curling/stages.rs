@@ -106,10 +106,11 @@ fn best_first(
     match found {
         // Counting has to take the positions in a slower order. So it comes second, and a limit
         // that falls during it costs no answer.
-        Ok(found @ Verdict::Optimal(_)) if task.count_solutions => {
+        Ok(Verdict::Optimal(throws)) if task.count_solutions => {
+            meter.publish_solution(throws.iter().copied(), *stats);
             search.release(meter);
             let counted = BestFirst::new(&rink, true, proven).run(&rink, stats, meter);
-            (counted.unwrap_or(found), None)
+            (counted.unwrap_or(Verdict::Optimal(throws)), None)
         }
         Ok(verdict) => (verdict, None),
         // With fixed blocks nearly every line of throws is one that backtracking has had before.

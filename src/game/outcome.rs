@@ -80,6 +80,14 @@ impl Outcome {
         }
     }
 
+    /// Notes that this outcome's search started from the bound of `known`, and so is only as sound
+    /// as the solvers behind that.
+    pub(super) fn builds_on(&mut self, known: &Self) {
+        if known.lower_bound > 0 {
+            self.revisions = self.revisions.joined(known.revisions);
+        }
+    }
+
     /// Returns true if a search of this level has panicked, or has been contradicted.
     pub(crate) fn is_internal_error(&self) -> bool {
         self.reason == Some(Reason::InternalError)

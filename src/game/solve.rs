@@ -3,7 +3,7 @@
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Known, Meter, Obstacle, Searched, Stop, Verdict};
+use crate::search::{Aim, Interim, Known, Meter, Obstacle, Searched, Stop, Verdict};
 use crate::{curling, push};
 
 /// One try at a level.
@@ -46,9 +46,7 @@ impl Puzzle {
         let searched = self.search(rules, aim, known.as_ref(), continuation, meter);
         let Attempt { mut outcome, stop } = self.checked(rules, aim, searched, meter);
         if let Some(known) = known {
-            if known.lower_bound > 0 {
-                outcome.revisions = outcome.revisions.joined(known.revisions);
-            }
+            outcome.builds_on(&known);
             outcome =
                 if aim == Aim::Measures && !outcome.is_decided() && !outcome.is_internal_error() {
                     known.combined(outcome, rules)
@@ -135,6 +133,45 @@ impl Puzzle {
             outcome,
             stop: stopped,
         }
+    }
+
+    /// Adds an `earlier` result to a try that was made without knowing it.
+    pub fn with_earlier(&self, rules: &Rules, attempt: Attempt, earlier: Outcome) -> Attempt {
+        let mut outcome = attempt.outcome.combined(earlier, rules);
+        self.rate(rules, &mut outcome);
+        let stop = attempt.stop.filter(|_| !outcome.is_internal_error());
+        Attempt { outcome, stop }
+    }
+
+    /// Returns what a running search of this level has gained since the last call, together with
+    /// what is `known`.
+    pub fn interim_outcome(
+        &self,
+        rules: &Rules,
+        interim: &Interim,
+        known: Option<Outcome>,
+    ) -> Outcome {
+        let mut outcome = self.untried(rules, None);
+        outcome.lower_bound = interim.lower_bound();
+        if let Some(mut found) = interim.take_solution() {
+            match self.game {
+                Game::Curling => curling::turn_back(&self.board, &mut found.moves),
+                Game::Push => push::turn_back(&self.board, &mut found.moves),
+            }
+            outcome.stats = found.stats;
+            match self.replay(rules, &found.moves) {
+                Ok(solution) => outcome.offer(solution, rules),
+                Err(_) => outcome.reason = Some(Reason::InternalError),
+            }
+        }
+        if let Some(known) = known {
+            outcome.builds_on(&known);
+            outcome = outcome.combined(known, rules);
+        }
+        if outcome.rating.is_none() {
+            self.rate(rules, &mut outcome);
+        }
+        outcome
     }
 
     /// What a contest program would print: the optimum under the contest's objective, if there is a

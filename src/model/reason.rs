@@ -104,6 +104,8 @@ pub enum Reason {
     UnsupportedVariant = 21,
     /// The board is past the limits on input.
     TooLarge = 22,
+    /// A signal or a kill cut the search short.
+    Stopped = 23,
 }
 
 impl Reason {
@@ -133,6 +135,7 @@ impl Reason {
             Self::NotTried => {
                 "the run ended before this level was decided; run it again to carry on"
             }
+            Self::Stopped => "the run was stopped during the search; run it again to carry on",
             Self::InternalError => "the solver failed on this level; this is a bug in puzzlemill",
             _ => "the level is not well formed",
         }

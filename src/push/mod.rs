@@ -26,12 +26,17 @@ pub(crate) use rules::{Border, MAX_BOXES, Play, replay, validate};
 use self::canonical::Canonical;
 use self::floor::Floor;
 use self::paused::Kind;
-use crate::grid::{Board, Cell, tile};
+use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Verdict};
 
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Canonical::new(board).fingerprint()
+}
+
+/// Rewrites moves on the canonical form of `board` as moves on `board` itself.
+pub(crate) fn turn_back(board: &Board, moves: &mut [Direction]) {
+    Canonical::new(board).oriented.turn_back(moves);
 }
 
 /// The boxes of a valid board, less those that are decoration.

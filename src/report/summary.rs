@@ -106,7 +106,8 @@ impl Summary {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.closing.is_finished && !self.lacks_shards() && self.reason_count(Reason::NotTried) == 0
+        let unfinished = self.reason_count(Reason::NotTried) + self.reason_count(Reason::Stopped);
+        self.closing.is_finished && !self.lacks_shards() && unfinished == 0
     }
 }
 

@@ -3,7 +3,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Account, Cancellation, MemoryPool, Work};
+use super::{Account, Cancellation, Interim, MemoryPool, SearchStats, Work};
+use crate::grid::Direction;
 
 /// What one level may spend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +71,7 @@ pub(crate) struct Meter<'a> {
     started: Instant,
     time_limit: Option<Duration>,
     cancelled: Option<&'a dyn Cancellation>,
+    interim: Option<&'a Interim>,
     welcomes_help: bool,
     pool: &'a MemoryPool,
     account: Account,
@@ -95,6 +97,7 @@ impl<'a> Meter<'a> {
             started,
             time_limit: limits.time,
             cancelled: None,
+            interim: None,
             welcomes_help: false,
             pool,
             account: Account::default(),
@@ -106,6 +109,28 @@ impl<'a> Meter<'a> {
     pub fn cancelled_by(mut self, cancellation: &'a dyn Cancellation) -> Self {
         self.cancelled = Some(cancellation);
         self
+    }
+
+    /// Makes the search's gains visible in `interim` while it runs.
+    pub fn publishing_to(mut self, interim: &'a Interim) -> Self {
+        self.interim = Some(interim);
+        self
+    }
+
+    /// Publishes a proven bound on the objective's first quantity.
+    #[inline]
+    pub fn publish_bound(&self, lower_bound: u32) {
+        if let Some(interim) = self.interim {
+            interim.set_bound(lower_bound, self.work.as_nodes());
+        }
+    }
+
+    /// Publishes a solution of the canonical board, if the search goes on after finding it.
+    #[inline]
+    pub fn publish_solution(&self, moves: impl IntoIterator<Item = Direction>, stats: SearchStats) {
+        if let Some(interim) = self.interim {
+            interim.set_solution(moves.into_iter(), stats);
+        }
     }
 
     /// Lets idle threads of the caller's rayon pool take turns of the search.

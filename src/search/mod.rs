@@ -2,6 +2,7 @@
 
 mod account;
 mod allowance;
+mod interim;
 mod memory;
 mod meter;
 mod threads;
@@ -9,6 +10,7 @@ mod work;
 
 pub(crate) use account::Account;
 pub(crate) use allowance::{Allowance, Cancellation};
+pub(crate) use interim::Interim;
 pub(crate) use memory::{MemoryPool, Reclaimable};
 pub(crate) use meter::{Limits, Meter, Spent, Stop};
 pub(crate) use threads::{

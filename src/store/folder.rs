@@ -160,7 +160,7 @@ impl Folder {
     /// Opens the run whose listing has just been committed, with its earlier results unless it is
     /// to be `fresh`.
     pub fn start(&self, manifest: Manifest, fresh: bool) -> Result<(Run, Journal)> {
-        let run = Run::without_results(&self.path, manifest);
+        let run = Run::without_results(&self.path, manifest).with_copies()?;
         let run = if fresh || self.has_no_results() {
             run
         } else {

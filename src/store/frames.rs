@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::handle::Handle;
 
 /// The version of the run folder and of the reports' layout.
-pub(crate) const FORMAT_VERSION: u32 = 2;
+pub(crate) const FORMAT_VERSION: u32 = 3;
 /// A higher number can only be damage.
 const HIGHEST_VERSION: u32 = u16::MAX as u32;
 pub(super) const HEADER_BYTES: u64 = 16;

@@ -1,30 +1,35 @@
-//! Finds the record that counts for a key, at 16 bytes a record.
+//! Finds the journal's result for a key, at 16 bytes a record.
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
+use super::Saved;
 use super::codec::Decoder;
 use super::frames::{FrameReader, HEADER_BYTES, cannot_read};
 use super::journal::{JournalReader, Offset};
 use super::saved::Head;
-use crate::game::WITHDRAWN_REVISIONS;
+use crate::game::Rules;
 use crate::model::Status;
+use crate::search::lock;
 
-const DECIDED: u64 = 2;
+/// The join of more records than this is kept, since they come from as many copies of a board and
+/// each copy will ask for it.
+const MANY_RECORDS: usize = 16;
 
-/// From the top: the rank, the offset, and the low bits of the ordinal.
+/// A record's offset, then a bit for whether it is decided, then the low bits of its ordinal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u64);
 
 impl Entry {
     const ORDINAL_BITS: u32 = 20;
-    const OFFSET_BITS: u32 = 42;
 
-    fn new(rank: u64, offset: u64, ordinal: u32) -> Self {
-        let placed = rank << Self::OFFSET_BITS | offset;
-        Self(placed << Self::ORDINAL_BITS | Self::low_bits(ordinal.into()))
+    fn new(offset: u64, head: &Head) -> Self {
+        let is_decided = matches!(head.status, Status::Solved | Status::Unsolvable);
+        let high_bits = offset << 1 | u64::from(is_decided);
+        Self(high_bits << Self::ORDINAL_BITS | Self::low_bits(head.ordinal.into()))
     }
 
     fn low_bits(ordinal: u64) -> u64 {
@@ -32,38 +37,44 @@ impl Entry {
     }
 
     fn offset(self) -> Option<Offset> {
-        Offset::new((self.0 >> Self::ORDINAL_BITS) % (1 << Self::OFFSET_BITS))
+        Offset::new(self.0 >> (Self::ORDINAL_BITS + 1))
     }
 
     fn is_decided(self) -> bool {
-        self.0 >> (Self::ORDINAL_BITS + Self::OFFSET_BITS) == DECIDED
+        self.0 >> Self::ORDINAL_BITS & 1 != 0
     }
 }
 
 pub(super) struct Index {
-    /// By half of the key. Sorted, so that the record that counts comes last.
+    /// Every record with the low half of its key, sorted by that and then from old to new.
     entries: Vec<(u64, Entry)>,
-    /// The decided records that another with their key outranks, by half of the key and low bits of
-    /// the ordinal. A board that a corpus repeats is solved each time.
+    /// The decided records of keys that have several, by half of the key and the low bits of the
+    /// ordinal. Formats 1 and 2 have one for each copy of a board, with the time that it took.
     repeats: HashMap<(u64, u32), Entry>,
+    /// The results of the keys that took [`MANY_RECORDS`] to work out.
+    costly: Mutex<HashMap<u128, Found>>,
+    /// The number of different keys.
+    pub keys: usize,
     /// The end of the last sound frame.
     pub end: u64,
     pub damaged_bytes: u64,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Found {
-    pub offset: Offset,
-    pub is_decided: bool,
+/// The journal's result for a key.
+#[derive(Clone)]
+pub(super) enum Found {
+    /// The record at this offset says all that is known.
+    Record(Offset),
+    /// Several records say this together, and none says it alone.
+    Joined(Box<Saved>),
 }
 
-/// The latest record has absorbed those before it, unless two threads had the same board at once.
-pub(super) fn rank(head: &Head, withdrawn: &[u32]) -> u64 {
-    let is_trusted = !head.revisions.include_any(withdrawn);
-    match head.status {
-        Status::Solved | Status::Unsolvable if is_trusted => DECIDED,
-        Status::Solved | Status::Feasible => 1,
-        _ => 0,
+impl Found {
+    pub fn read(&self, reader: &mut JournalReader) -> Result<Saved> {
+        match self {
+            Self::Record(offset) => reader.read(*offset),
+            Self::Joined(saved) => Ok(Saved::clone(saved)),
+        }
     }
 }
 
@@ -74,6 +85,8 @@ impl Index {
         let mut index = Self {
             entries: Vec::new(),
             repeats: HashMap::new(),
+            costly: Mutex::default(),
+            keys: 0,
             end: HEADER_BYTES,
             damaged_bytes: 0,
         };
@@ -89,10 +102,14 @@ impl Index {
         }
         index.damaged_bytes += frames.length - index.end;
         index.entries.sort_unstable();
-        for &[(half, entry), (next_half, _)] in index.entries.array_windows() {
-            if half == next_half && entry.is_decided() {
-                let ordinal = Entry::low_bits(entry.0) as u32;
-                index.repeats.insert((half, ordinal), entry);
+        for same_key in index.entries.chunk_by(|a, b| a.0 == b.0) {
+            index.keys += 1;
+            let decided = same_key.iter().filter(|(_, entry)| entry.is_decided());
+            if decided.clone().count() > 1 {
+                for &(half, entry) in decided {
+                    let ordinal = Entry::low_bits(entry.0) as u32;
+                    index.repeats.insert((half, ordinal), entry);
+                }
             }
         }
         Ok(index)
@@ -109,48 +126,80 @@ impl Index {
             else {
                 return;
             };
-            let entry = Entry::new(rank(&head, WITHDRAWN_REVISIONS), offset, head.ordinal);
-            self.entries.push((head.key as u64, entry));
+            self.entries
+                .push((head.key as u64, Entry::new(offset, &head)));
         }
     }
 
-    /// Like [`find`](Self::find), but each repeat of a board gets the time that it took itself.
+    /// Like [`find`](Self::find), but a copy of a board that was solved on its own gets the record
+    /// with its own time.
     pub fn find_own(
         &self,
         key: u128,
         ordinal: usize,
+        rules: &Rules,
         reader: &mut JournalReader,
     ) -> Result<Option<Found>> {
-        let mut found = self.find(key, reader)?;
+        let found = self.find(key, rules, reader)?;
         let repeat = (key as u64, Entry::low_bits(ordinal as u64) as u32);
-        if let Some(found) = &mut found
+        if let Some(found) = &found
             && let Some(own) = self.repeats.get(&repeat).and_then(|entry| entry.offset())
-            && reader
-                .read(own)?
-                .differs_only_in_time(&reader.read(found.offset)?)
+            && reader.read(own)?.differs_only_in_time(&found.read(reader)?)
         {
-            found.offset = own;
+            return Ok(Some(Found::Record(own)));
         }
         Ok(found)
     }
 
-    pub fn find(&self, key: u128, reader: &mut JournalReader) -> Result<Option<Found>> {
-        let end = self
-            .entries
-            .partition_point(|&(half, _)| half <= key as u64);
-        let candidates = self.entries[..end]
-            .iter()
-            .rev()
-            .take_while(|&&(half, _)| half == key as u64);
+    /// Returns all that the journal knows under `key`, which must have been made with `rules`.
+    pub fn find(
+        &self,
+        key: u128,
+        rules: &Rules,
+        reader: &mut JournalReader,
+    ) -> Result<Option<Found>> {
+        let half = key as u64;
+        let end = self.entries.partition_point(|entry| entry.0 <= half);
+        let newest_first = self.entries[..end].iter().rev();
+        let candidates = newest_first.take_while(|entry| entry.0 == half);
+        if candidates.clone().nth(MANY_RECORDS).is_some()
+            && let Some(found) = lock(&self.costly).get(&key)
+        {
+            return Ok(Some(found.clone()));
+        }
+
+        let mut found = None;
+        let mut records = 0;
         for offset in candidates.filter_map(|&(_, entry)| entry.offset()) {
             let head = Head::decode(&mut Decoder(reader.record(offset)?));
-            if let Some(head) = head.filter(|head| head.key == key) {
-                return Ok(Some(Found {
-                    offset,
-                    is_decided: rank(&head, WITHDRAWN_REVISIONS) == DECIDED,
-                }));
+            let Some(head) = head.filter(|head| head.key == key) else {
+                continue;
+            };
+            records += 1;
+            found = Some(match found {
+                None => Found::Record(offset),
+                Some(newer) => join(newer, offset, rules, reader)?,
+            });
+            if head.is_cumulative {
+                break;
             }
         }
-        Ok(None)
+        if let Some(found) = found.as_ref().filter(|_| records > MANY_RECORDS) {
+            lock(&self.costly).insert(key, found.clone());
+        }
+        Ok(found)
     }
+}
+
+fn join(newer: Found, older: Offset, rules: &Rules, reader: &mut JournalReader) -> Result<Found> {
+    let of_newer = newer.read(reader)?;
+    let of_older = reader.read(older)?;
+    let both = of_newer.clone().combined(of_older.clone(), rules);
+    Ok(if both == of_newer {
+        newer
+    } else if both == of_older {
+        Found::Record(older)
+    } else {
+        Found::Joined(Box::new(both))
+    })
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::index::Found;
 use super::listing::Chunks;
 use super::{
     Batch, Chunk, ChunkWriter, Closing, Folder, JournalReader, Listed, Manifest, Origin, Run, Saved,
@@ -27,7 +28,7 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
     // The sources are read a second time before the new listing is committed, since the folder may
     // be one of them.
     let (journal, index) = folder.continue_journal()?;
-    let mut merged = Run::without_results(&folder.path, manifest);
+    let merged = Run::without_results(&folder.path, manifest);
     let readers = runs
         .iter()
         .map(|run| run.reader().map(JournalReader::closed));
@@ -50,18 +51,17 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
         }
         let key = level.key(merged.rules());
         let held = index
-            .find_own(key, count, &mut own_reader)?
+            .find_own(key, count, merged.rules(), &mut own_reader)?
             .filter(|_| level.fault.is_none());
-        let held_result = held
-            .map(|held| merged.read(held.offset, &mut own_reader))
-            .transpose()?;
+        let held_result = held.as_ref().map(|held| held.read(&mut own_reader));
+        let held_result = held_result.transpose()?.map(|it| merged.on_own_scale(it));
         let results = results.into_iter().chain(held_result.clone());
         match (
             results.reduce(|best, next| best.combined(next, merged.rules())),
             held,
         ) {
-            (best, Some(held)) if best == held_result => {
-                merged.set_result(count, held.offset.get(), Origin::EarlierRun)
+            (best, Some(Found::Record(offset))) if best == held_result => {
+                merged.set_result(count, offset.get(), Origin::EarlierRun)
             }
             (Some(best), _) => batch.add(count, key, &best, Origin::EarlierRun),
             (None, _) => {}
@@ -77,6 +77,7 @@ pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Re
     journal.sync()?;
     listing.commit(&merged.manifest)?;
 
+    let mut merged = merged.with_copies()?;
     merged.consult_other_objectives(index);
     merged.expects_all_shards = true;
     let is_done = |shard: &u32| {
@@ -105,18 +106,17 @@ fn result_to_merge(
     reader: &mut JournalReader,
 ) -> Result<Option<Saved>> {
     let own = run.result(place, reader)?;
-    if level.fault.is_some() || own.as_ref().is_some_and(|own| own.outcome.is_decided()) {
+    if level.fault.is_some() {
         return Ok(own);
     }
-    let cutoff = own.as_ref().and_then(|own| own.cutoff);
-    let difficulty_version = own.as_ref().map_or(run.manifest.difficulty_version, |own| {
-        own.difficulty_version
-    });
-    let known = run.with_other_objectives(level, own.map(|own| own.outcome), reader)?;
-    Ok(known.map(|known| Saved {
-        outcome: run.rated(level, known),
-        cutoff,
-        difficulty_version,
+    let own_outcome = own.as_ref().map(|own| own.outcome.clone());
+    let known = run.with_other_evidence(level, own_outcome, None, reader)?;
+    Ok(known.map(|outcome| match own {
+        Some(own) => Saved { outcome, ..own },
+        None => Saved {
+            difficulty_version: run.manifest.difficulty_version,
+            ..Saved::new(outcome, None)
+        },
     }))
 }
 

@@ -2,6 +2,7 @@
 //! docs/run-folder.md.
 
 mod codec;
+mod copies;
 mod find;
 mod folder;
 mod frames;

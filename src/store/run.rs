@@ -1,5 +1,6 @@
 //! A run that is open for reading: its listing, joined to its results.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -7,14 +8,15 @@ use anyhow::{Result, bail};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use strum::VariantArray;
 
+use super::copies::Copies;
 use super::folder::{JOURNAL, LISTING};
 use super::frames::HEADER_BYTES;
-use super::index::Index;
+use super::index::{Found, Index};
 use super::journal::Offset;
 use super::listing::{self, Chunks};
 use super::{Chunk, Closing, JournalReader, Listed, Manifest, Saved};
 use crate::game::{Game, Outcome, Rules};
-use crate::model::Reason;
+use crate::model::{Reason, Solution};
 use crate::push;
 use crate::push::Objective;
 
@@ -44,15 +46,31 @@ pub(crate) struct Run {
     /// For each level, the offset of its result, or 0. This is all that is kept in memory for a
     /// level.
     results: Vec<AtomicU64>,
-    /// Kept if a push level was open, to find its results under other objectives.
+    /// The results that several records make up together, for the levels whose offset is 0.
+    joined: HashMap<usize, Saved>,
+    pub copies: Copies,
+    /// Kept if the journal may have results of these levels under other objectives.
     index: Option<Index>,
 }
 
-/// What the journal lacks for some levels.
+/// What looking up some levels in the journal has shown.
 #[derive(Default)]
-struct Gaps {
+struct Lookup {
     untried: u64,
-    has_open_push: bool,
+    /// The different boards that have a result.
+    tried_boards: usize,
+    has_push_levels: bool,
+    joined: Vec<(usize, Saved)>,
+}
+
+impl Lookup {
+    fn add(mut self, other: Self) -> Self {
+        self.untried += other.untried;
+        self.tried_boards += other.tried_boards;
+        self.has_push_levels |= other.has_push_levels;
+        self.joined.extend(other.joined);
+        self
+    }
 }
 
 impl Run {
@@ -80,6 +98,7 @@ impl Run {
             closing,
             ..Self::without_results(folder, manifest)
         }
+        .with_copies()?
         .with_results()
     }
 
@@ -94,8 +113,16 @@ impl Run {
             untried: 0,
             journal_end: HEADER_BYTES,
             results,
+            joined: HashMap::new(),
+            copies: Copies::default(),
             index: None,
         }
+    }
+
+    /// Finds the levels that have the same board. The listing must have been committed.
+    pub(super) fn with_copies(mut self) -> Result<Self> {
+        self.copies = Copies::find(&self)?;
+        Ok(self)
     }
 
     /// Looks every level up in the journal.
@@ -104,17 +131,13 @@ impl Run {
         self.journal_end = index.end;
         self.damaged_bytes = index.damaged_bytes;
         let mut chunks = self.chunks()?;
-        let gaps = std::iter::from_fn(|| chunks.next().transpose())
+        let lookup = std::iter::from_fn(|| chunks.next().transpose())
             .par_bridge()
             .map(|chunk| self.look_up(&chunk?, &index))
-            .try_reduce(Gaps::default, |a, b| {
-                Ok(Gaps {
-                    untried: a.untried + b.untried,
-                    has_open_push: a.has_open_push || b.has_open_push,
-                })
-            })?;
-        self.untried = gaps.untried;
-        if gaps.has_open_push {
+            .try_reduce(Lookup::default, |a, b| Ok(a.add(b)))?;
+        self.untried = lookup.untried;
+        self.joined = lookup.joined.into_iter().collect();
+        if lookup.has_push_levels && index.keys > lookup.tried_boards {
             self.consult_other_objectives(index);
         }
         Ok(self)
@@ -125,26 +148,33 @@ impl Run {
         self.index = (!self.is_of_first_release()).then_some(index);
     }
 
-    fn look_up(&self, chunk: &Chunk, index: &Index) -> Result<Gaps> {
+    fn look_up(&self, chunk: &Chunk, index: &Index) -> Result<Lookup> {
+        let rules = self.rules();
         let mut reader = self.reader()?;
-        let mut gaps = Gaps::default();
+        let mut lookup = Lookup::default();
         for place in 0..chunk.len() {
             let level = chunk.level(place);
             if level.fault.is_some() {
                 continue;
             }
-            let found =
-                index.find_own(level.key(self.rules()), chunk.first + place, &mut reader)?;
+            let ordinal = chunk.first + place;
+            let is_first = self.copies.first_of(ordinal) == ordinal;
+            let found = index.find_own(level.key(rules), ordinal, rules, &mut reader)?;
+            lookup.has_push_levels |= level.game == Game::Push;
+            lookup.tried_boards += usize::from(is_first && found.is_some());
             match found {
-                Some(found) => {
-                    self.set_result(chunk.first + place, found.offset.get(), Origin::EarlierRun)
+                Some(Found::Record(offset)) => {
+                    self.set_result(ordinal, offset.get(), Origin::EarlierRun);
                 }
-                None => gaps.untried += 1,
+                Some(Found::Joined(saved)) if is_first => {
+                    self.set_result(ordinal, 0, Origin::EarlierRun);
+                    lookup.joined.push((ordinal, *saved));
+                }
+                Some(Found::Joined(_)) => {}
+                None => lookup.untried += 1,
             }
-            gaps.has_open_push |=
-                level.game == Game::Push && found.is_none_or(|found| !found.is_decided);
         }
-        Ok(gaps)
+        Ok(lookup)
     }
 
     #[inline]
@@ -180,22 +210,43 @@ impl Run {
         self.results[level].store(offset | mark, Ordering::Release);
     }
 
-    /// The level's record under the run's own rules. `level` counts through the listing.
     #[inline]
-    pub fn result(&self, level: usize, reader: &mut JournalReader) -> Result<Option<Saved>> {
-        let offset = Offset::new(self.results[level].load(Ordering::Acquire) & !REUSED);
-        offset.map(|offset| self.read(offset, reader)).transpose()
+    fn offset_of(&self, ordinal: usize) -> Option<Offset> {
+        Offset::new(self.results[ordinal].load(Ordering::Acquire) & !REUSED)
+    }
+
+    /// Returns the result of a level's board under the run's own rules.
+    #[inline]
+    pub fn result(&self, ordinal: usize, reader: &mut JournalReader) -> Result<Option<Saved>> {
+        let first = self.copies.first_of(ordinal);
+        let offset = self.offset_of(first);
+        let mut saved = match (offset, self.joined.get(&first)) {
+            (Some(offset), _) => reader.read(offset)?,
+            (None, Some(joined)) => joined.clone(),
+            (None, None) => return Ok(None),
+        };
+        if let Some(own) = self.offset_of(ordinal).filter(|&own| Some(own) != offset) {
+            let own = reader.read(own)?;
+            if own.clone().differs_only_in_time(&saved) {
+                saved = own;
+            }
+        }
+        Ok(Some(self.on_own_scale(saved)))
+    }
+
+    /// Returns true if a level's result stands in the journal as one record.
+    pub fn is_recorded(&self, ordinal: usize) -> bool {
+        self.offset_of(ordinal).is_some()
     }
 
     /// Scores of different versions do not compare, so a run shows only those of its own.
     #[inline]
-    pub(super) fn read(&self, offset: Offset, reader: &mut JournalReader) -> Result<Saved> {
-        let mut saved = reader.read(offset)?;
+    pub(super) fn on_own_scale(&self, mut saved: Saved) -> Saved {
         if saved.difficulty_version != self.manifest.difficulty_version {
             saved.outcome.rating = None;
             saved.outcome.stats.is_cut_short = true;
         }
-        Ok(saved)
+        saved
     }
 
     /// A valid level's result as the reports show it. `ordinal` counts through the listing.
@@ -207,72 +258,101 @@ impl Run {
         reader: &mut JournalReader,
     ) -> Result<Outcome> {
         let own = self.result(ordinal, reader)?.map(|saved| saved.outcome);
-        let known = self.known(level, own, reader)?;
+        let known = self.known(level, ordinal, own, reader)?;
         Ok(known.unwrap_or_else(|| level.puzzle().untried(self.rules(), None)))
     }
 
-    /// All that the folder knows of a valid level whose `own` result this is: with what other
-    /// objectives found, and the solution that came with it.
+    /// Returns the best solution that came with a valid level, or with any copy of its board.
+    #[inline]
+    pub fn stored_solution(&self, level: &Listed, ordinal: usize) -> Option<Solution> {
+        let shared = self.copies.stored_solution(ordinal).cloned();
+        shared.or_else(|| level.stored_solution(self.rules()))
+    }
+
+    /// Returns all that the folder knows of a valid level whose `own` result this is: with what
+    /// other objectives found, and the best stored solution.
     #[inline]
     pub fn known(
         &self,
         level: &Listed,
+        ordinal: usize,
         own: Option<Outcome>,
         reader: &mut JournalReader,
     ) -> Result<Option<Outcome>> {
-        let has_no_more = self.index.is_none() && level.stored.is_none();
-        if has_no_more || own.as_ref().is_some_and(Outcome::is_decided) {
-            return Ok(own);
+        match self.stored_solution(level, ordinal) {
+            None if self.index.is_none() => Ok(own),
+            stored => self.with_other_evidence(level, own, stored, reader),
         }
-        let mut known = self.with_other_objectives(level, own, reader)?;
-        if let Some(solution) = level.stored_solution(self.rules()) {
-            let known = known.get_or_insert_with(|| level.puzzle().untried(self.rules(), None));
-            if self.is_of_first_release() {
-                known.keep_if_better(solution, None, self.rules());
-            } else {
-                known.offer(solution, self.rules());
-            }
-        }
-        Ok(known.map(|known| self.rated(level, known)))
     }
 
-    pub(super) fn with_other_objectives(
+    /// Adds the results of other objectives and a `stored` solution to a level's `own` result. They
+    /// change a decided result only if they contradict it.
+    pub(super) fn with_other_evidence(
         &self,
         level: &Listed,
-        mut known: Option<Outcome>,
+        own: Option<Outcome>,
+        stored: Option<Solution>,
         reader: &mut JournalReader,
     ) -> Result<Option<Outcome>> {
         let rules = self.rules();
-        let Some(index) = self.index.as_ref().filter(|_| level.game == Game::Push) else {
-            return Ok(known);
+        let others = self.under_other_objectives(level, reader)?;
+        let fingerprint = others.first().map(|(_, other)| other.fingerprint);
+        let mut known = match (own.clone(), fingerprint) {
+            (Some(own), _) => own,
+            (None, Some(fingerprint)) => Outcome::undecided(Reason::NotTried, fingerprint),
+            (None, None) if stored.is_some() => level.puzzle().untried(rules, None),
+            (None, None) => return Ok(None),
         };
-        for &objective in Objective::VARIANTS
-            .iter()
-            .filter(|&&other| other != rules.objective)
-        {
-            let Some(found) = index.find(
-                level.key(&Rules {
-                    objective,
-                    ..*rules
-                }),
-                reader,
-            )?
-            else {
-                continue;
-            };
-            let other = self
-                .read(found.offset, reader)?
-                .outcome
-                .translated(objective, rules.objective);
-            let own =
-                known.unwrap_or_else(|| Outcome::undecided(Reason::NotTried, other.fingerprint));
-            known = Some(own.combined(other, rules));
+        for (theirs, other) in &others {
+            let translated = other.clone().translated(theirs.objective, rules.objective);
+            known = known.combined(translated, rules);
         }
-        Ok(known)
+        match stored {
+            Some(solution) if self.is_of_first_release() => {
+                known.keep_if_better(solution, None, rules);
+            }
+            Some(solution) => known.offer(solution, rules),
+            None => {}
+        }
+        // Translating drops the claims that say nothing about this objective, but they too must hold.
+        let refutes_another = |solution: &mut Solution| {
+            let mut others = others.iter();
+            others.any(|(theirs, other)| other.is_refuted_by(solution, theirs))
+        };
+        if let Some(solution) = known.solution.take_if(refutes_another) {
+            known.contradict(solution);
+        }
+        let standing = own.filter(|own| own.is_decided() && known.is_decided());
+        Ok(Some(standing.unwrap_or_else(|| self.rated(level, known))))
+    }
+
+    /// Returns a level's results under the objectives that this run does not have, each with its
+    /// rules.
+    fn under_other_objectives(
+        &self,
+        level: &Listed,
+        reader: &mut JournalReader,
+    ) -> Result<Vec<(Rules, Outcome)>> {
+        let mut others = Vec::new();
+        let Some(index) = self.index.as_ref().filter(|_| level.game == Game::Push) else {
+            return Ok(others);
+        };
+        for &objective in Objective::VARIANTS {
+            let rules = Rules {
+                objective,
+                ..*self.rules()
+            };
+            if objective != self.rules().objective
+                && let Some(found) = index.find(level.key(&rules), &rules, reader)?
+            {
+                others.push((rules, self.on_own_scale(found.read(reader)?).outcome));
+            }
+        }
+        Ok(others)
     }
 
     /// Rates a solution that has come from elsewhere, on the run's own scale.
-    pub(super) fn rated(&self, level: &Listed, mut outcome: Outcome) -> Outcome {
+    fn rated(&self, level: &Listed, mut outcome: Outcome) -> Outcome {
         if outcome.rating.is_none() && outcome.solution.is_some() {
             level.puzzle().rate(self.rules(), &mut outcome);
             let is_scored_otherwise =
@@ -287,7 +367,7 @@ impl Run {
     /// Whether the level has a result, and that comes from an earlier run.
     #[inline]
     pub fn is_reused(&self, level: usize) -> bool {
-        self.results[level].load(Ordering::Acquire) & REUSED != 0
+        self.results[self.copies.first_of(level)].load(Ordering::Acquire) & REUSED != 0
     }
 
     /// How many levels still have the result that they had when the run was opened.

@@ -13,12 +13,21 @@ use crate::search::{Limits, SearchStats};
 
 /// Set in the status byte of a record that names its versions. Format 1 had only one of each.
 const NAMES_VERSIONS: u8 = 0x80;
+/// Set in the status byte of a record that includes all earlier records of its key, as every record
+/// does from format 3 on.
+pub(super) const IS_CUMULATIVE: u8 = 0x40;
+/// Set in the status byte of a record whose search was cut short by a signal or a kill.
+const IS_STOPPED: u8 = 0x20;
+const STATUS_BITS: u8 = 0x1F;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Saved {
     pub outcome: Outcome,
     /// Absent if no limit cost the level its verdict or its measures.
     pub cutoff: Option<Cutoff>,
+    /// Whether a signal or a kill cut the latest try short. `cutoff` is then that of the try
+    /// before, if there was one.
+    pub is_stopped: bool,
     pub difficulty_version: u32,
 }
 
@@ -71,7 +80,10 @@ impl Cutoff {
 pub(super) struct Head {
     pub key: u128,
     pub status: Status,
-    pub revisions: Revisions,
+    /// Whether the earlier records of this key add nothing to this one.
+    pub is_cumulative: bool,
+    is_stopped: bool,
+    revisions: Revisions,
     difficulty_version: u32,
     /// Its level's place in the listing of the run that wrote it. It is 1 in format 1.
     pub ordinal: u32,
@@ -82,7 +94,7 @@ impl Head {
     pub fn decode(from: &mut Decoder) -> Option<Self> {
         let key = u128::from_le_bytes(from.array()?);
         let byte = from.byte()?;
-        let status = *Status::VARIANTS.get(usize::from(byte & !NAMES_VERSIONS))?;
+        let status = *Status::VARIANTS.get(usize::from(byte & STATUS_BITS))?;
         let mut number = || {
             if byte & NAMES_VERSIONS == 0 {
                 Some(1)
@@ -97,6 +109,8 @@ impl Head {
         Some(Self {
             key,
             status,
+            is_cumulative: byte & IS_CUMULATIVE != 0,
+            is_stopped: byte & IS_STOPPED != 0,
             revisions,
             difficulty_version: number()?,
             ordinal: number()?,
@@ -109,7 +123,22 @@ impl Saved {
         Self {
             outcome,
             cutoff,
+            is_stopped: false,
             difficulty_version: DIFFICULTY_VERSION,
+        }
+    }
+
+    /// Makes the record of a try that has not come to its end. `earlier` is the limit that ended
+    /// the try before.
+    pub fn stopped(mut outcome: Outcome, earlier: Option<Cutoff>) -> Self {
+        if outcome.is_internal_error() {
+            return Self::new(outcome, None);
+        } else if !outcome.is_decided() {
+            outcome.reason = Some(Reason::Stopped);
+        }
+        Self {
+            is_stopped: true,
+            ..Self::new(outcome, earlier)
         }
     }
 
@@ -117,6 +146,7 @@ impl Saved {
     #[inline]
     pub fn could_get_further(&self, limits: Limits, memory: usize) -> bool {
         match self.cutoff {
+            _ if self.is_stopped => true,
             Some(cutoff) => cutoff.is_lifted(limits, memory),
             None => !self.outcome.is_decided(),
         }
@@ -152,6 +182,7 @@ impl Saved {
             Self {
                 outcome,
                 cutoff: None,
+                is_stopped: false,
                 ..self
             }
         } else if self.outcome.is_decided() {
@@ -168,7 +199,8 @@ impl Saved {
         let outcome = &self.outcome;
         into.sized(|into| {
             into.extend_from_slice(&key.to_le_bytes());
-            into.push(outcome.status as u8 | NAMES_VERSIONS);
+            let stopped = if self.is_stopped { IS_STOPPED } else { 0 };
+            into.push(outcome.status as u8 | NAMES_VERSIONS | IS_CUMULATIVE | stopped);
             into.number(outcome.revisions.oldest.into());
             into.number(outcome.revisions.newest.into());
             into.number(self.difficulty_version.into());
@@ -204,6 +236,7 @@ impl Saved {
         let from = &mut Decoder(record);
         let Head {
             status,
+            is_stopped,
             revisions,
             difficulty_version,
             ..
@@ -237,6 +270,7 @@ impl Saved {
         Some(Self {
             outcome,
             cutoff,
+            is_stopped,
             difficulty_version,
         })
     }

@@ -1,8 +1,9 @@
 use super::codec::{Decoder, Encode};
-use super::index::rank;
-use super::saved::Head;
-use super::{Cutoff, Listed, Saved};
-use crate::game::{Revisions, Rules, SOLVER_REVISION};
+use super::frames::{Frame, header};
+use super::index::Index;
+use super::saved::IS_CUMULATIVE;
+use super::{Cutoff, JournalReader, Listed, Saved};
+use crate::game::{Outcome, Revisions, Rules, SOLVER_REVISION};
 use crate::model::{Reason, Status};
 use crate::search::Limits;
 use crate::testing::{puzzle, read, solve};
@@ -38,20 +39,48 @@ fn a_withdrawn_revision_keeps_only_its_solutions() {
     }
 }
 
+/// Returns the result of a journal that holds these outcomes under one key, from old to new.
+fn result_of(outcomes: &[&Outcome], is_cumulative: bool) -> Outcome {
+    /// A record's status byte follows its length and its key.
+    const STATUS: usize = 4 + 16;
+    let mut frame = Frame::new();
+    for &outcome in outcomes {
+        let start = frame.0.len();
+        Saved::new(outcome.clone(), None).encode(7, 0, &mut frame.0);
+        if !is_cumulative {
+            frame.0[start + STATUS] &= !IS_CUMULATIVE;
+        }
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [&header(), frame.seal()].concat()).unwrap();
+    let reader = &mut JournalReader::open(file.path()).unwrap();
+    let index = Index::build(file.path()).unwrap();
+    let found = index.find(7, &Rules::default(), reader).unwrap().unwrap();
+    found.read(reader).unwrap().outcome
+}
+
 #[test]
-fn a_later_result_replaces_a_withdrawn_verdict() {
-    let rank_of = |status, revision| {
-        let mut saved = Saved::new(solve(&puzzle(ROOM), &Rules::default()), None);
-        saved.outcome.status = status;
-        saved.outcome.revisions = Revisions::only(revision);
-        let mut bytes = Vec::new();
-        saved.encode(7, 0, &mut bytes);
-        let record = Decoder(&bytes).sized().unwrap();
-        rank(&Head::decode(&mut Decoder(record)).unwrap(), &[3])
+fn the_records_of_older_formats_are_joined_and_a_newer_one_stands_alone() {
+    let rules = &Rules::default();
+    let level = puzzle("########\n#@$   .#\n########\n");
+    let with_a_solution = level.untried(rules, solve(&level, rules).solution);
+    let bounded = |lower_bound| Outcome {
+        lower_bound,
+        ..level.untried(rules, None)
     };
-    assert!(rank_of(Status::Solved, 2) > rank_of(Status::Feasible, 4));
-    assert_eq!(rank_of(Status::Solved, 3), rank_of(Status::Feasible, 4));
-    assert_eq!(rank_of(Status::Unsolvable, 3), rank_of(Status::Unknown, 4));
+    let facts = |outcome: Outcome| (outcome.status, outcome.reason, outcome.lower_bound);
+    for (lower_bound, expected) in [
+        (2, (Status::Feasible, Some(Reason::NotTried), 2)),
+        (4, (Status::Solved, None, 4)),
+        (5, (Status::Feasible, Some(Reason::InternalError), 0)),
+    ] {
+        let bounded = bounded(lower_bound);
+        let mut records = vec![&with_a_solution; 40];
+        records[20] = &bounded;
+        assert_eq!(facts(result_of(&records, false)), expected);
+        assert_eq!(facts(result_of(&records[..21], false)), expected);
+        assert_eq!(result_of(&records[..21], true), bounded);
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod authors;
 mod check;
 mod contest;
+mod copies;
 mod datasets;
 mod export;
 mod faults;
@@ -14,5 +15,6 @@ mod reports;
 mod runs;
 mod slips;
 mod slurm;
+mod stops;
 mod support;
 mod walk;

@@ -57,7 +57,7 @@ fn a_run_reuses_what_still_holds_and_nothing_else() {
 }
 
 #[test]
-fn each_repeat_of_a_board_keeps_its_own_record() {
+fn copies_of_a_board_keep_their_records_through_a_report() {
     let sandbox = Sandbox::new();
     sandbox.write("in.txt", RINK.repeat(300));
     let records = sandbox.solve("in.txt", 0);
@@ -120,8 +120,15 @@ fn a_level_that_made_do_with_little_memory_is_tried_again_with_more() {
 fn a_level_that_its_neighbours_starve_gets_the_whole_pool() {
     let sandbox = Sandbox::new();
     // A curling search has no way to make do with less memory.
-    let rink = format!("603 1\n2 0 {}3\n", "1 ".repeat(600));
-    sandbox.write("many.txt", rink.repeat(24));
+    let rink = |ice| {
+        format!(
+            "{} 1\n{}2 0 {}3\n",
+            603 + ice,
+            "0 ".repeat(ice),
+            "1 ".repeat(600)
+        )
+    };
+    sandbox.write("many.txt", String::from_iter((0..24).map(rink)));
     let statuses = |limit: &str| {
         let arguments = format!("many.txt --max-throws none -j 8 --memory-limit {limit}");
         column(&sandbox.solve(&arguments, 0), "status")
@@ -286,7 +293,7 @@ fn a_run_folder_of_format_1_resumes_with_its_results_and_is_rated_again() {
     );
     let summary = sandbox.summary("old");
     assert_eq!(summary["reused"], before.len());
-    assert!(summary["format_version"] == 2 && summary["difficulty_version"] == 2);
+    assert!(summary["format_version"] == 3 && summary["difficulty_version"] == 2);
     let fresh = sandbox.solve("boards.jsonl --field board --node-limit 100000", 0);
     for ((old, resumed), fresh) in before.iter().zip(sandbox.records("old")).zip(fresh) {
         assert!(

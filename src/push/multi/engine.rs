@@ -196,8 +196,16 @@ impl<W: Words> Staged<W> {
 impl<W: Words> Engine for Staged<W> {
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict {
         let mut stop = None;
+        let mut published = None;
         while stop.is_none() && !matches!(self.stage, Stage::Done) && !self.shared.is_contradicted()
         {
+            meter.publish_bound(self.shared.lower_bound());
+            if let Some(best) = self.shared.best()
+                && published != self.shared.best_rank()
+            {
+                published = self.shared.best_rank();
+                meter.publish_solution(best.moves.iter().copied(), self.stats);
+            }
             match self.advance(aim, meter) {
                 Ok(Some(next)) => self.stage = next,
                 Ok(None) => {}

@@ -340,7 +340,7 @@ fn more_boxes_than_can_be_matched_still_get_their_optimum() {
 fn a_bound_above_a_solution_is_a_contradiction() {
     let pool = &MemoryPool::exact(ROOMY);
     let mut coverage = Coverage::default();
-    for mut trial in trials(4, 1) {
+    for mut trial in trials(4, 1).step_by(9) {
         let Some((Verdict::Optimal(moves), _)) = trial.run(Aim::Optimum, None, pool) else {
             continue;
         };

@@ -30,6 +30,7 @@ pub(super) fn search(
             }
             Ok(Some((level, start, moves))) => {
                 let pushes = stats.first_bound;
+                meter.publish_solution(moves.iter().copied(), *stats);
                 Box::new(WalkSearch::new(level, start, objective, pushes, moves))
             }
             Ok(None) => return Verdict::Impossible(Obstacle::DeadBox),

@@ -89,6 +89,7 @@ impl WalkSearch {
                 return Ok(std::mem::take(&mut self.first_solution));
             }
             self.lower_bound = score.first;
+            meter.publish_bound(self.lower_bound);
             let solution = if left == 0 {
                 let pushes = self.pushes_of(route);
                 self.level.with_walks(self.start, &pushes, meter).map(Some)

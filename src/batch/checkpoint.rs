@@ -1,0 +1,68 @@
+//! Saves what running searches have gained, so that a kill loses only the last seconds.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::monitor::LevelAtWork;
+use crate::search::Interim;
+use crate::store::{Batch, JournalReader, Origin, Run, Saved};
+
+/// A search that has run for less than this is not worth a record.
+const SHORTEST_SEARCH: Duration = Duration::from_millis(500);
+
+/// Writes the checkpoints of one pass.
+pub(super) struct Checkpoints<'a> {
+    run: &'a Run,
+    reader: JournalReader,
+    /// For each level with a checkpoint in this pass, the time that the earlier passes gave it.
+    earlier_time: HashMap<usize, Duration>,
+}
+
+impl<'a> Checkpoints<'a> {
+    pub fn new(run: &'a Run) -> Result<Self> {
+        Ok(Self {
+            run,
+            reader: run.reader()?,
+            earlier_time: HashMap::new(),
+        })
+    }
+
+    /// Adds a record to `batch` that marks the level as stopped, unless the last checkpoint says as
+    /// much. The record that ends the search replaces it.
+    pub fn add(
+        &mut self,
+        at_work: &LevelAtWork,
+        interim: &Interim,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        if at_work.elapsed < SHORTEST_SEARCH {
+            return Ok(());
+        }
+        let run = self.run;
+        let (level, ordinal) = (at_work.level(), at_work.ordinal());
+        let latest = run.result(ordinal, &mut self.reader)?;
+        let cutoff = latest.as_ref().and_then(|latest| latest.cutoff);
+        let latest = latest.map(|latest| latest.outcome);
+        if latest.as_ref().is_some_and(|latest| latest.is_decided()) {
+            return Ok(());
+        }
+        let known = run.known(&level, ordinal, latest.clone(), &mut self.reader)?;
+        let mut outcome = level.puzzle().interim_outcome(run.rules(), interim, known);
+        let has_gained = latest.as_ref().is_none_or(|latest| {
+            (latest.lower_bound, &latest.solution) != (outcome.lower_bound, &outcome.solution)
+        });
+        if !has_gained && self.earlier_time.contains_key(&ordinal) {
+            return Ok(());
+        }
+
+        let of_this_run = latest.filter(|_| !run.is_reused(ordinal));
+        let (nodes, time) = of_this_run.map_or((0, Duration::ZERO), |it| (it.nodes, it.elapsed));
+        outcome.nodes = interim.nodes().max(nodes);
+        outcome.elapsed = *self.earlier_time.entry(ordinal).or_insert(time) + at_work.elapsed;
+        let saved = Saved::stopped(outcome, cutoff);
+        batch.add(ordinal, level.key(run.rules()), &saved, Origin::ThisRun);
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! The levels of a listing that have exactly the same board.
+//!
+//! The first level with a board stands for all its copies: it alone is searched, and the others
+//! show its result.
+
+use anyhow::Result;
+use hashbrown::HashMap;
+use rayon::slice::ParallelSliceMut;
+
+use super::{Listed, Run};
+use crate::model::Solution;
+
+/// Levels are named by their ordinals, which count through the listing from 0.
+#[derive(Default)]
+pub(crate) struct Copies {
+    /// For each later copy, the first level with its board.
+    firsts: HashMap<u32, u32>,
+    /// The boards that occur more than once, by their first level.
+    repeated: HashMap<u32, RepeatedBoard>,
+}
+
+#[derive(Default)]
+struct RepeatedBoard {
+    later_copies: u32,
+    /// The best solution that came with any of the board's levels.
+    stored: Option<Box<Solution>>,
+}
+
+impl Copies {
+    /// Reads the run's listing, with 16 bytes a level for as long as that takes.
+    pub(super) fn find(run: &Run) -> Result<Self> {
+        // Each item has 96 bits of a level's key, and below them the level's ordinal.
+        let mut keyed = Vec::with_capacity(run.manifest.levels as usize);
+        let mut has_stored_solutions = false;
+        for_each_valid_level(run, |level, ordinal| {
+            keyed.push(level.key(run.rules()) << u32::BITS | u128::from(ordinal));
+            has_stored_solutions |= level.stored.is_some();
+        })?;
+        keyed.par_sort_unstable();
+
+        let mut copies = Self::default();
+        for same_board in keyed.chunk_by(|a, b| a >> u32::BITS == b >> u32::BITS) {
+            let first = same_board[0] as u32;
+            for &copy in &same_board[1..] {
+                copies.firsts.insert(copy as u32, first);
+                copies.repeated.entry(first).or_default().later_copies += 1;
+            }
+        }
+        if has_stored_solutions && !copies.repeated.is_empty() {
+            copies.collect_stored_solutions(run)?;
+        }
+        Ok(copies)
+    }
+
+    fn collect_stored_solutions(&mut self, run: &Run) -> Result<()> {
+        let rules = run.rules();
+        for_each_valid_level(run, |level, ordinal| {
+            let first = self.first_of(ordinal as usize) as u32;
+            if let Some(board) = self.repeated.get_mut(&first)
+                && let Some(solution) = level.stored_solution(rules)
+                && (board.stored.as_ref())
+                    .is_none_or(|best| rules.rank(&solution) < rules.rank(best))
+            {
+                board.stored = Some(Box::new(solution));
+            }
+        })
+    }
+
+    /// Returns the first level with this level's board, which may be the level itself.
+    #[inline]
+    pub fn first_of(&self, ordinal: usize) -> usize {
+        let first = self.firsts.get(&(ordinal as u32));
+        first.map_or(ordinal, |&first| first as usize)
+    }
+
+    /// Returns how many levels have the board that `first` is the first level of.
+    #[inline]
+    pub fn count(&self, first: usize) -> u32 {
+        let board = self.repeated.get(&(first as u32));
+        1 + board.map_or(0, |board| board.later_copies)
+    }
+
+    /// Returns the best solution that came with any level of this board, if the board is repeated.
+    #[inline]
+    pub(super) fn stored_solution(&self, ordinal: usize) -> Option<&Solution> {
+        let board = self.repeated.get(&(self.first_of(ordinal) as u32))?;
+        board.stored.as_deref()
+    }
+}
+
+fn for_each_valid_level(run: &Run, mut visit: impl FnMut(&Listed, u32)) -> Result<()> {
+    let mut chunks = run.chunks()?;
+    while let Some(chunk) = chunks.next()? {
+        for place in 0..chunk.len() {
+            let level = chunk.level(place);
+            if level.fault.is_none() {
+                visit(&level, (chunk.first + place) as u32);
+            }
+        }
+    }
+    Ok(())
+}
