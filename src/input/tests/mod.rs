@@ -4,6 +4,8 @@ mod datasets;
 mod dialogue;
 mod digits;
 mod legends;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod properties;
 mod unread;
 

@@ -1,8 +1,13 @@
 //! Parquet. Its rows are read as lines of JSON, so that paths and boards mean the same in both, and
 //! a level's line is its row.
 
+mod checked;
+mod counts;
+mod encoded;
+mod headers;
 mod json_text;
 mod table;
+mod thrift;
 
 use std::fs::File;
 use std::ops::ControlFlow;

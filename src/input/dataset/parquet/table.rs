@@ -13,24 +13,36 @@ use parquet::record::Row;
 use parquet::record::reader::{ReaderIter, TreeBuilder};
 use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
 
-use super::json_text;
+use super::checked::CheckedGroup;
+use super::{headers, json_text};
 
 /// The library's messages may quote a whole value.
 const LONGEST_CAUSE: usize = 120;
+/// How many rows of a column are unpacked at once. Lists go one by one, since each may be large.
+const BATCH_ROWS: usize = 64;
 
-pub(super) struct Table(SerializedFileReader<File>);
+pub(super) struct Table {
+    reader: SerializedFileReader<File>,
+    file: Arc<File>,
+}
 
 impl Table {
     pub fn open(file: File) -> io::Result<Self> {
-        let opened = contained(|| SerializedFileReader::new(file));
-        opened.map(Self).map_err(|error| {
+        let opened = contained(|| {
+            headers::check_footer(&file)?;
+            Ok(Self {
+                reader: SerializedFileReader::new(file.try_clone()?)?,
+                file: Arc::new(file),
+            })
+        });
+        opened.map_err(|error| {
             let cause = cause(&error);
             io::Error::other(format!("a damaged or incomplete Parquet file: {cause}"))
         })
     }
 
     fn columns(&self) -> &[TypePtr] {
-        self.0.metadata().file_metadata().schema().get_fields()
+        self.reader.metadata().file_metadata().schema().get_fields()
     }
 
     pub fn column_names(&self) -> Vec<String> {
@@ -39,14 +51,14 @@ impl Table {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.metadata().file_metadata().num_rows() == 0
+        self.reader.metadata().file_metadata().num_rows() == 0
     }
 
     /// One object a row. Columns that are not wanted are never unpacked.
     pub fn json_lines(&self, is_wanted: impl Fn(&str) -> bool) -> JsonLines<'_> {
         let columns = self.columns().iter().cloned();
         JsonLines {
-            file: &self.0,
+            table: self,
             columns: columns.filter(|column| is_wanted(column.name())).collect(),
             next_group: 0,
             rows: None,
@@ -57,7 +69,7 @@ impl Table {
 }
 
 pub(super) struct JsonLines<'a> {
-    file: &'a SerializedFileReader<File>,
+    table: &'a Table,
     columns: Vec<TypePtr>,
     next_group: usize,
     rows: Option<ReaderIter>,
@@ -70,14 +82,14 @@ impl JsonLines<'_> {
         loop {
             match self.rows.as_mut().and_then(Iterator::next) {
                 Some(row) => return row.map(Some),
-                None if self.next_group == self.file.num_row_groups() => return Ok(None),
+                None if self.next_group == self.table.reader.num_row_groups() => return Ok(None),
                 None => self.open_next_group()?,
             }
         }
     }
 
     fn open_next_group(&mut self) -> Result<()> {
-        let group = self.file.get_row_group(self.next_group)?;
+        let group = self.table.reader.get_row_group(self.next_group)?;
         self.next_group += 1;
         for chunk in group.metadata().columns() {
             let top = chunk.column_path().parts().first();
@@ -88,7 +100,18 @@ impl JsonLines<'_> {
         }
         let projection = Type::group_type_builder("row").with_fields(self.columns.clone());
         let schema = SchemaDescriptor::new(Arc::new(projection.build()?));
-        self.rows = Some(TreeBuilder::new().as_iter(Arc::new(schema), &*group)?);
+        // Without values, nothing could show a forged count of rows to be wrong.
+        if schema.num_columns() == 0 {
+            return Err(ParquetError::General("its columns hold no values".into()));
+        }
+        let mut leaves = schema.columns().iter();
+        let has_lists = leaves.any(|leaf| leaf.max_rep_level() > 0);
+        let builder = TreeBuilder::new().with_batch_size(if has_lists { 1 } else { BATCH_ROWS });
+        let checked = CheckedGroup {
+            group: &*group,
+            file: &self.table.file,
+        };
+        self.rows = Some(builder.as_iter(Arc::new(schema), &checked)?);
         Ok(())
     }
 }

@@ -1,0 +1,187 @@
+//! Holds the counts in a column's pages against the bytes that are there, and against each other.
+//!
+//! The library allocates as much as a count says, and a failed allocation ends the process. So no
+//! page reaches its decoders before it has passed here.
+
+use parquet::basic::{Encoding, Type};
+use parquet::column::page::Page;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::schema::types::ColumnDescPtr;
+
+use super::encoded::{Deltas, Levels, longest_string};
+
+/// A few bytes can repeat a value any number of times, so a row needs limits of its own. These leave
+/// room for the largest board, as a list of cells or of rows.
+const MAX_ROW_VALUES: u64 = 5_000_000;
+const MAX_ROW_BYTES: u64 = 1 << 30;
+/// The lengths of all strings in a delta-encoded page are unpacked at once.
+const MAX_DELTA_STRINGS: u64 = 1 << 25;
+
+/// What is left of a column chunk, as its pages go by.
+pub(super) struct Counts {
+    column: ColumnDescPtr,
+    values_left: u64,
+    rows_left: u64,
+    /// The values so far of the latest row, which may go on in the next page.
+    row_values: u64,
+    longest_dictionary_entry: u64,
+}
+
+/// The parts of a data page of either version.
+struct DataPage<'a> {
+    /// Nulls count too.
+    count: u64,
+    repetitions: Levels<'a>,
+    definitions: Levels<'a>,
+    encoding: Encoding,
+    values: &'a [u8],
+}
+
+impl Counts {
+    pub fn new(chunk: &ColumnChunkMetaData, rows: i64) -> Result<Self> {
+        Ok(Self {
+            column: chunk.column_descr_ptr(),
+            values_left: chunk.num_values().try_into()?,
+            rows_left: rows.try_into()?,
+            row_values: 0,
+            longest_dictionary_entry: 0,
+        })
+    }
+
+    pub fn check(&mut self, page: &Page) -> Result<()> {
+        let count = u64::from(page.num_values());
+        let forged = |kind| {
+            ParquetError::General(format!(
+                "the counts in a {kind} page do not fit its content"
+            ))
+        };
+        if page.is_dictionary_page() {
+            let longest = self.longest_entry(page.buffer(), count);
+            self.longest_dictionary_entry = longest.ok_or_else(|| forged("dictionary"))?;
+            return Ok(());
+        }
+        let data = self.parts(page).filter(|data| self.holds_its_values(data));
+        let longest_row = data.and_then(|data| self.count_rows(&data));
+        let longest_row = longest_row.ok_or_else(|| forged("data"))?;
+        if longest_row > MAX_ROW_VALUES
+            || longest_row * self.longest_dictionary_entry > MAX_ROW_BYTES
+        {
+            let message = format!("a list of {longest_row} values is too large");
+            return Err(ParquetError::General(message));
+        }
+        Ok(())
+    }
+
+    /// Fails if the pages have ended before all values had come, since the last row may be cut short.
+    pub fn check_end(&self) -> Result<()> {
+        match self.values_left {
+            0 => Ok(()),
+            left => Err(ParquetError::General(format!(
+                "a column lacks {left} of its values"
+            ))),
+        }
+    }
+
+    /// Returns `None` if the dictionary does not have `count` entries.
+    fn longest_entry(&self, bytes: &[u8], count: u64) -> Option<u64> {
+        if self.column.physical_type() == Type::BYTE_ARRAY {
+            return longest_string(bytes, count);
+        }
+        self.has_room_for(count, bytes)
+            .then(|| self.value_bits() / 8)
+    }
+
+    /// Returns the fewest bits that a value takes when it is written out.
+    fn value_bits(&self) -> u64 {
+        match self.column.physical_type() {
+            Type::BOOLEAN => 1,
+            Type::INT32 | Type::FLOAT | Type::BYTE_ARRAY => 32,
+            Type::INT64 | Type::DOUBLE => 64,
+            Type::INT96 => 96,
+            Type::FIXED_LEN_BYTE_ARRAY => 8 * self.column.type_length().max(1) as u64,
+        }
+    }
+
+    fn has_room_for(&self, count: u64, bytes: &[u8]) -> bool {
+        count.saturating_mul(self.value_bits()) <= 8 * bytes.len() as u64
+    }
+
+    fn parts<'a>(&self, page: &'a Page) -> Option<DataPage<'a>> {
+        let count = u64::from(page.num_values());
+        let highest_repetition = self.column.max_rep_level();
+        let highest_definition = self.column.max_def_level();
+        let mut body = &page.buffer()[..];
+        let (repetitions, definitions) = match *page {
+            Page::DataPage {
+                rep_level_encoding,
+                def_level_encoding,
+                ..
+            } => (
+                Levels::of_v1(&mut body, rep_level_encoding, highest_repetition, count)?,
+                Levels::of_v1(&mut body, def_level_encoding, highest_definition, count)?,
+            ),
+            Page::DataPageV2 {
+                rep_levels_byte_len,
+                def_levels_byte_len,
+                ..
+            } => (
+                Levels::of_v2(&mut body, rep_levels_byte_len.into(), highest_repetition)?,
+                Levels::of_v2(&mut body, def_levels_byte_len.into(), highest_definition)?,
+            ),
+            Page::DictionaryPage { .. } => return None,
+        };
+        Some(DataPage {
+            count,
+            repetitions,
+            definitions,
+            encoding: page.encoding(),
+            values: body,
+        })
+    }
+
+    /// The library notices by itself, and in time, when a page in any other encoding runs out.
+    fn holds_its_values(&self, page: &DataPage) -> bool {
+        let present = || page.definitions.count_present(page.count);
+        // A count that includes the nulls does no harm.
+        let deltas = |bytes| {
+            let fits = |deltas: &Deltas| {
+                present().is_some_and(|present| (present..=page.count).contains(&deltas.count))
+            };
+            Deltas::at(bytes).filter(fits)
+        };
+        let lengths = |bytes| deltas(bytes).filter(|lengths| lengths.count <= MAX_DELTA_STRINGS);
+        match page.encoding {
+            Encoding::DELTA_BINARY_PACKED => deltas(page.values).is_some(),
+            Encoding::DELTA_LENGTH_BYTE_ARRAY => lengths(page.values).is_some(),
+            Encoding::DELTA_BYTE_ARRAY => lengths(page.values)
+                .and_then(|prefixes| lengths(prefixes.rest()?))
+                .is_some(),
+            Encoding::BYTE_STREAM_SPLIT => {
+                present().is_some_and(|present| self.has_room_for(present, page.values))
+            }
+            _ => true,
+        }
+    }
+
+    /// Returns the most values that one of the page's rows has, or `None` if the page has more rows or
+    /// values than are left.
+    fn count_rows(&mut self, page: &DataPage) -> Option<u64> {
+        self.values_left = self.values_left.checked_sub(page.count)?;
+        let mut rows = 0;
+        let mut longest = 0;
+        page.repetitions
+            .for_each_run(page.count, |level, repeats| {
+                // The level 0 begins a row.
+                if level == 0 && repeats > 0 {
+                    rows += repeats;
+                    self.row_values = 1;
+                } else {
+                    self.row_values += repeats;
+                }
+                longest = longest.max(self.row_values);
+            })?;
+        self.rows_left = self.rows_left.checked_sub(rows)?;
+        Some(longest)
+    }
+}
