@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::encoding::{decode, decoded};
 use super::entry::Expected;
+use super::file::{LFS_POINTER, is_lfs_pointer};
 use super::lines::Lines;
 use super::{ReadOptions, name_of};
 
@@ -23,7 +24,12 @@ pub(crate) struct Answers {
 
 impl Answers {
     pub fn open(path: &Path, options: &ReadOptions) -> io::Result<Self> {
-        let lines = decoded(Lines::new(File::open(path)?), options.encoding);
+        let mut lines = decoded(Lines::new(File::open(path)?), options.encoding);
+        if is_lfs_pointer(lines.head()) {
+            return Err(io::Error::other(LFS_POINTER));
+        } else if let Some(error) = lines.error.take() {
+            return Err(error);
+        }
         Ok(Self::read(name_of(path), lines))
     }
 
@@ -35,6 +41,10 @@ impl Answers {
             stray_words: 0,
             problem: None,
         };
+        if is_lfs_pointer(lines.head()) {
+            answers.problem = Some(format!("{} is {LFS_POINTER}", answers.name));
+            return answers;
+        }
         while answers.stray_words < MOST_STRAY_WORDS {
             let line = lines.number(0);
             let Some(text) = lines.get(0).map(decode) else {

@@ -86,6 +86,11 @@ impl Entry {
         }
     }
 
+    /// Whether its solutions are written in LURD, so that a solution file can go with it.
+    pub fn takes_lurd(&self) -> bool {
+        self.puzzle.game == Game::Push && self.notation != Notation::Maze
+    }
+
     pub fn line_of_row(&self, row: usize) -> u64 {
         match (self.row_lines.get(row), self.row_lines.last()) {
             (Some(&line), _) => line,

@@ -19,6 +19,8 @@ pub(super) enum Place {
     StandardInput,
     /// A pipe or device met in a folder, which could block for ever.
     Special,
+    /// A folder in which a data set's writer keeps copies of the parts.
+    Staging,
     /// The walk could not get at it, for this reason.
     Lost(String),
 }

@@ -6,6 +6,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use hashbrown::HashSet;
 use walkdir::WalkDir;
 
+use super::file::STAGING_FOLDER;
 use super::source::{Place, Source, name_of};
 
 /// The `--glob` patterns.
@@ -148,6 +149,10 @@ pub(crate) fn walk<'a>(
                 identity(path).map(|(identity, metadata)| seen.insert(identity).then_some(metadata))
             }) {
                 Some(Err(error)) => return found(path, None, Place::Lost(error.to_string())),
+                Some(Ok(Some(_))) if is_folder && entry.file_name() == STAGING_FOLDER => {
+                    entries.skip_current_dir();
+                    return found(path, None, Place::Staging);
+                }
                 Some(Ok(Some(_))) if is_folder => {}
                 Some(Ok(Some(metadata))) if metadata.is_file() => {
                     return found(path, Some(metadata.len()), Place::File(path.to_owned()));

@@ -131,3 +131,26 @@ fn standard_input_and_solution_files() {
             && record["lower_bound"].is_u64()
     );
 }
+
+#[test]
+fn the_helper_files_of_a_data_set_are_no_data() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set/_SUCCESS", "");
+    sandbox.write("set/_metadata", b"PAR1\x15");
+    sandbox.write("set/_common_metadata", b"PAR1\x15");
+    for name in ["_draft.xsb", "_temporary/0/part-0", "part-0"] {
+        sandbox.write(&format!("set/{name}"), ROOM);
+    }
+    for paths in ["set", "set/*"] {
+        finish(
+            sandbox.shell(&format!("puzzlemill solve {paths} --out out")),
+            0,
+        );
+        let mut files = column(&sandbox.records("out"), "file");
+        files.sort();
+        assert_eq!(files, ["set/_draft.xsb", "set/part-0"]);
+        let skipped = &sandbox.summary("out")["skipped_files"];
+        assert_eq!(skipped.as_array().unwrap().len(), 4, "{skipped}");
+    }
+    assert_eq!(sandbox.solve("set/_temporary/0", 0).len(), 1);
+}

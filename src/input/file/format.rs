@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 
 use super::companion::{Companion, Companions};
 use super::{Item, signature};
-use crate::game::Game;
 use crate::input::dataset::Dataset;
 use crate::input::encoding::{BYTE_ORDER_MARK, decode, decoded};
 use crate::input::lines::{HEAD_BYTES, Lines};
 use crate::input::sink::EntrySink;
-use crate::input::{Answers, Ending, Entry, Event, Listener, Notation, Trouble, slc, text};
+use crate::input::{
+    Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, text,
+};
 
 pub(super) fn read(
     item: &Item,
@@ -19,13 +20,9 @@ pub(super) fn read(
     listener: &mut Listener,
 ) -> ControlFlow<()> {
     let options = item.options;
-    let lines_of = |content: Box<dyn Read>| decoded(Lines::new(content), options.encoding);
     let mut lines = item.lines(decoded(lines, options.encoding));
     let mut sink = EntrySink::new(item.name, options, listener);
-    if options.with_answers {
-        let found = Companion::Answers.open(companions);
-        sink.answers = found.map(|(name, content)| Answers::read(name, lines_of(content)));
-    }
+    sink.answers = answers_beside(options, companions);
     let head = lines.head();
     let is_blank = head.len() < HEAD_BYTES && head.trim_ascii().is_empty();
     read_levels(&mut lines, &mut sink)?;
@@ -35,17 +32,20 @@ pub(super) fn read(
     if sink.is_past_the_end {
         return ControlFlow::Break(());
     }
+    let mut problem_beside = None;
     sink.release_first(|only| {
-        if takes_lurd(only)
+        if only.takes_lurd()
             && let Some((name, content)) = Companion::Solutions.open(companions)
         {
-            for mut solution in text::read_solutions(&mut lines_of(content)) {
-                solution.place = format!("{} of {name}", solution.place);
-                only.notes += &format!("\n\nSolution\n{}", decode(&solution.text).trim());
-                only.solutions.push(solution);
+            let mut lines = lines_of(content, options);
+            // In a folder or archive, the pointer is met and reported by itself.
+            if item.is_named && signature::is_lfs_pointer(lines.head()) {
+                problem_beside = Some(format!("{name} is {}", signature::LFS_POINTER));
             }
+            add_solutions(only, &name, &mut lines);
         }
     })?;
+    sink.problem = sink.problem.or(problem_beside);
 
     let is_blank = is_blank && lines.error.is_none();
     sink.problem = lines.error.map(|error| error.to_string()).or(sink.problem);
@@ -63,9 +63,11 @@ pub(super) fn read(
 pub(super) fn read_parquet(
     item: &Item,
     file: std::io::Result<std::fs::File>,
+    companions: &mut Companions,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
     let mut sink = EntrySink::new(item.name, item.options, listener);
+    sink.answers = answers_beside(item.options, companions);
     match file {
         Ok(file) => crate::input::dataset::parquet::read(file, &mut sink)?,
         Err(error) => sink.problem = Some(error.to_string()),
@@ -76,6 +78,30 @@ pub(super) fn read_parquet(
         file: item.name,
         ending,
     })
+}
+
+fn lines_of(content: Box<dyn Read>, options: &ReadOptions) -> Lines<'static> {
+    decoded(Lines::new(content), options.encoding)
+}
+
+fn answers_beside(options: &ReadOptions, companions: &mut Companions) -> Option<Answers> {
+    if !options.with_answers {
+        return None;
+    }
+    let (name, content) = Companion::Answers.open(companions)?;
+    Some(Answers::read(name, lines_of(content, options)))
+}
+
+/// Adds the solutions in the file `name` to the only level of the file beside it.
+fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
+    for found in text::read_solutions(lines) {
+        level.notes += &format!("\n\nSolution\n{}", decode(&found.text).trim());
+        // The file's name calls its moves solutions, whatever their titles.
+        let place = format!("{} of {name}", found.place);
+        level
+            .solutions
+            .push(StoredSolution::in_lurd(place, found.text));
+    }
 }
 
 fn ending(item: &Item, sink: EntrySink) -> Ending {
@@ -112,10 +138,6 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
             text::read(lines, sink)
         }
     }
-}
-
-fn takes_lurd(entry: &Entry) -> bool {
-    entry.puzzle.game == Game::Push && entry.notation != Notation::Maze
 }
 
 fn without_levels(item: &Item, why: Option<String>) -> Trouble {

@@ -4,6 +4,7 @@ mod companion;
 mod format;
 mod gzip;
 mod signature;
+mod skipping;
 mod zip;
 
 use std::fs::File;
@@ -13,6 +14,8 @@ use std::ops::ControlFlow;
 pub(crate) use self::companion::Companion;
 use self::companion::Companions;
 use self::signature::Signature;
+pub(super) use self::signature::{LFS_POINTER, is_lfs_pointer};
+pub(super) use self::skipping::{REST_NOT_READ, STAGING_FOLDER};
 use super::lines::Lines;
 use super::source::{Place, Source};
 use super::{Event, Listener, Manner, ReadOptions, Trouble};
@@ -39,7 +42,8 @@ pub(crate) fn read_source(
     };
     match &source.place {
         Place::Lost(reason) => item.end(Trouble::Unreadable(reason.clone()), listener),
-        Place::Special => item.end(Trouble::Skipped("not a regular file".to_owned()), listener),
+        Place::Special => item.skip("not a regular file", listener),
+        Place::Staging => item.skip(skipping::IN_STAGING_FOLDER, listener),
         Place::StandardInput => read_stream(&source.name, io::stdin().lock(), options, listener),
         Place::File(path) => match File::open(path) {
             Ok(file) => {
@@ -85,6 +89,10 @@ impl Item<'_> {
         })
     }
 
+    fn skip(&self, reason: &str, listener: &mut Listener) -> ControlFlow<()> {
+        self.end(Trouble::Skipped(reason.to_owned()), listener)
+    }
+
     /// A file that someone has named ought to hold levels, unless it is there to go with another.
     fn without_levels(&self, reason: &str) -> Trouble {
         if self.is_named && Companion::named(self.name).is_none() {
@@ -107,10 +115,15 @@ impl Item<'_> {
         listener: &mut Listener,
     ) -> ControlFlow<()> {
         let mut lines = self.lines(lines);
+        if is_lfs_pointer(lines.head()) {
+            return self.end(Trouble::Unreadable(LFS_POINTER.to_owned()), listener);
+        } else if skipping::describes_a_data_set(self.name, lines.head()) {
+            return self.skip(skipping::BESIDE_THE_PARTS, listener);
+        }
         let refusal = match Signature::of(lines.head()) {
             None => return format::read(self, lines, companions, listener),
             Some(Signature::Gzip | Signature::Zip) if self.is_in_archive => {
-                "an archive inside an archive: unpack it first"
+                signature::INNER_ARCHIVE
             }
             Some(Signature::Gzip) => {
                 let unpacked = Lines::new(gzip::Members::new(lines.into_stream()));
@@ -123,7 +136,7 @@ impl Item<'_> {
             Some(Signature::Zip) => return zip::read(self, seekable(lines, file), listener),
             #[cfg(feature = "parquet")]
             Some(Signature::Parquet) => {
-                return format::read_parquet(self, seekable(lines, file), listener);
+                return format::read_parquet(self, seekable(lines, file), companions, listener);
             }
             #[cfg(not(feature = "parquet"))]
             Some(Signature::Parquet) => "a Parquet file, which needs the crate's parquet feature",

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use zip::ZipArchive;
 
 use super::companion::{Opened, path_beside};
+use super::skipping::{IN_STAGING_FOLDER, STAGING_FOLDER};
 use super::{Item, signature};
 use crate::input::lines::Lines;
 use crate::input::{Event, Listener, Trouble};
@@ -102,6 +103,11 @@ fn read_members(
             is_in_archive: true,
             ..*item
         };
+        let mut folders = name.rsplit('/').skip(1);
+        if folders.any(|folder| folder == STAGING_FOLDER) {
+            member.skip(IN_STAGING_FOLDER, &mut watch)?;
+            continue;
+        }
         let beside = &mut |extension: &str| {
             let path = path_beside(Path::new(name), extension)?;
             unpack(path.to_str()?, &members, &mut for_companions)

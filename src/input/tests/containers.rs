@@ -163,6 +163,81 @@ fn workbooks_and_arrays_say_how_to_save_them() {
 }
 
 #[test]
+fn arrow_and_feather_say_how_to_save_them() {
+    for head in [
+        &b"ARROW1\0\0\xFF\xFF\xFF\xFF"[..],
+        b"\xFF\xFF\xFF\xFF\x78\0\0\0\x10\0\0\0",
+        b"FEA1\0\0\0\0",
+    ] {
+        let file = [head, b"\n", ROOM.as_bytes()].concat();
+        assert!(kinds(&file).is_empty() && troubles(&file).contains("as Parquet"));
+    }
+    assert_eq!(titles(format!("FEA1\n\n{ROOM}")), ["FEA1"]);
+}
+
+#[test]
+fn a_git_lfs_pointer_is_unreadable_under_any_name() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:ab12\nsize 91234\n";
+    let in_a_zip = |name| zip(&[("a.xsb", ROOM.as_bytes()), (name, pointer.as_bytes())]);
+    for file in [
+        format!("\u{FEFF}{}", pointer.replace('\n', "\r\n")).into_bytes(),
+        gzip(pointer.as_bytes()),
+        in_a_zip("train.parquet"),
+        in_a_zip("b.out"),
+        in_a_zip("README"),
+    ] {
+        let troubles = read_with(file, &ReadOptions::default()).1;
+        assert!(
+            matches!(&troubles[..], [Trouble::Unreadable(why)] if why.contains("git lfs pull")),
+            "{troubles:?}"
+        );
+    }
+}
+
+#[test]
+fn an_archived_data_set_has_no_data_in_its_helper_files() {
+    let archive = zip(&[
+        ("set/_SUCCESS", b""),
+        ("set/_common_metadata", b"PAR1\x15"),
+        ("set/_metadata", b"PAR1\x15"),
+        ("set/_temporary/0/part-0", ROOM.as_bytes()),
+        ("set/part-0", ROOM.as_bytes()),
+        ("text/_metadata", ROOM.as_bytes()),
+        ("text/_temporary", ROOM.as_bytes()),
+    ]);
+    let (entries, troubles) = read_with(archive, &ReadOptions::default());
+    assert_eq!((entries.len(), troubles.len()), (3, 4));
+    assert!(
+        troubles
+            .iter()
+            .all(|trouble| trouble.hidden_levels().is_none())
+    );
+}
+
+#[test]
+fn a_skipped_file_says_whether_it_may_hide_levels() {
+    let log = format!("{}\n", "nothing to report; ".repeat(200)).repeat(2300);
+    for (content, may_hide_levels) in [
+        (&b"Levels for the game.\n"[..], false),
+        (b"", false),
+        (&[1; 100], false),
+        (b"{\"board\": \"5#|#@$.#|5#\"}", true),
+        (b"Rar!\x1A", true),
+        (b"ARROW1\0\0", true),
+        (log.as_bytes(), true),
+    ] {
+        let archive = zip(&[("a.xsb", ROOM.as_bytes()), ("b", content)]);
+        let trouble = read_with(archive, &ReadOptions::default()).1.remove(0);
+        assert!(matches!(trouble, Trouble::Skipped(_)), "{trouble:?}");
+        assert_eq!(
+            trouble.hidden_levels().is_some(),
+            may_hide_levels,
+            "{trouble:?}"
+        );
+    }
+}
+
+#[test]
 fn gzip_files_may_be_joined_and_padded() {
     let member = [gzip(format!("{ROOM}\n").as_bytes()), vec![0; 700]].concat();
     assert_eq!(

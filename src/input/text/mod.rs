@@ -19,6 +19,7 @@ pub(crate) use self::notes::{is_ordering_rule, key_and_value, uncommented};
 use self::start::{Context, Start};
 use super::digits::{Lookahead, Numbers};
 use super::encoding::decode;
+use super::file::REST_NOT_READ;
 use super::lines::Lines;
 use super::sink::EntrySink;
 use super::{StoredSolution, xsb};
@@ -188,11 +189,11 @@ impl Reader {
         self.close(sink)?;
         let limit = MAX_TEXT_BYTES >> 20;
         if sink.levels == 0 {
-            let reason = format!("no levels in its first {limit} MiB, so the rest was not read");
+            let reason = format!("no levels in its first {limit} MiB, {REST_NOT_READ}");
             sink.why_empty = Some(reason);
         } else {
             sink.problem = Some(format!(
-                "line {line}: {limit} MiB of text without a level, so the rest was not read"
+                "line {line}: {limit} MiB of text without a level, {REST_NOT_READ}"
             ));
         }
         ControlFlow::Continue(())

@@ -1,0 +1,40 @@
+//! Why files are skipped, and which of those may hold levels all the same.
+
+use super::signature;
+use crate::input::Trouble;
+
+/// The folder in which Spark keeps copies of the parts that it is writing.
+pub(in crate::input) const STAGING_FOLDER: &str = "_temporary";
+pub(super) const IN_STAGING_FOLDER: &str =
+    "no levels (_temporary has copies of a data set's parts)";
+pub(super) const BESIDE_THE_PARTS: &str = "no levels (it describes a data set, and has no rows)";
+/// Ends the reason of a file that was given up part of the way.
+pub(in crate::input) const REST_NOT_READ: &str = "so the rest was not read";
+
+/// Whether a file is one that Spark, Dask or pyarrow leave beside a data set's parts. The name is not
+/// enough, since a pack may have any.
+pub(super) fn describes_a_data_set(path: &str, head: &[u8]) -> bool {
+    match path.rsplit('/').next() {
+        Some("_metadata" | "_common_metadata") => head.starts_with(b"PAR1"),
+        Some("_SUCCESS") => head.is_empty(),
+        _ => false,
+    }
+}
+
+impl Trouble {
+    /// Returns the reason if the file may hold levels that were not read, and `None` if it was seen to
+    /// hold none.
+    ///
+    /// This goes by the reason's words, because a run folder keeps no more of a skipped file.
+    pub fn hidden_levels(&self) -> Option<&str> {
+        match self {
+            Self::Unreadable(reason) => Some(reason),
+            Self::Skipped(reason) => {
+                let may_hold_levels = reason.contains("--field")
+                    || reason.ends_with(REST_NOT_READ)
+                    || signature::UNOPENED.contains(&reason.as_str());
+                may_hold_levels.then_some(reason)
+            }
+        }
+    }
+}
