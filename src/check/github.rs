@@ -15,11 +15,21 @@ impl Printer for Github {
             Severity::Note => "notice",
         };
         let code = found.finding.code;
-        let file = property(found.file.strip_prefix("./").unwrap_or(found.file));
+        let path = found.file.strip_prefix("./").unwrap_or(found.file);
+        let file = property(path);
         let line = found.line().map(|line| format!("line={line},"));
         let level = found.level().map(|level| format!(" ({level})"));
         let title = property(&format!("{}{}", code.name(), level.unwrap_or_default()));
-        let message = data(&format!("{}\nhelp: {}", found.message(), code.help()));
+        // GitHub shows only ten annotations of a kind. Of the others, the log has just the message.
+        let place = match found.line() {
+            Some(line) => format!("{path}:{line}"),
+            None => path.to_owned(),
+        };
+        let message = data(&format!(
+            "{place}: {}\nhelp: {}",
+            found.message(),
+            found.help
+        ));
         let line = line.unwrap_or_default();
         writeln!(
             out,

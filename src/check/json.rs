@@ -16,6 +16,7 @@ impl Printer for Json {
             entry,
             severity,
             finding,
+            ..
         } = found;
         let mut object = json!({
             "file": file,

@@ -5,13 +5,20 @@ use std::ops::ControlFlow;
 
 use crate::batch::{Corpus, CorpusTotals};
 use crate::duplicates::{Duplicates, FileNames};
-use crate::input::{self, Event, ReadOptions, Source, Trouble};
+use crate::input::{self, Event, ReadOptions, Source, WarningCode};
 use crate::model::Fingerprint;
 use crate::terminal::warn;
 
 pub(crate) struct KnownLevels {
     duplicates: Duplicates,
     names: FileNames,
+    pub(super) unread_files: Vec<UnreadFile>,
+}
+
+/// A file to check against that may hold more levels than were read.
+pub(super) struct UnreadFile {
+    pub name: String,
+    pub reason: String,
 }
 
 impl KnownLevels {
@@ -19,6 +26,7 @@ impl KnownLevels {
         Self {
             duplicates: Duplicates::with_capacity(0),
             names: FileNames::default(),
+            unread_files: Vec::new(),
         }
     }
 
@@ -62,7 +70,8 @@ impl KnownLevels {
     /// without it.
     fn add_source(&mut self, source: &Source, options: &ReadOptions, totals: &mut CorpusTotals) {
         let before = totals.levels;
-        let mut doubts = Vec::new();
+        let mut first_unread_board = None;
+        let mut unread_files = Vec::new();
         let _ = input::read_source(source, options, &mut |event| {
             match event {
                 Event::Level { file, entry } => {
@@ -70,15 +79,19 @@ impl KnownLevels {
                     totals.levels += u64::from(fingerprint.is_some());
                     self.add(file, entry.number, fingerprint);
                 }
-                Event::Warning { file, warning } => doubts.push(warning.describe(file)),
-                Event::End { file, ending } => {
-                    if let Some(Trouble::Unreadable(reason)) = &ending.trouble {
-                        doubts.push(format!("{file}: {reason}"));
+                Event::Warning { file, warning } => {
+                    if warning.code == WarningCode::UnreadBoards {
+                        first_unread_board.get_or_insert_with(|| warning.describe(file));
                     }
-                    ending
-                        .trouble
-                        .iter()
-                        .for_each(|trouble| totals.note_trouble(file, trouble));
+                }
+                Event::End { file, ending } => {
+                    if let Some(trouble) = &ending.trouble {
+                        totals.note_trouble(file, trouble);
+                        unread_files.extend(trouble.hidden_levels().map(|reason| UnreadFile {
+                            name: file.to_owned(),
+                            reason: reason.to_owned(),
+                        }));
+                    }
                 }
             }
             ControlFlow::Continue(())
@@ -90,7 +103,8 @@ impl KnownLevels {
             };
             return self.add_source(source, &plain, totals);
         }
-        if let Some(first) = doubts.first() {
+        self.unread_files.extend(unread_files);
+        if let Some(first) = first_unread_board {
             warn(format_args!("not all of --against was read: {first}"));
         }
     }

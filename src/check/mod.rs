@@ -8,6 +8,7 @@ mod inspect;
 mod json;
 mod junit;
 mod known_levels;
+mod named_files;
 mod output;
 mod text;
 
@@ -24,6 +25,8 @@ pub(crate) use self::finding::{Code, Policy, Severity};
 use self::inspect::Inspection;
 pub(crate) use self::inspect::Inspector;
 pub(crate) use self::known_levels::KnownLevels;
+use self::known_levels::UnreadFile;
+pub(crate) use self::named_files::answers_for_all;
 use self::output::Output;
 use crate::batch::{Corpus, CorpusTotals};
 use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
@@ -49,6 +52,8 @@ struct Located<'a> {
     entry: Option<&'a Entry>,
     severity: Severity,
     finding: &'a Finding,
+    /// What to do about it.
+    help: &'static str,
 }
 
 impl Located<'_> {
@@ -135,6 +140,7 @@ pub(crate) fn check(
         totals: Totals::default(),
         levels_in_file: 0,
     };
+    checker.report_unread_known_files()?;
     progress.begin("checking", None);
 
     let mut steps = Vec::new();
@@ -199,6 +205,17 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// A level may repeat one in a file of `--against` that was not read, so each is a finding.
+    fn report_unread_known_files(&mut self) -> io::Result<()> {
+        const HELP: &str = "a level may repeat one in this file of --against; \
+            make it readable, or give --against only the other files";
+        for UnreadFile { name, reason } in std::mem::take(&mut self.known.unread_files) {
+            self.report_with_help(&name, None, &Finding::new(Code::Unreadable, reason), HELP)?;
+            self.printer.end_of_file(&name, 0, &mut self.out)?;
+        }
+        Ok(())
+    }
+
     /// Both lists are emptied.
     fn round(
         &mut self,
@@ -304,6 +321,16 @@ impl Checker<'_> {
     }
 
     fn report(&mut self, file: &str, entry: Option<&Entry>, finding: &Finding) -> io::Result<()> {
+        self.report_with_help(file, entry, finding, finding.code.help())
+    }
+
+    fn report_with_help(
+        &mut self,
+        file: &str,
+        entry: Option<&Entry>,
+        finding: &Finding,
+        help: &'static str,
+    ) -> io::Result<()> {
         let Some(severity) = self.inspector.policy.severity(finding.code) else {
             return Ok(());
         };
@@ -314,6 +341,7 @@ impl Checker<'_> {
                 entry,
                 severity,
                 finding,
+                help,
             },
             &mut self.out,
         )

@@ -28,6 +28,7 @@ pub(super) fn render(found: &Located) -> String {
         entry,
         severity,
         finding,
+        help,
     } = found;
     let colour = match severity {
         Severity::Error => Style::new().red(),
@@ -63,12 +64,7 @@ pub(super) fn render(found: &Located) -> String {
             text += &format!("{} {:indent$}{marks}\n", margin(""), "");
         }
     }
-    text + &format!(
-        "{:gutter$} {} {}\n",
-        "",
-        style("= help:").bold(),
-        finding.code.help()
-    )
+    text + &format!("{:gutter$} {} {}\n", "", style("= help:").bold(), help)
 }
 
 struct ShownRow {

@@ -1,5 +1,4 @@
 use std::io::ErrorKind;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -10,7 +9,7 @@ use super::values::one_of;
 use super::{Exit, output};
 use crate::batch::Corpus;
 use crate::check::{self, Code, Format, Inspector, KnownLevels, Policy, Severity};
-use crate::input::{self, Answers, Companion, Event, Globs, ReadOptions, Source};
+use crate::input::{Answers, Globs, ReadOptions, name_of};
 use crate::progress::Progress;
 use crate::terminal::{counted, say, warn};
 
@@ -86,12 +85,15 @@ impl Check {
             Answers::open(&path, &corpus.options)
                 .with_context(|| format!("cannot read {}", path.display()))
         };
-        let answers = self
-            .answers
-            .clone()
-            .or_else(|| answers_among_the_paths(&corpus));
+        let answers = check::answers_for_all(&corpus, self.answers.as_deref())?;
         let answers = answers.map(open).transpose()?;
         corpus.options.with_answers = answers.is_none();
+        if let Some(answers) = &answers {
+            // It has been read, and a pipe would block if it were opened again for levels.
+            corpus
+                .paths
+                .retain(|path| path.is_file() || name_of(path) != answers.name);
+        }
         let (limits, pool) = self.limits.resolve(true);
         self.threads.start()?;
 
@@ -152,6 +154,8 @@ impl Check {
                 globs: Globs::default(),
                 options: ReadOptions {
                     with_answers: false,
+                    id_field: None,
+                    solution_field: None,
                     ..checked.options.clone()
                 },
             };
@@ -168,40 +172,4 @@ impl Check {
         }
         Ok(known)
     }
-}
-
-/// The answer file that was named with one file of levels, as in `check t.in student.out`.
-fn answers_among_the_paths(corpus: &Corpus) -> Option<PathBuf> {
-    let holds_answers = |path: &&PathBuf| {
-        let mut stop_at_a_level = |event: Event| match event {
-            Event::Level { .. } => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        };
-        Companion::named(path) == Some(Companion::Answers)
-            && path.is_file()
-            && input::read_source(&Source::named(path), &corpus.options, &mut stop_at_a_level)
-                .is_continue()
-    };
-    let (named, levels): (Vec<_>, Vec<_>) = corpus.paths.iter().partition(holds_answers);
-    let beside = levels
-        .iter()
-        .flat_map(|path| Companion::Answers.paths_beside(path));
-    let beside: std::collections::HashSet<_> = beside.collect();
-    let foreign: Vec<_> = named
-        .into_iter()
-        .filter(|path| !beside.contains(*path))
-        .collect();
-    if let ([answers], [levels]) = (&foreign[..], &levels[..])
-        && !levels.is_dir()
-    {
-        return Some(answers.to_path_buf());
-    }
-    for path in foreign {
-        let path = path.display();
-        warn(format_args!(
-            "{path} is not used, since it is unclear whose answers it holds; \
-             pass it with --answers"
-        ));
-    }
-    None
 }
