@@ -85,6 +85,7 @@ impl Export {
                 run.folder.display()
             ));
         }
+        export::tell_omissions(&run, warn)?;
         let request = Request {
             statuses: status,
             game,

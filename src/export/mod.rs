@@ -4,6 +4,7 @@
 mod formats;
 mod key;
 mod notes;
+mod omissions;
 mod pack_level;
 mod ranking;
 mod slc;
@@ -16,6 +17,7 @@ use anyhow::{Result, bail};
 
 pub(crate) use self::formats::Format;
 use self::formats::{Notices, Output, render};
+pub(crate) use self::omissions::tell_omissions;
 use self::ranking::Ranking;
 use crate::game::Game;
 use crate::model::{Status, admits};
