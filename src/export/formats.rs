@@ -5,9 +5,10 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::Request;
 use super::pack_level::PackLevel;
+use super::slc::{self, Slc};
 use super::sok::Sok;
-use super::{Request, slc};
 use crate::draw;
 use crate::game::Game;
 use crate::grid::{MAX_SIDE, tile};
@@ -107,6 +108,7 @@ pub(super) struct Output<'a> {
     out: &'a mut dyn Write,
     last_game: Option<Game>,
     sok: Sok,
+    slc: Slc,
     /// Empty if all levels share the one at the top.
     own_notices: Vec<String>,
 }
@@ -124,9 +126,10 @@ impl<'a> Output<'a> {
             .filter(|&first| used.all(|other| other == first));
         let top = shared.map_or("", |number| &notices.texts[number]);
         let mut sok = Sok::default();
+        let mut slc = Slc::default();
         match format {
             Format::Sok => sok.begin(top, out)?,
-            Format::Slc => slc::begin(top, out)?,
+            Format::Slc => slc.begin(top, out)?,
             Format::Jsonl | Format::Contest => {}
         }
         Ok(Self {
@@ -134,6 +137,7 @@ impl<'a> Output<'a> {
             out,
             last_game: None,
             sok,
+            slc,
             own_notices: shared.map_or_else(|| notices.texts.clone(), |_| Vec::new()),
         })
     }
@@ -157,7 +161,7 @@ impl<'a> Output<'a> {
             .map_or("", String::as_str);
         Ok(match self.format {
             Format::Sok => self.sok.level(&level, notice, self.out),
-            _ => slc::level(&level, notice, self.out),
+            _ => self.slc.level(&level, notice, self.out),
         }?)
     }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::notes;
 use crate::draw;
+use crate::input::name_ordering_rules;
 use crate::model::Solution;
 use crate::report::Record;
 
@@ -29,10 +30,11 @@ impl PackLevel {
         let mut notes: Vec<_> = notes::of_a_level(level.notes).collect();
         if let Some(solution) = with_solutions.then(|| solution_to_add(record)).flatten() {
             let pushes = solution.pushes().unwrap_or(0);
-            notes.extend([
-                String::new(),
-                format!("Solution {}/{pushes}", solution.moves()),
-            ]);
+            let mut title = format!("Solution {}/{pushes}", solution.moves());
+            if let Some(rules) = name_ordering_rules(level.notes) {
+                title += &format!(" (found without {rules})");
+            }
+            notes.extend([String::new(), title]);
             let lines = solution.letters.chunks(SOLUTION_LINE);
             notes.extend(lines.map(|line| String::from_utf8_lossy(line).into_owned()));
         }

@@ -7,70 +7,80 @@ use quick_xml::escape::escape;
 
 use super::notes::{self, value_of};
 use super::pack_level::PackLevel;
+use crate::input::copyright_holder;
 
-pub(super) fn begin(notice: &str, out: &mut dyn Write) -> io::Result<()> {
-    let mut lines: Vec<_> = notes::at_the_top(notice).collect();
-    let name = lines
-        .extract_if(.., |line| value_of("collection", line).is_some())
-        .next();
-    let name = name
-        .as_deref()
-        .and_then(|line| value_of("collection", line));
-    let author = lines.iter().find_map(|line| value_of("author", line));
-    writeln!(
-        out,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<SokobanLevels>"
-    )?;
-    for (tag, text) in [
-        ("Title", name.unwrap_or("")),
-        ("Description", lines.join("\n").trim()),
-    ] {
-        if !text.is_empty() {
-            writeln!(out, "  <{tag}>{}</{tag}>", escape(text))?;
-        }
-    }
-    writeln!(
-        out,
-        "  <LevelCollection{}>",
-        attribute("Copyright", author.unwrap_or(""))
-    )
+#[derive(Default)]
+pub(super) struct Slc {
+    levels: u64,
+    /// Whether the collection has a `Copyright`, which a level without its own would inherit.
+    has_copyright: bool,
 }
 
-/// `notice` is the level's, if that is not at the top.
-pub(super) fn level(level: &PackLevel, notice: &str, out: &mut dyn Write) -> io::Result<()> {
-    let notes: Vec<_> = notes::among_notes(notice)
-        .chain(level.notes.iter().cloned())
-        .collect();
-    let rows = level.board.lines();
-    writeln!(
-        out,
-        "    <Level Id=\"{}\" Width=\"{}\" Height=\"{}\"{}{}>",
-        in_quotes(&level.title),
-        rows.clone().map(str::len).max().unwrap_or(0),
-        rows.clone().count(),
-        attribute("Copyright", &level.author),
-        attribute("Notes", notes.join("\n").trim()),
-    )?;
-    for row in rows {
-        writeln!(out, "      <L>{}</L>", row.replace('-', " "))?;
+impl Slc {
+    /// Writes the title, description and copyright even if they are empty, as the schema requires.
+    pub fn begin(&mut self, notice: &str, out: &mut dyn Write) -> io::Result<()> {
+        let mut lines: Vec<_> = notes::at_the_top(notice).collect();
+        let has_key = |key, line: &String| value_of(key, line).is_some();
+        let title_line = lines.iter().position(|line| has_key("collection", line));
+        let title_line = title_line.map_or_else(String::new, |index| lines.remove(index));
+        let title = value_of("collection", &title_line).unwrap_or("");
+        let copyright = copyright_holder(lines.iter().map(String::as_str));
+        let copyright = copyright.unwrap_or("").to_owned();
+        self.has_copyright = !copyright.is_empty();
+        // The attribute stands for this line, and reads back as it.
+        if let Some(index) = lines.iter().rposition(|line| has_key("copyright", line)) {
+            lines.remove(index);
+        }
+        let description = lines.join("\n");
+
+        writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
+        writeln!(out, "<SokobanLevels>")?;
+        for (tag, text) in [("Title", title), ("Description", description.trim())] {
+            writeln!(out, "  <{tag}>{}</{tag}>", escape(text))?;
+        }
+        let copyright = attribute("Copyright", &copyright);
+        writeln!(out, "  <LevelCollection{copyright}>")
     }
-    writeln!(out, "    </Level>")
+
+    /// `notice` is the level's, if that is not at the top.
+    pub fn level(
+        &mut self,
+        level: &PackLevel,
+        notice: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.levels += 1;
+        let mut attributes = match level.title.as_str() {
+            "" => attribute("Id", &format!("Level {}", self.levels)),
+            title => attribute("Id", title),
+        };
+        let rows = level.board.lines();
+        let width = rows.clone().map(str::len).max().unwrap_or(0);
+        attributes += &attribute("Width", &width.to_string());
+        attributes += &attribute("Height", &rows.clone().count().to_string());
+        if self.has_copyright || !level.author.is_empty() {
+            attributes += &attribute("Copyright", &level.author);
+        }
+        let notes = notes::among_notes(notice).chain(level.notes.iter().cloned());
+        let notes = Vec::from_iter(notes).join("\n");
+        if !notes.trim().is_empty() {
+            attributes += &attribute("Notes", notes.trim());
+        }
+
+        writeln!(out, "    <Level{attributes}>")?;
+        for row in rows {
+            writeln!(out, "      <L>{}</L>", row.replace('-', " "))?;
+        }
+        writeln!(out, "    </Level>")
+    }
 }
 
 pub(super) fn end(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  </LevelCollection>\n</SokobanLevels>")
 }
 
-/// Nothing for an empty value.
+/// Line breaks and tabs are escaped too, since a parser would turn them into spaces.
 fn attribute(name: &str, value: &str) -> String {
-    if value.is_empty() {
-        String::new()
-    } else {
-        format!(" {name}=\"{}\"", in_quotes(value))
-    }
-}
-
-/// A parser would turn these two into spaces.
-fn in_quotes(value: &str) -> String {
-    escape(value).replace('\n', "&#10;").replace('\t', "&#9;")
+    let value = escape(value).replace('\n', "&#10;").replace('\t', "&#9;");
+    format!(" {name}=\"{value}\"")
 }

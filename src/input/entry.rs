@@ -106,17 +106,20 @@ impl Entry {
             .unwrap_or(self.line)
     }
 
-    /// The best of the solutions that came with a valid level. Those that fail go to `on_failure`.
+    /// The best of the solutions that came with a valid level. Those that fail go to `on_failure`,
+    /// unless they are saved games that only stop short.
     pub fn best_solution(
         &self,
         rules: &Rules,
         mut on_failure: impl FnMut(&StoredSolution, ReplayError),
     ) -> Option<Solution> {
         let replay = |stored: &StoredSolution| {
-            stored
-                .replay(&self.puzzle, rules)
-                .map_err(|error| on_failure(stored, error))
-                .ok()
+            match stored.replay(&self.puzzle, rules) {
+                Ok(solution) => return Some(solution),
+                Err(_) if stored.is_a_legal_saved_game(&self.puzzle, rules) => {}
+                Err(error) => on_failure(stored, error),
+            }
+            None
         };
         self.solutions
             .iter()

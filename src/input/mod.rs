@@ -47,6 +47,8 @@ pub(crate) use lurd::parse_moves;
 pub(crate) use options::{Manner, ReadOptions};
 pub(crate) use source::{Source, name_of};
 pub(crate) use stored::StoredSolution;
-pub(crate) use text::{is_ordering_rule, key_and_value, uncommented};
+pub(crate) use text::{
+    copyright_holder, is_ordering_rule, key_and_value, name_ordering_rules, uncommented,
+};
 #[cfg(feature = "cli")]
 pub(crate) use walk::{Globs, walk};

@@ -20,6 +20,8 @@ use crate::model::{Fault, Reason};
 
 /// Enough for the largest board.
 const MAX_PIECE_BYTES: usize = 16 << 20;
+/// Begins the line of the notice that has the pack's title.
+const PACK_TITLE_KEY: &str = "\nCollection: ";
 
 pub(super) fn is_slc(head: &[u8]) -> bool {
     let has = |tag: &str| memchr::memmem::find(head, tag.as_bytes()).is_some();
@@ -177,6 +179,10 @@ impl Slc {
                 "L" if self.row.is_some() => self.close_row(),
                 name if self.row.is_none() && self.foreign_depth > 0 && name != "L" => {
                     self.foreign_depth -= 1;
+                    // The schema wants a title even of a pack that has none.
+                    if let Some(untitled) = self.notice.strip_suffix(PACK_TITLE_KEY) {
+                        self.notice.truncate(untitled.len());
+                    }
                 }
                 name => self.fail(line, format!("found </{name:.20}>, which closes nothing")),
             },
@@ -197,7 +203,9 @@ impl Slc {
             "SokobanLevels" => self.is_open = true,
             "LevelCollection" => {
                 self.pack_author = attribute(tag, "Copyright").unwrap_or_default();
-                if !self.notice.contains(&self.pack_author) {
+                if !self.pack_author.is_empty()
+                    && text::copyright_holder(self.notice.lines()) != Some(&self.pack_author)
+                {
                     self.add_note(&format!("\nCopyright: {}", self.pack_author));
                 }
             }
@@ -220,7 +228,7 @@ impl Slc {
                 self.foreign_depth += 1;
                 match name {
                     "Description" => self.add_note("\n"),
-                    "Title" if !self.has_level => self.add_note("\nCollection: "),
+                    "Title" if !self.has_level => self.add_note(PACK_TITLE_KEY),
                     key => self.add_note(&format!("\n{key}: ")),
                 }
             }
@@ -267,6 +275,7 @@ impl Slc {
                 self.fail(line, "expected each row between <L> and </L>".to_owned());
             }
             None if is_a_row() => self.stray_rows.get_or_insert((0, line)).0 += 1,
+            None if self.notice.ends_with(PACK_TITLE_KEY) => self.add_note(text.trim_start()),
             None => self.add_note(text),
         }
     }
@@ -304,6 +313,8 @@ impl Slc {
                 text::read_solutions(&mut Lines::new(self.entry.notes.as_bytes()));
             let place = |solution: &mut StoredSolution| solution.place += " of the level's notes";
             self.entry.solutions.iter_mut().for_each(place);
+            let rules = text::name_ordering_rules(&self.entry.notes);
+            self.entry.ignored_rule = rules.map(|_| self.entry.line);
         }
         sink.emit(&mut self.entry)
     }

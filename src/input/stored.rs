@@ -3,7 +3,7 @@
 use super::actions::{Action, Actions, parse_answer};
 use super::encoding::decode;
 use super::lurd::parse_moves;
-use crate::game::{Puzzle, Rules};
+use crate::game::{Play, Puzzle, Rules};
 use crate::model::{ReplayError, Solution};
 
 /// It has not been checked.
@@ -19,6 +19,8 @@ pub(crate) struct StoredSolution {
 pub(crate) enum Spelling {
     /// As in a pack.
     Lurd,
+    /// As in a pack, but without a title that calls it a solution. It may stop short.
+    SavedGame,
     /// As in a data set.
     Answer(Option<Actions>),
 }
@@ -29,6 +31,13 @@ impl StoredSolution {
             place,
             text,
             spelling: Spelling::Lurd,
+        }
+    }
+
+    pub fn saved_game(place: String, text: Vec<u8>) -> Self {
+        Self {
+            spelling: Spelling::SavedGame,
+            ..Self::in_lurd(place, text)
         }
     }
 
@@ -45,7 +54,7 @@ impl StoredSolution {
     pub fn actions(&self) -> Result<Vec<Action>, String> {
         match self.spelling {
             Spelling::Answer(actions) => parse_answer(&decode(&self.text), actions),
-            Spelling::Lurd => match parse_moves(&self.text) {
+            Spelling::Lurd | Spelling::SavedGame => match parse_moves(&self.text) {
                 Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
                 Err(error) => Err(error.to_string()),
             },
@@ -55,6 +64,16 @@ impl StoredSolution {
     /// A data set has such where it knows no solution.
     pub fn is_blank(&self) -> bool {
         matches!(self.text.trim_ascii(), b"" | b"[]")
+    }
+
+    /// Whether this is a saved game in which every move can be made.
+    pub fn is_a_legal_saved_game(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
+        if self.spelling != Spelling::SavedGame {
+            return false;
+        }
+        let mut play = Play::new(puzzle, rules);
+        let is_legal = |direction| play.go(direction).is_ok();
+        parse_moves(&self.text).is_ok_and(|moves| moves.into_iter().all(is_legal))
     }
 
     pub fn replay(&self, puzzle: &Puzzle, rules: &Rules) -> Result<Solution, ReplayError> {

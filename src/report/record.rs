@@ -1,6 +1,9 @@
 //! A level's record. Its fields are listed once, here, for every format and for sorting.
 
+use std::borrow::Cow;
+
 use crate::game::{Outcome, Rules};
+use crate::input::name_ordering_rules;
 use crate::model::{Measures, Reason, Score, Solution, Status};
 use crate::store::Listed;
 
@@ -152,14 +155,6 @@ fn place(place: Option<(&str, u64)>) -> Value<'_> {
     place.map_or(Value::Absent, |(file, level)| Value::Place(file, level))
 }
 
-#[inline(always)]
-fn detail<'a>(record: &Record<'a>) -> Value<'a> {
-    match record.level.fault {
-        Some((_, detail)) => text(detail),
-        None => plain(record.reason().map(Reason::explanation)),
-    }
-}
-
 fields! {
     record, outcome, solution, measures;
     "file": Text = Value::Text(record.level.file),
@@ -169,7 +164,7 @@ fields! {
     "game": Text = plain(Some(record.level.game.code())),
     "status": Text = plain(Some(record.status().code())),
     "reason": Text = plain(record.reason().map(Reason::code)),
-    "detail": Text = detail(record),
+    "detail": Text = text(&record.detail()),
     "objective": Text = plain(Some(record.rules.objective_of(record.level.game))),
     "optimal": Count = count(outcome.and_then(Outcome::optimal)),
     "lower_bound": Count = count(outcome.and_then(Outcome::lower_bound)),
@@ -207,6 +202,21 @@ impl<'a> Record<'a> {
             .map_or(self.level.fault.map(|(reason, _)| reason), |outcome| {
                 outcome.reason
             })
+    }
+
+    /// Explains the reason, and names any rules that the search did not heed. Empty if there is neither.
+    #[inline(always)]
+    pub fn detail(&self) -> Cow<'a, str> {
+        if let Some((_, fault)) = self.level.fault {
+            return fault.into();
+        }
+        let explanation = self.reason().map_or("", Reason::explanation);
+        let Some(rules) = name_ordering_rules(self.level.notes) else {
+            return explanation.into();
+        };
+        let joint = if explanation.is_empty() { "" } else { "; " };
+        format!("{explanation}{joint}the level was solved without its {rules}, as plain Sokoban")
+            .into()
     }
 
     #[inline(always)]

@@ -41,12 +41,7 @@ impl Named {
             title: Some(record.level.title.to_owned()).filter(|title| !title.is_empty()),
             game: record.level.game,
             status: record.status().code(),
-            detail: record
-                .level
-                .fault
-                .map(|(_, detail)| detail)
-                .or(record.reason().map(Reason::explanation))
-                .map(str::to_owned),
+            detail: Some(record.detail().into_owned()).filter(|detail| !detail.is_empty()),
             optimal: record.outcome.and_then(|outcome| outcome.optimal()),
             difficulty: record.score().map(Score::as_f64),
             seconds: seconds(record.nanoseconds()),

@@ -1,6 +1,7 @@
-use super::{ROOM, detail, kinds, puzzles, titles};
+use super::{ROOM, detail, kinds, kinds_of, puzzles, titles};
 use crate::draw;
 use crate::game::{Puzzle, Rules};
+use crate::input::name_ordering_rules;
 use crate::testing::{puzzle, read, rooms};
 
 #[test]
@@ -285,4 +286,73 @@ fn an_order_of_boxes_is_noted_and_is_no_title() {
         .map(|entry| (entry.ignored_rule, &entry.title[..]))
         .collect();
     assert_eq!(facts, [(Some(5), ""), (Some(9), ""), (None, "")]);
+}
+
+#[test]
+fn an_order_of_boxes_belongs_to_the_board_whose_notes_hold_it() {
+    for (text, lines) in [
+        (format!("{ROOM}; boxorder 1\n\n{ROOM}"), [Some(4), None]),
+        (
+            format!("Title: a\n{ROOM}\nTitle: b\nboxorder 1\n{ROOM}"),
+            [None, Some(7)],
+        ),
+        (
+            format!("{ROOM}Comment:\nboxorder 1\nComment-End:\n\n{ROOM}"),
+            [None, None],
+        ),
+    ] {
+        for (entry, line) in read(&text).iter().zip(lines) {
+            assert_eq!(entry.ignored_rule, line, "{text}");
+            assert_eq!(
+                name_ordering_rules(&entry.notes).is_some(),
+                line.is_some(),
+                "{text}"
+            );
+        }
+    }
+}
+
+/// The moves of the best stored solution, and how many blocks fail.
+fn replayed(blocks: &str) -> (Option<u32>, usize) {
+    let room = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
+    let entries = read(format!("{room}\n{blocks}\n\n{ROOM}"));
+    assert_eq!(kinds_of(&entries), ["push"; 2], "{blocks}");
+    let mut failures = 0;
+    let best = entries[0].best_solution(&Rules::default(), |_, _| failures += 1);
+    (best.map(|best| best.moves()), failures)
+}
+
+#[test]
+fn legal_moves_that_stop_short_fail_only_if_they_are_called_a_solution() {
+    for (blocks, expected) in [
+        ("udR", (None, 0)),
+        ("My best try\nudR", (None, 0)),
+        ("My best try\nudRR", (Some(4), 0)),
+        ("Solution\nRR\n\nudududududR", (Some(2), 0)),
+        ("Solution\nudR", (None, 1)),
+        ("Best solution: udR", (None, 1)),
+        ("udllllllRR", (None, 1)),
+    ] {
+        assert_eq!(replayed(blocks), expected, "{blocks}");
+    }
+}
+
+#[test]
+fn the_position_mark_is_no_move_wherever_it_stands() {
+    for title in ["", "Solution\n", "My best try\n"] {
+        for moves in [
+            "ud*RR",
+            "ud\n*\nRR",
+            "udr\n * \nR",
+            "*\nudRR",
+            "udRR\n*",
+            "ud\n*RR",
+        ] {
+            let blocks = format!("{title}{moves}");
+            assert_eq!(replayed(&blocks), (Some(4), 0), "{blocks}");
+        }
+    }
+    assert_eq!(replayed("Solution\n*\nudR"), (None, 1));
+    assert_eq!(replayed("SaveGame\n*\nllll"), (None, 0));
+    assert_eq!(replayed("SaveGame\n*"), (None, 0));
 }

@@ -3,10 +3,9 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-use super::moves::{Moves, announces_a_solution, is_solution};
-use super::notes::{
-    Gap, Heading, Properties, TitleHabit, is_ordering_rule, key_and_value, uncommented,
-};
+use super::moves::{Moves, announces_a_solution, is_position_mark, may_be_a_solution};
+use super::notes::{Gap, Heading, Properties, TitleHabit, key_and_value, uncommented};
+use super::ordering::{self, is_ordering_rule};
 use super::written::{Written, drop_names};
 use crate::game::Rules;
 use crate::input::encoding::decode;
@@ -50,6 +49,8 @@ pub(super) struct Collection {
     written: Written,
     /// The text at the top, until the first level takes it.
     notice: String,
+    /// The lines of the ordering rules in the text that has not been shared out yet.
+    rule_lines: Vec<u64>,
     paragraph: Option<Paragraph>,
     /// The last paragraph with a `Title:`, which may turn out to name the next board.
     titled: Option<Paragraph>,
@@ -106,8 +107,8 @@ impl Collection {
         }
         let comment = uncommented(line);
         let text = comment.unwrap_or(line);
-        if is_ordering_rule(text) && self.has_level() {
-            self.entry.ignored_rule.get_or_insert(number);
+        if is_ordering_rule(text) {
+            self.rule_lines.push(number);
         }
         let keyed = key_and_value(text);
         match (keyed, comment) {
@@ -171,8 +172,11 @@ impl Collection {
         }
         let has_no_board = self.entry.line == 0;
         let are_expected = || has_no_board || announces_a_solution(&self.gap.last_line);
+        if is_position_mark(lines.get(0)?) {
+            return Moves::after_a_mark(lines);
+        }
         let moves = Moves::on(lines.get(0)?, are_expected)?;
-        if !moves.is_short() || are_expected() {
+        if !moves.is_short() || are_expected() || moves.has_a_position_mark(lines) {
             return Some(moves);
         }
         let is_filled = |index: &usize| {
@@ -183,9 +187,11 @@ impl Collection {
         let next = (!self.gap.is_touching())
             .then(|| (1..4).find(is_filled))
             .flatten();
-        let is_title = next.is_some_and(|index| is_level(lines, index))
-            || moves.is_like_a_word() && !self.is_solved_by(&moves.text);
-        (!is_title).then_some(moves)
+        let is_above_a_level = next.is_some_and(|index| is_level(lines, index));
+        let is_title = is_above_a_level && self.gap.has_room_for_a_title();
+        let may_be_a_note = is_above_a_level || moves.is_like_a_word();
+        let is_text = is_title || may_be_a_note && !self.is_solved_by(&moves.text);
+        (!is_text).then_some(moves)
     }
 
     fn is_solved_by(&self, text: &[u8]) -> bool {
@@ -214,9 +220,12 @@ impl Collection {
         let (trailing, _) = take(&mut self.gap).split(true, !self.has_firm_title);
         if !self.has_level() {
             return;
-        } else if is_solution(&title, &text) {
-            let solution = StoredSolution::in_lurd(place, text);
-            self.entry.solutions.push(solution);
+        } else if may_be_a_solution(&title, &text) {
+            self.entry.solutions.push(if announces_a_solution(&title) {
+                StoredSolution::in_lurd(place, text)
+            } else {
+                StoredSolution::saved_game(place, text)
+            });
         }
         if let Some(name) = trailing.filter(|name| !name.to_lowercase().starts_with("solution")) {
             self.entry.title = name;
@@ -270,6 +279,7 @@ impl Collection {
         self.after = After::Other;
         self.heading = None;
         self.written.forget_preamble();
+        self.rule_lines.clear();
         self.announced = Properties::default();
         ControlFlow::Continue(())
     }
@@ -300,6 +310,11 @@ impl Collection {
             &mut self.entry.notes
         };
         self.written.share_out(next_name, is_at_the_top, notes);
+        if !self.rule_lines.is_empty() {
+            // The other rules stand with the next board's name, and are that board's.
+            let own = ordering::rules_in(notes).len().min(self.rule_lines.len());
+            self.entry.ignored_rule = self.rule_lines.drain(..own).next();
+        }
         if !self.has_level() {
             return ControlFlow::Continue(());
         }

@@ -34,6 +34,22 @@ impl Moves {
         })
     }
 
+    /// Returns the block that a position mark on a line of its own begins, if moves follow it.
+    pub fn after_a_mark(lines: &mut Lines) -> Option<Self> {
+        is_move_line(lines.get(1)?, || false).then(|| Self {
+            label: None,
+            text: Vec::new(),
+        })
+    }
+
+    /// Whether a `*` stands among these moves, or alone on the next line. One at their end may be a star
+    /// after a title, as in `3D*`.
+    pub fn has_a_position_mark(&self, lines: &mut Lines) -> bool {
+        let text = self.text.trim_ascii();
+        let is_among_them = text.contains(&b'*') && !text.ends_with(b"*");
+        is_among_them || lines.get(1).is_some_and(is_position_mark)
+    }
+
     pub fn is_short(&self) -> bool {
         self.label.is_none() && self.text.trim_ascii().len() <= SHORT_WORD
     }
@@ -45,12 +61,19 @@ impl Moves {
     /// How many lines the block here takes up.
     pub fn length(lines: &mut Lines) -> usize {
         let goes_on = |line: &[u8]| {
-            is_move_line(line, || !is_like_a_word(line.trim_ascii())) || line.trim_ascii() == b")"
+            is_move_line(line, || !is_like_a_word(line.trim_ascii()))
+                || line.trim_ascii() == b")"
+                || is_position_mark(line)
         };
         1 + (1..)
             .take_while(|&index| lines.get(index).is_some_and(goes_on))
             .count()
     }
+}
+
+/// Whether a line holds only the `*` that marks how far a player had got within the moves.
+pub(super) fn is_position_mark(line: &[u8]) -> bool {
+    line.trim_ascii() == b"*"
 }
 
 pub(super) fn announces_a_solution(text: &str) -> bool {
@@ -100,9 +123,9 @@ fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     }
 }
 
-/// Whether a block of moves claims to solve its level. Saved games and reverse play do not, and
-/// moves that end in a count are in some other notation, unless that is a lone slip.
-pub(super) fn is_solution(title: &str, moves: &[u8]) -> bool {
+/// Whether a block of moves is to be replayed. Reverse play and blocks titled as saved games are not,
+/// and moves that end in a count are in some other notation, unless that is a lone slip.
+pub(super) fn may_be_a_solution(title: &str, moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
     let is_unfinished = ["savegame", "snapshot", "saved game"]
         .iter()

@@ -1,5 +1,6 @@
 //! The text between boards: which of it names a board, and which board.
 
+use super::ordering::is_ordering_rule;
 use crate::input::encoding::decode;
 use crate::input::lines::Lines;
 
@@ -52,26 +53,25 @@ pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     ))
 }
 
-/// Whether a line ties boxes to goals, as in Sokoban+. The colon may be missing.
-pub(crate) fn is_ordering_rule(text: &str) -> bool {
-    let rest = |key: &str| {
-        let (start, rest) = text.split_at_checked(key.len())?;
-        start.eq_ignore_ascii_case(key).then_some(rest)
-    };
-    rest("boxorder")
-        .or_else(|| rest("goalorder"))
-        .is_some_and(|rest| rest.starts_with([':', ' ', '\t']))
+/// Returns what SLC calls a pack's `Copyright`: the last such line of its notice, or else its author.
+pub(crate) fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut author = None;
+    let mut copyright = None;
+    for keyed in notice.filter_map(key_and_value) {
+        match keyed {
+            (_, "") => {}
+            ("author", name) => author = author.or(Some(name)),
+            ("copyright", name) => copyright = Some(name),
+            _ => {}
+        }
+    }
+    copyright.or(author)
 }
 
 fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
     let line = decode(lines.get(index)?);
     let text = line.trim();
-    let is_end = |start: &str| {
-        ["comment-end", "comment_end"]
-            .iter()
-            .any(|end| start.eq_ignore_ascii_case(end))
-    };
-    if text.get(..11).is_some_and(is_end) {
+    if closes_a_comment(text) {
         return Some(Some("comment-end"));
     }
     Some(key_and_value(text).map(|(key, _)| key))
@@ -100,6 +100,15 @@ fn known_key(key: &[u8]) -> Option<&'static str> {
 pub(super) fn opens_a_comment(line: &[u8]) -> bool {
     let key = line.trim_ascii().strip_suffix(b":");
     key.is_some_and(|key| key.trim_ascii().eq_ignore_ascii_case(b"comment"))
+}
+
+pub(super) fn closes_a_comment(text: &str) -> bool {
+    let is_end = |start: &str| {
+        ["comment-end", "comment_end"]
+            .iter()
+            .any(|end| start.eq_ignore_ascii_case(end))
+    };
+    text.get(..11).is_some_and(is_end)
 }
 
 /// How many lines the `Comment:` block here takes up.
@@ -224,6 +233,11 @@ impl Gap {
         self.title_line.is_some()
     }
 
+    /// Whether the next line would be placed as SOK places a title.
+    pub fn has_room_for_a_title(&self) -> bool {
+        self.after_blank || self.lines == 0
+    }
+
     pub fn is_touching(&self) -> bool {
         !self.has_blank && self.lines == 0
     }
@@ -237,8 +251,7 @@ impl Gap {
     }
 
     pub fn text(&mut self, text: &str, has_a_key: bool) {
-        let is_placed = self.after_blank || self.lines == 0;
-        let is_name = is_placed
+        let is_name = self.has_room_for_a_title()
             && !has_a_key
             && text.contains(char::is_alphanumeric)
             && !["<#", "```"].iter().any(|start| text.starts_with(start))
@@ -254,6 +267,7 @@ impl Gap {
         let name = match key_and_value(text) {
             Some(("title", name)) => name,
             Some(_) => return,
+            None if is_ordering_rule(text) => return,
             None => text,
         };
         // A rule of dashes names nothing.

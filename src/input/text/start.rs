@@ -2,7 +2,7 @@
 
 use super::collection::Collection;
 use super::list::{Kind, List};
-use super::moves::Moves;
+use super::moves::{Moves, is_position_mark};
 use super::notes;
 use super::unread;
 use crate::input::digits::{Layout, Lookahead, Numbers, Opening};
@@ -48,6 +48,11 @@ impl Context<'_> {
             return Some(Start::Blank);
         } else if notes::is_plain_note(line) {
             return Some(Start::Text);
+        } else if is_position_mark(line)
+            && let Some(moves) = self.collection.moves_at(lines, |_, _| false)
+        {
+            // The mark would otherwise pass for a row with one box.
+            return Some(Start::Moves(moves));
         }
         let mut start = None;
         if let Some(legend) = &self.options.legend {

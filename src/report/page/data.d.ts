@@ -25,7 +25,7 @@ type Facts = [
   game: number,
   status: number,
   reason: number | null,
-  fault: string,
+  ownDetail: string,
   lowerBound: number | null,
   moves: number | null,
   pushes: number | null,

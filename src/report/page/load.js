@@ -19,7 +19,7 @@ async function unpacked(blocks) {
 
 /** @param {Facts} facts @param {Run} run @returns {Level} */
 function toLevel(facts, run) {
-  const [index, file, number, line, title, author, game, status, reason, fault, ...results] = facts;
+  const [index, file, number, line, title, author, game, status, reason, ownDetail, ...results] = facts;
   const [lowerBound, moves, pushes, nanoseconds, score, original] = results;
   const [code, explanation] = reason === null ? [null, ""] : run.reasons[reason];
   const unit = run.summary.games[run.games[game]].objective.split("-")[0];
@@ -28,7 +28,7 @@ function toLevel(facts, run) {
     game: run.games[game],
     status: run.statuses[status],
     reason: code,
-    detail: fault || explanation,
+    detail: ownDetail || explanation,
     length: unit === "pushes" ? pushes : moves,
     seconds: nanoseconds / 1e9,
     difficulty: score && score[0] / 10,

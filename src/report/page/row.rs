@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::marks::Marker;
 use crate::grid::{Board, Cell, tile};
+use crate::model::Reason;
 use crate::push::Border;
 use crate::report::Record;
 
@@ -39,6 +40,9 @@ fn facts(index: usize, record: &Record) -> Vec<u8> {
     let level = &record.level;
     let solution = record.solution();
     let original = record.duplicate_of;
+    let detail = record.detail();
+    // The page has each reason's explanation once, for all levels.
+    let is_usual = record.reason().map(Reason::explanation) == Some(&detail);
     encoded(&(
         index,
         shortened_path(level.file),
@@ -49,7 +53,7 @@ fn facts(index: usize, record: &Record) -> Vec<u8> {
         level.game as u8,
         record.status() as u8,
         record.reason().map(|reason| reason as u8),
-        shortened(level.fault.map_or("", |(_, detail)| detail)),
+        shortened(if is_usual { "" } else { &detail }),
         record.outcome.and_then(|outcome| outcome.lower_bound()),
         solution.map(|solution| solution.moves()),
         solution.and_then(|solution| solution.pushes()),

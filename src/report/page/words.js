@@ -58,6 +58,6 @@ function boundOf({ status, length, lowerBound, unit }) {
 
 /** Without the advice, which would stand in every row. @param {Level} level */
 function noteOf({ status, reason, detail, original }) {
-  const cause = reason && `${status === "invalid" ? detail : detail.split(";")[0]} (${reason})`;
+  const cause = reason ? `${status === "invalid" ? detail : detail.split(";")[0]} (${reason})` : detail;
   return [cause, original && `repeats ${original}`].filter(Boolean).join("; ");
 }

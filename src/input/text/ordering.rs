@@ -1,0 +1,46 @@
+//! The `boxorder` and `goalorder` of Sokoban+, which tie boxes to goals. No search heeds them.
+
+use super::notes::{closes_a_comment, opens_a_comment, uncommented};
+
+const KEYS: [&str; 2] = ["boxorder", "goalorder"];
+
+/// Returns the key of a line that is such a rule. The colon may be missing.
+fn key_of(text: &str) -> Option<&'static str> {
+    KEYS.into_iter().find(|key| {
+        text.split_at_checked(key.len())
+            .is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(key) && rest.starts_with([':', ' ', '\t'])
+            })
+    })
+}
+
+pub(crate) fn is_ordering_rule(text: &str) -> bool {
+    key_of(text).is_some()
+}
+
+/// Returns the key of each rule in a level's notes. The text of a `Comment:` block has no rules.
+pub(in crate::input) fn rules_in(notes: &str) -> Vec<&'static str> {
+    let mut keys = Vec::new();
+    let mut before_the_comment = None;
+    for line in notes.lines().map(str::trim) {
+        if opens_a_comment(line.as_bytes()) {
+            before_the_comment = Some(keys.len());
+        } else if closes_a_comment(line) {
+            keys.truncate(before_the_comment.take().unwrap_or(keys.len()));
+        } else {
+            keys.extend(key_of(uncommented(line).unwrap_or(line)));
+        }
+    }
+    keys
+}
+
+/// Names the rules in a level's notes, as in `boxorder and goalorder`. Returns `None` if there is none.
+#[inline]
+pub(crate) fn name_ordering_rules(notes: &str) -> Option<String> {
+    if notes.is_empty() {
+        return None;
+    }
+    let found = rules_in(notes);
+    let names = Vec::from_iter(KEYS.into_iter().filter(|key| found.contains(key)));
+    (!names.is_empty()).then(|| names.join(" and "))
+}
