@@ -62,6 +62,37 @@ fn levels_to_check_against_are_only_fingerprinted() {
 }
 
 #[test]
+fn a_file_to_check_against_that_was_not_read_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.xsb", ROOM);
+    sandbox.write("old/a.xsb", "#####\n#@$.#\n#####\n");
+    sandbox.write("old/README", "Levels for the game.\n");
+    sandbox.write("old/cut.xsb.gz", b"\x1F\x8B\x08\0");
+    sandbox.write("old/set.jsonl", json!({"board": ROOM}).to_string());
+    let findings = |options: &str, code| {
+        let line = format!("check mine.xsb --against old --format json{options}");
+        let found = json_lines(&sandbox.run(&line, code).out);
+        [column(&found, "file"), column(&found, "code")]
+    };
+    assert_eq!(
+        findings("", 1),
+        [["old/cut.xsb.gz", "old/set.jsonl"], ["unreadable"; 2]]
+    );
+    assert_eq!(
+        findings(" --field board", 1),
+        [["old/cut.xsb.gz", "mine.xsb"], ["unreadable", "duplicate"]]
+    );
+    assert!(findings(" --allow unreadable", 0)[0].is_empty());
+    let annotations = sandbox
+        .run("check mine.xsb --against old --format github", 1)
+        .out;
+    assert!(
+        annotations.contains("::old/set.jsonl: a JSON"),
+        "{annotations}"
+    );
+}
+
+#[test]
 fn annotations_are_escaped_and_junit_names_differ() {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -69,8 +100,8 @@ fn annotations_are_escaped_and_junit_names_differ() {
         format!("; 100%: \x1b\n{ROOM}\nSolution\nL\n\nSolution\nU\n"),
     );
     let out = sandbox.run("check a,b.xsb --format github", 1).out;
-    let start =
-        "::error file=a%2Cb.xsb,line=3,title=bad-solution (level 1%3A 100%25%3A \\u{1b})::the";
+    let start = "::error file=a%2Cb.xsb,line=3,title=bad-solution (level 1%3A 100%25%3A \\u{1b})::\
+        a,b.xsb:3: the";
     assert!(
         out.lines().count() == 2 && out.starts_with(start) && out.contains("%0Ahelp"),
         "{out}"
@@ -260,7 +291,16 @@ fn any_title_reads_back() {
     for format in ["sok", "slc", "sok --solutions"] {
         let text = sandbox.run(&format!("export run --format {format}"), 0).out;
         sandbox.write("back", &text);
-        assert_eq!(column(&sandbox.solve("back", 0), "title"), titles, "{text}");
+        let as_written = |(title, number): (&str, usize)| match (title, format) {
+            ("", "slc") => format!("Level {number}"),
+            _ => title.to_owned(),
+        };
+        let expected = Vec::from_iter(titles.into_iter().zip(1..).map(as_written));
+        assert_eq!(
+            column(&sandbox.solve("back", 0), "title"),
+            expected,
+            "{text}"
+        );
         sandbox.run(
             "check back --deny warnings,ignored-rule --allow duplicate",
             0,

@@ -185,3 +185,71 @@ fn a_level_that_does_not_fit_stops_the_export_before_it_starts() {
     }
     assert!(sandbox.run("export .", 2).err.contains("not a run folder"));
 }
+
+#[test]
+fn each_file_with_boards_that_the_run_passed_over_is_named_once() {
+    let sandbox = Sandbox::new();
+    let letters = "WWWWWW\nWP B.W\nW    W\nWWWWWW\n";
+    sandbox.write("in/README", "Levels for the game.\n");
+    sandbox.write("in/cut.gz", b"\x1F\x8B\x08\0");
+    sandbox.write("in/mixed.txt", [ROOM, letters, letters].join("\n"));
+    sandbox.write(
+        "in/set.jsonl",
+        serde_json::json!({"board": ROOM}).to_string(),
+    );
+    sandbox.write("in/whole.xsb", ROOM);
+    sandbox.solve("in", 1);
+    for options in ["--format sok", "--sort optimal --top 1"] {
+        let err = sandbox.run(&format!("export out {options}"), 0).err;
+        assert_eq!(err.lines().count(), 3, "{err}");
+        for file in ["in/cut.gz", "in/mixed.txt: line 5", "in/set.jsonl"] {
+            assert!(err.contains(file), "{err}");
+        }
+    }
+}
+
+/// Solves a pack and exports it as SLC, which must then read back as itself.
+#[track_caller]
+fn as_slc(pack: &str) -> String {
+    let sandbox = Sandbox::new();
+    let export = |pack: &str| {
+        sandbox.write("pack", pack);
+        sandbox.solve("pack", 0);
+        sandbox.run("export out --format slc", 0).out
+    };
+    let slc = export(pack);
+    assert_eq!(export(&slc), slc);
+    slc
+}
+
+#[test]
+fn slc_has_every_part_that_its_schema_requires() {
+    let slc = as_slc(&format!("{ROOM}\n{ROOM}"));
+    let start = "<SokobanLevels>\n  <Title></Title>\n  <Description></Description>\n  \
+        <LevelCollection Copyright=\"\">\n    <Level Id=\"Level 1\" ";
+    assert!(
+        slc.contains(start) && slc.contains("Id=\"Level 2\""),
+        "{slc}"
+    );
+}
+
+#[test]
+fn slc_keeps_each_copyright() {
+    let rows = String::from_iter(ROOM.lines().map(|row| format!("<L>{row}</L>")));
+    for description in ["D", "By Studio", "Author: Studio\nCopyright: 2020"] {
+        let slc = as_slc(&format!(
+            "<SokobanLevels><Title>\n  T\n</Title><Description>{description}</Description>\
+             <LevelCollection Copyright='Studio'><Level Id='a' Copyright='Guest'>{rows}</Level>\
+             <Level Id='b'>{rows}</Level></LevelCollection></SokobanLevels>"
+        ));
+        for part in [
+            "<Title>T</Title>",
+            &format!("<Description>{description}</Description>"),
+            "<LevelCollection Copyright=\"Studio\">",
+            "Id=\"a\" Width=\"6\" Height=\"3\" Copyright=\"Guest\">",
+            "Id=\"b\" Width=\"6\" Height=\"3\" Copyright=\"Studio\">",
+        ] {
+            assert!(slc.contains(part), "{part} in\n{slc}");
+        }
+    }
+}

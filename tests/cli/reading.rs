@@ -87,7 +87,8 @@ fn the_answer_file_that_was_named_is_used() {
         ("t.in t.out", true),
         ("t.in --answers labelled.txt", true),
         ("t.in student.out", false),
-        ("student.out t.in t.out", false),
+        ("student.out t.in", false),
+        ("t.in t.out --answers ./t.out", true),
         ("t.in --answers student.out", false),
         ("t.in short.ans", false),
     ] {
@@ -98,13 +99,70 @@ fn the_answer_file_that_was_named_is_used() {
             "{arguments}"
         );
     }
-    assert!(
-        sandbox
-            .run("check t.in student.out short.ans", 0)
-            .err
-            .contains("--answers")
-    );
     sandbox.run("check t.in --answers nowhere", 2);
+    sandbox.run("check t.in --answers .", 2);
+
+    sandbox.write("pack.xsb", ROOM);
+    sandbox.write("pack.out", "2\n");
+    assert!(codes(&sandbox, "pack.xsb pack.out", 0).is_empty());
+    sandbox.write("pack.out", "7\n");
+    assert_eq!(codes(&sandbox, "pack.xsb pack.out", 1), ["wrong-answer"]);
+}
+
+#[test]
+fn a_named_file_of_answers_or_solutions_that_would_go_unused_is_refused() {
+    let sandbox = Sandbox::new();
+    for (name, content) in [
+        ("in/t.in", &format!("{RINK}0 0\n")[..]),
+        ("in/t.out", "1\n"),
+        ("in/t.ans", "2\n"),
+        ("student.out", "2\n"),
+        ("one.xsb", ROOM),
+        ("one.out", "7\n"),
+        ("one.sol", "RR\n"),
+        ("two.xsb", &format!("{ROOM}\n{ROOM}")),
+        ("two.sol", "RR\n"),
+    ] {
+        sandbox.write(name, content);
+    }
+    for (arguments, unused) in [
+        ("in student.out", "student.out"),
+        ("in/t.in in/t.out student.out", "student.out"),
+        ("in/t.in in/t.out in/t.ans", "in/t.ans"),
+        ("in/t.in student.out --answers in/t.out", "student.out"),
+        ("in/t.in in/t.out one.xsb one.out", "one.out"),
+        ("one.xsb two.sol", "two.sol"),
+        ("two.xsb two.sol", "two.sol"),
+    ] {
+        let ran = sandbox.run(&format!("check {arguments}"), 2);
+        assert!(
+            ran.out.is_empty() && ran.err.contains(unused),
+            "{arguments}: {}",
+            ran.err
+        );
+    }
+    for arguments in ["in ./in/t.out", "in/t.in in/t.out one.xsb one.sol"] {
+        assert!(codes(&sandbox, arguments, 0).is_empty(), "{arguments}");
+    }
+}
+
+#[test]
+fn a_git_lfs_pointer_never_passes_for_its_file() {
+    let sandbox = Sandbox::new();
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:ab12\nsize 91234\n";
+    sandbox.write("in/a.xsb", ROOM);
+    sandbox.write("in/a.sol", pointer);
+    sandbox.write("t.in", format!("{RINK}0 0\n"));
+    sandbox.write("t.out", pointer);
+    for (line, code) in [
+        ("solve in", 1),
+        ("check in/a.xsb", 1),
+        ("check t.in", 1),
+        ("check t.in --answers t.out", 2),
+    ] {
+        let ran = sandbox.run(line, code);
+        assert!((ran.out + &ran.err).contains("git lfs pull"), "{line}");
+    }
 }
 
 #[test]
@@ -129,4 +187,34 @@ fn an_order_of_boxes_gets_one_note() {
         ["ignored-rule"]
     );
     assert!(sandbox.run("solve a.sok", 0).err.contains("ignored-rule"));
+}
+
+#[test]
+fn an_order_of_boxes_is_named_in_every_view_of_its_record() {
+    let sandbox = Sandbox::new();
+    let stuck = "#####\n#$@.#\n#####\n";
+    let pack = format!("{ROOM}boxorder 1\ngoalorder 1\n\n{ROOM}\n{stuck}GoalOrder: 1\n");
+    sandbox.write("a.sok", pack);
+    let details = [
+        "the level was solved without its boxorder and goalorder, as plain Sokoban",
+        "",
+        "a box can never reach a goal; the level was solved without its goalorder, as plain Sokoban",
+    ];
+    assert_eq!(column(&sandbox.solve("a.sok", 0), "detail"), details);
+    assert_eq!(sandbox.table("out/levels.csv")[0]["detail"], details[0]);
+    for report in ["out/summary.json", "out/report.html"] {
+        assert!(sandbox.read(report).contains(details[0]), "{report}");
+    }
+    let exported = json_lines(&sandbox.run("export out", 0).out);
+    assert_eq!(column(&exported, "detail"), details);
+    for format in ["sok", "slc"] {
+        let text = sandbox
+            .run(&format!("export out --format {format} --solutions"), 0)
+            .out;
+        assert!(text.contains("Solution 2/2 (found without boxorder and goalorder)"));
+        sandbox.write("back", text);
+        let err = sandbox.run("solve back --out again", 0).err;
+        assert_eq!(err.matches("ignored-rule").count(), 2, "{format}");
+        assert_eq!(column(&sandbox.records("again"), "detail"), details);
+    }
 }
