@@ -215,7 +215,8 @@ impl<'a> Record<'a> {
             return explanation.into();
         };
         let joint = if explanation.is_empty() { "" } else { "; " };
-        format!("{explanation}{joint}the level was solved without its {rules}, as plain Sokoban")
+        let verb = self.solution().map_or("taken", |_| "solved");
+        format!("{explanation}{joint}the level was {verb} without its {rules}, as plain Sokoban")
             .into()
     }
 

@@ -198,7 +198,7 @@ fn an_order_of_boxes_is_named_in_every_view_of_its_record() {
     let details = [
         "the level was solved without its boxorder and goalorder, as plain Sokoban",
         "",
-        "a box can never reach a goal; the level was solved without its goalorder, as plain Sokoban",
+        "a box can never reach a goal; the level was taken without its goalorder, as plain Sokoban",
     ];
     assert_eq!(column(&sandbox.solve("a.sok", 0), "detail"), details);
     assert_eq!(sandbox.table("out/levels.csv")[0]["detail"], details[0]);
