@@ -8,10 +8,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use crate::store::Shard;
-use crate::terminal::warn;
 
 /// A bare number below this was hardly meant as bytes.
-const LEAST_LIKELY_BYTES: u64 = 1 << 20;
+const LEAST_LIKELY_BYTES: f64 = (1 << 20) as f64;
+/// A bare number below this was more likely meant as GiB than as MiB.
+const LEAST_LIKELY_MEBIBYTES: f64 = 100.0;
+
+const EXPECTED_TIME: &str = "expected a time above 0 with a unit, such as 250ms, 10s, 2m or 8h";
 
 /// A limit that can be switched off with `none`.
 #[derive(Clone, Copy, Debug)]
@@ -49,29 +52,30 @@ where
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
-    let time = humantime::parse_duration(text)
-        .ok()
-        .filter(|time| !time.is_zero())
-        .ok_or("expected a time above 0 with a unit, such as 250ms, 10s, 2m or 8h")?;
-    let mut units = text.split(|sign: char| !sign.is_alphabetic());
-    if units.any(|unit| unit == "M") {
-        let minutes = text.replace('M', "m");
-        warn(format_args!(
-            "in {text}, M means months; for minutes, write {minutes}"
-        ));
-    }
-    Ok(time)
+    positive_time(text)?.ok_or_else(|| EXPECTED_TIME.to_owned())
 }
 
 pub(super) fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
     if text == "none" {
-        Ok(OrNone(None))
-    } else {
-        duration(text)
-            .map(Some)
-            .map(OrNone)
-            .map_err(|error| error + ", or none")
+        return Ok(OrNone(None));
     }
+    let time = positive_time(text)?.ok_or_else(|| format!("{EXPECTED_TIME}, or none"))?;
+    Ok(OrNone(Some(time)))
+}
+
+/// Returns `None` if the text is no time above 0. The unit `M` is an error, because it stands for
+/// months and is nearly always meant as minutes.
+fn positive_time(text: &str) -> Result<Option<Duration>, String> {
+    let time = humantime::parse_duration(text).ok();
+    let time = time.filter(|time| !time.is_zero());
+    let mut units = text.split(|sign: char| !sign.is_alphabetic());
+    if time.is_some() && units.any(|unit| unit == "M") {
+        let [minutes, months] = ["m", "months"].map(|unit| text.replace('M', unit));
+        return Err(format!(
+            "write {minutes} for minutes, or {months} if months are meant"
+        ));
+    }
+    Ok(time)
 }
 
 pub(super) fn max_throws(text: &str) -> Result<OrNone<u32>, &'static str> {
@@ -85,17 +89,27 @@ pub(super) fn max_throws(text: &str) -> Result<OrNone<u32>, &'static str> {
     }
 }
 
-pub(super) fn size(text: &str) -> Result<u64, &'static str> {
-    if let Ok(bytes @ 1..LEAST_LIKELY_BYTES) = text.parse() {
-        warn(format_args!(
-            "a size of {bytes} is in bytes; did you mean {bytes}MiB?"
+/// Parses a number of bytes. A small number without a unit is an error that names the likely unit.
+pub(super) fn size(text: &str) -> Result<u64, String> {
+    let text = text.trim();
+    if let Ok(number) = text.parse::<f64>()
+        && 0.0 < number
+        && number < LEAST_LIKELY_BYTES
+    {
+        let likely = if number < LEAST_LIKELY_MEBIBYTES {
+            format!("{text}GiB or {text}MiB")
+        } else {
+            format!("{text}MiB")
+        };
+        return Err(format!(
+            "the unit is missing: write {likely}, or {text}B if bytes are meant"
         ));
     }
     text.parse::<bytesize::ByteSize>()
         .ok()
         .map(|size| size.as_u64())
         .filter(|&bytes| bytes > 0)
-        .ok_or("expected a size, such as 512MiB or 8GB")
+        .ok_or_else(|| "expected a size, such as 512MiB or 8GB".to_owned())
 }
 
 pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {

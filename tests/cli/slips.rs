@@ -6,31 +6,54 @@ use std::process::Stdio;
 use crate::support::{RINK, ROOM, Running, Sandbox, finish};
 
 #[test]
-fn a_likely_slip_is_named_and_still_counts() {
+fn a_likely_slip_is_refused_with_the_likely_spelling() {
     let sandbox = Sandbox::new();
     sandbox.write("p.xsb", ROOM);
-    let warning = |option: &str| {
-        sandbox
-            .run(&format!("solve p.xsb --out out {option}"), 0)
-            .err
-    };
-    for (option, words) in [
-        ("--time-limit 1h30M", "1h30m"),
-        ("--memory-limit 4096", "4096MiB"),
-        ("-j 100000", "threads"),
-        ("--budget 8M", "8m"),
+    let refusal = |line: &str| sandbox.run(line, 2).err;
+    assert!(refusal("solve p.xsb --out out --budget 8M").contains("8m for minutes"));
+    for command in [
+        "solve p.xsb --out out",
+        "check p.xsb",
+        "show p.xsb",
+        "judge push p.xsb",
+        "score p.xsb --field board --solution-field answer",
     ] {
-        assert!(warning(option).contains(words), "{option}");
+        for (option, spelling) in [
+            ("--time-limit 1h30M", "1h30m for minutes"),
+            ("--memory-limit 4096", "write 4096MiB"),
+            ("--memory-limit 1.5", "write 1.5GiB"),
+        ] {
+            let said = refusal(&format!("{command} {option}"));
+            assert!(said.contains(spelling), "{said}");
+        }
     }
-    assert!(sandbox.summary("out")["options"]["budget_seconds"].as_f64() > Some(2e7));
-    for option in [
-        "--budget 8m",
-        "--budget 8months",
-        "--memory-limit 4M",
-        "-j 2",
+    assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn a_unit_that_is_spelled_out_counts_without_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.xsb", ROOM);
+    for (option, field, value) in [
+        ("--budget 8m", "budget_seconds", 480.0),
+        ("--budget 8months", "budget_seconds", 21_040_128.0),
+        ("--memory-limit 4096B", "memory_limit_bytes", 4096.0),
+        ("--memory-limit 4M", "memory_limit_bytes", 4e6),
+        ("--memory-limit 2000000000", "memory_limit_bytes", 2e9),
     ] {
-        assert_eq!(warning(option), "");
+        let ran = sandbox.run(&format!("solve p.xsb --out out {option}"), 0);
+        assert_eq!(ran.err, "");
+        assert_eq!(sandbox.summary("out")["options"][field], value, "{option}");
     }
+}
+
+#[test]
+fn far_too_many_threads_get_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.xsb", ROOM);
+    let warning = |threads: u32| sandbox.run(&format!("solve p.xsb -j {threads}"), 0).err;
+    assert!(warning(100_000).contains("threads"));
+    assert_eq!(warning(2), "");
 }
 
 #[test]
