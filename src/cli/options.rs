@@ -200,8 +200,8 @@ pub(super) struct LimitArgs {
     /// A level's search nodes, for results that repeat exactly
     #[arg(long, value_name = "N")]
     node_limit: Option<u64>,
-    /// Memory for all searches together, such as 512MiB [default: half of the machine's or its
-    /// cgroup's]
+    /// Memory for all searches together, such as 512MiB [default: half of the machine's, its
+    /// cgroup's or the Slurm job's]
     #[arg(long, value_name = "SIZE", value_parser = values::size)]
     memory_limit: Option<u64>,
 }

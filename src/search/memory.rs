@@ -24,7 +24,8 @@ pub(crate) struct MemoryPool {
 }
 
 impl MemoryPool {
-    /// A pool of `size` bytes, or by default of half of what the machine or its cgroup allows.
+    /// A pool of `size` bytes, or by default of half of what the machine, its cgroup and Slurm
+    /// allow.
     pub fn new(size: Option<u64>) -> Self {
         static ALLOWED: std::sync::LazyLock<u64> = std::sync::LazyLock::new(allowed_memory);
         let size = size.unwrap_or_else(|| *ALLOWED / 2);
@@ -114,9 +115,31 @@ impl MemoryPool {
 
 fn allowed_memory() -> u64 {
     const IF_UNKNOWN: u64 = 4 << 30;
-    let Ok(mut system) = System::new() else {
-        return IF_UNKNOWN;
+    let known = [system_memory(), slurm_memory()];
+    known.into_iter().flatten().min().unwrap_or(IF_UNKNOWN)
+}
+
+/// Returns the memory that a Slurm job has asked for. Many clusters enforce it by killing the job,
+/// and have no cgroup that shows it.
+fn slurm_memory() -> Option<u64> {
+    // `--mem 0` asks for all of the node's memory, so 0 sets no limit.
+    let number = |name: &str| {
+        let value = std::env::var(name).ok()?;
+        value.trim().parse::<u64>().ok().filter(|&value| value > 0)
     };
+    // A task's own CPUs come first, because other tasks of the job may share the node.
+    let cpus = number("SLURM_CPUS_PER_TASK")
+        .or_else(|| number("SLURM_CPUS_ON_NODE"))
+        .unwrap_or(1);
+    let per_node = number("SLURM_MEM_PER_NODE");
+    let for_all_cpus = number("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
+    let mebibytes = per_node.into_iter().chain(for_all_cpus).min()?;
+    Some(mebibytes.saturating_mul(1 << 20))
+}
+
+/// Returns the machine's memory, or its cgroup's if that is less.
+fn system_memory() -> Option<u64> {
+    let mut system = System::new().ok()?;
     system.refresh_memory();
     let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
         system.refresh_processes_specifics(
@@ -130,9 +153,5 @@ fn allowed_memory() -> u64 {
         system.total_memory(),
         cgroup.map_or(0, |limits| limits.total_memory),
     ];
-    known
-        .into_iter()
-        .filter(|&bytes| bytes > 0)
-        .min()
-        .unwrap_or(IF_UNKNOWN)
+    known.into_iter().filter(|&bytes| bytes > 0).min()
 }

@@ -1,4 +1,4 @@
-//! The Slurm script, with a stand-in for `sbatch` that notes its arguments.
+//! Slurm's variables, and the script with a stand-in for `sbatch` that notes its arguments.
 #![cfg(unix)]
 
 use crate::support::{ROOM, Sandbox, finish};
@@ -52,4 +52,33 @@ fn a_requeued_task_keeps_its_results() {
         sandbox.summary("runs/shard-1-of-1")["reused"].clone()
     };
     assert_eq!([0, 1, 0].map(reused), [0, 1, 0]);
+}
+
+#[test]
+fn the_default_memory_limit_is_half_of_the_job_s() {
+    let sandbox = Sandbox::new();
+    let limit = |variables: &str, option: &str| {
+        let solve = format!("puzzlemill solve p.xsb --out out {option}");
+        let script = format!("unset ${{!SLURM_@}}; {variables} {solve}");
+        run(&sandbox, &script, 0);
+        let bytes = &sandbox.summary("out")["options"]["memory_limit_bytes"];
+        bytes.as_u64().unwrap() >> 20
+    };
+    let outside_a_job = limit("", "");
+    for (variables, mebibytes) in [
+        ("SLURM_MEM_PER_NODE=300 SLURM_CPUS_ON_NODE=4", 150),
+        ("SLURM_MEM_PER_CPU=100", 50),
+        ("SLURM_MEM_PER_CPU=100 SLURM_CPUS_ON_NODE=4", 200),
+        (
+            "SLURM_MEM_PER_CPU=100 SLURM_CPUS_ON_NODE=4 SLURM_CPUS_PER_TASK=2",
+            100,
+        ),
+        ("SLURM_MEM_PER_NODE=0 SLURM_MEM_PER_CPU=100", 50),
+        ("SLURM_MEM_PER_NODE=0", outside_a_job),
+        ("SLURM_MEM_PER_NODE=", outside_a_job),
+        ("SLURM_MEM_PER_NODE=18446744073709551615", outside_a_job),
+    ] {
+        assert_eq!(limit(variables, ""), mebibytes, "{variables}");
+    }
+    assert_eq!(limit("SLURM_MEM_PER_NODE=300", "--memory-limit 1GiB"), 1024);
 }
