@@ -76,8 +76,8 @@ pub use curling::{Blocks, Edge};
 pub use game::{Game, Outcome};
 #[cfg(fuzzing)]
 pub use input::fuzzing::read_in_every_way;
-pub use input::{Actions, BadActions, BadEncoding, BadLegend, Legend};
+pub use input::{Actions, BadActions, BadEncoding, BadLegend, Blocked, Legend};
 pub use library::{InvalidLevel, Level, Levels, Options, ReadError, ReadWarning, Reader, Solver};
 pub use model::{Fingerprint, Reason, ReplayError, Solution, Status};
 pub use push::Objective;
-pub use score::{AnswerResult, AnswerScore, Blocked};
+pub use score::{AnswerResult, AnswerScore};

@@ -11,7 +11,7 @@ class Options:
     def __new__(
         cls,
         actions: str | None = None,
-        blocked: str = "fail",
+        blocked: str | None = None,
         /,
         *,
         legend: str | None = None,

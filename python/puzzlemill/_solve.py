@@ -51,13 +51,14 @@ def score(
     answer: Answer,
     *,
     actions: str | None = None,
-    blocked: Literal["fail", "skip"] = "fail",
+    blocked: Literal["fail", "skip"] | None = None,
     **options: Unpack[Options],
 ) -> Score:
     """Plays an answer, and holds it against the optimum.
 
-    An answer is LURD, the words up, down, left and right, or a list of either. With `actions`, such as "_udlr", it
-    may be digits. With `blocked="skip"`, a move into a wall does nothing.
+    An answer is LURD, the words up, down, left and right, or a list of either. With `actions`, it may be
+    digits. That is letters such as "_udlr", or one of the names "gym-sokoban", "ragen" and "jumanji". With
+    `blocked="skip"`, which is the default for those names, a move into a wall does nothing but use up a step.
     """
     checked = _native.Options(actions, blocked, **options)
     return Score(*_native.score(native_board(board), native_answer(answer), checked))
@@ -69,7 +70,7 @@ def score_many(
     *,
     threads: int | None = None,
     actions: str | None = None,
-    blocked: Literal["fail", "skip"] = "fail",
+    blocked: Literal["fail", "skip"] | None = None,
     **options: Unpack[Options],
 ) -> list[Score]:
     """Scores one answer a board, side by side and in order. A board that recurs is solved once."""

@@ -20,14 +20,14 @@ impl Options {
     /// The first two are positional, so that only scoring takes them.
     #[new]
     #[pyo3(signature = (
-        actions=None, blocked="fail", /, *, legend=None, game=None, objective="pushes",
+        actions=None, blocked=None, /, *, legend=None, game=None, objective="pushes",
         max_throws=Some(10), blocks="break", edge="open", time_limit=Some(10.0), node_limit=None,
         memory_limit=None
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         actions: Option<&str>,
-        blocked: &str,
+        blocked: Option<&str>,
         legend: Option<&str>,
         game: Option<&str>,
         objective: &str,
@@ -39,7 +39,6 @@ impl Options {
         memory_limit: Option<i128>,
     ) -> PyResult<Self> {
         let mut search = puzzlemill::Options::new()
-            .blocked(variant("blocked", blocked)?)
             .objective(variant("objective", objective)?)
             .max_throws(count("max_throws", max_throws, 0)?)
             .blocks(variant("blocks", blocks)?)
@@ -51,6 +50,9 @@ impl Options {
         }
         if let Some(actions) = actions {
             search = search.actions(actions.parse().map_err(bad("actions"))?);
+        }
+        if let Some(blocked) = blocked {
+            search = search.blocked(variant("blocked", blocked)?);
         }
         let reader = reader(legend, game)?;
         Ok(Self { reader, search })

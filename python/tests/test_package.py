@@ -93,9 +93,16 @@ def test_a_bad_argument_raises(call, error):
 
 
 def test_answers_may_be_arrays_of_actions():
-    score = pm.score(GRID, numpy.array([0, 1, 4, 8]), legend="gym-sokoban", actions="_udlrudlr", blocked="skip")
+    score = pm.score(GRID, numpy.array([0, 1, 4, 4]), legend="gym-sokoban", actions="_udlrudlr", blocked="skip")
     assert (score.result, score.steps, score.solution_moves) == ("optimal", 4, 2)
     assert pm.score(ROOM, ["right\n", "right\n"]).result == "optimal"
+
+
+def test_named_actions_skip_what_is_blocked_and_walking_never_pushes():
+    scores = pm.score_many([ROOM] * 2, [[8, 8], [8, 4, 4]], actions="gym-sokoban", objective="moves")
+    assert [(score.result, score.excess) for score in scores] == [("incomplete", None), ("solved", 1)]
+    assert pm.score(ROOM, [8, 4, 4], actions="gym-sokoban", blocked="fail").result == "illegal"
+    assert pm.score(ROOM, [8, 4, 4], actions="_udlrudlr").result == "illegal"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ use super::values::{self, OrNone};
 use crate::batch::{Corpus, CorpusTotals};
 use crate::curling::{self, Blocks, Edge};
 use crate::game::{Game, Rules};
-use crate::input::{Actions, Globs, Legend, ReadOptions, Trouble, encoding_named};
+use crate::input::{Actions, Blocked, Globs, Legend, ReadOptions, Trouble, encoding_named};
 use crate::push::Objective;
 use crate::search::{Limits, MemoryPool, cores, useful_threads};
 use crate::store::Report;
@@ -57,9 +57,14 @@ pub(super) struct ReadArgs {
     /// The column or path that holds a solution or an answer
     #[arg(long, value_name = "NAME", requires = "field")]
     solution_field: Option<String>,
-    /// What its digits mean, from 0 on, such as urdl; _ is standing still [default: run-lengths]
-    #[arg(long, value_name = "LETTERS", requires = "solution_field")]
+    /// What its digits mean: gym-sokoban, ragen, jumanji, or letters from 0 on, such as urdl; _
+    /// stands still, and a letter's second place only walks [default: run-lengths]
+    #[arg(long, value_name = "NAME|LETTERS", requires = "solution_field")]
     actions: Option<Actions>,
+    /// Whether an action that a wall or a box prevents is illegal, or does nothing [default: fail;
+    /// skip if --actions is a name]
+    #[arg(long, requires = "solution_field", value_parser = values::variant::<Blocked>())]
+    blocked: Option<Blocked>,
 }
 
 impl ReadArgs {
@@ -70,6 +75,7 @@ impl ReadArgs {
             id_field: self.id_field.clone(),
             solution_field: self.solution_field.clone(),
             actions: self.actions,
+            blocked: self.blocked.unwrap_or(Blocked::default_for(self.actions)),
             ..self.text.resolve()
         }
     }

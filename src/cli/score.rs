@@ -10,11 +10,11 @@ use serde::Serialize;
 use strum::{EnumCount, VariantArray};
 
 use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
-use super::{Exit, output, values};
+use super::{Exit, output};
 use crate::batch::CorpusTotals;
 use crate::input::{self, Companion, Entry, Event, Trouble};
 use crate::progress::Progress;
-use crate::score::{AnswerResult, AnswerScore, Blocked, Scorer, Submission};
+use crate::score::{AnswerResult, AnswerScore, Scorer, Submission};
 use crate::search::Allowance;
 use crate::terminal::{complain, counted, say, warn};
 
@@ -30,11 +30,8 @@ const ROUND_BYTES: usize = 32 << 20;
 Examples:
   puzzlemill score answers.jsonl --field board --solution-field answer > scores.jsonl
   puzzlemill score episodes.parquet --field grid --legend gym-sokoban \\
-      --solution-field actions --actions _udlrudlr --blocked skip")]
+      --solution-field actions --actions gym-sokoban")]
 pub(super) struct Score {
-    /// Whether an action that a wall or a box prevents is illegal, or does nothing
-    #[arg(long, default_value = "fail", value_parser = values::variant::<Blocked>())]
-    blocked: Blocked,
     /// No progress and no tally
     #[arg(short, long)]
     quiet: bool,
@@ -62,7 +59,7 @@ impl Score {
         let progress = Progress::new(self.quiet);
         progress.begin("scoring", None);
         let mut rounds = Rounds {
-            scorer: Scorer::new(self.rules.resolve(), self.blocked, allowance),
+            scorer: Scorer::new(self.rules.resolve(), corpus.options.blocked, allowance),
             progress: &progress,
             waiting: Vec::new(),
             waiting_bytes: 0,

@@ -17,7 +17,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 pub(crate) use self::continuation::Continuation;
 pub(crate) use self::guard::{carry_on_guarded, solve_guarded, was_starved};
 pub use self::outcome::Outcome;
-pub(crate) use self::play::{Move, Play};
+pub(crate) use self::play::{Action, Move, Play};
 pub(crate) use self::puzzle::Puzzle;
 pub(crate) use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};
 pub(crate) use self::rules::Rules;

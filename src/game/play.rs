@@ -1,7 +1,8 @@
 //! A game of either kind in progress.
 
 use super::{Game, Puzzle, Rules};
-use crate::grid::{Direction, tile};
+use crate::grid::{Direction, Spot, tile};
+use crate::model::ReplayError;
 use crate::{curling, push};
 
 pub(crate) struct Play<'a> {
@@ -17,6 +18,25 @@ enum State {
         play: push::Play,
         boxes_off_goal: usize,
     },
+}
+
+/// One step of an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Stay,
+    /// Walks, pushes or throws, as the board has it.
+    Go(Direction),
+    /// Like `Go`, but a box blocks it. Curling has no boxes, so there it throws.
+    Walk(Direction),
+}
+
+impl Action {
+    pub fn direction(self) -> Option<Direction> {
+        match self {
+            Self::Stay => None,
+            Self::Go(direction) | Self::Walk(direction) => Some(direction),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,6 +105,53 @@ impl<'a> Play<'a> {
                 *boxes_off_goal = *boxes_off_goal + is_goal(play.player) - is_goal(beyond);
                 Ok(Move::Push)
             }
+        }
+    }
+
+    /// Like [`go`](Self::go), but refuses to push.
+    pub fn walk(&mut self, direction: Direction) -> Result<Move, Refusal> {
+        if let State::Push { play, .. } = &self.state
+            && let Some(next) = play.board.neighbour(play.player, direction)
+            && play.board.cells[next] & tile::PIECE != 0
+        {
+            return Err(Refusal {
+                what: "only walks, and a box is in its way",
+                is_blocked: true,
+            });
+        }
+        self.go(direction)
+    }
+
+    /// Takes an action, and returns the move that it made, if any. With `skips_blocked`, a blocked
+    /// action makes none and is no error.
+    pub fn act(
+        &mut self,
+        step: usize,
+        action: Action,
+        skips_blocked: bool,
+    ) -> Result<Option<(Direction, Move)>, ReplayError> {
+        let (direction, made) = match action {
+            Action::Stay => return Ok(None),
+            Action::Go(direction) => (direction, self.go(direction)),
+            Action::Walk(direction) => (direction, self.walk(direction)),
+        };
+        match made {
+            Ok(made) => Ok(Some((direction, made))),
+            Err(refusal) if refusal.is_blocked && skips_blocked => Ok(None),
+            Err(Refusal { what, .. }) => {
+                Err(ReplayError::illegal(step, direction, what, self.spot()))
+            }
+        }
+    }
+
+    /// Returns where the player or the stone is.
+    fn spot(&self) -> Spot {
+        match &self.state {
+            State::Curling(play) => {
+                let stone = play.board.find(tile::PIECE).unwrap_or_default();
+                play.board.spot(stone)
+            }
+            State::Push { play, .. } => play.board.spot(play.player),
         }
     }
 

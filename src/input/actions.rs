@@ -1,80 +1,12 @@
 //! Answers as agents write them: letters, words or digits, packed or in a list.
 
-use std::fmt;
-use std::str::FromStr;
-
+use super::Actions;
 use super::lurd::parse_moves;
+use crate::game::Action;
 use crate::grid::Direction;
 
-const DIGITS: usize = 10;
-const STAY: u8 = b'_';
 /// How much of a piece that makes no sense is quoted.
 const QUOTED_CHARACTERS: usize = 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
-    Stay,
-    Go(Direction),
-}
-
-impl Action {
-    pub fn direction(self) -> Option<Direction> {
-        match self {
-            Self::Stay => None,
-            Self::Go(direction) => Some(direction),
-        }
-    }
-}
-
-/// What the digits of an answer mean, from 0 on: up to ten of `u`, `d`, `l`, `r`, and `_` for
-/// standing still.
-///
-/// ```
-/// assert!("_udlrudlr".parse::<puzzlemill::Actions>().is_ok());
-/// assert!("nsew".parse::<puzzlemill::Actions>().is_err());
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Actions([Option<Action>; DIGITS]);
-
-/// Why a text is no list of [`Actions`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected up to ten of u, d, l, r and _, one for each digit from 0, such as _udlr")]
-#[non_exhaustive]
-pub struct BadActions;
-
-impl FromStr for Actions {
-    type Err = BadActions;
-
-    fn from_str(letters: &str) -> Result<Self, BadActions> {
-        if !(1..=DIGITS).contains(&letters.len()) {
-            return Err(BadActions);
-        }
-        let mut actions = [None; DIGITS];
-        for (action, letter) in actions.iter_mut().zip(letters.bytes()) {
-            *action = Some(match letter {
-                STAY => Action::Stay,
-                _ => Action::Go(Direction::from_letter(letter).ok_or(BadActions)?),
-            });
-        }
-        Ok(Self(actions))
-    }
-}
-
-impl fmt::Display for Actions {
-    fn fmt(&self, into: &mut fmt::Formatter) -> fmt::Result {
-        let letter = |action: &Action| action.direction().map_or(STAY, Direction::letter);
-        let mut letters = self.0.iter().flatten().map(letter).map(char::from);
-        letters.try_for_each(|letter| write!(into, "{letter}"))
-    }
-}
-
-impl Actions {
-    fn of(self, number: &str) -> Result<Action, String> {
-        let listed = number.parse().ok().filter(|_| number.len() == 1);
-        let action = listed.and_then(|digit: usize| self.0[digit]);
-        action.ok_or_else(|| format!("{} is not among the actions {self}", quoted(number)))
-    }
-}
 
 /// Digits are `actions` if there are any, and otherwise run-lengths. An error says why the text is
 /// not moves.
@@ -94,14 +26,21 @@ pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<A
     match (actions.filter(|_| has_digits), &pieces[..]) {
         (None, _) => parse_letters(&pieces),
         (Some(actions), [packed]) if listed.is_none() && is_number(packed) => (0..packed.len())
-            .map(|at| actions.of(&packed[at..=at]))
+            .map(|at| parse_digit(&packed[at..=at], actions))
             .collect(),
         // A column of numbers with a gap in it is saved as floats.
         (Some(actions), _) => pieces
             .iter()
-            .map(|piece| actions.of(piece.trim_end_matches(".0").trim_end_matches('.')))
+            .map(|piece| piece.trim_end_matches(".0").trim_end_matches('.'))
+            .map(|number| parse_digit(number, actions))
             .collect(),
     }
+}
+
+fn parse_digit(number: &str, actions: Actions) -> Result<Action, String> {
+    let digit = number.parse().ok().filter(|_| number.len() == 1);
+    let action = digit.and_then(|digit| actions.of_digit(digit));
+    action.ok_or_else(|| format!("{} is not among the actions {actions}", quoted(number)))
 }
 
 fn parse_letters(pieces: &[&str]) -> Result<Vec<Action>, String> {
@@ -153,7 +92,7 @@ mod tests {
 
     fn read(text: &str, actions: Option<&str>) -> Result<String, String> {
         let actions = actions.map(|letters| letters.parse().unwrap());
-        let letter = |action: Action| action.direction().map_or(STAY, Direction::letter);
+        let letter = |action: Action| action.direction().map_or(b'_', Direction::letter);
         let letters = parse_answer(text, actions)?.into_iter().map(letter);
         Ok(letters.map(char::from).collect())
     }
@@ -187,6 +126,23 @@ mod tests {
         for text in ["", " \n", "[]"] {
             assert_eq!(read(text, Some("urdl")).as_deref(), Ok(""));
         }
+    }
+
+    #[test]
+    fn each_environment_has_its_own_digits() {
+        use Action::{Go, Stay, Walk};
+        use Direction::{Down, Left, Right, Up};
+        let read = |text, name: &str| parse_answer(text, name.parse().ok());
+        let pushes = [Stay, Go(Up), Go(Down), Go(Left), Go(Right)];
+        let walks = [Walk(Up), Walk(Down), Walk(Left), Walk(Right)];
+        for name in ["gym-sokoban", "_udlrudlr"] {
+            assert_eq!(read("01234", name).unwrap(), pushes);
+            assert_eq!(read("5678", name).unwrap(), walks);
+        }
+        assert_eq!(read("01234", "RAGEN").unwrap(), pushes);
+        assert!(read("5", "ragen").unwrap_err().contains("ragen"));
+        let clockwise = [Go(Up), Go(Right), Go(Down), Go(Left)];
+        assert_eq!(read("0123", "jumanji").unwrap(), clockwise);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! plain `text`. Those share the notations of boards (`xsb`, `digits`, `maze` and `legend`), which
 //! know nothing of each other.
 
+mod action_set;
 mod actions;
 mod answers;
 mod dataset;
@@ -33,8 +34,7 @@ mod text;
 mod walk;
 mod xsb;
 
-pub(crate) use actions::Action;
-pub use actions::{Actions, BadActions};
+pub use action_set::{Actions, BadActions, Blocked};
 pub(crate) use answers::Answers;
 pub(crate) use dataset::read_board;
 pub use encoding::BadEncoding;

@@ -1,6 +1,6 @@
 use encoding_rs::Encoding;
 
-use super::{Actions, Legend};
+use super::{Actions, Blocked, Legend};
 use crate::game::Game;
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,8 @@ pub(crate) struct ReadOptions {
     pub solution_field: Option<String>,
     /// What digits mean in that field.
     pub actions: Option<Actions>,
+    /// What becomes of a blocked action in that field.
+    pub blocked: Blocked,
     /// Look for answer files beside contest files.
     pub with_answers: bool,
     pub manner: Manner,

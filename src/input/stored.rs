@@ -1,9 +1,10 @@
 //! Solutions that come with their levels.
 
-use super::actions::{Action, Actions, parse_answer};
+use super::actions::parse_answer;
 use super::encoding::decode;
 use super::lurd::parse_moves;
-use crate::game::{Play, Puzzle, Rules};
+use super::{Actions, Blocked};
+use crate::game::{Action, Play, Puzzle, Rules};
 use crate::model::{ReplayError, Solution};
 
 /// It has not been checked.
@@ -22,7 +23,7 @@ pub(crate) enum Spelling {
     /// As in a pack, but without a title that calls it a solution. It may stop short.
     SavedGame,
     /// As in a data set.
-    Answer(Option<Actions>),
+    Answer(Option<Actions>, Blocked),
 }
 
 impl StoredSolution {
@@ -46,14 +47,14 @@ impl StoredSolution {
         Self {
             place: String::new(),
             text: text.into(),
-            spelling: Spelling::Answer(actions),
+            spelling: Spelling::Answer(actions, Blocked::default_for(actions)),
         }
     }
 
     /// An error says why it is not moves.
     pub fn actions(&self) -> Result<Vec<Action>, String> {
         match self.spelling {
-            Spelling::Answer(actions) => parse_answer(&decode(&self.text), actions),
+            Spelling::Answer(actions, _) => parse_answer(&decode(&self.text), actions),
             Spelling::Lurd | Spelling::SavedGame => match parse_moves(&self.text) {
                 Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
                 Err(error) => Err(error.to_string()),
@@ -76,9 +77,22 @@ impl StoredSolution {
         parse_moves(&self.text).is_ok_and(|moves| moves.into_iter().all(is_legal))
     }
 
+    /// Idle and skipped actions are no part of the solution that this returns.
     pub fn replay(&self, puzzle: &Puzzle, rules: &Rules) -> Result<Solution, ReplayError> {
+        let Spelling::Answer(_, blocked) = self.spelling else {
+            return puzzle.replay(rules, &parse_moves(&self.text)?);
+        };
         let actions = self.actions().map_err(ReplayError::unplayable)?;
-        let moves: Vec<_> = actions.into_iter().filter_map(Action::direction).collect();
+        let mut play = Play::new(puzzle, rules);
+        let mut moves = Vec::with_capacity(actions.len());
+        for (step, action) in (1..).zip(actions) {
+            // An environment ends the episode at the win, and its log may be padded after that.
+            if blocked == Blocked::Skip && play.is_won() {
+                break;
+            }
+            let made = play.act(step, action, blocked == Blocked::Skip)?;
+            moves.extend(made.map(|(direction, _)| direction));
+        }
         puzzle.replay(rules, &moves)
     }
 }

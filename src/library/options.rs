@@ -11,7 +11,7 @@ pub struct Options {
     pub(super) limits: Limits,
     pub(super) memory_limit: Option<u64>,
     pub(super) actions: Option<Actions>,
-    pub(super) blocked: Blocked,
+    blocked: Option<Blocked>,
 }
 
 impl Default for Options {
@@ -24,7 +24,7 @@ impl Default for Options {
             },
             memory_limit: None,
             actions: None,
-            blocked: Blocked::Fail,
+            blocked: None,
         }
     }
 }
@@ -91,10 +91,15 @@ impl Options {
         self
     }
 
-    /// What becomes of an answer's blocked actions when it is scored.
+    /// What becomes of an answer's blocked actions when it is scored. Without this, they are
+    /// skipped if the [`actions`](Self::actions) are a named environment's, and otherwise illegal.
     #[must_use]
     pub fn blocked(mut self, blocked: Blocked) -> Self {
-        self.blocked = blocked;
+        self.blocked = Some(blocked);
         self
+    }
+
+    pub(super) fn blocked_or_default(&self) -> Blocked {
+        self.blocked.unwrap_or(Blocked::default_for(self.actions))
     }
 }

@@ -139,7 +139,11 @@ impl<'a> Solver<'a> {
     }
 
     fn scorer<'s>(&self, allowance: Allowance<'s>) -> Scorer<'s> {
-        Scorer::new(self.options.rules, self.options.blocked, allowance)
+        Scorer::new(
+            self.options.rules,
+            self.options.blocked_or_default(),
+            allowance,
+        )
     }
 
     /// Also says whether other searches took memory that this one needed.

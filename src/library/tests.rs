@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::{Level, Options, Outcome, Reader, Reason, Solver};
+use crate::{AnswerResult, Blocked, Level, Options, Outcome, Reader, Reason, Solver};
 
 fn read(path: &str) -> Vec<Level> {
     Reader::new().read_file(path).unwrap()
@@ -72,4 +72,18 @@ fn a_search_in_progress_can_be_called_off_and_gives_no_verdict() {
         assert_eq!(outcome.reason(), Some(Reason::NotTried));
         assert_eq!(outcome.optimal(), None);
     }
+}
+
+#[test]
+fn named_actions_skip_blocked_ones_unless_that_is_chosen() {
+    let level = Reader::new().read_board("5#|#@$.#|5#");
+    let result = |options: Options| level.score("1 8 4", &options).result();
+    let [named, letters] = ["gym-sokoban", "_udlrudlr"].map(|text| text.parse().unwrap());
+    let failing = Options::new().blocked(Blocked::Fail);
+    assert_eq!(result(Options::new().actions(named)), AnswerResult::Optimal);
+    assert_eq!(
+        result(Options::new().actions(letters)),
+        AnswerResult::Illegal
+    );
+    assert_eq!(result(failing.actions(named)), AnswerResult::Illegal);
 }

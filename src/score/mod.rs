@@ -7,25 +7,9 @@ mod scorer;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
 pub(crate) use self::scorer::{Scorer, Submission};
-
-/// What becomes of an action that a wall, a box or a block prevents.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Blocked {
-    /// It is illegal, and ends the play.
-    #[default]
-    Fail,
-    /// It does nothing, as in most training environments.
-    Skip,
-}
 
 /// What an answer comes to.
 #[derive(
@@ -99,7 +83,8 @@ impl AnswerScore {
         self.optimal
     }
 
-    /// How far an answer that solves the level is above that.
+    /// How far an answer that solves the level is above that. Where moves or throws count, so does
+    /// an idle or skipped step.
     pub fn excess(&self) -> Option<u32> {
         self.excess
     }

@@ -1,9 +1,9 @@
 //! What an answer's actions do.
 
-use super::Blocked;
-use crate::game::{Move, Play, Puzzle, Rules};
+use crate::game::{Action, Game, Move, Play, Puzzle, Rules};
 use crate::grid::Direction;
-use crate::input::Action;
+use crate::input::Blocked;
+use crate::model::Cost;
 
 pub(super) struct Playthrough {
     pub ending: Ending,
@@ -41,15 +41,12 @@ impl Playthrough {
             if play.is_won() {
                 break;
             }
-            if let Action::Go(direction) = *action {
-                match play.go(direction) {
-                    Ok(made) => played.add(step, direction, made),
-                    Err(refusal) if refusal.is_blocked && blocked == Blocked::Skip => {}
-                    Err(refusal) => {
-                        let why = format!("step {step} ({}) {}", direction.name(), refusal.what);
-                        played.ending = Ending::Illegal(why);
-                        break;
-                    }
+            match play.act(step as usize, *action, blocked == Blocked::Skip) {
+                Ok(Some((direction, made))) => played.add(step, direction, made),
+                Ok(None) => {}
+                Err(illegal) => {
+                    played.ending = Ending::Illegal(illegal.to_string());
+                    break;
                 }
             }
             played.steps = step;
@@ -58,6 +55,21 @@ impl Playthrough {
             played.ending = Ending::Won;
         }
         played
+    }
+
+    /// Returns what the answer has spent. An idle or skipped step costs as much as a move or a
+    /// throw.
+    pub fn cost(&self, game: Game, rules: &Rules) -> Cost {
+        let pushes = self.commitments.len() as u32;
+        match game {
+            Game::Curling => Cost::new(self.steps, 0),
+            Game::Push => rules.objective.cost(pushes, self.steps),
+        }
+    }
+
+    /// Returns how many steps were idle or skipped.
+    pub fn wasted_steps(&self) -> u32 {
+        self.steps - self.moves.len() as u32
     }
 
     fn add(&mut self, step: u32, direction: Direction, made: Move) {

@@ -6,9 +6,9 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 use super::fatal_step::fatal_step;
 use super::optimum::Optimum;
 use super::playthrough::{Commitment, Ending, Playthrough};
-use super::{AnswerResult, AnswerScore, Blocked};
+use super::{AnswerResult, AnswerScore};
 use crate::game::{Game, Play, Puzzle, Rules, solve_guarded, was_starved};
-use crate::input::StoredSolution;
+use crate::input::{Blocked, StoredSolution};
 use crate::model::Reason;
 use crate::search::{Aim, Allowance, map_on_all_threads};
 
@@ -142,12 +142,20 @@ impl<'a> Scorer<'a> {
         let replayed = puzzle.replay(&self.rules, &played.moves);
         let solution = replayed.expect("the moves have just won");
         let optimum = optimum.given(&solution, &self.rules);
-        let cost = self.rules.cost(&solution);
+        // Wasted steps must not hide that the moves alone beat a supposed optimum.
+        let cost = match (optimum.cost(), self.rules.cost(&solution)) {
+            (Some(best), of_moves) if of_moves < best => of_moves,
+            _ => played.cost(puzzle.game, &self.rules),
+        };
         let detail = match optimum {
             Optimum::Proven(best) if best == cost => None,
             Optimum::Proven(best) if best < cost => {
                 let (unit, takes, needs) = self.rules.first_difference(puzzle.game, cost, best);
-                Some(format!("{unit}: {takes}, where {needs} will do"))
+                let wasted = match played.wasted_steps() {
+                    count @ 1.. if unit != "pushes" => format!("; {count} of them did nothing"),
+                    _ => String::new(),
+                };
+                Some(format!("{unit}: {takes}, where {needs} will do{wasted}"))
             }
             Optimum::Hidden { by, .. } => Some(format!("the optimum is hidden: {}", explained(by))),
             _ => Some(Reason::InternalError.explanation().to_owned()),

@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicBool;
 use super::*;
 use crate::game::{Game, Play, Puzzle, Rules};
 use crate::grid::Direction;
-use crate::input::StoredSolution;
+use crate::input::{Blocked, StoredSolution};
 use crate::push::Objective;
 use crate::search::{Allowance, Limits, MemoryPool};
 use crate::{curling, push, testing};
@@ -22,7 +22,7 @@ fn score_all(
         cancellation: &AtomicBool::new(false),
         has_threads: false,
     };
-    let stored = |(_, text): &(_, String)| StoredSolution::answer(text, "_udlr".parse().ok());
+    let stored = |(_, text): &(_, String)| StoredSolution::answer(text, "_udlrudlr".parse().ok());
     let answers: Vec<_> = attempts.iter().map(stored).collect();
     let submissions = attempts.iter().zip(&answers);
     let submissions: Vec<_> = submissions
@@ -48,7 +48,10 @@ fn each_kind_of_answer_gets_its_result() {
     use AnswerResult::*;
     for (answer, result, steps, excess, fatal_step) in [
         ("RR", Optimal, 2, Some(0), None),
-        ("0404", Optimal, 4, Some(0), None),
+        ("0404", Solved, 4, Some(2), None),
+        ("4400", Optimal, 2, Some(0), None),
+        ("5644", Solved, 4, Some(2), None),
+        ("48", Illegal, 1, None, None),
         ("RRRRR", Optimal, 2, Some(0), None),
         ("udrr", Solved, 4, Some(2), None),
         ("", Incomplete, 0, None, None),
@@ -85,8 +88,38 @@ fn only_a_blocked_action_can_be_skipped() {
         skipping(ROOM, "llRRR"),
         ("optimal", Some(5), Some(4), Some(2))
     );
-    assert_eq!(skipping(rink, "LR"), ("optimal", Some(2), Some(1), None));
+    assert_eq!(skipping(rink, "LR"), ("solved", Some(2), Some(1), None));
     assert_eq!(skipping(rink, "UR"), ("illegal", Some(0), Some(0), None));
+}
+
+#[test]
+fn an_action_that_only_walks_is_blocked_by_a_box() {
+    let skipped = score(ROOM, "88", Objective::Pushes, Blocked::Skip);
+    assert_eq!(skipped.result, AnswerResult::Incomplete);
+    assert_eq!((skipped.steps, skipped.moves), (Some(2), Some(0)));
+    let failed = score(ROOM, "88", Objective::Pushes, Blocked::Fail);
+    let detail = "step 1 (right) only walks, and a box is in its way";
+    assert_eq!(failed.detail(), Some(detail));
+    let thrown = score("3 1\n2 0 3\n", "8", Objective::Pushes, Blocked::Fail);
+    assert_eq!(thrown.result, AnswerResult::Optimal);
+}
+
+#[test]
+fn a_wasted_step_costs_one_wherever_moves_count() {
+    use AnswerResult::{Optimal, Solved};
+    for (objective, result, excess) in [
+        (Objective::Pushes, Optimal, 0),
+        (Objective::PushesMoves, Solved, 0),
+        (Objective::Moves, Solved, 2),
+        (Objective::MovesPushes, Solved, 2),
+    ] {
+        let score = score(ROOM, "0844", objective, Blocked::Skip);
+        assert_eq!((score.result, score.excess), (result, Some(excess)));
+    }
+    let thrown = score("4 1\n1 2 0 3\n", "LLR", Objective::Pushes, Blocked::Skip);
+    assert_eq!((thrown.result, thrown.excess), (Solved, Some(2)));
+    let detail = "throws: 3, where 1 will do; 2 of them did nothing";
+    assert_eq!(thrown.detail(), Some(detail));
 }
 
 fn plain_optimum(puzzle: &Puzzle, rules: &Rules) -> Option<u32> {

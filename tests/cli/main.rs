@@ -1,5 +1,6 @@
 //! Tests of the real program, from outside.
 
+mod answers;
 mod authors;
 mod check;
 mod contest;

@@ -91,7 +91,7 @@ impl Records {
             self.entry.solutions.push(StoredSolution {
                 place: format!("on line {line}"),
                 text: text.into_bytes(),
-                spelling: Spelling::Answer(options.actions),
+                spelling: Spelling::Answer(options.actions, options.blocked),
             });
         }
     }

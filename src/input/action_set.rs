@@ -1,0 +1,124 @@
+//! What an agent's actions mean: the action of each digit, and what a blocked action does.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::game::Action;
+use crate::grid::Direction;
+
+const DIGITS: usize = 10;
+const STAY: u8 = b'_';
+
+/// The training environments whose actions have a name, each with its letters.
+const ENVIRONMENTS: [(&str, &str); 3] = [
+    ("gym-sokoban", "_udlrudlr"),
+    ("ragen", "_udlr"),
+    ("jumanji", "urdl"),
+];
+
+/// What the digits of an answer mean, from 0 on: up to ten of `u`, `d`, `l`, `r`, and `_` for
+/// standing still. In its second place a letter only walks, so a box blocks it.
+///
+/// The names `gym-sokoban`, `ragen` and `jumanji` stand for the actions of those environments, and
+/// make [`Blocked::Skip`] the default.
+///
+/// ```
+/// assert!("_udlrudlr".parse::<puzzlemill::Actions>().is_ok());
+/// assert!("jumanji".parse::<puzzlemill::Actions>().is_ok());
+/// assert!("nsew".parse::<puzzlemill::Actions>().is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Actions {
+    by_digit: [Option<Action>; DIGITS],
+    environment: Option<&'static str>,
+}
+
+impl Actions {
+    /// Returns `None` if the digit is beyond the list.
+    pub(super) fn of_digit(self, digit: usize) -> Option<Action> {
+        *self.by_digit.get(digit)?
+    }
+
+    fn from_letters(letters: &str) -> Result<Self, BadActions> {
+        if !(1..=DIGITS).contains(&letters.len()) {
+            return Err(BadActions);
+        }
+        let mut by_digit = [None; DIGITS];
+        for (digit, letter) in letters.bytes().enumerate() {
+            by_digit[digit] = Some(match Direction::from_letter(letter) {
+                Some(way) if by_digit.contains(&Some(Action::Go(way))) => Action::Walk(way),
+                Some(way) => Action::Go(way),
+                None if letter == STAY => Action::Stay,
+                None => return Err(BadActions),
+            });
+        }
+        Ok(Self {
+            by_digit,
+            environment: None,
+        })
+    }
+}
+
+/// Why a text is no list of [`Actions`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "expected a name ({}), or up to ten of u, d, l, r and _, one for each digit from 0, such as \
+     _udlr",
+    ENVIRONMENTS.map(|(name, _)| name).join(", ")
+)]
+#[non_exhaustive]
+pub struct BadActions;
+
+impl FromStr for Actions {
+    type Err = BadActions;
+
+    fn from_str(text: &str) -> Result<Self, BadActions> {
+        let is_named = |(name, _): &(&str, &str)| name.eq_ignore_ascii_case(text);
+        match ENVIRONMENTS.into_iter().find(is_named) {
+            Some((name, letters)) => Ok(Self {
+                environment: Some(name),
+                ..Self::from_letters(letters)?
+            }),
+            None => Self::from_letters(text),
+        }
+    }
+}
+
+impl fmt::Display for Actions {
+    fn fmt(&self, into: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(name) = self.environment {
+            return into.write_str(name);
+        }
+        let letter = |action: &Action| action.direction().map_or(STAY, Direction::letter);
+        let mut letters = self.by_digit.iter().flatten().map(letter).map(char::from);
+        letters.try_for_each(|letter| write!(into, "{letter}"))
+    }
+}
+
+/// What becomes of an action that a wall, a box or a block prevents.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Blocked {
+    /// It is illegal, and ends the play.
+    #[default]
+    Fail,
+    /// It does nothing but use up a step, as in most training environments.
+    Skip,
+}
+
+impl Blocked {
+    /// Returns what holds if the user has not chosen. Every named environment skips.
+    pub(crate) fn default_for(actions: Option<Actions>) -> Self {
+        match actions.and_then(|actions| actions.environment) {
+            Some(_) => Self::Skip,
+            None => Self::Fail,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Agents' answers in every command that takes them.
+
+use serde_json::{Value, json};
+
+use crate::support::{ROOM, Sandbox, column, json_lines};
+
+const INPUT: &str = "a.jsonl --field board --solution-field answer";
+
+fn with_answers(board: &str, answers: &[Value]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let line = |answer: &Value| format!("{}\n", json!({"board": board, "answer": answer}));
+    sandbox.write("a.jsonl", answers.iter().map(line).collect::<String>());
+    sandbox
+}
+
+#[test]
+fn named_actions_skip_blocked_ones_unless_that_is_chosen() {
+    let sandbox = with_answers(ROOM, &[json!([4, 4]), json!([8, 8]), json!([1, 4, 8, 4])]);
+    for (options, results) in [
+        ("gym-sokoban", "optimal incomplete optimal"),
+        ("gym-sokoban --objective moves", "optimal incomplete solved"),
+        ("gym-sokoban --blocked fail", "optimal illegal illegal"),
+        ("_udlrudlr", "optimal illegal illegal"),
+        ("_udlrudlr --blocked skip", "optimal incomplete optimal"),
+    ] {
+        let ran = sandbox.run(&format!("score {INPUT} --actions {options}"), 0);
+        let found = column(&json_lines(&ran.out), "result").join(" ");
+        assert_eq!(found, results, "{options}");
+    }
+    let refusal = sandbox.run(&format!("score {INPUT} --actions gym"), 2).err;
+    assert!(refusal.contains("gym-sokoban, ragen, jumanji"), "{refusal}");
+}
+
+#[test]
+fn a_stored_answer_is_played_as_it_is_scored() {
+    let sandbox = with_answers(ROOM, &[json!([8, 8]), json!([0, 1, 4, 4, 3, 0])]);
+    let bad_solutions = |options: &str| {
+        let line = format!("check {INPUT} --allow duplicate --format json --actions {options}");
+        json_lines(&sandbox.run(&line, 1).out)
+    };
+    assert_eq!(column(&bad_solutions("gym-sokoban"), "level"), ["1"]);
+    let messages = column(&bad_solutions("gym-sokoban --blocked fail"), "message");
+    assert!(messages[0].contains("step 1 (right) only"), "{messages:?}");
+    assert!(messages[1].contains("step 2 (up) walks"), "{messages:?}");
+}
