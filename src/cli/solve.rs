@@ -141,6 +141,11 @@ impl Solve {
             id_field: corpus.options.id_field.clone(),
             solution_field: corpus.options.solution_field.clone(),
             actions: corpus.options.actions.as_ref().map(ToString::to_string),
+            blocked: corpus
+                .options
+                .solution_field
+                .is_some()
+                .then_some(corpus.options.blocked),
             rules: self.rules.resolve(),
             limits,
             memory_limit: pool.size() as u64,

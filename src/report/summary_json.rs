@@ -54,6 +54,7 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
             "id_field": settings.id_field,
             "solution_field": settings.solution_field,
             "actions": settings.actions,
+            "blocked": settings.blocked,
             "objective": settings.rules.objective,
             "max_throws": settings.rules.curling.max_throws,
             "blocks": settings.rules.curling.blocks,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Rules};
+use crate::input::Blocked;
 use crate::search::Limits;
 
 /// One of several parts of a corpus, counted from 1.
@@ -42,6 +43,8 @@ pub(crate) struct Settings {
     pub encoding: Option<String>,
     pub solution_field: Option<String>,
     pub actions: Option<String>,
+    /// Absent without a solution field, and in the runs of release 0.2.0 and before.
+    pub blocked: Option<Blocked>,
     pub field: Option<String>,
     pub id_field: Option<String>,
     pub rules: Rules,

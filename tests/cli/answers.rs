@@ -43,3 +43,14 @@ fn a_stored_answer_is_played_as_it_is_scored() {
     assert!(messages[0].contains("step 1 (right) only"), "{messages:?}");
     assert!(messages[1].contains("step 2 (up) walks"), "{messages:?}");
 }
+
+#[test]
+fn a_run_records_how_its_answers_were_played() {
+    let sandbox = with_answers(ROOM, &[json!([4, 4])]);
+    sandbox.solve(&format!("{INPUT} --actions ragen"), 0);
+    let options = &sandbox.summary("out")["options"];
+    assert_eq!(
+        [&options["actions"], &options["blocked"]],
+        ["ragen", "skip"]
+    );
+}
