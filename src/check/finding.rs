@@ -64,13 +64,13 @@ impl Code {
             | Self::Unreadable
             | Self::Unsolvable
             | Self::BadSolution
-            | Self::WrongAnswer => Severity::Error,
+            | Self::WrongAnswer
+            | Self::MissingSolutionField => Severity::Error,
             Self::Duplicate
             | Self::StartsSolved
             | Self::Undecided
             | Self::UnreadBoards
-            | Self::MissingIdField
-            | Self::MissingSolutionField => Severity::Warning,
+            | Self::MissingIdField => Severity::Warning,
             Self::SkippedFile
             | Self::IgnoredRule
             | Self::BeatableSolution

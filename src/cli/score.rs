@@ -66,7 +66,7 @@ impl Score {
             file: Rc::from(""),
             totals: CorpusTotals::default(),
             results: [0; AnswerResult::COUNT],
-            has_unreadable_files: false,
+            has_faults: false,
         };
         let mut taken = Ok(());
         let mut listener = |event: Event| {
@@ -87,7 +87,7 @@ impl Score {
         } else if !self.quiet {
             say(rounds.tally());
         }
-        Ok(if rounds.has_unreadable_files {
+        Ok(if rounds.has_faults {
             Exit::Faults
         } else {
             Exit::Done
@@ -103,7 +103,7 @@ struct Rounds<'a> {
     file: Rc<str>,
     totals: CorpusTotals,
     results: [u64; AnswerResult::COUNT],
-    has_unreadable_files: bool,
+    has_faults: bool,
 }
 
 impl Rounds<'_> {
@@ -116,6 +116,10 @@ impl Rounds<'_> {
                 let answers = entry.solutions.iter().map(|answer| answer.text.len());
                 self.waiting_bytes += entry.puzzle.board.cells.len() + answers.sum::<usize>();
                 self.waiting.push((Rc::clone(&self.file), entry.clone()));
+            }
+            Event::Warning { file, warning } if warning.is_error() => {
+                self.has_faults = true;
+                self.progress.aside(|| complain(warning.describe(file)))
             }
             Event::Warning { file, warning } => {
                 self.progress.aside(|| warn(warning.describe(file)))
@@ -136,7 +140,7 @@ impl Rounds<'_> {
         self.totals.note_trouble(file, trouble);
         match trouble {
             Trouble::Unreadable(reason) => {
-                self.has_unreadable_files = true;
+                self.has_faults = true;
                 complain(format_args!("{file}: {reason}"));
             }
             Trouble::Skipped(_) if Companion::named(file).is_some() => {}

@@ -115,7 +115,11 @@ impl Solve {
         let summary = &written.summary;
         let has_faults =
             summary.count(Status::Invalid) + summary.reason_count(Reason::InternalError) > 0
-                || !summary.unreadable_files.is_empty();
+                || !summary.unreadable_files.is_empty()
+                || summary
+                    .warnings
+                    .iter()
+                    .any(|found| found.warning.is_error());
         Ok(signals.exit_code().map_or(
             if has_faults { Exit::Faults } else { Exit::Done },
             Exit::Signal,

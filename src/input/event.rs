@@ -62,6 +62,11 @@ pub(crate) enum WarningCode {
 }
 
 impl Warning {
+    /// Returns true if the command must fail, because answers were asked for and none was read.
+    pub fn is_error(&self) -> bool {
+        self.code == WarningCode::MissingSolutionField
+    }
+
     /// Names the place, as in `pack.txt:3: ... (unread-boards)`.
     pub fn describe(&self, file: &str) -> String {
         format!("{file}:{}: {} ({})", self.line, self.message, self.code)

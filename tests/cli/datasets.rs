@@ -37,6 +37,24 @@ fn parquet(boards: &[&str]) -> Vec<u8> {
     writer.into_inner().unwrap()
 }
 
+/// One row, from the name and the text of each column.
+fn parquet_row(columns: &[(&str, &str)]) -> Vec<u8> {
+    let declared = |(name, _): &(&str, &str)| format!("required binary {name} (STRING);");
+    let fields: String = columns.iter().map(declared).collect();
+    let schema = parse_message_type(&format!("message row {{ {fields} }}")).unwrap();
+    let writer = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default());
+    let mut writer = writer.unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    for &(_, text) in columns {
+        let mut column = group.next_column().unwrap().unwrap();
+        let cells = column.typed::<ByteArrayType>();
+        cells.write_batch(&[text.into()], None, None).unwrap();
+        column.close().unwrap();
+    }
+    group.close().unwrap();
+    writer.into_inner().unwrap()
+}
+
 #[test]
 fn every_record_gets_a_line_and_the_exit_code_ignores_their_worth() {
     let sandbox = Sandbox::new();
@@ -99,19 +117,41 @@ fn digits_in_csv_keep_their_leading_zeros() {
 }
 
 #[test]
-fn a_misspelt_solution_field_is_named() {
+fn a_solution_field_that_no_record_has_fails_and_the_fields_are_listed() {
     let sandbox = Sandbox::new();
-    write_answers(&sandbox, "a.jsonl", &[(ROOM, json!("RR"))]);
-    for command in ["score", "check"] {
-        let line = format!("{command} a.jsonl --field board --solution-field anwser");
-        let ran = sandbox.run(&line, 0);
-        assert!((ran.out + &ran.err).contains("anwser"), "{command}");
+    let records = [
+        json!({"board": ROOM, "id": 1}),
+        json!({"board": ROOM, "reply": "RR"}),
+    ];
+    sandbox.write("a.jsonl", format!("{}\n{}\n", records[0], records[1]));
+    sandbox.write("a.json", json!(records).to_string());
+    sandbox.write("a.csv", "board,id,reply\n6#|#@$ .#|6#,1,RR\n");
+    let columns = [("board", ROOM), ("id", "1"), ("reply", "RR")];
+    sandbox.write("a.parquet", parquet_row(&columns));
+    for file in ["a.jsonl", "a.json", "a.csv", "a.parquet"] {
+        for (command, code) in [("score", 1), ("check", 1), ("solve -q", 1)] {
+            let ran = sandbox.run(&format!("{command} {file} {FIELDS}"), code);
+            let said = ran.out + &ran.err;
+            let expected = r#""answer" beside its board (it has: board, id, reply)"#;
+            assert!(said.contains(expected), "{command} {file}: {said}");
+            let corrected = format!("{command} {file} --field board --solution-field reply");
+            sandbox.run(&corrected, 0);
+        }
     }
     sandbox.run("score a.jsonl --field board", 2);
 
+    let nested = json!({"task": {"grid": ROOM, "best": "RR"}, "out": {"text": "R"}});
+    sandbox.write("nested.jsonl", nested.to_string());
+    let line = "score nested.jsonl --field task.grid --solution-field out.txt";
+    let said = sandbox.run(line, 1).err;
+    assert!(
+        said.contains("out.text") && said.contains("task.best"),
+        "{said}"
+    );
+
     let by_columns = json!({"answer": ["R", "R"], "board": [ROOM, ROOM]});
     sandbox.write("a.json", by_columns.to_string());
-    let ran = sandbox.run(&format!("score a.json {FIELDS}"), 0);
+    let ran = sandbox.run(&format!("score a.json {FIELDS}"), 1);
     assert!(ran.err.contains("beside its board"), "{}", ran.err);
     assert_eq!(column(&json_lines(&ran.out), "result"), ["unreadable"; 2]);
 }

@@ -194,7 +194,7 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
     let id_column = column(&options.id_field);
     let solution_column = column(&options.solution_field);
     let found = [id_column, solution_column].map(|column| column.is_some());
-    warn_of_missing_fields(found, header_line, &listed(&header), sink)?;
+    warn_of_missing_fields(found, header_line, &header, sink)?;
     lines.advance(layout.header_index + 1);
 
     let mut splitter = Splitter::new(layout.delimiter);

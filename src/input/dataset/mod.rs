@@ -15,6 +15,8 @@ use super::{ReadOptions, WarningCode};
 
 /// How far down a header or a first record is looked for.
 const HEAD_LINES: usize = 30;
+/// How many of its fields are named for a data set that lacks one.
+const LISTED_FIELDS: usize = 100;
 
 /// What a file's first lines say.
 pub(super) enum Dataset {
@@ -57,20 +59,25 @@ fn without_the_field(kind: &str, field: Option<&str>, hint: &str) -> String {
     }
 }
 
-/// Warns of an `--id-field` or `--solution-field` that is given, but was not found.
+/// Reports an `--id-field` or `--solution-field` that is given but was not found, with the `fields`
+/// that there are.
 fn warn_of_missing_fields(
     [has_ids, has_solutions]: [bool; 2],
     line: u64,
-    hint: &str,
+    fields: &[String],
     sink: &mut EntrySink,
 ) -> ControlFlow<()> {
     let options = sink.options;
+    let hint = || listed_up_to(LISTED_FIELDS, fields);
     if let (Some(name), false) = (&options.id_field, has_ids) {
-        let message = format!("no record has the --id-field {name:?}{hint}");
+        let message = format!("no record has the --id-field {name:?}{}", hint());
         sink.warn(line, WarningCode::MissingIdField, message)?;
     }
     if let (Some(name), false) = (&options.solution_field, has_solutions) {
-        let message = format!("no record has the --solution-field {name:?} beside its board{hint}");
+        let message = format!(
+            "no record has the --solution-field {name:?} beside its board{}",
+            hint()
+        );
         sink.warn(line, WarningCode::MissingSolutionField, message)?;
     }
     ControlFlow::Continue(())
@@ -78,7 +85,21 @@ fn warn_of_missing_fields(
 
 /// The first few, for a message.
 fn listed(names: &[String]) -> String {
-    let names = names.iter().filter(|name| !name.is_empty()).take(12);
-    let names = names.map(String::as_str).collect::<Vec<_>>().join(", ");
-    format!(" (it has: {})", names.chars().take(200).collect::<String>())
+    listed_up_to(12, names)
+}
+
+/// Lists names for a message. Long names and long lists are cut, and end in `...`.
+fn listed_up_to(most: usize, names: &[String]) -> String {
+    const LONGEST_NAME: usize = 60;
+    let shortened = |name: &String| match name.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}...", &name[..end]),
+        None => name.clone(),
+    };
+    let mut names = names.iter().filter(|name| !name.is_empty());
+    let mut shown: Vec<_> = names.by_ref().take(most).map(shortened).collect();
+    shown.extend(names.next().map(|_| "...".to_owned()));
+    if shown.is_empty() {
+        return String::new();
+    }
+    format!(" (it has: {})", shown.join(", "))
 }

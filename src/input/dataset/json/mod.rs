@@ -29,14 +29,20 @@ pub(in crate::input) struct Layout {
     has_a_record_a_line: bool,
     /// What to say if no record has the field.
     without_the_field: String,
+    /// The fields that the file is known to have before its records are read.
+    known_fields: Vec<String>,
 }
 
 #[cfg(feature = "parquet")]
 impl Layout {
-    pub const LINES: Self = Self {
-        has_a_record_a_line: true,
-        without_the_field: String::new(),
-    };
+    /// The rows of a table, a line each. They hold only those `columns` that the paths name.
+    pub fn of_rows(columns: &[String]) -> Self {
+        Self {
+            has_a_record_a_line: true,
+            without_the_field: String::new(),
+            known_fields: columns.to_vec(),
+        }
+    }
 }
 
 /// Whether a record's value under this key can matter to the path.
@@ -127,6 +133,7 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
         Dataset::Readable(super::Layout::Json(Layout {
             has_a_record_a_line: has_a_record_a_line && field.is_some(),
             without_the_field: reason,
+            known_fields: Vec::new(),
         }))
     } else if has_objects {
         Dataset::Closed(reason)
@@ -203,6 +210,7 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
         start: place,
         has_found_an_id: false,
         has_found_a_solution: false,
+        fields: layout.known_fields,
         on_record: &mut |record, has_the_field| gate.pass(record, has_the_field),
     };
     let mut problem = None;
@@ -224,13 +232,14 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
         };
     }
     let found = [walk.has_found_an_id, walk.has_found_a_solution];
+    let fields = walk.fields;
     if gate.is_broken_off {
         return ControlFlow::Break(());
     }
     sink.problem = problem;
     sink.why_empty = Some(layout.without_the_field);
     if sink.levels > 0 {
-        warn_of_missing_fields(found, 1, "", sink)?;
+        warn_of_missing_fields(found, 1, &fields, sink)?;
     }
     ControlFlow::Continue(())
 }

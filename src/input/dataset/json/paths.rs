@@ -5,6 +5,7 @@ use std::io::BufRead;
 
 use super::board::Held;
 use super::scanner::{Kind, Result, Scanner};
+use crate::input::dataset::LISTED_FIELDS;
 use crate::input::dataset::record::Record;
 
 /// What is left of a path. Empty at its end.
@@ -18,6 +19,11 @@ impl<'a> Path<'a> {
 
     fn is_at_its_end(self) -> bool {
         matches!(self.0, "" | ".")
+    }
+
+    /// Returns the steps that have led from the `whole` path to this rest of it.
+    fn steps_taken(self, whole: Self) -> &'a str {
+        whole.0.strip_suffix(self.0).unwrap_or_default()
     }
 
     /// A key may take up several steps, since it can have a dot itself.
@@ -71,6 +77,8 @@ pub(super) struct Walk<'a, 'r> {
     pub start: Place<'a>,
     pub has_found_an_id: bool,
     pub has_found_a_solution: bool,
+    /// The paths of the fields seen so far, to list if an id or a solution is never found.
+    pub fields: Vec<String>,
     pub on_record: &'a mut OnRecord<'r>,
 }
 
@@ -181,6 +189,23 @@ impl<'a> Walk<'a, '_> {
         })
     }
 
+    /// Adds a key of the object at `place` to the fields, while a field is still being sought.
+    fn note_field(&mut self, place: Place<'a>, key: &str) {
+        let seeks_an_id = self.start.id.is_some() && !self.has_found_an_id;
+        let seeks_a_solution = self.start.solution.is_some() && !self.has_found_a_solution;
+        if !(seeks_an_id || seeks_a_solution) || self.fields.len() > LISTED_FIELDS {
+            return;
+        }
+        let way_here = (place.solution.zip(self.start.solution))
+            .or(place.id.zip(self.start.id))
+            .or(place.board.zip(self.start.board));
+        let parents = way_here.map_or("", |(rest, whole)| rest.steps_taken(whole));
+        let is_this_field = |field: &String| field.strip_prefix(parents) == Some(key);
+        if !self.fields.iter().any(is_this_field) {
+            self.fields.push(format!("{parents}{key}"));
+        }
+    }
+
     /// Of several keys that fit a path, the longest wins.
     fn object(
         &mut self,
@@ -205,6 +230,7 @@ impl<'a> Walk<'a, '_> {
                 self.has_found_an_id |= each_value.id.is_some_and(Path::is_at_its_end);
                 return self.record(scanner, each_value, Some(key));
             }
+            self.note_field(place, key);
             let inner = self.visit(scanner, named, found.id.as_deref().or(outer_title))?;
             found.has_records |= inner.has_records;
             found.has_the_solution_field |= inner.has_the_solution_field;

@@ -35,7 +35,7 @@ pub(in crate::input) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()
         let paths = [&options.field, &options.id_field, &options.solution_field];
         let is_wanted = |column: &str| paths.iter().any(|path| leads_into(path, column));
         let mut lines = Lines::new(table.json_lines(is_wanted));
-        json::read(json::Layout::LINES, &mut lines, sink)?;
+        json::read(json::Layout::of_rows(&columns), &mut lines, sink)?;
         sink.problem = lines.error.map(|error| error.to_string());
     }
     if sink.levels == 0 {
