@@ -26,8 +26,16 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
     for failure in failures {
         complain(format_args!("{failure:#}"));
     }
-    for found in summary.warnings.iter().take(NAMED_FILES) {
-        warn(found.warning.describe(&found.file));
+    // Errors come first, so that no number of warnings hides why the command fails.
+    let mut notices = Vec::from_iter(&summary.warnings);
+    notices.sort_by_key(|found| !found.warning.is_error());
+    for found in notices.into_iter().take(NAMED_FILES) {
+        let message = found.warning.describe(&found.file);
+        if found.warning.is_error() {
+            complain(message);
+        } else {
+            warn(message);
+        }
     }
     if let more @ 1.. = summary.warnings.len().saturating_sub(NAMED_FILES) {
         let more = counted(more as u64, "more warning");
