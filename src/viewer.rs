@@ -1,4 +1,4 @@
-//! Boards in the terminal, and stepping through a solution by keyboard.
+//! Boards in the terminal, and stepping through moves by keyboard.
 
 use std::io;
 
@@ -7,7 +7,6 @@ use console::{Key, Term, style};
 use crate::draw;
 use crate::game::{Game, Puzzle, Rules};
 use crate::grid::Board;
-use crate::model::Solution;
 
 const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h";
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
@@ -36,17 +35,17 @@ pub(crate) fn paint(game: Game, board: &Board) -> String {
 pub(crate) fn step_through(
     puzzle: &Puzzle,
     rules: &Rules,
-    solution: &Solution,
+    lurd: &str,
     heading: &str,
 ) -> io::Result<()> {
     let terminal = Term::stdout();
-    let last = puzzle.frames(rules, solution).count();
+    let last = puzzle.frames(rules, lurd).count();
     let show = || {
         let mut step: usize = 0;
         loop {
             let frame = step
                 .checked_sub(1)
-                .and_then(|index| puzzle.frames(rules, solution).nth(index));
+                .and_then(|index| puzzle.frames(rules, lurd).nth(index));
             let (letters, board) = frame.unwrap_or_else(|| ("start", puzzle.board.clone()));
             terminal.clear_screen()?;
             let keys = style("→ or space: next   ←: back   Home, End   q: quit").dim();

@@ -150,11 +150,16 @@ fn play(heading: &str, puzzle: &Puzzle, rules: &Rules, outcome: &Outcome) -> Res
     let verdict = verdict(outcome, puzzle.game, rules);
     match outcome.solution().filter(|solution| solution.moves() > 0) {
         Some(solution) if std::io::stdout().is_terminal() && std::io::stdin().is_terminal() => {
-            viewer::step_through(puzzle, rules, solution, &format!("{heading}\n{verdict}"))?;
+            viewer::step_through(
+                puzzle,
+                rules,
+                solution.as_str(),
+                &format!("{heading}\n{verdict}"),
+            )?;
             writeln!(out, "{verdict}\n{solution}")?;
         }
         Some(solution) => {
-            for (step, (letters, board)) in (1..).zip(puzzle.frames(rules, solution)) {
+            for (step, (letters, board)) in (1..).zip(puzzle.frames(rules, solution.as_str())) {
                 let board = viewer::paint(puzzle.game, &board);
                 writeln!(out, "{step}. {letters}\n{board}")?;
             }

@@ -48,16 +48,14 @@ impl Puzzle {
         }
     }
 
-    /// The board after each push or throw of a solution, with the letters that lead there from the
-    /// last.
+    /// The board after each push or throw of some moves in LURD, and after a closing walk, with the
+    /// letters that lead there from the last.
     pub fn frames<'a>(
         &self,
         rules: &Rules,
-        solution: &'a Solution,
+        lurd: &'a str,
     ) -> Box<dyn Iterator<Item = (&'a str, Board)> + 'a> {
-        let legs = solution
-            .as_str()
-            .split_inclusive(|letter: char| letter.is_ascii_uppercase());
+        let legs = lurd.split_inclusive(|letter: char| letter.is_ascii_uppercase());
         let moves = |leg: &'a str| leg.bytes().filter_map(Direction::from_letter);
         match self.game {
             Game::Curling => Box::new(legs.scan(
