@@ -1,6 +1,7 @@
 use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
@@ -8,19 +9,22 @@ use clap::Args;
 use super::options::{LimitArgs, ReadArgs, RuleArgs, ThreadArgs, ensure_exists};
 use super::{Exit, output};
 use crate::game::{Game, Outcome, Puzzle, Rules, solve_guarded};
-use crate::input::{self, Entry, Event, Source, Trouble};
-use crate::model::{Reason, Status};
-use crate::search::{Aim, Meter};
+use crate::input::{self, Blocked, Entry, Event, ReadOptions, Source, Trouble};
+use crate::model::{Reason, Solution, Status};
+use crate::score::{AnswerScore, Playthrough, Scorer, Submission};
+use crate::search::{Aim, Allowance, Meter};
 use crate::store::{Run, is_run_folder};
 use crate::terminal::{complain, counted, in_units, printable, warn};
 use crate::viewer;
 
-/// Draw one level and step through its solution, a new one or a run's. In a pipe, print every frame
+/// Draw one level and step through a new solution, a run's, or the answer in --solution-field. In
+/// a pipe, print every frame
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   puzzlemill show pack.sok --level 12
   puzzlemill show runs/night --file levels/pack.sok --level 12
+  puzzlemill show answers.jsonl --field board --solution-field answer --level 3
   puzzlemill show boards.txt --edge wall | less")]
 pub(super) struct Show {
     /// A file of levels, or a run folder; - is standard input
@@ -47,15 +51,16 @@ impl Show {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.path)?;
         self.threads.start()?;
+        let options = self.read.resolve();
         if is_run_folder(&self.path) || self.file.is_some() {
-            self.show_from_run()
+            self.show_from_run(&options)
         } else {
-            self.solve_and_show()
+            self.show_from_file(&options)
         }
     }
 
-    fn solve_and_show(&self) -> Result<Exit> {
-        let entry = self.find_level()?;
+    fn show_from_file(&self, options: &ReadOptions) -> Result<Exit> {
+        let entry = self.find_level(options)?;
         let puzzle = &entry.puzzle;
         let heading = heading(&self.path.to_string_lossy(), self.level, &entry.title);
         draw(&heading, puzzle)?;
@@ -63,14 +68,51 @@ impl Show {
             return Ok(invalid(fault.reason, &entry.describe(fault)));
         }
         let rules = &self.rules.resolve();
+        if options.solution_field.is_some() {
+            return self.show_answer(&heading, &entry, rules, options.blocked);
+        }
         let (limits, pool) = self.limits.resolve(true);
         let meter = &mut Meter::new(limits, &pool).with_help();
         let known = entry.known(rules);
         let attempt = rayon::scope(|_| solve_guarded(puzzle, rules, Aim::Optimum, known, meter));
-        play(&heading, puzzle, rules, &attempt.outcome)
+        play_outcome(&heading, puzzle, rules, &attempt.outcome)
     }
 
-    fn show_from_run(&self) -> Result<Exit> {
+    /// Plays the level's answer as far as it is legal, and gives its score.
+    fn show_answer(
+        &self,
+        heading: &str,
+        entry: &Entry,
+        rules: &Rules,
+        blocked: Blocked,
+    ) -> Result<Exit> {
+        let puzzle = &entry.puzzle;
+        let answer = entry.solutions.first();
+        let actions = match answer.map(|answer| answer.actions()) {
+            Some(Ok(actions)) => actions,
+            Some(Err(why)) => return Ok(nothing_to_play(&why)),
+            None => return Ok(nothing_to_play("this level has none")),
+        };
+        let (limits, pool) = self.limits.resolve(true);
+        let allowance = Allowance {
+            limits,
+            pool: &pool,
+            cancellation: &AtomicBool::new(false),
+            has_threads: true,
+        };
+        let submission = Submission {
+            puzzle: Ok(puzzle),
+            answer,
+        };
+        let score = rayon::scope(|_| Scorer::new(*rules, blocked, allowance).score(&submission));
+        let lurd = Playthrough::new(puzzle, rules, &actions, blocked).lurd();
+        play(heading, puzzle, rules, &lurd, &verdict_on_answer(&score))
+    }
+
+    fn show_from_run(&self, options: &ReadOptions) -> Result<Exit> {
+        if options.solution_field.is_some() {
+            bail!("a run keeps no answers; to play a --solution-field, name the data set itself");
+        }
         let run = Run::open(&self.path)?;
         if ![Rules::default(), *run.rules()].contains(&self.rules.resolve()) {
             warn("a run's solution is shown under the run's own rules and objective");
@@ -85,38 +127,54 @@ impl Show {
             return Ok(invalid(reason, detail));
         }
         let outcome = run.outcome(&level, chunk.first + place, &mut run.reader()?)?;
-        play(&heading, &puzzle, run.rules(), &outcome)
+        play_outcome(&heading, &puzzle, run.rules(), &outcome)
     }
 
-    fn find_level(&self) -> Result<Entry> {
+    fn find_level(&self, options: &ReadOptions) -> Result<Entry> {
         if self.path.is_dir() {
             bail!(
                 "{} is a folder; name one file, or a run folder",
                 self.path.display()
             );
         }
-        let mut found = None;
+        let mut found: Option<Entry> = None;
         let mut count = 0;
         let mut trouble = None;
-        let _ = input::read_source(
-            &Source::named(&self.path),
-            &self.read.resolve(),
-            &mut |event| {
-                match event {
-                    Event::Level { entry, .. } => {
-                        count += 1;
-                        found = (count == self.level).then(|| entry.clone());
+        let mut missing_field = None;
+        // Only the end of a file shows that none of its records has the solution field.
+        let mut seeks_an_answer = false;
+        let _ = input::read_source(&Source::named(&self.path), options, &mut |event| {
+            match event {
+                Event::Level { entry, .. } => {
+                    count += 1;
+                    if count == self.level {
+                        found = Some(entry.clone());
+                        seeks_an_answer = options.solution_field.is_some();
                     }
-                    Event::Warning { file, warning } => warn(warning.describe(file)),
-                    Event::End { ending, .. } => trouble = ending.trouble,
+                    seeks_an_answer &= entry.solutions.is_empty();
                 }
-                if found.is_some() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
+                Event::Warning { file, warning } if warning.is_error() => {
+                    missing_field = Some(warning.describe(file));
                 }
-            },
-        );
+                Event::Warning { file, warning } => warn(warning.describe(file)),
+                Event::End { ending, .. } => {
+                    trouble = ending.trouble;
+                    seeks_an_answer = false;
+                    // An earlier member of an archive says nothing of the level's own.
+                    if found.is_none() {
+                        missing_field = None;
+                    }
+                }
+            }
+            if found.is_some() && !seeks_an_answer {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        if let Some(message) = missing_field {
+            bail!(message);
+        }
         found.ok_or_else(|| match trouble {
             Some(Trouble::Unreadable(reason)) => anyhow!("{}: {reason}", self.path.display()),
             _ => anyhow!(
@@ -145,30 +203,43 @@ fn invalid(reason: Reason, detail: &str) -> Exit {
     Exit::Faults
 }
 
-fn play(heading: &str, puzzle: &Puzzle, rules: &Rules, outcome: &Outcome) -> Result<Exit> {
-    let mut out = output();
+fn nothing_to_play(why: &str) -> Exit {
+    complain(format_args!("cannot play the answer: {why}"));
+    Exit::Faults
+}
+
+fn play_outcome(heading: &str, puzzle: &Puzzle, rules: &Rules, outcome: &Outcome) -> Result<Exit> {
+    let lurd = outcome.solution().map_or("", Solution::as_str);
     let verdict = verdict(outcome, puzzle.game, rules);
-    match outcome.solution().filter(|solution| solution.moves() > 0) {
-        Some(solution) if std::io::stdout().is_terminal() && std::io::stdin().is_terminal() => {
-            viewer::step_through(
-                puzzle,
-                rules,
-                solution.as_str(),
-                &format!("{heading}\n{verdict}"),
-            )?;
-            writeln!(out, "{verdict}\n{solution}")?;
+    play(heading, puzzle, rules, lurd, &verdict)
+}
+
+fn play(heading: &str, puzzle: &Puzzle, rules: &Rules, lurd: &str, verdict: &str) -> Result<Exit> {
+    let mut out = output();
+    if lurd.is_empty() {
+        writeln!(out, "{verdict}")?;
+    } else if std::io::stdout().is_terminal() && std::io::stdin().is_terminal() {
+        viewer::step_through(puzzle, rules, lurd, &format!("{heading}\n{verdict}"))?;
+        writeln!(out, "{verdict}\n{lurd}")?;
+    } else {
+        for (step, (letters, board)) in (1..).zip(puzzle.frames(rules, lurd)) {
+            let board = viewer::paint(puzzle.game, &board);
+            writeln!(out, "{step}. {letters}\n{board}")?;
         }
-        Some(solution) => {
-            for (step, (letters, board)) in (1..).zip(puzzle.frames(rules, solution.as_str())) {
-                let board = viewer::paint(puzzle.game, &board);
-                writeln!(out, "{step}. {letters}\n{board}")?;
-            }
-            writeln!(out, "{verdict}\n{solution}")?;
-        }
-        None => writeln!(out, "{verdict}")?,
+        writeln!(out, "{verdict}\n{lurd}")?;
     }
     out.flush()?;
     Ok(Exit::Done)
+}
+
+fn verdict_on_answer(score: &AnswerScore) -> String {
+    let mut parts = vec![format!("the answer is {}", score.result())];
+    parts.extend(score.detail().map(str::to_owned));
+    parts.extend(score.fatal_step().map(|step| match step {
+        0 => "the level has no solution".to_owned(),
+        _ => format!("step {step} loses the level"),
+    }));
+    parts.join("; ")
 }
 
 fn verdict(outcome: &Outcome, game: Game, rules: &Rules) -> String {

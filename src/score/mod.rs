@@ -9,6 +9,7 @@ mod tests;
 
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
+pub(crate) use self::playthrough::Playthrough;
 pub(crate) use self::scorer::{Scorer, Submission};
 
 /// What an answer comes to.

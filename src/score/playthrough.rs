@@ -5,7 +5,7 @@ use crate::grid::Direction;
 use crate::input::Blocked;
 use crate::model::Cost;
 
-pub(super) struct Playthrough {
+pub(crate) struct Playthrough {
     pub ending: Ending,
     pub steps: u32,
     /// Those actions that did something.
@@ -13,7 +13,7 @@ pub(super) struct Playthrough {
     pub commitments: Vec<Commitment>,
 }
 
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Won,
     Unfinished,
     /// With a sentence on the step.
@@ -22,7 +22,7 @@ pub(super) enum Ending {
 
 /// A push or a throw. Only these can make a level unsolvable.
 #[derive(Clone, Copy)]
-pub(super) struct Commitment {
+pub(crate) struct Commitment {
     pub step: u32,
     /// How many moves have been made with it.
     pub moves: u32,
@@ -65,6 +65,15 @@ impl Playthrough {
             Game::Curling => Cost::new(self.steps, 0),
             Game::Push => rules.objective.cost(pushes, self.steps),
         }
+    }
+
+    /// Returns the moves in LURD, with pushes and throws in upper case.
+    pub fn lurd(&self) -> String {
+        let mut letters: Vec<_> = self.moves.iter().map(|way| way.letter()).collect();
+        for commitment in &self.commitments {
+            letters[commitment.moves as usize - 1].make_ascii_uppercase();
+        }
+        letters.into_iter().map(char::from).collect()
     }
 
     /// Returns how many steps were idle or skipped.

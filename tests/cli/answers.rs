@@ -54,3 +54,30 @@ fn a_run_records_how_its_answers_were_played() {
         ["ragen", "skip"]
     );
 }
+
+#[test]
+fn show_plays_the_given_answer_up_to_an_illegal_step() {
+    let board = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
+    let sandbox = with_answers(board, &[json!("urDDl"), json!("udRR"), json!("Ru")]);
+    let show = |options: &str| sandbox.run(&format!("show {INPUT} {options}"), 0).out;
+    let illegal = "1. urD\n#######\n#     #\n#  @ .#\n#  $  #\n#######\n\n\
+        the answer is illegal; step 4 (down) pushes a box into a wall; step 3 loses the level\nurD\n";
+    assert_eq!(show("--level 1"), format!("a.jsonl:1\n{board}\n{illegal}"));
+    assert!(show("--blocked skip").ends_with("\nurDl\n"));
+    let detour = "the answer is solved; moves: 4, where 2 will do\nudRR\n";
+    assert!(show("--level 2 --objective moves").ends_with(detour));
+    assert!(show("--level 3").contains("2. u\n#######\n#  @  #\n#   $.#\n"));
+}
+
+#[test]
+fn show_never_plays_another_solution_in_place_of_the_answer() {
+    let sandbox = with_answers(ROOM, &[json!(null), json!("I give up")]);
+    for (level, complaint) in [(1, "this level has none"), (2, "\"I\" is neither")] {
+        let ran = sandbox.run(&format!("show {INPUT} --level {level}"), 1);
+        assert!(ran.err.contains(complaint), "{}", ran.err);
+        assert!(!ran.out.contains("RR"), "{}", ran.out);
+    }
+    sandbox.solve(INPUT, 0);
+    let ran = sandbox.run("show out --field board --solution-field answer", 2);
+    assert!(ran.err.contains("name the data set"), "{}", ran.err);
+}

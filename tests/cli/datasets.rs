@@ -129,13 +129,15 @@ fn a_solution_field_that_no_record_has_fails_and_the_fields_are_listed() {
     let columns = [("board", ROOM), ("id", "1"), ("reply", "RR")];
     sandbox.write("a.parquet", parquet_row(&columns));
     for file in ["a.jsonl", "a.json", "a.csv", "a.parquet"] {
-        for (command, code) in [("score", 1), ("check", 1), ("solve -q", 1)] {
+        for (command, code) in [("score", 1), ("check", 1), ("solve -q", 1), ("show", 2)] {
             let ran = sandbox.run(&format!("{command} {file} {FIELDS}"), code);
             let said = ran.out + &ran.err;
             let expected = r#""answer" beside its board (it has: board, id, reply)"#;
             assert!(said.contains(expected), "{command} {file}: {said}");
             let corrected = format!("{command} {file} --field board --solution-field reply");
-            sandbox.run(&corrected, 0);
+            // In JSON, the first record has no reply to show.
+            let lacks_it = command == "show" && file.contains("json");
+            sandbox.run(&corrected, i32::from(lacks_it));
         }
     }
     sandbox.run("score a.jsonl --field board", 2);
