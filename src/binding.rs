@@ -5,7 +5,7 @@ pub use crate::cli::run_with as run_command_line;
 use crate::duplicates::{Duplicates, Place};
 use crate::game::Outcome;
 use crate::input::{Entry, StoredSolution};
-use crate::library::{InvalidLevel, Level, Options};
+use crate::library::{InvalidLevel, Level, Options, Reader};
 use crate::model::Fault;
 use crate::report::{self, Record, Visitor};
 use crate::store::Listed;
@@ -23,7 +23,8 @@ pub enum Value {
 pub fn pack(level: &Level) -> Vec<u8> {
     let entry = &level.entry;
     let is_valid = entry.fault.is_none();
-    let stored = is_valid.then(|| entry.best_solution(&Default::default(), |_, _| {}));
+    let rules = Options::new().rules_for(level);
+    let stored = is_valid.then(|| entry.best_solution(&rules, |_, _| {}));
     let mut packed = Vec::new();
     Listed::encode(entry, stored.flatten().as_ref(), &mut packed);
     packed
@@ -47,6 +48,7 @@ pub fn unpack(file: &str, packed: &[u8]) -> Option<Level> {
         file: file.into(),
         invalid: listed.fault.map(invalid),
         entry,
+        is_ice_map: false,
     })
 }
 
@@ -54,6 +56,21 @@ pub fn unpack(file: &str, packed: &[u8]) -> Option<Level> {
 pub fn numbered(mut level: Level, number: u64) -> Level {
     level.entry.number = number;
     level
+}
+
+/// Returns true if the level was read with the legend `ice`, which [`pack`] does not keep.
+pub fn is_ice_map(level: &Level) -> bool {
+    level.is_ice_map
+}
+
+/// Returns true if the reader has the legend `ice`.
+pub fn reads_ice_maps(reader: &Reader) -> bool {
+    reader.0.reads_ice_maps()
+}
+
+/// Gives the level the default rules of ice maps.
+pub fn mark_as_ice_map(level: &mut Level) {
+    level.is_ice_map = true;
 }
 
 /// Each level's fields, in the order that the reports have them.
@@ -81,7 +98,7 @@ pub fn records<'a>(
             level: listed,
             outcome,
             duplicate_of: first.map(|first| (first.file(), first.number())),
-            rules: &options.rules,
+            rules: &options.rules_for(level),
             ordinal,
         };
         let mut values = Vec::with_capacity(report::FIELDS.len());

@@ -3,7 +3,7 @@ from typing import Any, TypeAlias, final
 
 VERSION: str
 
-_Board: TypeAlias = str | tuple[str, bytes]
+_Board: TypeAlias = tuple[str | tuple[str, bytes], bool]
 _Fields: TypeAlias = tuple[Any, ...]
 
 @final
@@ -17,10 +17,10 @@ class Options:
         legend: str | None = None,
         game: str | None = None,
         objective: str = "pushes",
-        max_throws: int | None = 10,
-        blocks: str = "break",
-        edge: str = "open",
-        time_limit: float | None = 10.0,
+        max_throws: int | None = ...,
+        blocks: str | None = None,
+        edge: str | None = None,
+        time_limit: float | None = ...,
         node_limit: int | None = None,
         memory_limit: int | None = None,
     ) -> Options: ...

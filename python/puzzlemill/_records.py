@@ -30,6 +30,8 @@ class Level:
     fingerprint: str | None
     reason: str | None
     detail: str | None
+    is_ice_map: bool = False
+    """Whether it was read with the legend "ice", whose rules are then the default for it."""
     # What the file had, with its stored solution. It is no field, so a changed copy goes by its `board`.
     _packed = b""
 

@@ -17,16 +17,19 @@ class Options(TypedDict, total=False):
     """The keywords that all solving and scoring takes. They and their defaults are the program's."""
 
     legend: str | None
-    """The boards' alphabet, such as "gym-sokoban". A level from `read` needs none."""
+    """The boards' alphabet, such as "gym-sokoban". A level from `read` needs none.
+
+    With "ice", the defaults are `max_throws=None`, `blocks="fixed"` and `edge="wall"`.
+    """
     game: Game | None
     objective: Literal["pushes", "moves", "pushes-moves", "moves-pushes"]
     max_throws: int | None
     blocks: Literal["break", "fixed"]
     edge: Literal["open", "wall"]
     time_limit: float | None
-    """Seconds for each search: 10 unless it is given, and no limit for None."""
+    """Seconds for each search: no limit for None. The default is 10, or None beside a `node_limit`."""
     node_limit: int | None
-    """With `time_limit=None`, results repeat exactly."""
+    """Unless a `time_limit` is given too, results repeat exactly."""
     memory_limit: int | None
     """Bytes for all searches of the call."""
 

@@ -47,11 +47,13 @@ def _items(value: object) -> Sequence[object]:
     return value
 
 
-def native_board(board: Board) -> str | tuple[str, bytes]:
+def native_board(board: Board) -> tuple[str | tuple[str, bytes], bool]:
+    """Returns the board's text or its packed level, and whether it is a level that was read as an ice map."""
     if isinstance(board, Level):
-        return (board.file, board._packed) if board._packed else board.board or ""
+        content = (board.file, board._packed) if board._packed else board.board or ""
+        return content, board.is_ice_map
     value = _native(board)
-    return _encodable(value if isinstance(value, str) else _to_json(_items(value)))
+    return _encodable(value if isinstance(value, str) else _to_json(_items(value))), False
 
 
 def native_answer(answer: Answer) -> str:

@@ -11,8 +11,12 @@ use pyo3::types::PyBytes;
 use crate::Fields;
 use crate::options::{Options, bad, reader};
 
+/// A board's content, and whether it comes from a level that was read as an ice map.
 #[derive(FromPyObject)]
-pub(crate) enum Board {
+pub(crate) struct Board(Content, bool);
+
+#[derive(FromPyObject)]
+enum Content {
     Text(String),
     /// The file and the bytes of a level that [`Levels`] gave.
     Packed(String, PyBackedBytes),
@@ -20,12 +24,17 @@ pub(crate) enum Board {
 
 impl Board {
     pub fn read(self, number: u64, options: &Options) -> PyResult<Level> {
-        match self {
-            Self::Text(text) => Ok(binding::numbered(options.reader.read_board(&text), number)),
-            Self::Packed(file, bytes) => binding::unpack(&file, &bytes)
+        let Self(content, is_ice_map) = self;
+        let mut level = match content {
+            Content::Text(text) => binding::numbered(options.reader.read_board(&text), number),
+            Content::Packed(file, bytes) => binding::unpack(&file, &bytes)
                 .ok_or("expected a level from read")
-                .map_err(bad("board")),
+                .map_err(bad("board"))?,
+        };
+        if is_ice_map || binding::reads_ice_maps(&options.reader) {
+            binding::mark_as_ice_map(&mut level);
         }
+        Ok(level)
     }
 
     pub fn read_all(boards: Vec<Self>, options: &Options) -> PyResult<Vec<Level>> {
@@ -102,6 +111,7 @@ fn fields<'py>(py: Python<'py>, level: &Level) -> PyResult<Fields<'py>> {
         level.fingerprint().map(|print| print.to_string()),
         invalid.as_ref().map(|invalid| invalid.reason().code()),
         invalid.as_ref().map(ToString::to_string),
+        binding::is_ice_map(level),
         PyBytes::new(py, &binding::pack(level)),
     );
     fields.into_pyobject(py)

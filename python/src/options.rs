@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use puzzlemill::Reader;
+use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::Deserialize;
@@ -15,14 +16,29 @@ pub(crate) struct Options {
     pub search: puzzlemill::Options,
 }
 
+/// A limit whose default depends on other arguments. `None` lifts it, so it cannot mean "not given".
+enum Keyword<T> {
+    Absent,
+    Given(Option<T>),
+}
+
+impl<T> Keyword<T> {
+    fn given<'py>(value: &Bound<'py, PyAny>) -> PyResult<Self>
+    where
+        T: FromPyObjectOwned<'py>,
+    {
+        value.extract().map(Self::Given).map_err(Into::into)
+    }
+}
+
 #[pymethods]
 impl Options {
     /// The first two are positional, so that only scoring takes them.
     #[new]
     #[pyo3(signature = (
         actions=None, blocked=None, /, *, legend=None, game=None, objective="pushes",
-        max_throws=Some(10), blocks="break", edge="open", time_limit=Some(10.0), node_limit=None,
-        memory_limit=None
+        max_throws=Keyword::Absent, blocks=None, edge=None, time_limit=Keyword::Absent,
+        node_limit=None, memory_limit=None
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
@@ -31,20 +47,28 @@ impl Options {
         legend: Option<&str>,
         game: Option<&str>,
         objective: &str,
-        max_throws: Option<i128>,
-        blocks: &str,
-        edge: &str,
-        time_limit: Option<f64>,
+        #[pyo3(from_py_with = Keyword::given)] max_throws: Keyword<i128>,
+        blocks: Option<&str>,
+        edge: Option<&str>,
+        #[pyo3(from_py_with = Keyword::given)] time_limit: Keyword<f64>,
         node_limit: Option<i128>,
         memory_limit: Option<i128>,
     ) -> PyResult<Self> {
         let mut search = puzzlemill::Options::new()
             .objective(variant("objective", objective)?)
-            .max_throws(count("max_throws", max_throws, 0)?)
-            .blocks(variant("blocks", blocks)?)
-            .edge(variant("edge", edge)?)
-            .time_limit(time_limit.map(duration).transpose()?)
             .node_limit(count("node_limit", node_limit, 0)?);
+        if let Keyword::Given(throws) = max_throws {
+            search = search.max_throws(count("max_throws", throws, 0)?);
+        }
+        if let Some(blocks) = blocks {
+            search = search.blocks(variant("blocks", blocks)?);
+        }
+        if let Some(edge) = edge {
+            search = search.edge(variant("edge", edge)?);
+        }
+        if let Keyword::Given(seconds) = time_limit {
+            search = search.time_limit(seconds.map(duration).transpose()?);
+        }
         if let Some(bytes) = count("memory_limit", memory_limit, 1)? {
             search = search.memory_limit(bytes);
         }

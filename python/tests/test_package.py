@@ -113,6 +113,33 @@ def test_a_gap_in_a_column_of_answers_costs_no_other(column):
     assert [score.result for score in scores] == ["optimal", "unreadable"]
 
 
+ICE_MAP = "S.0.\n....\n.0.F"
+
+
+def test_an_ice_map_has_its_rules_unless_they_are_given():
+    Path("map.txt").write_text(ICE_MAP)
+    (level,) = pm.read("map.txt", legend="ice")
+    copies = [level, pickle.loads(pickle.dumps(level)), dataclasses.replace(level, title="Copy")]
+    assert [result.optimal for result in pm.solve_many([*copies, level.board])] == [4, 4, 4, None]
+    assert [score.result for score in pm.score_many([level.board, level], ["RDRD"] * 2)] == ["illegal", "optimal"]
+    assert pm.solve(ICE_MAP, legend="ice").optimal == 4
+    assert pm.solve(ICE_MAP, legend="ice", edge="open").status == "unsolvable"
+    assert pm.solve(level, max_throws=3).reason == "over-max-throws"
+
+
+def test_a_node_limit_alone_lifts_the_time_limit():
+    (hard,) = pm.read("hard.xsb")
+    assert pm.solve(hard, node_limit=10**12, time_limit=0.05).reason == "time-limit"
+    # The default time limit would end the search a second before this does.
+    interrupter = threading.Timer(11, signal.raise_signal, [signal.SIGINT])
+    interrupter.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            pm.solve(hard, node_limit=10**12)
+    finally:
+        interrupter.cancel()
+
+
 def test_a_flattened_board_is_not_taken_for_a_corridor():
     assert "flat" in pm.solve(numpy.array(GRID).ravel(), legend="gym-sokoban").detail
 

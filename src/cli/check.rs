@@ -99,7 +99,7 @@ impl Check {
 
         let mut out = output();
         let inspector = Inspector {
-            rules: self.rules.resolve(),
+            rules: self.rules.resolve(&corpus.options),
             limits,
             pool,
             policy,

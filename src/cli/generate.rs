@@ -8,6 +8,7 @@ use super::{Exit, output, values};
 use crate::game::Game;
 use crate::generate::{self, DENSITY_UNIT, Order, Shape};
 use crate::grid::MAX_SIDE;
+use crate::input::ReadOptions;
 use crate::model::Status;
 use crate::progress::Progress;
 use crate::push::MAX_BOXES;
@@ -57,7 +58,7 @@ pub(super) struct Generate {
 
 impl Generate {
     pub fn run(self) -> Result<Exit> {
-        let rules = self.rules.resolve();
+        let rules = self.rules.resolve(&ReadOptions::default());
         let is_curling = self.game == Game::Curling;
         let scatters = self.status == Some(Status::Unsolvable);
         ensure!(

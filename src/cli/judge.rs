@@ -39,7 +39,7 @@ pub(super) struct Judge {
 impl Judge {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.file)?;
-        let rules = self.rules.resolve();
+        let rules = self.rules.resolve(&self.text.resolve());
         let (limits, pool) = self.limits.resolve(false);
         let started = Instant::now();
         let out = RefCell::new(output());

@@ -10,9 +10,11 @@ use encoding_rs::Encoding;
 
 use super::values::{self, OrNone};
 use crate::batch::{Corpus, CorpusTotals};
-use crate::curling::{self, Blocks, Edge};
+use crate::curling::{Blocks, Edge};
 use crate::game::{Game, Rules};
-use crate::input::{Actions, Blocked, Globs, Legend, ReadOptions, Trouble, encoding_named};
+use crate::input::{
+    Actions, Blocked, ChosenRules, Globs, Legend, ReadOptions, Trouble, encoding_named,
+};
 use crate::push::Objective;
 use crate::search::{Limits, MemoryPool, cores, useful_threads};
 use crate::store::Report;
@@ -152,27 +154,31 @@ pub(super) fn ensure_exists(path: &Path) -> Result<()> {
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct CurlingArgs {
-    /// Curling: the most throws allowed, or none
-    #[arg(long, value_name = "N", default_value = "10", value_parser = values::max_throws)]
-    max_throws: OrNone<u32>,
-    /// Curling: what becomes of a block that stops the stone
-    #[arg(long, default_value = "break", value_parser = values::variant::<Blocks>())]
-    blocks: Blocks,
-    /// Curling: whether the edge loses the stone or stops it
-    #[arg(long, default_value = "open", value_parser = values::variant::<Edge>())]
-    edge: Edge,
+    /// Curling: the most throws allowed, or none [default: 10; none with --legend ice]
+    #[arg(long, value_name = "N", value_parser = values::max_throws)]
+    max_throws: Option<OrNone<u32>>,
+    /// Curling: what becomes of a block that stops the stone [default: break; fixed with --legend
+    /// ice]
+    #[arg(long, value_parser = values::variant::<Blocks>())]
+    blocks: Option<Blocks>,
+    /// Curling: whether the edge loses the stone or stops it [default: open; wall with --legend
+    /// ice]
+    #[arg(long, value_parser = values::variant::<Edge>())]
+    edge: Option<Edge>,
 }
 
 impl CurlingArgs {
-    /// With the contest's objective for push.
-    pub fn resolve(&self) -> Rules {
+    /// Returns the rules for boards that are read with these options, with the contest's objective
+    /// for push.
+    pub fn resolve(&self, reading: &ReadOptions) -> Rules {
+        let chosen = ChosenRules {
+            max_throws: self.max_throws.map(|limit| limit.0),
+            blocks: self.blocks,
+            edge: self.edge,
+        };
         Rules {
             objective: Objective::Pushes,
-            curling: curling::Rules {
-                max_throws: self.max_throws.0,
-                blocks: self.blocks,
-                edge: self.edge,
-            },
+            curling: chosen.completed(reading.reads_ice_maps()),
         }
     }
 }
@@ -188,10 +194,10 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    pub fn resolve(&self) -> Rules {
+    pub fn resolve(&self, reading: &ReadOptions) -> Rules {
         Rules {
             objective: self.objective,
-            ..self.curling.resolve()
+            ..self.curling.resolve(reading)
         }
     }
 }

@@ -59,7 +59,11 @@ impl Score {
         let progress = Progress::new(self.quiet);
         progress.begin("scoring", None);
         let mut rounds = Rounds {
-            scorer: Scorer::new(self.rules.resolve(), corpus.options.blocked, allowance),
+            scorer: Scorer::new(
+                self.rules.resolve(&corpus.options),
+                corpus.options.blocked,
+                allowance,
+            ),
             progress: &progress,
             waiting: Vec::new(),
             waiting_bytes: 0,

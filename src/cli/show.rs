@@ -67,7 +67,7 @@ impl Show {
         if let Some(fault) = &entry.fault {
             return Ok(invalid(fault.reason, &entry.describe(fault)));
         }
-        let rules = &self.rules.resolve();
+        let rules = &self.rules.resolve(options);
         if options.solution_field.is_some() {
             return self.show_answer(&heading, &entry, rules, options.blocked);
         }
@@ -114,7 +114,7 @@ impl Show {
             bail!("a run keeps no answers; to play a --solution-field, name the data set itself");
         }
         let run = Run::open(&self.path)?;
-        if ![Rules::default(), *run.rules()].contains(&self.rules.resolve()) {
+        if ![Rules::default(), *run.rules()].contains(&self.rules.resolve(options)) {
             warn("a run's solution is shown under the run's own rules and objective");
         }
         let file = self.file.as_deref().map(input::name_of);

@@ -150,7 +150,7 @@ impl Solve {
                 .solution_field
                 .is_some()
                 .then_some(corpus.options.blocked),
-            rules: self.rules.resolve(),
+            rules: self.rules.resolve(&corpus.options),
             limits,
             memory_limit: pool.size() as u64,
             budget: self.budget,

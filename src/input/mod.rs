@@ -42,6 +42,7 @@ pub(crate) use encoding::encoding_named;
 pub(crate) use entry::{Entry, Notation};
 pub(crate) use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
 pub(crate) use file::{Companion, read_source, read_stream};
+pub(crate) use legend::ChosenRules;
 pub use legend::{BadLegend, Legend};
 pub(crate) use lurd::parse_moves;
 pub(crate) use options::{Manner, ReadOptions};

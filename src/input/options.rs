@@ -21,6 +21,13 @@ pub(crate) struct ReadOptions {
     pub manner: Manner,
 }
 
+impl ReadOptions {
+    /// Returns true if the boards are read with the legend `ice`, which brings its own rules.
+    pub fn reads_ice_maps(&self) -> bool {
+        self.legend.as_ref().is_some_and(Legend::is_ice)
+    }
+}
+
 /// A judge reads as a contest program does: line breaks need not make sense, and `0 0` is the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Manner {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::{Options, Solver};
 use crate::draw;
 use crate::game::{Game, Outcome, Puzzle};
-use crate::input::{Entry, parse_moves};
+use crate::input::{Entry, ReadOptions, parse_moves};
 use crate::model::{Fingerprint, Reason, ReplayError, Solution};
 use crate::score::AnswerScore;
 
@@ -13,16 +13,19 @@ pub struct Level {
     pub(crate) file: Arc<str>,
     pub(crate) entry: Entry,
     pub(crate) invalid: Option<InvalidLevel>,
+    /// Whether it was read with the legend `ice`, whose rules are then the default.
+    pub(crate) is_ice_map: bool,
 }
 
 impl Level {
-    pub(super) fn new(file: Arc<str>, entry: Entry) -> Self {
+    pub(super) fn new(file: Arc<str>, entry: Entry, options: &ReadOptions) -> Self {
         let fault = entry.fault.as_ref();
         let invalid = fault.map(|fault| InvalidLevel::new(fault.reason, entry.describe(fault)));
         Self {
             file,
             entry,
             invalid,
+            is_ice_map: options.reads_ice_maps(),
         }
     }
 
@@ -52,7 +55,8 @@ impl Level {
     }
 
     /// Its rows in XSB, or for curling as a digit grid with its header. A [`Reader`](super::Reader)
-    /// without a legend reads that back. Absent if the text could not be made into a board.
+    /// without a legend reads that back, though not as an ice map with its rules. Absent if
+    /// the text could not be made into a board.
     pub fn board(&self) -> Option<String> {
         let puzzle = &self.entry.puzzle;
         match puzzle.game {
@@ -131,7 +135,7 @@ impl Level {
         let puzzle = self
             .puzzle()
             .map_err(|invalid| ReplayError::unplayable(invalid.detail))?;
-        puzzle.replay(&options.rules, &parse_moves(moves.as_bytes())?)
+        puzzle.replay(&options.rules_for(self), &parse_moves(moves.as_bytes())?)
     }
 
     /// The fewest throws or pushes by the textbook method, under the contest's rules. For the

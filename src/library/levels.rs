@@ -20,13 +20,13 @@ pub(super) enum Found {
 
 impl Found {
     /// `file` is the name of the last level's file, which its levels share.
-    pub fn of(event: Event, file: &mut Arc<str>) -> Option<Self> {
+    pub fn of(event: Event, file: &mut Arc<str>, options: &ReadOptions) -> Option<Self> {
         match event {
             Event::Level { file: name, entry } => {
                 if entry.number == 1 {
                     *file = name.into();
                 }
-                let level = Level::new(Arc::clone(file), entry.clone());
+                let level = Level::new(Arc::clone(file), entry.clone(), options);
                 Some(Self::Level(Box::new(level)))
             }
             Event::Warning { file, warning } => {
@@ -69,13 +69,12 @@ impl Levels {
         let (sender, found) = sync_channel(WAITING_LEVELS);
         let reader = std::thread::spawn(move || {
             let mut file = Arc::from("");
-            let _ = input::read_source(&source, &options, &mut |event| match Found::of(
-                event, &mut file,
-            )
-            .map(|found| sender.send(found))
-            {
-                Some(Err(_)) => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(()),
+            let _ = input::read_source(&source, &options, &mut |event| {
+                let found = Found::of(event, &mut file, &options);
+                match found.map(|found| sender.send(found)) {
+                    Some(Err(_)) => ControlFlow::Break(()),
+                    _ => ControlFlow::Continue(()),
+                }
             });
         });
         Self {

@@ -1,36 +1,27 @@
 use std::time::Duration;
 
 use crate::game::Rules;
+use crate::input::ChosenRules;
 use crate::search::Limits;
-use crate::{Actions, Blocked, Blocks, Edge, Objective};
+use crate::{Actions, Blocked, Blocks, Edge, Level, Objective};
 
 /// The rules and limits for one level. The defaults are the program's.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    pub(crate) rules: Rules,
-    pub(super) limits: Limits,
+    objective: Objective,
+    curling: ChosenRules,
+    /// `Some(None)` lifts the limit.
+    time_limit: Option<Option<Duration>>,
+    node_limit: Option<u64>,
     pub(super) memory_limit: Option<u64>,
     pub(super) actions: Option<Actions>,
     blocked: Option<Blocked>,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            rules: Rules::default(),
-            limits: Limits {
-                time: Some(Limits::DEFAULT_TIME),
-                nodes: None,
-            },
-            memory_limit: None,
-            actions: None,
-            blocked: None,
-        }
-    }
-}
-
 impl Options {
-    /// Fewest pushes, the contest's curling rules, ten seconds, and half of the machine's memory.
+    /// Fewest pushes, the contest's curling rules, ten seconds, and half of the memory that the
+    /// process may use. A level that was read with the [`Legend`](crate::Legend) `ice` has the rules
+    /// of ice maps instead.
     pub fn new() -> Self {
         Self::default()
     }
@@ -38,42 +29,43 @@ impl Options {
     /// What to minimise in push.
     #[must_use]
     pub fn objective(mut self, objective: Objective) -> Self {
-        self.rules.objective = objective;
+        self.objective = objective;
         self
     }
 
     /// The most throws allowed in curling.
     #[must_use]
     pub fn max_throws(mut self, throws: Option<u32>) -> Self {
-        self.rules.curling.max_throws = throws;
+        self.curling.max_throws = Some(throws);
         self
     }
 
     /// What becomes of a block that stops the curling stone.
     #[must_use]
     pub fn blocks(mut self, blocks: Blocks) -> Self {
-        self.rules.curling.blocks = blocks;
+        self.curling.blocks = Some(blocks);
         self
     }
 
     /// What the edge does to the curling stone.
     #[must_use]
     pub fn edge(mut self, edge: Edge) -> Self {
-        self.rules.curling.edge = edge;
+        self.curling.edge = Some(edge);
         self
     }
 
-    /// How long a search may take.
+    /// How long a search may take. Without this it is ten seconds, unless there is a node limit.
     #[must_use]
     pub fn time_limit(mut self, time: Option<Duration>) -> Self {
-        self.limits.time = time;
+        self.time_limit = Some(time);
         self
     }
 
-    /// How many nodes a search may visit. With no time limit beside it, results repeat exactly.
+    /// How many nodes a search may visit. It lifts the default time limit, so that results repeat
+    /// exactly.
     #[must_use]
     pub fn node_limit(mut self, nodes: Option<u64>) -> Self {
-        self.limits.nodes = nodes;
+        self.node_limit = nodes;
         self
     }
 
@@ -97,6 +89,21 @@ impl Options {
     pub fn blocked(mut self, blocked: Blocked) -> Self {
         self.blocked = Some(blocked);
         self
+    }
+
+    pub(crate) fn rules_for(&self, level: &Level) -> Rules {
+        Rules {
+            objective: self.objective,
+            curling: self.curling.completed(level.is_ice_map),
+        }
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let default_time = self.node_limit.is_none().then_some(Limits::DEFAULT_TIME);
+        Limits {
+            time: self.time_limit.unwrap_or(default_time),
+            nodes: self.node_limit,
+        }
     }
 
     pub(super) fn blocked_or_default(&self) -> Blocked {

@@ -20,7 +20,7 @@ const NO_FILE: &str = "text";
 /// # Ok::<(), puzzlemill::ReadError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Reader(ReadOptions);
+pub struct Reader(pub(crate) ReadOptions);
 
 impl Reader {
     /// A reader that detects the game and skips data sets.
@@ -81,7 +81,9 @@ impl Reader {
     /// # Errors
     /// If the file cannot be read to its end, or holds no level.
     pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Vec<Level>, ReadError> {
-        collect(|listener| input::read_source(&Source::named(path.as_ref()), &self.0, listener))
+        collect(&self.0, |listener| {
+            input::read_source(&Source::named(path.as_ref()), &self.0, listener)
+        })
     }
 
     /// Reads text or bytes as [`read_file`](Self::read_file) reads a file.
@@ -89,7 +91,9 @@ impl Reader {
     /// # Errors
     /// If the text cannot be read to its end, or holds no level.
     pub fn read_text(&self, text: impl AsRef<[u8]>) -> Result<Vec<Level>, ReadError> {
-        collect(|listener| input::read_stream(NO_FILE, text.as_ref(), &self.0, listener))
+        collect(&self.0, |listener| {
+            input::read_stream(NO_FILE, text.as_ref(), &self.0, listener)
+        })
     }
 
     /// Reads one file or archive as its levels are asked for, so that its size does not matter. An
@@ -110,16 +114,19 @@ impl Reader {
     /// Reads one board, as a data set's field may hold it: rows on lines or between `|`, a digit grid
     /// with its header, or a JSON array. Anything else gives a level that is not well formed.
     pub fn read_board(&self, text: &str) -> Level {
-        Level::new(NO_FILE.into(), input::read_board(text, &self.0))
+        Level::new(NO_FILE.into(), input::read_board(text, &self.0), &self.0)
     }
 }
 
-fn collect(read: impl FnOnce(&mut Listener) -> ControlFlow<()>) -> Result<Vec<Level>, ReadError> {
+fn collect(
+    options: &ReadOptions,
+    read: impl FnOnce(&mut Listener) -> ControlFlow<()>,
+) -> Result<Vec<Level>, ReadError> {
     let mut levels = Vec::new();
     let mut problem = None;
     let mut file = Arc::from("");
     let _ = read(&mut |event| {
-        match Found::of(event, &mut file) {
+        match Found::of(event, &mut file, options) {
             Some(Found::Level(level)) => levels.push(*level),
             Some(Found::Error(error)) if problem.is_none() => problem = Some(error),
             _ => {}

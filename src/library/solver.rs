@@ -9,7 +9,7 @@ use std::time::Duration;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use super::{InvalidLevel, Level, Options};
-use crate::game::{Outcome, solve_guarded, was_starved};
+use crate::game::{Outcome, Rules, solve_guarded, was_starved};
 use crate::input::StoredSolution;
 use crate::model::Reason;
 use crate::score::{AnswerScore, Scorer, Submission};
@@ -118,7 +118,11 @@ impl<'a> Solver<'a> {
     /// As [`Level::score`], on the caller's thread.
     pub fn score(&self, level: &Level, answer: &str) -> AnswerScore {
         let answer = StoredSolution::answer(answer, self.options.actions);
-        self.on_this_thread(|allowance| self.scorer(allowance).score(&submission(level, &answer)))
+        let rules = self.options.rules_for(level);
+        self.on_this_thread(|allowance| {
+            self.scorer(rules, allowance)
+                .score(&submission(level, &answer))
+        })
     }
 
     /// What [`score`](Self::score) gives for each level and answer, in their order. A board that
@@ -133,17 +137,38 @@ impl<'a> Solver<'a> {
         let stored = |answer: &str| StoredSolution::answer(answer, self.options.actions);
         let answers = answers.into_iter();
         let answers = Vec::from_iter(answers.map(|(level, text)| (level, stored(text.as_ref()))));
-        let submissions = answers.iter();
-        let submissions = Vec::from_iter(submissions.map(|(level, text)| submission(level, text)));
-        self.on_all_threads(|allowance| self.scorer(allowance).score_all(&submissions, || {}))
+        // A scorer has one set of rules, and ice maps have other defaults than the rest.
+        let (ice_maps, others) = answers.iter().partition(|(level, _)| level.is_ice_map);
+        let (mut of_ice_maps, mut of_others) = self.on_all_threads(|allowance| {
+            let score = |group: Vec<_>| self.score_alike(&group, allowance).into_iter();
+            (score(ice_maps), score(others))
+        });
+        let next_score = |(level, _): &(&Level, _)| {
+            if level.is_ice_map {
+                of_ice_maps.next()
+            } else {
+                of_others.next()
+            }
+        };
+        answers.iter().filter_map(next_score).collect()
     }
 
-    fn scorer<'s>(&self, allowance: Allowance<'s>) -> Scorer<'s> {
-        Scorer::new(
-            self.options.rules,
-            self.options.blocked_or_default(),
-            allowance,
-        )
+    /// Scores answers whose levels all have the same rules.
+    fn score_alike(
+        &self,
+        answers: &[&(&Level, StoredSolution)],
+        allowance: Allowance,
+    ) -> Vec<AnswerScore> {
+        let Some((first, _)) = answers.first() else {
+            return Vec::new();
+        };
+        let submissions = answers.iter().map(|(level, text)| submission(level, text));
+        let mut scorer = self.scorer(self.options.rules_for(first), allowance);
+        scorer.score_all(&Vec::from_iter(submissions), || {})
+    }
+
+    fn scorer<'s>(&self, rules: Rules, allowance: Allowance<'s>) -> Scorer<'s> {
+        Scorer::new(rules, self.options.blocked_or_default(), allowance)
     }
 
     /// Also says whether other searches took memory that this one needed.
@@ -152,7 +177,7 @@ impl<'a> Solver<'a> {
         level: &Level,
         allowance: Allowance,
     ) -> (Result<Outcome, InvalidLevel>, bool) {
-        let rules = &self.options.rules;
+        let rules = &self.options.rules_for(level);
         let puzzle = match level.puzzle() {
             Ok(puzzle) => puzzle,
             Err(invalid) => return (Err(invalid), false),
@@ -178,7 +203,7 @@ impl<'a> Solver<'a> {
             has_said_yes: AtomicBool::new(false),
         };
         job(Allowance {
-            limits: self.options.limits,
+            limits: self.options.limits(),
             pool: &MemoryPool::new(self.options.memory_limit),
             cancellation: &cancellation,
             has_threads: false,
@@ -188,7 +213,7 @@ impl<'a> Solver<'a> {
     fn on_all_threads<T: Send>(&self, job: impl FnOnce(Allowance) -> T + Send) -> T {
         let cancelled = AtomicBool::new((self.should_cancel)());
         let allowance = Allowance {
-            limits: self.options.limits,
+            limits: self.options.limits(),
             pool: &MemoryPool::new(self.options.memory_limit),
             cancellation: &cancelled,
             has_threads: true,

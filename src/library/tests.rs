@@ -1,7 +1,8 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
-use crate::{AnswerResult, Blocked, Level, Options, Outcome, Reader, Reason, Solver};
+use crate::{AnswerResult, Blocked, Blocks, Edge, Level, Options, Outcome, Reader, Reason, Solver};
 
 fn read(path: &str) -> Vec<Level> {
     Reader::new().read_file(path).unwrap()
@@ -86,4 +87,33 @@ fn named_actions_skip_blocked_ones_unless_that_is_chosen() {
         AnswerResult::Illegal
     );
     assert_eq!(result(failing.actions(named)), AnswerResult::Illegal);
+}
+
+#[test]
+fn an_ice_map_has_its_rules_unless_they_are_chosen() {
+    let reader = Reader::new().legend("ice".parse().unwrap());
+    let map = reader.read_text("S.0.\n....\n.0.F\n").unwrap().remove(0);
+    let optimum = |options: Options| map.solve(&options).unwrap().optimal();
+    assert_eq!(optimum(Options::new()), Some(4));
+    assert_eq!(optimum(Options::new().blocks(Blocks::Break)), Some(3));
+    assert_eq!(optimum(Options::new().edge(Edge::Open)), None);
+    assert_eq!(optimum(Options::new().max_throws(Some(3))), None);
+    assert!(map.replay("RDRD", &Options::new()).is_ok());
+
+    let grid = Reader::new().read_board(&map.board().unwrap());
+    let answers = [&map, &grid, &map].map(|level| (level, "RDRD"));
+    let scores = Solver::new(&Options::new()).score_many(answers);
+    let results = Vec::from_iter(scores.iter().map(|score| score.result().code()));
+    assert_eq!(results, ["optimal", "illegal", "optimal"]);
+}
+
+#[test]
+fn a_node_limit_alone_lifts_the_time_limit() {
+    let time = |options: Options| options.limits().time;
+    let second = Some(Duration::from_secs(1));
+    assert_eq!(time(Options::new()), Some(Duration::from_secs(10)));
+    assert_eq!(time(Options::new().node_limit(None)), time(Options::new()));
+    assert_eq!(time(Options::new().node_limit(Some(5))), None);
+    let both = Options::new().time_limit(second).node_limit(Some(5));
+    assert_eq!(time(both), second);
 }

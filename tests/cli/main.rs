@@ -9,6 +9,7 @@ mod datasets;
 mod export;
 mod faults;
 mod generate;
+mod ice;
 mod nights;
 mod reading;
 mod recipes;

@@ -4,12 +4,14 @@
 mod block;
 mod board;
 mod row;
+mod rules;
 mod wrapping;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub(super) use self::block::Block;
+pub(crate) use self::rules::ChosenRules;
 use crate::game::Game;
 use crate::grid::tile;
 use crate::push::Border;
@@ -45,6 +47,7 @@ const ROLES: [Role; 11] = [
 ];
 
 const XSB: &str = "xsb";
+const ICE: &str = "ice";
 
 /// The characters of each of the game's roles, in the order of [`ROLES`].
 const NAMED: [(&str, Game, &[&str]); 8] = [
@@ -67,7 +70,7 @@ const NAMED: [(&str, Game, &[&str]); 8] = [
     ),
     ("leetcode", Game::Push, &["#", ".", "T", "B", "", "S"]),
     ("pcg-benchmark", Game::Push, &["0", "1", "4", "3", "", "2"]),
-    ("ice", Game::Curling, &[".", "0", "S", "F"]),
+    (ICE, Game::Curling, &[".", "0", "S", "F"]),
 ];
 
 /// Asks for an emoji's picture, and takes up no cell.
@@ -75,6 +78,9 @@ const VARIATION_SELECTOR: char = '\u{FE0F}';
 
 /// An alphabet of boards: a name such as `gym-sokoban`, or pairs such as `wall=W,floor=_,...`, as
 /// the program's `--legend` takes them.
+///
+/// Levels that are read with `ice` have fixed blocks, a walled edge and no limit of throws, each
+/// unless the [`Options`](crate::Options) say otherwise.
 ///
 /// ```
 /// use puzzlemill::Reader;
@@ -95,6 +101,11 @@ impl Legend {
     /// It only has the wrappings taken off. Plain boards are read as without it.
     pub(super) fn is_xsb(&self) -> bool {
         self.name == XSB
+    }
+
+    /// Returns true if its boards are ice maps, which have rules of their own.
+    pub(crate) fn is_ice(&self) -> bool {
+        self.name == ICE
     }
 
     fn border(&self) -> Border {
