@@ -1,7 +1,7 @@
 //! A game of either kind in progress.
 
 use super::{Game, Puzzle, Rules};
-use crate::grid::{Direction, Spot, tile};
+use crate::grid::{Cell, Direction, Spot, tile};
 use crate::model::ReplayError;
 use crate::{curling, push};
 
@@ -140,6 +140,20 @@ impl<'a> Play<'a> {
             Err(refusal) if refusal.is_blocked && skips_blocked => Ok(None),
             Err(Refusal { what, .. }) => {
                 Err(ReplayError::illegal(step, direction, what, self.spot()))
+            }
+        }
+    }
+
+    /// Returns the error for an answer that ends here, after so many steps, without having won.
+    pub fn unfinished(&self, steps: usize) -> ReplayError {
+        match &self.state {
+            State::Curling(_) => {
+                ReplayError::unfinished(steps, "the stone off the goal", self.spot())
+            }
+            State::Push { play, .. } => {
+                let stray = memchr::memchr(tile::PIECE, &play.board.cells).unwrap_or_default();
+                let spot = play.board.spot(Cell::new(stray));
+                ReplayError::unfinished(steps, "a box off its goal", spot)
             }
         }
     }

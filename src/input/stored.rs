@@ -85,13 +85,16 @@ impl StoredSolution {
         let actions = self.actions().map_err(ReplayError::unplayable)?;
         let mut play = Play::new(puzzle, rules);
         let mut moves = Vec::with_capacity(actions.len());
-        for (step, action) in (1..).zip(actions) {
+        for (step, &action) in (1..).zip(&actions) {
             // An environment ends the episode at the win, and its log may be padded after that.
             if blocked == Blocked::Skip && play.is_won() {
                 break;
             }
             let made = play.act(step, action, blocked == Blocked::Skip)?;
             moves.extend(made.map(|(direction, _)| direction));
+        }
+        if !play.is_won() {
+            return Err(play.unfinished(actions.len()));
         }
         puzzle.replay(rules, &moves)
     }

@@ -38,7 +38,9 @@ fn a_stored_answer_is_played_as_it_is_scored() {
         let line = format!("check {INPUT} --allow duplicate --format json --actions {options}");
         json_lines(&sandbox.run(&line, 1).out)
     };
-    assert_eq!(column(&bad_solutions("gym-sokoban"), "level"), ["1"]);
+    let messages = column(&bad_solutions("gym-sokoban"), "message");
+    assert_eq!(messages.len(), 1);
+    assert!(messages[0].contains("ends after step 2"), "{messages:?}");
     let messages = column(&bad_solutions("gym-sokoban --blocked fail"), "message");
     assert!(messages[0].contains("step 1 (right) only"), "{messages:?}");
     assert!(messages[1].contains("step 2 (up) walks"), "{messages:?}");
