@@ -6,6 +6,7 @@ use clap::Args;
 use super::Exit;
 use super::closing::{print_closing, warn_of_damage};
 use super::options::ReportArgs;
+use crate::model::Reason;
 use crate::progress::Progress;
 use crate::report;
 use crate::store::{Folder, Run, common_manifest, merge};
@@ -94,7 +95,9 @@ impl Report {
         unfinished.iter().for_each(complain);
         Ok(if !written.failures.is_empty() {
             Exit::CouldNot
-        } else if written.summary.is_complete() {
+        } else if written.summary.is_complete()
+            && written.summary.reason_count(Reason::InternalError) == 0
+        {
             Exit::Done
         } else {
             Exit::Faults

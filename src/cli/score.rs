@@ -91,6 +91,12 @@ impl Score {
         } else if !self.quiet {
             say(rounds.tally());
         }
+        if rounds.scorer.has_internal_errors() {
+            complain(
+                "the solver failed on a level, as its `detail` says; this is a bug in puzzlemill",
+            );
+            return Ok(Exit::Faults);
+        }
         Ok(if rounds.has_faults {
             Exit::Faults
         } else {

@@ -51,6 +51,8 @@ pub struct AnswerScore {
     optimal: Option<u32>,
     excess: Option<u32>,
     fatal_step: Option<u32>,
+    /// Whether the answer solves a level of which the search has made a false claim.
+    refutes_the_search: bool,
 }
 
 impl AnswerScore {
@@ -106,6 +108,7 @@ impl AnswerScore {
             optimal: None,
             excess: None,
             fatal_step: None,
+            refutes_the_search: false,
         }
     }
 }

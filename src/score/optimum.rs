@@ -2,9 +2,9 @@
 
 use super::fatal_step::Solvability;
 use crate::game::{Outcome, Rules};
-use crate::model::{Cost, Reason, Solution, Status};
+use crate::model::{Claim, Cost, Reason, Solution, Status};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Optimum {
     Proven(Cost),
     Unsolvable,
@@ -22,6 +22,13 @@ impl Optimum {
         is_solvable: false,
     };
 
+    /// What is left when an answer has refuted the search's claim: that the level can be solved.
+    pub const CONTRADICTED: Self = Self::Hidden {
+        by: Reason::InternalError,
+        lower_bound: 0,
+        is_solvable: true,
+    };
+
     pub fn of(outcome: &Outcome, rules: &Rules) -> Self {
         match (outcome.status, outcome.solution()) {
             (Status::Solved, Some(solution)) => Self::Proven(rules.cost(solution)),
@@ -34,9 +41,29 @@ impl Optimum {
         }
     }
 
-    /// An answer may meet the bound that the search could not.
+    fn claim(self) -> Claim {
+        match self {
+            Self::Proven(cost) => Claim::AtLeast(cost),
+            Self::Unsolvable => Claim::NoSolution,
+            Self::Hidden { lower_bound, .. } => Claim::of_bound(lower_bound),
+        }
+    }
+
+    pub fn is_internal_error(self) -> bool {
+        matches!(
+            self,
+            Self::Hidden {
+                by: Reason::InternalError,
+                ..
+            }
+        )
+    }
+
+    /// Returns what is known once an answer has given this solution. It may meet the bound that the
+    /// search could not, or refute it.
     pub fn given(self, solution: &Solution, rules: &Rules) -> Self {
         match self {
+            _ if self.claim().is_refuted_by(rules.cost(solution)) => Self::CONTRADICTED,
             Self::Hidden { lower_bound, .. } if rules.is_proven(lower_bound, solution) => {
                 Self::Proven(rules.cost(solution))
             }

@@ -1,7 +1,6 @@
 //! From levels and answers to their scores.
 
 use hashbrown::HashMap;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::fatal_step::fatal_step;
 use super::optimum::Optimum;
@@ -22,8 +21,8 @@ pub(crate) struct Scorer<'a> {
     rules: Rules,
     blocked: Blocked,
     allowance: Allowance<'a>,
-    /// Of every board so far, by its [`key`].
-    optima: HashMap<u128, Optimum>,
+    /// Of every board so far, by its exact hash.
+    pub(super) optima: HashMap<u128, Optimum>,
 }
 
 /// Some work, and whether other searches took memory that it needed.
@@ -56,15 +55,49 @@ impl<'a> Scorer<'a> {
     ) -> Vec<AnswerScore> {
         let puzzles = submissions.iter().flat_map(|each| &each.puzzle).copied();
         let optima = &mut self.optima;
-        let is_new = |puzzle: &&Puzzle| optima.try_insert(key(puzzle), Optimum::NOT_TRIED).is_ok();
+        let is_new = |puzzle: &&Puzzle| {
+            optima
+                .try_insert(puzzle.exact_hash(), Optimum::NOT_TRIED)
+                .is_ok()
+        };
         let new: Vec<_> = puzzles.filter(is_new).collect();
         let solve = |puzzle: &&Puzzle| self.search(puzzle, &self.rules, Aim::Optimum);
         let solved = map_on_all_threads(&new, solve, |done| done.was_starved, || {});
         for (puzzle, done) in new.into_iter().zip(solved) {
-            self.optima.insert(key(puzzle), done.value);
+            self.optima.insert(puzzle.exact_hash(), done.value);
         }
 
-        let judge = |each: &Submission| self.judge(each, |puzzle| self.optima[&key(puzzle)]);
+        let scores = self.judge_all(submissions, on_scored);
+        // A claim that one answer has refuted must not be held against the board's other answers.
+        let mut has_contradictions = false;
+        for (submission, score) in submissions.iter().zip(&scores) {
+            if let Ok(puzzle) = submission.puzzle
+                && score.refutes_the_search
+            {
+                self.optima
+                    .insert(puzzle.exact_hash(), Optimum::CONTRADICTED);
+                has_contradictions = true;
+            }
+        }
+        if has_contradictions {
+            self.judge_all(submissions, || {})
+        } else {
+            scores
+        }
+    }
+
+    /// Returns true if the search of any board so far has failed, or been refuted by an answer.
+    pub fn has_internal_errors(&self) -> bool {
+        self.optima.values().any(|it| it.is_internal_error())
+    }
+
+    fn judge_all(
+        &self,
+        submissions: &[Submission],
+        on_scored: impl Fn() + Sync,
+    ) -> Vec<AnswerScore> {
+        let optimum_of = |puzzle: &Puzzle| self.optima[&puzzle.exact_hash()];
+        let judge = |each: &Submission| self.judge(each, optimum_of);
         let judged = map_on_all_threads(submissions, judge, |done| done.was_starved, on_scored);
         judged.into_iter().map(|done| done.value).collect()
     }
@@ -142,14 +175,10 @@ impl<'a> Scorer<'a> {
         let replayed = puzzle.replay(&self.rules, &played.moves);
         let solution = replayed.expect("the moves have just won");
         let optimum = optimum.given(&solution, &self.rules);
-        // Wasted steps must not hide that the moves alone beat a supposed optimum.
-        let cost = match (optimum.cost(), self.rules.cost(&solution)) {
-            (Some(best), of_moves) if of_moves < best => of_moves,
-            _ => played.cost(puzzle.game, &self.rules),
-        };
+        let cost = played.cost(puzzle.game, &self.rules);
         let detail = match optimum {
             Optimum::Proven(best) if best == cost => None,
-            Optimum::Proven(best) if best < cost => {
+            Optimum::Proven(best) => {
                 let (unit, takes, needs) = self.rules.first_difference(puzzle.game, cost, best);
                 let wasted = match played.wasted_steps() {
                     count @ 1.. if unit != "pushes" => format!("; {count} of them did nothing"),
@@ -158,7 +187,7 @@ impl<'a> Scorer<'a> {
                 Some(format!("{unit}: {takes}, where {needs} will do{wasted}"))
             }
             Optimum::Hidden { by, .. } => Some(format!("the optimum is hidden: {}", explained(by))),
-            _ => Some(Reason::InternalError.explanation().to_owned()),
+            Optimum::Unsolvable => unreachable!("a solution refutes that"),
         };
         let result = match detail {
             None => AnswerResult::Optimal,
@@ -166,9 +195,8 @@ impl<'a> Scorer<'a> {
         };
         AnswerScore {
             detail,
-            excess: optimum
-                .cost()
-                .and_then(|best| cost.first.checked_sub(best.first)),
+            excess: optimum.cost().map(|best| cost.first - best.first),
+            refutes_the_search: optimum == Optimum::CONTRADICTED,
             ..measured(result, puzzle, played, optimum)
         }
     }
@@ -212,15 +240,11 @@ fn measured(
         optimal: optimum.cost().map(|cost| cost.first),
         excess: None,
         fatal_step: None,
+        refutes_the_search: false,
     }
 }
 
 /// Without the advice, which names options of `solve`.
 fn explained(limit: Reason) -> &'static str {
     limit.explanation().split(';').next().unwrap_or_default()
-}
-
-fn key(puzzle: &Puzzle) -> u128 {
-    let seed = (puzzle.board.width as u64) << 8 | puzzle.game as u64;
-    xxh3_128_with_seed(&puzzle.board.cells, seed)
 }

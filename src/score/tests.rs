@@ -1,9 +1,11 @@
 use std::sync::atomic::AtomicBool;
 
+use super::optimum::Optimum;
 use super::*;
 use crate::game::{Game, Play, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::input::{Blocked, StoredSolution};
+use crate::model::{Cost, Reason};
 use crate::push::Objective;
 use crate::search::{Allowance, Limits, MemoryPool};
 use crate::{curling, push, testing};
@@ -11,6 +13,17 @@ use crate::{curling, push, testing};
 const ROOM: &str = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
 
 fn score_all(
+    attempts: &[(Puzzle, String)],
+    rules: Rules,
+    blocked: Blocked,
+    nodes: Option<u64>,
+) -> Vec<AnswerScore> {
+    score_believing(None, attempts, rules, blocked, nodes)
+}
+
+/// Scores as if the search of the first board had come to this `claim`.
+fn score_believing(
+    claim: Option<Optimum>,
     attempts: &[(Puzzle, String)],
     rules: Rules,
     blocked: Blocked,
@@ -31,7 +44,42 @@ fn score_all(
             answer: Some(answer),
         })
         .collect();
-    Scorer::new(rules, blocked, allowance).score_all(&submissions, || {})
+    let mut scorer = Scorer::new(rules, blocked, allowance);
+    scorer
+        .optima
+        .extend(claim.map(|claim| (attempts[0].0.exact_hash(), claim)));
+    let scores = scorer.score_all(&submissions, || {});
+    assert_eq!(scorer.has_internal_errors(), claim.is_some());
+    scores
+}
+
+#[test]
+fn an_answer_that_refutes_the_search_leaves_no_claim_to_any_answer() {
+    let too_high = Optimum::Hidden {
+        by: Reason::NodeLimit,
+        lower_bound: 4,
+        is_solvable: false,
+    };
+    for claim in [
+        Optimum::Unsolvable,
+        Optimum::Proven(Cost::new(4, 0)),
+        too_high,
+    ] {
+        let attempts = ["u", "RR"].map(|answer| (testing::puzzle(ROOM), answer.to_owned()));
+        let scores = score_believing(
+            Some(claim),
+            &attempts,
+            Rules::default(),
+            Blocked::Fail,
+            None,
+        );
+        assert_eq!((scores[0].optimal, scores[0].fatal_step), (None, None));
+        assert_eq!(
+            (scores[1].result, scores[1].optimal),
+            (AnswerResult::Solved, None)
+        );
+        assert!(scores[1].detail().unwrap().contains("the solver failed"));
+    }
 }
 
 fn score(board: &str, answer: &str, objective: Objective, blocked: Blocked) -> AnswerScore {
