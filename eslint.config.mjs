@@ -4,7 +4,7 @@ export default [
   js.configs.recommended,
   // The page's scripts are joined into one, and share their top level. tsc checks the names across them.
   {
-    files: ["src/report/page/*.js"],
+    files: ["src/program/report/page/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| puzzlemill::read_in_every_way(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| puzzlemill_formats::fuzzing::read_in_every_way(bytes));

@@ -1,4 +1,4 @@
-//! The cores beside the textbook methods, on the sample corpus: `cargo bench --features textbook`.
+//! The cores beside the textbook methods, on the sample corpus: `cargo bench`.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use puzzlemill::{Level, Objective, Options, Reader};

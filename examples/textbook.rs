@@ -1,5 +1,4 @@
-//! `judge` by the textbook methods: the baseline of scripts/benchmark.py. Needs `--features
-//! textbook`.
+//! `judge` by the textbook methods: the baseline of scripts/benchmark.py.
 
 use std::io::Write;
 

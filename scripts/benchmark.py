@@ -277,7 +277,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.every < 1:
         parser.error("--every must be at least 1")
-    build = ["cargo", "build", "--release", "--quiet", "--features", "textbook", "--bins", "--example", "textbook"]
+    build = ["cargo", "build", "--release", "--quiet", "--bins", "--example", "textbook"]
     subprocess.run(build, cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))

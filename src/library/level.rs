@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
+use puzzlemill_core::game::{Game, Outcome, Puzzle};
+use puzzlemill_core::model::{Fingerprint, Reason, ReplayError, Solution};
+use puzzlemill_core::score::AnswerScore;
+use puzzlemill_formats::draw;
+use puzzlemill_formats::{Entry, ReadOptions, parse_moves};
+
 use super::{Options, Solver};
-use crate::draw;
-use crate::game::{Game, Outcome, Puzzle};
-use crate::input::{Entry, ReadOptions, parse_moves};
-use crate::model::{Fingerprint, Reason, ReplayError, Solution};
-use crate::score::AnswerScore;
 
 /// A level as it stood in its file, well formed or not.
 #[derive(Clone, Debug)]
@@ -50,8 +51,8 @@ impl Level {
     }
 
     /// Which game it is for.
-    pub fn game(&self) -> Game {
-        self.entry.puzzle.game
+    pub fn game(&self) -> crate::Game {
+        crate::Game::from_core(self.entry.puzzle.game)
     }
 
     /// Its rows in XSB, or for curling as a digit grid with its header. A [`Reader`](super::Reader)
@@ -140,14 +141,15 @@ impl Level {
 
     /// The fewest throws or pushes by the textbook method, under the contest's rules. For the
     /// benchmarks.
-    #[cfg(feature = "textbook")]
     #[doc(hidden)]
     pub fn solve_by_textbook(&self) -> Option<u32> {
         let board = &self.entry.puzzle.board;
-        match self.game() {
-            Game::Curling => crate::curling::textbook::fewest_throws(board, Default::default())
-                .map(|(throws, _)| throws),
-            Game::Push => crate::push::textbook::relax_one_box(board),
+        match self.entry.puzzle.game {
+            Game::Curling => {
+                puzzlemill_core::curling::textbook::fewest_throws(board, Default::default())
+                    .map(|(throws, _)| throws)
+            }
+            Game::Push => puzzlemill_core::push::textbook::relax_one_box(board),
         }
     }
 }

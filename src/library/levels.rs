@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
+use puzzlemill_formats::{self as formats, Companion, Event, ReadOptions, Source, Trouble};
+
 use super::{Level, ReadError};
-use crate::input::{self, Companion, Event, ReadOptions, Source, Trouble};
 
 /// How far the reading may run ahead.
 const WAITING_LEVELS: usize = 64;
@@ -69,7 +70,7 @@ impl Levels {
         let (sender, found) = sync_channel(WAITING_LEVELS);
         let reader = std::thread::spawn(move || {
             let mut file = Arc::from("");
-            let _ = input::read_source(&source, &options, &mut |event| {
+            let _ = formats::read_source(&source, &options, &mut |event| {
                 let found = Found::of(event, &mut file, &options);
                 match found.map(|found| sender.send(found)) {
                     Some(Err(_)) => ControlFlow::Break(()),

@@ -1,16 +1,20 @@
 //! The public interface. Whatever is here is promised for good, so it is small and hides every
 //! field.
 
+mod game;
 mod level;
 mod levels;
+mod memory;
 mod options;
 mod reader;
 mod solver;
 #[cfg(test)]
 mod tests;
 
+pub use game::Game;
 pub use level::{InvalidLevel, Level};
 pub use levels::{Levels, ReadWarning};
+pub(crate) use memory::memory_pool;
 pub use options::Options;
 pub use reader::{ReadError, Reader};
 pub use solver::Solver;

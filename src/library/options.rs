@@ -1,8 +1,9 @@
 use std::time::Duration;
 
-use crate::game::Rules;
-use crate::input::ChosenRules;
-use crate::search::Limits;
+use puzzlemill_core::game::Rules;
+use puzzlemill_core::search::Limits;
+use puzzlemill_formats::ChosenRules;
+
 use crate::{Actions, Blocked, Blocks, Edge, Level, Objective};
 
 /// The rules and limits for one level. The defaults are the program's.
@@ -107,6 +108,7 @@ impl Options {
     }
 
     pub(super) fn blocked_or_default(&self) -> Blocked {
-        self.blocked.unwrap_or(Blocked::default_for(self.actions))
+        self.blocked
+            .unwrap_or(puzzlemill_formats::default_blocked(self.actions))
     }
 }

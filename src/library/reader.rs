@@ -2,10 +2,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use puzzlemill_formats::{self as formats, BadEncoding, Legend, Listener, ReadOptions, Source};
+
 use super::levels::Found;
-use super::{Level, Levels};
-use crate::game::Game;
-use crate::input::{self, BadEncoding, Legend, Listener, ReadOptions, Source};
+use super::{Game, Level, Levels};
 
 /// What stands for the file of a level that has none.
 const NO_FILE: &str = "text";
@@ -32,7 +32,7 @@ impl Reader {
     #[must_use]
     pub fn game(self, game: Game) -> Self {
         Self(ReadOptions {
-            game: Some(game),
+            game: Some(game.to_core()),
             ..self.0
         })
     }
@@ -52,7 +52,7 @@ impl Reader {
     /// If no encoding has it.
     pub fn encoding(self, label: &str) -> Result<Self, BadEncoding> {
         Ok(Self(ReadOptions {
-            encoding: Some(input::encoding_named(label)?),
+            encoding: Some(formats::encoding_named(label)?),
             ..self.0
         }))
     }
@@ -82,7 +82,7 @@ impl Reader {
     /// If the file cannot be read to its end, or holds no level.
     pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Vec<Level>, ReadError> {
         collect(&self.0, |listener| {
-            input::read_source(&Source::named(path.as_ref()), &self.0, listener)
+            formats::read_source(&Source::named(path.as_ref()), &self.0, listener)
         })
     }
 
@@ -92,7 +92,7 @@ impl Reader {
     /// If the text cannot be read to its end, or holds no level.
     pub fn read_text(&self, text: impl AsRef<[u8]>) -> Result<Vec<Level>, ReadError> {
         collect(&self.0, |listener| {
-            input::read_stream(NO_FILE, text.as_ref(), &self.0, listener)
+            formats::read_stream(NO_FILE, text.as_ref(), &self.0, listener)
         })
     }
 
@@ -114,7 +114,7 @@ impl Reader {
     /// Reads one board, as a data set's field may hold it: rows on lines or between `|`, a digit grid
     /// with its header, or a JSON array. Anything else gives a level that is not well formed.
     pub fn read_board(&self, text: &str) -> Level {
-        Level::new(NO_FILE.into(), input::read_board(text, &self.0), &self.0)
+        Level::new(NO_FILE.into(), formats::read_board(text, &self.0), &self.0)
     }
 }
 

@@ -6,16 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use puzzlemill_core::game::{Outcome, Rules, solve_guarded, was_starved};
+use puzzlemill_core::model::Reason;
+use puzzlemill_core::score::{AnswerScore, Scorer, Submission};
+use puzzlemill_core::search::{
+    Aim, Allowance, Cancellation, Stop, map_on_all_threads, useful_threads,
+};
+use puzzlemill_formats::StoredSolution;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
-use super::{InvalidLevel, Level, Options};
-use crate::game::{Outcome, Rules, solve_guarded, was_starved};
-use crate::input::StoredSolution;
-use crate::model::Reason;
-use crate::score::{AnswerScore, Scorer, Submission};
-use crate::search::{
-    Aim, Allowance, Cancellation, MemoryPool, Stop, map_on_all_threads, useful_threads,
-};
+use super::{InvalidLevel, Level, Options, memory_pool};
 
 /// How often the caller is asked whether to go on, while other threads work.
 const ASK_EVERY: Duration = Duration::from_millis(10);
@@ -204,7 +204,7 @@ impl<'a> Solver<'a> {
         };
         job(Allowance {
             limits: self.options.limits(),
-            pool: &MemoryPool::new(self.options.memory_limit),
+            pool: &memory_pool(self.options.memory_limit),
             cancellation: &cancellation,
             has_threads: false,
         })
@@ -214,7 +214,7 @@ impl<'a> Solver<'a> {
         let cancelled = AtomicBool::new((self.should_cancel)());
         let allowance = Allowance {
             limits: self.options.limits(),
-            pool: &MemoryPool::new(self.options.memory_limit),
+            pool: &memory_pool(self.options.memory_limit),
             cancellation: &cancelled,
             has_threads: true,
         };

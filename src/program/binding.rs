@@ -1,14 +1,15 @@
 //! What the Python package needs beyond the public interface. Nothing here is promised: the two are
 //! built and released together.
 
-pub use crate::cli::run_with as run_command_line;
-use crate::duplicates::{Duplicates, Place};
-use crate::game::Outcome;
-use crate::input::{Entry, StoredSolution};
+pub use crate::program::cli::run_with as run_command_line;
+use puzzlemill_core::game::Outcome;
+use puzzlemill_core::model::Fault;
+use puzzlemill_formats::{Entry, StoredSolution};
+
 use crate::library::{InvalidLevel, Level, Options, Reader};
-use crate::model::Fault;
-use crate::report::{self, Record, Visitor};
-use crate::store::Listed;
+use crate::program::duplicates::{Duplicates, Place};
+use crate::program::report::{self, Record, Visitor};
+use crate::program::store::Listed;
 
 /// One field of a record.
 pub enum Value {

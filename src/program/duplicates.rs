@@ -2,8 +2,7 @@
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-
-use crate::model::Fingerprint;
+use puzzlemill_core::model::Fingerprint;
 
 /// A level: its file's number in [`FileNames`], and its own number in that file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,23 +2,21 @@
 //! judged in order under a limit in nodes, so neither the thread count nor the machine changes a
 //! byte.
 
-mod shapes;
-
 use std::io::Write;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 use hashbrown::HashSet;
+use puzzlemill_core::game::{Rules, solve_guarded};
+use puzzlemill_core::model::{Fingerprint, Status, admits};
+use puzzlemill_core::rng::SeededRng;
+use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
+use puzzlemill_core::shapes::Shape;
+use puzzlemill_formats::draw;
 use rayon::prelude::*;
 
-pub(crate) use self::shapes::{DENSITY_UNIT, Shape};
-use crate::draw;
-use crate::game::{Rules, solve_guarded};
-use crate::model::{Fingerprint, Status, admits};
-use crate::progress::Progress;
-use crate::rng::SeededRng;
-use crate::search::{Aim, Limits, MemoryPool, Meter};
-use crate::terminal::counted;
+use crate::program::terminal::counted;
+use crate::program::terminal::progress::Progress;
 
 const CANDIDATE_LIMITS: Limits = Limits {
     time: None,
@@ -98,7 +96,7 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
     progress.begin("generating", Some(order.count));
     // A memory limit would make the levels depend on the machine. The node limit bounds memory
     // anyway.
-    let pool = MemoryPool::new(Some(u64::MAX));
+    let pool = MemoryPool::new(u64::MAX);
     let largest_round = (ROUND_CELLS / order.shape.cells_looked_at())
         .clamp(rayon::current_num_threads(), 4096) as u64;
     let mut tried = 0;
@@ -157,8 +155,9 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
 
 #[cfg(test)]
 mod tests {
+    use puzzlemill_core::game::Game;
+
     use super::*;
-    use crate::game::Game;
 
     /// Pulling at random shuts the player in long before half of the boxes have moved.
     #[test]
@@ -179,7 +178,7 @@ mod tests {
             difficulty: None,
             status: None,
         };
-        let failed = order.candidate(0, &MemoryPool::new(None));
+        let failed = order.candidate(0, &MemoryPool::new(u64::MAX));
         let for_its_size = WORK_A_CANDIDATE * 100 * 100;
         assert!(failed.text.is_none());
         assert!(failed.work > 2 * for_its_size, "{}", failed.work);

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use puzzlemill_core::model::Status;
 use serde_json::{Map, Value, json};
 use strum::{EnumCount, VariantArray};
 
-use crate::model::Status;
-use crate::report::Records;
-use crate::store::{Live, Run};
-use crate::terminal::{brief_duration, printable};
+use crate::program::report::Records;
+use crate::program::store::{Live, Run};
+use crate::program::terminal::{brief_duration, printable};
 
 /// A live run may replace its listing or empty its journal between two reads.
 const READINGS: usize = 3;

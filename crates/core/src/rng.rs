@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// Random choices that are the same on every platform. Only the cipher's output is borrowed, since
 /// the ways in which libraries turn it into ranges change between their versions.
-pub(crate) struct SeededRng(ChaCha8Rng);
+pub struct SeededRng(ChaCha8Rng);
 
 impl SeededRng {
     /// Each `stream` of a seed is independent of the others.

@@ -8,7 +8,7 @@ use crate::push::Border;
 use crate::rng::SeededRng;
 
 /// Densities are in parts of this, so that no floating point enters a level.
-pub(crate) const DENSITY_UNIT: usize = 1_000_000;
+pub const DENSITY_UNIT: usize = 1_000_000;
 const ROOM_TRIES: usize = 64;
 const PULLS_A_BOX: usize = 12;
 /// Every pull looks over the whole room. This bounds the cells that one room's pulls look at, and no
@@ -16,7 +16,7 @@ const PULLS_A_BOX: usize = 12;
 const MAX_PULL_WORK: usize = 200_000_000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Shape {
+pub struct Shape {
     pub game: Game,
     pub width: RangeInclusive<usize>,
     pub height: RangeInclusive<usize>,

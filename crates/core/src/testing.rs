@@ -1,11 +1,11 @@
-//! What the unit tests share: random levels, and searches without limits.
+//! What the unit tests of all crates share: random and drawn levels, and searches without limits.
 
-use crate::game::{Game, Outcome, Puzzle, Rules};
-use crate::generate::Shape;
-use crate::grid::Board;
-use crate::input::{self, Entry, Event, ReadOptions, Trouble, Warning};
+use crate::game::{Continuation, Game, Outcome, Puzzle, Rules};
+use crate::grid::{Board, Direction, tile};
+use crate::push::Border;
 use crate::rng::SeededRng;
 use crate::search::{Aim, Limits, MemoryPool, Meter};
+use crate::shapes::Shape;
 
 type Span = std::ops::RangeInclusive<usize>;
 
@@ -65,7 +65,7 @@ pub fn rooms(side: Span, boxes: Span, count: usize) -> impl Iterator<Item = Puzz
 }
 
 pub fn with_meter<T>(limits: Limits, search: impl FnOnce(&mut Meter) -> T) -> T {
-    search(&mut Meter::new(limits, &MemoryPool::new(Some(1 << 30))))
+    search(&mut Meter::new(limits, &MemoryPool::new(1 << 30)))
 }
 
 pub fn solve(puzzle: &Puzzle, rules: &Rules) -> Outcome {
@@ -74,7 +74,10 @@ pub fn solve(puzzle: &Puzzle, rules: &Rules) -> Outcome {
 
 pub fn solve_within(puzzle: &Puzzle, rules: &Rules, limits: Limits) -> Outcome {
     with_meter(limits, |meter| {
-        puzzle.solve(rules, Aim::Optimum, None, meter).outcome
+        let continuation = &mut Continuation::default();
+        puzzle
+            .carry_on(rules, Aim::Optimum, None, continuation, meter)
+            .outcome
     })
 }
 
@@ -114,37 +117,56 @@ pub fn turned(puzzle: &Puzzle, way: usize) -> Puzzle {
     }
 }
 
-pub fn read_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> (Vec<Entry>, Vec<Trouble>) {
-    let mut entries = Vec::new();
-    let mut troubles = Vec::new();
-    let _ = input::read_stream("text", text.as_ref(), options, &mut |event| {
-        match event {
-            Event::Level { entry, .. } => entries.push(entry.clone()),
-            Event::Warning { .. } => {}
-            Event::End { ending, .. } => troubles.extend(ending.trouble),
-        }
-        std::ops::ControlFlow::Continue(())
-    });
-    (entries, troubles)
+/// Returns the board that these rows of XSB draw. Short rows are padded with floor.
+pub fn drawn_board(rows: &[&str]) -> Board {
+    let tile_of = |glyph| match glyph {
+        '#' => tile::WALL,
+        '$' => tile::PIECE,
+        '.' => tile::GOAL,
+        '*' => tile::PIECE | tile::GOAL,
+        '@' => tile::PLAYER,
+        '+' => tile::PLAYER | tile::GOAL,
+        _ => tile::FLOOR,
+    };
+    let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    let padded = String::from_iter(rows.iter().map(|row| format!("{row:width$}")));
+    Board {
+        width,
+        height: rows.len(),
+        cells: padded.chars().map(tile_of).collect(),
+    }
 }
 
-pub fn warnings(text: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    let _ = input::read_stream("text", text.as_ref(), options, &mut |event| {
-        if let Event::Warning { warning, .. } = event {
-            warnings.push(warning);
-        }
-        std::ops::ControlFlow::Continue(())
-    });
-    warnings
-}
-
-pub fn read(text: impl AsRef<[u8]>) -> Vec<Entry> {
-    read_with(text, &ReadOptions::default()).0
-}
-
+/// Returns the valid level that `text` holds: push in XSB, or curling as a digit grid.
 pub fn puzzle(text: &str) -> Puzzle {
-    let entry = read(text).remove(0);
-    assert_eq!(entry.fault, None);
-    entry.puzzle
+    let numbers: Result<Vec<usize>, _> = text.split_whitespace().map(str::parse).collect();
+    let puzzle = match numbers.as_deref() {
+        Ok(&[width, height, ref digits @ ..]) => {
+            let tile_of =
+                |&digit: &usize| [tile::FLOOR, tile::WALL, tile::PIECE, tile::GOAL][digit];
+            let cells = digits.iter().map(tile_of).collect();
+            Puzzle {
+                game: Game::Curling,
+                border: Border::Implied,
+                board: Board {
+                    width,
+                    height,
+                    cells,
+                },
+            }
+        }
+        _ => Puzzle {
+            game: Game::Push,
+            border: Border::Drawn,
+            board: drawn_board(&Vec::from_iter(text.lines())),
+        },
+    };
+    assert_eq!(puzzle.validate(), Ok(()));
+    puzzle
+}
+
+/// Returns the moves that these letters of LURD stand for.
+pub fn moves(letters: &str) -> Vec<Direction> {
+    let direction = |letter| Direction::from_letter(letter).expect("a letter of LURD");
+    letters.bytes().map(direction).collect()
 }

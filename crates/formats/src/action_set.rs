@@ -3,11 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
-
-use crate::game::Action;
-use crate::grid::Direction;
+use puzzlemill_core::game::{Action, Blocked};
+use puzzlemill_core::grid::Direction;
 
 const DIGITS: usize = 10;
 const STAY: u8 = b'_';
@@ -98,27 +95,10 @@ impl fmt::Display for Actions {
     }
 }
 
-/// What becomes of an action that a wall, a box or a block prevents.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Blocked {
-    /// It is illegal, and ends the play.
-    #[default]
-    Fail,
-    /// It does nothing but use up a step, as in most training environments.
-    Skip,
-}
-
-impl Blocked {
-    /// Returns what holds if the user has not chosen. Every named environment skips.
-    pub(crate) fn default_for(actions: Option<Actions>) -> Self {
-        match actions.and_then(|actions| actions.environment) {
-            Some(_) => Self::Skip,
-            None => Self::Fail,
-        }
+/// Returns what a blocked action does if the user has not chosen. Every named environment skips it.
+pub fn default_blocked(actions: Option<Actions>) -> Blocked {
+    match actions.and_then(|actions| actions.environment) {
+        Some(_) => Blocked::Skip,
+        None => Blocked::Fail,
     }
 }

@@ -1,9 +1,10 @@
 //! Answers as agents write them: letters, words or digits, packed or in a list.
 
+use puzzlemill_core::game::Action;
+use puzzlemill_core::grid::Direction;
+
 use super::Actions;
 use super::lurd::parse_moves;
-use crate::game::Action;
-use crate::grid::Direction;
 
 /// How much of a piece that makes no sense is quoted.
 const QUOTED_CHARACTERS: usize = 20;

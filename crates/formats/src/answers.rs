@@ -13,7 +13,7 @@ use super::{ReadOptions, name_of};
 /// After so many words that are no answers, the file is taken to be something else.
 const MOST_STRAY_WORDS: usize = 1000;
 
-pub(crate) struct Answers {
+pub struct Answers {
     pub name: String,
     /// An answer that is no integer is absent.
     expected: Vec<Option<Expected>>,

@@ -1,8 +1,8 @@
 //! Boards as text, in the notations that the readers read.
 
-use crate::game::{Game, Puzzle};
-use crate::grid::{Board, tile};
-use crate::push::Border;
+use puzzlemill_core::game::{Game, Puzzle};
+use puzzlemill_core::grid::{Board, tile};
+use puzzlemill_core::push::Border;
 
 /// XSB rows. Floor is `-` in a row without a wall, which could otherwise be taken for a blank line.
 fn xsb_rows(board: &Board) -> String {
@@ -20,13 +20,13 @@ fn xsb_rows(board: &Board) -> String {
 }
 
 /// A push level in XSB, with walls around it if its edge was only implied.
-pub(crate) fn xsb(puzzle: &Puzzle) -> String {
+pub fn xsb(puzzle: &Puzzle) -> String {
     let walled = (puzzle.border == Border::Implied).then(|| puzzle.board.walled());
     xsb_rows(walled.as_ref().unwrap_or(&puzzle.board))
 }
 
 /// A digit grid with its header, unless a cell holds two things.
-pub(crate) fn digit_grid(board: &Board) -> Option<String> {
+pub fn digit_grid(board: &Board) -> Option<String> {
     let mut text = format!("{} {}\n", board.width, board.height);
     for row in board.rows() {
         for &tile in row {
@@ -40,7 +40,7 @@ pub(crate) fn digit_grid(board: &Board) -> Option<String> {
 
 /// The notation that keeps the board as it was read. Only a board that digits cannot spell gains
 /// walls. Nothing if there is no board.
-pub(crate) fn exact(puzzle: &Puzzle) -> Option<String> {
+pub fn exact(puzzle: &Puzzle) -> Option<String> {
     match puzzle.border {
         _ if puzzle.board.cells.is_empty() => None,
         Border::Implied => digit_grid(&puzzle.board).or_else(|| Some(xsb(puzzle))),
@@ -50,7 +50,7 @@ pub(crate) fn exact(puzzle: &Puzzle) -> Option<String> {
 
 /// Rows for a person to look at: XSB, and for curling `S` the stone, `G` the goal and `#` a block
 /// on `.` ice.
-pub(crate) fn picture(game: Game, board: &Board) -> Vec<String> {
+pub fn picture(game: Game, board: &Board) -> Vec<String> {
     match game {
         Game::Push => xsb_rows(board).lines().map(str::to_owned).collect(),
         Game::Curling => board

@@ -15,7 +15,7 @@ pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 #[non_exhaustive]
 pub struct BadEncoding;
 
-pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, BadEncoding> {
+pub fn encoding_named(label: &str) -> Result<&'static Encoding, BadEncoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)
 }
 

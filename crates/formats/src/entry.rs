@@ -1,13 +1,14 @@
 //! A level as read.
 
+use puzzlemill_core::game::{Game, Outcome, Puzzle, Rules};
+use puzzlemill_core::grid::MAX_SIDE;
+use puzzlemill_core::model::{Fault, Reason, ReplayError, Solution};
+use puzzlemill_core::push::Border;
+
 use super::StoredSolution;
-use crate::game::{Game, Outcome, Puzzle, Rules};
-use crate::grid::MAX_SIDE;
-use crate::model::{Fault, Reason, ReplayError, Solution};
-use crate::push::Border;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Notation {
+pub enum Notation {
     #[default]
     Xsb,
     Digits,
@@ -17,14 +18,14 @@ pub(crate) enum Notation {
 
 /// What an answer file expects of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Expected {
+pub struct Expected {
     /// Absent for `-1`.
     pub optimum: Option<u32>,
     pub line: u64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub struct Entry {
     /// The position in the file, from 1.
     pub number: u64,
     pub line: u64,

@@ -7,17 +7,17 @@ use serde::{Deserialize, Serialize};
 use super::Entry;
 
 /// A file's levels and warnings come before its end.
-pub(crate) enum Event<'a> {
+pub enum Event<'a> {
     Level { file: &'a str, entry: &'a Entry },
     Warning { file: &'a str, warning: Warning },
     End { file: &'a str, ending: Ending },
 }
 
 /// Receives events, and may break off the reading.
-pub(crate) type Listener<'a> = dyn FnMut(Event<'_>) -> ControlFlow<()> + 'a;
+pub type Listener<'a> = dyn FnMut(Event<'_>) -> ControlFlow<()> + 'a;
 
 #[derive(Debug, Default)]
-pub(crate) struct Ending {
+pub struct Ending {
     pub trouble: Option<Trouble>,
     /// Whether the file held nothing but white space.
     pub is_blank: bool,
@@ -28,7 +28,7 @@ pub(crate) struct Ending {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Trouble {
+pub enum Trouble {
     /// The file holds no levels, and nobody said that it would.
     Skipped(String),
     Unreadable(String),
@@ -45,7 +45,7 @@ impl From<Trouble> for Ending {
 
 /// Something that was passed over, though it may have been meant to count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Warning {
+pub struct Warning {
     pub line: u64,
     pub code: WarningCode,
     pub message: String,
@@ -54,7 +54,7 @@ pub(crate) struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum WarningCode {
+pub enum WarningCode {
     UnreadBoards,
     MissingIdField,
     MissingSolutionField,

@@ -1,12 +1,12 @@
-//! What `fuzz/` runs.
+//! What `.fuzz/` runs.
 
 use std::ops::ControlFlow;
 
+use puzzlemill_core::game::{Game, Rules};
+
 use super::{Event, Manner, ReadOptions, read_stream};
-use crate::game::{Game, Rules};
 
 /// Reads the bytes, replays the solutions and words the faults.
-#[doc(hidden)]
 pub fn read_in_every_way(bytes: &[u8]) {
     let judge = |manner| ReadOptions {
         game: Some(Game::Push),

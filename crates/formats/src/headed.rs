@@ -1,8 +1,9 @@
 //! What boards have in common whose size a header announces: digit grids and letter mazes.
 
+use puzzlemill_core::grid::Spot;
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::entry::Entry;
-use crate::grid::Spot;
-use crate::model::{Fault, Reason};
 
 /// Stands for a word that is no number.
 pub(super) const WORD: u16 = u16::MAX;

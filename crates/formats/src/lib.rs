@@ -9,6 +9,7 @@ mod actions;
 mod answers;
 mod dataset;
 mod digits;
+pub mod draw;
 mod encoding;
 mod entry;
 mod event;
@@ -28,28 +29,28 @@ mod slc;
 mod source;
 mod stored;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod text;
-#[cfg(feature = "cli")]
 mod walk;
 mod xsb;
 
-pub use action_set::{Actions, BadActions, Blocked};
-pub(crate) use answers::Answers;
-pub(crate) use dataset::read_board;
+pub use action_set::{Actions, BadActions, default_blocked};
+pub use answers::Answers;
+pub use dataset::read_board;
 pub use encoding::BadEncoding;
-pub(crate) use encoding::encoding_named;
-pub(crate) use entry::{Entry, Notation};
-pub(crate) use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
-pub(crate) use file::{Companion, read_source, read_stream};
-pub(crate) use legend::ChosenRules;
+pub use encoding::encoding_named;
+pub use entry::{Entry, Notation};
+pub use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
+pub use file::{Companion, read_source, read_stream};
+pub use legend::ChosenRules;
 pub use legend::{BadLegend, Legend};
-pub(crate) use lurd::parse_moves;
-pub(crate) use options::{Manner, ReadOptions};
-pub(crate) use source::{Source, name_of};
-pub(crate) use stored::StoredSolution;
-pub(crate) use text::{
+pub use lurd::parse_moves;
+pub use options::{Manner, ReadOptions};
+pub use source::{Source, name_of};
+pub use stored::StoredSolution;
+pub use text::{
     copyright_holder, is_ordering_rule, key_and_value, name_ordering_rules, uncommented,
 };
-#[cfg(feature = "cli")]
-pub(crate) use walk::{Globs, walk};
+pub use walk::{Globs, walk};

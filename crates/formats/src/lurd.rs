@@ -1,9 +1,10 @@
 //! Solutions in LURD notation.
 
+use puzzlemill_core::grid::Direction;
+use puzzlemill_core::model::ReplayError;
+
 use super::encoding::decode;
 use super::run_length::{RunLengthError, expand};
-use crate::grid::Direction;
-use crate::model::ReplayError;
 
 const MAX_MOVES: usize = 32 << 20;
 /// What run-lengths may expand to, so that a small file stays small.
@@ -11,7 +12,7 @@ const MOVES_FOR_ANY_TEXT: usize = 10_000;
 const MOVES_A_CHARACTER: usize = 1000;
 
 /// Reads moves with run-lengths and white space. Letter case means nothing.
-pub(crate) fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
+pub fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
     // A `*` marks where a player had got to.
     let packed: Vec<u8> = text
         .iter()

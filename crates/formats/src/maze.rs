@@ -1,11 +1,12 @@
 //! Letter mazes: a header of height and width, then rows of `# . S B T`.
 
+use puzzlemill_core::grid::{MAX_SIDE, tile};
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::encoding::decode;
 use super::entry::{Entry, Notation, too_large};
 use super::headed::{build, header_of};
 use super::lines::Lines;
-use crate::grid::{MAX_SIDE, tile};
-use crate::model::{Fault, Reason};
 
 /// How far a maze without a header is looked over.
 const HEADLESS_ROWS: usize = 64;

@@ -1,10 +1,11 @@
 use encoding_rs::Encoding;
+use puzzlemill_core::game::Blocked;
+use puzzlemill_core::game::Game;
 
-use super::{Actions, Blocked, Legend};
-use crate::game::Game;
+use super::{Actions, Legend};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ReadOptions {
+pub struct ReadOptions {
     /// The game of digit grids, instead of detecting it.
     pub game: Option<Game>,
     pub legend: Option<Legend>,
@@ -30,7 +31,7 @@ impl ReadOptions {
 
 /// A judge reads as a contest program does: line breaks need not make sense, and `0 0` is the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Manner {
+pub enum Manner {
     #[default]
     Corpus,
     /// It reads on after the end, only to warn of what it leaves out.

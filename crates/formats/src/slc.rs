@@ -5,6 +5,8 @@
 
 use std::ops::ControlFlow;
 
+use puzzlemill_core::grid::MAX_SIDE;
+use puzzlemill_core::model::{Fault, Reason};
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -15,8 +17,6 @@ use super::lines::Lines;
 use super::sink::EntrySink;
 use super::xsb::{Rows, is_sound_row, tidied};
 use super::{StoredSolution, text};
-use crate::grid::MAX_SIDE;
-use crate::model::{Fault, Reason};
 
 /// Enough for the largest board.
 const MAX_PIECE_BYTES: usize = 16 << 20;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 #[derive(Debug)]
-pub(crate) struct Source {
+pub struct Source {
     /// The path as reached from the argument, with `/`.
     pub name: String,
     /// Known for regular files only.
@@ -47,7 +47,7 @@ impl Source {
     }
 }
 
-pub(crate) fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/")
 }

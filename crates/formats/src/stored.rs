@@ -1,15 +1,17 @@
 //! Solutions that come with their levels.
 
+use puzzlemill_core::game::{Action, Blocked, Play, Puzzle, Rules};
+use puzzlemill_core::model::{ReplayError, Solution};
+use puzzlemill_core::score::Answer;
+
 use super::actions::parse_answer;
 use super::encoding::decode;
 use super::lurd::parse_moves;
-use super::{Actions, Blocked};
-use crate::game::{Action, Play, Puzzle, Rules};
-use crate::model::{ReplayError, Solution};
+use super::{Actions, default_blocked};
 
 /// It has not been checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct StoredSolution {
+pub struct StoredSolution {
     /// Where it stands, for a person: a line, or a file.
     pub place: String,
     pub text: Vec<u8>,
@@ -17,7 +19,7 @@ pub(crate) struct StoredSolution {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub enum Spelling {
     /// As in a pack.
     Lurd,
     /// As in a pack, but without a title that calls it a solution. It may stop short.
@@ -47,18 +49,7 @@ impl StoredSolution {
         Self {
             place: String::new(),
             text: text.into(),
-            spelling: Spelling::Answer(actions, Blocked::default_for(actions)),
-        }
-    }
-
-    /// An error says why it is not moves.
-    pub fn actions(&self) -> Result<Vec<Action>, String> {
-        match self.spelling {
-            Spelling::Answer(actions, _) => parse_answer(&decode(&self.text), actions),
-            Spelling::Lurd | Spelling::SavedGame => match parse_moves(&self.text) {
-                Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
-                Err(error) => Err(error.to_string()),
-            },
+            spelling: Spelling::Answer(actions, default_blocked(actions)),
         }
     }
 
@@ -97,5 +88,17 @@ impl StoredSolution {
             return Err(play.unfinished(actions.len()));
         }
         puzzle.replay(rules, &moves)
+    }
+}
+
+impl Answer for StoredSolution {
+    fn actions(&self) -> Result<Vec<Action>, String> {
+        match self.spelling {
+            Spelling::Answer(actions, _) => parse_answer(&decode(&self.text), actions),
+            Spelling::Lurd | Spelling::SavedGame => match parse_moves(&self.text) {
+                Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
+                Err(error) => Err(error.to_string()),
+            },
+        }
     }
 }

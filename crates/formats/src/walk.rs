@@ -11,7 +11,7 @@ use super::source::{Place, Source, name_of};
 
 /// The `--glob` patterns.
 #[derive(Debug, Default)]
-pub(crate) struct Globs {
+pub struct Globs {
     wanted: GlobSet,
     unwanted: GlobSet,
 }
@@ -74,7 +74,7 @@ fn identity(
 }
 
 /// The files under `arguments`, in order. `is_output` says which files belong to a run.
-pub(crate) fn walk<'a>(
+pub fn walk<'a>(
     arguments: &'a [PathBuf],
     globs: &'a Globs,
     is_output: fn(&Path) -> bool,

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
+use puzzlemill_core::search::Interim;
 
 use super::monitor::LevelAtWork;
-use crate::search::Interim;
-use crate::store::{Batch, JournalReader, Origin, Run, Saved};
+use crate::program::store::{Batch, JournalReader, Origin, Run, Saved};
 
 /// A search that has run for less than this is not worth a record.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(500);

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
+use puzzlemill_core::search::lock;
 
-use crate::search::lock;
-use crate::store::{Chunk, Chunks};
+use crate::program::store::{Chunk, Chunks};
 
 pub(super) struct SharedChunk {
     pub chunk: Chunk,

@@ -1,8 +1,9 @@
 //! What is kept of a try that a limit has ended.
 
-use crate::game::{Attempt, SOLVER_REVISION, was_starved};
-use crate::search::{Limits, Meter, Stop};
-use crate::store::Cutoff;
+use puzzlemill_core::game::{Attempt, SOLVER_REVISION, was_starved};
+use puzzlemill_core::search::{Limits, Meter, Stop};
+
+use crate::program::store::Cutoff;
 
 /// How far a try got, if a limit cost it the verdict or the measures.
 #[inline]

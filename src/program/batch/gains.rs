@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use crate::game::{Outcome, Rules};
-use crate::search::lock;
-use crate::store::{Gained, Run};
+use puzzlemill_core::game::{Outcome, Rules};
+use puzzlemill_core::search::lock;
+
+use crate::program::store::{Gained, Run};
 
 /// How far a level has got.
 #[derive(Clone, Copy)]

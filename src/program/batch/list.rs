@@ -4,14 +4,16 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use puzzlemill_core::game::Rules;
+use puzzlemill_formats::{
+    self as formats, Entry, Event, Globs, ReadOptions, Source, Trouble, Warning, WarningCode,
+};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Signals;
-use crate::game::Rules;
-use crate::input::{self, Entry, Event, Globs, ReadOptions, Source, Trouble, Warning, WarningCode};
-use crate::progress::Progress;
-use crate::store::{ChunkWriter, Listed, ListingWriter, Shard, is_run_output};
+use crate::program::store::{ChunkWriter, Listed, ListingWriter, Shard, is_run_output};
+use crate::program::terminal::progress::Progress;
 
 /// Small files are read side by side, in rounds of at most this much.
 const ROUND_FILES: usize = 4096;
@@ -29,7 +31,7 @@ pub(crate) struct Corpus {
 
 impl Corpus {
     pub fn sources(&self) -> impl Iterator<Item = Source> {
-        input::walk(&self.paths, &self.globs, is_run_output)
+        formats::walk(&self.paths, &self.globs, is_run_output)
     }
 }
 
@@ -188,7 +190,7 @@ impl Reader<'_> {
         };
         let _ = sources
             .iter()
-            .try_for_each(|source| input::read_source(source, self.options, &mut listener));
+            .try_for_each(|source| formats::read_source(source, self.options, &mut listener));
         result.map(|()| (chunks, totals))
     }
 }

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
+use puzzlemill_core::model::Status;
 use strum::{EnumCount, VariantArray};
 
 use super::claims::{Bookmark, Claims};
-use crate::model::Status;
-use crate::store::{LevelInProgress, Listed};
-use crate::terminal::brief_duration;
+use crate::program::store::{LevelInProgress, Listed};
+use crate::program::terminal::brief_duration;
 
 const NAMED_LEVELS: usize = 3;
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use puzzlemill_core::search::{Interim, MemoryPool, Starved, lock, on_all_threads};
 
 use super::Signals;
 use super::checkpoint::Checkpoints;
@@ -15,9 +16,8 @@ use super::monitor::{Monitor, Statuses};
 use super::selection::{Allotment, Pass};
 use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
-use crate::progress::Progress;
-use crate::search::{Interim, MemoryPool, Starved, lock, on_all_threads};
-use crate::store::{Activity, Announcer, Batch, Journal, Run};
+use crate::program::store::{Activity, Announcer, Batch, Journal, Run};
+use crate::program::terminal::progress::Progress;
 
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_A_SAVE: u32 = 5;

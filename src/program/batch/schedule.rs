@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use puzzlemill_core::search::MemoryPool;
 
 use super::Signals;
 use super::gains::Gains;
 use super::pass::{self, Context, Foremost, Remaining};
 use super::selection::{Allotment, Pass, Purpose};
 use super::shelf::Shelf;
-use crate::progress::Progress;
-use crate::search::MemoryPool;
-use crate::store::{Announcer, Gained, Journal, Run};
-use crate::terminal::{brief_duration, warn};
+use crate::program::store::{Announcer, Gained, Journal, Run};
+use crate::program::terminal::progress::Progress;
+use crate::program::terminal::{brief_duration, warn};
 
 /// The time that a budget keeps back for the reports. A level takes well under half of this.
 const REPORT_TIME_A_LEVEL: Duration = Duration::from_micros(8);
@@ -43,7 +43,7 @@ pub(crate) fn solve(
         .map(|budget| budget.saturating_sub(for_reports).max(budget / 2));
     let deadline = for_solving.and_then(|time| started.checked_add(time));
     let shelf = Arc::new(Shelf::default());
-    let pool = MemoryPool::new(Some(settings.memory_limit)).reclaiming_from(&shelf);
+    let pool = MemoryPool::new(settings.memory_limit).reclaiming_from(&shelf);
     let gains = Gains::default();
     let mut schedule = Schedule {
         context: Context {

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use puzzlemill_core::game::{Continuation, Outcome, Puzzle, carry_on_guarded, was_starved};
+use puzzlemill_core::search::{Aim, Interim, Limits, Meter, Stop};
+
 use super::cutoff::cutoff;
 use super::pass::Context;
 use super::selection::Job;
 use super::shelf::Paused;
-use crate::game::{Continuation, Outcome, Puzzle, carry_on_guarded, was_starved};
-use crate::search::{Aim, Interim, Limits, Meter, Stop};
-use crate::store::Saved;
+use crate::program::store::Saved;
 
 /// A level's search as it stood when its time in this pass ended.
 pub(super) struct Tried {

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use crate::game::Game;
-use crate::model::{Reason, Solution};
-use crate::search::{Aim, Limits};
-use crate::store::{Listed, Saved, Settings};
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::{Reason, Solution};
+use puzzlemill_core::search::{Aim, Limits};
+
+use crate::program::store::{Listed, Saved, Settings};
 
 /// Rating a level again gets this many nodes beyond twice what solving it took, whatever the run's
 /// limits.

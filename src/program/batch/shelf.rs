@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use crate::game::{Continuation, Outcome, Rules};
-use crate::search::{Account, MemoryPool, Reclaimable, lock};
+use puzzlemill_core::game::{Continuation, Outcome, Rules};
+use puzzlemill_core::search::{Account, MemoryPool, Reclaimable, lock};
 
 /// For the shelf's own tables, and the small allocations that searches do not count.
 const BYTES_AN_ENTRY: usize = 16 << 10;

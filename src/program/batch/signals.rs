@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::search::lock;
+use puzzlemill_core::search::lock;
 
 #[derive(Default)]
 pub(crate) struct Signals {

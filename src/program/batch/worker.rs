@@ -3,6 +3,9 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use puzzlemill_core::game::{Continuation, Outcome, Puzzle};
+use puzzlemill_core::model::{Reason, Status};
+use puzzlemill_core::search::{Aim, Stop, lock};
 
 use super::gains::Standing;
 use super::monitor::Monitor;
@@ -10,11 +13,8 @@ use super::pass::{Context, Unsaved};
 use super::search::{Search, Tried};
 use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
-use crate::game::{Continuation, Outcome, Puzzle};
-use crate::model::{Reason, Status};
-use crate::search::{Aim, Stop, lock};
-use crate::store::{Chunk, Cutoff, JournalReader, Listed, Origin, Saved};
-use crate::terminal::complain;
+use crate::program::store::{Chunk, Cutoff, JournalReader, Listed, Origin, Saved};
+use crate::program::terminal::complain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Visit {

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use puzzlemill_core::search::map_on_all_threads;
+use puzzlemill_formats::Entry;
+
 use super::inspect::{BoardFacts, Inspection, Inspector};
-use crate::input::Entry;
-use crate::search::map_on_all_threads;
 
 /// What is known of the boards that were costly to inspect, by their exact hash. The others are
 /// forgotten after their round, so that memory does not grow with the corpus.

@@ -1,11 +1,11 @@
 //! What `check` can find, and how much each finding weighs.
 
+use puzzlemill_core::grid::Spot;
+use puzzlemill_core::model::Reason;
+use puzzlemill_formats::WarningCode;
 use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr, VariantArray};
 
 use super::diagnosis::Diagnosis;
-use crate::grid::Spot;
-use crate::input::WarningCode;
-use crate::model::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]

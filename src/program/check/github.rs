@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Located, Printer, Severity};
-use crate::terminal::printable;
+use crate::program::terminal::printable;
 
 pub(super) struct Github;
 

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use puzzlemill_core::game::{Game, Outcome, Rules, solve_guarded, was_starved};
+use puzzlemill_core::model::{Fingerprint, Reason, Solution, Status};
+use puzzlemill_core::push::Objective;
+use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
+use puzzlemill_formats::{Entry, Notation};
+
 use super::diagnosis::{Diagnosis, Examiner};
 use super::finding::{Code, Finding, Policy};
-use crate::game::{Game, Outcome, Rules, solve_guarded, was_starved};
-use crate::input::{Entry, Notation};
-use crate::model::{Fingerprint, Reason, Solution, Status};
-use crate::push::Objective;
-use crate::search::{Aim, Limits, MemoryPool, Meter};
 
 /// How far to look for a better solution than a stored one.
 const SHORT_SEARCH_NODES: u64 = 50_000;

@@ -8,7 +8,7 @@ use quick_xml::events::BytesText;
 use tempfile::SpooledTempFile;
 
 use super::{Code, Located, Printer, Severity, text};
-use crate::terminal::{counted, printable};
+use crate::program::terminal::{counted, printable};
 
 /// A file's cases beyond this wait on disk.
 const CASES_IN_MEMORY: usize = 1 << 20;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use crate::batch::{Corpus, CorpusTotals};
-use crate::duplicates::{Duplicates, FileNames};
-use crate::input::{self, Event, ReadOptions, Source, WarningCode};
-use crate::model::Fingerprint;
-use crate::terminal::warn;
+use puzzlemill_core::model::Fingerprint;
+use puzzlemill_formats::{self as formats, Event, ReadOptions, Source, WarningCode};
+
+use crate::program::batch::{Corpus, CorpusTotals};
+use crate::program::duplicates::{Duplicates, FileNames};
+use crate::program::terminal::warn;
 
 pub(crate) struct KnownLevels {
     duplicates: Duplicates,
@@ -72,7 +73,7 @@ impl KnownLevels {
         let before = totals.levels;
         let mut first_unread_board = None;
         let mut unread_files = Vec::new();
-        let _ = input::read_source(source, options, &mut |event| {
+        let _ = formats::read_source(source, options, &mut |event| {
             match event {
                 Event::Level { file, entry } => {
                     let fingerprint = entry.fault.is_none().then(|| entry.puzzle.fingerprint());

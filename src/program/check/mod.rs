@@ -27,10 +27,13 @@ pub(crate) use self::inspect::Inspector;
 pub(crate) use self::known_levels::KnownLevels;
 use self::known_levels::UnreadFile;
 pub(crate) use self::named_files::answers_for_all;
+use puzzlemill_formats::{
+    self as formats, Answers, Companion, Ending, Entry, Event, Trouble, Warning,
+};
+
 use self::output::Output;
-use crate::batch::{Corpus, CorpusTotals};
-use crate::input::{self, Answers, Companion, Ending, Entry, Event, Trouble, Warning};
-use crate::progress::Progress;
+use crate::program::batch::{Corpus, CorpusTotals};
+use crate::program::terminal::progress::Progress;
 
 /// Levels are read until there are this many, or this many cells, and then inspected side by side.
 const ROUND_LEVELS: usize = 8192;
@@ -175,7 +178,7 @@ pub(crate) fn check(
     let mut until_failure = |event: Event| listener(event).map_break(|error| failure = Some(error));
     let _ = corpus
         .sources()
-        .try_for_each(|source| input::read_source(&source, &corpus.options, &mut until_failure));
+        .try_for_each(|source| formats::read_source(&source, &corpus.options, &mut until_failure));
     failure.map_or(Ok(()), Err)?;
     if let Some(answers) = answers {
         let file = answers.name.as_str().into();

@@ -6,9 +6,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use puzzlemill_formats::{
+    self as formats, Companion, Entry, Event, Notation, ReadOptions, Source, WarningCode,
+};
 
-use crate::batch::Corpus;
-use crate::input::{self, Companion, Entry, Event, Notation, ReadOptions, Source, WarningCode};
+use crate::program::batch::Corpus;
 
 /// Returns the file that has the answers for all levels in order, if there is one: the `--answers`
 /// `option`, or the second argument in `check t.in student.out`.
@@ -67,7 +69,7 @@ fn is_companion(path: &Path, options: &ReadOptions) -> bool {
         return false;
     }
     !path.is_file()
-        || input::read_source(&Source::named(path), options, &mut stop_at_a_level).is_continue()
+        || formats::read_source(&Source::named(path), options, &mut stop_at_a_level).is_continue()
 }
 
 /// Returns the first of the `named` files that is not read along with a file of the corpus.
@@ -98,7 +100,7 @@ fn takes(source: &Source, kind: Companion, options: &ReadOptions) -> bool {
     };
     let mut boards = 0;
     let mut has_a_fit = false;
-    let _ = input::read_source(source, options, &mut |event| {
+    let _ = formats::read_source(source, options, &mut |event| {
         match event {
             Event::Level { file, entry } => {
                 boards += 1;

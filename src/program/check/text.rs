@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use console::{Style, style};
+use puzzlemill_core::grid::Spot;
+use puzzlemill_formats::draw;
+use puzzlemill_formats::{Entry, Notation};
 
 use super::{Located, Printer, Severity};
-use crate::draw;
-use crate::grid::Spot;
-use crate::input::{Entry, Notation};
-use crate::terminal::printable;
+use crate::program::terminal::printable;
 
 /// A larger board is cut to the part around the pointer.
 const MAX_ROWS: usize = 32;

@@ -3,15 +3,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use puzzlemill_formats::{Answers, Globs, ReadOptions, name_of};
 
 use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs, ensure_exists, nothing_found};
 use super::values::one_of;
 use super::{Exit, output};
-use crate::batch::Corpus;
-use crate::check::{self, Code, Format, Inspector, KnownLevels, Policy, Severity};
-use crate::input::{Answers, Globs, ReadOptions, name_of};
-use crate::progress::Progress;
-use crate::terminal::{counted, say, warn};
+use crate::program::batch::Corpus;
+use crate::program::check::{self, Code, Format, Inspector, KnownLevels, Policy, Severity};
+use crate::program::terminal::progress::Progress;
+use crate::program::terminal::{counted, say, warn};
 
 /// Validate level packs: broken, unsolvable and repeated levels, bad solutions, wrong answers
 #[derive(Args)]

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use crate::model::{Reason, Status};
-use crate::report::{Written, closing_table};
-use crate::store::{Folder, Run};
-use crate::terminal::{brief_duration, complain, counted, printable, warn};
+use puzzlemill_core::model::{Reason, Status};
+
+use crate::program::report::{Written, closing_table};
+use crate::program::store::{Folder, Run};
+use crate::program::terminal::{brief_duration, complain, counted, printable, warn};
 
 /// How many unreadable files are named on the terminal. The summary has them all.
 const NAMED_FILES: usize = 10;

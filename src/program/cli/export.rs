@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::Status;
 
 use super::closing::warn_of_damage;
 use super::{Exit, output, values};
-use crate::export::{self, Format, Request};
-use crate::game::Game;
-use crate::model::Status;
-use crate::report::FIELDS;
-use crate::store::Run;
-use crate::terminal::warn;
+use crate::program::export::{self, Format, Request};
+use crate::program::report::FIELDS;
+use crate::program::store::Run;
+use crate::program::terminal::warn;
 
 /// Write a run's levels to standard output, chosen and ordered by their results
 #[derive(Args)]

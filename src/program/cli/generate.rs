@@ -2,16 +2,17 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::MAX_SIDE;
+use puzzlemill_core::model::Status;
+use puzzlemill_core::push::MAX_BOXES;
+use puzzlemill_core::shapes::{DENSITY_UNIT, Shape};
+use puzzlemill_formats::ReadOptions;
 
 use super::options::{CurlingArgs, ThreadArgs};
 use super::{Exit, output, values};
-use crate::game::Game;
-use crate::generate::{self, DENSITY_UNIT, Order, Shape};
-use crate::grid::MAX_SIDE;
-use crate::input::ReadOptions;
-use crate::model::Status;
-use crate::progress::Progress;
-use crate::push::MAX_BOXES;
+use crate::program::generate::{self, Order};
+use crate::program::terminal::progress::Progress;
 
 /// Write random levels to standard output: digit grids, or XSB for several boxes
 #[derive(Args)]

@@ -7,14 +7,16 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::Reason;
+use puzzlemill_core::search::Meter;
+use puzzlemill_formats::{
+    self as formats, Entry, Event, Listener, Manner, ReadOptions, Source, Trouble,
+};
 
 use super::options::{CurlingArgs, LimitArgs, TextArgs, ensure_exists};
 use super::{Exit, output, values};
-use crate::game::Game;
-use crate::input::{self, Entry, Event, Listener, Manner, ReadOptions, Source, Trouble};
-use crate::model::Reason;
-use crate::search::Meter;
-use crate::terminal::warn;
+use crate::program::terminal::warn;
 
 /// Stand in for a contest program: boards in, one integer a board out, -1 for no solution
 #[derive(Args)]
@@ -147,7 +149,7 @@ impl Judge {
             ..self.text.resolve()
         };
         if !is_pipe {
-            let _ = input::read_source(&source, &options, listener);
+            let _ = formats::read_source(&source, &options, listener);
             return Ok(());
         }
         let pipe: Box<dyn Read> = if is_standard_input {
@@ -161,7 +163,7 @@ impl Judge {
             pipe,
             before_waiting,
         };
-        let _ = input::read_stream(&source.name, pipe, &options, listener);
+        let _ = formats::read_stream(&source.name, pipe, &options, listener);
         Ok(())
     }
 }

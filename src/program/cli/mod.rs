@@ -1,5 +1,6 @@
 //! The command line: arguments in, an exit code out. One file a command.
 
+mod allocator;
 mod check;
 mod closing;
 mod export;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::terminal::complain;
+use crate::program::terminal::complain;
 
 /// How a command ended, when it came to its end.
 #[derive(Clone, Copy)]

@@ -7,18 +7,20 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use encoding_rs::Encoding;
-
-use super::values::{self, OrNone};
-use crate::batch::{Corpus, CorpusTotals};
-use crate::curling::{Blocks, Edge};
-use crate::game::{Game, Rules};
-use crate::input::{
-    Actions, Blocked, ChosenRules, Globs, Legend, ReadOptions, Trouble, encoding_named,
+use puzzlemill_core::curling::{Blocks, Edge};
+use puzzlemill_core::game::{Blocked, Game, Rules};
+use puzzlemill_core::push::Objective;
+use puzzlemill_core::search::{Limits, MemoryPool, cores, useful_threads};
+use puzzlemill_formats::{
+    Actions, ChosenRules, Globs, Legend, ReadOptions, Trouble, encoding_named,
 };
-use crate::push::Objective;
-use crate::search::{Limits, MemoryPool, cores, useful_threads};
-use crate::store::Report;
-use crate::terminal::{counted, warn};
+
+use super::allocator::tune_allocator;
+use super::values::{self, OrNone};
+use crate::library::memory_pool;
+use crate::program::batch::{Corpus, CorpusTotals};
+use crate::program::store::Report;
+use crate::program::terminal::{counted, warn};
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -77,7 +79,9 @@ impl ReadArgs {
             id_field: self.id_field.clone(),
             solution_field: self.solution_field.clone(),
             actions: self.actions,
-            blocked: self.blocked.unwrap_or(Blocked::default_for(self.actions)),
+            blocked: self
+                .blocked
+                .unwrap_or(puzzlemill_formats::default_blocked(self.actions)),
             ..self.text.resolve()
         }
     }
@@ -220,8 +224,8 @@ pub(super) struct LimitArgs {
 
 impl LimitArgs {
     pub fn resolve(&self, has_default_time: bool) -> (Limits, MemoryPool) {
-        let pool = MemoryPool::new(self.memory_limit);
-        pool.tune_allocator();
+        let pool = memory_pool(self.memory_limit);
+        tune_allocator(pool.size());
         let default_time =
             (has_default_time && self.node_limit.is_none()).then_some(Limits::DEFAULT_TIME);
         (

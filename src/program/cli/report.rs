@@ -2,15 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use puzzlemill_core::model::Reason;
 
 use super::Exit;
 use super::closing::{print_closing, warn_of_damage};
 use super::options::ReportArgs;
-use crate::model::Reason;
-use crate::progress::Progress;
-use crate::report;
-use crate::store::{Folder, Run, common_manifest, merge};
-use crate::terminal::{complain, warn};
+use crate::program::report;
+use crate::program::store::{Folder, Run, common_manifest, merge};
+use crate::program::terminal::progress::Progress;
+use crate::program::terminal::{complain, warn};
 
 /// Merge run folders, or take just one, and write their reports. Solves nothing
 #[derive(Args)]

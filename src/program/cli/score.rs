@@ -6,17 +6,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use anyhow::Result;
 use clap::Args;
 use indicatif::HumanCount;
+use puzzlemill_core::score::{Answer, AnswerResult, AnswerScore, Scorer, Submission};
+use puzzlemill_core::search::Allowance;
+use puzzlemill_formats::{self as formats, Companion, Entry, Event, Trouble};
 use serde::Serialize;
 use strum::{EnumCount, VariantArray};
 
 use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
 use super::{Exit, output};
-use crate::batch::CorpusTotals;
-use crate::input::{self, Companion, Entry, Event, Trouble};
-use crate::progress::Progress;
-use crate::score::{AnswerResult, AnswerScore, Scorer, Submission};
-use crate::search::Allowance;
-use crate::terminal::{complain, counted, say, warn};
+use crate::program::batch::CorpusTotals;
+use crate::program::terminal::progress::Progress;
+use crate::program::terminal::{complain, counted, say, warn};
 
 /// Records are read until there are this many, or this many bytes, and then scored side by side.
 const ROUND_RECORDS: usize = 8192;
@@ -82,7 +82,7 @@ impl Score {
         };
         let _ = corpus
             .sources()
-            .try_for_each(|source| input::read_source(&source, &corpus.options, &mut listener));
+            .try_for_each(|source| formats::read_source(&source, &corpus.options, &mut listener));
         taken.and_then(|()| rounds.score_waiting())?;
         progress.finish();
 
@@ -164,7 +164,7 @@ impl Rounds<'_> {
                 Some(fault) => Err(entry.describe(fault)),
                 None => Ok(&entry.puzzle),
             },
-            answer: entry.solutions.first(),
+            answer: entry.solutions.first().map(|it| it as &dyn Answer),
         });
         let progress = self.progress;
         let done = AtomicU64::new(self.totals.levels);

@@ -5,17 +5,17 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
+use puzzlemill_core::game::{Blocked, Game, Outcome, Puzzle, Rules, solve_guarded};
+use puzzlemill_core::model::{Reason, Solution, Status};
+use puzzlemill_core::score::{Answer, AnswerScore, Playthrough, Scorer, Submission};
+use puzzlemill_core::search::{Aim, Allowance, Meter};
+use puzzlemill_formats::{self as formats, Entry, Event, ReadOptions, Source, Trouble};
 
 use super::options::{LimitArgs, ReadArgs, RuleArgs, ThreadArgs, ensure_exists};
 use super::{Exit, output};
-use crate::game::{Game, Outcome, Puzzle, Rules, solve_guarded};
-use crate::input::{self, Blocked, Entry, Event, ReadOptions, Source, Trouble};
-use crate::model::{Reason, Solution, Status};
-use crate::score::{AnswerScore, Playthrough, Scorer, Submission};
-use crate::search::{Aim, Allowance, Meter};
-use crate::store::{Run, is_run_folder};
-use crate::terminal::{complain, counted, in_units, printable, warn};
-use crate::viewer;
+use crate::program::store::{Run, is_run_folder};
+use crate::program::terminal::viewer;
+use crate::program::terminal::{complain, counted, in_units, printable, warn};
 
 /// Draw one level and step through a new solution, a run's, or the answer in --solution-field. In
 /// a pipe, print every frame
@@ -102,7 +102,7 @@ impl Show {
         };
         let submission = Submission {
             puzzle: Ok(puzzle),
-            answer,
+            answer: answer.map(|it| it as &dyn Answer),
         };
         let score = rayon::scope(|_| Scorer::new(*rules, blocked, allowance).score(&submission));
         let lurd = Playthrough::new(puzzle, rules, &actions, blocked).lurd();
@@ -117,7 +117,7 @@ impl Show {
         if ![Rules::default(), *run.rules()].contains(&self.rules.resolve(options)) {
             warn("a run's solution is shown under the run's own rules and objective");
         }
-        let file = self.file.as_deref().map(input::name_of);
+        let file = self.file.as_deref().map(formats::name_of);
         let (chunk, place) = run.find(file.as_deref(), self.level)?;
         let level = chunk.level(place);
         let puzzle = level.puzzle();
@@ -143,7 +143,7 @@ impl Show {
         let mut missing_field = None;
         // Only the end of a file shows that none of its records has the solution field.
         let mut seeks_an_answer = false;
-        let _ = input::read_source(&Source::named(&self.path), options, &mut |event| {
+        let _ = formats::read_source(&Source::named(&self.path), options, &mut |event| {
             match event {
                 Event::Level { entry, .. } => {
                     count += 1;

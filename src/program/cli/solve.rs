@@ -3,17 +3,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
+use puzzlemill_core::game::SOLVER_REVISION;
+use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Status};
 
 use super::closing::{print_closing, warn_of_damage};
 use super::options::{CorpusArgs, LimitArgs, ReportArgs, RuleArgs, ThreadArgs};
 use super::{Exit, values};
-use crate::batch::{self, Corpus, CorpusTotals, Signals};
-use crate::game::SOLVER_REVISION;
-use crate::model::{DIFFICULTY_VERSION, Reason, Status};
-use crate::progress::Progress;
-use crate::report;
-use crate::store::{Activity, Announcer, Closing, Folder, Manifest, Settings, Shard};
-use crate::terminal::warn;
+use crate::program::batch::{self, Corpus, CorpusTotals, Signals};
+use crate::program::report;
+use crate::program::store::{Activity, Announcer, Closing, Folder, Manifest, Settings, Shard};
+use crate::program::terminal::progress::Progress;
+use crate::program::terminal::warn;
 
 /// Solve every level in files and folders, on all cores, and write reports
 #[derive(Args)]
@@ -132,7 +132,7 @@ impl Solve {
             paths: corpus
                 .paths
                 .iter()
-                .map(|path| crate::input::name_of(path))
+                .map(|path| puzzlemill_formats::name_of(path))
                 .collect(),
             globs: self.corpus.globs.clone(),
             game: corpus.options.game,

@@ -5,7 +5,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{Exit, output};
-use crate::status::Snapshot;
+use crate::program::status::Snapshot;
 
 /// Say how far a run has got, whether it is live, killed or finished. Changes nothing
 #[derive(Args)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
-use crate::store::Shard;
+use crate::program::store::Shard;
 
 /// A bare number below this was hardly meant as bytes.
 const LEAST_LIKELY_BYTES: f64 = (1 << 20) as f64;

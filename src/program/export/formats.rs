@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Result;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::{MAX_SIDE, tile};
+use puzzlemill_core::model::Reason;
+use puzzlemill_core::push::Border;
+use puzzlemill_formats::draw;
 
 use super::Request;
 use super::pack_level::PackLevel;
 use super::slc::{self, Slc};
 use super::sok::Sok;
-use crate::draw;
-use crate::game::Game;
-use crate::grid::{MAX_SIDE, tile};
-use crate::model::Reason;
-use crate::push::Border;
-use crate::report::{Record, write_with_board};
+use crate::program::report::{Record, write_with_board};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

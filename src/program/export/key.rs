@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::report::{FIELDS, Record, Value, Visitor};
+use crate::program::report::{FIELDS, Record, Value, Visitor};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {

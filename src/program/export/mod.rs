@@ -18,11 +18,12 @@ use anyhow::{Result, bail};
 pub(crate) use self::formats::Format;
 use self::formats::{Notices, Output, render};
 pub(crate) use self::omissions::tell_omissions;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::{Status, admits};
+
 use self::ranking::Ranking;
-use crate::game::Game;
-use crate::model::{Status, admits};
-use crate::report::{Record, Records};
-use crate::store::Run;
+use crate::program::report::{Record, Records};
+use crate::program::store::Run;
 
 pub(crate) struct Request {
     /// Empty for any.

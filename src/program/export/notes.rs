@@ -1,6 +1,6 @@
 //! A pack's own text, made safe to stand in another place than it did.
 
-use crate::input::{key_and_value, uncommented};
+use puzzlemill_formats::{key_and_value, uncommented};
 
 /// On one line, and with nothing that XML forbids.
 pub(super) fn one_line(text: &str) -> String {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
+use puzzlemill_formats::WarningCode;
 
-use crate::input::WarningCode;
-use crate::store::Run;
+use crate::program::store::Run;
 
 /// Gives `tell` one sentence for each such file, with the first cause.
 pub(crate) fn tell_omissions(run: &Run, mut tell: impl FnMut(String)) -> Result<()> {

@@ -2,13 +2,13 @@
 
 use std::iter::once;
 
+use puzzlemill_core::model::Solution;
+use puzzlemill_formats::draw;
+use puzzlemill_formats::name_ordering_rules;
 use serde::{Deserialize, Serialize};
 
 use super::notes;
-use crate::draw;
-use crate::input::name_ordering_rules;
-use crate::model::Solution;
-use crate::report::Record;
+use crate::program::report::Record;
 
 const SOLUTION_LINE: usize = 70;
 

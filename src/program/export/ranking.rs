@@ -5,13 +5,13 @@ use std::fs::File;
 use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
 use anyhow::{Context, Result, bail};
+use puzzlemill_core::game::Game;
 use strum::VariantArray;
 
 use super::formats::{Notices, Output, render};
 use super::key::{Key, compare};
 use super::{Request, misfit};
-use crate::game::Game;
-use crate::report::Record;
+use crate::program::report::Record;
 
 /// For a `--top` up to this, levels that cannot make it are dropped at once.
 const SMALL_TOP: usize = 100_000;

@@ -3,11 +3,11 @@
 
 use std::io::{self, Write};
 
+use puzzlemill_formats::copyright_holder;
 use quick_xml::escape::escape;
 
 use super::notes::{self, value_of};
 use super::pack_level::PackLevel;
-use crate::input::copyright_holder;
 
 #[derive(Default)]
 pub(super) struct Slc {

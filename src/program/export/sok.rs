@@ -6,9 +6,10 @@
 
 use std::io::{self, Write};
 
+use puzzlemill_formats::is_ordering_rule;
+
 use super::notes::{self, is_plainly_text};
 use super::pack_level::PackLevel;
-use crate::input::is_ordering_rule;
 
 /// A second line for a note that would otherwise stand alone.
 const END_OF_NOTES: &str = "(end of notes)";

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::levels_parquet::LevelsParquet;
 use super::records::ChunkRecords;
 use super::{levels_csv, levels_jsonl};
-use crate::store::{Folder, Report, Staged};
+use crate::program::store::{Folder, Report, Staged};
 
 /// One chunk's records in both formats of text.
 #[derive(Default)]

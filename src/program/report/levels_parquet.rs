@@ -10,7 +10,7 @@ use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
 use super::record::{FIELDS, KINDS, Kind, Record, Value, Visitor};
-use crate::store::{PARQUET_WRITER, Staged};
+use crate::program::store::{PARQUET_WRITER, Staged};
 
 /// A row group is held in memory until it has so many rows, or so much text.
 const GROUP_ROWS: usize = 1 << 16;

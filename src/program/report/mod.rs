@@ -26,8 +26,8 @@ use self::summary::Group;
 pub(crate) use self::summary::Summary;
 use self::summary_csv::SummaryCsv;
 pub(crate) use self::table::closing_table;
-use crate::progress::Progress;
-use crate::store::{Folder, Report, Run};
+use crate::program::store::{Folder, Report, Run};
+use crate::program::terminal::progress::Progress;
 
 pub(crate) struct Written {
     pub summary: Summary,

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::game::{Outcome, Rules};
-use crate::input::name_ordering_rules;
-use crate::model::{Measures, Reason, Score, Solution, Status};
-use crate::store::Listed;
+use puzzlemill_core::game::{Outcome, Rules};
+use puzzlemill_core::model::{Measures, Reason, Score, Solution, Status};
+use puzzlemill_formats::name_ordering_rules;
+
+use crate::program::store::Listed;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Record<'a> {

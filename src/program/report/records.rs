@@ -2,12 +2,12 @@
 //! duplicates.
 
 use anyhow::Result;
+use puzzlemill_core::game::Outcome;
 use rayon::prelude::*;
 
 use super::Record;
-use crate::duplicates::{Duplicates, FileNames, Place};
-use crate::game::Outcome;
-use crate::store::{Chunk, Chunks, JournalReader, Run};
+use crate::program::duplicates::{Duplicates, FileNames, Place};
+use crate::program::store::{Chunk, Chunks, JournalReader, Run};
 
 /// What one thread works on in one round.
 struct ChunkSlot {

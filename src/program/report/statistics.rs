@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hashbrown::HashSet;
+use puzzlemill_formats::Trouble;
 
 use super::Record;
 use super::records::ChunkRecords;
 use super::summary::{FileNote, FileWarning, Group, Named, Summary, Tallies};
 use super::tally::{Leaders, Tally};
-use crate::duplicates::FileNames;
-use crate::input::Trouble;
-use crate::store::Run;
+use crate::program::duplicates::FileNames;
+use crate::program::store::Run;
 
 /// Takes a file's or folder's statistics once they are whole.
 pub(super) type OnGroup<'a> = &'a mut dyn FnMut(Group) -> Result<()>;

@@ -1,15 +1,15 @@
 //! What a run comes to as a whole. `statistics` builds it, and the writers read it.
 
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::{Reason, Score, Status};
+use puzzlemill_formats::Warning;
 use serde::Serialize;
 use strum::{EnumCount, VariantArray};
 
 use super::Record;
 use super::tally::{Leaders, Tally, seconds};
-use crate::duplicates::FileNames;
-use crate::game::Game;
-use crate::input::Warning;
-use crate::model::{Reason, Score, Status};
-use crate::store::{Closing, Manifest};
+use crate::program::duplicates::FileNames;
+use crate::program::store::{Closing, Manifest};
 
 /// One tally a game.
 pub(super) type Tallies = [Tally; Game::COUNT];

@@ -5,13 +5,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use puzzlemill_core::game::Game;
 
 use super::levels_csv::defused;
 use super::summary::{Group, Summary, played_games};
 use super::tally::{Tally, seconds};
-
-use crate::game::Game;
-use crate::store::Staged;
+use crate::program::store::Staged;
 
 const HEADER: &str = "\
     scope,path,game,levels,solved,unsolvable,feasible,unknown,invalid,duplicates,reasons,\

@@ -1,13 +1,12 @@
 //! `summary.json`, which the page embeds too.
 
+use puzzlemill_core::model::{GRADES, Status};
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
 use super::summary::{Named, Summary};
 use super::tally::{Distribution, Leaders, Tally, seconds};
-
-use crate::model::{GRADES, Status};
-use crate::store::FORMAT_VERSION;
+use crate::program::store::FORMAT_VERSION;
 
 /// Lists of files and of arguments are cut to `longest_list` entries.
 pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use console::style;
 use indicatif::HumanCount;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::Status;
 use strum::VariantArray;
 
 use super::Summary;
 use super::tally::Tally;
-use crate::game::Game;
-use crate::model::Status;
-use crate::store::Gained;
-use crate::terminal::brief_duration;
+use crate::program::store::Gained;
+use crate::program::terminal::brief_duration;
 
 /// One column a game, which fits a narrow terminal better than one a figure.
 pub(crate) fn closing_table(summary: &Summary) -> String {

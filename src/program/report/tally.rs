@@ -1,11 +1,11 @@
 //! Counts and distributions over any group of levels.
 
 use hashbrown::HashMap;
+use puzzlemill_core::model::{GRADES, Reason, Score, Status};
 use strum::{EnumCount, VariantArray};
 
 use super::Record;
-use crate::duplicates::Place;
-use crate::model::{GRADES, Reason, Score, Status};
+use crate::program::duplicates::Place;
 
 #[derive(Clone, Default)]
 pub(super) struct Histogram(HashMap<u64, u64>);

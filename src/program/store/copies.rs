@@ -5,10 +5,10 @@
 
 use anyhow::Result;
 use hashbrown::HashMap;
+use puzzlemill_core::model::Solution;
 use rayon::slice::ParallelSliceMut;
 
 use super::{Listed, Run};
-use crate::model::Solution;
 
 /// Levels are named by their ordinals, which count through the listing from 0.
 #[derive(Default)]

@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use puzzlemill_core::game::Rules;
+use puzzlemill_core::model::Status;
+use puzzlemill_core::search::lock;
 
 use super::Saved;
 use super::codec::Decoder;
 use super::frames::{FrameReader, HEADER_BYTES, cannot_read};
 use super::journal::{JournalReader, Offset};
 use super::saved::Head;
-use crate::game::Rules;
-use crate::model::Status;
-use crate::search::lock;
 
 /// The join of more records than this is kept, since they come from as many copies of a board and
 /// each copy will ask for it.

@@ -9,14 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Once};
 
 use anyhow::{Context, Result};
+use puzzlemill_core::game::WITHDRAWN_REVISIONS;
+use puzzlemill_core::search::lock;
 
 use super::codec::Decoder;
 use super::frames::{self, Frame, cannot_read, cannot_write};
 use super::handle::Handle;
 use super::{Origin, Run, Saved};
-use crate::game::WITHDRAWN_REVISIONS;
-use crate::search::lock;
-use crate::terminal::warn;
+use crate::program::terminal::warn;
 
 /// Where a record begins in the journal.
 pub(super) type Offset = NonZeroU64;

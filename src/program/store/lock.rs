@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 
 use super::folder::JOURNAL;
 use super::frames::cannot_write;
-use crate::terminal::warn;
+use crate::program::terminal::warn;
 
 /// The file stays after a run. Removing it would let two processes lock two different files.
 pub(super) const LOCK: &str = ".puzzlemill-lock";

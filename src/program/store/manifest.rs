@@ -3,11 +3,10 @@
 use std::iter::Sum;
 use std::time::Duration;
 
+use puzzlemill_core::game::Blocked;
+use puzzlemill_core::game::{Game, Rules};
+use puzzlemill_core::search::Limits;
 use serde::{Deserialize, Serialize};
-
-use crate::game::{Game, Rules};
-use crate::input::Blocked;
-use crate::search::Limits;
 
 /// One of several parts of a corpus, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! Joining the shards of a corpus into one run.
 
 use anyhow::{Result, bail};
+use puzzlemill_formats::{Trouble, Warning};
 
 use super::index::Found;
 use super::listing::Chunks;
 use super::{
     Batch, Chunk, ChunkWriter, Closing, Folder, JournalReader, Listed, Manifest, Origin, Run, Saved,
 };
-use crate::input::{Trouble, Warning};
 
 /// Writes the union of `runs` into `folder`. `manifest` is their common one.
 pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Result<Run> {

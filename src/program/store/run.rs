@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, bail};
+use puzzlemill_core::game::{Game, Outcome, Rules};
+use puzzlemill_core::model::{Reason, Solution};
+use puzzlemill_core::push;
+use puzzlemill_core::push::Objective;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use strum::VariantArray;
 
@@ -15,10 +19,6 @@ use super::index::{Found, Index};
 use super::journal::Offset;
 use super::listing::{self, Chunks};
 use super::{Chunk, Closing, JournalReader, Listed, Manifest, Saved};
-use crate::game::{Game, Outcome, Rules};
-use crate::model::{Reason, Solution};
-use crate::push;
-use crate::push::Objective;
 
 /// Where a level's result comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use puzzlemill_core::game::{Outcome, Revisions, Rules, SOLVER_REVISION};
+use puzzlemill_core::model::{
+    DIFFICULTY_VERSION, Fingerprint, Measures, Rating, Reason, Score, Solution, Status,
+};
+use puzzlemill_core::search::{Limits, SearchStats};
 use strum::VariantArray;
 
 use super::codec::{Decoder, Encode};
-use crate::game::{Outcome, Revisions, Rules, SOLVER_REVISION};
-use crate::model::{
-    DIFFICULTY_VERSION, Fingerprint, Measures, Rating, Reason, Score, Solution, Status,
-};
-use crate::search::{Limits, SearchStats};
 
 /// Set in the status byte of a record that names its versions. Format 1 had only one of each.
 const NAMES_VERSIONS: u8 = 0x80;

@@ -1,12 +1,14 @@
+use puzzlemill_core::game::{Outcome, Revisions, Rules, SOLVER_REVISION};
+use puzzlemill_core::model::{Reason, Status};
+use puzzlemill_core::search::Limits;
+use puzzlemill_core::testing::{puzzle, solve};
+use puzzlemill_formats::{ReadOptions, read_board};
+
 use super::codec::{Decoder, Encode};
 use super::frames::{Frame, header};
 use super::index::Index;
 use super::saved::IS_CUMULATIVE;
 use super::{Cutoff, JournalReader, Listed, Saved};
-use crate::game::{Outcome, Revisions, Rules, SOLVER_REVISION};
-use crate::model::{Reason, Status};
-use crate::search::Limits;
-use crate::testing::{puzzle, read, solve};
 
 const ROOM: &str = "######\n#@$ .#\n######\n";
 
@@ -122,7 +124,7 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
 #[test]
 fn a_listed_level_may_have_attachments_of_unknown_kinds() {
     let mut plain = Vec::new();
-    Listed::encode(&read(format!("; Lane\n{ROOM}"))[0], None, &mut plain);
+    Listed::encode(&read_board(ROOM, &ReadOptions::default()), None, &mut plain);
     let mut extended = plain.clone();
     extended.number(99);
     extended.bytes(b"from a later release");

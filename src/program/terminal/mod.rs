@@ -1,5 +1,8 @@
 //! Text for people: safe to print, and printed without panicking when nobody listens.
 
+pub(crate) mod progress;
+pub(crate) mod viewer;
+
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::Write;

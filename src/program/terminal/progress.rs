@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use puzzlemill_core::search::lock;
 
-use crate::search::lock;
-use crate::terminal::{brief_duration, printable, say};
+use crate::program::terminal::{brief_duration, printable, say};
 
 const LOG_EVERY: Duration = Duration::from_secs(60);
 

@@ -3,10 +3,9 @@
 use std::io;
 
 use console::{Key, Term, style};
-
-use crate::draw;
-use crate::game::{Game, Puzzle, Rules};
-use crate::grid::Board;
+use puzzlemill_core::game::{Game, Puzzle, Rules};
+use puzzlemill_core::grid::Board;
+use puzzlemill_formats::draw;
 
 const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h";
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";

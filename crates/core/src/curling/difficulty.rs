@@ -5,7 +5,7 @@ use crate::grid::{Board, Direction};
 use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
 use crate::search::SearchStats;
 
-pub(crate) fn rate(board: &Board, rules: Rules, solution: &Solution, stats: SearchStats) -> Rating {
+pub fn rate(board: &Board, rules: Rules, solution: &Solution, stats: SearchStats) -> Rating {
     let mut play = Play::new(board, rules);
     let mut allowed = 0u64;
     let mut losing = 0u64;

@@ -10,20 +10,20 @@ mod rules;
 mod stages;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, feature = "textbook"))]
-pub(crate) mod textbook;
+pub mod textbook;
 
-pub(crate) use difficulty::rate;
+pub use difficulty::rate;
 pub use rules::{Blocks, Edge};
-pub(crate) use rules::{Landing, OVER_THE_LIMIT, Play, Rules, replay, validate};
-pub(crate) use stages::Paused;
+pub(crate) use rules::{Landing, OVER_THE_LIMIT};
+pub use rules::{Play, Rules, replay, validate};
+pub use stages::Paused;
 
 use self::stages::Task;
 use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Searched, Verdict};
 
-pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
+pub fn fingerprint(board: &Board) -> Fingerprint {
     Fingerprint::new(b'c', &Oriented::whole(board).board)
 }
 
@@ -61,7 +61,7 @@ pub(crate) fn solve(
 }
 
 /// The optimum alone, for which a valid board can be searched as it lies.
-pub(crate) fn fewest_throws(
+pub fn fewest_throws(
     board: &Board,
     rules: Rules,
     meter: &mut Meter,

@@ -39,7 +39,7 @@ pub enum Edge {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Rules {
+pub struct Rules {
     pub max_throws: Option<u32>,
     pub blocks: Blocks,
     pub edge: Edge,
@@ -55,7 +55,7 @@ impl Default for Rules {
     }
 }
 
-pub(crate) fn validate(board: &Board) -> Result<(), Box<Fault>> {
+pub fn validate(board: &Board) -> Result<(), Box<Fault>> {
     if let Some(cell) = board.find(tile::PLAYER) {
         let message = "found 4, the player of push; a curling board holds the digits 0 to 3";
         return Err(Fault::new(Reason::Syntax, message).at(board.spot(cell)));
@@ -82,7 +82,7 @@ pub(crate) fn validate(board: &Board) -> Result<(), Box<Fault>> {
 }
 
 /// Where a throw would end.
-pub(crate) enum Landing {
+pub enum Landing {
     /// The stone touches a block or a wall on that side, so the throw is not allowed.
     Refused,
     Lost,
@@ -93,7 +93,7 @@ pub(crate) enum Landing {
 }
 
 /// A game in progress.
-pub(crate) struct Play {
+pub struct Play {
     pub board: Board,
     stone: Cell,
     rules: Rules,
@@ -143,11 +143,7 @@ impl Play {
     }
 }
 
-pub(crate) fn replay(
-    board: &Board,
-    rules: Rules,
-    throws: &[Direction],
-) -> Result<Solution, ReplayError> {
+pub fn replay(board: &Board, rules: Rules, throws: &[Direction]) -> Result<Solution, ReplayError> {
     let mut play = Play::new(board, rules);
     for (step, &direction) in (1..).zip(throws) {
         let over_limit = rules.max_throws.is_some_and(|limit| step > limit as usize);

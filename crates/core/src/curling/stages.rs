@@ -19,7 +19,7 @@ pub(super) struct Task<'a> {
 }
 
 /// A search that a limit has ended, and that can go on.
-pub(crate) struct Paused(Stage);
+pub struct Paused(Stage);
 
 enum Stage {
     Deepening(Bookmark),

@@ -6,7 +6,7 @@ use super::{Blocks, Edge, Rules};
 use crate::grid::{Board, tile};
 
 /// The fewest throws and the number of solutions that short. The rules must have a throw limit.
-pub(crate) fn fewest_throws(board: &Board, rules: Rules) -> Option<(u32, u32)> {
+pub fn fewest_throws(board: &Board, rules: Rules) -> Option<(u32, u32)> {
     let start = board.spot(board.find(tile::PIECE)?);
     let mut best = None;
     throw_from(

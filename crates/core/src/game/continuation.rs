@@ -5,7 +5,7 @@ use crate::{curling, push};
 
 /// The default is that of a level's first try.
 #[derive(Default)]
-pub(crate) struct Continuation {
+pub struct Continuation {
     pub(super) earlier_tries: u32,
     /// After a try that a limit has ended, the search of the level's game.
     pub(super) curling: Option<Box<curling::Paused>>,

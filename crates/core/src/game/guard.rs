@@ -8,7 +8,7 @@ use crate::search::{Aim, Meter, Stop};
 
 /// Solves a level so that a panic in its search costs that level alone. It then has the reason
 /// `internal-error`.
-pub(crate) fn solve_guarded(
+pub fn solve_guarded(
     puzzle: &Puzzle,
     rules: &Rules,
     aim: Aim,
@@ -21,7 +21,7 @@ pub(crate) fn solve_guarded(
 
 /// The same for a search that is kept.
 #[inline]
-pub(crate) fn carry_on_guarded(
+pub fn carry_on_guarded(
     puzzle: &Puzzle,
     rules: &Rules,
     aim: Aim,
@@ -54,6 +54,6 @@ pub(crate) fn carry_on_guarded(
 }
 
 /// Whether the try ended for lack of memory that other levels held.
-pub(crate) fn was_starved(attempt: &Attempt, meter: &Meter) -> bool {
+pub fn was_starved(attempt: &Attempt, meter: &Meter) -> bool {
     attempt.stop == Some(Stop::Memory) && meter.was_starved()
 }

@@ -14,16 +14,19 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-pub(crate) use self::continuation::Continuation;
-pub(crate) use self::guard::{carry_on_guarded, solve_guarded, was_starved};
+pub use self::continuation::Continuation;
+pub use self::guard::{carry_on_guarded, solve_guarded, was_starved};
 pub use self::outcome::Outcome;
-pub(crate) use self::play::{Action, Move, Play};
-pub(crate) use self::puzzle::Puzzle;
-pub(crate) use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};
-pub(crate) use self::rules::Rules;
-pub(crate) use self::solve::Attempt;
+pub use self::play::Blocked;
+pub(crate) use self::play::Move;
+pub use self::play::{Action, Play};
+pub use self::puzzle::Puzzle;
+pub use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};
+pub use self::rules::Rules;
+pub use self::solve::Attempt;
 
-/// A kind of puzzle.
+/// A kind of puzzle. The library has a `Game` of its own, which is open to more variants. This one
+/// is not, so that a new game does not compile until every `match` has dealt with it.
 #[derive(
     Clone,
     Copy,
@@ -39,7 +42,6 @@ pub(crate) use self::solve::Attempt;
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Game {
     /// Slide a stone over ice to the goal, breaking blocks.
     Curling,

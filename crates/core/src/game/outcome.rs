@@ -8,16 +8,16 @@ use crate::search::{Known, SearchStats};
 /// What solving a level came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    pub(crate) status: Status,
-    pub(crate) reason: Option<Reason>,
-    pub(crate) lower_bound: u32,
-    pub(crate) solution: Option<Solution>,
-    pub(crate) nodes: u64,
-    pub(crate) elapsed: Duration,
-    pub(crate) fingerprint: Fingerprint,
-    pub(crate) stats: SearchStats,
-    pub(crate) rating: Option<Rating>,
-    pub(crate) revisions: Revisions,
+    pub status: Status,
+    pub reason: Option<Reason>,
+    pub lower_bound: u32,
+    pub solution: Option<Solution>,
+    pub nodes: u64,
+    pub elapsed: Duration,
+    pub fingerprint: Fingerprint,
+    pub stats: SearchStats,
+    pub rating: Option<Rating>,
+    pub revisions: Revisions,
 }
 
 impl Outcome {
@@ -51,7 +51,7 @@ impl Outcome {
         self.rating.map(|rating| rating.score.as_f64())
     }
 
-    pub(crate) fn undecided(reason: Reason, fingerprint: Fingerprint) -> Self {
+    pub fn undecided(reason: Reason, fingerprint: Fingerprint) -> Self {
         Self {
             status: Status::Unknown,
             reason: Some(reason),
@@ -66,7 +66,7 @@ impl Outcome {
         }
     }
 
-    pub(crate) fn is_decided(&self) -> bool {
+    pub fn is_decided(&self) -> bool {
         matches!(self.status, Status::Solved | Status::Unsolvable)
     }
 
@@ -89,12 +89,12 @@ impl Outcome {
     }
 
     /// Returns true if a search of this level has panicked, or has been contradicted.
-    pub(crate) fn is_internal_error(&self) -> bool {
+    pub fn is_internal_error(&self) -> bool {
         self.reason == Some(Reason::InternalError)
     }
 
     /// Returns what this outcome says about all solutions of its level.
-    pub(crate) fn claim(&self, rules: &Rules) -> Claim {
+    pub fn claim(&self, rules: &Rules) -> Claim {
         match (self.status, &self.solution) {
             (Status::Unsolvable, _) => Claim::NoSolution,
             (Status::Solved, Some(solution)) => Claim::AtLeast(rules.cost(solution)),
@@ -103,7 +103,7 @@ impl Outcome {
     }
 
     /// Returns true if the replayed `solution` shows this outcome's verdict or bound to be wrong.
-    pub(crate) fn is_refuted_by(&self, solution: &Solution, rules: &Rules) -> bool {
+    pub fn is_refuted_by(&self, solution: &Solution, rules: &Rules) -> bool {
         self.claim(rules).is_refuted_by(rules.cost(solution))
     }
 
@@ -113,7 +113,7 @@ impl Outcome {
     /// The solution stands, since it has been replayed. No verdict or bound does, since a search
     /// is known to be wrong about this level.
     #[cold]
-    pub(crate) fn contradict(&mut self, solution: Solution) {
+    pub fn contradict(&mut self, solution: Solution) {
         self.status = Status::Feasible;
         self.reason = Some(Reason::InternalError);
         self.lower_bound = 0;
@@ -123,7 +123,7 @@ impl Outcome {
 
     /// Adds a replayed solution to what is known. If it is better than the outcome's own, it takes
     /// that one's place, without a rating.
-    pub(crate) fn offer(&mut self, solution: Solution, rules: &Rules) {
+    pub fn offer(&mut self, solution: Solution, rules: &Rules) {
         self.keep_if_better(solution, None, rules);
         self.settle(rules);
     }
@@ -133,7 +133,7 @@ impl Outcome {
     /// If they contradict each other, that is an `internal-error`, and an `internal-error` in
     /// `self` stays one. Otherwise a decided result stands whole, `self` first. Of two undecided
     /// ones, `self` gives the reason, the nodes and the time.
-    pub(crate) fn combined(mut self, mut other: Self, rules: &Rules) -> Self {
+    pub fn combined(mut self, mut other: Self, rules: &Rules) -> Self {
         let stats = self.stats.or(other.stats);
         let refutes_other = |solution: &Solution| other.is_refuted_by(solution, rules);
         if let Some(solution) = self.solution.take_if(|solution| refutes_other(solution)) {
@@ -158,7 +158,7 @@ impl Outcome {
     }
 
     /// Returns true if [`offer`](Self::offer) would take this solution.
-    pub(crate) fn would_gain_by(&self, solution: &Solution, rules: &Rules) -> bool {
+    pub fn would_gain_by(&self, solution: &Solution, rules: &Rules) -> bool {
         if self.is_decided() {
             return self.is_refuted_by(solution, rules);
         }
@@ -167,12 +167,7 @@ impl Outcome {
     }
 
     /// The first half of [`offer`](Self::offer), for a solution with this rating.
-    pub(crate) fn keep_if_better(
-        &mut self,
-        solution: Solution,
-        rating: Option<Rating>,
-        rules: &Rules,
-    ) {
+    pub fn keep_if_better(&mut self, solution: Solution, rating: Option<Rating>, rules: &Rules) {
         if self.is_refuted_by(&solution, rules) {
             self.contradict(solution);
         } else if self.would_gain_by(&solution, rules) {
@@ -197,7 +192,7 @@ impl Outcome {
     }
 
     /// What a push level's result under the objective `from` shows under `to`.
-    pub(crate) fn translated(self, from: Objective, to: Objective) -> Self {
+    pub fn translated(self, from: Objective, to: Objective) -> Self {
         if self.status == Status::Unsolvable || self.reason == Some(Reason::StartsSolved) {
             return self;
         }
@@ -217,7 +212,7 @@ impl Outcome {
     }
 
     /// What is left if the search cannot be trusted: the solution, since it has been replayed.
-    pub(crate) fn withdrawn(self) -> Self {
+    pub fn withdrawn(self) -> Self {
         Self {
             status: self
                 .solution

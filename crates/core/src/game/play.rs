@@ -1,11 +1,14 @@
 //! A game of either kind in progress.
 
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
+
 use super::{Game, Puzzle, Rules};
 use crate::grid::{Cell, Direction, Spot, tile};
 use crate::model::ReplayError;
 use crate::{curling, push};
 
-pub(crate) struct Play<'a> {
+pub struct Play<'a> {
     start: &'a Puzzle,
     /// With the throws that are left.
     rules: Rules,
@@ -22,7 +25,7 @@ enum State {
 
 /// One step of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
+pub enum Action {
     Stay,
     /// Walks, pushes or throws, as the board has it.
     Go(Direction),
@@ -40,7 +43,7 @@ impl Action {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Move {
+pub enum Move {
     /// It can be taken back, so it never changes whether the level can be solved.
     Walk,
     Push,
@@ -48,7 +51,7 @@ pub(crate) enum Move {
 }
 
 /// Why a move cannot be made. It leaves the game as it was.
-pub(crate) struct Refusal {
+pub struct Refusal {
     pub what: &'static str,
     /// Whether something stands in the way, so that trying it would do nothing.
     pub is_blocked: bool,
@@ -181,4 +184,19 @@ impl<'a> Play<'a> {
         };
         (remainder, self.rules)
     }
+}
+
+/// What becomes of an action that a wall, a box or a block prevents.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Blocked {
+    /// It is illegal, and ends the play.
+    #[default]
+    Fail,
+    /// It does nothing but use up a step, as in most training environments.
+    Skip,
 }

@@ -9,7 +9,7 @@ use crate::{curling, push};
 /// A board and its game. All methods but [`validate`](Self::validate) expect one that has passed
 /// it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Puzzle {
+pub struct Puzzle {
     pub game: Game,
     pub border: Border,
     pub board: Board,

@@ -2,15 +2,15 @@
 
 /// Raised whenever the searches change. Results are kept across revisions, and open levels get
 /// another try.
-pub(crate) const SOLVER_REVISION: u32 = 2;
+pub const SOLVER_REVISION: u32 = 2;
 
 /// The revisions that were found to give a wrong verdict or bound. To withdraw one, mend the fault,
 /// raise [`SOLVER_REVISION`], and add the old number here.
-pub(crate) const WITHDRAWN_REVISIONS: &[u32] = &[];
+pub const WITHDRAWN_REVISIONS: &[u32] = &[];
 
 /// The span of the revisions whose searches a verdict or a bound builds on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Revisions {
+pub struct Revisions {
     pub oldest: u32,
     pub newest: u32,
 }

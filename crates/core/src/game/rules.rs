@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Game;
-use crate::curling;
+use crate::curling::{self, Blocks, Edge};
 use crate::model::{Cost, Solution};
 use crate::push::Objective;
 
 /// The options that decide a level's answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Rules {
+pub struct Rules {
     pub objective: Objective,
     #[serde(flatten)]
     pub curling: curling::Rules,
@@ -66,5 +66,75 @@ impl Rules {
     pub fn rank(&self, solution: &Solution) -> Cost {
         let objective = self.objective.with_ties_broken();
         Self { objective, ..*self }.cost(solution)
+    }
+
+    /// Returns a number for the options that matter to `game`.
+    ///
+    /// Run folders hold keys made with these numbers, so they never change. Every rule and value is
+    /// spelled out, so that a new one does not compile until it has been given a bit of its own.
+    pub fn code(&self, game: Game) -> u64 {
+        let Self { objective, curling } = *self;
+        match game {
+            Game::Curling => {
+                let curling::Rules {
+                    max_throws,
+                    blocks,
+                    edge,
+                } = curling;
+                let max_throws = max_throws.map_or(0, |limit| u64::from(limit) + 1);
+                let blocks = match blocks {
+                    Blocks::Break => 0,
+                    Blocks::Fixed => 0b100,
+                };
+                let edge = match edge {
+                    Edge::Open => 0,
+                    Edge::Wall => 0b10,
+                };
+                max_throws << 8 | blocks | edge
+            }
+            Game::Push => match objective {
+                Objective::Pushes => 0b001,
+                Objective::Moves => 0b011,
+                Objective::PushesMoves => 0b101,
+                Objective::MovesPushes => 0b111,
+            },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use strum::VariantArray;
+
+    use super::*;
+
+    #[test]
+    fn different_rules_have_different_codes() {
+        let mut codes = HashSet::new();
+        for &objective in Objective::VARIANTS {
+            let rules = Rules {
+                objective,
+                ..Rules::default()
+            };
+            assert!(codes.insert(rules.code(Game::Push)), "{rules:?}");
+        }
+        for max_throws in (0..300).chain([u32::MAX]).map(Some).chain([None]) {
+            for &blocks in Blocks::VARIANTS {
+                for &edge in Edge::VARIANTS {
+                    let curling = curling::Rules {
+                        max_throws,
+                        blocks,
+                        edge,
+                    };
+                    let rules = Rules {
+                        curling,
+                        ..Rules::default()
+                    };
+                    assert!(codes.insert(rules.code(Game::Curling)), "{rules:?}");
+                }
+            }
+        }
     }
 }

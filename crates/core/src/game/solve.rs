@@ -7,7 +7,7 @@ use crate::search::{Aim, Interim, Known, Meter, Obstacle, Searched, Stop, Verdic
 use crate::{curling, push};
 
 /// One try at a level.
-pub(crate) struct Attempt {
+pub struct Attempt {
     /// With all that was known before.
     pub outcome: Outcome,
     /// What ended the search before it had its verdict and its measures.

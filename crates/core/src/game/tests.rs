@@ -1,10 +1,9 @@
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::curling::{self, Blocks, Edge};
-use crate::input::parse_moves;
 use crate::model::{Reason, Status};
 use crate::push::Objective::{self, Moves, MovesPushes, Pushes, PushesMoves};
 use crate::search::{Aim, Limits, MemoryPool, Meter, Stop};
-use crate::testing::{grids, puzzle, solve, with_meter};
+use crate::testing::{grids, moves, puzzle, solve, with_meter};
 
 const LEVEL: &str = "#######\n#     #\n#@$ . #\n#######";
 /// With 2 pushes and 2 moves, 2 pushes and 4 moves, and longer in both.
@@ -26,9 +25,8 @@ fn open(objective: Objective, lower_bound: u32, letters: Option<&str>) -> Outcom
         ..level.untried(&rules(objective), None)
     };
     if let Some(letters) = letters {
-        let moves = parse_moves(letters.as_bytes()).unwrap();
         outcome.offer(
-            level.replay(&rules(objective), &moves).unwrap(),
+            level.replay(&rules(objective), &moves(letters)).unwrap(),
             &rules(objective),
         );
     }

@@ -1,11 +1,11 @@
 use super::{Cell, Direction};
 
 /// The longest side that a level may have.
-pub(crate) const MAX_SIDE: usize = 2000;
+pub const MAX_SIDE: usize = 2000;
 
 /// What a cell holds, as bit flags. The values are part of fingerprints and run folders, so they
 /// never change.
-pub(crate) mod tile {
+pub mod tile {
     pub const FLOOR: u8 = 0;
     /// A wall, or a curling block.
     pub const WALL: u8 = 1;
@@ -31,14 +31,14 @@ pub(crate) mod tile {
 
 /// A cell's place, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Spot {
+pub struct Spot {
     pub row: usize,
     pub column: usize,
 }
 
 /// A rectangle of [`tile`]s in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Board {
+pub struct Board {
     pub width: usize,
     pub height: usize,
     pub cells: Vec<u8>,

@@ -2,7 +2,7 @@ use std::ops::{Index, IndexMut};
 
 /// A cell of a board, numbered in reading order. It indexes any vector with an item a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Cell(u32);
+pub struct Cell(u32);
 
 impl Cell {
     #[inline(always)]

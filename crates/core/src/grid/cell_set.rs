@@ -290,7 +290,7 @@ set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, |ours, theirs| ours ^ t
 set_operator!(Sub sub, SubAssign sub_assign, |ours, theirs| ours & !theirs);
 
 #[derive(Clone)]
-pub(crate) struct Members<'a> {
+pub struct Members<'a> {
     words: &'a [u64],
     index: usize,
     /// What is left of the word at `index`.

@@ -1,7 +1,7 @@
 /// One of the four ways to move. Clockwise, so that arrays can be indexed by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub(crate) enum Direction {
+pub enum Direction {
     Up,
     Right,
     Down,

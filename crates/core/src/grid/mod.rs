@@ -6,8 +6,8 @@ mod cell_set;
 mod direction;
 mod symmetry;
 
-pub(crate) use board::{Board, MAX_SIDE, Spot, tile};
-pub(crate) use cell::Cell;
+pub use board::{Board, MAX_SIDE, Spot, tile};
+pub use cell::Cell;
 pub(crate) use cell_set::{CellSet, Words};
-pub(crate) use direction::Direction;
+pub use direction::Direction;
 pub(crate) use symmetry::{Oriented, Window};

@@ -8,7 +8,7 @@ use super::Cost;
 /// A replayed solution is a fact, while a claim is only as good as the search behind it. So if the
 /// two disagree, the search has a bug.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Claim {
+pub enum Claim {
     /// No solution costs less than this.
     AtLeast(Cost),
     /// The level has no solution.

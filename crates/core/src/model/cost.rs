@@ -1,6 +1,6 @@
 /// What a solution costs under an objective. Less is better, and `second` only breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cost {
+pub struct Cost {
     pub first: u32,
     /// 0 if the objective has no second quantity.
     pub second: u32,

@@ -3,7 +3,7 @@ use crate::grid::Spot;
 
 /// Why a level is not well formed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub struct Fault {
     pub reason: Reason,
     /// What was found and what was expected, without the place.
     pub message: String,

@@ -12,9 +12,10 @@ mod solution;
 
 pub(crate) use claim::Claim;
 pub(crate) use cost::Cost;
-pub(crate) use fault::Fault;
+pub use fault::Fault;
 pub use fingerprint::Fingerprint;
-pub(crate) use range::admits;
-pub(crate) use rating::{DIFFICULTY_VERSION, GRADES, Measures, Rating, Score, log2_hundredths};
+pub use range::admits;
+pub(crate) use rating::log2_hundredths;
+pub use rating::{DIFFICULTY_VERSION, GRADES, Measures, Rating, Score};
 pub use reason::{Reason, Status};
 pub use solution::{ReplayError, Solution};

@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 
 /// Whether a value is in the range, if one is asked for.
-pub(crate) fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Option<T>) -> bool {
+pub fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Option<T>) -> bool {
     range
         .as_ref()
         .is_none_or(|range| value.is_some_and(|value| range.contains(&value)))

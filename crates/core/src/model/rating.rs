@@ -1,14 +1,14 @@
 //! Difficulty. All of it is integer arithmetic, so that every machine gives the same score.
 
 /// Raised whenever a level's score could change.
-pub(crate) const DIFFICULTY_VERSION: u32 = 2;
+pub const DIFFICULTY_VERSION: u32 = 2;
 
 /// The bands of the score, each 20 points wide.
-pub(crate) const GRADES: [&str; 5] = ["trivial", "easy", "medium", "hard", "expert"];
+pub const GRADES: [&str; 5] = ["trivial", "easy", "medium", "hard", "expert"];
 
 /// A difficulty from 0 to 100, in tenths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Score(pub u16);
+pub struct Score(pub u16);
 
 impl Score {
     /// Takes thousandths of a point. Up to 70 points count in full; the rest approach 100 without
@@ -36,7 +36,7 @@ impl Score {
 
 /// What a score is made of. A game leaves out what does not apply to it. See docs/difficulty.md.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Measures {
+pub struct Measures {
     pub detour: Option<u32>,
     pub effort: Option<u32>,
     pub box_changes: Option<u32>,
@@ -46,7 +46,7 @@ pub(crate) struct Measures {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rating {
+pub struct Rating {
     pub score: Score,
     pub measures: Measures,
 }

@@ -115,12 +115,12 @@ impl Reason {
     }
 
     /// Whether this is a reason for [`Status::Invalid`].
-    pub(crate) fn is_fault(self) -> bool {
+    pub fn is_fault(self) -> bool {
         (Self::Syntax..=Self::TooLarge).contains(&self)
     }
 
     /// A sentence for a person. Faults bring their own, with the line.
-    pub(crate) fn explanation(self) -> &'static str {
+    pub fn explanation(self) -> &'static str {
         match self {
             Self::StartsSolved => "every box starts on a goal",
             Self::OverMaxThrows => {

@@ -4,8 +4,8 @@ use crate::grid::{Direction, Spot};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
     /// ASCII letters.
-    pub(crate) letters: Vec<u8>,
-    pub(crate) pushes: Option<u32>,
+    pub letters: Vec<u8>,
+    pub pushes: Option<u32>,
 }
 
 impl Solution {
@@ -43,7 +43,7 @@ impl std::fmt::Display for Solution {
 pub struct ReplayError {
     message: String,
     step: Option<usize>,
-    pub(crate) spot: Option<Spot>,
+    pub spot: Option<Spot>,
 }
 
 impl ReplayError {
@@ -53,7 +53,7 @@ impl ReplayError {
         self.step
     }
 
-    pub(crate) fn illegal(step: usize, direction: Direction, what: &str, spot: Spot) -> Self {
+    pub fn illegal(step: usize, direction: Direction, what: &str, spot: Spot) -> Self {
         Self {
             message: format!("step {step} ({}) {what}", direction.name()),
             step: Some(step),
@@ -61,7 +61,7 @@ impl ReplayError {
         }
     }
 
-    pub(crate) fn unfinished(steps: usize, what: &str, spot: Spot) -> Self {
+    pub fn unfinished(steps: usize, what: &str, spot: Spot) -> Self {
         Self {
             message: format!("it ends after step {steps} with {what}"),
             step: Some(steps),
@@ -69,7 +69,7 @@ impl ReplayError {
         }
     }
 
-    pub(crate) fn unplayable(message: impl Into<String>) -> Self {
+    pub fn unplayable(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
             step: None,

@@ -21,7 +21,7 @@ const PUSHES_A_LENGTH: u32 = 64;
 /// In thousandths of a point. It puts the players' median level at the middle grade's start.
 const OFFSET: u64 = 8000;
 
-pub(crate) fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
+pub fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
     let pushes = solution.pushes().unwrap_or(0);
     let (box_changes, walking) = changes_and_walking(board, solution);
     Rating {
@@ -55,7 +55,7 @@ fn score(room: &Room, pushes: u32, stats: SearchStats) -> Score {
 }
 
 /// A run folder of that version does not store the estimates of the levels that it never searched.
-pub(crate) fn score_of_version_1(measures: &Measures) -> Score {
+pub fn score_of_version_1(measures: &Measures) -> Score {
     // Each measure earns its weight every time that `1 + count / unit` doubles.
     let terms = [
         (measures.box_changes, 1, 30),

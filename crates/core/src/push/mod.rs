@@ -12,16 +12,15 @@ mod rules;
 mod sides;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, feature = "textbook"))]
-pub(crate) mod textbook;
+pub mod textbook;
 mod tuning;
 mod walker;
 
-pub(crate) use difficulty::{rate, score_of_version_1};
-pub(crate) use multi::{Culprits, culprits};
-pub(crate) use paused::Paused;
+pub use difficulty::{rate, score_of_version_1};
+pub use multi::{Culprits, culprits};
+pub use paused::Paused;
 pub use rules::Objective;
-pub(crate) use rules::{Border, MAX_BOXES, Play, replay, validate};
+pub use rules::{Border, MAX_BOXES, Play, replay, validate};
 
 use self::canonical::Canonical;
 use self::floor::Floor;
@@ -30,7 +29,7 @@ use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Verdict};
 
-pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
+pub fn fingerprint(board: &Board) -> Fingerprint {
     Canonical::new(board).fingerprint()
 }
 
@@ -49,7 +48,7 @@ pub(crate) fn boxes_in_play(board: &Board) -> usize {
 }
 
 /// An empty goal of a valid board that the player cannot get to.
-pub(crate) fn sealed_goal(board: &Board) -> Option<Cell> {
+pub fn sealed_goal(board: &Board) -> Option<Cell> {
     let floor = Floor::<Box<[u64]>>::of_board(board);
     let area = floor.flood(board.find(tile::PLAYER)?, &floor.cells);
     (floor.holding(board, tile::GOAL) - floor.holding(board, tile::PIECE) - area).first()

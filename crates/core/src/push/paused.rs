@@ -3,7 +3,7 @@
 use super::multi::Engine;
 use super::one_box::WalkSearch;
 
-pub(crate) struct Paused(pub(super) Kind);
+pub struct Paused(pub(super) Kind);
 
 pub(super) enum Kind {
     OneBox(Box<WalkSearch>),

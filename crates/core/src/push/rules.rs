@@ -6,7 +6,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Cost, Fault, Reason, ReplayError, Solution};
 
-pub(crate) const MAX_BOXES: usize = 50_000;
+pub const MAX_BOXES: usize = 50_000;
 
 /// What makes a push solution the best. Moves are all steps, pushes included.
 #[derive(
@@ -44,7 +44,7 @@ impl Objective {
     }
 
     #[inline(always)]
-    pub(crate) fn cost(self, pushes: u32, moves: u32) -> Cost {
+    pub fn cost(self, pushes: u32, moves: u32) -> Cost {
         match self {
             Self::Pushes => Cost::new(pushes, 0),
             Self::Moves => Cost::new(moves, 0),
@@ -87,7 +87,7 @@ impl Objective {
 
 /// What keeps the player on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Border {
+pub enum Border {
     /// The edge is a wall, as in digit grids and letter mazes.
     #[default]
     Implied,
@@ -95,7 +95,7 @@ pub(crate) enum Border {
     Drawn,
 }
 
-pub(crate) fn validate(board: &Board, border: Border) -> Result<(), Box<Fault>> {
+pub fn validate(board: &Board, border: Border) -> Result<(), Box<Fault>> {
     let players = board.count(tile::PLAYER);
     let boxes = board.count(tile::PIECE);
     let goals = board.count(tile::GOAL);
@@ -169,7 +169,7 @@ fn gap(board: &Board) -> Cell {
 }
 
 /// A game in progress.
-pub(crate) struct Play {
+pub struct Play {
     pub board: Board,
     pub player: Cell,
 }
@@ -209,7 +209,7 @@ impl Play {
 }
 
 /// Plays `moves` on a valid board. Which of them are pushes follows from the play.
-pub(crate) fn replay(board: &Board, moves: &[Direction]) -> Result<Solution, ReplayError> {
+pub fn replay(board: &Board, moves: &[Direction]) -> Result<Solution, ReplayError> {
     let mut play = Play::new(board);
     let mut letters = Vec::with_capacity(moves.len());
     let mut pushes = 0;

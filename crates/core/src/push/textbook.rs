@@ -19,7 +19,7 @@ pub(super) fn neighbours(board: &Board) -> Vec<[Option<Cell>; 4]> {
 }
 
 /// The fewest pushes for one box, by queue relaxation over (player, box).
-pub(crate) fn relax_one_box(board: &Board) -> Option<u32> {
+pub fn relax_one_box(board: &Board) -> Option<u32> {
     let size = board.cells.len();
     let next = neighbours(board);
     let index = |player: Cell, cargo: Cell| player.index() * size + cargo.index();
@@ -59,11 +59,7 @@ pub(crate) fn relax_one_box(board: &Board) -> Option<u32> {
 
 /// The best cost under `objective`, by uniform-cost search over single steps with no pruning at
 /// all.
-#[cfg(test)]
-pub(crate) fn uniform_cost(
-    board: &Board,
-    objective: super::Objective,
-) -> Option<crate::model::Cost> {
+pub fn uniform_cost(board: &Board, objective: super::Objective) -> Option<crate::model::Cost> {
     use std::cmp::Reverse;
 
     let next = neighbours(board);

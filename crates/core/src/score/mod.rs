@@ -9,8 +9,8 @@ mod tests;
 
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
-pub(crate) use self::playthrough::Playthrough;
-pub(crate) use self::scorer::{Scorer, Submission};
+pub use self::playthrough::Playthrough;
+pub use self::scorer::{Answer, Scorer, Submission};
 
 /// What an answer comes to.
 #[derive(

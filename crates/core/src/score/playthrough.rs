@@ -1,11 +1,10 @@
 //! What an answer's actions do.
 
-use crate::game::{Action, Game, Move, Play, Puzzle, Rules};
+use crate::game::{Action, Blocked, Game, Move, Play, Puzzle, Rules};
 use crate::grid::Direction;
-use crate::input::Blocked;
 use crate::model::Cost;
 
-pub(crate) struct Playthrough {
+pub struct Playthrough {
     pub ending: Ending,
     pub steps: u32,
     /// Those actions that did something.
@@ -13,7 +12,7 @@ pub(crate) struct Playthrough {
     pub commitments: Vec<Commitment>,
 }
 
-pub(crate) enum Ending {
+pub enum Ending {
     Won,
     Unfinished,
     /// With a sentence on the step.
@@ -22,7 +21,7 @@ pub(crate) enum Ending {
 
 /// A push or a throw. Only these can make a level unsolvable.
 #[derive(Clone, Copy)]
-pub(crate) struct Commitment {
+pub struct Commitment {
     pub step: u32,
     /// How many moves have been made with it.
     pub moves: u32,

@@ -6,18 +6,23 @@ use super::fatal_step::fatal_step;
 use super::optimum::Optimum;
 use super::playthrough::{Commitment, Ending, Playthrough};
 use super::{AnswerResult, AnswerScore};
-use crate::game::{Game, Play, Puzzle, Rules, solve_guarded, was_starved};
-use crate::input::{Blocked, StoredSolution};
+use crate::game::{Action, Blocked, Game, Play, Puzzle, Rules, solve_guarded, was_starved};
 use crate::model::Reason;
 use crate::search::{Aim, Allowance, map_on_all_threads};
 
-pub(crate) struct Submission<'a> {
-    /// An error says why the level is not well formed.
-    pub puzzle: Result<&'a Puzzle, String>,
-    pub answer: Option<&'a StoredSolution>,
+/// An answer to a level, in whatever way it was written.
+pub trait Answer: Sync {
+    /// Returns the answer's steps. An error says why it is not moves.
+    fn actions(&self) -> Result<Vec<Action>, String>;
 }
 
-pub(crate) struct Scorer<'a> {
+pub struct Submission<'a> {
+    /// An error says why the level is not well formed.
+    pub puzzle: Result<&'a Puzzle, String>,
+    pub answer: Option<&'a dyn Answer>,
+}
+
+pub struct Scorer<'a> {
     rules: Rules,
     blocked: Blocked,
     allowance: Allowance<'a>,
@@ -133,7 +138,7 @@ impl<'a> Scorer<'a> {
         };
         let optimum = optimum_of(puzzle);
         let answer = submission.answer.ok_or("there is no answer".to_owned());
-        let actions = answer.and_then(StoredSolution::actions);
+        let actions = answer.and_then(Answer::actions);
         let readable = actions.as_deref().unwrap_or_default();
         let played = Playthrough::new(puzzle, &self.rules, readable, self.blocked);
         let (result, detail) = match (&actions, &played.ending) {

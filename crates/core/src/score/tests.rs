@@ -2,15 +2,28 @@ use std::sync::atomic::AtomicBool;
 
 use super::optimum::Optimum;
 use super::*;
-use crate::game::{Game, Play, Puzzle, Rules};
+use crate::game::{Action, Blocked, Game, Play, Puzzle, Rules};
 use crate::grid::Direction;
-use crate::input::{Blocked, StoredSolution};
 use crate::model::{Cost, Reason};
 use crate::push::Objective;
 use crate::search::{Allowance, Limits, MemoryPool};
 use crate::{curling, push, testing};
 
 const ROOM: &str = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
+
+/// Letters of LURD, or digits as gym-sokoban has them.
+impl Answer for String {
+    fn actions(&self) -> Result<Vec<Action>, String> {
+        let direction = |letter| Direction::from_letter(letter).ok_or("not a move".to_owned());
+        let action = |sign: u8| match sign {
+            b'0' => Ok(Action::Stay),
+            b'1'..=b'4' => direction(b"udlr"[usize::from(sign - b'1')]).map(Action::Go),
+            b'5'..=b'8' => direction(b"udlr"[usize::from(sign - b'5')]).map(Action::Walk),
+            _ => direction(sign).map(Action::Go),
+        };
+        self.bytes().map(action).collect()
+    }
+}
 
 fn score_all(
     attempts: &[(Puzzle, String)],
@@ -31,15 +44,13 @@ fn score_believing(
 ) -> Vec<AnswerScore> {
     let allowance = Allowance {
         limits: Limits { time: None, nodes },
-        pool: &MemoryPool::new(Some(1 << 30)),
+        pool: &MemoryPool::new(1 << 30),
         cancellation: &AtomicBool::new(false),
         has_threads: false,
     };
-    let stored = |(_, text): &(_, String)| StoredSolution::answer(text, "_udlrudlr".parse().ok());
-    let answers: Vec<_> = attempts.iter().map(stored).collect();
-    let submissions = attempts.iter().zip(&answers);
-    let submissions: Vec<_> = submissions
-        .map(|((puzzle, _), answer)| Submission {
+    let submissions: Vec<_> = attempts
+        .iter()
+        .map(|(puzzle, answer)| Submission {
             puzzle: Ok(puzzle),
             answer: Some(answer),
         })

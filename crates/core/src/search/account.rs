@@ -2,7 +2,7 @@ use super::{MemoryPool, Stop};
 
 /// The memory that one search holds. Dropping the account gives it back to the pool.
 #[derive(Debug, Default)]
-pub(crate) struct Account {
+pub struct Account {
     used: usize,
     borrowed: usize,
     lender: Option<MemoryPool>,

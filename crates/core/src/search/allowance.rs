@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Limits, MemoryPool, Meter};
 
 /// Once it has said yes, it must go on saying so.
-pub(crate) trait Cancellation: Sync {
+pub trait Cancellation: Sync {
     fn is_cancelled(&self) -> bool;
 }
 
@@ -16,7 +16,7 @@ impl Cancellation for AtomicBool {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance<'a> {
+pub struct Allowance<'a> {
     pub limits: Limits,
     pub pool: &'a MemoryPool,
     pub cancellation: &'a dyn Cancellation,

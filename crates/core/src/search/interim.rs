@@ -9,7 +9,7 @@ use crate::grid::Direction;
 /// One search writes here through its [`Meter`](super::Meter), and never reads it. So what it
 /// finds does not depend on whether or when anybody looks.
 #[derive(Default)]
-pub(crate) struct Interim {
+pub struct Interim {
     lower_bound: AtomicU32,
     nodes: AtomicU64,
     solution: Mutex<InterimSolution>,
@@ -18,7 +18,7 @@ pub(crate) struct Interim {
 /// The latest solution of a running search, on the canonical board that is searched. It has not
 /// been replayed.
 #[derive(Default)]
-pub(crate) struct InterimSolution {
+pub struct InterimSolution {
     /// Empty if there is no solution.
     pub moves: Vec<Direction>,
     pub stats: SearchStats,

@@ -8,7 +8,7 @@ use crate::grid::Direction;
 
 /// What one level may spend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Limits {
+pub struct Limits {
     pub time: Option<Duration>,
     pub nodes: Option<u64>,
 }
@@ -28,7 +28,7 @@ impl Limits {
 
 /// Why a search ended without a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
+pub enum Stop {
     Time,
     Nodes,
     Memory,
@@ -50,7 +50,7 @@ const SPARE_FOR_THREADS: usize = 8 << 20;
 
 /// What a meter had counted when its search was put aside.
 #[derive(Default)]
-pub(crate) struct Spent {
+pub struct Spent {
     work: Work,
     account: Account,
 }
@@ -63,7 +63,7 @@ impl Spent {
 }
 
 /// Counts one level's work, time and memory, and says when to stop.
-pub(crate) struct Meter<'a> {
+pub struct Meter<'a> {
     work: Work,
     work_limit: Work,
     /// The work at which the limits are next looked at.

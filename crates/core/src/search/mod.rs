@@ -8,14 +8,13 @@ mod meter;
 mod threads;
 mod work;
 
-pub(crate) use account::Account;
-pub(crate) use allowance::{Allowance, Cancellation};
-pub(crate) use interim::Interim;
-pub(crate) use memory::{MemoryPool, Reclaimable};
-pub(crate) use meter::{Limits, Meter, Spent, Stop};
-pub(crate) use threads::{
-    Starved, cores, lock, map_on_all_threads, on_all_threads, useful_threads,
-};
+pub use account::Account;
+pub use allowance::{Allowance, Cancellation};
+pub use interim::Interim;
+pub use memory::{MemoryPool, Reclaimable};
+pub(crate) use meter::Spent;
+pub use meter::{Limits, Meter, Stop};
+pub use threads::{Starved, cores, lock, map_on_all_threads, on_all_threads, useful_threads};
 pub(crate) use work::Work;
 
 use crate::grid::Direction;
@@ -23,7 +22,7 @@ use crate::model::Fingerprint;
 
 /// What the caller wants from a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aim {
+pub enum Aim {
     /// An optimal solution, and the measures behind its difficulty.
     Optimum,
     /// Any solution, or a proof that there is none.
@@ -94,7 +93,7 @@ pub(crate) struct Searched {
 
 /// What a search learned on its way that says how hard the level is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct SearchStats {
+pub struct SearchStats {
     /// The lower bound, in pushes or throws, before any search.
     pub first_bound: u32,
     /// Positions that the first stage of the search looked at.

@@ -9,24 +9,24 @@ use rayon::prelude::*;
 
 const MOST_THREADS_A_CORE: usize = 4;
 
-pub(crate) fn cores() -> usize {
+pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 /// As many as are `wanted`, unless they would only wait for the cores.
-pub(crate) fn useful_threads(wanted: Option<NonZeroUsize>) -> usize {
+pub fn useful_threads(wanted: Option<NonZeroUsize>) -> usize {
     wanted.map_or_else(cores, |wanted| {
         wanted.get().min(cores() * MOST_THREADS_A_CORE)
     })
 }
 
 /// No lock of ours guards anything that a panic could leave half changed.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Where the threads put the levels that were starved.
-pub(crate) struct Starved<Level>(Mutex<Vec<Level>>);
+pub struct Starved<Level>(Mutex<Vec<Level>>);
 
 impl<Level> Starved<Level> {
     pub fn add(&self, level: Level) {
@@ -36,7 +36,7 @@ impl<Level> Starved<Level> {
 
 /// Runs `together` once on every thread, with the thread's number. Then `alone` gets the starved
 /// levels one by one, each with the whole pool.
-pub(crate) fn on_all_threads<Level: Send, Error: Send>(
+pub fn on_all_threads<Level: Send, Error: Send>(
     together: impl Fn(usize, &Starved<Level>) -> Result<(), Error> + Sync,
     alone: impl FnMut(Level) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
@@ -51,7 +51,7 @@ pub(crate) fn on_all_threads<Level: Send, Error: Send>(
 
 /// What `work` makes of each level, in their order. If a result `was_starved`, its level is done
 /// again alone. `on_done` is called once a level.
-pub(crate) fn map_on_all_threads<Level: Sync, Done: Send + Sync>(
+pub fn map_on_all_threads<Level: Sync, Done: Send + Sync>(
     levels: &[Level],
     work: impl Fn(&Level) -> Done + Sync,
     was_starved: impl Fn(&Done) -> bool + Sync,

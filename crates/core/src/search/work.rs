@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Sub};
 ///
 /// A tick is about a nanosecond on a 2 GHz core. Users see whole nodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Work(u64);
+pub struct Work(u64);
 
 impl Work {
     pub const NONE: Self = Self(0);

@@ -4,17 +4,17 @@ use std::ops::ControlFlow;
 
 use super::record::{Record, Records};
 use super::{Dataset, HEAD_LINES, listed, warn_of_missing_fields, without_the_field};
-use crate::input::encoding::decode;
-use crate::input::headed::header_of;
-use crate::input::lines::Lines;
-use crate::input::sink::EntrySink;
-use crate::input::{ReadOptions, xsb};
+use crate::encoding::decode;
+use crate::headed::header_of;
+use crate::lines::Lines;
+use crate::sink::EntrySink;
+use crate::{ReadOptions, xsb};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Enough for the largest board with its cells separated.
 const MAX_QUOTED_BYTES: usize = 16 << 20;
 
-pub(in crate::input) struct Layout {
+pub(crate) struct Layout {
     header_index: usize,
     delimiter: u8,
 }

@@ -8,7 +8,7 @@ mod record;
 
 use std::ops::ControlFlow;
 
-pub(crate) use self::record::read_board;
+pub use self::record::read_board;
 use super::lines::Lines;
 use super::sink::EntrySink;
 use super::{ReadOptions, WarningCode};

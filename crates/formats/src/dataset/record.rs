@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow;
 
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::json;
-use crate::input::lines::Lines;
-use crate::input::row_number::Numbered;
-use crate::input::sink::EntrySink;
-use crate::input::stored::{Spelling, StoredSolution};
-use crate::input::xsb::{Rows, numbered};
-use crate::input::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
-use crate::model::{Fault, Reason};
+use crate::lines::Lines;
+use crate::row_number::Numbered;
+use crate::sink::EntrySink;
+use crate::stored::{Spelling, StoredSolution};
+use crate::xsb::{Rows, numbered};
+use crate::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
 
 pub(super) struct Record {
     /// Empty if it has none. An error says why the record cannot be read.
@@ -34,7 +35,7 @@ impl Record {
 }
 
 /// One board by itself, written in any way that a field may hold it.
-pub(crate) fn read_board(text: &str, options: &ReadOptions) -> Entry {
+pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
     let record = Record {
         spans_lines: true,
         ..Record::new(Ok(text.to_owned()), 1)

@@ -1,8 +1,9 @@
 //! Where a board ends. If it does not agree with its header, that is where the next one begins.
 
+use puzzlemill_core::grid::MAX_SIDE;
+
 use super::header::{Header, Layout};
 use super::numbers::{Numbers, Row};
-use crate::grid::MAX_SIDE;
 
 /// How far from where it should be the next header is looked for in a stream.
 const SLACK: usize = 48;

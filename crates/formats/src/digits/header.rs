@@ -1,8 +1,9 @@
 //! Headers, and the evidence that two numbers are one.
 
+use puzzlemill_core::grid::MAX_SIDE;
+
 use super::numbers::Numbers;
-use crate::grid::MAX_SIDE;
-use crate::input::headed::WORD;
+use crate::headed::WORD;
 
 /// How far a board without a header is looked over. Every line of a long table of small numbers
 /// pays for this.
@@ -10,7 +11,7 @@ const HEADLESS_ROWS: usize = 40;
 
 /// Whether line breaks mean anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::input) enum Layout {
+pub(crate) enum Layout {
     /// A header has a line to itself, and so has each row.
     #[default]
     Lines,

@@ -13,11 +13,12 @@ pub(super) use self::header::Layout;
 use self::numbers::Row;
 pub(super) use self::numbers::{Lookahead, Numbers};
 pub(super) use self::opening::Opening;
+use puzzlemill_core::grid::{MAX_SIDE, tile};
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::encoding::decode;
 use super::entry::{Entry, Notation, too_large};
 use super::headed::{self, is_separator};
-use crate::grid::{MAX_SIDE, tile};
-use crate::model::{Fault, Reason};
 
 const CELL_NAME: &str = "a digit from 0 to 4";
 /// The same digits mean other things elsewhere, so this must not just ask for a header.

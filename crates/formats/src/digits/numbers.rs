@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use crate::input::headed::{WORD, is_comment, is_separator, number, words};
-use crate::input::lines::Lines;
+use crate::headed::{WORD, is_comment, is_separator, number, words};
+use crate::lines::Lines;
 
 /// A line that holds more than separators.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl Row {
 
 /// What has been split and not yet consumed. It lasts from one board to the next.
 #[derive(Default)]
-pub(in crate::input) struct Lookahead {
+pub(crate) struct Lookahead {
     rows: VecDeque<Row>,
     numbers: Vec<u16>,
     /// The places of the first of `numbers`, and of the next one to be read.
@@ -57,7 +57,7 @@ impl Lookahead {
     }
 }
 
-pub(in crate::input) struct Numbers<'s, 'a> {
+pub(crate) struct Numbers<'s, 'a> {
     pub(super) lines: &'s mut Lines<'a>,
     ahead: &'s mut Lookahead,
 }

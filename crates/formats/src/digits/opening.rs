@@ -1,16 +1,17 @@
 //! What the numbers at the current place would begin in a list, and whether they begin a list.
 
+use puzzlemill_core::game::Game;
+
 use super::header::{Header, Layout, has_pieces};
 use super::numbers::{Numbers, Row};
-use crate::game::Game;
-use crate::input::ReadOptions;
-use crate::input::encoding::decode;
+use crate::ReadOptions;
+use crate::encoding::decode;
 
 /// How far the evidence for a list is looked for.
 const ROWS_LOOKED_AT: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(in crate::input) enum Opening {
+pub(crate) enum Opening {
     Grid(Layout),
     /// Rows that no header claims. They get a record, so that they are not lost in silence.
     HeadlessGrid,

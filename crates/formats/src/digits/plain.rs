@@ -1,8 +1,9 @@
 //! The fast path, for boards exactly as programs write them: single spaces, and the same line end
 //! throughout.
 
-use crate::grid::{Board, tile};
-use crate::input::lines::Lines;
+use puzzlemill_core::grid::{Board, tile};
+
+use crate::lines::Lines;
 
 const HEADER_BYTES: usize = 16;
 
@@ -10,7 +11,7 @@ const HEADER_BYTES: usize = 16;
 /// general reader would read the same way, so a header has to follow. Boards under 3 wide are left
 /// out: their rows look like headers.
 #[inline]
-pub(in crate::input) fn read(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
+pub fn read(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
     lines.without_waiting(|lines| read_arrived(lines, height_first, board))
 }
 

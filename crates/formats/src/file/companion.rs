@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Companion {
+pub enum Companion {
     Answers,
     Solutions,
 }

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use super::companion::{Companion, Companions};
 use super::{Item, signature};
-use crate::input::dataset::Dataset;
-use crate::input::encoding::{BYTE_ORDER_MARK, decode, decoded};
-use crate::input::lines::{HEAD_BYTES, Lines};
-use crate::input::sink::EntrySink;
-use crate::input::{
+use crate::dataset::Dataset;
+use crate::encoding::{BYTE_ORDER_MARK, decode, decoded};
+use crate::lines::{HEAD_BYTES, Lines};
+use crate::sink::EntrySink;
+use crate::{
     Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, text,
 };
 
@@ -69,7 +69,7 @@ pub(super) fn read_parquet(
     let mut sink = EntrySink::new(item.name, item.options, listener);
     sink.answers = answers_beside(item.options, companions);
     match file {
-        Ok(file) => crate::input::dataset::parquet::read(file, &mut sink)?,
+        Ok(file) => crate::dataset::parquet::read(file, &mut sink)?,
         Err(error) => sink.problem = Some(error.to_string()),
     }
     sink.release_first(|_| {})?;

@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-pub(crate) use self::companion::Companion;
+pub use self::companion::Companion;
 use self::companion::Companions;
 use self::signature::Signature;
 pub(super) use self::signature::{LFS_POINTER, is_lfs_pointer};
@@ -29,7 +29,7 @@ struct Item<'a> {
     options: &'a ReadOptions,
 }
 
-pub(crate) fn read_source(
+pub fn read_source(
     source: &Source,
     options: &ReadOptions,
     listener: &mut Listener,
@@ -57,7 +57,7 @@ pub(crate) fn read_source(
 }
 
 /// Reads something that is expected to hold levels, and has no files beside it.
-pub(crate) fn read_stream(
+pub fn read_stream(
     name: &str,
     stream: impl Read,
     options: &ReadOptions,

@@ -1,6 +1,6 @@
 //! Files that their first bytes show to be no text of levels.
 
-use crate::input::encoding::BYTE_ORDER_MARK;
+use crate::encoding::BYTE_ORDER_MARK;
 
 pub(super) const WORKBOOK: &str = "a workbook holds no levels: save the sheet as CSV";
 const OTHER_ARCHIVE: &str = "a tar file or another kind of archive: unpack it first";
@@ -11,7 +11,7 @@ const ARROW: &str = "an Arrow or Feather file: save it as Parquet, \
 /// The reasons for files that may well hold levels, but cannot be opened.
 pub(super) const UNOPENED: [&str; 5] = [WORKBOOK, OTHER_ARCHIVE, INNER_ARCHIVE, NUMPY, ARROW];
 
-pub(in crate::input) const LFS_POINTER: &str =
+pub(crate) const LFS_POINTER: &str =
     "a Git LFS pointer in place of the file: fetch that with `git lfs pull`";
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ fn is_other_arrow(head: &[u8]) -> bool {
 }
 
 /// Whether this is what a clone without Git LFS has in place of a large file.
-pub(in crate::input) fn is_lfs_pointer(head: &[u8]) -> bool {
+pub(crate) fn is_lfs_pointer(head: &[u8]) -> bool {
     let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head);
     text.starts_with(b"version https://git-lfs.github.com/spec/")
 }

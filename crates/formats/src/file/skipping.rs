@@ -1,15 +1,15 @@
 //! Why files are skipped, and which of those may hold levels all the same.
 
 use super::signature;
-use crate::input::Trouble;
+use crate::Trouble;
 
 /// The folder in which Spark keeps copies of the parts that it is writing.
-pub(in crate::input) const STAGING_FOLDER: &str = "_temporary";
+pub(crate) const STAGING_FOLDER: &str = "_temporary";
 pub(super) const IN_STAGING_FOLDER: &str =
     "no levels (_temporary has copies of a data set's parts)";
 pub(super) const BESIDE_THE_PARTS: &str = "no levels (it describes a data set, and has no rows)";
 /// Ends the reason of a file that was given up part of the way.
-pub(in crate::input) const REST_NOT_READ: &str = "so the rest was not read";
+pub(crate) const REST_NOT_READ: &str = "so the rest was not read";
 
 /// Whether a file is one that Spark, Dask or pyarrow leave beside a data set's parts. The name is not
 /// enough, since a pack may have any.

@@ -12,8 +12,8 @@ use zip::ZipArchive;
 use super::companion::{Opened, path_beside};
 use super::skipping::{IN_STAGING_FOLDER, STAGING_FOLDER};
 use super::{Item, signature};
-use crate::input::lines::Lines;
-use crate::input::{Event, Listener, Trouble};
+use crate::lines::Lines;
+use crate::{Event, Listener, Trouble};
 
 const MAX_COMPANION_BYTES: u64 = 256 << 20;
 const MEMBER_SIGNATURE: &[u8] = b"PK\x03\x04";

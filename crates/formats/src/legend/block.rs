@@ -1,16 +1,17 @@
 //! The lines that one board in a legend's alphabet takes up.
 
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::{MAX_SIDE, tile};
+
 use super::Legend;
 use super::row::{Cell, Row};
 use super::wrapping::{Unwrapped, Wrapping, enclosed};
-use crate::game::Game;
-use crate::grid::{MAX_SIDE, tile};
-use crate::input::encoding::decode;
-use crate::input::lines::Lines;
+use crate::encoding::decode;
+use crate::lines::Lines;
 
 /// Rows that hang together, whether or not they are meant as a level.
 #[derive(Default)]
-pub(in crate::input) struct Block {
+pub(crate) struct Block {
     /// How far ahead the line after it is.
     pub end: usize,
     /// Each with its line.

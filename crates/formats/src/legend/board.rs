@@ -1,11 +1,12 @@
 //! From the rows of a block to a board.
 
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::{Board, Direction, MAX_SIDE, Spot, tile};
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::row::{Cell, Row};
 use super::{Block, Legend};
-use crate::game::Game;
-use crate::grid::{Board, Direction, MAX_SIDE, Spot, tile};
-use crate::input::entry::{Entry, Notation, too_large};
-use crate::model::{Fault, Reason};
+use crate::entry::{Entry, Notation, too_large};
 
 /// Stands for a cell that is not written, until it is known to be outside the walls.
 const MISSING: u8 = 0x80;

@@ -11,10 +11,10 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(super) use self::block::Block;
-pub(crate) use self::rules::ChosenRules;
-use crate::game::Game;
-use crate::grid::tile;
-use crate::push::Border;
+pub use self::rules::ChosenRules;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::tile;
+use puzzlemill_core::push::Border;
 
 struct Role {
     name: &'static str,

@@ -1,7 +1,8 @@
 //! One row without its wrapping, split into cells.
 
+use puzzlemill_core::grid::MAX_SIDE;
+
 use super::{Legend, VARIATION_SELECTOR};
-use crate::grid::MAX_SIDE;
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];

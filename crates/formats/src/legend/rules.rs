@@ -1,7 +1,7 @@
 //! The curling rules that hold for a board: those that the user chose, and its legend's for the
 //! rest.
 
-use crate::curling::{Blocks, Edge, Rules};
+use puzzlemill_core::curling::{Blocks, Edge, Rules};
 
 /// The rules that ice maps are made for.
 const ICE_RULES: Rules = Rules {
@@ -12,7 +12,7 @@ const ICE_RULES: Rules = Rules {
 
 /// Each curling rule that the user has chosen.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ChosenRules {
+pub struct ChosenRules {
     /// `Some(None)` lifts the limit.
     pub max_throws: Option<Option<u32>>,
     pub blocks: Option<Blocks>,

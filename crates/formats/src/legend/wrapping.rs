@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use super::Legend;
 use super::row::Row;
-use crate::input::row_number::Numbered;
+use crate::row_number::Numbered;
 
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 

@@ -1,8 +1,10 @@
+use puzzlemill_core::game::{Puzzle, Rules};
+use puzzlemill_core::testing::rooms;
+
 use super::{ROOM, detail, kinds, kinds_of, puzzles, titles};
 use crate::draw;
-use crate::game::{Puzzle, Rules};
-use crate::input::name_ordering_rules;
-use crate::testing::{puzzle, read, rooms};
+use crate::name_ordering_rules;
+use crate::testing::{puzzle, read};
 
 #[test]
 fn every_spelling_of_a_board_is_the_same_board() {

@@ -1,8 +1,8 @@
 use std::io::{Cursor, Write};
 
 use super::{ROOM, kinds, titles};
-use crate::input::{ReadOptions, Trouble};
 use crate::testing::{read, read_with, warnings};
+use crate::{ReadOptions, Trouble};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -1,6 +1,6 @@
 use super::{ROOM, detail, kinds, kinds_of, puzzles_with, with_legend};
-use crate::input::{ReadOptions, Trouble};
 use crate::testing::{puzzle, read_with, warnings};
+use crate::{ReadOptions, Trouble};
 
 fn with_fields(field: &str, id_field: &str) -> ReadOptions {
     ReadOptions {

@@ -4,9 +4,11 @@ use std::cell::Cell;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use crate::game::Game;
-use crate::input::{Event, Manner, ReadOptions, read_stream};
-use crate::testing::{read_with, rng};
+use puzzlemill_core::game::Game;
+use puzzlemill_core::testing::rng;
+
+use crate::testing::read_with;
+use crate::{Event, Manner, ReadOptions, read_stream};
 
 /// Sends a part only when the boards before it have been answered.
 struct Writer<'a> {

@@ -1,8 +1,10 @@
+use puzzlemill_core::game::Game;
+use puzzlemill_core::testing::{grids, rng};
+
 use super::{ROOM, detail, kinds, puzzles, titles};
 use crate::draw;
-use crate::game::Game;
-use crate::input::{Entry, Manner, ReadOptions, Trouble};
-use crate::testing::{grids, read, read_with, rng};
+use crate::testing::{read, read_with};
+use crate::{Entry, Manner, ReadOptions, Trouble};
 
 const RINK: &str = "3 2\n2 0 3\n0 0 0\n";
 const LIST: &str =

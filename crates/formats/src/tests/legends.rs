@@ -1,8 +1,10 @@
+use puzzlemill_core::game::Puzzle;
+use puzzlemill_core::testing::rooms;
+
 use super::{detail, kinds_of, puzzles_with, with_legend};
+use crate::Legend;
 use crate::draw;
-use crate::game::Puzzle;
-use crate::input::Legend;
-use crate::testing::{puzzle, read_with, rooms, warnings};
+use crate::testing::{puzzle, read_with, warnings};
 
 /// Rows of cells, in the alphabet whose characters stand for ` #.$*@+`.
 fn spelled(puzzle: &Puzzle, alphabet: &str) -> Vec<Vec<String>> {

@@ -9,8 +9,9 @@ mod parquet;
 mod properties;
 mod unread;
 
+use puzzlemill_core::game::Puzzle;
+
 use super::{Entry, ReadOptions};
-use crate::game::Puzzle;
 use crate::testing::{read, read_with};
 
 const ROOM: &str = "#####\n#@$.#\n#####\n";

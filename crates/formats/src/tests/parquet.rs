@@ -12,8 +12,8 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::parser::parse_message_type;
 
 use super::{ROOM, kinds_of};
-use crate::input::{ReadOptions, Trouble};
 use crate::testing::read_with;
+use crate::{ReadOptions, Trouble};
 
 const TEXT: &str = "required binary board (STRING);";
 const ROWS: &str = "repeated binary board (STRING);";

@@ -1,13 +1,15 @@
 //! For every reader: no text makes it panic, damage to one level leaves the others as they were,
 //! and no edit loses a level in silence.
 
+use puzzlemill_core::game::{Game, Puzzle};
+use puzzlemill_core::rng::SeededRng;
+use puzzlemill_core::testing::{grids, rng, rooms};
+
 use super::with_legend;
 use crate::draw;
-use crate::game::{Game, Puzzle};
-use crate::input::fuzzing::read_in_every_way;
-use crate::input::{Entry, Manner, ReadOptions};
-use crate::rng::SeededRng;
-use crate::testing::{grids, read_with, rng, rooms, warnings};
+use crate::fuzzing::read_in_every_way;
+use crate::testing::{read_with, warnings};
+use crate::{Entry, Manner, ReadOptions};
 
 const LEVELS: usize = 6;
 

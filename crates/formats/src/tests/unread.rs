@@ -1,5 +1,5 @@
 use super::{ROOM, kinds};
-use crate::input::ReadOptions;
+use crate::ReadOptions;
 use crate::testing::{read, warnings};
 
 fn warned_lines(text: &str) -> Vec<u64> {

@@ -3,16 +3,17 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
+use puzzlemill_core::game::Rules;
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::moves::{Moves, announces_a_solution, is_position_mark, may_be_a_solution};
 use super::notes::{Gap, Heading, Properties, TitleHabit, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
 use super::written::{Written, drop_names};
-use crate::game::Rules;
-use crate::input::encoding::decode;
-use crate::input::lines::Lines;
-use crate::input::sink::EntrySink;
-use crate::input::{Entry, StoredSolution};
-use crate::model::{Fault, Reason};
+use crate::encoding::decode;
+use crate::lines::Lines;
+use crate::sink::EntrySink;
+use crate::{Entry, StoredSolution};
 
 /// What the text at hand follows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use crate::game::Game;
-use crate::grid::tile;
-use crate::input::digits::{Layout, Numbers, Opening, plain};
-use crate::input::lines::Lines;
-use crate::input::sink::EntrySink;
-use crate::input::{Entry, Notation, maze};
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::tile;
+
+use crate::digits::{Layout, Numbers, Opening, plain};
+use crate::lines::Lines;
+use crate::sink::EntrySink;
+use crate::{Entry, Notation, maze};
 
 /// How many boards of a list vote on its game.
 const VOTERS: usize = 100;

@@ -16,8 +16,8 @@ use std::ops::ControlFlow;
 
 use self::collection::Collection;
 use self::list::{Kind, List};
-pub(crate) use self::notes::{copyright_holder, key_and_value, uncommented};
-pub(crate) use self::ordering::{is_ordering_rule, name_ordering_rules};
+pub use self::notes::{copyright_holder, key_and_value, uncommented};
+pub use self::ordering::{is_ordering_rule, name_ordering_rules};
 use self::start::{Context, Start};
 use super::digits::{Lookahead, Numbers};
 use super::encoding::decode;

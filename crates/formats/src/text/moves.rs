@@ -1,7 +1,7 @@
 //! Blocks of moves, and how they differ from words.
 
-use crate::input::encoding::decode;
-use crate::input::lines::Lines;
+use crate::encoding::decode;
+use crate::lines::Lines;
 
 /// A title as short as this may be made of the letters of moves by chance, like `Lulu` or `3D`.
 const SHORT_WORD: usize = 8;

@@ -1,8 +1,8 @@
 //! The text between boards: which of it names a board, and which board.
 
 use super::ordering::is_ordering_rule;
-use crate::input::encoding::decode;
-use crate::input::lines::Lines;
+use crate::encoding::decode;
+use crate::lines::Lines;
 
 /// How far ahead the end of a comment or of a pack is looked for.
 const LINES_LOOKED_AT: usize = 20_000;
@@ -39,13 +39,13 @@ const KEYS: &[&str] = &[
 const OTHER_GAMES: &[&str] = &["hexoban", "trioban", "multiban", "octoban"];
 
 /// The text of a `;` comment.
-pub(crate) fn uncommented(line: &str) -> Option<&str> {
+pub fn uncommented(line: &str) -> Option<&str> {
     line.strip_prefix(';')
         .map(|rest| rest.trim_matches(';').trim())
 }
 
 /// A known key in lower case, and its value.
-pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
+pub fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     let colon = text.bytes().position(|sign| sign == b':')?;
     Some((
         known_key(&text.as_bytes()[..colon])?,
@@ -54,7 +54,7 @@ pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
 }
 
 /// Returns what SLC calls a pack's `Copyright`: the last such line of its notice, or else its author.
-pub(crate) fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut author = None;
     let mut copyright = None;
     for keyed in notice.filter_map(key_and_value) {

@@ -14,12 +14,12 @@ fn key_of(text: &str) -> Option<&'static str> {
     })
 }
 
-pub(crate) fn is_ordering_rule(text: &str) -> bool {
+pub fn is_ordering_rule(text: &str) -> bool {
     key_of(text).is_some()
 }
 
 /// Returns the key of each rule in a level's notes. The text of a `Comment:` block has no rules.
-pub(in crate::input) fn rules_in(notes: &str) -> Vec<&'static str> {
+pub(crate) fn rules_in(notes: &str) -> Vec<&'static str> {
     let mut keys = Vec::new();
     let mut before_the_comment = None;
     for line in notes.lines().map(str::trim) {
@@ -36,7 +36,7 @@ pub(in crate::input) fn rules_in(notes: &str) -> Vec<&'static str> {
 
 /// Names the rules in a level's notes, as in `boxorder and goalorder`. Returns `None` if there is none.
 #[inline]
-pub(crate) fn name_ordering_rules(notes: &str) -> Option<String> {
+pub fn name_ordering_rules(notes: &str) -> Option<String> {
     if notes.is_empty() {
         return None;
     }

@@ -5,10 +5,10 @@ use super::list::{Kind, List};
 use super::moves::{Moves, is_position_mark};
 use super::notes;
 use super::unread;
-use crate::input::digits::{Layout, Lookahead, Numbers, Opening};
-use crate::input::headed::{header_of, is_separator};
-use crate::input::lines::Lines;
-use crate::input::{Legend, ReadOptions, legend, maze, xsb};
+use crate::digits::{Layout, Lookahead, Numbers, Opening};
+use crate::headed::{header_of, is_separator};
+use crate::lines::Lines;
+use crate::{Legend, ReadOptions, legend, maze, xsb};
 
 pub(super) enum Start {
     Blank,

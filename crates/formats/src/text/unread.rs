@@ -6,9 +6,9 @@
 
 use std::cmp::Reverse;
 
-use crate::input::encoding::decode;
-use crate::input::lines::Lines;
-use crate::input::row_number::Numbered;
+use crate::encoding::decode;
+use crate::lines::Lines;
+use crate::row_number::Numbered;
 
 const MOST_KINDS: usize = 9;
 /// So many rows decide. More may follow.

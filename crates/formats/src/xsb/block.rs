@@ -1,16 +1,17 @@
 //! The lines that one board takes up in a text.
 
+use puzzlemill_core::grid::MAX_SIDE;
+
 use super::Rows;
 use super::numbered::{self, is_numbering, is_ruler, shape_of_numbered};
 use super::shape::{board_length, is_level, shape};
-use crate::grid::MAX_SIDE;
-use crate::input::entry::{Entry, Notation};
-use crate::input::lines::Lines;
-use crate::input::row_number::Numbered;
+use crate::entry::{Entry, Notation};
+use crate::lines::Lines;
+use crate::row_number::Numbered;
 
 /// Rows that hang together, whether or not they are meant as a level.
 #[derive(Clone, Copy)]
-pub(in crate::input) struct Block {
+pub(crate) struct Block {
     /// How far ahead its first row is, and the line after its last.
     start: usize,
     pub end: usize,

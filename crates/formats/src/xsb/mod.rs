@@ -6,11 +6,12 @@ mod shape;
 
 pub(super) use self::block::Block;
 pub(super) use self::shape::is_sound_row;
+use puzzlemill_core::grid::{MAX_SIDE, Spot, tile};
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::encoding::decode;
 use super::entry::{Entry, too_large};
 use super::run_length::{RunLengthError, expand};
-use crate::grid::{MAX_SIDE, Spot, tile};
-use crate::model::{Fault, Reason};
 
 const NO_TILE: u8 = u8::MAX;
 

@@ -1,17 +1,18 @@
 //! Rows that begin with their number, which must not be taken for a run-length.
 
+use puzzlemill_core::grid::tile;
+use puzzlemill_core::model::{Fault, Reason};
+
 use super::Rows;
 use super::shape::{Shape, shape};
-use crate::grid::tile;
-use crate::input::entry::{Entry, Notation};
-use crate::input::row_number::Numbered;
-use crate::model::{Fault, Reason};
+use crate::entry::{Entry, Notation};
+use crate::row_number::Numbered;
 
 /// Whether the numbers count the rows.
 ///
 /// Run-lengths never count from 0 or 1. Rows that are plainly not packed may count from anywhere,
 /// and have a slip in their numbers, which spoils two steps.
-pub(in crate::input) fn is_numbering(rows: &[Numbered]) -> bool {
+pub(crate) fn is_numbering(rows: &[Numbered]) -> bool {
     let [first, .., last] = rows else {
         return false;
     };
@@ -32,7 +33,7 @@ pub(in crate::input) fn is_numbering(rows: &[Numbered]) -> bool {
 }
 
 /// Whether a line numbers the columns, or has the tens of such numbers.
-pub(in crate::input) fn is_ruler(line: &[u8]) -> bool {
+pub(crate) fn is_ruler(line: &[u8]) -> bool {
     if !line
         .iter()
         .all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t'))
@@ -47,7 +48,7 @@ pub(in crate::input) fn is_ruler(line: &[u8]) -> bool {
     is_units || is_tens
 }
 
-pub(in crate::input) fn shape_of_numbered(line: &[u8]) -> Shape {
+pub(crate) fn shape_of_numbered(line: &[u8]) -> Shape {
     Numbered::of(line).map_or(Shape::Text, |numbered| shape(numbered.row))
 }
 
@@ -55,7 +56,7 @@ pub(in crate::input) fn shape_of_numbered(line: &[u8]) -> Shape {
 ///
 /// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives a
 /// rectangle is the right one. Otherwise at most one may give a level.
-pub(in crate::input) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
+pub fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
     let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
     let padding = |row: &Numbered| widest - row.width;
     build(rows, |_| 0, &line_of, entry);

@@ -1,8 +1,9 @@
 //! Telling the rows of a board from the text around it. Text holds `#` too, and rows hold stray
 //! characters.
 
+use puzzlemill_core::grid::{MAX_SIDE, tile};
+
 use super::{NO_TILE, all_flags, is_run_length_sign, tidied, tile_of};
-use crate::grid::{MAX_SIDE, tile};
 
 /// A board has a sound row within this many lines. Without the limit, a long run of near misses
 /// takes quadratic time.
@@ -10,7 +11,7 @@ const ROWS_TO_FIRST_WALL: usize = 16;
 
 /// How much a line looks like a row, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::input) enum Shape {
+pub enum Shape {
     Blank,
     Text,
     /// No wall, or walls among other text: a row only if it stands between rows.
@@ -20,7 +21,7 @@ pub(in crate::input) enum Shape {
     Row,
 }
 
-pub(in crate::input) fn is_sound_row(line: &[u8]) -> bool {
+pub(crate) fn is_sound_row(line: &[u8]) -> bool {
     shape(line) == Shape::Row
 }
 

@@ -3,12 +3,13 @@
 
 use std::cmp::Reverse;
 
-use crate::game::{Game, Outcome, Puzzle, Rules, solve_guarded};
-use crate::grid::{Cell, Direction, Spot, tile};
-use crate::model::{Reason, Status};
-use crate::push;
-use crate::search::{Aim, Limits, MemoryPool, Meter};
-use crate::terminal::in_units;
+use puzzlemill_core::game::{Game, Outcome, Puzzle, Rules, solve_guarded};
+use puzzlemill_core::grid::{Cell, Direction, Spot, tile};
+use puzzlemill_core::model::{Reason, Status};
+use puzzlemill_core::push;
+use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
+
+use crate::program::terminal::in_units;
 
 const MOST_REPAIRS: usize = 3;
 /// The nodes for the boxes at fault, for all repairs, for one of them, and for more throws.

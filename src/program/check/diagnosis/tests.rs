@@ -1,16 +1,17 @@
 use std::collections::HashSet;
 
+use puzzlemill_core::grid::Board;
+use puzzlemill_core::push::Objective;
+use puzzlemill_core::push::textbook::uniform_cost;
+use puzzlemill_core::testing::{grids, puzzle, rooms, solve};
+
 use super::*;
-use crate::grid::Board;
-use crate::push::Objective;
-use crate::push::textbook::uniform_cost;
-use crate::testing::{grids, puzzle, rooms, solve};
 
 fn examine(puzzle: &Puzzle, reason: Reason) -> (String, Option<Diagnosis>) {
     let examiner = Examiner {
         puzzle,
         rules: &Rules::default(),
-        pool: &MemoryPool::new(Some(1 << 30)),
+        pool: &MemoryPool::new(1 << 30),
     };
     examiner.examine(reason)
 }
@@ -109,7 +110,8 @@ fn a_pair_is_found_among_many_boxes_and_a_limit_is_owned_up_to() {
         time: None,
         nodes: Some(1),
     };
-    let hurried = crate::testing::with_meter(limits, |meter| push::culprits(&level.board, meter));
+    let hurried =
+        puzzlemill_core::testing::with_meter(limits, |meter| push::culprits(&level.board, meter));
     assert!(hurried.is_cut_short && hurried.boxes.len() == 14);
 }
 

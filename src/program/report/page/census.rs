@@ -1,10 +1,10 @@
 //! How many levels of each class the run has, so that the page can count what it does not hold.
 
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::{Reason, Status};
 use serde_json::{Value, json};
 
-use crate::game::Game;
-use crate::model::{Reason, Status};
-use crate::report::Record;
+use crate::program::report::Record;
 
 /// All that the page's counts and filters ask of a level, but for its file and its words.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! The difficulty along files whose levels the page does not hold, in a bounded number of points.
 
+use puzzlemill_core::model::Status;
 use serde_json::{Value, json};
 
 use super::row::shortened_path;
-use crate::model::Status;
-use crate::report::Record;
+use crate::program::report::Record;
 
 const MAX_CURVES: usize = 200;
 const MAX_POINTS: usize = 80;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::game::{Game, Puzzle};
-use crate::grid::{Board, Cell, tile};
-use crate::model::{Fault, Reason, Status};
-use crate::push;
-use crate::search::{Limits, MemoryPool, Meter};
+use puzzlemill_core::game::{Game, Puzzle};
+use puzzlemill_core::grid::{Board, Cell, tile};
+use puzzlemill_core::model::{Fault, Reason, Status};
+use puzzlemill_core::push;
+use puzzlemill_core::search::{Limits, MemoryPool, Meter};
 
 /// The search for the boxes at fault has a few nodes for every level, and a store for the harder.
 const NODES_A_LEVEL: u64 = 50;
@@ -31,7 +31,7 @@ pub(super) struct Marker {
 impl Default for Marker {
     fn default() -> Self {
         Self {
-            pool: MemoryPool::new(Some(MEMORY_BYTES)),
+            pool: MemoryPool::new(MEMORY_BYTES),
             spare_nodes: SPARE_NODES,
             searched: HashMap::new(),
         }

@@ -9,6 +9,8 @@ mod row;
 mod selection;
 
 use anyhow::Result;
+use puzzlemill_core::game::Game;
+use puzzlemill_core::model::{GRADES, Reason, Status};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
@@ -18,9 +20,7 @@ use self::row::{shortened, shortened_path, without_tags};
 use self::selection::Selection;
 use super::records::ChunkRecords;
 use super::{Summary, summary_json};
-use crate::game::Game;
-use crate::model::{GRADES, Reason, Status};
-use crate::store::Staged;
+use crate::program::store::Staged;
 
 const MAX_PAGE_BYTES: usize = 2_950_000;
 /// Of the files and warnings that the summary names.

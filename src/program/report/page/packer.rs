@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
-use crate::store::Staged;
+use crate::program::store::Staged;
 
 const BLOCK_BYTES: usize = 128 << 10;
 /// For the brackets and commas around blocks.

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use puzzlemill_core::grid::{Board, Cell, tile};
+use puzzlemill_core::model::Reason;
+use puzzlemill_core::push::Border;
 use serde::Serialize;
 
 use super::marks::Marker;
-use crate::grid::{Board, Cell, tile};
-use crate::model::Reason;
-use crate::push::Border;
-use crate::report::Record;
+use crate::program::report::Record;
 
 const MAX_DRAWN_CELLS: usize = 100 * 100;
 const MAX_PLAYED_MOVES: u32 = 20_000;

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use hashbrown::HashSet;
+use puzzlemill_core::game::Game;
 use strum::EnumCount;
 
 use super::census::{Census, Class};
 use super::marks::Marker;
 use super::row::Row;
-use crate::game::Game;
-use crate::report::Record;
-use crate::report::tally::Leaders;
+use crate::program::report::Record;
+use crate::program::report::tally::Leaders;
 
 const FIRST_LEVELS: usize = 10_000;
 /// Of the hardest and of the slowest, in each game.

@@ -1,9 +1,10 @@
 //! A chunk: some levels with the names of their files, in one frame.
 
+use puzzlemill_formats::{Trouble, Warning};
+
 use super::{Listed, frame};
-use crate::input::{Trouble, Warning};
-use crate::store::codec::{Decoder, Encode};
-use crate::store::frames::{self, Frame};
+use crate::program::store::codec::{Decoder, Encode};
+use crate::program::store::frames::{self, Frame};
 
 const CHUNK_LEVELS: usize = 256;
 const CHUNK_BYTES: usize = 64 << 10;

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{Chunk, ChunkWriter, frame};
-use crate::store::folder::Staged;
-use crate::store::frames::{self, Frame, FrameReader, Header, cannot_read, cannot_write};
-use crate::store::{Closing, Manifest};
+use crate::program::store::folder::Staged;
+use crate::program::store::frames::{self, Frame, FrameReader, Header, cannot_read, cannot_write};
+use crate::program::store::{Closing, Manifest};
 
 /// A new listing. It replaces the old one only when it is committed.
 pub(crate) struct ListingWriter {
@@ -18,7 +18,7 @@ pub(crate) struct ListingWriter {
 }
 
 impl ListingWriter {
-    pub(in crate::store) fn new(mut staged: Staged) -> Result<Self> {
+    pub(in crate::program::store) fn new(mut staged: Staged) -> Result<Self> {
         staged.write(&frames::header())?;
         Ok(Self { staged, levels: 0 })
     }
@@ -50,7 +50,7 @@ fn json_frame(kind: u8, content: &impl serde::Serialize) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(in crate::store) fn append_closing(path: &Path, closing: &Closing) -> Result<()> {
+pub(in crate::program::store) fn append_closing(path: &Path, closing: &Closing) -> Result<()> {
     let mut frame = json_frame(frame::CLOSING, closing)?;
     File::options()
         .append(true)
@@ -60,7 +60,7 @@ pub(in crate::store) fn append_closing(path: &Path, closing: &Closing) -> Result
 }
 
 /// Reads a listing through, which checks it, for what stands at its end.
-pub(in crate::store) fn read_ending(path: &Path) -> Result<(Manifest, Closing)> {
+pub(in crate::program::store) fn read_ending(path: &Path) -> Result<(Manifest, Closing)> {
     ensure!(Header::of(path)? == Header::Whole, damaged(path));
     let mut frames = FrameReader::open(path)?;
     let mut manifest = None;
@@ -91,7 +91,7 @@ pub(crate) struct Chunks {
 }
 
 impl Chunks {
-    pub(in crate::store) fn open(path: &Path) -> Result<Self> {
+    pub(in crate::program::store) fn open(path: &Path) -> Result<Self> {
         Ok(Self {
             path: path.to_owned(),
             frames: FrameReader::open(path)?,
@@ -100,7 +100,7 @@ impl Chunks {
     }
 
     /// Leaves the file closed between chunks.
-    pub(in crate::store) fn closed(mut self) -> Self {
+    pub(in crate::program::store) fn closed(mut self) -> Self {
         self.frames.file.close();
         self
     }

@@ -1,15 +1,14 @@
 //! One level's bytes.
 
+use puzzlemill_core::game::{Game, Puzzle, Rules};
+use puzzlemill_core::grid::Spot;
+use puzzlemill_core::model::{Fault, Reason, Solution};
+use puzzlemill_core::push::Border;
+use puzzlemill_formats::{Entry, parse_moves};
 use strum::VariantArray;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use crate::curling::{self, Blocks, Edge};
-use crate::game::{Game, Puzzle, Rules};
-use crate::grid::Spot;
-use crate::input::{Entry, parse_moves};
-use crate::model::{Fault, Reason, Solution};
-use crate::push::{Border, Objective};
-use crate::store::codec::{Decoder, Encode};
+use crate::program::store::codec::{Decoder, Encode};
 
 /// The kinds of attachment, in their order.
 const NOTES: u64 = 1;
@@ -182,7 +181,7 @@ impl<'a> Listed<'a> {
     /// Names this exact board's result under these rules.
     #[inline]
     pub fn key(&self, rules: &Rules) -> u128 {
-        xxh3_128_with_seed(self.exact_board, KEY_SEED ^ rules_code(rules, self.game))
+        xxh3_128_with_seed(self.exact_board, KEY_SEED ^ rules.code(self.game))
     }
 
     /// The best solution that came with the level.
@@ -211,73 +210,4 @@ fn encode_excerpt(fault: &Fault) -> Option<Vec<u8>> {
         encoded.bytes(fault.excerpt.join("\n").as_bytes());
         encoded
     })
-}
-
-/// Returns a number for the options that matter to `game`. The board's first byte tells the games
-/// apart.
-///
-/// Run folders hold keys made with these numbers, so they never change. Every rule and value is
-/// spelled out, so that a new one does not compile until it has been given a bit of its own.
-fn rules_code(rules: &Rules, game: Game) -> u64 {
-    let Rules { objective, curling } = *rules;
-    match game {
-        Game::Curling => {
-            let curling::Rules {
-                max_throws,
-                blocks,
-                edge,
-            } = curling;
-            let max_throws = max_throws.map_or(0, |limit| u64::from(limit) + 1);
-            let blocks = match blocks {
-                Blocks::Break => 0,
-                Blocks::Fixed => 0b100,
-            };
-            let edge = match edge {
-                Edge::Open => 0,
-                Edge::Wall => 0b10,
-            };
-            max_throws << 8 | blocks | edge
-        }
-        Game::Push => match objective {
-            Objective::Pushes => 0b001,
-            Objective::Moves => 0b011,
-            Objective::PushesMoves => 0b101,
-            Objective::MovesPushes => 0b111,
-        },
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    #[test]
-    fn different_rules_have_different_codes() {
-        let mut codes = HashSet::new();
-        for &objective in Objective::VARIANTS {
-            let rules = Rules {
-                objective,
-                ..Rules::default()
-            };
-            assert!(codes.insert(rules_code(&rules, Game::Push)), "{rules:?}");
-        }
-        for max_throws in (0..300).chain([u32::MAX]).map(Some).chain([None]) {
-            for &blocks in Blocks::VARIANTS {
-                for &edge in Edge::VARIANTS {
-                    let curling = curling::Rules {
-                        max_throws,
-                        blocks,
-                        edge,
-                    };
-                    let rules = Rules {
-                        curling,
-                        ..Rules::default()
-                    };
-                    assert!(codes.insert(rules_code(&rules, Game::Curling)), "{rules:?}");
-                }
-            }
-        }
-    }
 }

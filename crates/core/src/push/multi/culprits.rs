@@ -16,14 +16,14 @@ use crate::search::{Meter, Stop, Work};
 type Words = Box<[u64]>;
 type Cells = CellSet<Words>;
 
-pub(crate) struct Culprits {
+pub struct Culprits {
     pub boxes: Vec<Cell>,
     /// Whether a limit has left it open that fewer would do.
     pub is_cut_short: bool,
 }
 
 /// The board must be unsolvable.
-pub(crate) fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
+pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
     let floor = Floor::<Words>::of_board(board);
     let player = board.find(tile::PLAYER).expect("the board is valid");
     let area = floor.flood(player, &floor.cells);

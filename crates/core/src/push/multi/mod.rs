@@ -25,5 +25,5 @@ mod table;
 mod tests;
 mod tree;
 
-pub(crate) use culprits::{Culprits, culprits};
+pub use culprits::{Culprits, culprits};
 pub(super) use engine::{Engine, Task, start};

@@ -22,7 +22,7 @@ use crate::push::textbook::neighbours;
 use crate::push::{Objective, replay};
 use crate::rng::SeededRng;
 use crate::search::{Limits, Meter};
-use crate::testing::{rng, with_meter};
+use crate::testing::{drawn_board, rng, with_meter};
 
 /// Random levels with more positions than this are passed over.
 const MAX_POSITIONS: usize = 6000;
@@ -132,21 +132,7 @@ impl Sample {
 
     /// A drawn level, whose outer walls are left out.
     pub fn drawn(rows: &[&str]) -> Self {
-        let tile = |sign| match sign {
-            '#' => tile::WALL,
-            '$' => tile::PIECE,
-            '.' => tile::GOAL,
-            '*' => tile::PIECE | tile::GOAL,
-            '@' => tile::PLAYER,
-            '+' => tile::PLAYER | tile::GOAL,
-            _ => tile::FLOOR,
-        };
-        let cells = rows.concat().chars().map(tile).collect();
-        let board = Board {
-            width: rows[0].len(),
-            height: rows.len(),
-            cells,
-        };
+        let board = drawn_board(rows);
         let start = State {
             boxes: board.positions(tile::PIECE).map(bit).sum(),
             player: board.find(tile::PLAYER).unwrap(),

@@ -14,17 +14,17 @@ use self::scanner::{Error, Scanner};
 use self::survey::Survey;
 use super::record::{Record, Records};
 use super::{Dataset, HEAD_LINES, warn_of_missing_fields, without_the_field};
-use crate::input::ReadOptions;
-use crate::input::encoding::BYTE_ORDER_MARK;
-use crate::input::lines::Lines;
-use crate::input::sink::EntrySink;
+use crate::ReadOptions;
+use crate::encoding::BYTE_ORDER_MARK;
+use crate::lines::Lines;
+use crate::sink::EntrySink;
 
 /// How much of a file shows what it is, and where its boards lie.
 const SAMPLE_BYTES: usize = 1 << 20;
 /// If none of so many records has the field, the file is taken to be another kind of data set.
 const RECORDS_WITHOUT_THE_FIELD: usize = 1000;
 
-pub(in crate::input) struct Layout {
+pub(crate) struct Layout {
     /// If so, damage costs only its line.
     has_a_record_a_line: bool,
     /// What to say if no record has the field.

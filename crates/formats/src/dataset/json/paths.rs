@@ -5,8 +5,8 @@ use std::io::BufRead;
 
 use super::board::Held;
 use super::scanner::{Kind, Result, Scanner};
-use crate::input::dataset::LISTED_FIELDS;
-use crate::input::dataset::record::Record;
+use crate::dataset::LISTED_FIELDS;
+use crate::dataset::record::Record;
 
 /// What is left of a path. Empty at its end.
 #[derive(Clone, Copy)]

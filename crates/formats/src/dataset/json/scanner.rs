@@ -3,7 +3,7 @@
 
 use std::io::BufRead;
 
-use crate::input::encoding::decode;
+use crate::encoding::decode;
 
 const MAX_DEPTH: usize = 128;
 /// From the end of one record to the end of the next.

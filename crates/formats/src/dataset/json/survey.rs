@@ -2,7 +2,7 @@
 
 use super::board::{Extent, Held, Written};
 use super::scanner::{Error, Kind, Result, Scanner};
-use crate::input::dataset::listed;
+use crate::dataset::listed;
 
 /// Enough to see whether they lie under keys that differ.
 const BOARDS_LOOKED_AT: usize = 3;
@@ -64,7 +64,7 @@ impl Survey {
             return Ok(());
         }
         let header = written.text.lines().next().map(str::as_bytes);
-        let has_a_header = header.and_then(crate::input::headed::header_of).is_some();
+        let has_a_header = header.and_then(crate::headed::header_of).is_some();
         self.needs_a_legend |= self.boards.is_empty() && !is_xsb && !has_a_header;
         self.boards.push(path.to_vec());
         if self.boards.len() == BOARDS_LOOKED_AT {

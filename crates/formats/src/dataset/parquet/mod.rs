@@ -14,10 +14,10 @@ use std::ops::ControlFlow;
 
 use self::table::Table;
 use super::{json, listed, without_the_field};
-use crate::input::lines::Lines;
-use crate::input::sink::EntrySink;
+use crate::lines::Lines;
+use crate::sink::EntrySink;
 
-pub(in crate::input) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
+pub fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     let table = match Table::open(file) {
         Ok(table) => table,
         Err(error) => {

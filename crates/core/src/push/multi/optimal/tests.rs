@@ -143,7 +143,7 @@ fn the_search_from_both_ends_keeps_a_true_bound_when_it_is_broken_off() {
                 time: None,
                 nodes: Some(nodes),
             };
-            let pool = MemoryPool::new(None);
+            let pool = MemoryPool::new(u64::MAX);
             let turn = &mut Turn {
                 shared: turn.shared,
                 finds: turn.finds,

@@ -1,0 +1,14 @@
+//! The `puzzlemill` program: its commands, the run folder and the reports.
+
+mod batch;
+#[doc(hidden)]
+pub mod binding;
+mod check;
+pub(crate) mod cli;
+mod duplicates;
+mod export;
+mod generate;
+mod report;
+mod status;
+mod store;
+mod terminal;
