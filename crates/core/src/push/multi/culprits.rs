@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::position::Push;
-use super::problem::Problem;
 use super::pruning::frozen_on_goals;
+use super::room::{FloorPlan, Room};
 use super::table::{Id, Table};
 use crate::grid::{Board, Cell, CellSet, Direction, tile};
 use crate::push::floor::{Floor, Mode};
@@ -48,8 +48,8 @@ pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
             tile::WALL
         };
     }
-    let problem = Problem::forward(&empty, player, meter).ok().flatten();
-    let narrowed = problem.map(|problem| Trials::new(problem).narrow(&mut suspects, meter));
+    let room = Room::new(FloorPlan::of(&empty), meter).ok();
+    let narrowed = room.map(|room| Trials::new(room, player).narrow(&mut suspects, meter));
     Culprits {
         boxes: suspects.iter().collect(),
         is_cut_short: narrowed != Some(Ok(true)),
@@ -58,16 +58,17 @@ pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
 
 /// Searches with only some of the boxes.
 struct Trials {
-    problem: Problem<Words>,
+    room: Room<Words>,
+    player: Cell,
     /// By cell, the pushes to the nearest goal.
     distances: Vec<u32>,
 }
 
 impl Trials {
-    fn new(problem: Problem<Words>) -> Self {
-        let floor = &problem.floor;
+    fn new(room: Room<Words>, player: Cell) -> Self {
+        let floor = &room.floor;
         let mut distances = vec![u32::MAX; floor.size];
-        let mut queue: std::collections::VecDeque<Cell> = problem.goals.iter().collect();
+        let mut queue: std::collections::VecDeque<Cell> = room.goals.iter().collect();
         queue.iter().for_each(|&goal| distances[goal] = 0);
         while let Some(cell) = queue.pop_front() {
             for back in Direction::ALL {
@@ -80,7 +81,11 @@ impl Trials {
                 }
             }
         }
-        Self { problem, distances }
+        Self {
+            room,
+            player,
+            distances,
+        }
     }
 
     /// Leaves out suspects for as long as the rest are still lost. Says whether every trial had a
@@ -101,7 +106,7 @@ impl Trials {
 
     /// Most deadlocks are a few boxes side by side, and trials of many boxes are out of reach.
     fn narrow_to_a_cluster(&self, suspects: &mut Cells, meter: &mut Meter) -> Result<(), Stop> {
-        let floor = &self.problem.floor;
+        let floor = &self.room.floor;
         let all: Vec<Cell> = suspects.iter().collect();
         let mut nearest = all.clone();
         let until = meter.work() + meter.work_left() / 2;
@@ -133,7 +138,7 @@ impl Trials {
         length: Work,
         meter: &mut Meter,
     ) -> Result<Option<bool>, Stop> {
-        if boxes.len() > self.problem.goals.len() {
+        if boxes.len() > self.room.goals.len() {
             return Ok(Some(false));
         }
         meter.temporarily(|meter| self.search(boxes, meter.work() + length, meter))
@@ -141,24 +146,24 @@ impl Trials {
 
     /// Greedy, and complete.
     fn search(&self, boxes: &Cells, until: Work, meter: &mut Meter) -> Result<Option<bool>, Stop> {
-        let problem = &self.problem;
+        let room = &self.room;
         let mut seen = Table::<Words, ()>::default();
         let mut open: BinaryHeap<(Reverse<u64>, Id, Push)> = BinaryHeap::new();
-        let (mut boxes, mut player) = (boxes.clone(), problem.player);
+        let (mut boxes, mut player) = (boxes.clone(), self.player);
         while meter.work() < until {
-            if boxes.is_subset(&problem.goals) {
+            if boxes.is_subset(&room.goals) {
                 return Ok(Some(true));
             }
-            meter.spend(problem.flood + work::LOOKUP + work::QUEUE)?;
-            let position = problem.position(boxes, player);
+            meter.spend(room.flood + work::LOOKUP + work::QUEUE)?;
+            let position = room.position(boxes, player);
             if seen.find(&position.boxes, position.player()).is_none()
-                && frozen_on_goals(problem, &position.boxes, meter).is_some()
+                && frozen_on_goals(room, &position.boxes, meter).is_some()
             {
                 let id = seen.insert(position.boxes.clone(), position.player(), (), meter)?;
                 let distance = |cell: Cell| u64::from(self.distances[cell]);
                 let total: u64 = position.boxes.iter().map(distance).sum();
-                for push in problem.pushes(&position.boxes, &position.reach).iter() {
-                    let left = total - distance(push.from()) + distance(problem.landing(push));
+                for push in room.pushes(&position.boxes, &position.reach).iter() {
+                    let left = total - distance(push.from()) + distance(room.landing(push));
                     meter.reserve_in_heap(&mut open, 1)?;
                     open.push((Reverse(left), id, push));
                 }
@@ -166,7 +171,7 @@ impl Trials {
             let Some((_, parent, push)) = open.pop() else {
                 return Ok(Some(false));
             };
-            (boxes, player) = problem.after(&seen[parent].boxes, push);
+            (boxes, player) = room.after(&seen[parent].boxes, push);
         }
         Ok(None)
     }

@@ -5,9 +5,9 @@
 //! as soon.
 
 use super::first_stage::{Ending, FirstStage};
-use super::optimal::{AStar, LeanAStar, MoveSearch};
+use super::optimal::{LeanAStar, MoveSearch, WalkAStar};
 use super::portfolio::{Portfolio, Round};
-use super::problem::Problem;
+use super::room::{FloorPlan, Room};
 use super::search::Turn;
 use super::shared::Shared;
 use crate::grid::{Board, Cell, Words};
@@ -62,7 +62,7 @@ enum Stage<W> {
     /// That has found a solution, but walks count too. One of the next two is to be set up.
     Walking,
     FewestMoves(FirstStage<W, MoveSearch<W>>),
-    PushesThenMoves(FirstStage<W, AStar<W>>),
+    PushesThenMoves(FirstStage<W, WalkAStar<W>>),
     /// The first stages are over, and the portfolio has yet to be set up.
     Handover,
     Portfolio(Portfolio<W>),
@@ -76,30 +76,43 @@ pub(super) struct Staged<W> {
     known: Known,
     schedule: Schedule,
     stats: SearchStats,
-    /// Holds the problems' tables.
+    /// Holds the rooms' tables.
     account: Account,
 }
 
 impl<W: Words> Staged<W> {
     pub fn start(task: Task, meter: &mut Meter) -> Result<Option<Box<dyn Engine>>, Stop> {
-        let mut account = Account::default();
-        meter.begin_turn(Work::NONE);
-        let forward = meter.charging(&mut account, |meter| {
-            Problem::<W>::forward(task.board, task.player, meter)
-        });
-        meter.note_refusal(account.lent_at_refusal(), account.borrowed());
-        let Some(forward) = forward? else {
+        let plan = FloorPlan::<W>::of(task.board);
+        let Some(start) = plan.start(task.board, task.player) else {
             return Ok(None);
         };
-        let first_stage = FirstStage::new(LeanAStar::new, task.schedule.first_stage);
-        Ok(Some(Box::new(Self {
-            shared: Shared::new(forward, task.objective),
+        let mut account = Account::default();
+        meter.begin_turn(Work::NONE);
+        let room = meter.charging(&mut account, |meter| Room::new(plan, meter));
+        meter.note_refusal(account.lent_at_refusal(), account.borrowed());
+        let shared = Shared::new(room?, start, task.objective);
+        let engine = Self::new(shared, task.known, task.schedule);
+        Ok(Some(Box::new(Self { account, ..engine })))
+    }
+
+    /// Creates the engine for the room and the start in `shared`. The room may have served other
+    /// starts before.
+    pub fn new(shared: Shared<W>, known: Known, schedule: Schedule) -> Self {
+        let first_stage = FirstStage::new(LeanAStar::new, schedule.first_stage);
+        Self {
+            shared,
             stage: Stage::FewestPushes(first_stage),
-            known: task.known,
-            schedule: task.schedule,
+            known,
+            schedule,
             stats: SearchStats::UNMEASURED,
-            account,
-        })))
+            account: Account::default(),
+        }
+    }
+
+    /// Gives the room back, with all that has been learned about its deadlocks.
+    #[cfg(test)]
+    pub fn into_room(self) -> Room<W> {
+        self.shared.forward
     }
 
     /// Works on the current stage, and says which comes next if that one has ended.
@@ -157,10 +170,10 @@ impl<W: Words> Staged<W> {
     fn begin_walking(&mut self, meter: &mut Meter) -> Result<Stage<W>, Stop> {
         let length = self.schedule.walking_stage;
         if self.shared.objective.counts_pushes_first() {
-            let start = |turn: &mut Turn<W>| AStar::lean(Objective::PushesMoves, turn);
+            let start = |turn: &mut Turn<W>| WalkAStar::lean(Objective::PushesMoves, turn);
             return Ok(Stage::PushesThenMoves(FirstStage::new(start, length)));
         }
-        self.add_backward_problem(meter)?;
+        self.add_backward_room(meter)?;
         Ok(Stage::FewestMoves(FirstStage::new(MoveSearch::new, length)))
     }
 
@@ -168,10 +181,9 @@ impl<W: Words> Staged<W> {
         self.shared
             .add_claim(Claim::of_bound(self.known.lower_bound));
         if let Some(moves) = &self.known.solution {
-            self.shared
-                .offer(self.shared.forward.without_walks(moves), meter)?;
+            self.shared.offer(self.shared.without_walks(moves), meter)?;
         }
-        self.add_backward_problem(meter)?;
+        self.add_backward_room(meter)?;
         Ok(Stage::Portfolio(Portfolio::new(
             self.schedule,
             self.account.borrowed(),
@@ -179,12 +191,10 @@ impl<W: Words> Staged<W> {
         )))
     }
 
-    fn add_backward_problem(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    fn add_backward_room(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         meter.begin_turn(Work::NONE);
         let mut account = Account::default();
-        let added = meter.charging(&mut account, |meter| {
-            self.shared.add_backward_problem(meter)
-        });
+        let added = meter.charging(&mut account, |meter| self.shared.add_backward_room(meter));
         meter.note_refusal(
             account.lent_at_refusal(),
             account.borrowed() + self.account.borrowed(),

@@ -1,6 +1,6 @@
 //! A first stage: one lean search, for a fixed amount of work.
 
-use super::pruning::Store;
+use super::pruning::Finds;
 use super::search::{Progress, Search, Turn};
 use super::shared::Shared;
 use crate::grid::Words;
@@ -110,7 +110,7 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
         let origin = meter.work() - self.spent;
         let turn = &mut Turn {
             shared,
-            finds: &mut Store::default(),
+            finds: &mut Finds::default(),
             meter,
         };
         let search = match &mut self.search {

@@ -1,7 +1,7 @@
 //! Macro moves: one box goes anywhere that it can while the others stand still.
 
 use super::position::{Position, Push};
-use super::problem::Problem;
+use super::room::Room;
 use super::surroundings::Surroundings;
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::floor::Mode;
@@ -60,11 +60,11 @@ pub(super) struct MacroMoves<W> {
 }
 
 impl<W: Words> MacroMoves<W> {
-    pub fn new(problem: &Problem<W>, meter: &mut Meter) -> Result<Self, Stop> {
+    pub fn new(room: &Room<W>, meter: &mut Meter) -> Result<Self, Stop> {
         Ok(Self {
-            surroundings: Surroundings::new(&problem.floor, meter)?,
+            surroundings: Surroundings::new(&room.floor, meter)?,
             found: Vec::new(),
-            seen: meter.filled(0, problem.floor.size)?,
+            seen: meter.filled(0, room.floor.size)?,
             reaches: Vec::new(),
             charged: 0,
             corrals_opened: 0,
@@ -78,9 +78,9 @@ impl<W: Words> MacroMoves<W> {
     }
 
     /// The cells of the [`destinations`](Self::destinations).
-    pub fn cells(&self, problem: &Problem<W>) -> CellSet<W> {
+    pub fn cells(&self, room: &Room<W>) -> CellSet<W> {
         let cells = self.destinations().iter().map(|found| found.macro_move.to);
-        CellSet::of(problem.floor.size, cells)
+        CellSet::of(room.floor.size, cells)
     }
 
     /// Where the box and the player can be between them.
@@ -110,12 +110,12 @@ impl<W: Words> MacroMoves<W> {
     /// Finds everywhere that the box on `from` can go.
     pub fn explore(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         from: Cell,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        self.explore_until(problem, position, from, |_, _| false, meter)
+        self.explore_until(room, position, from, |_, _| false, meter)
             .map(drop)
     }
 
@@ -123,26 +123,26 @@ impl<W: Words> MacroMoves<W> {
     /// there was one.
     pub fn explore_until(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         from: Cell,
         is_enough: impl Fn(Cell, &CellSet<W>) -> bool,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        self.begin(problem, position, from, meter)?;
+        self.begin(room, position, from, meter)?;
         let mut next = 0;
         while let Some(&here) = self.found.get(next) {
             let cell = here.macro_move.to;
             for side in Direction::among(here.sides) {
-                let direction = problem.mode.side(side);
-                if !self.can_go(problem, cell, direction) {
+                let direction = room.mode.side(side);
+                if !self.can_go(room, cell, direction) {
                     continue;
                 }
-                let to = problem.floor.step(cell, direction);
+                let to = room.floor.step(cell, direction);
                 if self.seen[to] & side.bit() != 0 {
                     continue;
                 }
-                let player = problem.floor.step(to, side);
+                let player = room.floor.step(to, side);
                 let mut destination = Destination {
                     macro_move: MacroMove { from, to, player },
                     sides: self.surroundings.ring(to).joined_to(side),
@@ -153,7 +153,7 @@ impl<W: Words> MacroMoves<W> {
                 };
                 meter.spend(work::CELL * 2)?;
                 if destination.sides != self.surroundings.ring(to).sides() {
-                    self.walk_round(problem, &mut destination, meter)?;
+                    self.walk_round(room, &mut destination, meter)?;
                 }
                 meter.push(&mut self.found, destination)?;
                 self.seen[to] |= destination.sides;
@@ -168,13 +168,13 @@ impl<W: Words> MacroMoves<W> {
 
     fn begin(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         from: Cell,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        meter.spend(problem.pass * 2)?;
-        let floor = &problem.floor;
+        meter.spend(room.pass * 2)?;
+        let floor = &room.floor;
         for found in self.found.drain(..) {
             self.seen[found.macro_move.to] = 0;
         }
@@ -188,8 +188,8 @@ impl<W: Words> MacroMoves<W> {
             if position.reach.contains(beside) {
                 sides |= side.bit();
             } else if !area.contains(beside) {
-                meter.note(problem.pass * 4);
-                area |= problem.reach(&position.boxes, beside);
+                meter.note(room.pass * 4);
+                area |= room.reach(&position.boxes, beside);
                 self.corrals_opened += 1;
             }
         }
@@ -211,28 +211,28 @@ impl<W: Words> MacroMoves<W> {
 
     /// Whether a box on `cell` can go this way, with the player on the side for it.
     #[inline(always)]
-    fn can_go(&self, problem: &Problem<W>, cell: Cell, direction: Direction) -> bool {
+    fn can_go(&self, room: &Room<W>, cell: Cell, direction: Direction) -> bool {
         let is_free = |cell| self.surroundings.ring(cell).is_free(direction);
-        let to = problem.floor.step(cell, direction);
-        is_free(cell) && problem.live.contains(to) && (problem.mode == Mode::Push || is_free(to))
+        let to = room.floor.step(cell, direction);
+        is_free(cell) && room.live.contains(to) && (room.mode == Mode::Push || is_free(to))
     }
 
     /// Whether no move of a box on `cell` would be legal, wherever the player stood.
     #[inline]
-    pub fn is_stuck(&self, problem: &Problem<W>, cell: Cell) -> bool {
+    pub fn is_stuck(&self, room: &Room<W>, cell: Cell) -> bool {
         let mut sides = Direction::among(self.surroundings.ring(cell).sides());
-        !sides.any(|side| self.can_go(problem, cell, problem.mode.side(side)))
+        !sides.any(|side| self.can_go(room, cell, room.mode.side(side)))
     }
 
     /// Settles the sides that the ring does not join to the player's. They are flooded from the far
     /// side, since a corral is mostly small and a way round mostly short.
     fn walk_round(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         destination: &mut Destination,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let floor = &problem.floor;
+        let floor = &room.floor;
         let MacroMove { to, player, .. } = destination.macro_move;
         let ring = self.surroundings.ring(to);
         let mut reach = self.area().without(to);
@@ -241,7 +241,7 @@ impl<W: Words> MacroMoves<W> {
             if destination.sides & side.bit() != 0 || !reach.contains(beside) {
                 continue;
             }
-            meter.note(problem.flood);
+            meter.note(room.flood);
             match floor.flood_unless_it_gets_to(player, beside, &reach) {
                 None => destination.sides |= ring.joined_to(side),
                 Some(corral) => {
@@ -270,7 +270,7 @@ impl<W: Words> MacroMoves<W> {
     /// Appends the fewest single moves that make `wanted`, and says whether it can be made.
     pub fn spell_out(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         wanted: MacroMove,
         path: &mut Vec<Push>,
@@ -282,7 +282,7 @@ impl<W: Words> MacroMoves<W> {
         let arrives = |to, reach: &CellSet<W>| {
             to == wanted.to && to != wanted.player && reach.contains(wanted.player)
         };
-        if !self.explore_until(problem, position, wanted.from, arrives, meter)? {
+        if !self.explore_until(room, position, wanted.from, arrives, meter)? {
             return Ok(false);
         }
         let start = path.len();
@@ -307,18 +307,16 @@ mod tests {
     /// Where the box and the player's area can get to, by single moves that avoid dead cells.
     fn by_single_moves(
         sample: &Sample,
-        problem: &Problem<[u64; 1]>,
+        room: &Room<[u64; 1]>,
         first: State,
         from: Cell,
     ) -> BTreeSet<(Cell, Cell)> {
         let mut seen = BTreeSet::from([(from, first.player)]);
         let mut pending = vec![(from, first)];
         while let Some((cell, state)) = pending.pop() {
-            for (push, after) in sample.moves(problem.mode, state) {
-                let to = problem.landing(push);
-                if push.from() == cell
-                    && problem.live.contains(to)
-                    && seen.insert((to, after.player))
+            for (push, after) in sample.moves(room.mode, state) {
+                let to = room.landing(push);
+                if push.from() == cell && room.live.contains(to) && seen.insert((to, after.player))
                 {
                     pending.push((to, after));
                 }
@@ -335,12 +333,12 @@ mod tests {
             .zip([Mode::Push, Mode::Pull].into_iter().cycle())
         {
             in_a_turn::<[u64; 1], _>(&sample.board, Objective::Pushes, |turn| {
-                let problem = turn.shared.problem(mode);
-                let mut moves = MacroMoves::new(problem, turn.meter).unwrap();
+                let room = turn.shared.room(mode);
+                let mut moves = MacroMoves::new(room, turn.meter).unwrap();
                 for state in sample.some_states(30) {
                     let position = sample.position(state);
-                    for from in &(problem.floor.around(&position.reach) & &position.boxes) {
-                        moves.explore(problem, &position, from, turn.meter).unwrap();
+                    for from in &(room.floor.around(&position.reach) & &position.boxes) {
+                        moves.explore(room, &position, from, turn.meter).unwrap();
                         let place = |found: &Destination| {
                             let to = found.macro_move.to;
                             (to, moves.reach(found).without(to).first().unwrap())
@@ -348,7 +346,7 @@ mod tests {
                         let places: BTreeSet<_> = moves.destinations().iter().map(place).collect();
                         assert_eq!(
                             places,
-                            by_single_moves(sample, problem, state, from),
+                            by_single_moves(sample, room, state, from),
                             "{mode:?} {from:?} {:?}",
                             sample.board_at(state)
                         );

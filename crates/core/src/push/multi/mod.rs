@@ -13,13 +13,14 @@ mod optimizer;
 mod oracle;
 mod portfolio;
 mod position;
-mod problem;
 mod pruning;
 mod queue;
+mod room;
 mod satisficing;
 mod search;
 mod shared;
 mod surroundings;
+mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -11,8 +11,8 @@ use hashbrown::HashMap;
 use strum::EnumCount;
 
 use super::position::{Position, Push};
-use super::problem::Problem;
-use super::pruning::Store;
+use super::pruning::Finds;
+use super::room::{FloorPlan, Room};
 use super::search::Turn;
 use super::shared::Shared;
 use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
@@ -335,9 +335,11 @@ pub(super) fn with_shared<W: Words, T>(
     test: impl FnOnce(&mut Shared<W>, &mut Meter) -> T,
 ) -> Option<T> {
     with_meter(Limits::default(), |meter| {
-        let forward = Problem::forward(board, board.find(tile::PLAYER).unwrap(), meter).unwrap()?;
-        let shared = &mut Shared::new(forward, objective);
-        shared.add_backward_problem(meter).unwrap();
+        let plan = FloorPlan::of(board);
+        let start = plan.start(board, board.find(tile::PLAYER).unwrap())?;
+        let forward = Room::new(plan, meter).unwrap();
+        let shared = &mut Shared::new(forward, start, objective);
+        shared.add_backward_room(meter).unwrap();
         Some(test(shared, meter))
     })
 }
@@ -351,7 +353,7 @@ pub(super) fn in_a_turn<W: Words, T>(
     with_shared(board, objective, |shared, meter| {
         test(&mut Turn {
             shared,
-            finds: &mut Store::default(),
+            finds: &mut Finds::default(),
             meter,
         })
     })

@@ -2,6 +2,14 @@
 
 use crate::grid::{Cell, CellSet, Direction, Words};
 
+/// The position from which a level is to be solved. Unlike a [`Position`] it has the player's exact
+/// cell, since the first walk counts among the moves.
+#[derive(Clone, Debug)]
+pub(super) struct Start<W> {
+    pub boxes: CellSet<W>,
+    pub player: Cell,
+}
+
 /// The boxes, and the area that the player can walk in.
 #[derive(Clone, Debug)]
 pub(super) struct Position<W> {

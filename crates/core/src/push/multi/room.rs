@@ -1,85 +1,137 @@
-//! The fixed facts of a level, played forward or backward, and the moves that they allow.
+//! A level without its start: the walls and goals, and all that follows from them alone.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::bounds::DistanceTable;
-use super::position::{Position, Push, PushSet};
+use super::position::{Position, Push, PushSet, Start};
+use super::pruning::DeadlockCache;
+use super::symmetry::Symmetry;
 use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
 use crate::push::floor::{Floor, Mode};
 use crate::push::tuning::work;
 use crate::push::walker::{RingWalker, Walker};
 use crate::search::{Meter, Stop, Work};
 
-pub(super) struct Problem<W> {
+/// A connected floor with its goals, and the cells from which a box can reach one. It is cheap to
+/// make, and tells whether a start is worth a [`Room`].
+pub(super) struct FloorPlan<W> {
+    floor: Floor<W>,
+    mode: Mode,
+    goals: CellSet<W>,
+    last_player: Option<Cell>,
+    live: CellSet<W>,
+}
+
+impl<W: Words> FloorPlan<W> {
+    /// Takes the walls and goals of `board`, to be played by pushing. Its boxes and its player play
+    /// no part.
+    pub fn of(board: &Board) -> Self {
+        let floor = Floor::of_board(board);
+        let goals = floor.holding(board, tile::GOAL);
+        Self::new(floor, Mode::Push, goals, None)
+    }
+
+    fn new(floor: Floor<W>, mode: Mode, goals: CellSet<W>, last_player: Option<Cell>) -> Self {
+        Self {
+            live: floor.live_cells(mode, &goals),
+            floor,
+            mode,
+            goals,
+            last_player,
+        }
+    }
+
+    /// Returns the start that has the boxes of `board`, or `None` if one of them is on a dead cell.
+    pub fn start(&self, board: &Board, player: Cell) -> Option<Start<W>> {
+        let boxes = self.floor.holding(board, tile::PIECE);
+        boxes
+            .is_subset(&self.live)
+            .then_some(Start { boxes, player })
+    }
+}
+
+/// What holds for every position of a level: its floor, goals, dead cells, distances and
+/// symmetries, and the deadlocks that searches have found. One room serves any number of starts.
+///
+/// A backward search has a room of its own, whose goals are the boxes of one start.
+pub(super) struct Room<W> {
     pub floor: Floor<W>,
+    /// Whether boxes are pushed or pulled here.
     pub mode: Mode,
-    /// Where the boxes stand at first and where they must end. Pulling exchanges the two.
-    pub starts: CellSet<W>,
+    /// The cells on which the boxes must end.
     pub goals: CellSet<W>,
-    /// Where the player stands before the first push.
-    pub player: Cell,
-    /// The other cells are dead: a box there can never get to a goal.
+    /// The cell that the player must be able to walk to at the end. Only a backward room has one.
+    pub last_player: Option<Cell>,
+    /// The cells from which a lone box can reach a goal. The others are dead.
     pub live: CellSet<W>,
-    /// Over the whole floor.
+    /// A lone box's distances to the goals, over the whole floor.
     pub distances: Arc<DistanceTable<W>>,
-    /// What about ten operations on this board's sets cost.
+    /// What searches have learned here. It is added to between rounds, and emptied if memory runs
+    /// short.
+    pub deadlocks: DeadlockCache<W>,
+    /// Worked out on first use, since easy levels never need them.
+    symmetries: OnceLock<Vec<Symmetry>>,
+    /// The work that is counted for about ten operations on this room's sets of cells.
     pub pass: Work,
-    /// What a flood fill costs here, on average.
+    /// The work that is counted for one flood fill in this room.
     pub flood: Work,
 }
 
-impl<W: Words> Problem<W> {
-    /// Nothing if a box starts on a dead cell.
-    pub fn forward(board: &Board, player: Cell, meter: &mut Meter) -> Result<Option<Self>, Stop> {
-        let floor = Floor::of_board(board);
-        let starts = floor.holding(board, tile::PIECE);
-        let goals = floor.holding(board, tile::GOAL);
-        let live = floor.live_cells(Mode::Push, &goals);
-        if !starts.is_subset(&live) {
-            return Ok(None);
-        }
-        let distances = Arc::new(DistanceTable::new(
-            &floor,
-            Mode::Push,
-            &goals,
-            player,
-            meter,
-        )?);
+impl<W: Words> Room<W> {
+    /// Measures the distances of `plan`, and charges their work and memory to `meter`.
+    pub fn new(plan: FloorPlan<W>, meter: &mut Meter) -> Result<Self, Stop> {
+        let FloorPlan {
+            floor,
+            mode,
+            goals,
+            last_player,
+            live,
+        } = plan;
+        let distances = DistanceTable::new(&floor, mode, &goals, last_player, meter)?;
         let mut pass = work::PASS_A_WORD * floor.cells.words().len();
-        let mut flood = pass * (board.height + board.width) / 2;
+        let mut flood = pass * (floor.size / floor.width + floor.width) / 2;
         if W::ON_HEAP {
             pass += work::PASS_ON_HEAP;
             flood = pass * 4;
         }
-        Ok(Some(Self {
+        Ok(Self {
             floor,
-            mode: Mode::Push,
-            starts,
+            mode,
             goals,
-            player,
+            last_player,
             live,
-            distances,
+            distances: Arc::new(distances),
+            deadlocks: DeadlockCache::default(),
+            symmetries: OnceLock::new(),
             pass,
             flood,
-        }))
-    }
-
-    /// The same level with time running the other way.
-    pub fn reversed(&self, meter: &mut Meter) -> Result<Self, Stop> {
-        let mode = self.mode.reversed();
-        let goals = self.starts.clone();
-        let distances = DistanceTable::new(&self.floor, mode, &goals, self.player, meter)?;
-        Ok(Self {
-            floor: self.floor.clone(),
-            mode,
-            starts: self.goals.clone(),
-            live: self.floor.live_cells(mode, &goals),
-            goals,
-            distances: Arc::new(distances),
-            ..*self
         })
     }
 
+    /// Returns the room in which boxes are pulled from this room's goals back to `start`.
+    pub fn backward_to(&self, start: &Start<W>, meter: &mut Meter) -> Result<Self, Stop> {
+        let (floor, goals) = (self.floor.clone(), start.boxes.clone());
+        Self::new(
+            FloorPlan::new(floor, Mode::Pull, goals, Some(start.player)),
+            meter,
+        )
+    }
+
+    /// Returns the rotations and reflections, other than the identity, that leave the floor and the
+    /// goals as they are.
+    pub fn symmetries(&self) -> &[Symmetry] {
+        self.symmetries.get_or_init(|| {
+            let keeps_the_room = |symmetry: &Symmetry| {
+                symmetry.keeps(&self.goals, &self.floor)
+                    && symmetry.keeps(&self.floor.cells, &self.floor)
+            };
+            Symmetry::of_rectangle(&self.floor)
+                .filter(keeps_the_room)
+                .collect()
+        })
+    }
+
+    /// Returns the cells that a player on `player` can walk to without moving a box.
     #[inline]
     pub fn reach(&self, boxes: &CellSet<W>, player: Cell) -> CellSet<W> {
         self.floor.flood(player, &(&self.floor.cells - boxes))
@@ -93,20 +145,14 @@ impl<W: Words> Problem<W> {
         }
     }
 
-    /// Where the player may be at first, one cell for each area. A solution can end in any area.
-    pub fn first_players(&self) -> Vec<Cell> {
-        match self.mode {
-            Mode::Push => vec![self.player],
-            Mode::Pull => {
-                let areas = self.floor.regions(&self.floor.cells - &self.starts);
-                areas.filter_map(|area| area.first()).collect()
-            }
-        }
+    /// Returns true if a player who can walk to all of `reach` is where play has to end.
+    #[inline]
+    pub fn can_end_in(&self, reach: &CellSet<W>) -> bool {
+        self.last_player.is_none_or(|cell| reach.contains(cell))
     }
 
     pub fn is_solved(&self, position: &Position<W>) -> bool {
-        position.boxes == self.goals
-            && (self.mode == Mode::Push || position.reach.contains(self.player))
+        position.boxes == self.goals && self.can_end_in(&position.reach)
     }
 
     /// The free cells that the player cannot get to.
@@ -160,7 +206,7 @@ impl<W: Words> Problem<W> {
         (boxes.moved(push.from(), landing), player)
     }
 
-    /// Turns a path of this problem's moves into pushes in playing order.
+    /// Turns a path of this room's moves into pushes in playing order.
     pub fn as_pushes(&self, mut path: Vec<Push>) -> Vec<Push> {
         if self.mode == Mode::Pull {
             path.reverse();
@@ -177,13 +223,18 @@ impl<W: Words> Problem<W> {
     }
 
     /// Joins the pushes of a solution with shortest walks.
-    pub fn with_walks(&self, pushes: &[Push], meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
+    pub fn with_walks(
+        &self,
+        start: &Start<W>,
+        pushes: &[Push],
+        meter: &mut Meter,
+    ) -> Result<Vec<Direction>, Stop> {
         let floor = &self.floor;
         let mut walker = W::ON_HEAP.then(|| Walker::new(floor.size));
         let mut ring_walker = RingWalker::new();
         let mut moves = Vec::with_capacity(pushes.len() * 4);
-        let mut boxes = self.starts.clone();
-        let mut player = self.player;
+        let mut boxes = start.boxes.clone();
+        let mut player = start.player;
         for &push in pushes {
             let stand = self.stand(push);
             if let Some(walker) = &mut walker {
@@ -201,10 +252,10 @@ impl<W: Words> Problem<W> {
     }
 
     /// The pushes among the moves of a solution.
-    pub fn without_walks(&self, moves: &[Direction]) -> Vec<Push> {
+    pub fn without_walks(&self, start: &Start<W>, moves: &[Direction]) -> Vec<Push> {
         let mut pushes = Vec::new();
-        let mut boxes = self.starts.clone();
-        let mut player = self.player;
+        let mut boxes = start.boxes.clone();
+        let mut player = start.player;
         for &direction in moves {
             player = self.floor.step(player, direction);
             if boxes.contains(player) {

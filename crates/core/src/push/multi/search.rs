@@ -1,7 +1,8 @@
 //! What the engine asks of a search.
 
 use super::position::Push;
-use super::pruning::Store;
+use super::pruning::{DeadlockCache, Finds};
+use super::room::Room;
 use super::satisficing::{Advice, Target};
 use super::shared::Shared;
 use super::tree::Tree;
@@ -71,14 +72,18 @@ pub(super) enum Progress<W> {
 pub(super) struct Turn<'a, 'm, W> {
     pub shared: &'a Shared<W>,
     /// What it has learned since the round began. The others get to see that afterwards.
-    pub finds: &'a mut Store<W>,
+    pub finds: &'a mut Finds<W>,
     pub meter: &'a mut Meter<'m>,
 }
 
 impl<W> Turn<'_, '_, W> {
-    /// Asks this round's finds, which are the newer, and then the shared store.
+    /// Asks what this search has learned about `room` in this round, and then the room's own cache.
     #[inline]
-    pub fn recall<T>(&self, ask: impl Fn(&Store<W>) -> Option<T>) -> Option<T> {
-        ask(self.finds).or_else(|| ask(&self.shared.store))
+    pub fn recall<T>(
+        &self,
+        room: &Room<W>,
+        ask: impl Fn(&DeadlockCache<W>) -> Option<T>,
+    ) -> Option<T> {
+        ask(self.finds.of(room.mode)).or_else(|| ask(&room.deadlocks))
     }
 }

@@ -1,11 +1,11 @@
 //! What all searches of a level have in common. They only read it; it changes between rounds.
 
 use super::meeting::MeetingTable;
-use super::position::Push;
-use super::problem::Problem;
-use super::pruning::Store;
+use super::position::{Position, Push, Start};
+use super::pruning::{DeadlockCache, Finds};
+use super::room::Room;
 use super::satisficing::Guidance;
-use crate::grid::{Direction, Words};
+use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::model::{Claim, Cost};
 use crate::push::Objective;
 use crate::push::floor::Mode;
@@ -27,10 +27,10 @@ impl Incumbent {
 
 pub(super) struct Shared<W> {
     pub objective: Objective,
-    pub forward: Problem<W>,
+    pub forward: Room<W>,
+    pub start: Start<W>,
     /// Absent during the first stage.
-    backward: Option<Problem<W>>,
-    pub store: Store<W>,
+    backward: Option<Room<W>>,
     pub meeting_table: MeetingTable,
     pub guidance: Guidance<W>,
     best: Option<Incumbent>,
@@ -39,12 +39,12 @@ pub(super) struct Shared<W> {
 }
 
 impl<W: Words> Shared<W> {
-    pub fn new(forward: Problem<W>, objective: Objective) -> Self {
+    pub fn new(forward: Room<W>, start: Start<W>, objective: Objective) -> Self {
         Self {
             objective,
             forward,
+            start,
             backward: None,
-            store: Store::default(),
             meeting_table: MeetingTable::default(),
             guidance: Guidance::default(),
             best: None,
@@ -52,21 +52,85 @@ impl<W: Words> Shared<W> {
         }
     }
 
-    pub fn add_backward_problem(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn add_backward_room(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         if self.backward.is_none() {
-            self.backward = Some(self.forward.reversed(meter)?);
+            self.backward = Some(self.forward.backward_to(&self.start, meter)?);
         }
         Ok(())
     }
 
     #[inline]
-    pub fn problem(&self, mode: Mode) -> &Problem<W> {
+    pub fn room(&self, mode: Mode) -> &Room<W> {
         match mode {
             Mode::Push => &self.forward,
             Mode::Pull => self
                 .backward
                 .as_ref()
                 .expect("it is added before any search pulls"),
+        }
+    }
+
+    /// Returns the start as a position, with the whole area that its player can walk in.
+    pub fn first_position(&self) -> Position<W> {
+        self.forward
+            .position(self.start.boxes.clone(), self.start.player)
+    }
+
+    /// Returns the boxes that a search in this mode begins with. Pulling begins on the goals.
+    #[inline]
+    pub fn first_boxes(&self, mode: Mode) -> &CellSet<W> {
+        match mode {
+            Mode::Push => &self.start.boxes,
+            Mode::Pull => &self.forward.goals,
+        }
+    }
+
+    /// Returns the cells on which the player may begin, one for each area. Pulling has several,
+    /// since a solution can end in any area.
+    pub fn first_players(&self, mode: Mode) -> Vec<Cell> {
+        match mode {
+            Mode::Push => vec![self.start.player],
+            Mode::Pull => {
+                let floor = &self.forward.floor;
+                let areas = floor.regions(&floor.cells - &self.forward.goals);
+                areas.filter_map(|area| area.first()).collect()
+            }
+        }
+    }
+
+    /// Returns all moves of the solution that makes these pushes, joined by shortest walks.
+    pub fn with_walks(&self, pushes: &[Push], meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
+        self.forward.with_walks(&self.start, pushes, meter)
+    }
+
+    /// Returns the pushes among the moves of a solution.
+    pub fn without_walks(&self, moves: &[Direction]) -> Vec<Push> {
+        self.forward.without_walks(&self.start, moves)
+    }
+
+    fn rooms_mut(&mut self) -> impl Iterator<Item = &mut Room<W>> {
+        std::iter::once(&mut self.forward).chain(&mut self.backward)
+    }
+
+    /// Moves a search's `finds` into the rooms. Their memory is refunded to `ours`, the search's
+    /// meter, and charged to `theirs`.
+    pub fn learn(
+        &mut self,
+        finds: &mut Finds<W>,
+        ours: &mut Meter,
+        theirs: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.rooms_mut().try_for_each(|room| {
+            finds
+                .of_mut(room.mode)
+                .move_into(&mut room.deadlocks, ours, theirs)
+        })
+    }
+
+    /// Empties the rooms' deadlock caches, to free their memory.
+    pub fn forget_deadlocks(&mut self) {
+        for room in self.rooms_mut() {
+            room.deadlocks = DeadlockCache::default();
         }
     }
 
@@ -82,7 +146,7 @@ impl<W: Words> Shared<W> {
 
     /// Keeps a solution if it is the best so far, and returns its cost.
     pub fn offer(&mut self, pushes: Vec<Push>, meter: &Meter) -> Result<Cost, Stop> {
-        let moves = self.forward.with_walks(&pushes, &mut meter.uncounted())?;
+        let moves = self.with_walks(&pushes, &mut meter.uncounted())?;
         let offered = Incumbent { pushes, moves };
         let cost = offered.cost(self.objective);
         let rank = offered.cost(self.objective.with_ties_broken());

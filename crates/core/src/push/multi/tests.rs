@@ -5,6 +5,8 @@ use strum::VariantArray;
 
 use super::engine::{Engine, Staged, Task};
 use super::oracle::{Coverage, SAMPLES, Sample, State, cost_of};
+use super::room::{FloorPlan, Room};
+use super::shared::Shared;
 use crate::game::Rules;
 use crate::grid::{Board, Direction, tile};
 use crate::model::Cost;
@@ -288,6 +290,43 @@ fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
         coverage.note("a shorter walk", polished < rough);
     }
     coverage.assert_complete();
+}
+
+/// What one start has taught the room must not mislead the search from another.
+#[test]
+fn one_room_serves_every_start() {
+    let pool = &MemoryPool::exact(ROOMY);
+    for (index, sample) in SAMPLES.iter().enumerate().step_by(4) {
+        let meter = &mut Meter::new(Limits::default(), pool);
+        let plan = FloorPlan::<[u64; 1]>::of(&sample.board);
+        let mut room = Room::new(FloorPlan::of(&sample.board), meter).unwrap();
+        for state in sample.some_states(20) {
+            let board = sample.board_at(state);
+            let objective = Objective::VARIANTS[index / 4 % Objective::VARIANTS.len()];
+            let optimum = sample.optimum(objective, state);
+            let Some(start) = plan.start(&board, state.player) else {
+                assert_eq!(optimum, None);
+                continue;
+            };
+            // Only the portfolio learns deadlocks.
+            let schedule = Schedule {
+                first_stage: Work::NONE,
+                ..tiny_schedule(&mut rng(index as u64))
+            };
+            let mut engine = Staged::new(
+                Shared::new(room, start, objective),
+                Known::default(),
+                schedule,
+            );
+            let found = match engine.run(Aim::Optimum, meter) {
+                Verdict::Optimal(moves) => Some(cost_of(&board, objective, &moves)),
+                Verdict::Impossible(_) => None,
+                other => panic!("{other:?} {board:?}"),
+            };
+            assert_eq!(found, optimum, "{objective:?} {board:?}");
+            room = engine.into_room();
+        }
+    }
 }
 
 #[test]

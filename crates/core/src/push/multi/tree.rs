@@ -2,7 +2,7 @@
 
 use super::macro_moves::{MacroMove, MacroMoves};
 use super::position::Push;
-use super::problem::Problem;
+use super::room::Room;
 use super::table::{Id, Table};
 use crate::grid::{Cell, CellSet, Words};
 use crate::search::{Meter, Stop};
@@ -45,15 +45,15 @@ impl<W: Words, V: HasParent> Tree<W> for Table<W, V> {
 pub(super) fn pushes_to<W: Words>(
     tree: &dyn Tree<W>,
     last: Id,
-    problem: &Problem<W>,
+    room: &Room<W>,
     meter: &mut Meter,
 ) -> Result<Vec<Push>, Stop> {
     let nodes: Vec<_> =
         std::iter::successors(tree.node(last), |node| tree.node(node.parent)).collect();
-    let mut macro_moves = MacroMoves::new(problem, meter)?;
+    let mut macro_moves = MacroMoves::new(room, meter)?;
     let mut path = Vec::new();
     'nodes: for [child, parent] in nodes.array_windows().rev() {
-        let before = problem.position(parent.boxes.clone(), parent.player);
+        let before = room.position(parent.boxes.clone(), parent.player);
         let left = parent.boxes - child.boxes;
         // If no box has left its cell, one has gone out and back to let the player by.
         for from in if left.is_empty() { parent.boxes } else { &left } {
@@ -62,11 +62,11 @@ pub(super) fn pushes_to<W: Words>(
                 to: (child.boxes - parent.boxes).first().unwrap_or(from),
                 player: child.player,
             };
-            if macro_moves.spell_out(problem, &before, wanted, &mut path, meter)? {
+            if macro_moves.spell_out(room, &before, wanted, &mut path, meter)? {
                 continue 'nodes;
             }
         }
         unreachable!("a search went from the parent to the child");
     }
-    Ok(problem.as_pushes(path))
+    Ok(room.as_pushes(path))
 }

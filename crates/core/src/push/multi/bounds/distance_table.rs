@@ -34,17 +34,16 @@ pub(in crate::push) struct DistanceTable<W> {
 }
 
 impl<W: Words> DistanceTable<W> {
-    /// The floor must be connected, and hold `goals`. Pulls have to end with the player on
-    /// `first_player`, which it must hold too.
+    /// The floor must be connected, and hold `goals`. Pulls have to end with the player able to
+    /// walk to `last_player`, which it must hold too. Pushes have no `last_player`.
     pub fn new(
         floor: &Floor<W>,
         mode: Mode,
         goals: &CellSet<W>,
-        first_player: Cell,
+        last_player: Option<Cell>,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let sides = SideTable::new(floor, meter)?;
-        let last_player = (mode == Mode::Pull).then_some(first_player);
         let goal_count = goals.len();
         let fits = goal_count * sides.len() <= MAX_DISTANCE_ENTRIES;
         let (method, columns) = match goal_count {

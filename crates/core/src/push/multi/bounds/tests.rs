@@ -29,10 +29,7 @@ fn the_matching_is_the_cheapest_and_is_consistent() {
         in_a_turn::<[u64; 1], _>(&sample.board, Objective::Pushes, |turn| {
             let forward = &turn.shared.forward;
 
-            for table in [
-                &forward.distances,
-                &turn.shared.problem(Mode::Pull).distances,
-            ] {
+            for table in [&forward.distances, &turn.shared.room(Mode::Pull).distances] {
                 let mut matching = Matching::new(table);
                 for state in sample.some_states(300) {
                     let row = |cell| table.distances.row(table.sides.facing(cell, state.player));
@@ -103,7 +100,7 @@ fn a_huge_sum_of_distances_is_not_taken_for_a_deadlock() {
         let floor = crate::push::floor::Floor::<Box<[u64]>>::of_board(&board);
         let [boxes, goals]: [CellSet<_>; 2] =
             [tile::PIECE, tile::GOAL].map(|flag| floor.holding(&board, flag));
-        let table = DistanceTable::new(&floor, Mode::Push, &goals, Cell::new(0), meter).unwrap();
+        let table = DistanceTable::new(&floor, Mode::Push, &goals, None, meter).unwrap();
         let mut matching = Matching::new(&Arc::new(table));
         let bound = matching.measure(&boxes, Cell::new(0), meter);
         bound.zip(matching.after(Push::new(Cell::new(SIDE + 1), Direction::Right)))

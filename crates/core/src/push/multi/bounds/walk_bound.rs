@@ -9,7 +9,7 @@
 //! player's place: the walks must get from there to a cell beside a goal.
 
 use crate::grid::{Cell, CellSet, Words};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
@@ -26,9 +26,9 @@ pub(in crate::push::multi) struct WalkBound {
 }
 
 impl WalkBound {
-    pub fn new<W: Words>(problem: &Problem<W>, meter: &mut Meter) -> Result<Self, Stop> {
-        let width = problem.floor.width;
-        let size = problem.floor.size;
+    pub fn new<W: Words>(room: &Room<W>, meter: &mut Meter) -> Result<Self, Stop> {
+        let width = room.floor.width;
+        let size = room.floor.size;
         meter.spend(work::CELL * size)?;
         let mut places = meter.filled([0; 2], size)?;
         for (index, place) in places.iter_mut().enumerate() {
@@ -37,7 +37,7 @@ impl WalkBound {
 
         let mut to_goal = meter.filled(u16::MAX - 1, size)?;
         let mut sum_of_goals = [0; 2];
-        for goal in &problem.goals {
+        for goal in &room.goals {
             to_goal[goal] = 0;
             sum_of_goals = [0, 1].map(|axis| sum_of_goals[axis] + places[goal][axis]);
         }

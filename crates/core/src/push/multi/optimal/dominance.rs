@@ -9,7 +9,7 @@
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::Objective;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -41,12 +41,12 @@ impl<W: Words> Dominance<W> {
     #[inline]
     pub fn covered(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: &CellSet<W>,
         moves: u32,
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
-        let floor = &problem.floor;
+        let floor = &room.floor;
         meter.note(work::LOOKUP);
         self.current = self.by_boxes.find(boxes, Cell::default());
         let Some(id) = self.current else {
@@ -57,7 +57,7 @@ impl<W: Words> Dominance<W> {
             return Ok(floor.nothing());
         }
         while covered.moves + self.lead < moves {
-            meter.spend(problem.pass)?;
+            meter.spend(room.pass)?;
             covered.cells |= floor.around(&covered.cells) - boxes;
             covered.moves += 1;
         }
@@ -68,7 +68,7 @@ impl<W: Words> Dominance<W> {
     #[inline]
     pub fn add(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: &CellSet<W>,
         player: Cell,
         moves: u32,
@@ -76,7 +76,7 @@ impl<W: Words> Dominance<W> {
     ) -> Result<(), Stop> {
         let Some(id) = self.current else {
             let covered = Covered {
-                cells: problem.floor.only(player),
+                cells: room.floor.only(player),
                 moves,
             };
             meter.charge(covered.cells.heap_bytes())?;

@@ -2,10 +2,11 @@
 //!
 //! They are filed by their boxes alone, so a position is known again without a flood fill.
 
-use super::symmetry::{Images, Symmetry};
+use super::symmetry::Images;
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::position::{Position, Push};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
+use crate::push::multi::symmetry::Symmetry;
 use crate::push::multi::table::{Entry, Id, Table};
 use crate::push::multi::tree::{Node, Tree};
 use crate::search::{Meter, Stop};
@@ -53,10 +54,15 @@ impl<W: Words> Expanded<W> {
 
     /// The boxes and the player at the end of a route.
     #[inline(always)]
-    pub fn play(&self, problem: &Problem<W>, route: Route) -> (CellSet<W>, Cell) {
+    pub fn play(
+        &self,
+        room: &Room<W>,
+        first_boxes: &CellSet<W>,
+        route: Route,
+    ) -> (CellSet<W>, Cell) {
         match route.parent {
-            Id::NONE => (problem.starts.clone(), route.push.from()),
-            parent => problem.after(&self.0[parent].boxes, route.push),
+            Id::NONE => (first_boxes.clone(), route.push.from()),
+            parent => room.after(&self.0[parent].boxes, route.push),
         }
     }
 

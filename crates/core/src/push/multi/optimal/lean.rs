@@ -28,18 +28,23 @@ pub(in crate::push::multi) struct LeanAStar<W> {
 
 impl<W: Words> LeanAStar<W> {
     pub fn new(turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let problem = &turn.shared.forward;
-        let mut pruner = Pruner::lean(&problem.distances);
-        let first_bound = pruner.lower_bound(problem, &problem.starts, problem.player, turn)?;
+        let room = &turn.shared.forward;
+        let mut pruner = Pruner::lean(&room.distances);
+        let first_bound = pruner.lower_bound(
+            room,
+            &turn.shared.start.boxes,
+            turn.shared.start.player,
+            turn,
+        )?;
         let mut queue = Queue::new(first_bound.unwrap_or(0));
         if first_bound.is_some() {
-            queue.push(0, 0, Route::start(problem.player), turn.meter)?;
+            queue.push(0, 0, Route::start(turn.shared.start.player), turn.meter)?;
         }
         Ok(Self {
             pruner,
             expanded: Expanded::new(),
             queue,
-            children: vec![Push::default(); problem.starts.len() * Direction::ALL.len()],
+            children: vec![Push::default(); turn.shared.start.boxes.len() * Direction::ALL.len()],
             expansions: 0,
         })
     }
@@ -53,13 +58,13 @@ impl<W: Words> LeanAStar<W> {
     /// Plays a route's push and queues the pushes that follow. Says whether the position is solved.
     #[inline(always)]
     fn expand(&mut self, route: Route, turn: &mut Turn<W>) -> Result<bool, Stop> {
-        let problem = &turn.shared.forward;
-        turn.meter.spend(problem.pass + work::LOOKUP * 2)?;
-        let (boxes, player) = self.expanded.play(problem, route);
+        let room = &turn.shared.forward;
+        turn.meter.spend(room.pass + work::LOOKUP * 2)?;
+        let (boxes, player) = self.expanded.play(room, &turn.shared.start.boxes, route);
         if self.expanded.find(&boxes, player).is_some() {
             return Ok(false);
         }
-        let Some(left) = self.pruner.lower_bound(problem, &boxes, player, turn)? else {
+        let Some(left) = self.pruner.lower_bound(room, &boxes, player, turn)? else {
             return Ok(false);
         };
         self.expansions += 1;
@@ -69,10 +74,10 @@ impl<W: Words> LeanAStar<W> {
             return Ok(true);
         }
 
-        turn.meter.note(problem.flood);
-        let position = problem.position(boxes, player);
+        turn.meter.note(room.flood);
+        let position = room.position(boxes, player);
         let id = self.expanded.insert(&position, route, turn.meter)?;
-        let pushes = useful_pushes(problem, &position, turn.meter)?;
+        let pushes = useful_pushes(room, &position, turn.meter)?;
         for index in 0..pushes.list_by_box(&position.boxes, &mut self.children) {
             let push = self.children[index];
             if let Some(left) = self.pruner.bound_after(push, turn.meter) {

@@ -12,7 +12,7 @@ mod symmetry;
 mod tests;
 mod walk_distances;
 
-pub(super) use astar::AStar;
+pub(super) use astar::{PushAStar, WalkAStar};
 pub(super) use bae_star::BaeStar;
 pub(super) use by_moves::MoveSearch;
 pub(super) use lean::LeanAStar;

@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::dominance::Dominance;
 use super::symmetry::Images;
 use super::walk_distances::WalkDistances;
-use super::{AStar, BaeStar, LeanAStar, MoveSearch};
+use super::{BaeStar, LeanAStar, MoveSearch, PushAStar, WalkAStar};
 use crate::game::Puzzle;
 use crate::grid::{Board, Cell, tile};
 use crate::model::Cost;
@@ -46,7 +46,7 @@ fn finish(
                 "{objective:?} {board:?}"
             );
             if let Progress::Found(pushes) | Progress::Optimal(pushes) = &progress {
-                let moves = turn.shared.forward.with_walks(pushes, turn.meter).unwrap();
+                let moves = turn.shared.with_walks(pushes, turn.meter).unwrap();
                 best = Some(cost_of(board, objective, &moves));
             }
             let is_met = best.is_some_and(|best| objective.is_proven(search.lower_bound(), best));
@@ -89,10 +89,14 @@ fn the_first_stage_finds_the_fewest_pushes() {
 
 #[test]
 fn lean_a_star_finds_every_optimum() {
-    for &objective in Objective::VARIANTS {
+    for objective in [
+        Objective::Moves,
+        Objective::PushesMoves,
+        Objective::MovesPushes,
+    ] {
         assert_finds_the_optimum(
             objective,
-            |turn| Box::new(AStar::lean(turn.shared.objective, turn).unwrap()),
+            |turn| Box::new(WalkAStar::lean(turn.shared.objective, turn).unwrap()),
             30,
         );
     }
@@ -103,7 +107,10 @@ fn thorough_a_star_finds_every_optimum() {
     for &objective in Objective::VARIANTS {
         assert_finds_the_optimum(
             objective,
-            |turn| Box::new(AStar::thorough(turn.shared.objective, turn).unwrap()),
+            |turn| match turn.shared.objective {
+                Objective::Pushes => Box::new(PushAStar::new(turn).unwrap()),
+                other => Box::new(WalkAStar::thorough(other, turn).unwrap()),
+            },
             60,
         );
     }
@@ -115,7 +122,7 @@ fn a_star_reopens_a_position_that_it_reaches_more_cheaply() {
     let level = Sample::drawn(&["#.$ ", ".$$@", ".. $", "#$ .", " $ #", " . #", " #  "]);
     let objective = Objective::PushesMoves;
     let optimum = level.optimum(objective, level.start);
-    let start: Starter = |turn| Box::new(AStar::thorough(turn.shared.objective, turn).unwrap());
+    let start: Starter = |turn| Box::new(WalkAStar::thorough(turn.shared.objective, turn).unwrap());
     assert_eq!(optimum, Some(Cost::new(14, 34)));
     assert_eq!(finish(&level.board, objective, start, optimum), optimum);
 }
@@ -195,7 +202,7 @@ fn symmetric_level(rng: &mut SeededRng) -> Option<Board> {
 fn the_search_from_both_ends_loses_nothing_by_symmetry() {
     let start: Starter = |turn| Box::new(BaeStar::new(turn).unwrap());
     let count = |turn: &mut Turn<Word>| {
-        let images = Images::new(&turn.shared.forward, turn.meter).unwrap();
+        let images = Images::new(&turn.shared.forward, &turn.shared.start, turn.meter).unwrap();
         images.iter().count()
     };
     let levels = (0..).filter_map(|stream| {
@@ -246,21 +253,15 @@ fn steps(sample: &Sample, state: State) -> Vec<(Cell, u32)> {
 fn walks_are_measured_to_every_cell_beside_a_box() {
     for sample in SAMPLES.iter() {
         in_a_turn::<Word, _>(&sample.board, Objective::Moves, |turn| {
-            let problem = &turn.shared.forward;
-            let mut walks = WalkDistances::new(&problem.floor);
+            let room = &turn.shared.forward;
+            let mut walks = WalkDistances::new(&room.floor);
             for state in sample.some_states(10) {
                 let boxes = sample.position(state).boxes;
                 let reached = walks
-                    .measure(
-                        problem,
-                        &boxes,
-                        state.player,
-                        problem.floor.nothing(),
-                        turn.meter,
-                    )
+                    .measure(room, &boxes, state.player, room.floor.nothing(), turn.meter)
                     .unwrap();
                 for (cell, far) in steps(sample, state) {
-                    if problem.floor.around(&boxes).contains(cell) {
+                    if room.floor.around(&boxes).contains(cell) {
                         assert!(reached.contains(cell) && walks.to(cell) == far);
                     }
                 }
@@ -277,14 +278,14 @@ fn a_cell_is_covered_only_if_an_earlier_player_could_have_walked_there() {
     for (objective, lead) in [(Objective::Moves, 0), (Objective::MovesPushes, 1)] {
         for sample in SAMPLES.iter() {
             in_a_turn::<Word, _>(&sample.board, objective, |turn| {
-                let problem = &turn.shared.forward;
+                let room = &turn.shared.forward;
                 let mut dominance = Dominance::new(objective);
                 let mut area = sample.area(sample.start);
                 let mut arrivals: Vec<(Cell, u32)> = Vec::new();
                 for round in 0..8 {
                     let moves = (round + rng.below(5)) as u32;
                     let covered = dominance
-                        .covered(problem, &problem.starts, moves, turn.meter)
+                        .covered(room, &turn.shared.start.boxes, moves, turn.meter)
                         .unwrap();
                     for cell in &covered {
                         let earliest = arrivals
@@ -301,7 +302,7 @@ fn a_cell_is_covered_only_if_an_earlier_player_could_have_walked_there() {
                     }
                     let player = rng.draw(&mut area, 1)[0];
                     dominance
-                        .add(problem, &problem.starts, player, moves, turn.meter)
+                        .add(room, &turn.shared.start.boxes, player, moves, turn.meter)
                         .unwrap();
                     let walks = steps(
                         sample,

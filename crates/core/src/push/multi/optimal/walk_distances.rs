@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Floor;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
 /// Plane `k` holds bit `k` of each cell's distance, in Gray code: one step further then changes a
@@ -24,13 +24,13 @@ impl<W: Words> WalkDistances<W> {
     #[inline]
     pub fn measure(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: &CellSet<W>,
         player: Cell,
         mut covered: CellSet<W>,
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
-        let floor = &problem.floor;
+        let floor = &room.floor;
         let free = &floor.cells - boxes;
         let wanted = floor.around(boxes);
         self.planes.fill(floor.nothing());
@@ -38,7 +38,7 @@ impl<W: Words> WalkDistances<W> {
         let mut reached = ring.clone();
         let mut unseen = free.without(player);
         for distance in 1usize.. {
-            meter.spend(problem.pass * 3)?;
+            meter.spend(room.pass * 3)?;
             covered |= floor.around(&covered) & &free;
             unseen -= &covered;
             ring = floor.around(&ring) & &unseen;

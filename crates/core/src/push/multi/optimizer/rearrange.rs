@@ -3,7 +3,7 @@
 use crate::grid::Words;
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
 use crate::push::multi::position::{Position, Push};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::work;
@@ -30,12 +30,12 @@ pub(in crate::push::multi) struct Rearranger<W> {
 
 impl<W: Words> Rearranger<W> {
     pub fn new(turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let problem = &turn.shared.forward;
+        let room = &turn.shared.forward;
         Ok(Self {
-            macro_moves: MacroMoves::new(problem, turn.meter)?,
+            macro_moves: MacroMoves::new(room, turn.meter)?,
             pushes: Vec::new(),
             passed: 0,
-            position: problem.position(problem.starts.clone(), problem.player),
+            position: turn.shared.first_position(),
             ahead: Vec::new(),
             has_improved: false,
         })
@@ -47,12 +47,12 @@ impl<W: Words> Rearranger<W> {
         shared.best().is_some_and(|best| is_shorter(&best.pushes))
     }
 
-    fn list_legs(&mut self, problem: &Problem<W>, meter: &mut Meter) {
+    fn list_legs(&mut self, room: &Room<W>, meter: &mut Meter) {
         let leg = |run: &[Push]| {
             let last = run[run.len() - 1];
             let macro_move = MacroMove {
                 from: run[0].from(),
-                to: problem.landing(last),
+                to: room.landing(last),
                 player: last.from(),
             };
             Leg {
@@ -62,12 +62,12 @@ impl<W: Words> Rearranger<W> {
         };
         let rest = &self.pushes[self.passed..];
         meter.note(work::BOX * rest.len());
-        self.ahead = problem.legs(rest).rev().map(leg).collect();
+        self.ahead = room.legs(rest).rev().map(leg).collect();
     }
 
     /// Tries to join the next leg with the same box's following one. Says whether that saved
     /// pushes.
-    fn improve(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<bool, Stop> {
+    fn improve(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<bool, Stop> {
         let first = self.ahead[self.ahead.len() - 1].macro_move;
         let moves_again = self
             .ahead
@@ -86,12 +86,12 @@ impl<W: Words> Rearranger<W> {
         let mut shortest: Option<Vec<Push>> = None;
         for variant in variants(legs) {
             let mut path = Vec::new();
-            let Some(end) = self.play(problem, &variant, &mut path, meter)? else {
+            let Some(end) = self.play(room, &variant, &mut path, meter)? else {
                 continue;
             };
             // The player may end somewhere else, so the next push has to be possible still.
             let next = self.pushes.get(self.passed + length);
-            let leads_on = next.is_none_or(|&next| end.reach.contains(problem.stand(next)));
+            let leads_on = next.is_none_or(|&next| end.reach.contains(room.stand(next)));
             if leads_on && path.len() < shortest.as_ref().map_or(length, Vec::len) {
                 shortest = Some(path);
             }
@@ -100,7 +100,7 @@ impl<W: Words> Rearranger<W> {
             return Ok(false);
         };
         self.pushes.splice(self.passed..self.passed + length, path);
-        self.list_legs(problem, meter);
+        self.list_legs(room, meter);
         Ok(true)
     }
 
@@ -108,7 +108,7 @@ impl<W: Words> Rearranger<W> {
     /// lead.
     fn play(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         moves: &[MacroMove],
         path: &mut Vec<Push>,
         meter: &mut Meter,
@@ -118,12 +118,12 @@ impl<W: Words> Rearranger<W> {
             if !position.boxes.contains(wanted.from)
                 || !self
                     .macro_moves
-                    .spell_out(problem, &position, wanted, path, meter)?
+                    .spell_out(room, &position, wanted, path, meter)?
             {
                 return Ok(None);
             }
-            meter.note(problem.flood);
-            position = problem.position(wanted.apply(&position.boxes), wanted.player);
+            meter.note(room.flood);
+            position = room.position(wanted.apply(&position.boxes), wanted.player);
         }
         Ok(Some(position))
     }
@@ -131,8 +131,8 @@ impl<W: Words> Rearranger<W> {
 
 impl<W: Words> Search<W> for Rearranger<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        let problem = &turn.shared.forward;
-        turn.meter.note(problem.flood);
+        let room = &turn.shared.forward;
+        turn.meter.note(room.flood);
         if self.ahead.is_empty() {
             match turn
                 .shared
@@ -145,13 +145,13 @@ impl<W: Words> Search<W> for Rearranger<W> {
             }
             self.has_improved = false;
             self.passed = 0;
-            self.position = problem.position(problem.starts.clone(), problem.player);
-            self.list_legs(problem, turn.meter);
-        } else if self.improve(problem, turn.meter)? {
+            self.position = turn.shared.first_position();
+            self.list_legs(room, turn.meter);
+        } else if self.improve(room, turn.meter)? {
             self.has_improved = true;
         } else if let Some(Leg { macro_move, pushes }) = self.ahead.pop() {
             self.position =
-                problem.position(macro_move.apply(&self.position.boxes), macro_move.player);
+                room.position(macro_move.apply(&self.position.boxes), macro_move.player);
             self.passed += pushes;
         }
         let is_news = self.ahead.is_empty() && self.has_improved;

@@ -9,7 +9,7 @@ use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, in_a_turn, with_shared};
 use crate::push::multi::position::Push;
-use crate::push::multi::pruning::Store;
+use crate::push::multi::pruning::Finds;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::tuning::vicinity::{WIDTHS, Width};
 use crate::rng::SeededRng;
@@ -56,7 +56,7 @@ fn optimize(sample: &Sample, pushes: Vec<Push>, objective: Objective, start: Sta
     let ranks = with_shared(&sample.board, objective, |shared, meter| {
         shared.offer(pushes, meter).unwrap();
         let before = shared.best_rank().unwrap();
-        let finds = &mut Store::default();
+        let finds = &mut Finds::default();
         let mut search = start(&mut Turn {
             shared,
             finds,
@@ -138,12 +138,13 @@ fn a_vicinity_holds_its_solution_and_no_more_strays_than_it_may() {
         let pushes = roundabout(sample, &mut rng(2));
         let anchors = play(sample, &pushes);
         in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
-            let problem = &turn.shared.forward;
-            let vicinity = Vicinity::new(problem, &pushes, width, turn.meter).unwrap();
+            let room = &turn.shared.forward;
+            let vicinity =
+                Vicinity::new(room, &turn.shared.start, &pushes, width, turn.meter).unwrap();
             let mut allowed = |state| {
                 let position = sample.position(state);
-                let all = problem.pushes(&position.boxes, &position.reach);
-                let allowed = vicinity.restrict(problem, &position.boxes, &all, turn.meter);
+                let all = room.pushes(&position.boxes, &position.reach);
+                let allowed = vicinity.restrict(room, &position.boxes, &all, turn.meter);
                 allowed.unwrap().iter().collect::<Vec<_>>()
             };
             for (&anchor, push) in anchors.iter().zip(&pushes) {

@@ -4,8 +4,8 @@
 //! It is never listed. Each position is compared with the solution as it is expanded.
 
 use crate::grid::{CellSet, Words};
-use crate::push::multi::position::{Push, PushSet};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::position::{Push, PushSet, Start};
+use crate::push::multi::room::Room;
 use crate::push::tuning::vicinity::Width;
 use crate::search::{Meter, Stop};
 
@@ -17,16 +17,17 @@ pub(in crate::push::multi) struct Vicinity<W> {
 
 impl<W: Words> Vicinity<W> {
     pub fn new(
-        problem: &Problem<W>,
+        room: &Room<W>,
+        start: &Start<W>,
         pushes: &[Push],
         width: Width,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        meter.charge(problem.starts.heap_bytes() * (pushes.len() + 1))?;
-        let mut anchors = vec![problem.starts.clone()];
+        meter.charge(start.boxes.heap_bytes() * (pushes.len() + 1))?;
+        let mut anchors = vec![start.boxes.clone()];
         for (index, &push) in pushes.iter().enumerate() {
-            meter.spend(problem.pass)?;
-            let (boxes, _) = problem.after(&anchors[index], push);
+            meter.spend(room.pass)?;
+            let (boxes, _) = room.after(&anchors[index], push);
             meter.push(&mut anchors, boxes)?;
         }
         Ok(Self { anchors, width })
@@ -35,18 +36,18 @@ impl<W: Words> Vicinity<W> {
     /// Those of an arrangement's pushes that stay within the vicinity.
     pub fn restrict(
         &self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: &CellSet<W>,
         pushes: &PushSet<W>,
         meter: &mut Meter,
     ) -> Result<PushSet<W>, Stop> {
-        let floor = &problem.floor;
+        let floor = &room.floor;
         let mut strays = floor.nothing();
         let mut vacated = floor.nothing();
         let mut has_room_for_a_stray = false;
         let mut index = 0;
         while let Some(anchor) = self.anchors.get(index) {
-            meter.spend(problem.pass / 2)?;
+            meter.spend(room.pass / 2)?;
             let astray = boxes - anchor;
             let count = astray.len();
             if count <= self.width.strays {
@@ -60,7 +61,7 @@ impl<W: Words> Vicinity<W> {
 
         let mut near = vacated.clone();
         for _ in 0..self.width.radius {
-            meter.note(problem.pass);
+            meter.note(room.pass);
             near |= floor.around(&near) & &floor.cells;
         }
         let settled = if has_room_for_a_stray {
@@ -68,7 +69,7 @@ impl<W: Words> Vicinity<W> {
         } else {
             floor.nothing()
         };
-        meter.note(problem.pass * 3);
+        meter.note(room.pass * 3);
         Ok(PushSet::new(|way| {
             let roaming = floor.beside(&near, way) & &strays;
             (roaming | floor.beside(&vacated, way) | &settled) & pushes.toward(way)

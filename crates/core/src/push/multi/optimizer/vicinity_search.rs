@@ -4,7 +4,7 @@
 use super::vicinity::Vicinity;
 use crate::grid::Words;
 use crate::model::Cost;
-use crate::push::multi::optimal::AStar;
+use crate::push::multi::optimal::WalkAStar;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::vicinity::Width;
@@ -16,7 +16,7 @@ pub(in crate::push::multi) struct VicinitySearch<W> {
     exhausted: usize,
     /// The rank of the solution in the middle.
     centre: Option<Cost>,
-    search: Option<AStar<W>>,
+    search: Option<WalkAStar<W>>,
 }
 
 impl<W: Words> VicinitySearch<W> {
@@ -50,8 +50,14 @@ impl<W: Words> Search<W> for VicinitySearch<W> {
         let search = match &mut self.search {
             Some(search) => search,
             empty => {
-                let vicinity = Vicinity::new(&shared.forward, &best.pushes, width, turn.meter)?;
-                empty.insert(AStar::within(vicinity, turn)?)
+                let vicinity = Vicinity::new(
+                    &shared.forward,
+                    &shared.start,
+                    &best.pushes,
+                    width,
+                    turn.meter,
+                )?;
+                empty.insert(WalkAStar::within(vicinity, turn)?)
             }
         };
         let progress = match search.step(turn)? {

@@ -49,8 +49,8 @@ fn enter_from<W: Words>(
                 .uncounted()
                 .charging(&mut Account::default(), |meter| {
                     Ok([
-                        pushes_to(tree, id, shared.problem(mode), meter)?,
-                        pushes_to(other_tree, twin.id, shared.problem(mode.reversed()), meter)?,
+                        pushes_to(tree, id, shared.room(mode), meter)?,
+                        pushes_to(other_tree, twin.id, shared.room(mode.reversed()), meter)?,
                     ])
                 })?;
             if mode == Mode::Pull {
@@ -112,7 +112,7 @@ mod tests {
                 let met = meet_halfway(shared, meter);
                 coverage.note("a meeting", met.is_some());
                 if let Some(pushes) = met {
-                    let moves = shared.forward.with_walks(&pushes, meter).unwrap();
+                    let moves = shared.with_walks(&pushes, meter).unwrap();
                     assert!(replay(&sample.board, &moves).is_ok(), "{:?}", sample.board);
                 }
             });

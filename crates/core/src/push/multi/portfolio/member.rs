@@ -5,7 +5,7 @@ use crate::grid::Words;
 use crate::model::Claim;
 use crate::push::floor::Mode;
 use crate::push::multi::meeting::Visitor;
-use crate::push::multi::pruning::Store;
+use crate::push::multi::pruning::Finds;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::Id;
@@ -32,7 +32,7 @@ pub(super) struct Member<W> {
     pub fruitless: Work,
     /// Made in its first turn, so that making it is shared out like any other work.
     pub search: Option<Box<dyn Search<W>>>,
-    pub finds: Store<W>,
+    pub finds: Finds<W>,
     /// By mode, the first of its positions that the meeting table lacks.
     pub first_unentered: [Id; 2],
     pub account: Account,
@@ -55,7 +55,7 @@ impl<W: Words> Member<W> {
             shares: 1,
             fruitless: Work::NONE,
             search: None,
-            finds: Store::default(),
+            finds: Finds::default(),
             account: Account::default(),
             debt: Work::NONE,
             restarts: 0,
@@ -142,7 +142,7 @@ impl<W: Words> Member<W> {
     pub fn reset(&mut self) {
         self.search = None;
         self.first_unentered = [Id::FIRST; 2];
-        self.finds = Store::default();
+        self.finds = Finds::default();
         self.account = Account::default();
     }
 

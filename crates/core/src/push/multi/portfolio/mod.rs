@@ -13,7 +13,6 @@ mod turns;
 use self::member::{Member, News};
 use self::roster::{Phase, Role, roster};
 use super::meeting::{MeetingTable, Visitor};
-use super::pruning::Store;
 use super::search::Progress;
 use super::shared::Shared;
 use crate::grid::Words;
@@ -37,13 +36,13 @@ pub(super) struct Portfolio<W> {
     phase_began: Work,
     schedule: Schedule,
     spent: Work,
-    /// Holds the shared store, which can be emptied.
-    store_account: Account,
+    /// Holds the rooms' deadlock caches, which can be emptied.
+    deadlock_account: Account,
     /// Holds the meeting table, which can too.
     meeting_account: Account,
     /// Holds the guidance, which cannot.
     guidance_account: Account,
-    /// What the engine has borrowed for the problems' tables.
+    /// What the engine has borrowed for the rooms' tables.
     table_bytes: usize,
     /// How often the level has had a portfolio before.
     earlier_tries: u32,
@@ -57,7 +56,7 @@ impl<W: Words> Portfolio<W> {
             phase_began: Work::NONE,
             schedule,
             spent: Work::NONE,
-            store_account: Account::default(),
+            deadlock_account: Account::default(),
             meeting_account: Account::default(),
             guidance_account: Account::default(),
             table_bytes,
@@ -162,13 +161,12 @@ impl<W: Words> Portfolio<W> {
     fn share_finds(&mut self, index: usize, shared: &mut Shared<W>, meter: &mut Meter) {
         let member = &mut self.members[index];
         let moved = meter.fork().charging(&mut member.account, |ours| {
-            let share =
-                |theirs: &mut Meter| member.finds.move_into(&mut shared.store, ours, theirs);
-            meter.charging(&mut self.store_account, share)
+            let share = |theirs: &mut Meter| shared.learn(&mut member.finds, ours, theirs);
+            meter.charging(&mut self.deadlock_account, share)
         });
         if moved.is_err() {
-            self.note_refusal(&self.store_account, meter);
-            self.empty_store(shared);
+            self.note_refusal(&self.deadlock_account, meter);
+            self.forget_deadlocks(shared);
         }
     }
 
@@ -275,7 +273,7 @@ impl<W: Words> Portfolio<W> {
     fn accounts(&self) -> impl Iterator<Item = &Account> {
         let members = self.members.iter().map(|member| &member.account);
         members.chain([
-            &self.store_account,
+            &self.deadlock_account,
             &self.meeting_account,
             &self.guidance_account,
         ])
@@ -304,7 +302,11 @@ impl<W: Words> Portfolio<W> {
             let Some((index, member)) = costliest else {
                 return;
             };
-            let accounts = [&member.account, &self.store_account, &self.meeting_account];
+            let accounts = [
+                &member.account,
+                &self.deadlock_account,
+                &self.meeting_account,
+            ];
             let largest = accounts
                 .map(Account::borrowed)
                 .into_iter()
@@ -314,8 +316,8 @@ impl<W: Words> Portfolio<W> {
                 return;
             }
             meter.note_eviction(pool.lent(), self.borrowed());
-            if self.store_account.borrowed() == largest {
-                self.empty_store(shared);
+            if self.deadlock_account.borrowed() == largest {
+                self.forget_deadlocks(shared);
             } else if self.meeting_account.borrowed() == largest {
                 self.empty_meeting_table(shared);
             } else {
@@ -325,9 +327,9 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
-    fn empty_store(&mut self, shared: &mut Shared<W>) {
-        shared.store = Store::default();
-        self.store_account = Account::default();
+    fn forget_deadlocks(&mut self, shared: &mut Shared<W>) {
+        shared.forget_deadlocks();
+        self.deadlock_account = Account::default();
     }
 }
 
@@ -375,7 +377,7 @@ mod tests {
                     pushes_to_beat: 0,
                     strongest_claim: shared.claim_of_best(),
                 };
-                let solution = shared.forward.without_walks(&[Direction::Right; 2]);
+                let solution = shared.without_walks(&[Direction::Right; 2]);
                 shared.offer(solution, meter).unwrap();
                 let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
                 let member = Member::new(Role::BaeStar, Visitor(0), 0);

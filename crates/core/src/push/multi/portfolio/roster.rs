@@ -3,9 +3,9 @@
 use crate::grid::Words;
 use crate::push::Objective;
 use crate::push::floor::Mode;
-use crate::push::multi::optimal::{AStar, BaeStar, MoveSearch, PenaltySearch};
+use crate::push::multi::optimal::{BaeStar, MoveSearch, PenaltySearch, PushAStar, WalkAStar};
 use crate::push::multi::optimizer::{Rearranger, Rerouter, VicinitySearch};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::satisficing::{Fess, Greedy, Heading, PlanKind, Planner, Style, Surveyor};
 use crate::push::multi::search::{Search, Turn};
 use crate::push::multi::shared::Shared;
@@ -107,13 +107,13 @@ fn preparations(searches: &[(Role, usize)]) -> Vec<(Role, usize)> {
     roles
 }
 
-pub(super) fn is_cramped<W: Words>(problem: &Problem<W>) -> bool {
-    let free_cells = problem.floor.cells.len() - problem.starts.len();
+pub(super) fn is_cramped<W: Words>(room: &Room<W>) -> bool {
+    let free_cells = room.floor.cells.len() - room.goals.len();
     free_cells < satisficing_shares::CRAMPED_BELOW
 }
 
-fn searches_for_any_solution<W: Words>(problem: &Problem<W>) -> Vec<(Role, usize)> {
-    let shares = if is_cramped(problem) {
+fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(Role, usize)> {
+    let shares = if is_cramped(room) {
         satisficing_shares::CRAMPED
     } else {
         satisficing_shares::ROOMY
@@ -141,7 +141,8 @@ impl Role {
             Self::Fess(style) => Box::new(Fess::new(style, variation, turn)?),
             Self::Greedy(mode) => Box::new(Greedy::new(mode, variation, turn)),
             Self::BaeStar => Box::new(BaeStar::new(turn)?),
-            Self::AStar(objective) => Box::new(AStar::thorough(objective, turn)?),
+            Self::AStar(Objective::Pushes) => Box::new(PushAStar::new(turn)?),
+            Self::AStar(objective) => Box::new(WalkAStar::thorough(objective, turn)?),
             Self::MoveSearch(_) => Box::new(MoveSearch::new(turn)?),
             Self::Penalties => Box::new(PenaltySearch::new(variation, turn)?),
             Self::Rearranger => Box::new(Rearranger::new(turn)?),

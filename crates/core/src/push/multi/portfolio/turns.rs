@@ -88,7 +88,7 @@ mod tests {
         let level = Sample::drawn(&["@$."]);
         let firsts = with_shared(&level.board, Objective::Pushes, |shared, meter| {
             let before = first_turn(shared);
-            let push = Push::new(shared.forward.starts.first().unwrap(), Direction::Right);
+            let push = Push::new(shared.start.boxes.first().unwrap(), Direction::Right);
             shared.offer(vec![push], meter).unwrap();
             [before, first_turn(shared)]
         });

@@ -1,5 +1,4 @@
-//! What pruning has learned about a level. One store is shared, and each search keeps a round's
-//! finds in another.
+//! What pruning has learned about a room.
 
 use std::sync::Arc;
 
@@ -13,44 +12,64 @@ use crate::push::multi::table::Table;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A table of distances, and the memory that it holds.
-type Distances<W> = (Arc<DistanceTable<W>>, usize);
+/// A table of distances, and the bytes that have been charged for it.
+type ChargedTable<W> = (Arc<DistanceTable<W>>, usize);
 
-pub(in crate::push::multi) struct Store<W> {
-    /// For each mode, what the search of a barrier with the player's area came to.
-    findings: [Table<W, Finding<W>>; 2],
-    patterns: [Patterns<W>; 2],
-    /// For each mode, the distances on floors that frozen boxes have narrowed.
-    distances: [Table<W, Distances<W>>; 2],
+/// What is known about the deadlocks of one room. It holds for every position of that room.
+pub(in crate::push::multi) struct DeadlockCache<W> {
+    /// The result of each search of a corral, by its barrier and the player's area.
+    findings: Table<W, Finding<W>>,
+    patterns: Patterns<W>,
+    /// The distances on floors that frozen boxes have narrowed, by that floor.
+    distances: Table<W, ChargedTable<W>>,
 }
 
-impl<W> Default for Store<W> {
+impl<W> Default for DeadlockCache<W> {
     fn default() -> Self {
         Self {
-            findings: Default::default(),
-            patterns: Default::default(),
-            distances: Default::default(),
+            findings: Table::default(),
+            patterns: Patterns::default(),
+            distances: Table::default(),
         }
     }
 }
 
-impl<W: Words> Store<W> {
-    pub(super) fn finding(&self, mode: Mode, barrier: &Position<W>) -> Option<Finding<W>> {
-        self.findings[mode as usize]
-            .get(&barrier.boxes, barrier.player())
-            .cloned()
+/// What one search has learned in this round, for the forward and the backward room. The rooms get
+/// it when the round has ended.
+pub(in crate::push::multi) struct Finds<W>([DeadlockCache<W>; 2]);
+
+impl<W> Default for Finds<W> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<W> Finds<W> {
+    #[inline]
+    pub fn of(&self, mode: Mode) -> &DeadlockCache<W> {
+        &self.0[mode as usize]
+    }
+
+    #[inline]
+    pub fn of_mut(&mut self, mode: Mode) -> &mut DeadlockCache<W> {
+        &mut self.0[mode as usize]
+    }
+}
+
+impl<W: Words> DeadlockCache<W> {
+    pub(super) fn finding(&self, barrier: &Position<W>) -> Option<Finding<W>> {
+        self.findings.get(&barrier.boxes, barrier.player()).cloned()
     }
 
     /// Keeps it, unless as much is known of that barrier.
     pub(super) fn add_finding(
         &mut self,
-        mode: Mode,
         boxes: CellSet<W>,
         player: Cell,
         finding: Finding<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let findings = &mut self.findings[mode as usize];
+        let findings = &mut self.findings;
         let known = findings.find(&boxes, player);
         match (known.map(|id| &findings[id].value), &finding) {
             (Some(Finding::Deadlock(_) | Finding::Harmless), _) => return Ok(()),
@@ -59,7 +78,7 @@ impl<W: Words> Store<W> {
             }
             (_, Finding::Deadlock(pattern)) => {
                 meter.charge(pattern.bytes())?;
-                let patterns = &mut self.patterns[mode as usize];
+                let patterns = &mut self.patterns;
                 let first = pattern.boxes.first().expect("a deadlock has a box");
                 let filled = &pattern.reach | &pattern.boxes;
                 if patterns
@@ -83,77 +102,62 @@ impl<W: Words> Store<W> {
     #[inline]
     pub(super) fn has_pattern(
         &self,
-        mode: Mode,
         moved: Cell,
         boxes: &CellSet<W>,
         filled: &CellSet<W>,
         player: Cell,
         meter: &mut Meter,
     ) -> bool {
-        self.patterns[mode as usize]
+        self.patterns
             .find(moved, boxes, filled, player, meter)
             .is_some()
     }
 
-    pub(super) fn distances(
-        &self,
-        mode: Mode,
-        floor: &CellSet<W>,
-    ) -> Option<Arc<DistanceTable<W>>> {
-        let (table, _) = self.distances[mode as usize].get(floor, Cell::default())?;
+    pub(super) fn distances(&self, floor: &CellSet<W>) -> Option<Arc<DistanceTable<W>>> {
+        let (table, _) = self.distances.get(floor, Cell::default())?;
         Some(Arc::clone(table))
     }
 
     /// The meter has been charged with `bytes` for the table.
     pub(super) fn add_distances(
         &mut self,
-        mode: Mode,
         table: Arc<DistanceTable<W>>,
         bytes: usize,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let floor = table.cells().clone();
-        self.distances[mode as usize]
+        self.distances
             .insert(floor, Cell::default(), (table, bytes), meter)
             .map(drop)
     }
 
-    /// Moves everything into `shared`, and its memory from the account of `ours` to that of
-    /// `theirs`.
+    /// Moves all entries into `other`. Their memory is refunded to `ours` and charged to `theirs`.
     pub fn move_into(
         &mut self,
-        shared: &mut Self,
+        other: &mut Self,
         ours: &mut Meter,
         theirs: &mut Meter,
     ) -> Result<(), Stop> {
-        let findings = self
-            .findings
-            .each_mut()
-            .map(|own| own.drain(ours).collect::<Vec<_>>());
-        self.patterns.iter_mut().for_each(Patterns::clear);
-        for entry in findings.iter().flatten() {
+        let findings: Vec<_> = self.findings.drain(ours).collect();
+        self.patterns.clear();
+        for entry in &findings {
             if let Finding::Deadlock(pattern) = &entry.value {
                 ours.refund(pattern.bytes());
             }
         }
-        let distances = self
-            .distances
-            .each_mut()
-            .map(|own| own.drain(ours).collect::<Vec<_>>());
-        ours.refund(distances.iter().flatten().map(|entry| entry.value.1).sum());
+        let distances: Vec<_> = self.distances.drain(ours).collect();
+        ours.refund(distances.iter().map(|entry| entry.value.1).sum());
 
-        for (mode, entries) in [Mode::Push, Mode::Pull].into_iter().zip(findings) {
-            theirs.note(work::LOOKUP * entries.len());
-            for entry in entries {
-                shared.add_finding(mode, entry.boxes, entry.player, entry.value, theirs)?;
-            }
+        theirs.note(work::LOOKUP * findings.len());
+        for entry in findings {
+            other.add_finding(entry.boxes, entry.player, entry.value, theirs)?;
         }
-        for (entries, known) in distances.into_iter().zip(&mut shared.distances) {
-            for entry in entries {
-                if known.find(&entry.boxes, entry.player).is_none() {
-                    theirs.charge(entry.value.1)?;
-                    known.insert(entry.boxes, entry.player, entry.value, theirs)?;
-                }
+        for entry in distances {
+            if other.distances.find(&entry.boxes, entry.player).is_none() {
+                theirs.charge(entry.value.1)?;
+                other
+                    .distances
+                    .insert(entry.boxes, entry.player, entry.value, theirs)?;
             }
         }
         Ok(())

@@ -23,9 +23,8 @@ use std::sync::Arc;
 use super::group_is_lost;
 use super::pattern::Pattern;
 use crate::grid::{Cell, Words};
-use crate::push::floor::Mode;
 use crate::push::multi::position::Position;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
 use crate::push::multi::table::Table;
 use crate::push::tuning::{corral, work};
@@ -60,32 +59,31 @@ impl<W: Words> CorralSearch<W> {
     /// before.
     pub fn is_deadlock(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         moved: Cell,
         turn: &mut Turn<W>,
     ) -> Result<bool, Stop> {
-        let floor = &problem.floor;
-        let corrals = problem.corrals(position);
+        let floor = &room.floor;
+        let corrals = room.corrals(position);
         if corrals.is_empty() {
             return Ok(false);
         }
-        turn.meter.note(problem.pass * 3);
+        turn.meter.note(room.pass * 3);
         let touching = floor.around(&floor.only(moved));
         let mut seeds = (floor.around(&(&touching & &position.boxes)) | touching) & &corrals;
         while let Some(seed) = seeds.first() {
-            turn.meter.spend(problem.pass * 6)?;
+            turn.meter.spend(room.pass * 6)?;
             let corral = floor.flood(seed, &corrals);
             seeds -= &corral;
             let inner = floor.around(&corral) & &position.boxes;
             let boxes = (floor.around(&inner) & &position.boxes) | inner;
-            if boxes.is_subset(&problem.goals) && !corral.intersects(&problem.goals) {
+            if boxes.is_subset(&room.goals) && !corral.intersects(&room.goals) {
                 continue;
             }
-            turn.meter.note(problem.flood + work::LOOKUP);
+            turn.meter.note(room.flood + work::LOOKUP);
             let reach = floor.spread(position.reach.clone(), &(&floor.cells - &boxes));
-            if let Finding::Deadlock(pattern) =
-                self.judge(problem, Position { boxes, reach }, turn)?
+            if let Finding::Deadlock(pattern) = self.judge(room, Position { boxes, reach }, turn)?
                 && pattern.matches(&position.boxes, &position.boxes, position.player())
             {
                 return Ok(true);
@@ -97,23 +95,22 @@ impl<W: Words> CorralSearch<W> {
     /// Searches a barrier that is new, or that keeps coming back undecided.
     fn judge(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         barrier: Position<W>,
         turn: &mut Turn<W>,
     ) -> Result<Finding<W>, Stop> {
-        let budget = match turn.recall(|store| store.finding(problem.mode, &barrier)) {
+        let budget = match turn.recall(room, |cache| cache.finding(&barrier)) {
             None => corral::FIRST_BUDGET,
             Some(Finding::Undecided(tried)) if self.is_due(&barrier, tried) => {
                 tried * corral::BUDGET_GROWTH
             }
             Some(known) => return Ok(known),
         };
-        let mut finding = self.search(problem, &barrier, budget, turn)?;
+        let mut finding = self.search(room, &barrier, budget, turn)?;
         if let Finding::Deadlock(pattern) = &mut finding {
-            self.shrink(problem, pattern, barrier.player(), turn)?;
+            self.shrink(room, pattern, barrier.player(), turn)?;
         }
-        turn.finds.add_finding(
-            problem.mode,
+        turn.finds.of_mut(room.mode).add_finding(
             barrier.boxes.clone(),
             barrier.player(),
             finding.clone(),
@@ -137,17 +134,17 @@ impl<W: Words> CorralSearch<W> {
     /// Takes away every box without which it is still a deadlock.
     fn shrink(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         pattern: &mut Arc<Pattern<W>>,
         player: Cell,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
         let budget = self.visited.len() * 2 + corral::FIRST_BUDGET;
         for cell in &pattern.boxes.clone() {
-            turn.meter.spend(problem.flood)?;
-            let fewer = problem.position(pattern.boxes.without(cell), player);
-            if !problem.corrals(&fewer).is_empty()
-                && let Finding::Deadlock(smaller) = self.search(problem, &fewer, budget, turn)?
+            turn.meter.spend(room.flood)?;
+            let fewer = room.position(pattern.boxes.without(cell), player);
+            if !room.corrals(&fewer).is_empty()
+                && let Finding::Deadlock(smaller) = self.search(room, &fewer, budget, turn)?
                 && smaller.needs_no_more_empty_goals_than(pattern)
             {
                 *pattern = smaller;
@@ -159,31 +156,31 @@ impl<W: Words> CorralSearch<W> {
     /// Depth first, over at most `budget` positions.
     fn search(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         barrier: &Position<W>,
         budget: usize,
         turn: &mut Turn<W>,
     ) -> Result<Finding<W>, Stop> {
-        let zone = &problem.floor.cells - &barrier.reach;
-        let mut sealed_goals = (&zone & &problem.goals) - &barrier.boxes;
+        let zone = &room.floor.cells - &barrier.reach;
+        let mut sealed_goals = (&zone & &room.goals) - &barrier.boxes;
 
-        let mut can_finish = is_finished(problem, barrier);
+        let mut can_finish = is_finished(room, barrier);
         self.visited.clear(turn.meter);
         self.pending.clear();
         self.pending.push(barrier.clone());
         while let Some(position) = self.pending.pop() {
             let first_child = self.pending.len();
-            for push in problem.pushes(&position.boxes, &position.reach).iter() {
-                let (boxes, player) = problem.after(&position.boxes, push);
-                let landing = problem.landing(push);
-                if group_is_lost(problem, &boxes, landing, player, turn) {
+            for push in room.pushes(&position.boxes, &position.reach).iter() {
+                let (boxes, player) = room.after(&position.boxes, push);
+                let landing = room.landing(push);
+                if group_is_lost(room, &boxes, landing, player, turn) {
                     continue;
                 }
-                turn.meter.spend(problem.flood + problem.pass * 4)?;
-                let child = problem.position(boxes & &zone, player);
+                turn.meter.spend(room.flood + room.pass * 4)?;
+                let child = room.position(boxes & &zone, player);
                 sealed_goals = sealed_goals - &child.boxes - &child.reach;
-                can_finish |= is_finished(problem, &child);
-                if problem.corrals(&child).is_empty() || can_finish && sealed_goals.is_empty() {
+                can_finish |= is_finished(room, &child);
+                if room.corrals(&child).is_empty() || can_finish && sealed_goals.is_empty() {
                     return Ok(Finding::Harmless);
                 } else if self.visited.len() >= budget {
                     return Ok(Finding::Undecided(budget));
@@ -213,7 +210,6 @@ impl<W: Words> CorralSearch<W> {
 
 /// Whether these boxes could stay as they are until the end.
 #[inline]
-fn is_finished<W: Words>(problem: &Problem<W>, position: &Position<W>) -> bool {
-    position.boxes.is_subset(&problem.goals)
-        && (problem.mode == Mode::Push || position.reach.contains(problem.player))
+fn is_finished<W: Words>(room: &Room<W>, position: &Position<W>) -> bool {
+    position.boxes.is_subset(&room.goals) && room.can_end_in(&position.reach)
 }

@@ -6,29 +6,29 @@
 //! ```
 
 use crate::grid::{CellSet, Words};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::search::Meter;
 
 /// The boxes that can never move again, or nothing if one of them is off its goal.
 #[inline]
 pub(in crate::push::multi) fn frozen_on_goals<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     boxes: &CellSet<W>,
     meter: &mut Meter,
 ) -> Option<CellSet<W>> {
-    let floor = &problem.floor;
+    let floor = &room.floor;
     let mut frozen = boxes.clone();
     loop {
-        meter.note(problem.pass * 3);
+        meter.note(room.pass * 3);
         let free = &floor.cells - &frozen;
-        let land = &problem.live - &frozen;
+        let land = &room.live - &frozen;
         let movable = floor.union(
             #[inline(always)]
-            |direction| floor.movable(problem.mode, direction, &free, &land),
+            |direction| floor.movable(room.mode, direction, &free, &land),
         );
         let still = &frozen - movable;
         if still.is_empty() || still == frozen {
-            return still.is_subset(&problem.goals).then_some(still);
+            return still.is_subset(&room.goals).then_some(still);
         }
         frozen = still;
     }

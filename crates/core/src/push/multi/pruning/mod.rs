@@ -1,6 +1,6 @@
 //! The pipeline through which the searches judge a position. Cheap tests come first:
 //!
-//! 1. Dead cells, which [`Problem::pushes`] never puts a box on.
+//! 1. Dead cells, which [`Room::pushes`] never puts a box on.
 //! 2. Learned patterns, if thorough.
 //! 3. Frozen boxes.
 //! 4. The matching, which also gives the lower bound. A thorough pruner takes frozen boxes for
@@ -11,22 +11,22 @@
 //! All but the last hold under every objective. The proofs from both ends take only the steps that
 //! repay them: BAE* has no patterns or corrals for pulls, and the search by moves has none at all.
 
+mod cache;
 mod corral_search;
 mod freeze;
 mod pattern;
 mod pi_corral;
-mod store;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+pub(super) use self::cache::{DeadlockCache, Finds};
 use self::corral_search::CorralSearch;
 pub(super) use self::freeze::frozen_on_goals;
-pub(super) use self::store::Store;
 use super::bounds::{DistanceTable, Matching};
 use super::position::{Position, Push, PushSet};
-use super::problem::Problem;
+use super::room::Room;
 use super::search::Turn;
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
@@ -47,10 +47,10 @@ impl<W: Words> Pruner<W> {
         }
     }
 
-    pub fn thorough(problem: &Problem<W>) -> Self {
+    pub fn thorough(room: &Room<W>) -> Self {
         Self {
             corral_search: Some(CorralSearch::new()),
-            ..Self::lean(&problem.distances)
+            ..Self::lean(&room.distances)
         }
     }
 
@@ -58,16 +58,16 @@ impl<W: Words> Pruner<W> {
     /// bound, or nothing if the position is lost.
     pub fn examine(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         moved: Cell,
         turn: &mut Turn<W>,
     ) -> Result<Option<u32>, Stop> {
-        if self.is_thorough() && matches_a_pattern(problem, position, moved, turn) {
+        if self.is_thorough() && matches_a_pattern(room, position, moved, turn) {
             return Ok(None);
         }
-        let bound = self.lower_bound(problem, &position.boxes, position.player(), turn)?;
-        let lives = bound.is_some() && !self.has_dead_corral(problem, position, moved, turn)?;
+        let bound = self.lower_bound(room, &position.boxes, position.player(), turn)?;
+        let lives = bound.is_some() && !self.has_dead_corral(room, position, moved, turn)?;
         Ok(bound.filter(|_| lives))
     }
 
@@ -76,22 +76,22 @@ impl<W: Words> Pruner<W> {
     #[inline]
     pub fn lower_bound(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: &CellSet<W>,
         player: Cell,
         turn: &mut Turn<W>,
     ) -> Result<Option<u32>, Stop> {
-        let Some(frozen) = frozen_on_goals(problem, boxes, turn.meter) else {
+        let Some(frozen) = frozen_on_goals(room, boxes, turn.meter) else {
             return Ok(None);
         };
         if !self.is_thorough() {
             return Ok(self.matching.measure(boxes, player, turn.meter));
         }
-        let Some(loose) = self.wall_in(problem, boxes, player, &frozen, turn)? else {
+        let Some(loose) = self.wall_in(room, boxes, player, &frozen, turn)? else {
             return Ok(None);
         };
         let matched = self.matching.measure(&loose, player, turn.meter);
-        turn.meter.note(problem.pass * 2);
+        turn.meter.note(room.pass * 2);
         Ok(matched.map(|matched| matched + self.matching.table().linear_conflicts(&loose)))
     }
 
@@ -99,26 +99,26 @@ impl<W: Words> Pruner<W> {
     #[inline]
     pub fn is_deadlock(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         moved: Cell,
         turn: &mut Turn<W>,
     ) -> Result<bool, Stop> {
         Ok(self.is_thorough()
-            && (matches_a_pattern(problem, position, moved, turn)
-                || self.has_dead_corral(problem, position, moved, turn)?))
+            && (matches_a_pattern(room, position, moved, turn)
+                || self.has_dead_corral(room, position, moved, turn)?))
     }
 
     #[inline]
     fn has_dead_corral(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         moved: Cell,
         turn: &mut Turn<W>,
     ) -> Result<bool, Stop> {
         match &mut self.corral_search {
-            Some(search) => search.is_deadlock(problem, position, moved, turn),
+            Some(search) => search.is_deadlock(room, position, moved, turn),
             None => Ok(false),
         }
     }
@@ -144,25 +144,23 @@ impl<W: Words> Pruner<W> {
     /// ```
     fn wall_in(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: &CellSet<W>,
         player: Cell,
         frozen: &CellSet<W>,
         turn: &mut Turn<W>,
     ) -> Result<Option<CellSet<W>>, Stop> {
         let cells = if frozen.is_empty() {
-            problem.floor.cells.clone()
+            room.floor.cells.clone()
         } else {
-            turn.meter.note(problem.flood);
-            problem.reach(frozen, player)
+            turn.meter.note(room.flood);
+            room.reach(frozen, player)
         };
-        let can_end = problem.mode == Mode::Push || cells.contains(problem.player);
-        if !can_end || !(boxes ^ &problem.goals).is_subset(&cells) {
+        if !room.can_end_in(&cells) || !(boxes ^ &room.goals).is_subset(&cells) {
             return Ok(None);
         }
         if *self.matching.table().cells() != cells {
-            self.matching
-                .switch_to(distances_on(&cells, problem, turn)?);
+            self.matching.switch_to(distances_on(&cells, room, turn)?);
         }
         Ok(Some(cells & boxes))
     }
@@ -171,14 +169,14 @@ impl<W: Words> Pruner<W> {
 /// The moves worth trying in a position, for a search that does not count walks.
 #[inline(always)]
 pub(super) fn useful_pushes<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     position: &Position<W>,
     meter: &mut Meter,
 ) -> Result<PushSet<W>, Stop> {
-    meter.note(problem.pass * 3);
-    let pushes = problem.pushes(&position.boxes, &position.reach);
-    match problem.mode {
-        Mode::Push => pi_corral::restrict(problem, position, &problem.goals, pushes, meter),
+    meter.note(room.pass * 3);
+    let pushes = room.pushes(&position.boxes, &position.reach);
+    match room.mode {
+        Mode::Push => pi_corral::restrict(room, position, &room.goals, pushes, meter),
         Mode::Pull => Ok(pushes),
     }
 }
@@ -186,75 +184,70 @@ pub(super) fn useful_pushes<W: Words>(
 /// The same for a group of boxes whose fellows have been taken away, and might fill any goal.
 #[inline]
 pub(super) fn useful_pushes_of_group<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     position: &Position<W>,
     meter: &mut Meter,
 ) -> Result<PushSet<W>, Stop> {
-    meter.note(problem.pass * 3);
-    let pushes = problem.pushes(&position.boxes, &position.reach);
-    pi_corral::restrict(problem, position, &problem.floor.nothing(), pushes, meter)
+    meter.note(room.pass * 3);
+    let pushes = room.pushes(&position.boxes, &position.reach);
+    pi_corral::restrict(room, position, &room.floor.nothing(), pushes, meter)
 }
 
 /// Whether such a group, in which a box has just come to `moved`, is frozen or a known deadlock.
 #[inline]
 pub(super) fn group_is_lost<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     boxes: &CellSet<W>,
     moved: Cell,
     player: Cell,
     turn: &mut Turn<W>,
 ) -> bool {
-    let filled = &problem.floor.cells;
-    let store = &turn.shared.store;
-    frozen_on_goals(problem, boxes, turn.meter).is_none()
-        || store.has_pattern(problem.mode, moved, boxes, filled, player, turn.meter)
+    let filled = &room.floor.cells;
+    frozen_on_goals(room, boxes, turn.meter).is_none()
+        || room
+            .deadlocks
+            .has_pattern(moved, boxes, filled, player, turn.meter)
 }
 
 #[inline]
 fn matches_a_pattern<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     position: &Position<W>,
     moved: Cell,
     turn: &mut Turn<W>,
 ) -> bool {
     let boxes = &position.boxes;
-    let stores = [&turn.shared.store, &*turn.finds];
-    stores.into_iter().any(|store| {
-        store.has_pattern(
-            problem.mode,
-            moved,
-            boxes,
-            boxes,
-            position.player(),
-            turn.meter,
-        )
-    })
+    let caches = [&room.deadlocks, turn.finds.of(room.mode)];
+    caches
+        .into_iter()
+        .any(|cache| cache.has_pattern(moved, boxes, boxes, position.player(), turn.meter))
 }
 
 fn distances_on<W: Words>(
     cells: &CellSet<W>,
-    problem: &Problem<W>,
+    room: &Room<W>,
     turn: &mut Turn<W>,
 ) -> Result<Arc<DistanceTable<W>>, Stop> {
-    if *cells == problem.floor.cells {
-        return Ok(Arc::clone(&problem.distances));
+    if *cells == room.floor.cells {
+        return Ok(Arc::clone(&room.distances));
     }
     turn.meter.note(work::LOOKUP * 3);
-    if let Some(table) = turn.recall(|store| store.distances(problem.mode, cells)) {
+    if let Some(table) = turn.recall(room, |cache| cache.distances(cells)) {
         return Ok(table);
     }
-    let floor = problem.floor.narrowed_to(cells.clone());
-    let goals = &problem.goals & cells;
+    let floor = room.floor.narrowed_to(cells.clone());
+    let goals = &room.goals & cells;
     let bytes_before = turn.meter.bytes_used();
     let table = Arc::new(DistanceTable::new(
         &floor,
-        problem.mode,
+        room.mode,
         &goals,
-        problem.player,
+        room.last_player,
         turn.meter,
     )?);
     let bytes = turn.meter.bytes_used() - bytes_before;
     turn.finds
-        .add_distances(problem.mode, Arc::clone(&table), bytes, turn.meter)?;
+        .of_mut(room.mode)
+        .add_distances(Arc::clone(&table), bytes, turn.meter)?;
     Ok(table)
 }

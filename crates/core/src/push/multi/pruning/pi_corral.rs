@@ -11,7 +11,7 @@
 use crate::grid::{CellSet, Direction, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::position::{Position, PushSet};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
 struct PiCorral<W> {
@@ -23,25 +23,25 @@ struct PiCorral<W> {
 /// boxes must fill `wanted_goals`.
 #[inline]
 pub(super) fn restrict<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     position: &Position<W>,
     wanted_goals: &CellSet<W>,
     mut pushes: PushSet<W>,
     meter: &mut Meter,
 ) -> Result<PushSet<W>, Stop> {
-    let corrals = problem.corrals(position);
+    let corrals = room.corrals(position);
     if corrals.is_empty() {
         return Ok(pushes);
     }
     let movable = pushes.boxes();
     let mut best: Option<CellSet<W>> = None;
     let count = |barrier: &CellSet<W>| pushes.of_boxes(barrier).len();
-    for corral in problem.floor.regions(corrals.clone()) {
-        let could_narrow = !movable.is_subset(&problem.floor.around(&corral));
+    for corral in room.floor.regions(corrals.clone()) {
+        let could_narrow = !movable.is_subset(&room.floor.around(&corral));
         if could_narrow
             && let Some(PiCorral { barrier, corral }) =
-                grow(problem, position, &corrals, corral, meter)?
-            && (!barrier.is_subset(&problem.goals) || corral.intersects(wanted_goals))
+                grow(room, position, &corrals, corral, meter)?
+            && (!barrier.is_subset(&room.goals) || corral.intersects(wanted_goals))
             && best
                 .as_ref()
                 .is_none_or(|best| count(&barrier) < count(best))
@@ -58,20 +58,20 @@ pub(super) fn restrict<W: Words>(
 /// Grows `corral` and its barrier by whatever stands in the way of the conditions, until they hold
 /// or cannot.
 fn grow<W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     Position { boxes, reach }: &Position<W>,
     corrals: &CellSet<W>,
     mut corral: CellSet<W>,
     meter: &mut Meter,
 ) -> Result<Option<PiCorral<W>>, Stop> {
-    let floor = &problem.floor;
+    let floor = &room.floor;
     let mut barrier = floor.nothing();
     loop {
-        meter.spend(problem.pass * 12)?;
+        meter.spend(room.pass * 12)?;
         barrier |= floor.around(&corral) & boxes;
         // Until the barrier moves, the player can be anywhere else, and any other box can be gone.
         let stand = &floor.cells - &barrier - &corral;
-        let land = &problem.live - &barrier;
+        let land = &room.live - &barrier;
         let mut in_the_way = floor.nothing();
         for direction in Direction::ALL {
             let back = direction.opposite();

@@ -1,6 +1,6 @@
 //! Each rule by itself, at every position of small levels.
 
-use super::{Pruner, Store, frozen_on_goals, useful_pushes};
+use super::{Finds, Pruner, frozen_on_goals, useful_pushes};
 use crate::grid::{Cell, Words};
 use crate::push::Objective;
 use crate::push::floor::Mode;
@@ -20,23 +20,23 @@ fn assert_pruning_is_sound<W: Words>(
     turn: &mut Turn<W>,
     coverage: &mut Coverage,
 ) {
-    let problem = turn.shared.problem(mode);
-    let mut lean = Pruner::lean(&problem.distances);
-    let mut thorough = Pruner::thorough(problem);
+    let room = turn.shared.room(mode);
+    let mut lean = Pruner::lean(&room.distances);
+    let mut thorough = Pruner::thorough(room);
     for state in sample.states() {
         let position = sample.position::<W>(state);
         let truth = sample.distance(mode, state);
         let place = || format!("{mode:?} {:?}", sample.board_at(state));
-        if !position.boxes.is_subset(&problem.live) {
+        if !position.boxes.is_subset(&room.live) {
             assert_eq!(truth, None, "a dead cell is not dead: {}", place());
             continue;
         }
-        let frozen = frozen_on_goals(problem, &position.boxes, turn.meter);
+        let frozen = frozen_on_goals(room, &position.boxes, turn.meter);
         let moves = sample.moves(mode, state);
         let mut bounds = Vec::new();
         for pruner in [&mut lean, &mut thorough] {
             let bound = pruner
-                .lower_bound(problem, &position.boxes, state.player, turn)
+                .lower_bound(room, &position.boxes, state.player, turn)
                 .unwrap();
             assert!(
                 is_at_most(bound, truth),
@@ -45,7 +45,7 @@ fn assert_pruning_is_sound<W: Words>(
             );
             bounds.push(bound);
             for &(push, after) in moves.iter().filter(|_| bound.is_some()) {
-                if problem.live.contains(problem.landing(push)) {
+                if room.live.contains(room.landing(push)) {
                     let bound = pruner.bound_after(push, turn.meter);
                     assert!(
                         is_at_most(bound, sample.distance(mode, after)),
@@ -70,7 +70,7 @@ fn assert_pruning_is_sound<W: Words>(
         coverage.note("a linear conflict", !is_frozen && bounds[1] > bounds[0]);
 
         for moved in state.box_cells().filter(|_| bounds[1].is_some()) {
-            let examined = thorough.examine(problem, &position, moved, turn).unwrap();
+            let examined = thorough.examine(room, &position, moved, turn).unwrap();
             assert!(
                 is_at_most(examined, truth),
                 "a corral at {moved:?}: {}",
@@ -107,23 +107,23 @@ fn no_bound_passes_the_true_distance_and_no_live_position_is_called_lost() {
 /// Examines every position, and shares the finds now and then, so that later searches of corrals
 /// build on them.
 fn learn(sample: &Sample, mode: Mode, shared: &mut Shared<[u64; 1]>, meter: &mut Meter) {
-    let mut pruner = Pruner::thorough(shared.problem(mode));
+    let mut pruner = Pruner::thorough(shared.room(mode));
     let states: Vec<_> = sample.states().collect();
     for round in states.chunks(50) {
-        let mut finds = Store::default();
+        let mut finds = Finds::default();
         let turn = &mut Turn {
             shared,
             finds: &mut finds,
             meter,
         };
-        let problem = turn.shared.problem(mode);
+        let room = turn.shared.room(mode);
         for &state in round {
             let position = sample.position(state);
             for moved in state
                 .box_cells()
-                .filter(|_| position.boxes.is_subset(&problem.live))
+                .filter(|_| position.boxes.is_subset(&room.live))
             {
-                let is_lost = pruner.is_deadlock(problem, &position, moved, turn).unwrap();
+                let is_lost = pruner.is_deadlock(room, &position, moved, turn).unwrap();
                 assert!(
                     !is_lost || sample.distance(mode, state).is_none(),
                     "{mode:?} {:?}",
@@ -132,9 +132,7 @@ fn learn(sample: &Sample, mode: Mode, shared: &mut Shared<[u64; 1]>, meter: &mut
             }
         }
         let mut theirs = meter.fork();
-        finds
-            .move_into(&mut shared.store, meter, &mut theirs)
-            .unwrap();
+        shared.learn(&mut finds, meter, &mut theirs).unwrap();
     }
 }
 
@@ -147,15 +145,14 @@ fn no_learned_pattern_matches_a_live_position() {
     {
         with_shared(&sample.board, Objective::Pushes, |shared, meter| {
             learn(sample, mode, shared, meter);
-            let problem = shared.problem(mode);
+            let room = shared.room(mode);
             for state in sample.states() {
                 let position = sample.position(state);
                 let boxes = &position.boxes;
                 let mut matches = |filled| {
                     state.box_cells().any(|cell| {
-                        shared
-                            .store
-                            .has_pattern(mode, cell, boxes, filled, state.player, meter)
+                        room.deadlocks
+                            .has_pattern(cell, boxes, filled, state.player, meter)
                     })
                 };
                 if matches(boxes) {
@@ -165,7 +162,7 @@ fn no_learned_pattern_matches_a_live_position() {
                         "{mode:?} {:?}",
                         sample.board_at(state)
                     );
-                    let is_sealed_goal = !matches(&problem.floor.cells);
+                    let is_sealed_goal = !matches(&room.floor.cells);
                     coverage.note(
                         "a sealed goal of pushes",
                         is_sealed_goal && mode == Mode::Push,
@@ -194,9 +191,9 @@ fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
                 let Some(distance @ 1..) = sample.distance(mode, state) else {
                     continue;
                 };
-                let problem = turn.shared.problem(mode);
+                let room = turn.shared.room(mode);
                 let position = sample.position(state);
-                let useful = useful_pushes(problem, &position, turn.meter).unwrap();
+                let useful = useful_pushes(room, &position, turn.meter).unwrap();
                 let legal = sample.moves(mode, state);
                 let distance_after = |push| {
                     let (_, after) = legal
@@ -212,7 +209,7 @@ fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
                     "{mode:?} {:?}",
                     sample.board_at(state)
                 );
-                let all = problem.pushes(&position.boxes, &position.reach);
+                let all = room.pushes(&position.boxes, &position.reach);
                 coverage.note("a PI-corral", useful.len() < all.len());
             }
         });
@@ -226,9 +223,9 @@ fn the_drawn_deadlocks_are_lost_and_are_found() {
     let assert_lost = |level: &Sample, mode, state: State| {
         assert_eq!(level.distance(mode, state), None);
         let examined = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
-            let problem = turn.shared.problem(mode);
+            let room = turn.shared.room(mode);
             let moved = state.box_cells().next().unwrap();
-            Pruner::thorough(problem).examine(problem, &level.position(state), moved, turn)
+            Pruner::thorough(room).examine(room, &level.position(state), moved, turn)
         });
         assert_eq!(examined, Some(Ok(None)), "{state:?}");
     };

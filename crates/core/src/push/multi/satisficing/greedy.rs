@@ -12,8 +12,8 @@ use hashbrown::HashMap;
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::position::{Position, Push};
-use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
+use crate::push::multi::room::Room;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::table::{Id, Table};
 use crate::push::multi::tree::{Tree, pushes_to};
@@ -52,27 +52,27 @@ pub(in crate::push::multi) struct Greedy<W> {
 
 impl<W: Words> Greedy<W> {
     pub fn new(mode: Mode, variation: u32, turn: &Turn<W>) -> Self {
-        let problem = turn.shared.problem(mode);
+        let room = turn.shared.room(mode);
         Self {
             mode,
             variation,
-            pruner: Pruner::thorough(problem),
+            pruner: Pruner::thorough(room),
             positions: Table::default(),
             queue: BinaryHeap::new(),
             seen: HashMap::new(),
-            first_players: problem.first_players(),
+            first_players: turn.shared.first_players(mode),
         }
     }
 
     /// Judges the `boxes` that follow a move, and remembers them.
     fn novelty(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         push: Push,
         boxes: CellSet<W>,
         meter: &mut Meter,
     ) -> Result<Novelty, Stop> {
-        let key = ((&boxes & &problem.goals).len(), push);
+        let key = ((&boxes & &room.goals).len(), push);
         let Some(seen) = self.seen.get_mut(&key) else {
             meter.charge(3 * (size_of_val(&key) + size_of_val(&boxes)) + boxes.heap_bytes())?;
             self.seen.insert(key, boxes);
@@ -86,36 +86,32 @@ impl<W: Words> Greedy<W> {
     /// Adds a position, unless it is old or lost, and queues its moves.
     fn visit(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: Position<W>,
         parent: Id,
         moved: Cell,
         turn: &mut Turn<W>,
     ) -> Result<Progress<W>, Stop> {
-        turn.meter.spend(problem.flood + work::LOOKUP * 2)?;
+        turn.meter.spend(room.flood + work::LOOKUP * 2)?;
         let player = position.player();
         if self.positions.find(&position.boxes, player).is_some() {
             return Ok(Progress::Going);
         }
-        if self
-            .pruner
-            .examine(problem, &position, moved, turn)?
-            .is_none()
-        {
+        if self.pruner.examine(room, &position, moved, turn)?.is_none() {
             return Ok(Progress::Going);
         }
         let id = self
             .positions
             .insert(position.boxes.clone(), player, parent, turn.meter)?;
-        if problem.is_solved(&position) {
-            return pushes_to(&self.positions, id, problem, turn.meter).map(Progress::Found);
+        if room.is_solved(&position) {
+            return pushes_to(&self.positions, id, room, turn.meter).map(Progress::Found);
         }
-        for push in useful_pushes(problem, &position, turn.meter)?.iter() {
+        for push in useful_pushes(room, &position, turn.meter)?.iter() {
             let Some(distance) = self.pruner.bound_after(push, turn.meter) else {
                 continue;
             };
-            turn.meter.note(problem.pass + work::QUEUE * 3);
-            let (boxes, _) = problem.after(&position.boxes, push);
+            turn.meter.note(room.pass + work::QUEUE * 3);
+            let (boxes, _) = room.after(&position.boxes, push);
             let tie = match self.variation {
                 0 => self.positions.len() as u32,
                 variation => boxes.hash(variation as usize) as u32,
@@ -123,7 +119,7 @@ impl<W: Words> Greedy<W> {
             let novelty = if turn.shared.meeting_table.awaits(self.mode, &boxes) {
                 Novelty::Awaited
             } else {
-                self.novelty(problem, push, boxes, turn.meter)?
+                self.novelty(room, push, boxes, turn.meter)?
             };
             turn.meter.reserve_in_heap(&mut self.queue, 1)?;
             self.queue.push(Reverse(Candidate {
@@ -140,21 +136,21 @@ impl<W: Words> Greedy<W> {
 
 impl<W: Words> Search<W> for Greedy<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        let problem = turn.shared.problem(self.mode);
+        let room = turn.shared.room(self.mode);
         if let Some(player) = self.first_players.pop() {
-            let start = problem.position(problem.starts.clone(), player);
-            return self.visit(problem, start, Id::NONE, player, turn);
+            let start = room.position(turn.shared.first_boxes(self.mode).clone(), player);
+            return self.visit(room, start, Id::NONE, player, turn);
         }
         let Some(Reverse(Candidate { parent, push, .. })) = self.queue.pop() else {
             return Ok(Progress::GaveUp);
         };
         turn.meter.note(work::QUEUE * 4);
-        let (boxes, player) = problem.after(&self.positions[parent].boxes, push);
+        let (boxes, player) = room.after(&self.positions[parent].boxes, push);
         self.visit(
-            problem,
-            problem.position(boxes, player),
+            room,
+            room.position(boxes, player),
             parent,
-            problem.landing(push),
+            room.landing(push),
             turn,
         )
     }

@@ -28,7 +28,7 @@ impl<W: Words> Planner<W> {
         Ok(Self {
             kind,
             task: Task::Unpacking(Box::new(Unpacking::new(kind, turn)?)),
-            macro_moves: MacroMoves::new(turn.shared.problem(kind.mode().reversed()), turn.meter)?,
+            macro_moves: MacroMoves::new(turn.shared.room(kind.mode().reversed()), turn.meter)?,
             spent: Work::NONE,
         })
     }
@@ -36,23 +36,24 @@ impl<W: Words> Planner<W> {
 
 impl<W: Words> Search<W> for Planner<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        let problem = turn.shared.problem(self.kind.mode().reversed());
+        let room = turn.shared.room(self.kind.mode().reversed());
         let started = turn.meter.work();
         match &mut self.task {
             Task::Unpacking(unpacking) => {
                 let is_patient = self.spent < planning::PATIENCE;
                 if self.spent >= planning::UNPACKING
-                    || !unpacking.step(problem, is_patient, &mut self.macro_moves, turn.meter)?
+                    || !unpacking.step(room, is_patient, &mut self.macro_moves, turn.meter)?
                 {
-                    self.task = Task::Zoning(Zoning::new(unpacking.stages(problem), problem));
+                    let packed = turn.shared.first_boxes(room.mode);
+                    self.task = Task::Zoning(Zoning::new(unpacking.stages(room), packed, room));
                     self.spent = Work::NONE;
                 }
             }
             Task::Zoning(zoning) => {
                 if self.spent >= planning::ZONING
-                    || !zoning.step(problem, &mut self.macro_moves, turn.meter)?
+                    || !zoning.step(room, &mut self.macro_moves, turn.meter)?
                 {
-                    let plan = PackingPlan::new(zoning.finish(problem));
+                    let plan = PackingPlan::new(zoning.finish(room));
                     return Ok(Progress::Prepared(Box::new(Advice::Plan(self.kind, plan))));
                 }
             }

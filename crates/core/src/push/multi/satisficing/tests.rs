@@ -5,7 +5,7 @@ use crate::grid::{Board, Cell, CellSet};
 use crate::push::floor::Mode;
 use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, with_shared};
 
-use crate::push::multi::pruning::Store;
+use crate::push::multi::pruning::Finds;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::{Objective, replay};
@@ -23,7 +23,7 @@ fn run<S: Search<Word>>(
     let until = meter.work() + work;
     let turn = &mut Turn {
         shared,
-        finds: &mut Store::default(),
+        finds: &mut Finds::default(),
         meter,
     };
     let mut search = start(turn).unwrap();
@@ -104,7 +104,7 @@ fn assert_complete<S: Search<Word>>(
         )
         .1
         {
-            Progress::Found(pushes) => Some(shared.forward.with_walks(&pushes, meter).unwrap()),
+            Progress::Found(pushes) => Some(shared.with_walks(&pushes, meter).unwrap()),
             _ => None,
         };
         let found = prepared(&board, heading, search).flatten();
@@ -175,12 +175,12 @@ fn every_plan_ends_on_the_goals() {
     for sample in SAMPLES.iter() {
         for kind in [PlanKind::Entrance, PlanKind::Supply, PlanKind::Backward] {
             prepared(&sample.board, Heading::Plan(kind), |shared, _| {
-                let problem = shared.problem(kind.mode());
+                let room = shared.room(kind.mode());
                 let steps_left = |boxes| shared.guidance.steps_left(kind, boxes) as usize;
-                assert_eq!(steps_left(&problem.goals), 0);
-                let nothing = problem.floor.nothing();
-                assert!(steps_left(&nothing) >= problem.goals.len());
-                coverage.note("a parking", steps_left(&nothing) > problem.goals.len());
+                assert_eq!(steps_left(&room.goals), 0);
+                let nothing = room.floor.nothing();
+                assert!(steps_left(&nothing) >= room.goals.len());
+                coverage.note("a parking", steps_left(&nothing) > room.goals.len());
             });
         }
     }

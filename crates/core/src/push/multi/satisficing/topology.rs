@@ -1,17 +1,17 @@
-//! What the shape of a level says about where boxes are in the way: links between rooms, and
+//! What the shape of a level says about where boxes are in the way: links between chambers, and
 //! hotspots.
 
 use super::Advice;
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::floor::{Floor, Mode};
 use crate::push::multi::bounds::DistanceTable;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::tuning::planning::SURVEYING;
 use crate::search::{Account, Meter, Stop, Work};
 
 pub(in crate::push::multi) struct Topology<W> {
-    /// The shortest way between each two neighbouring rooms.
+    /// The shortest way between each two neighbouring chambers.
     links: Vec<CellSet<W>>,
     /// For each cell that has been surveyed, the cells whose box loses a goal while a box stands
     /// there.
@@ -44,11 +44,11 @@ impl<W: Words> Topology<W> {
     }
 }
 
-/// Works out a [`Topology`], a room or a cell at a time.
+/// Works out a [`Topology`], a chamber or a cell at a time.
 pub(in crate::push::multi) struct Surveyor<W> {
     mode: Mode,
     topology: Topology<W>,
-    /// The cells of all rooms, and those of the rooms that have yet to be linked.
+    /// The cells of all chambers, and those of the chambers that have yet to be linked.
     roomy: CellSet<W>,
     unlinked: CellSet<W>,
     unsurveyed: CellSet<W>,
@@ -57,32 +57,32 @@ pub(in crate::push::multi) struct Surveyor<W> {
 
 impl<W: Words> Surveyor<W> {
     pub fn new(mode: Mode, turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let problem = turn.shared.problem(mode);
-        let roomy = rooms(&problem.floor);
+        let room = turn.shared.room(mode);
+        let roomy = chambers(&room.floor);
         Ok(Self {
             mode,
             topology: Topology {
                 links: Vec::new(),
-                blocked_by: turn.meter.filled(None, problem.floor.size)?,
+                blocked_by: turn.meter.filled(None, room.floor.size)?,
             },
             unlinked: roomy.clone(),
             roomy,
-            unsurveyed: problem.live.clone(),
+            unsurveyed: room.live.clone(),
             spent: Work::NONE,
         })
     }
 
-    /// Links the room that holds `cell` to the unlinked rooms that it leads to without crossing
+    /// Links the chamber that holds `cell` to the unlinked chambers that it leads to without crossing
     /// another.
-    fn link(&mut self, problem: &Problem<W>, cell: Cell, meter: &mut Meter) -> Result<(), Stop> {
-        let floor = &problem.floor;
-        let room = floor.flood(cell, &self.roomy);
-        self.unlinked -= &room;
+    fn link(&mut self, room: &Room<W>, cell: Cell, meter: &mut Meter) -> Result<(), Stop> {
+        let floor = &room.floor;
+        let chamber = floor.flood(cell, &self.roomy);
+        self.unlinked -= &chamber;
         let mut others = self.unlinked.clone();
-        let mut unseen = &floor.cells - &room;
-        let mut rings = vec![room];
+        let mut unseen = &floor.cells - &chamber;
+        let mut rings = vec![chamber];
         while !others.is_empty() {
-            meter.spend(problem.pass * 3)?;
+            meter.spend(room.pass * 3)?;
             meter.charge(size_of::<CellSet<W>>() + unseen.heap_bytes())?;
             let ring = floor.around(&rings[rings.len() - 1]) & &unseen;
             if ring.is_empty() {
@@ -90,7 +90,7 @@ impl<W: Words> Surveyor<W> {
             }
             unseen -= &ring;
             while let Some(door) = (&ring & &others).first() {
-                meter.spend(problem.flood + problem.pass * 2 * rings.len())?;
+                meter.spend(room.flood + room.pass * 2 * rings.len())?;
                 others -= floor.flood(door, &self.roomy);
                 let back = |cell: &mut Cell, earlier: &CellSet<W>| {
                     *cell = (floor.around(&floor.only(*cell)) & earlier).first()?;
@@ -104,31 +104,22 @@ impl<W: Words> Surveyor<W> {
         Ok(())
     }
 
-    fn survey(
-        &mut self,
-        problem: &Problem<W>,
-        blocker: Cell,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        let floor = &problem.floor;
-        let own_goal = usize::from(problem.goals.contains(blocker));
+    fn survey(&mut self, room: &Room<W>, blocker: Cell, meter: &mut Meter) -> Result<(), Stop> {
+        let floor = &room.floor;
+        let own_goal = usize::from(room.goals.contains(blocker));
         let mut blocked = floor.nothing();
         for region in floor.regions(floor.cells.without(blocker)) {
-            let goals = &problem.goals & &region;
+            let goals = &room.goals & &region;
             let first = region.first().expect("no region is empty");
-            let player = if region.contains(problem.player) {
-                problem.player
-            } else {
-                first
-            };
+            let within_region = |cell| if region.contains(cell) { cell } else { first };
+            let player = room.last_player.map(within_region);
             let region = floor.narrowed_to(region);
             let measure =
                 |meter: &mut Meter| DistanceTable::new(&region, self.mode, &goals, player, meter);
             let hindered = meter.charging(&mut Account::default(), measure)?;
             meter.note(crate::push::tuning::work::DISTANCE * goals.len() * region.cells.len() * 2);
-            for cell in &(&region.cells & &problem.live) {
-                if hindered.goals_in_reach(cell) + own_goal < problem.distances.goals_in_reach(cell)
-                {
+            for cell in &(&region.cells & &room.live) {
+                if hindered.goals_in_reach(cell) + own_goal < room.distances.goals_in_reach(cell) {
                     blocked.insert(cell);
                 }
             }
@@ -141,13 +132,13 @@ impl<W: Words> Surveyor<W> {
 
 impl<W: Words> Search<W> for Surveyor<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        let problem = turn.shared.problem(self.mode);
+        let room = turn.shared.room(self.mode);
         let started = turn.meter.work();
         match (self.unlinked.first(), self.unsurveyed.first()) {
-            (Some(cell), _) if self.spent < SURVEYING => self.link(problem, cell, turn.meter)?,
+            (Some(cell), _) if self.spent < SURVEYING => self.link(room, cell, turn.meter)?,
             (None, Some(cell)) if self.spent < SURVEYING => {
                 self.unsurveyed.remove(cell);
-                self.survey(problem, cell, turn.meter)?;
+                self.survey(room, cell, turn.meter)?;
             }
             _ => {
                 let empty = Topology {
@@ -165,8 +156,8 @@ impl<W: Words> Search<W> for Surveyor<W> {
     }
 }
 
-/// Rooms are the areas built of 2 by 3 blocks of floor.
-fn rooms<W: Words>(floor: &Floor<W>) -> CellSet<W> {
+/// Chambers are the areas built of 2 by 3 blocks of floor.
+fn chambers<W: Words>(floor: &Floor<W>) -> CellSet<W> {
     let mut roomy = floor.nothing();
     for (long, short) in [
         (Direction::Right, Direction::Down),

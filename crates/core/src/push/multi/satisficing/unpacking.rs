@@ -12,7 +12,7 @@ use super::supply::Supply;
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
 use crate::push::multi::position::Position;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
 use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::{fess, work};
@@ -60,6 +60,8 @@ pub(super) struct Unpacking<W> {
     by_rank: BinaryHeap<Reverse<Rank>>,
     by_features: Buckets<Features, Rank>,
     first_players: Vec<Cell>,
+    /// The boxes as unpacking finds them, which is on the goals of the plan.
+    packed: CellSet<W>,
     /// The parkings of the position last taken from a queue that have yet to be tried.
     untried: Vec<(Id, MacroMove)>,
     best: Option<Rank>,
@@ -67,21 +69,23 @@ pub(super) struct Unpacking<W> {
 
 impl<W: Words> Unpacking<W> {
     pub fn new(kind: PlanKind, turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let problem = turn.shared.problem(kind.mode());
-        let reversed = turn.shared.problem(kind.mode().reversed());
+        let room = turn.shared.room(kind.mode());
+        let reversed = turn.shared.room(kind.mode().reversed());
+        let sources = turn.shared.first_boxes(room.mode);
         let sinks = match kind {
-            PlanKind::Entrance => busiest_basin(problem, turn.meter)? & &problem.starts,
-            PlanKind::Supply => problem.starts.clone(),
-            PlanKind::Backward => &problem.starts - &problem.goals,
+            PlanKind::Entrance => busiest_basin(room, sources, turn.meter)? & sources,
+            PlanKind::Supply => sources.clone(),
+            PlanKind::Backward => sources - &room.goals,
         };
         Ok(Self {
-            hopeful: problem.floor.live_cells(reversed.mode, &sinks),
+            hopeful: room.floor.live_cells(reversed.mode, &sinks),
             sinks,
             counts_supply: kind == PlanKind::Supply,
             positions: Table::default(),
             by_rank: BinaryHeap::new(),
             by_features: Buckets::new(fess::ROUND_ROBIN_PERIOD),
-            first_players: reversed.first_players(),
+            first_players: turn.shared.first_players(reversed.mode),
+            packed: room.goals.clone(),
             untried: Vec::new(),
             best: None,
         })
@@ -90,34 +94,34 @@ impl<W: Words> Unpacking<W> {
     /// Says whether there is more to do. While it `is_patient`, it looks for the fewest parkings.
     pub fn step(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         is_patient: bool,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         if let Some(player) = self.first_players.pop() {
-            let start = problem.position(problem.starts.clone(), player);
+            let start = room.position(self.packed.clone(), player);
             let unpacked = Unpacked {
                 parent: Id::NONE,
                 stages: Vec::new(),
                 parkings: 0,
                 supply: self.counts_supply.then(|| Supply::new(self.sinks.clone())),
             };
-            self.peel(problem, start, unpacked, macro_moves, meter)?;
+            self.peel(room, start, unpacked, macro_moves, meter)?;
         } else if let Some((parent, parking)) = self.untried.pop() {
             let entry = &self.positions[parent];
-            let parked = problem.position(parking.apply(&entry.boxes), parking.player);
+            let parked = room.position(parking.apply(&entry.boxes), parking.player);
             let unpacked = Unpacked {
                 parent,
                 stages: vec![Stage::new(
-                    &problem.floor,
+                    &room.floor,
                     parked.boxes.clone(),
-                    problem.floor.only(parking.from),
+                    room.floor.only(parking.from),
                 )],
                 parkings: entry.value.parkings + 1,
                 supply: entry.value.supply.clone(),
             };
-            self.peel(problem, parked, unpacked, macro_moves, meter)?;
+            self.peel(room, parked, unpacked, macro_moves, meter)?;
         } else {
             let next = if is_patient {
                 self.by_rank.pop().map(|Reverse(rank)| rank)
@@ -126,7 +130,7 @@ impl<W: Words> Unpacking<W> {
             };
             match next {
                 Some(rank) if self.best.is_some_and(|best| best.boxes_left > 0) => {
-                    self.list_parkings(problem, rank.id, macro_moves, meter)?
+                    self.list_parkings(room, rank.id, macro_moves, meter)?
                 }
                 _ => return Ok(false),
             }
@@ -137,15 +141,15 @@ impl<W: Words> Unpacking<W> {
     /// Every place for every box.
     fn list_parkings(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         id: Id,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let entry = &self.positions[id];
-        let position = problem.position(entry.boxes.clone(), entry.player);
-        for from in &(problem.floor.around(&position.reach) & &position.boxes) {
-            macro_moves.explore(problem, &position, from, meter)?;
+        let position = room.position(entry.boxes.clone(), entry.player);
+        for from in &(room.floor.around(&position.reach) & &position.boxes) {
+            macro_moves.explore(room, &position, from, meter)?;
             let parkings = macro_moves
                 .destinations()
                 .iter()
@@ -161,13 +165,13 @@ impl<W: Words> Unpacking<W> {
     /// Takes away layers of boxes while any can go, and queues what is left.
     fn peel(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         mut position: Position<W>,
         mut unpacked: Unpacked<W>,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        meter.spend(problem.flood + work::LOOKUP * 2)?;
+        meter.spend(room.flood + work::LOOKUP * 2)?;
         if self
             .positions
             .find(&position.boxes, position.player())
@@ -177,25 +181,25 @@ impl<W: Words> Unpacking<W> {
         }
         while self.boxes_left(&position) > 0 {
             let layer = self.layer(
-                problem,
+                room,
                 &position,
                 unpacked.supply.as_mut(),
                 macro_moves,
                 meter,
             )?;
             let Some(player) = layer.first() else { break };
-            meter.note(problem.flood + problem.pass * 4);
-            position = problem.position(position.boxes - &layer, player);
+            meter.note(room.flood + room.pass * 4);
+            position = room.position(position.boxes - &layer, player);
             unpacked
                 .stages
-                .push(Stage::new(&problem.floor, position.boxes.clone(), layer));
+                .push(Stage::new(&room.floor, position.boxes.clone(), layer));
         }
         if self
             .positions
             .find(&position.boxes, position.player())
             .is_none()
         {
-            self.enqueue(problem, position, unpacked, meter)?;
+            self.enqueue(room, position, unpacked, meter)?;
         }
         Ok(())
     }
@@ -203,29 +207,26 @@ impl<W: Words> Unpacking<W> {
     /// The boxes that can vanish now.
     fn layer(
         &self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         mut supply: Option<&mut Supply<W>>,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
-        let movable = problem.pushes(&position.boxes, &position.reach).boxes();
-        let mut layer = problem.floor.nothing();
+        let movable = room.pushes(&position.boxes, &position.reach).boxes();
+        let mut layer = room.floor.nothing();
         // A box that is on a sink may stay there, so the others have the first claim on the supply.
         for from in (&movable - &self.sinks)
             .iter()
             .chain(&(&movable & &self.sinks))
         {
             let can_vanish = if let Some(supply) = &mut supply {
-                macro_moves.explore(problem, position, from, meter)?;
-                supply.order(
-                    macro_moves.cells(problem).without(from) & &self.sinks,
-                    meter,
-                )
+                macro_moves.explore(room, position, from, meter)?;
+                supply.order(macro_moves.cells(room).without(from) & &self.sinks, meter)
             } else {
                 let is_sink = |to, _: &CellSet<W>| self.sinks.contains(to);
                 self.sinks.contains(from)
-                    || macro_moves.explore_until(problem, position, from, is_sink, meter)?
+                    || macro_moves.explore_until(room, position, from, is_sink, meter)?
             };
             if can_vanish {
                 layer.insert(from);
@@ -244,16 +245,16 @@ impl<W: Words> Unpacking<W> {
 
     fn enqueue(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: Position<W>,
         unpacked: Unpacked<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let floor = &problem.floor;
-        meter.note(problem.flood * 2 + work::QUEUE * 4);
+        let floor = &room.floor;
+        meter.note(room.flood * 2 + work::QUEUE * 4);
         let features = Features {
             boxes_left: self.boxes_left(&position),
-            on_goals: (&position.boxes & &problem.starts).len(),
+            on_goals: (&position.boxes & &self.packed).len(),
             regions: floor.regions(&floor.cells - &position.boxes).count(),
         };
         let clutter =
@@ -276,7 +277,7 @@ impl<W: Words> Unpacking<W> {
     }
 
     /// Those of the best plan so far, the last first.
-    pub fn stages(&self, problem: &Problem<W>) -> Vec<Stage<W>> {
+    pub fn stages(&self, room: &Room<W>) -> Vec<Stage<W>> {
         let parent = |&id: &Id| Some(self.positions[id].value.parent).filter(|&id| id != Id::NONE);
         let path: Vec<Id> = std::iter::successors(self.best.map(|rank| rank.id), parent).collect();
         let stages_of = |id| self.positions[id].value.stages.iter().cloned();
@@ -284,28 +285,30 @@ impl<W: Words> Unpacking<W> {
         // Whatever could not be unpacked has to be put in place first, somehow.
         let rest = stages
             .last()
-            .map_or(&problem.starts, |stage| &stage.base)
+            .map_or(&self.packed, |stage| &stage.base)
             .clone();
-        stages.push(Stage::new(&problem.floor, problem.floor.nothing(), rest));
+        stages.push(Stage::new(&room.floor, room.floor.nothing(), rest));
         stages
     }
 }
 
 /// Of the sets of cells from which a box can get to one cell without crossing a goal, the one with
 /// the most boxes.
-fn busiest_basin<W: Words>(problem: &Problem<W>, meter: &mut Meter) -> Result<CellSet<W>, Stop> {
-    let outside = problem
-        .floor
-        .narrowed_to(&problem.floor.cells - &problem.goals);
+fn busiest_basin<W: Words>(
+    room: &Room<W>,
+    boxes: &CellSet<W>,
+    meter: &mut Meter,
+) -> Result<CellSet<W>, Stop> {
+    let outside = room.floor.narrowed_to(&room.floor.cells - &room.goals);
     let mut busiest = outside.cells.clone();
     let mut most = None;
     // A cell in a basin has no larger one of its own.
-    let mut untried = &outside.cells & &problem.live;
+    let mut untried = &outside.cells & &room.live;
     while let Some(cell) = untried.first() {
-        meter.spend(problem.flood * 4)?;
-        let basin = outside.live_cells(problem.mode, &outside.only(cell));
+        meter.spend(room.flood * 4)?;
+        let basin = outside.live_cells(room.mode, &outside.only(cell));
         untried -= &basin;
-        let size = Some(((&basin & &problem.starts).len(), basin.len()));
+        let size = Some(((&basin & boxes).len(), basin.len()));
         if size >= most {
             most = size;
             busiest = basin;

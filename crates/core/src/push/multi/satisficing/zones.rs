@@ -10,13 +10,15 @@ use super::packing_plan::Stage;
 use crate::grid::{CellSet, Words};
 use crate::push::multi::macro_moves::MacroMoves;
 use crate::push::multi::position::Position;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
 /// Works out the zones from the last stage to the first.
 pub(super) struct Zoning<W> {
     stages: Vec<Stage<W>>,
     done: usize,
+    /// The boxes at the end of the plan, all on their goals.
+    packed: CellSet<W>,
     /// Of the stages done: the cells that they fill, and the boxes that none of them moves.
     targets: CellSet<W>,
     fixed: CellSet<W>,
@@ -25,14 +27,15 @@ pub(super) struct Zoning<W> {
 }
 
 impl<W: Words> Zoning<W> {
-    /// The problem is the one that unpacks.
-    pub fn new(stages: Vec<Stage<W>>, problem: &Problem<W>) -> Self {
+    /// The room is the one that unpacks.
+    pub fn new(stages: Vec<Stage<W>>, packed: &CellSet<W>, room: &Room<W>) -> Self {
         Self {
             stages,
             done: 0,
-            targets: problem.floor.nothing(),
-            fixed: problem.starts.clone(),
-            feeders: problem.floor.nothing(),
+            targets: room.floor.nothing(),
+            fixed: packed.clone(),
+            packed: packed.clone(),
+            feeders: room.floor.nothing(),
         }
     }
 
@@ -40,7 +43,7 @@ impl<W: Words> Zoning<W> {
     /// the next stage that cuts a start off.
     pub fn step(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
@@ -49,11 +52,11 @@ impl<W: Words> Zoning<W> {
         };
         self.targets |= &stage.next;
         self.fixed &= &stage.base;
-        let feeders = self.find_feeders(problem, macro_moves, meter)?;
+        let feeders = self.find_feeders(room, macro_moves, meter)?;
         let later = std::mem::replace(&mut self.feeders, feeders);
         self.stages[self.done].zone = match self.done.checked_sub(1) {
             None => self.feeders.clone(),
-            Some(_) if (&self.feeders - &later).intersects(&problem.goals) => later,
+            Some(_) if (&self.feeders - &later).intersects(&room.goals) => later,
             Some(next) => self.stages[next].zone.clone(),
         };
         self.done += 1;
@@ -61,11 +64,11 @@ impl<W: Words> Zoning<W> {
     }
 
     /// Gives the stages back, with the end as one more: the last may only move a parked box.
-    pub fn finish(&mut self, problem: &Problem<W>) -> Vec<Stage<W>> {
+    pub fn finish(&mut self, room: &Room<W>) -> Vec<Stage<W>> {
         let mut stages = std::mem::take(&mut self.stages);
         let end = Stage {
-            base: problem.starts.clone(),
-            next: problem.floor.nothing(),
+            base: self.packed.clone(),
+            next: room.floor.nothing(),
             zone: stages[0].zone.clone(),
         };
         stages.insert(0, end);
@@ -74,24 +77,24 @@ impl<W: Words> Zoning<W> {
 
     fn find_feeders(
         &self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
-        let mut feeders = problem.floor.nothing();
+        let mut feeders = room.floor.nothing();
         for target in &(&self.targets - &self.fixed) {
             if feeders.contains(target) {
                 continue;
             }
             let boxes = self.fixed.with(target);
             let anywhere = Position {
-                reach: &problem.floor.cells - &boxes,
+                reach: &room.floor.cells - &boxes,
                 boxes,
             };
-            macro_moves.explore(problem, &anywhere, target, meter)?;
-            feeders |= macro_moves.cells(problem).with(target);
+            macro_moves.explore(room, &anywhere, target, meter)?;
+            feeders |= macro_moves.cells(room).with(target);
         }
         // A box on a goal is never out of plan.
-        Ok(feeders | &problem.starts)
+        Ok(feeders | &self.packed)
     }
 }

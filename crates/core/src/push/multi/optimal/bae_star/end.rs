@@ -4,11 +4,12 @@ use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::Matching;
 use crate::push::multi::optimal::expanded::{Expanded, Route};
-use crate::push::multi::optimal::symmetry::{Images, Symmetry};
+use crate::push::multi::optimal::symmetry::Images;
 use crate::push::multi::pruning::{Pruner, frozen_on_goals, useful_pushes};
 use crate::push::multi::queue::Queue;
 use crate::push::multi::search::Turn;
 use crate::push::multi::shared::Shared;
+use crate::push::multi::symmetry::Symmetry;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop, Work};
 
@@ -50,11 +51,11 @@ pub(super) struct End<W> {
 impl<W: Words> End<W> {
     pub fn new(mode: Mode, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let shared = turn.shared;
-        let images = Images::new(&shared.forward, turn.meter)?;
+        let images = Images::new(&shared.forward, &shared.start, turn.meter)?;
         Ok(Self {
             mode,
-            ahead: Matching::new(&shared.problem(mode).distances),
-            behind: Matching::new(&shared.problem(mode.reversed()).distances),
+            ahead: Matching::new(&shared.room(mode).distances),
+            behind: Matching::new(&shared.room(mode.reversed()).distances),
             expanded: Expanded::new(),
             queue: Queue::new(0),
             pruner: (mode == Mode::Push).then(|| Pruner::thorough(&shared.forward)),
@@ -77,12 +78,14 @@ impl<W: Words> End<W> {
     }
 
     pub fn expand(&mut self, route: Route, shortest: u32, turn: &mut Turn<W>) -> Result<(), Stop> {
-        let problem = turn.shared.problem(self.mode);
-        turn.meter.spend(problem.pass + work::LOOKUP * 2)?;
-        let (boxes, player) = self.expanded.play(problem, route);
-        self.images.set(&boxes, player, &problem.floor, turn.meter);
+        let room = turn.shared.room(self.mode);
+        turn.meter.spend(room.pass + work::LOOKUP * 2)?;
+        let (boxes, player) = self
+            .expanded
+            .play(room, turn.shared.first_boxes(self.mode), route);
+        self.images.set(&boxes, player, &room.floor, turn.meter);
         if self.expanded.find_any(&self.images).is_some()
-            || frozen_on_goals(problem, &boxes, turn.meter).is_none()
+            || frozen_on_goals(room, &boxes, turn.meter).is_none()
         {
             return Ok(());
         }
@@ -101,19 +104,19 @@ impl<W: Words> End<W> {
             return self.queue.push(score, ahead, route, turn.meter);
         }
 
-        turn.meter.note(problem.flood);
-        let position = problem.position(boxes, player);
+        turn.meter.note(room.flood);
+        let position = room.position(boxes, player);
         let id = self
             .expanded
             .insert_hashed(self.images.hash(), &position, route, turn.meter)?;
         if let Some(pruner) = self.pruner.as_mut().filter(|_| route.pushes > 0) {
-            let moved = problem.landing(route.push);
-            let left = pruner.examine(problem, &position, moved, turn)?;
+            let moved = room.landing(route.push);
+            let left = pruner.examine(room, &position, moved, turn)?;
             if left.is_none_or(cannot_improve) {
                 return Ok(());
             }
         }
-        for push in useful_pushes(problem, &position, turn.meter)?.iter() {
+        for push in useful_pushes(room, &position, turn.meter)?.iter() {
             self.enqueue(route.then(id, push), behind + 1, shortest, turn)?;
         }
         Ok(())
@@ -136,9 +139,9 @@ impl<W: Words> End<W> {
         };
 
         turn.meter.note(work::LOOKUP + work::QUEUE);
-        let problem = turn.shared.problem(self.mode);
+        let room = turn.shared.room(self.mode);
         self.child_images
-            .set_after(&self.images, route.push, problem, turn.meter);
+            .set_after(&self.images, route.push, room, turn.meter);
         let arrival = (self.child_images.hash(), route);
         turn.meter.push(&mut self.arrivals, arrival)?;
         let score = 2 * route.pushes + ahead - most_behind;
@@ -147,12 +150,14 @@ impl<W: Words> End<W> {
 
     /// The shortest solution through one of the arrivals and a position of the `other` end.
     pub fn meet(&self, other: &Self, shared: &Shared<W>, meter: &mut Meter) -> Option<Meeting> {
-        let problem = shared.problem(self.mode);
+        let room = shared.room(self.mode);
         let mut images = self.images.clone();
         let meeting = |&(_, route): &(u64, Route)| {
-            meter.note(problem.pass + work::LOOKUP);
-            let (boxes, player) = self.expanded.play(problem, route);
-            images.set(&boxes, player, &problem.floor, meter);
+            meter.note(room.pass + work::LOOKUP);
+            let (boxes, player) = self
+                .expanded
+                .play(room, shared.first_boxes(self.mode), route);
+            images.set(&boxes, player, &room.floor, meter);
             let (rest, symmetry) = other.expanded.find_any(&images)?;
             let ours = Half { route, symmetry };
             let theirs = Half {

@@ -21,7 +21,7 @@ use super::expanded::Route;
 use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::position::Push;
-use crate::push::multi::pruning::Store;
+use crate::push::multi::pruning::Finds;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::{Incumbent, Shared};
 use crate::push::multi::tree::Tree;
@@ -44,7 +44,7 @@ impl<W: Words> BaeStar<W> {
     pub fn new(turn: &mut Turn<W>) -> Result<Self, Stop> {
         let mut roots = Vec::new();
         for mode in [Mode::Push, Mode::Pull] {
-            for player in turn.shared.problem(mode).first_players() {
+            for player in turn.shared.first_players(mode) {
                 turn.meter.push(&mut roots, (mode, Route::start(player)))?;
             }
         }
@@ -87,7 +87,7 @@ impl<W: Words> BaeStar<W> {
                 )
             },
             |meter| {
-                let finds = &mut Store::default();
+                let finds = &mut Finds::default();
                 backward.search(
                     for_pulls,
                     shortest,
@@ -134,11 +134,11 @@ impl<W: Words> BaeStar<W> {
 
     fn solution(&self, meeting: Meeting, shared: &Shared<W>) -> Vec<Push> {
         let half = |mode: Mode| {
-            let problem = shared.problem(mode);
+            let room = shared.room(mode);
             let Half { route, symmetry } = meeting.0[mode as usize];
             let path = self.ends[mode as usize].expanded.path(route);
-            let turned = |push| symmetry.push(push, &problem.floor);
-            problem.as_pushes(path.into_iter().map(turned).collect())
+            let turned = |push| symmetry.push(push, &room.floor);
+            room.as_pushes(path.into_iter().map(turned).collect())
         };
         [half(Mode::Push), half(Mode::Pull)].concat()
     }

@@ -3,8 +3,9 @@
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::position::Push;
-use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::frozen_on_goals;
+use crate::push::multi::room::Room;
+use crate::push::multi::shared::Shared;
 use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop, Work};
@@ -94,10 +95,11 @@ impl<W: Words> Class<W> {
     }
 
     /// Sends the first wave of an end.
-    pub fn begin(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Stop> {
-        let arrangement = self.arrange(problem, problem.starts.clone(), meter)?;
-        let cells = match problem.mode {
-            Mode::Push => problem.floor.only(problem.player),
+    pub fn begin(&mut self, mode: Mode, shared: &Shared<W>, meter: &mut Meter) -> Result<(), Stop> {
+        let room = shared.room(mode);
+        let arrangement = self.arrange(room, shared.first_boxes(mode).clone(), meter)?;
+        let cells = match room.mode {
+            Mode::Push => room.floor.only(shared.start.player),
             // A solution ends with a push.
             Mode::Pull => self.arrangements[arrangement].value.stands[Mode::Pull as usize].clone(),
         };
@@ -105,7 +107,7 @@ impl<W: Words> Class<W> {
             origin: START,
             pushes: 0,
         };
-        self.take(problem, cells, arrangement, route, meter)
+        self.take(room, cells, arrangement, route, meter)
     }
 
     pub fn waiting(&self, mode: Mode) -> usize {
@@ -139,22 +141,17 @@ impl<W: Words> Class<W> {
     }
 
     /// Works on the layer for about `length`.
-    pub fn search(
-        &mut self,
-        length: Work,
-        problem: &Problem<W>,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub fn search(&mut self, length: Work, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         let until = meter.work() + length;
         while meter.work() < until && !self.is_through() {
-            self.step(problem, meter)?;
+            self.step(room, meter)?;
         }
         Ok(())
     }
 
     /// Most waves only walk, so a step goes on up to some new arrangements, or a meeting.
     #[inline]
-    pub fn step(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn step(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         // Steps end at fixed counts, so that a limit or a pause changes nothing.
         let batch = if self.expansions < SINGLY { 1 } else { BATCH };
         let enough = (self.expansions + 1).next_multiple_of(batch);
@@ -165,18 +162,18 @@ impl<W: Words> Class<W> {
                 crossing.is_none_or(|crossing| wave.route.pushes <= crossing.before.pushes)
             };
             if let Some(wave) = self.current.waves.get(self.waves_done).filter(comes_first) {
-                meter.spend(problem.pass * 2 + work::QUEUE)?;
+                meter.spend(room.pass * 2 + work::QUEUE)?;
                 self.waves_done += 1;
-                let cells = problem.floor.around(&wave.front);
-                self.take(problem, cells, wave.arrangement, wave.route, meter)?;
+                let cells = room.floor.around(&wave.front);
+                self.take(room, cells, wave.arrangement, wave.route, meter)?;
             } else if let Some(crossing) = crossing {
-                meter.spend(problem.pass * 2 + work::LOOKUP)?;
+                meter.spend(room.pass * 2 + work::LOOKUP)?;
                 self.pushes_done += 1;
-                let (boxes, player) = problem.after(&crossing.boxes, crossing.push);
+                let (boxes, player) = room.after(&crossing.boxes, crossing.push);
                 let (before, push) = (crossing.before, crossing.push);
-                let arrangement = self.arrange(problem, boxes, meter)?;
+                let arrangement = self.arrange(room, boxes, meter)?;
                 let taken = &self.arrangements[arrangement].value.taken;
-                if taken[problem.mode as usize].contains(player) {
+                if taken[room.mode as usize].contains(player) {
                     continue;
                 }
                 let route = Route {
@@ -184,13 +181,7 @@ impl<W: Words> Class<W> {
                     pushes: before.pushes + 1,
                 };
                 meter.push(&mut self.origins, (before.origin, push))?;
-                self.take(
-                    problem,
-                    problem.floor.only(player),
-                    arrangement,
-                    route,
-                    meter,
-                )?;
+                self.take(room, room.floor.only(player), arrangement, route, meter)?;
             } else {
                 break;
             }
@@ -198,16 +189,16 @@ impl<W: Words> Class<W> {
         Ok(())
     }
 
-    /// Finds or adds an arrangement, and tests it for the problem's end.
+    /// Finds or adds an arrangement, and tests it for the room's end.
     #[inline]
     fn arrange(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         boxes: CellSet<W>,
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
-        let floor = &problem.floor;
-        let end = problem.mode as usize;
+        let floor = &room.floor;
+        let end = room.mode as usize;
         let id = match self.arrangements.find(&boxes, Cell::default()) {
             Some(id) if self.arrangements[id].value.is_tested[end] => return Ok(id),
             Some(id) => id,
@@ -227,17 +218,17 @@ impl<W: Words> Class<W> {
         };
         let arrangement = &mut self.arrangements[id].value;
         arrangement.is_tested[end] = true;
-        if frozen_on_goals(problem, &boxes, meter).is_some() {
+        if frozen_on_goals(room, &boxes, meter).is_some() {
             self.expansions += 1;
-            meter.note(problem.pass * 4);
-            let pushes = problem.pushes(&boxes, &(&floor.cells - &boxes));
+            meter.note(room.pass * 4);
+            let pushes = room.pushes(&boxes, &(&floor.cells - &boxes));
             arrangement.stands[end] = floor.union(
                 #[inline(always)]
-                |way| floor.beside(pushes.toward(way), problem.mode.side(way).opposite()),
+                |way| floor.beside(pushes.toward(way), room.mode.side(way).opposite()),
             );
             // Going backward, the last walk leads to where the player starts.
-            if boxes == problem.goals && problem.mode == Mode::Pull {
-                arrangement.stands[end].insert(problem.player);
+            if let Some(player) = room.last_player.filter(|_| boxes == room.goals) {
+                arrangement.stands[end].insert(player);
             }
         }
         Ok(id)
@@ -247,13 +238,13 @@ impl<W: Words> Class<W> {
     #[inline(always)]
     fn take(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         cells: CellSet<W>,
         arrangement: Id,
         route: Route,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let end = problem.mode as usize;
+        let end = room.mode as usize;
         let entry = &mut self.arrangements[arrangement];
         let Arrangement { taken, stands, .. } = &mut entry.value;
         let front = cells - &taken[end] - &entry.boxes;
@@ -272,8 +263,8 @@ impl<W: Words> Class<W> {
         let next = &mut self.next[end];
         let crossings = next.pushes.len();
         if front.intersects(&stands[end]) {
-            meter.note(problem.pass * 4);
-            let pushes = problem.pushes_from(&entry.boxes, &front);
+            meter.note(room.pass * 4);
+            let pushes = room.pushes_from(&entry.boxes, &front);
             for way in pushes.all_directions() {
                 for from in pushes.toward(way) {
                     let crossing = Crossing {

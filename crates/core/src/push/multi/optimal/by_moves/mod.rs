@@ -22,7 +22,6 @@ use crate::grid::{Cell, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::first_stage::Expanding;
 use crate::push::multi::position::Push;
-use crate::push::multi::problem::Problem;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::BETWEEN_JOINS;
@@ -37,18 +36,17 @@ pub(in crate::push::multi) struct MoveSearch<W> {
 }
 
 /// The class of the first arrangement.
-fn class_of_start<W: Words>(problem: &Problem<W>) -> usize {
-    let width = problem.floor.width;
+fn class_of_start<W: Words>(mode: Mode, shared: &Shared<W>) -> usize {
+    let width = shared.forward.floor.width;
     let colour = |cell: Cell| cell.index() / width + cell.index() % width;
-    problem.starts.iter().map(colour).sum::<usize>() % 2
+    shared.first_boxes(mode).iter().map(colour).sum::<usize>() % 2
 }
 
 impl<W: Words> MoveSearch<W> {
     pub fn new(turn: &mut Turn<W>) -> Result<Self, Stop> {
         let mut classes = [Class::new(), Class::new()];
         for mode in [Mode::Push, Mode::Pull] {
-            let problem = turn.shared.problem(mode);
-            classes[class_of_start(problem)].begin(problem, turn.meter)?;
+            classes[class_of_start(mode, turn.shared)].begin(mode, turn.shared, turn.meter)?;
         }
         Ok(Self {
             classes,
@@ -106,7 +104,7 @@ impl<W: Words> MoveSearch<W> {
             .min_by_key(|(_, [forward, backward])| forward.pushes + backward.pushes)?;
         let half = |mode: Mode| {
             let path = self.path(class, routes[mode as usize]);
-            shared.problem(mode).as_pushes(path)
+            shared.room(mode).as_pushes(path)
         };
         Some([half(Mode::Push), half(Mode::Pull)].concat())
     }
@@ -134,7 +132,7 @@ impl<W: Words> Search<W> for MoveSearch<W> {
         if class.is_through() {
             return Ok(self.end_layer(turn));
         }
-        class.step(shared.problem(self.mode), turn.meter)?;
+        class.step(shared.room(self.mode), turn.meter)?;
         Ok(if self.has_the_optimum(shared) {
             self.end_layer(turn)
         } else {
@@ -143,12 +141,12 @@ impl<W: Words> Search<W> for MoveSearch<W> {
     }
 
     fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        let problem = turn.shared.problem(self.mode);
+        let room = turn.shared.room(self.mode);
         let length = most.clamp(Work::NODE, BETWEEN_JOINS) / 2;
         let [even, odd] = &mut self.classes;
         turn.meter.join(
-            |meter| even.search(length, problem, meter),
-            |meter| odd.search(length, problem, meter),
+            |meter| even.search(length, room, meter),
+            |meter| odd.search(length, room, meter),
         )?;
         let is_through = even.is_through() && odd.is_through();
         Ok(if is_through || self.has_the_optimum(turn.shared) {

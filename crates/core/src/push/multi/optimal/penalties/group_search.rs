@@ -7,9 +7,9 @@
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::bounds::Waste;
 use crate::push::multi::position::{Position, Push};
-use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::{group_is_lost, useful_pushes_of_group};
 use crate::push::multi::queue::Queue;
+use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
 use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::work;
@@ -56,9 +56,9 @@ impl<W: Words> GroupSearch<W> {
         let Some(Step::Push(parent, push)) = self.queue.pop(turn.meter)? else {
             return Ok(false);
         };
-        let problem = &turn.shared.forward;
-        let (boxes, player) = problem.after(&self.positions[parent].boxes, push);
-        if !group_is_lost(problem, &boxes, problem.landing(push), player, turn) {
+        let room = &turn.shared.forward;
+        let (boxes, player) = room.after(&self.positions[parent].boxes, push);
+        if !group_is_lost(room, &boxes, room.landing(push), player, turn) {
             self.expand(boxes, player, waste, turn)?;
         }
         Ok(true)
@@ -71,16 +71,16 @@ impl<W: Words> GroupSearch<W> {
         waste: &Waste<W>,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        let problem = &turn.shared.forward;
+        let room = &turn.shared.forward;
         let meter = &mut *turn.meter;
         let mut position = Position {
-            reach: problem.floor.only(player),
+            reach: room.floor.only(player),
             boxes,
         };
         let id = loop {
-            meter.spend(problem.flood + work::LOOKUP)?;
-            let free = &problem.floor.cells - &position.boxes;
-            position.reach = problem.floor.spread(position.reach, &free);
+            meter.spend(room.flood + work::LOOKUP)?;
+            let free = &room.floor.cells - &position.boxes;
+            position.reach = room.floor.spread(position.reach, &free);
             if self
                 .positions
                 .find(&position.boxes, position.player())
@@ -91,7 +91,7 @@ impl<W: Words> GroupSearch<W> {
             let id = self
                 .positions
                 .insert(position.boxes.clone(), position.player(), (), meter)?;
-            let cleared = self.clearable(problem, &position, waste, meter);
+            let cleared = self.clearable(room, &position, waste, meter);
             if cleared.is_empty() {
                 break id;
             }
@@ -103,7 +103,7 @@ impl<W: Words> GroupSearch<W> {
         if boxes_left == 0 {
             self.queue.push(so_far, 0, Step::Finish, meter)?;
         }
-        for push in useful_pushes_of_group(problem, &position, meter)?.iter() {
+        for push in useful_pushes_of_group(room, &position, meter)?.iter() {
             if let Some(wasted) = waste.of_push(push) {
                 meter.note(work::QUEUE);
                 let step = Step::Push(id, push);
@@ -116,24 +116,22 @@ impl<W: Words> GroupSearch<W> {
     /// The boxes that can go to a goal with no waste, one after the other.
     fn clearable(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         position: &Position<W>,
         waste: &Waste<W>,
         meter: &mut Meter,
     ) -> CellSet<W> {
-        meter.note(problem.pass * 4);
+        meter.note(room.pass * 4);
         let mut boxes = position.boxes.clone();
-        let pushes = problem.pushes(&boxes, &position.reach);
+        let pushes = room.pushes(&boxes, &position.reach);
         for cell in &position.boxes {
             self.pending.clear();
             let first = pushes.directions(cell).map(|way| Push::new(cell, way));
             self.pending
                 .extend(first.filter(|&push| waste.of_push(push) == Some(0)));
-            let can_stay = problem.goals.contains(cell);
+            let can_stay = room.goals.contains(cell);
             let can_move = !self.pending.is_empty();
-            if can_stay
-                || can_move && self.has_free_way(problem, &boxes.without(cell), waste, meter)
-            {
+            if can_stay || can_move && self.has_free_way(room, &boxes.without(cell), waste, meter) {
                 boxes.remove(cell);
             }
         }
@@ -143,22 +141,22 @@ impl<W: Words> GroupSearch<W> {
     /// Whether one of the pending pushes begins a way between the `others` that wastes nothing.
     fn has_free_way(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         others: &CellSet<W>,
         waste: &Waste<W>,
         meter: &mut Meter,
     ) -> bool {
-        let floor = &problem.floor;
+        let floor = &room.floor;
         let free = &floor.cells - others;
         let mut seen = floor.nothing();
         while let Some(push) = self.pending.pop() {
             meter.note(work::CELL * 2);
-            let (player, cell) = (push.from(), problem.landing(push));
+            let (player, cell) = (push.from(), room.landing(push));
             if seen.contains(cell) {
                 continue;
             }
             seen.insert(cell);
-            if problem.goals.contains(cell) {
+            if room.goals.contains(cell) {
                 return true;
             }
             let is_free = |side| {
@@ -175,9 +173,9 @@ impl<W: Words> GroupSearch<W> {
                 if !is_free(way) || !is_free(way.opposite()) || waste.of_push(next) != Some(0) {
                     continue;
                 }
-                let stand = problem.stand(next);
+                let stand = room.stand(next);
                 if stand != player {
-                    meter.note(problem.flood / 2);
+                    meter.note(room.flood / 2);
                     if floor
                         .flood_unless_it_gets_to(stand, player, &free.without(cell))
                         .is_some()

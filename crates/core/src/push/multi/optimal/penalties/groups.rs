@@ -1,7 +1,7 @@
 //! Disjoint groups of the start's boxes, and the choice of the next group to try.
 
 use crate::grid::{Cell, CellSet, Words};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::tuning::{penalties, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
@@ -41,42 +41,47 @@ impl<W: Words> Groups<W> {
 
     /// A group, and a penalty with which it would be better than the groups that it overlaps.
     /// Nothing if the group drawn is known to fall short.
-    pub fn propose(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Option<Group<W>> {
+    pub fn propose(
+        &mut self,
+        room: &Room<W>,
+        boxes: &CellSet<W>,
+        meter: &mut Meter,
+    ) -> Option<Group<W>> {
         if let Some((cell, newest)) = self.doubtful.pop().zip(self.proven.last()) {
             return Some(Group {
                 boxes: newest.boxes.without(cell),
                 penalty: newest.penalty,
             });
         }
-        meter.note(work::CELL * problem.starts.len() * 2);
-        meter.note(problem.pass * (self.proven.len() + self.exhausted.len()) / 8);
-        let group = self.draw(problem);
+        meter.note(work::CELL * room.goals.len() * 2);
+        meter.note(room.pass * (self.proven.len() + self.exhausted.len()) / 8);
+        let group = self.draw(room, boxes);
         let rules_out =
             |more: &Group<W>| more.penalty < group.penalty && group.boxes.is_subset(&more.boxes);
         if self.exhausted.iter().any(rules_out) {
-            self.grow(problem);
+            self.grow(room);
             return None;
         }
         Some(group)
     }
 
     /// Boxes near a random one. It takes in a few proven groups whole, and passes over the others.
-    fn draw(&mut self, problem: &Problem<W>) -> Group<W> {
+    fn draw(&mut self, room: &Room<W>, boxes: &CellSet<W>) -> Group<W> {
         let rng = &mut self.rng;
-        let mut cells: Vec<Cell> = problem.starts.iter().collect();
+        let mut cells: Vec<Cell> = boxes.iter().collect();
         let centre = cells[rng.below(cells.len())];
         let noise = 2..=2 + (1 << rng.below(penalties::NOISE_LEVELS));
-        let distance = |cell| problem.floor.straight_distance(centre, cell);
+        let distance = |cell| room.floor.straight_distance(centre, cell);
         cells.sort_by_cached_key(|&cell| distance(cell) * rng.among(&noise));
 
         let mut merges_left = rng.among(&penalties::MERGES);
-        let mut room = rng.among(&(self.size.div_ceil(2)..=self.size));
+        let mut vacancies = rng.among(&(self.size.div_ceil(2)..=self.size));
         let mut group = Group {
-            boxes: problem.floor.nothing(),
+            boxes: room.floor.nothing(),
             penalty: 1,
         };
         for cell in cells {
-            if room == 0 {
+            if vacancies == 0 {
                 break;
             } else if group.boxes.contains(cell) {
                 continue;
@@ -84,13 +89,13 @@ impl<W: Words> Groups<W> {
             match self.proven.iter().find(|old| old.boxes.contains(cell)) {
                 None => {
                     group.boxes.insert(cell);
-                    room -= 1;
+                    vacancies -= 1;
                 }
                 Some(old) if merges_left > 0 => {
                     group.boxes |= &old.boxes;
                     group.penalty += old.penalty;
                     merges_left -= 1;
-                    room = room.saturating_sub(old.boxes.len() / 2 + 1);
+                    vacancies = vacancies.saturating_sub(old.boxes.len() / 2 + 1);
                 }
                 Some(_) => {}
             }
@@ -113,12 +118,12 @@ impl<W: Words> Groups<W> {
     /// Notes that a group's search has ended with too small a penalty.
     pub fn note_exhausted(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         group: Group<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         if !self.is_shrinking(&group) {
-            self.grow(problem);
+            self.grow(room);
         }
         meter.charge(group.boxes.heap_bytes())?;
         meter.push(&mut self.exhausted, group)
@@ -138,7 +143,7 @@ impl<W: Words> Groups<W> {
         })
     }
 
-    fn grow(&mut self, problem: &Problem<W>) {
-        self.size = (self.size + 1).min(2 * problem.starts.len());
+    fn grow(&mut self, room: &Room<W>) {
+        self.size = (self.size + 1).min(2 * room.goals.len());
     }
 }

@@ -46,12 +46,12 @@ pub(in crate::push::multi) struct PenaltySearch<W> {
 
 impl<W: Words> PenaltySearch<W> {
     pub fn new(variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let problem = &turn.shared.forward;
+        let room = &turn.shared.forward;
         Ok(Self {
             waste: Waste::new(
-                &problem.distances,
-                &problem.starts,
-                problem.player,
+                &room.distances,
+                &turn.shared.start.boxes,
+                turn.shared.start.player,
                 turn.meter,
             )?,
             groups: Groups::new(variation),
@@ -88,8 +88,8 @@ impl<W: Words> PenaltySearch<W> {
 
 impl<W: Words> Search<W> for PenaltySearch<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        let problem = &turn.shared.forward;
-        let has_hope = self.failures < penalties::FAILURES_A_BOX * problem.starts.len();
+        let room = &turn.shared.forward;
+        let has_hope = self.failures < penalties::FAILURES_A_BOX * room.goals.len();
         let Some(waste) = self.waste.as_ref().filter(|_| has_hope) else {
             return Ok(Progress::GaveUp);
         };
@@ -108,10 +108,18 @@ impl<W: Words> Search<W> for PenaltySearch<W> {
             return Ok(Progress::Going);
         }
         self.failures += 1;
-        if let Some(group) = self.groups.propose(problem, turn.meter) {
+        if let Some(group) = self
+            .groups
+            .propose(room, &turn.shared.start.boxes, turn.meter)
+        {
             self.trial = Some(Trial {
                 bytes_before: turn.meter.bytes_used(),
-                search: GroupSearch::new(group.boxes.clone(), problem.player, waste, turn)?,
+                search: GroupSearch::new(
+                    group.boxes.clone(),
+                    turn.shared.start.player,
+                    waste,
+                    turn,
+                )?,
                 steps_left: penalties::FIRST_STEPS + self.steps / penalties::TRIALS_A_DOUBLING,
                 group,
             });

@@ -10,7 +10,7 @@ use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::distances::NEVER;
 use crate::push::multi::bounds::{FEW, Row};
 use crate::push::multi::position::Push;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::sides::{SideTable, SidedCell};
 use crate::push::tuning::{reroute, work};
 use crate::rng::SeededRng;
@@ -109,25 +109,25 @@ impl<W: Words> Layer<'_, W> {
 
 /// The layers of a neighbourhood in playing order.
 pub(super) fn layers<'a, W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     pushes: &'a [Push],
     neighbourhood: &Neighbourhood<W>,
     rng: &mut SeededRng,
     meter: &mut Meter,
 ) -> Result<Vec<Layer<'a, W>>, Stop> {
-    let floor = &problem.floor;
-    let (frames, ends) = frames(problem, pushes, neighbourhood, meter)?;
+    let floor = &room.floor;
+    let (frames, ends) = frames(room, pushes, neighbourhood, meter)?;
     let mut layers: Vec<Layer<W>> = Vec::new();
     for frame in frames.into_iter().rev() {
-        meter.spend(problem.flood + problem.pass * 4 + work::CELL * floor.cells.len())?;
-        let box_path = frame.leg.iter().map(|&push| problem.landing(push));
-        let stands = frame.leg.iter().map(|&push| problem.stand(push));
+        meter.spend(room.flood + room.pass * 4 + work::CELL * floor.cells.len())?;
+        let box_path = frame.leg.iter().map(|&push| room.landing(push));
+        let stands = frame.leg.iter().map(|&push| room.stand(push));
         let swept = CellSet::of(floor.size, box_path.chain(stands));
 
         let mut staying = meter.filled(NOWHERE, floor.size)?;
         match layers.last() {
             Some(next) => {
-                for cell in &(&problem.live - &frame.fixed - &swept) {
+                for cell in &(&room.live - &frame.fixed - &swept) {
                     staying[cell] = next.row(cell, next.frame.player);
                 }
             }
@@ -137,7 +137,7 @@ pub(super) fn layers<'a, W: Words>(
                 }
             }
         }
-        let area = problem.reach(&frame.fixed, frame.player);
+        let area = room.reach(&frame.fixed, frame.player);
         let sides = SideTable::new(&floor.narrowed_to(area.clone()), meter)?;
         let mut layer = Layer {
             frame,
@@ -157,7 +157,7 @@ pub(super) fn layers<'a, W: Words>(
 
 /// The frames, and the cells on which the free boxes end.
 fn frames<'a, W: Words>(
-    problem: &Problem<W>,
+    room: &Room<W>,
     pushes: &'a [Push],
     neighbourhood: &Neighbourhood<W>,
     meter: &mut Meter,
@@ -168,12 +168,12 @@ fn frames<'a, W: Words>(
         fixed: neighbourhood.fixed.clone(),
         player: neighbourhood.player,
         leg: &[],
-        stand: pushes.get(stretch.end).map(|&next| problem.stand(next)),
+        stand: pushes.get(stretch.end).map(|&next| room.stand(next)),
     };
     let mut frames = Vec::new();
-    for leg in problem.legs(&pushes[stretch.clone()]) {
+    for leg in room.legs(&pushes[stretch.clone()]) {
         let last = leg[leg.len() - 1];
-        let (from, to) = (leg[0].from(), problem.landing(last));
+        let (from, to) = (leg[0].from(), room.landing(last));
         if free.contains(from) {
             free = free.moved(from, to);
             continue;
@@ -184,7 +184,7 @@ fn frames<'a, W: Words>(
             fixed: std::mem::replace(&mut frame.fixed, after),
             player: std::mem::replace(&mut frame.player, last.from()),
             leg,
-            stand: Some(problem.stand(leg[0])),
+            stand: Some(room.stand(leg[0])),
         });
     }
     frames.push(frame);

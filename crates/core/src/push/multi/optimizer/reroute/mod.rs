@@ -15,7 +15,6 @@ use self::neighbourhood::Sampler;
 use self::router::Router;
 use crate::grid::Words;
 use crate::push::multi::position::Push;
-use crate::push::multi::problem::Problem;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::{Incumbent, Shared};
 use crate::push::tuning::reroute;
@@ -51,17 +50,18 @@ impl<W: Words> Rerouter<W> {
     /// Another solution, with no more pushes.
     fn attempt(
         &mut self,
-        problem: &Problem<W>,
+        shared: &Shared<W>,
         meter: &mut Meter,
     ) -> Result<Option<Vec<Push>>, Stop> {
-        let neighbourhood = self
-            .sampler
-            .draw(problem, &self.pushes, &mut self.rng, meter);
+        let room = &shared.forward;
+        let neighbourhood =
+            self.sampler
+                .draw(room, &shared.start, &self.pushes, &mut self.rng, meter);
         let Range { start, end } = neighbourhood.stretch;
         let rerouted = meter.temporarily(|meter| {
-            let layers = layers(problem, &self.pushes, &neighbourhood, &mut self.rng, meter)?;
+            let layers = layers(room, &self.pushes, &neighbourhood, &mut self.rng, meter)?;
             let fixed_pushes: usize = layers.iter().map(|layer| layer.frame.leg.len()).sum();
-            let router = Router::new(problem, &layers, end - start - fixed_pushes);
+            let router = Router::new(room, &layers, end - start - fixed_pushes);
             router.run(&neighbourhood.free, neighbourhood.player, meter)
         })?;
         let rerouted = rerouted.filter(|new| *new != self.pushes[start..end]);
@@ -70,19 +70,20 @@ impl<W: Words> Rerouter<W> {
 
     /// Works on these pushes from now on, unless they are longer. Says whether they are shorter.
     fn take_up(&mut self, pushes: Vec<Push>, turn: &mut Turn<W>) -> Result<bool, Stop> {
-        let problem = &turn.shared.forward;
+        let room = &turn.shared.forward;
         let length = if turn.shared.objective.counts_pushes_first() {
             pushes.len() as u32
         } else {
-            turn.meter.note(problem.pass * pushes.len() * 4);
-            problem.with_walks(&pushes, turn.meter)?.len() as u32
+            turn.meter.note(room.pass * pushes.len() * 4);
+            turn.shared.with_walks(&pushes, turn.meter)?.len() as u32
         };
         let is_shorter = length < self.length;
         if is_shorter {
             self.attempts_left = reroute::ATTEMPTS_A_PUSH * pushes.len();
         }
         if length <= self.length {
-            self.sampler.find_waste(problem, &pushes, turn.meter)?;
+            self.sampler
+                .find_waste(room, &turn.shared.start, &pushes, turn.meter)?;
             self.pushes = pushes;
             self.length = length;
         }
@@ -98,7 +99,7 @@ impl<W: Words> Search<W> for Rerouter<W> {
             return Ok(Progress::Idle);
         } else {
             self.attempts_left -= 1;
-            if let Some(pushes) = self.attempt(&turn.shared.forward, turn.meter)?
+            if let Some(pushes) = self.attempt(turn.shared, turn.meter)?
                 && self.take_up(pushes, turn)?
             {
                 return Ok(Progress::Found(self.pushes.clone()));

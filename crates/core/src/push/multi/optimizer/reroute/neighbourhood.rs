@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::bounds::{FEW, Matching};
-use crate::push::multi::position::Push;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::position::{Push, Start};
+use crate::push::multi::room::Room;
 use crate::push::tuning::{reroute, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
@@ -27,27 +27,28 @@ pub(super) struct Sampler<W> {
 }
 
 impl<W: Words> Sampler<W> {
-    pub fn new(problem: &Problem<W>) -> Self {
+    pub fn new(room: &Room<W>) -> Self {
         Self {
-            matching: Matching::new(&problem.distances),
+            matching: Matching::new(&room.distances),
             wasted: Vec::new(),
         }
     }
 
     pub fn find_waste(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
+        start: &Start<W>,
         pushes: &[Push],
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         self.wasted.clear();
-        let mut boxes = problem.starts.clone();
-        let mut bound = self.matching.measure(&boxes, problem.player, meter);
+        let mut boxes = start.boxes.clone();
+        let mut bound = self.matching.measure(&boxes, start.player, meter);
         let mut passed = 0;
-        for leg in problem.legs(pushes) {
-            meter.spend(problem.pass)?;
+        for leg in room.legs(pushes) {
+            meter.spend(room.pass)?;
             let last = leg[leg.len() - 1];
-            boxes = boxes.moved(leg[0].from(), problem.landing(last));
+            boxes = boxes.moved(leg[0].from(), room.landing(last));
             let next = self.matching.measure(&boxes, last.from(), meter);
             let gain = bound.unwrap_or(0).saturating_sub(next.unwrap_or(0));
             if (gain as usize) < leg.len() {
@@ -61,28 +62,29 @@ impl<W: Words> Sampler<W> {
 
     pub fn draw(
         &self,
-        problem: &Problem<W>,
+        room: &Room<W>,
+        start: &Start<W>,
         pushes: &[Push],
         rng: &mut SeededRng,
         meter: &mut Meter,
     ) -> Neighbourhood<W> {
-        meter.note(work::BOX * (pushes.len() + problem.starts.len() * FEW));
+        meter.note(work::BOX * (pushes.len() + start.boxes.len() * FEW));
         let focus = if self.wasted.is_empty() || rng.below(100) < reroute::PERCENT_ANYWHERE {
             rng.below(pushes.len())
         } else {
             self.wasted[rng.below(self.wasted.len())]
         };
-        let stretch = stretch_around(focus, problem, pushes, rng);
+        let stretch = stretch_around(focus, room, pushes, rng);
 
-        let mut boxes = problem.starts.clone();
+        let mut boxes = start.boxes.clone();
         for &push in &pushes[..focus] {
             boxes.remove(push.from());
-            boxes.insert(problem.landing(push));
+            boxes.insert(room.landing(push));
         }
-        let mut free = companions(pushes[focus].from(), &boxes, problem, rng);
+        let mut free = companions(pushes[focus].from(), &boxes, room, rng);
         let mut fixed = boxes - &free;
         for &push in pushes[stretch.start..focus].iter().rev() {
-            let landing = problem.landing(push);
+            let landing = room.landing(push);
             let set = if free.contains(landing) {
                 &mut free
             } else {
@@ -93,7 +95,7 @@ impl<W: Words> Sampler<W> {
         }
         let last_push = pushes[..stretch.start].last();
         Neighbourhood {
-            player: last_push.map_or(problem.player, |push| push.from()),
+            player: last_push.map_or(start.player, |push| push.from()),
             stretch,
             free,
             fixed,
@@ -104,17 +106,17 @@ impl<W: Words> Sampler<W> {
 /// Some legs before `focus`, and some after.
 fn stretch_around<W: Words>(
     focus: usize,
-    problem: &Problem<W>,
+    room: &Room<W>,
     pushes: &[Push],
     rng: &mut SeededRng,
 ) -> Range<usize> {
-    let most = (reroute::CELLS_IN_ALL_LAYERS / problem.floor.size).clamp(1, reroute::MOST_LEGS);
+    let most = (reroute::CELLS_IN_ALL_LAYERS / room.floor.size).clamp(1, reroute::MOST_LEGS);
     let reach = (most >> rng.among(&reroute::HALVINGS)).max(1);
-    let before = problem
+    let before = room
         .legs(&pushes[..focus])
         .rev()
         .take(rng.among(&(0..=reach)));
-    let after = problem.legs(&pushes[focus..]).take(rng.among(&(1..=reach)));
+    let after = room.legs(&pushes[focus..]).take(rng.among(&(1..=reach)));
     focus - before.map(<[_]>::len).sum::<usize>()..focus + after.map(<[_]>::len).sum::<usize>()
 }
 
@@ -122,13 +124,13 @@ fn stretch_around<W: Words>(
 fn companions<W: Words>(
     centre: Cell,
     boxes: &CellSet<W>,
-    problem: &Problem<W>,
+    room: &Room<W>,
     rng: &mut SeededRng,
 ) -> CellSet<W> {
     let mut by_distance: Vec<Cell> = boxes.iter().collect();
-    let distance = |cell| problem.floor.straight_distance(centre, cell);
+    let distance = |cell| room.floor.straight_distance(centre, cell);
     let blurred = |&cell: &Cell| distance(cell) * rng.among(&reroute::DISTANCE_NOISE);
     by_distance.sort_by_cached_key(blurred);
     by_distance.truncate(rng.among(&(2..=FEW)));
-    CellSet::of(problem.floor.size, by_distance)
+    CellSet::of(room.floor.size, by_distance)
 }

@@ -7,7 +7,7 @@ use super::layer::{Layer, PUSH};
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::bounds::{FewBoxes, MAX_EXACT};
 use crate::push::multi::position::Push;
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::{reroute, work};
 use crate::search::{Meter, Stop};
@@ -22,7 +22,7 @@ struct Route {
 }
 
 pub(super) struct Router<'a, W> {
-    problem: &'a Problem<W>,
+    room: &'a Room<W>,
     layers: &'a [Layer<'a, W>],
     /// For each layer, the free boxes and the player's area.
     positions: Vec<Table<W, Route>>,
@@ -35,9 +35,9 @@ pub(super) struct Router<'a, W> {
 
 impl<'a, W: Words> Router<'a, W> {
     /// The free boxes may be pushed `most_pushes` times.
-    pub fn new(problem: &'a Problem<W>, layers: &'a [Layer<'a, W>], most_pushes: usize) -> Self {
+    pub fn new(room: &'a Room<W>, layers: &'a [Layer<'a, W>], most_pushes: usize) -> Self {
         Self {
-            problem,
+            room,
             layers,
             positions: layers.iter().map(|_| Table::default()).collect(),
             queue: BinaryHeap::new(),
@@ -74,22 +74,22 @@ impl<'a, W: Words> Router<'a, W> {
 
     /// The free boxes and the player at the end of a route, unless they block a fixed box's leg.
     fn play(&self, route: Route, meter: &mut Meter) -> Option<(CellSet<W>, Cell)> {
-        let problem = self.problem;
+        let room = self.room;
         let Reverse(layer) = route.layer;
         if let Some(push) = route.push {
-            return Some(problem.after(&self.positions[layer][route.parent].boxes, push));
+            return Some(room.after(&self.positions[layer][route.parent].boxes, push));
         }
         let free = &self.positions[layer - 1][route.parent].boxes;
         let frame = &self.layers[layer - 1].frame;
-        let others = &problem.floor.cells - free - frame.fixed.without(frame.leg[0].from());
+        let others = &room.floor.cells - free - frame.fixed.without(frame.leg[0].from());
         for [push, next] in frame.leg.array_windows() {
             if push.direction() != next.direction() {
-                meter.note(problem.flood / 2);
-                let room = others.without(next.from());
-                let stand = problem.stand(*next);
-                let cut_off = problem
+                meter.note(room.flood / 2);
+                let open = others.without(next.from());
+                let stand = room.stand(*next);
+                let cut_off = room
                     .floor
-                    .flood_unless_it_gets_to(stand, push.from(), &room);
+                    .flood_unless_it_gets_to(stand, push.from(), &open);
                 if cut_off.is_some() {
                     return None;
                 }
@@ -106,11 +106,11 @@ impl<'a, W: Words> Router<'a, W> {
         route: Route,
         meter: &mut Meter,
     ) -> Result<Option<Id>, Stop> {
-        let problem = self.problem;
+        let room = self.room;
         let Reverse(index) = route.layer;
         let layer = &self.layers[index];
-        meter.spend(problem.flood + work::LOOKUP)?;
-        let position = problem.position(&free | &layer.frame.fixed, player);
+        meter.spend(room.flood + work::LOOKUP)?;
+        let position = room.position(&free | &layer.frame.fixed, player);
         let positions = &mut self.positions[index];
         if positions.find(&free, position.player()).is_some() {
             return Ok(None);
@@ -122,11 +122,11 @@ impl<'a, W: Words> Router<'a, W> {
             ..route
         };
 
-        meter.note(problem.pass * 4 + work::BOX * 16);
+        meter.note(room.pass * 4 + work::BOX * 16);
         let rows = free.iter().map(|cell| layer.row(cell, player));
         let needed = self.assignment.solve(rows);
-        let pushes = problem.pushes(&position.boxes, &position.reach);
-        let moving = route.push.map(|push| problem.landing(push));
+        let pushes = room.pushes(&position.boxes, &position.reach);
+        let moving = route.push.map(|push| room.landing(push));
         for (place, cell) in free.iter().enumerate() {
             let price = if moving == Some(cell) {
                 0
@@ -135,7 +135,7 @@ impl<'a, W: Words> Router<'a, W> {
             };
             for direction in pushes.directions(cell) {
                 let push = Push::new(cell, direction);
-                let row = layer.row_after_push(problem.landing(push), direction);
+                let row = layer.row_after_push(room.landing(push), direction);
                 let route = Route {
                     push: Some(push),
                     cost: from.cost + PUSH + price,

@@ -7,8 +7,8 @@ use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::bounds::Rematching;
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
 use crate::push::multi::position::{Position, PushSet};
-use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::{frozen_on_goals, useful_pushes};
+use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -42,7 +42,7 @@ pub(super) struct Children<W> {
 
 impl<W: Words> Children<W> {
     pub fn new(
-        problem: &Problem<W>,
+        room: &Room<W>,
         matching: Option<Rematching<W>>,
         variation: u32,
         meter: &mut Meter,
@@ -50,7 +50,7 @@ impl<W: Words> Children<W> {
         Ok(Self {
             list: Vec::new(),
             parent: Score::default(),
-            macro_moves: MacroMoves::new(problem, meter)?,
+            macro_moves: MacroMoves::new(room, meter)?,
             matching,
             variation,
         })
@@ -62,9 +62,9 @@ impl<W: Words> Children<W> {
         position: &Position<W>,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        let problem = guide.problem;
-        let corrals = problem.floor.regions(problem.corrals(position)).count();
-        turn.meter.note(problem.pass * 5 * corrals);
+        let room = guide.room;
+        let corrals = room.floor.regions(room.corrals(position)).count();
+        turn.meter.note(room.pass * 5 * corrals);
         self.parent = guide.tally(&position.boxes, turn.meter).score;
         self.parent.features.regions = saturated(corrals + 1);
         let mobility = guide.mobility(&position.boxes, &position.reach, turn.meter);
@@ -75,10 +75,9 @@ impl<W: Words> Children<W> {
         }
 
         self.list.clear();
-        let pushes = problem.pushes(&position.boxes, &position.reach);
-        for from in &useful_pushes(problem, position, turn.meter)?.boxes() {
-            self.macro_moves
-                .explore(problem, position, from, turn.meter)?;
+        let pushes = room.pushes(&position.boxes, &position.reach);
+        for from in &useful_pushes(room, position, turn.meter)?.boxes() {
+            self.macro_moves.explore(room, position, from, turn.meter)?;
             self.add_moves_of(from, guide, position, &pushes, turn)?;
         }
 
@@ -94,16 +93,16 @@ impl<W: Words> Children<W> {
         pushes: &PushSet<W>,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        let problem = guide.problem;
+        let room = guide.room;
         let meter = &mut *turn.meter;
         let moves = &self.macro_moves;
         let others = position.boxes.without(from);
         let tally = guide.tally(&others, meter);
-        let completing = guide.plan.completing_cells(&problem.floor, &others);
+        let completing = guide.plan.completing_cells(&room.floor, &others);
         let regions = self.parent.features.regions - moves.corrals_opened();
         let mobility = guide.mobility(&others, moves.area(), meter);
         let has_new_move = |boxes: &CellSet<W>, reach: &CellSet<W>| {
-            let now = problem.pushes(boxes, reach);
+            let now = room.pushes(boxes, reach);
             let is_new = |way| (now.toward(way) - pushes.toward(way)).intersects(&others);
             Direction::ALL.into_iter().any(is_new)
         };
@@ -111,17 +110,17 @@ impl<W: Words> Children<W> {
         if let Some(matching) = &mut self.matching {
             matching.lift(from, meter);
         }
-        meter.note(problem.pass * (8 + guide.plan.stage_count() / 2));
+        meter.note(room.pass * (8 + guide.plan.stage_count() / 2));
         meter.reserve(&mut self.list, moves.destinations().len())?;
 
         for found in moves.destinations() {
-            meter.spend(problem.pass * 2 + work::CELL * 3)?;
+            meter.spend(room.pass * 2 + work::CELL * 3)?;
             let to = found.macro_move.to;
             let boxes = others.with(to);
             let boxed_sides = moves.surroundings().boxed_sides(to);
             if boxed_sides != 0
-                && moves.is_stuck(problem, to)
-                && frozen_on_goals(problem, &boxes, meter).is_none()
+                && moves.is_stuck(room, to)
+                && frozen_on_goals(room, &boxes, meter).is_none()
             {
                 continue;
             }
@@ -141,7 +140,7 @@ impl<W: Words> Children<W> {
                 score.distance = distance.map_or(u16::MAX, saturated);
             }
             let opens_new_move = may_open && {
-                meter.note(problem.pass * 4);
+                meter.note(room.pass * 4);
                 let reach = moves.reach(found).without(to);
                 !reach.without(from).is_subset(&position.reach) && has_new_move(&boxes, &reach)
             };
@@ -156,7 +155,7 @@ impl<W: Words> Children<W> {
                     macro_move: found.macro_move,
                 },
                 opens_new_move,
-                is_awaited: turn.shared.meeting_table.awaits(problem.mode, &boxes),
+                is_awaited: turn.shared.meeting_table.awaits(room.mode, &boxes),
                 is_rejected: false,
             });
         }

@@ -29,8 +29,8 @@ use crate::push::floor::Mode;
 use crate::push::multi::bounds::{DistanceTable, Rematching};
 use crate::push::multi::macro_moves::MacroMove;
 use crate::push::multi::position::Position;
-use crate::push::multi::problem::Problem;
 use crate::push::multi::pruning::Pruner;
+use crate::push::multi::room::Room;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::table::{Id, Table};
 use crate::push::multi::tree::{Tree, pushes_to};
@@ -82,18 +82,19 @@ pub(in crate::push::multi) struct Fess<W> {
 impl<W: Words> Fess<W> {
     /// Its heading must be [prepared](Heading::is_prepared).
     pub fn new(style: Style, variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let problem = turn.shared.problem(style.heading.mode());
-        let floor = &problem.floor;
+        let room = turn.shared.room(style.heading.mode());
+        let floor = &room.floor;
+        let first_boxes = turn.shared.first_boxes(room.mode);
         let guidance = &turn.shared.guidance;
         let unordered = |cells| Arc::new(PackingPlan::unordered(floor, cells));
-        let mut distances = Arc::clone(&problem.distances);
+        let mut distances = Arc::clone(&room.distances);
         let mut pursuit = None;
         let plan = match style.heading {
             Heading::Plan(kind) => Arc::clone(guidance.plan(kind).expect("it is prepared")),
             Heading::Away(opening) if opening.spares_goals => {
-                unordered((&floor.cells - &problem.starts) | &problem.goals)
+                unordered((&floor.cells - first_boxes) | &room.goals)
             }
-            Heading::Away(_) => unordered(&floor.cells - &problem.starts),
+            Heading::Away(_) => unordered(&floor.cells - first_boxes),
             Heading::Target(source) => {
                 let target = guidance.target(source).expect("it is prepared");
                 pursuit = Some(Pursuit {
@@ -102,9 +103,9 @@ impl<W: Words> Fess<W> {
                 });
                 distances = Arc::new(DistanceTable::new(
                     floor,
-                    problem.mode,
+                    room.mode,
                     &target.boxes,
-                    target.player,
+                    room.last_player.map(|_| target.player),
                     turn.meter,
                 )?);
                 unordered(target.boxes.clone())
@@ -118,12 +119,12 @@ impl<W: Words> Fess<W> {
             style,
             plan,
             pursuit,
-            pruner: Pruner::thorough(problem),
-            children: Children::new(problem, matching, variation, turn.meter)?,
+            pruner: Pruner::thorough(room),
+            children: Children::new(room, matching, variation, turn.meter)?,
             positions: Table::default(),
             buckets: Buckets::new(style.round_robin_period),
             trodden: HashMap::new(),
-            first_players: problem.first_players(),
+            first_players: turn.shared.first_players(room.mode),
             most_open: None,
         })
     }
@@ -131,14 +132,14 @@ impl<W: Words> Fess<W> {
     /// Plays a move, unless that position is old or provably lost.
     fn play(
         &mut self,
-        problem: &Problem<W>,
+        room: &Room<W>,
         parent: Id,
         macro_move: MacroMove,
         turn: &mut Turn<W>,
     ) -> Result<Option<Position<W>>, Stop> {
-        turn.meter.spend(problem.flood + work::LOOKUP * 2)?;
+        turn.meter.spend(room.flood + work::LOOKUP * 2)?;
         let boxes = macro_move.apply(&self.positions[parent].boxes);
-        let position = problem.position(boxes, macro_move.player);
+        let position = room.position(boxes, macro_move.player);
         let is_new = self
             .positions
             .find(&position.boxes, position.player())
@@ -146,7 +147,7 @@ impl<W: Words> Fess<W> {
         let lives = is_new
             && self
                 .pruner
-                .examine(problem, &position, macro_move.to, turn)?
+                .examine(room, &position, macro_move.to, turn)?
                 .is_some();
         Ok(lives.then_some(position))
     }
@@ -158,7 +159,7 @@ impl<W: Words> Fess<W> {
         parent: Parent,
         turn: &mut Turn<W>,
     ) -> Result<Vec<Candidate>, Stop> {
-        let floor = &guide.problem.floor;
+        let floor = &guide.room.floor;
         let boxes = &self.positions[parent.id].boxes;
         let blocker = guide
             .topology
@@ -200,7 +201,7 @@ impl<W: Words> Fess<W> {
                 if advised.iter().any(|candidate| candidate.ranked == ranked) {
                     break;
                 } else if self
-                    .play(guide.problem, parent.id, ranked.macro_move, turn)?
+                    .play(guide.room, parent.id, ranked.macro_move, turn)?
                     .is_some()
                 {
                     let weight = if advisor == Advisor::Meet {
@@ -269,8 +270,8 @@ impl<W: Words> Fess<W> {
             parent,
             turn.meter,
         )?;
-        if guide.problem.is_solved(position) {
-            return pushes_to(&self.positions, id, guide.problem, turn.meter).map(Progress::Found);
+        if guide.room.is_solved(position) {
+            return pushes_to(&self.positions, id, guide.room, turn.meter).map(Progress::Found);
         }
         self.children.list(guide, position, turn)?;
         self.note_openness(position);
@@ -328,20 +329,20 @@ impl<W: Words> Search<W> for Fess<W> {
         if self.has_a_better_target(turn) {
             return Ok(Progress::Stale);
         }
-        let problem = turn.shared.problem(self.style.heading.mode());
+        let room = turn.shared.room(self.style.heading.mode());
         let plan = Arc::clone(&self.plan);
         let guide = &Guide {
-            problem,
+            room,
             plan: &plan,
             topology: turn
                 .shared
                 .guidance
-                .topology(problem.mode)
+                .topology(room.mode)
                 .expect("it is prepared"),
             style: self.style,
         };
         if let Some(player) = self.first_players.pop() {
-            let start = problem.position(problem.starts.clone(), player);
+            let start = room.position(turn.shared.first_boxes(room.mode).clone(), player);
             return self.expand(guide, &start, None, turn);
         }
 
@@ -355,11 +356,11 @@ impl<W: Words> Search<W> for Fess<W> {
         };
         if let Some(queued) = candidate.ends_window {
             let entry = &self.positions[parent.id];
-            let position = problem.position(entry.boxes.clone(), entry.player);
+            let position = room.position(entry.boxes.clone(), entry.player);
             self.children.list(guide, &position, turn)?;
             self.queue_window(parent, queued.get().into(), Vec::new(), turn.meter)?;
         }
-        match self.play(problem, parent.id, candidate.ranked.macro_move, turn)? {
+        match self.play(room, parent.id, candidate.ranked.macro_move, turn)? {
             Some(position) => self.expand(guide, &position, Some(parent), turn),
             None => Ok(Progress::Going),
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::style::{Heading, Style};
 use crate::grid::{Cell, CellSet, Direction, Words};
-use crate::push::multi::problem::Problem;
+use crate::push::multi::room::Room;
 use crate::push::multi::satisficing::buckets::FeatureVector;
 use crate::push::multi::satisficing::packing_plan::{Packing, PackingPlan};
 use crate::push::multi::satisficing::topology::Topology;
@@ -45,7 +45,7 @@ pub(super) struct Score {
 
 /// What one search scores by.
 pub(super) struct Guide<'a, W> {
-    pub problem: &'a Problem<W>,
+    pub room: &'a Room<W>,
     pub plan: &'a PackingPlan<W>,
     pub topology: &'a Topology<W>,
     pub style: Style,
@@ -82,7 +82,7 @@ impl<'a, W: Words> Guide<'a, W> {
         score.features.zones_left = packing.left.zones as u16;
         score.features.steps_left = packing.left.steps as u16;
 
-        let mut sensitive = self.problem.floor.nothing();
+        let mut sensitive = self.room.floor.nothing();
         for link in self.topology.links() {
             if link.intersects(&obstacles) {
                 score.features.blocked_links += 1;
@@ -90,7 +90,7 @@ impl<'a, W: Words> Guide<'a, W> {
                 sensitive |= link;
             }
         }
-        let mut harmless = self.problem.floor.nothing();
+        let mut harmless = self.room.floor.nothing();
         let mut tests = self.plan.stage_count() + self.topology.links().len();
         for cell in obstacles.iter().filter(|_| self.style.counts_hotspots) {
             tests += 2;
@@ -103,7 +103,7 @@ impl<'a, W: Words> Guide<'a, W> {
                 None => {}
             }
         }
-        meter.note(self.problem.pass * (16 + tests) / 4);
+        meter.note(self.room.pass * (16 + tests) / 4);
         Tally {
             score,
             packing,
@@ -150,8 +150,8 @@ impl<'a, W: Words> Guide<'a, W> {
 
     #[inline]
     pub fn mobility(&self, boxes: &CellSet<W>, reach: &CellSet<W>, meter: &mut Meter) -> usize {
-        meter.note(self.problem.pass * 4);
-        let sides = |side| (self.problem.floor.beside(reach, side) & boxes).len();
+        meter.note(self.room.pass * 4);
+        let sides = |side| (self.room.floor.beside(reach, side) & boxes).len();
         sides(Direction::Up)
             + sides(Direction::Right)
             + sides(Direction::Down)

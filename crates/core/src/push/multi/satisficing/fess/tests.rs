@@ -5,7 +5,7 @@ use super::score::Guide;
 use super::{Fess, Heading};
 use crate::push::multi::bounds::Rematching;
 use crate::push::multi::oracle::{Coverage, SAMPLES, Sample};
-use crate::push::multi::pruning::Store;
+use crate::push::multi::pruning::Finds;
 use crate::push::multi::satisficing::tests::{Word, headings, prepared, style};
 use crate::push::multi::search::Turn;
 
@@ -15,25 +15,25 @@ fn assert_scores_agree(
     turn: &mut Turn<Word>,
     coverage: &mut Coverage,
 ) {
-    let problem = turn.shared.problem(heading.mode());
+    let room = turn.shared.room(heading.mode());
     let style = style(heading, 0);
     let guide = &Guide {
-        problem,
+        room,
         plan: &Fess::new(style, 0, turn).unwrap().plan,
-        topology: turn.shared.guidance.topology(problem.mode).unwrap(),
+        topology: turn.shared.guidance.topology(room.mode).unwrap(),
         style,
     };
     let [mut children, mut afresh] = [(); 2].map(|()| {
-        let matching = Rematching::new(Arc::clone(&problem.distances), turn.meter).unwrap();
-        Children::new(problem, Some(matching), 0, turn.meter).unwrap()
+        let matching = Rematching::new(Arc::clone(&room.distances), turn.meter).unwrap();
+        Children::new(room, Some(matching), 0, turn.meter).unwrap()
     });
-    let lives = |&state: &_| sample.distance(problem.mode, state).is_some();
+    let lives = |&state: &_| sample.distance(room.mode, state).is_some();
     for state in sample.some_states(40).filter(lives) {
         let position = sample.position(state);
         children.list(guide, &position, turn).unwrap();
         for child in &children.list {
             let (score, macro_move) = (child.ranked.score, child.ranked.macro_move);
-            let after = problem.position(macro_move.apply(&position.boxes), macro_move.player);
+            let after = room.position(macro_move.apply(&position.boxes), macro_move.player);
             afresh.list(guide, &after, turn).unwrap();
             assert_eq!(
                 score,
@@ -70,7 +70,7 @@ fn a_score_that_is_updated_for_one_box_equals_one_that_is_counted_afresh() {
         prepared(&sample.board, heading, |shared, meter| {
             let turn = &mut Turn {
                 shared,
-                finds: &mut Store::default(),
+                finds: &mut Finds::default(),
                 meter,
             };
             assert_scores_agree(sample, heading, turn, &mut coverage);
