@@ -9,11 +9,11 @@ use crate::rng::SeededRng;
 
 /// Densities are in parts of this, so that no floating point enters a level.
 pub const DENSITY_UNIT: usize = 1_000_000;
-const ROOM_TRIES: usize = 64;
-const PULLS_A_BOX: usize = 12;
+const MAX_ROOM_TRIES: usize = 64;
+const PULLS_PER_BOX: usize = 12;
 /// Every pull looks over the whole room. This bounds the cells that one room's pulls look at, and no
 /// further room is tried after so many.
-const MAX_PULL_WORK: usize = 200_000_000;
+const MAX_CELLS_SCANNED: usize = 200_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Shape {
@@ -60,11 +60,14 @@ impl Shape {
     /// No level if the size that was drawn has no room for the pieces. Also gives how many cells its
     /// pulls have looked at.
     pub fn make(&self, rng: &mut SeededRng) -> (Option<Puzzle>, u64) {
-        let mut pulled_over = 0;
-        (self.try_to_make(rng, &mut pulled_over), pulled_over as u64)
+        let mut cells_scanned = 0;
+        (
+            self.try_to_make(rng, &mut cells_scanned),
+            cells_scanned as u64,
+        )
     }
 
-    fn try_to_make(&self, rng: &mut SeededRng, pulled_over: &mut usize) -> Option<Puzzle> {
+    fn try_to_make(&self, rng: &mut SeededRng, cells_scanned: &mut usize) -> Option<Puzzle> {
         let width = rng.among(&self.width);
         let height = rng.among(&self.height);
         let density = rng.among(&self.density);
@@ -72,16 +75,16 @@ impl Shape {
             let inside = (width.checked_sub(2)?, height.checked_sub(2)?);
             let boxes = rng.among(&self.boxes);
             let mut room = |_| {
-                (*pulled_over < MAX_PULL_WORK).then(|| {
+                (*cells_scanned < MAX_CELLS_SCANNED).then(|| {
                     self.room(
-                        obstacles(inside, density, rng).walled(),
+                        random_walls(inside, density, rng).walled(),
                         boxes,
                         rng,
-                        pulled_over,
+                        cells_scanned,
                     )
                 })
             };
-            let board = (0..ROOM_TRIES).map_while(&mut room).flatten().next()?;
+            let board = (0..MAX_ROOM_TRIES).map_while(&mut room).flatten().next()?;
             return Some(Puzzle {
                 game: self.game,
                 border: Border::Drawn,
@@ -93,7 +96,7 @@ impl Shape {
         } else {
             &[tile::PIECE, tile::GOAL, tile::PLAYER]
         };
-        let mut board = Some(obstacles((width, height), density, rng))
+        let mut board = Some(random_walls((width, height), density, rng))
             .filter(|board| board.cells.len() >= pieces.len())?;
         for &piece in pieces {
             let cell = std::iter::repeat_with(|| rng.below(width * height))
@@ -113,7 +116,7 @@ impl Shape {
         mut board: Board,
         boxes: usize,
         rng: &mut SeededRng,
-        pulled_over: &mut usize,
+        cells_scanned: &mut usize,
     ) -> Option<Board> {
         let seed = Some(Cell::new(rng.below(board.cells.len())))
             .filter(|&cell| board.cells[cell] != tile::WALL)?;
@@ -135,14 +138,14 @@ impl Shape {
         let (mut board, player) = if self.scatters {
             (board, player)
         } else {
-            play_backwards(board, player, goals, rng, pulled_over)?
+            play_backwards(board, player, goals, rng, cells_scanned)?
         };
         board.cells[player] |= tile::PLAYER;
         Some(board)
     }
 }
 
-fn obstacles((width, height): (usize, usize), density: usize, rng: &mut SeededRng) -> Board {
+fn random_walls((width, height): (usize, usize), density: usize, rng: &mut SeededRng) -> Board {
     let cells = (0..width * height)
         .map(|_| {
             if rng.below(DENSITY_UNIT) < density {
@@ -199,12 +202,12 @@ fn play_backwards(
     mut player: Cell,
     goals: &[Cell],
     rng: &mut SeededRng,
-    pulled_over: &mut usize,
+    cells_scanned: &mut usize,
 ) -> Option<(Board, Cell)> {
     let mut boxes = goals.to_vec();
     let mut best = (0, None);
-    for _ in 0..(PULLS_A_BOX * goals.len()).min(MAX_PULL_WORK / board.cells.len()) {
-        *pulled_over += board.cells.len();
+    for _ in 0..(PULLS_PER_BOX * goals.len()).min(MAX_CELLS_SCANNED / board.cells.len()) {
+        *cells_scanned += board.cells.len();
         let mut pulls = Vec::new();
         for stand in walkable(&board, player) {
             let has_box = |way: &Direction| {
@@ -241,7 +244,7 @@ fn play_backwards(
             now.row.abs_diff(home.row) + now.column.abs_diff(home.column)
         };
         let score = away as u64 * boxes.iter().zip(goals).map(distance).sum::<usize>() as u64;
-        if score > best.0 && 2 * away >= goals.len().min(MAX_PULL_WORK / board.cells.len()) {
+        if score > best.0 && 2 * away >= goals.len().min(MAX_CELLS_SCANNED / board.cells.len()) {
             best = (score, Some((board.clone(), player)));
         }
     }

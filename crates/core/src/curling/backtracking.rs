@@ -1,7 +1,7 @@
 //! Iterative deepening on any board. It is slower than A*, but remembers only the throws that it is
 //! trying.
 
-use super::rink::{Landing, Rink};
+use super::rink::{Rink, ThrowEnd};
 use crate::grid::{Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
@@ -9,7 +9,7 @@ pub(super) struct Backtracking {
     /// The throws of this round. No solution has fewer.
     depth: u32,
     /// The blocks that these throws break are missing from the rink.
-    line: Vec<(Direction, Landing)>,
+    line: Vec<(Direction, ThrowEnd)>,
     /// The index of the direction to try from the line's end.
     next: usize,
     /// Whether this round dropped a branch that more throws might have saved.
@@ -19,9 +19,9 @@ pub(super) struct Backtracking {
 }
 
 impl Backtracking {
-    pub fn new(proven: u32) -> Self {
+    pub fn new(lower_bound: u32) -> Self {
         Self {
-            depth: proven,
+            depth: lower_bound,
             line: Vec::new(),
             next: 0,
             was_cut: false,

@@ -7,14 +7,14 @@ use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::rink::{Landing, Rink};
+use super::rink::{Rink, ThrowEnd};
 use crate::grid::{Cell, Direction};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
 /// A position's share of the hash table and the heap, with room for their growth.
-const INDEX_BYTES: usize = 64;
+const INDEX_BYTES_PER_NODE: usize = 64;
 
-struct Position {
+struct ThrowNode {
     /// The stone's cell and then the broken blocks in order, as a range of the shared key list.
     key: Range<u32>,
     throws: u32,
@@ -24,7 +24,7 @@ struct Position {
     last_throw: Direction,
 }
 
-impl Position {
+impl ThrowNode {
     fn key<'a>(&self, keys: &'a [Cell]) -> &'a [Cell] {
         &keys[self.key.start as usize..self.key.end as usize]
     }
@@ -33,9 +33,9 @@ impl Position {
 pub(super) struct BestFirst {
     counts_solutions: bool,
     /// No solution has fewer throws.
-    pub proven: u32,
+    pub lower_bound: u32,
     keys: Vec<Cell>,
-    positions: Vec<Position>,
+    positions: Vec<ThrowNode>,
     hasher: DefaultHashBuilder,
     known: HashTable<u32>,
     /// Each position with its score and its place among equals.
@@ -45,8 +45,8 @@ pub(super) struct BestFirst {
 }
 
 impl BestFirst {
-    pub fn new(rink: &Rink, counts_solutions: bool, proven: u32) -> Self {
-        let start = Position {
+    pub fn new(rink: &Rink, counts_solutions: bool, lower_bound: u32) -> Self {
+        let start = ThrowNode {
             key: 0..1,
             throws: 0,
             ways: 1,
@@ -55,7 +55,7 @@ impl BestFirst {
         };
         let mut search = Self {
             counts_solutions,
-            proven,
+            lower_bound,
             keys: vec![rink.start],
             positions: vec![start],
             hasher: DefaultHashBuilder::default(),
@@ -65,7 +65,7 @@ impl BestFirst {
         };
         let hash = search.hasher.hash_one(&search.keys[..]);
         search.known.insert_unique(hash, 0, |_| 0);
-        let first = (rink.bound(rink.start), search.tie(0), 0);
+        let first = (rink.bound(rink.start), search.tie_breaker(0), 0);
         search.open.push(Reverse(first));
         search
     }
@@ -75,7 +75,7 @@ impl BestFirst {
     }
 
     /// The shallow go first when counting, so that a position's `ways` is complete at its turn.
-    fn tie(&self, throws: u32) -> u32 {
+    fn tie_breaker(&self, throws: u32) -> u32 {
         if self.counts_solutions {
             throws
         } else {
@@ -104,15 +104,15 @@ impl BestFirst {
     ) -> Result<Verdict, Stop> {
         let mut child_key = Vec::new();
         while let Some(&Reverse((score, order, index))) = self.open.peek() {
-            let Position { throws, ways, .. } = self.positions[index as usize];
-            if order != self.tie(throws) {
+            let ThrowNode { throws, ways, .. } = self.positions[index as usize];
+            if order != self.tie_breaker(throws) {
                 self.open.pop();
                 continue;
             } else if rink.rules.max_throws.is_some_and(|limit| score > limit) {
                 return Ok(Verdict::Impossible(Obstacle::OverMaxThrows));
             }
-            self.proven = self.proven.max(score);
-            meter.publish_bound(self.proven);
+            self.lower_bound = self.lower_bound.max(score);
+            meter.publish_bound(self.lower_bound);
             if score == throws {
                 stats.optimal_solutions = self.counts_solutions.then_some(ways);
                 return Ok(Verdict::Optimal(self.throws_to(index)));
@@ -121,7 +121,7 @@ impl BestFirst {
             self.open.pop();
             for last_throw in Direction::ALL {
                 if self.slide(rink, index, last_throw, &mut child_key) {
-                    let child = Position {
+                    let child = ThrowNode {
                         key: 0..0,
                         throws: throws + 1,
                         ways,
@@ -141,7 +141,7 @@ impl BestFirst {
         let key = self.positions[index as usize].key(&self.keys);
         let gone = &key[1..];
         let is_broken = |block| gone.binary_search(&block).is_ok();
-        let Some(Landing { stone, broken }) = rink.throw(key[0], direction, is_broken) else {
+        let Some(ThrowEnd { stone, broken }) = rink.throw(key[0], direction, is_broken) else {
             return false;
         };
         after.clear();
@@ -160,13 +160,13 @@ impl BestFirst {
     #[inline]
     fn enqueue(
         &mut self,
-        mut child: Position,
+        mut child: ThrowNode,
         key: &[Cell],
         rink: &Rink,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let score = child.throws + rink.bound(key[0]);
-        let tie = self.tie(child.throws);
+        let tie_breaker = self.tie_breaker(child.throws);
         let Self {
             keys,
             positions,
@@ -190,7 +190,7 @@ impl BestFirst {
                 index
             }
             None => {
-                meter.charge(INDEX_BYTES)?;
+                meter.charge(INDEX_BYTES_PER_NODE)?;
                 meter.reserve(keys, key.len())?;
                 child.key = keys.len() as u32..(keys.len() + key.len()) as u32;
                 keys.extend_from_slice(key);
@@ -203,13 +203,13 @@ impl BestFirst {
             }
         };
         open.try_reserve(1).map_err(|_| Stop::Memory)?;
-        open.push(Reverse((score, tie, index)));
+        open.push(Reverse((score, tie_breaker, index)));
         Ok(())
     }
 
     fn throws_to(&self, index: u32) -> Vec<Direction> {
         let last = &self.positions[index as usize];
-        let parent = |child: &&Position| Some(&self.positions[child.parent as usize]);
+        let parent = |child: &&ThrowNode| Some(&self.positions[child.parent as usize]);
         let path = std::iter::successors(Some(last), parent).take(last.throws as usize);
         let mut throws: Vec<_> = path.map(|position| position.last_throw).collect();
         throws.reverse();

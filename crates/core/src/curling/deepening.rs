@@ -1,8 +1,8 @@
 //! The fast path for the contest's rules: iterative deepening over bit masks.
 
-use super::relaxed::{self, Masks, SIDE, holds, transposed};
-use super::stages::Task;
-use super::{Blocks, Edge, Rules};
+use super::relaxed::{self, Masks, SIDE, contains, transposed};
+use super::stages::CurlingTask;
+use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
@@ -11,7 +11,7 @@ pub(super) const MAX_DEPTH: u32 = 24;
 /// Shallower searches end before the tighter bound has paid for itself.
 const TIGHT_FROM_DEPTH: u32 = 7;
 
-pub(super) fn applies(board: &Board, rules: Rules) -> bool {
+pub(super) fn applies(board: &Board, rules: CurlingRules) -> bool {
     board.width.max(board.height) <= SIDE
         && rules.blocks == Blocks::Break
         && rules.edge == Edge::Open
@@ -22,7 +22,7 @@ type Line = [Direction; MAX_DEPTH as usize + 1];
 
 /// Where a search is to go on.
 #[derive(Clone, Copy)]
-pub(super) struct Bookmark {
+pub(super) struct ResumePoint {
     depth: u32,
     line: Line,
     /// The throws that were left at the line's end.
@@ -30,7 +30,7 @@ pub(super) struct Bookmark {
     was_cut: bool,
 }
 
-impl Bookmark {
+impl ResumePoint {
     pub fn at_depth(depth: u32) -> Self {
         Self {
             depth,
@@ -42,14 +42,14 @@ impl Bookmark {
 }
 
 /// Gives nothing when the throw limit is past [`MAX_DEPTH`] and the answer is too. A limit moves the
-/// `bookmark`.
+/// `resume_point`.
 pub(super) fn search(
-    task: Task,
-    bookmark: &mut Bookmark,
+    task: CurlingTask,
+    resume_point: &mut ResumePoint,
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Option<Verdict> {
-    let Task {
+    let CurlingTask {
         board,
         count_solutions,
         ..
@@ -65,8 +65,8 @@ pub(super) fn search(
         *row = board.bits(y * board.width, board.width, tile::WALL) as u32;
     }
     let blocks = rows;
-    let within = relaxed::loose(&rows, board.height, goal);
-    let Some(first_bound) = within.iter().position(|cells| holds(cells, start)) else {
+    let loose_bound = relaxed::loose(&rows, board.height, goal);
+    let Some(first_bound) = loose_bound.iter().position(|cells| contains(cells, start)) else {
         return Some(Verdict::Impossible(Obstacle::NoRoute));
     };
 
@@ -77,13 +77,13 @@ pub(super) fn search(
         columns: transposed(&rows),
         rows,
         goal,
-        within: &within,
+        loose_bound: &loose_bound,
         guards: [0; SIDE],
         was_cut: true,
         count_solutions,
         solutions: 0,
-        line: bookmark.line,
-        stopped_with: bookmark.left,
+        line: resume_point.line,
+        left_when_stopped: resume_point.left,
         first_solution: None,
         depth: 0,
         stats: *stats,
@@ -91,18 +91,22 @@ pub(super) fn search(
     };
     let max_throws = task.rules.max_throws.unwrap_or(u32::MAX);
     let mut tight = Vec::new();
-    for depth in bookmark.depth.max(first_bound as u32)..=max_throws {
+    for depth in resume_point.depth.max(first_bound as u32)..=max_throws {
         if depth > MAX_DEPTH {
             return None;
         }
         search.depth = depth;
         search.meter.publish_bound(depth);
-        let is_resumed = depth == bookmark.depth;
-        search.was_cut = is_resumed && bookmark.was_cut;
+        let is_resumed = depth == resume_point.depth;
+        search.was_cut = is_resumed && resume_point.was_cut;
         if depth >= TIGHT_FROM_DEPTH && tight.is_empty() {
-            (tight, search.guards) = relaxed::tight(&blocks, board.height, goal, &within);
+            (tight, search.guards) = relaxed::tight(&blocks, board.height, goal, &loose_bound);
         }
-        let bound = if tight.is_empty() { &within } else { &tight };
+        let bound = if tight.is_empty() {
+            &loose_bound
+        } else {
+            &tight
+        };
         let ended = if is_resumed {
             search.descend::<true>(start, depth, bound)
         } else {
@@ -117,10 +121,10 @@ pub(super) fn search(
                 return Some(Verdict::Optimal(throws_of(&line, depth).collect()));
             }
             (None, Err(stop)) => {
-                *bookmark = Bookmark {
+                *resume_point = ResumePoint {
                     depth,
                     line: search.line,
-                    left: search.stopped_with,
+                    left: search.left_when_stopped,
                     was_cut: search.was_cut,
                 };
                 return Some(Verdict::stopped(stop, depth));
@@ -146,8 +150,8 @@ struct Deepening<'a, 'm> {
     rows: Masks,
     columns: Masks,
     goal: (u32, u32),
-    within: &'a [Masks],
-    /// Once one of these blocks is broken, only the loose bound `within` holds.
+    loose_bound: &'a [Masks],
+    /// Once one of these blocks is broken, only the loose bound `loose_bound` holds.
     guards: Masks,
     /// Whether this round dropped a branch that more throws might have saved. If not, no round will
     /// succeed.
@@ -156,7 +160,7 @@ struct Deepening<'a, 'm> {
     solutions: u32,
     line: Line,
     /// The throws that were left where a limit fell.
-    stopped_with: u32,
+    left_when_stopped: u32,
     /// `line` when it first won.
     first_solution: Option<Line>,
     /// The throws that this round allows.
@@ -173,11 +177,11 @@ impl Deepening<'_, '_> {
         left: u32,
         bound: &[Masks],
     ) -> Result<(), Stop> {
-        let resumed = (RESUMES && left > self.stopped_with).then(|| self.line[left as usize]);
+        let resumed = (RESUMES && left > self.left_when_stopped).then(|| self.line[left as usize]);
         if resumed.is_none() {
             self.meter
                 .spend(Work::NODE)
-                .inspect_err(|_| self.stopped_with = left)?;
+                .inspect_err(|_| self.left_when_stopped = left)?;
         }
         let row = u64::from(self.rows[y as usize % SIDE]);
         let column = u64::from(self.columns[x as usize % SIDE]);
@@ -211,25 +215,25 @@ impl Deepening<'_, '_> {
         }
 
         let near = &bound[bound.len().min(left as usize) - 1];
-        let hopeful = &self.within[self.within.len() - 1];
+        let hopeful = &self.loose_bound[self.loose_bound.len() - 1];
         let mut legal = 0;
         let mut promising = 0;
         for index in 0..4 {
             let is_legal =
                 ((hits[index].0 | hits[index].1) < SIDE as u32) & (rests[index] != (x, y));
             legal |= u8::from(is_legal) << index;
-            promising |= u8::from(is_legal & holds(near, rests[index])) << index;
+            promising |= u8::from(is_legal & contains(near, rests[index])) << index;
         }
         if !self.was_cut {
             self.was_cut = Direction::among(legal & !promising)
-                .any(|throw| holds(hopeful, rests[throw.index()]));
+                .any(|throw| contains(hopeful, rests[throw.index()]));
         }
 
         let done = resumed.map_or(0, |throw| throw.bit() - 1);
         for throw in Direction::among(promising & !done) {
             self.toggle(hits[throw.index()]);
-            let bound = if holds(&self.guards, hits[throw.index()]) {
-                self.within
+            let bound = if contains(&self.guards, hits[throw.index()]) {
+                self.loose_bound
             } else {
                 bound
             };

@@ -1,12 +1,12 @@
 //! Curling's difficulty, from what can be explained. No data on people backs the weights.
 
-use super::rules::{Landing, Play, Rules};
+use super::rules::{CurlingPlay, CurlingRules, Landing};
 use crate::grid::{Board, Direction};
 use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
 use crate::search::SearchStats;
 
-pub fn rate(board: &Board, rules: Rules, solution: &Solution, stats: SearchStats) -> Rating {
-    let mut play = Play::new(board, rules);
+pub fn rate(board: &Board, rules: CurlingRules, solution: &Solution, stats: SearchStats) -> Rating {
+    let mut play = CurlingPlay::new(board, rules);
     let mut allowed = 0u64;
     let mut losing = 0u64;
     for throw in solution.directions() {

@@ -13,12 +13,13 @@ mod tests;
 pub mod textbook;
 
 pub use difficulty::rate;
+pub use rules::CurlingRules as Rules;
 pub use rules::{Blocks, Edge};
+pub use rules::{CurlingPlay, CurlingRules, replay, validate};
 pub(crate) use rules::{Landing, OVER_THE_LIMIT};
-pub use rules::{Play, Rules, replay, validate};
-pub use stages::Paused;
+pub use stages::PausedCurling;
 
-use self::stages::Task;
+use self::stages::CurlingTask;
 use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Searched, Verdict};
@@ -36,18 +37,18 @@ pub(crate) fn turn_back(board: &Board, throws: &mut [Direction]) {
 /// nor difficulty. A search that is `paused` goes on, and one that a limit ends is left there.
 pub(crate) fn solve(
     board: &Board,
-    rules: Rules,
+    rules: CurlingRules,
     aim: Aim,
     known: &Known,
-    paused: &mut Option<Box<Paused>>,
+    paused: &mut Option<Box<PausedCurling>>,
     meter: &mut Meter,
 ) -> Searched {
     let oriented = Oriented::whole(board);
-    let task = Task {
+    let task = CurlingTask {
         board: &oriented.board,
         rules,
         count_solutions: aim != Aim::AnySolution,
-        proven: known.lower_bound,
+        lower_bound: known.lower_bound,
     };
     let (mut verdict, stats) = stages::search(task, paused, meter);
     if let Some(throws) = verdict.moves_mut() {
@@ -63,14 +64,14 @@ pub(crate) fn solve(
 /// The optimum alone, for which a valid board can be searched as it lies.
 pub fn fewest_throws(
     board: &Board,
-    rules: Rules,
+    rules: CurlingRules,
     meter: &mut Meter,
 ) -> Result<Option<u32>, Reason> {
-    let task = Task {
+    let task = CurlingTask {
         board,
         rules,
         count_solutions: false,
-        proven: 0,
+        lower_bound: 0,
     };
     match stages::search(task, &mut None, meter).0 {
         Verdict::Optimal(throws) => Ok(Some(throws.len() as u32)),

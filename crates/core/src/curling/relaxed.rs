@@ -11,7 +11,7 @@ pub(super) const SIDE: usize = 32;
 pub(super) type Masks = [u32; SIDE];
 
 #[inline(always)]
-pub(super) fn holds(cells: &Masks, (x, y): (u32, u32)) -> bool {
+pub(super) fn contains(cells: &Masks, (x, y): (u32, u32)) -> bool {
     cells[y as usize % SIDE] >> (x % SIDE as u32) & 1 != 0
 }
 
@@ -100,7 +100,7 @@ pub(super) fn tight(
     let mut beside_guards = [0; SIDE];
     for step in STEPS {
         for cell in std::iter::successors(Some(goal), |&cell| next(cell, step)) {
-            if holds(blocks, cell) {
+            if contains(blocks, cell) {
                 add(&mut guards, cell);
                 STEPS
                     .into_iter()

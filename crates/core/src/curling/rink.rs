@@ -1,33 +1,37 @@
 //! A board of any size under any rules, with a lower bound on the throws from each cell.
 
-use super::{Blocks, Edge, Rules};
+use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::search::{Meter, Stop, Work};
 
 /// The bound of a cell from which the goal cannot be reached.
-pub(super) const NEVER: u32 = u32::MAX;
+pub(super) const UNREACHABLE: u32 = u32::MAX;
 /// Marks the ring around the board.
 const OUTSIDE: u8 = 16;
 /// Sweeping the lines through one cell.
-const SWEEP: Work = Work::ticks(40);
+const WORK_PER_SWEPT_CELL: Work = Work::ticks(40);
 
 pub(super) struct Rink {
     pub board: Board,
-    pub rules: Rules,
+    pub rules: CurlingRules,
     pub start: Cell,
     bounds: Vec<u32>,
 }
 
 /// How a throw ends.
 #[derive(Clone, Copy)]
-pub(super) struct Landing {
+pub(super) struct ThrowEnd {
     pub stone: Cell,
     pub broken: Option<Cell>,
 }
 
 impl Rink {
     /// Nothing if the bound shows that there is no solution.
-    pub fn new(board: &Board, rules: Rules, meter: &mut Meter) -> Result<Option<Self>, Stop> {
+    pub fn new(
+        board: &Board,
+        rules: CurlingRules,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Stop> {
         // For the caller's canonical copy too.
         meter.charge(2 * board.cells.len())?;
         let mut ringed = board.walled();
@@ -46,7 +50,7 @@ impl Rink {
             bounds: Vec::new(),
         };
         rink.bounds = rink.relaxed_throws(meter)?;
-        Ok(Some(rink).filter(|rink| rink.bound(rink.start) != NEVER))
+        Ok(Some(rink).filter(|rink| rink.bound(rink.start) != UNREACHABLE))
     }
 
     /// It is 0 on the goal alone.
@@ -64,7 +68,7 @@ impl Rink {
     /// (see `relaxed`).
     fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let goal = self.board.find(tile::GOAL).expect("the board is valid");
-        let mut throws = meter.filled(NEVER, self.board.cells.len())?;
+        let mut throws = meter.filled(UNREACHABLE, self.board.cells.len())?;
         // The ways in which each cell has been swept, so that no line is swept twice in one
         // direction.
         let mut swept = meter.filled(0u8, throws.len())?;
@@ -73,7 +77,7 @@ impl Rink {
         throws[goal] = 0;
         let mut next = 0;
         while let Some(rest) = queue.get(next).copied() {
-            meter.spend(SWEEP)?;
+            meter.spend(WORK_PER_SWEPT_CELL)?;
             next += 1;
             for direction in Direction::ALL {
                 let step = direction.offset(self.board.width);
@@ -83,7 +87,7 @@ impl Rink {
                 let mut from = rest.offset(-step);
                 while self.board.cells[from] != OUTSIDE && swept[from] & direction.bit() == 0 {
                     swept[from] |= direction.bit();
-                    if throws[from] == NEVER {
+                    if throws[from] == UNREACHABLE {
                         throws[from] = throws[rest] + 1;
                         meter.push(&mut queue, from)?;
                     }
@@ -103,7 +107,7 @@ impl Rink {
         from: Cell,
         direction: Direction,
         is_broken: impl Fn(Cell) -> bool,
-    ) -> Option<Landing> {
+    ) -> Option<ThrowEnd> {
         let step = direction.offset(self.board.width);
         let mut stone = from;
         let mut broken = None;
@@ -119,6 +123,6 @@ impl Rink {
                 _ => stone = ahead,
             }
         }
-        (stone != from && self.bound(stone) != NEVER).then_some(Landing { stone, broken })
+        (stone != from && self.bound(stone) != UNREACHABLE).then_some(ThrowEnd { stone, broken })
     }
 }

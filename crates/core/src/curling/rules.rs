@@ -39,13 +39,13 @@ pub enum Edge {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rules {
+pub struct CurlingRules {
     pub max_throws: Option<u32>,
     pub blocks: Blocks,
     pub edge: Edge,
 }
 
-impl Default for Rules {
+impl Default for CurlingRules {
     fn default() -> Self {
         Self {
             max_throws: Some(10),
@@ -93,14 +93,14 @@ pub enum Landing {
 }
 
 /// A game in progress.
-pub struct Play {
+pub struct CurlingPlay {
     pub board: Board,
     stone: Cell,
-    rules: Rules,
+    rules: CurlingRules,
 }
 
-impl Play {
-    pub fn new(board: &Board, rules: Rules) -> Self {
+impl CurlingPlay {
+    pub fn new(board: &Board, rules: CurlingRules) -> Self {
         Self {
             board: board.clone(),
             stone: board.find(tile::PIECE).unwrap_or_default(),
@@ -143,8 +143,12 @@ impl Play {
     }
 }
 
-pub fn replay(board: &Board, rules: Rules, throws: &[Direction]) -> Result<Solution, ReplayError> {
-    let mut play = Play::new(board, rules);
+pub fn replay(
+    board: &Board,
+    rules: CurlingRules,
+    throws: &[Direction],
+) -> Result<Solution, ReplayError> {
+    let mut play = CurlingPlay::new(board, rules);
     for (step, &direction) in (1..).zip(throws) {
         let over_limit = rules.max_throws.is_some_and(|limit| step > limit as usize);
         let thrown = if over_limit {

@@ -2,66 +2,73 @@
 
 use super::backtracking::Backtracking;
 use super::best_first::BestFirst;
-use super::deepening::{self, Bookmark};
+use super::deepening::{self, ResumePoint};
 use super::rink::Rink;
-use super::{Blocks, Rules};
+use super::{Blocks, CurlingRules};
 use crate::grid::Board;
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict};
 
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
+pub(super) struct CurlingTask<'a> {
     pub board: &'a Board,
-    pub rules: Rules,
+    pub rules: CurlingRules,
     /// Whether to go on past the first optimal solution.
     pub count_solutions: bool,
     /// No solution has fewer throws.
-    pub proven: u32,
+    pub lower_bound: u32,
 }
 
 /// A search that a limit has ended, and that can go on.
-pub struct Paused(Stage);
+pub struct PausedCurling(CurlingStage);
 
-enum Stage {
-    Deepening(Bookmark),
+enum CurlingStage {
+    Deepening(ResumePoint),
     BestFirst(Rink, BestFirst),
     /// A* has met the memory limit.
     Backtracking(Rink, Backtracking),
 }
 
-impl Paused {
+impl PausedCurling {
     pub fn needs_no_memory(&self) -> bool {
-        matches!(self.0, Stage::Backtracking(..))
+        matches!(self.0, CurlingStage::Backtracking(..))
     }
 }
 
 /// A verdict, and after a limit the search that could go on.
-type Reached = (Verdict, Option<Stage>);
+type StageResult = (Verdict, Option<CurlingStage>);
 
 pub(super) fn search(
-    task: Task,
-    paused: &mut Option<Box<Paused>>,
+    task: CurlingTask,
+    paused: &mut Option<Box<PausedCurling>>,
     meter: &mut Meter,
 ) -> (Verdict, SearchStats) {
     let mut stats = SearchStats::default();
     let (verdict, stage) = match paused.take().map(|paused| paused.0) {
-        None if deepening::applies(task.board, task.rules) => {
-            deepen(task, Bookmark::at_depth(task.proven), &mut stats, meter)
-        }
+        None if deepening::applies(task.board, task.rules) => deepen(
+            task,
+            ResumePoint::at_depth(task.lower_bound),
+            &mut stats,
+            meter,
+        ),
         None => begin_best_first(task, &mut stats, meter),
-        Some(Stage::Deepening(bookmark)) => deepen(task, bookmark, &mut stats, meter),
-        Some(Stage::BestFirst(rink, search)) => best_first(task, rink, search, &mut stats, meter),
-        Some(Stage::Backtracking(mut rink, mut search)) => {
-            meter.note_making_do();
+        Some(CurlingStage::Deepening(resume_point)) => {
+            deepen(task, resume_point, &mut stats, meter)
+        }
+        Some(CurlingStage::BestFirst(rink, search)) => {
+            best_first(task, rink, search, &mut stats, meter)
+        }
+        Some(CurlingStage::Backtracking(mut rink, mut search)) => {
+            meter.note_memory_shortage();
             stats.first_bound = rink.bound(rink.start);
             let verdict = search.run(&mut rink, task.count_solutions, &mut stats, meter);
-            (verdict, Some(Stage::Backtracking(rink, search)))
+            (verdict, Some(CurlingStage::Backtracking(rink, search)))
         }
     };
     stats.is_cut_short = match verdict {
         Verdict::Optimal(_) => stats.optimal_solutions.is_none(),
         Verdict::Impossible(_) | Verdict::Contradicted(_) => false,
         Verdict::Open { .. } => {
-            *paused = stage.map(Paused).map(Box::new);
+            *paused = stage.map(PausedCurling).map(Box::new);
             true
         }
     };
@@ -70,46 +77,53 @@ pub(super) fn search(
 
 #[inline]
 fn deepen(
-    task: Task,
-    mut bookmark: Bookmark,
+    task: CurlingTask,
+    mut resume_point: ResumePoint,
     stats: &mut SearchStats,
     meter: &mut Meter,
-) -> Reached {
-    if let Some(verdict) = deepening::search(task, &mut bookmark, stats, meter) {
-        return (verdict, Some(Stage::Deepening(bookmark)));
+) -> StageResult {
+    if let Some(verdict) = deepening::search(task, &mut resume_point, stats, meter) {
+        return (verdict, Some(CurlingStage::Deepening(resume_point)));
     }
-    let proven = task.proven.max(deepening::MAX_DEPTH + 1);
-    begin_best_first(Task { proven, ..task }, stats, meter)
+    let lower_bound = task.lower_bound.max(deepening::MAX_DEPTH + 1);
+    begin_best_first(
+        CurlingTask {
+            lower_bound,
+            ..task
+        },
+        stats,
+        meter,
+    )
 }
 
-fn begin_best_first(task: Task, stats: &mut SearchStats, meter: &mut Meter) -> Reached {
+fn begin_best_first(task: CurlingTask, stats: &mut SearchStats, meter: &mut Meter) -> StageResult {
     match Rink::new(task.board, task.rules, meter) {
         Ok(Some(rink)) => {
-            let search = BestFirst::new(&rink, false, task.proven);
+            let search = BestFirst::new(&rink, false, task.lower_bound);
             best_first(task, rink, search, stats, meter)
         }
         Ok(None) => (Verdict::Impossible(Obstacle::NoRoute), None),
-        Err(stop) => (Verdict::stopped(stop, task.proven), None),
+        Err(stop) => (Verdict::stopped(stop, task.lower_bound), None),
     }
 }
 
 fn best_first(
-    task: Task,
+    task: CurlingTask,
     rink: Rink,
     mut search: BestFirst,
     stats: &mut SearchStats,
     meter: &mut Meter,
-) -> Reached {
+) -> StageResult {
     stats.first_bound = rink.bound(rink.start);
     let found = search.run(&rink, stats, meter);
-    let proven = search.proven;
+    let lower_bound = search.lower_bound;
     match found {
         // Counting has to take the positions in a slower order. So it comes second, and a limit
         // that falls during it costs no answer.
         Ok(Verdict::Optimal(throws)) if task.count_solutions => {
             meter.publish_solution(throws.iter().copied(), *stats);
             search.release(meter);
-            let counted = BestFirst::new(&rink, true, proven).run(&rink, stats, meter);
+            let counted = BestFirst::new(&rink, true, lower_bound).run(&rink, stats, meter);
             (counted.unwrap_or(Verdict::Optimal(throws)), None)
         }
         Ok(verdict) => (verdict, None),
@@ -117,12 +131,12 @@ fn best_first(
         Err(Stop::Memory) => {
             search.release(meter);
             let next = (task.rules.blocks == Blocks::Break)
-                .then(|| Stage::Backtracking(rink, Backtracking::new(proven)));
-            (Verdict::stopped(Stop::Memory, proven), next)
+                .then(|| CurlingStage::Backtracking(rink, Backtracking::new(lower_bound)));
+            (Verdict::stopped(Stop::Memory, lower_bound), next)
         }
         Err(stop) => (
-            Verdict::stopped(stop, proven),
-            Some(Stage::BestFirst(rink, search)),
+            Verdict::stopped(stop, lower_bound),
+            Some(CurlingStage::BestFirst(rink, search)),
         ),
     }
 }

@@ -2,13 +2,13 @@ use super::backtracking::Backtracking;
 use super::best_first::BestFirst;
 use super::rink::Rink;
 use super::textbook::fewest_throws;
-use super::{Blocks, Edge, Rules};
+use super::{Blocks, CurlingRules, Edge};
 use crate::game::{self, Game, Outcome, Puzzle};
 use crate::model::{Reason, Status};
 use crate::search::{Aim, Limits, SearchStats, Stop, Verdict};
 use crate::testing::{self, grids, puzzle, turned, with_meter};
 
-fn solve(puzzle: &Puzzle, curling: Rules) -> Outcome {
+fn solve(puzzle: &Puzzle, curling: CurlingRules) -> Outcome {
     testing::solve(
         puzzle,
         &game::Rules {
@@ -18,11 +18,11 @@ fn solve(puzzle: &Puzzle, curling: Rules) -> Outcome {
     )
 }
 
-fn every_rule(max_throws: Option<u32>) -> impl Iterator<Item = Rules> {
+fn every_rule(max_throws: Option<u32>) -> impl Iterator<Item = CurlingRules> {
     [Blocks::Break, Blocks::Fixed]
         .into_iter()
         .flat_map(move |blocks| {
-            [Edge::Open, Edge::Wall].map(|edge| Rules {
+            [Edge::Open, Edge::Wall].map(|edge| CurlingRules {
                 max_throws,
                 blocks,
                 edge,
@@ -30,7 +30,7 @@ fn every_rule(max_throws: Option<u32>) -> impl Iterator<Item = Rules> {
         })
 }
 
-fn assert_agrees_with_textbook(puzzle: &Puzzle, rules: Rules) {
+fn assert_agrees_with_textbook(puzzle: &Puzzle, rules: CurlingRules) {
     let expected = fewest_throws(&puzzle.board, rules);
     let outcome = solve(puzzle, rules);
     let found = outcome.optimal().zip(outcome.stats.optimal_solutions);
@@ -63,7 +63,7 @@ fn the_contest_rules_agree_with_backtracking_at_any_size() {
         .into_iter()
         .flat_map(|(width, height, count)| grids(Game::Curling, width, height, count))
     {
-        assert_agrees_with_textbook(&puzzle, Rules::default());
+        assert_agrees_with_textbook(&puzzle, CurlingRules::default());
     }
 }
 
@@ -82,17 +82,17 @@ fn no_route_means_none_of_any_length() {
         // Every throw but the last breaks a block, so this limit is none.
         let unlimited = fewest_throws(
             &puzzle.board,
-            Rules {
+            CurlingRules {
                 max_throws: Some(40),
-                ..Rules::default()
+                ..CurlingRules::default()
             },
         )
         .map(|(throws, _)| throws);
         let outcome = solve(
             &puzzle,
-            Rules {
+            CurlingRules {
                 max_throws: None,
-                ..Rules::default()
+                ..CurlingRules::default()
             },
         );
         assert_eq!(
@@ -104,7 +104,7 @@ fn no_route_means_none_of_any_length() {
             let reason = solve(&puzzle, rules).reason;
             let is_solvable = solve(
                 &puzzle,
-                Rules {
+                CurlingRules {
                     max_throws: None,
                     ..rules
                 },
@@ -123,9 +123,9 @@ fn no_route_means_none_of_any_length() {
 
 #[test]
 fn both_searches_agree_without_a_throw_limit() {
-    let rules = Rules {
+    let rules = CurlingRules {
         max_throws: None,
-        ..Rules::default()
+        ..CurlingRules::default()
     };
     for puzzle in grids(Game::Curling, 4..=14, 2..=5, 500) {
         let mut stats = SearchStats::default();
@@ -178,9 +178,9 @@ fn a_solution_can_be_longer_than_iterative_deepening_goes() {
         assert_eq!(
             solve(
                 &corridor,
-                Rules {
+                CurlingRules {
                     max_throws: None,
-                    ..Rules::default()
+                    ..CurlingRules::default()
                 }
             )
             .optimal(),
@@ -192,7 +192,7 @@ fn a_solution_can_be_longer_than_iterative_deepening_goes() {
 #[test]
 fn a_limit_is_never_a_verdict() {
     for (index, puzzle) in grids(Game::Curling, 8..=40, 8..=20, 400).enumerate() {
-        let truth = solve(&puzzle, Rules::default());
+        let truth = solve(&puzzle, CurlingRules::default());
         let cut = testing::solve_within(
             &puzzle,
             &Default::default(),
@@ -218,7 +218,7 @@ fn a_limit_is_never_a_verdict() {
 fn orientation_changes_neither_fingerprint_nor_effort_nor_difficulty() {
     for puzzle in grids(Game::Curling, 1..=12, 1..=12, 200) {
         let facts = |way| {
-            Some(solve(&turned(&puzzle, way), Rules::default()))
+            Some(solve(&turned(&puzzle, way), CurlingRules::default()))
                 .map(|outcome| (outcome.fingerprint, outcome.nodes, outcome.rating))
         };
         (1..8).for_each(|way| assert_eq!(facts(way), facts(0)));

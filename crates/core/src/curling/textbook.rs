@@ -2,11 +2,11 @@
 //! the way back. It is the oracle of the tests and the baseline of the benchmarks, so it stays
 //! plain.
 
-use super::{Blocks, Edge, Rules};
+use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, tile};
 
 /// The fewest throws and the number of solutions that short. The rules must have a throw limit.
-pub fn fewest_throws(board: &Board, rules: Rules) -> Option<(u32, u32)> {
+pub fn fewest_throws(board: &Board, rules: CurlingRules) -> Option<(u32, u32)> {
     let start = board.spot(board.find(tile::PIECE)?);
     let mut best = None;
     throw_from(
@@ -21,7 +21,7 @@ pub fn fewest_throws(board: &Board, rules: Rules) -> Option<(u32, u32)> {
 
 fn throw_from(
     board: &mut Board,
-    rules: Rules,
+    rules: CurlingRules,
     from: (i32, i32),
     throw: u32,
     best: &mut Option<(u32, u32)>,

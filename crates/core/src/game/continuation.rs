@@ -1,6 +1,6 @@
 //! What one try at a level leaves to the next.
 
-use crate::search::Spent;
+use crate::search::SuspendedMeter;
 use crate::{curling, push};
 
 /// The default is that of a level's first try.
@@ -8,9 +8,9 @@ use crate::{curling, push};
 pub struct Continuation {
     pub(super) earlier_tries: u32,
     /// After a try that a limit has ended, the search of the level's game.
-    pub(super) curling: Option<Box<curling::Paused>>,
+    pub(super) curling: Option<Box<curling::PausedCurling>>,
     pub(super) push: Option<push::Paused>,
-    pub(super) spent: Spent,
+    pub(super) suspended: SuspendedMeter,
 }
 
 impl Continuation {
@@ -30,7 +30,7 @@ impl Continuation {
     /// Whether it goes on by a method that the memory limit cannot stop.
     pub fn needs_no_memory(&self) -> bool {
         let curling = self.curling.as_deref();
-        curling.is_some_and(curling::Paused::needs_no_memory)
+        curling.is_some_and(curling::PausedCurling::needs_no_memory)
     }
 
     /// Whether beginning anew would lead to other searches than these.
@@ -46,6 +46,6 @@ impl Continuation {
 
     /// The memory that it holds without the pool's knowledge.
     pub fn unborrowed(&self) -> usize {
-        self.spent.unborrowed() + self.push.as_ref().map_or(0, push::Paused::unborrowed)
+        self.suspended.unborrowed() + self.push.as_ref().map_or(0, push::Paused::unborrowed)
     }
 }

@@ -18,7 +18,7 @@ pub use self::continuation::Continuation;
 pub use self::guard::{carry_on_guarded, solve_guarded, was_starved};
 pub use self::outcome::Outcome;
 pub use self::play::Blocked;
-pub(crate) use self::play::Move;
+pub(crate) use self::play::MoveKind;
 pub use self::play::{Action, Play};
 pub use self::puzzle::Puzzle;
 pub use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};

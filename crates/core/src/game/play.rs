@@ -12,11 +12,11 @@ pub struct Play<'a> {
     start: &'a Puzzle,
     /// With the throws that are left.
     rules: Rules,
-    state: State,
+    state: PlayState,
 }
 
-enum State {
-    Curling(curling::Play),
+enum PlayState {
+    Curling(curling::CurlingPlay),
     Push {
         play: push::Play,
         boxes_off_goal: usize,
@@ -43,7 +43,7 @@ impl Action {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Move {
+pub enum MoveKind {
     /// It can be taken back, so it never changes whether the level can be solved.
     Walk,
     Push,
@@ -61,8 +61,8 @@ impl<'a> Play<'a> {
     pub fn new(start: &'a Puzzle, rules: &Rules) -> Self {
         let board = &start.board;
         let state = match start.game {
-            Game::Curling => State::Curling(curling::Play::new(board, rules.curling)),
-            Game::Push => State::Push {
+            Game::Curling => PlayState::Curling(curling::CurlingPlay::new(board, rules.curling)),
+            Game::Push => PlayState::Push {
                 play: push::Play::new(board),
                 boxes_off_goal: memchr::memchr_iter(tile::PIECE, &board.cells).count(),
             },
@@ -76,14 +76,14 @@ impl<'a> Play<'a> {
 
     pub fn is_won(&self) -> bool {
         match &self.state {
-            State::Curling(play) => play.is_won(),
-            State::Push { boxes_off_goal, .. } => *boxes_off_goal == 0,
+            PlayState::Curling(play) => play.is_won(),
+            PlayState::Push { boxes_off_goal, .. } => *boxes_off_goal == 0,
         }
     }
 
-    pub fn go(&mut self, direction: Direction) -> Result<Move, Refusal> {
+    pub fn go(&mut self, direction: Direction) -> Result<MoveKind, Refusal> {
         match &mut self.state {
-            State::Curling(play) => {
+            PlayState::Curling(play) => {
                 let is_blocked = matches!(play.landing(direction), curling::Landing::Refused);
                 let refusal = |what| Refusal { what, is_blocked };
                 let throws_left = &mut self.rules.curling.max_throws;
@@ -92,28 +92,28 @@ impl<'a> Play<'a> {
                 }
                 play.throw(direction).map_err(refusal)?;
                 *throws_left = throws_left.map(|throws| throws - 1);
-                Ok(Move::Throw)
+                Ok(MoveKind::Throw)
             }
-            State::Push {
+            PlayState::Push {
                 play,
                 boxes_off_goal,
             } => {
                 let is_blocked = true;
                 let stepped = play.step(direction);
                 if !stepped.map_err(|what| Refusal { what, is_blocked })? {
-                    return Ok(Move::Walk);
+                    return Ok(MoveKind::Walk);
                 }
                 let is_goal = |cell| usize::from(play.board.cells[cell] & tile::GOAL != 0);
                 let beyond = play.player.offset(direction.offset(play.board.width));
                 *boxes_off_goal = *boxes_off_goal + is_goal(play.player) - is_goal(beyond);
-                Ok(Move::Push)
+                Ok(MoveKind::Push)
             }
         }
     }
 
     /// Like [`go`](Self::go), but refuses to push.
-    pub fn walk(&mut self, direction: Direction) -> Result<Move, Refusal> {
-        if let State::Push { play, .. } = &self.state
+    pub fn walk(&mut self, direction: Direction) -> Result<MoveKind, Refusal> {
+        if let PlayState::Push { play, .. } = &self.state
             && let Some(next) = play.board.neighbour(play.player, direction)
             && play.board.cells[next] & tile::PIECE != 0
         {
@@ -132,7 +132,7 @@ impl<'a> Play<'a> {
         step: usize,
         action: Action,
         skips_blocked: bool,
-    ) -> Result<Option<(Direction, Move)>, ReplayError> {
+    ) -> Result<Option<(Direction, MoveKind)>, ReplayError> {
         let (direction, made) = match action {
             Action::Stay => return Ok(None),
             Action::Go(direction) => (direction, self.go(direction)),
@@ -150,10 +150,10 @@ impl<'a> Play<'a> {
     /// Returns the error for an answer that ends here, after so many steps, without having won.
     pub fn unfinished(&self, steps: usize) -> ReplayError {
         match &self.state {
-            State::Curling(_) => {
+            PlayState::Curling(_) => {
                 ReplayError::unfinished(steps, "the stone off the goal", self.spot())
             }
-            State::Push { play, .. } => {
+            PlayState::Push { play, .. } => {
                 let stray = memchr::memchr(tile::PIECE, &play.board.cells).unwrap_or_default();
                 let spot = play.board.spot(Cell::new(stray));
                 ReplayError::unfinished(steps, "a box off its goal", spot)
@@ -164,19 +164,19 @@ impl<'a> Play<'a> {
     /// Returns where the player or the stone is.
     fn spot(&self) -> Spot {
         match &self.state {
-            State::Curling(play) => {
+            PlayState::Curling(play) => {
                 let stone = play.board.find(tile::PIECE).unwrap_or_default();
                 play.board.spot(stone)
             }
-            State::Push { play, .. } => play.board.spot(play.player),
+            PlayState::Push { play, .. } => play.board.spot(play.player),
         }
     }
 
     /// What is left to do, as a level of its own.
     pub fn into_remainder(self) -> (Puzzle, Rules) {
         let board = match self.state {
-            State::Curling(play) => play.board,
-            State::Push { play, .. } => play.board,
+            PlayState::Curling(play) => play.board,
+            PlayState::Push { play, .. } => play.board,
         };
         let remainder = Puzzle {
             board,

@@ -59,7 +59,7 @@ impl Puzzle {
         let moves = |leg: &'a str| leg.bytes().filter_map(Direction::from_letter);
         match self.game {
             Game::Curling => Box::new(legs.scan(
-                curling::Play::new(&self.board, rules.curling),
+                curling::CurlingPlay::new(&self.board, rules.curling),
                 move |play, leg| {
                     moves(leg)
                         .all(|throw| play.throw(throw).is_ok())

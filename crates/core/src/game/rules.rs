@@ -10,7 +10,7 @@ use crate::push::Objective;
 pub struct Rules {
     pub objective: Objective,
     #[serde(flatten)]
-    pub curling: curling::Rules,
+    pub curling: curling::CurlingRules,
 }
 
 impl Rules {
@@ -76,7 +76,7 @@ impl Rules {
         let Self { objective, curling } = *self;
         match game {
             Game::Curling => {
-                let curling::Rules {
+                let curling::CurlingRules {
                     max_throws,
                     blocks,
                     edge,
@@ -123,7 +123,7 @@ mod tests {
         for max_throws in (0..300).chain([u32::MAX]).map(Some).chain([None]) {
             for &blocks in Blocks::VARIANTS {
                 for &edge in Edge::VARIANTS {
-                    let curling = curling::Rules {
+                    let curling = curling::CurlingRules {
                         max_throws,
                         blocks,
                         edge,

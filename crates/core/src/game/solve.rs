@@ -44,7 +44,7 @@ impl Puzzle {
             aim = Aim::Measures;
         }
         let searched = self.search(rules, aim, known.as_ref(), continuation, meter);
-        let Attempt { mut outcome, stop } = self.checked(rules, aim, searched, meter);
+        let Attempt { mut outcome, stop } = self.attempt_from(rules, aim, searched, meter);
         if let Some(known) = known {
             outcome.builds_on(&known);
             outcome =
@@ -70,7 +70,7 @@ impl Puzzle {
         meter: &mut Meter,
     ) -> Searched {
         if continuation.can_go_on() {
-            meter.resume(std::mem::take(&mut continuation.spent));
+            meter.resume(std::mem::take(&mut continuation.suspended));
         }
         let known = Known {
             earlier_tries: continuation.earlier_tries,
@@ -84,13 +84,13 @@ impl Puzzle {
             Game::Push => push::solve(&self.board, rules.objective, aim, known, push, meter),
         };
         if continuation.can_go_on() {
-            continuation.spent = meter.suspend();
+            continuation.suspended = meter.suspend();
         }
         searched
     }
 
     #[inline]
-    fn checked(&self, rules: &Rules, aim: Aim, searched: Searched, meter: &Meter) -> Attempt {
+    fn attempt_from(&self, rules: &Rules, aim: Aim, searched: Searched, meter: &Meter) -> Attempt {
         let replayed = |moves: Vec<Direction>| {
             let replayed = self.replay(rules, &moves);
             replayed

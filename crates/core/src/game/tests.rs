@@ -8,7 +8,7 @@ use crate::testing::{grids, moves, puzzle, solve, with_meter};
 const LEVEL: &str = "#######\n#     #\n#@$ . #\n#######";
 /// With 2 pushes and 2 moves, 2 pushes and 4 moves, and longer in both.
 const DIRECT: &str = "RR";
-const DAWDLING: &str = "udRR";
+const WITH_DETOUR: &str = "udRR";
 const LONG: &str = "RRurrdLulldR";
 
 fn rules(objective: Objective) -> Rules {
@@ -36,17 +36,17 @@ fn open(objective: Objective, lower_bound: u32, letters: Option<&str>) -> Outcom
 #[test]
 fn a_solution_that_meets_the_bound_is_proven() {
     for (objective, bound, letters, expected) in [
-        (Pushes, 2, DAWDLING, (Status::Solved, 2)),
+        (Pushes, 2, WITH_DETOUR, (Status::Solved, 2)),
         (Pushes, 0, DIRECT, (Status::Feasible, 0)),
         (Moves, 2, DIRECT, (Status::Solved, 2)),
-        (Moves, 2, DAWDLING, (Status::Feasible, 2)),
+        (Moves, 2, WITH_DETOUR, (Status::Feasible, 2)),
         // Pushes have a parity, and moves have none.
         (Pushes, 1, DIRECT, (Status::Solved, 2)),
         (PushesMoves, 1, DIRECT, (Status::Feasible, 2)),
         (Moves, 1, DIRECT, (Status::Feasible, 1)),
         (MovesPushes, 1, DIRECT, (Status::Feasible, 1)),
         // The bound says nothing of the second quantity.
-        (PushesMoves, 2, DAWDLING, (Status::Feasible, 2)),
+        (PushesMoves, 2, WITH_DETOUR, (Status::Feasible, 2)),
         (MovesPushes, 2, DIRECT, (Status::Feasible, 2)),
     ] {
         let outcome = open(objective, bound, Some(letters));
@@ -63,10 +63,10 @@ fn results_combine_to_the_best_of_each() {
     let letters = |outcome: &Outcome| outcome.solution().map(ToString::to_string);
     let combined = |a: &Outcome, b: &Outcome| a.clone().combined(b.clone(), &rules(Moves));
     let bounded = open(Moves, 2, Some(LONG));
-    let shorter = open(Moves, 1, Some(DAWDLING));
+    let shorter = open(Moves, 1, Some(WITH_DETOUR));
     for both in [combined(&bounded, &shorter), combined(&shorter, &bounded)] {
         assert_eq!((both.status, both.lower_bound), (Status::Feasible, 2));
-        assert_eq!(letters(&both).as_deref(), Some(DAWDLING));
+        assert_eq!(letters(&both).as_deref(), Some(WITH_DETOUR));
     }
     let solved = combined(&bounded, &open(Moves, 0, Some(DIRECT)));
     assert_eq!((solved.optimal(), solved.reason), (Some(2), None));
@@ -84,14 +84,14 @@ fn a_contradiction_keeps_the_solution_and_is_an_internal_error() {
     let false_optimum = |objective| Outcome {
         status: Status::Solved,
         reason: None,
-        ..open(objective, 2, Some(DAWDLING))
+        ..open(objective, 2, Some(WITH_DETOUR))
     };
     for (objective, claim) in [
         (Moves, open(Moves, 3, None)),
         (Moves, open(Moves, 3, Some(LONG))),
         (Pushes, open(Pushes, 3, None)),
         (Moves, unsolvable),
-        (Moves, open(Moves, 4, Some(DAWDLING))),
+        (Moves, open(Moves, 4, Some(WITH_DETOUR))),
         (PushesMoves, false_optimum(PushesMoves)),
     ] {
         let rules = &rules(objective);
@@ -155,7 +155,7 @@ fn a_bound_on_moves_says_nothing_of_pushes() {
 }
 
 /// The outcome of one search that a node limit pauses again and again, and the number of pauses.
-fn in_pieces(puzzle: &Puzzle, rules: &Rules, pool: &MemoryPool) -> (Outcome, u64) {
+fn solve_with_pauses(puzzle: &Puzzle, rules: &Rules, pool: &MemoryPool) -> (Outcome, u64) {
     let continuation = &mut Continuation::default();
     // A walk that is broken off begins again, so it has to fit between two pauses.
     let slice = if puzzle.game == Game::Push { 12 } else { 3 };
@@ -176,7 +176,7 @@ fn in_pieces(puzzle: &Puzzle, rules: &Rules, pool: &MemoryPool) -> (Outcome, u64
 
 fn curling_rules(max_throws: u32, blocks: Blocks, edge: Edge) -> Rules {
     Rules {
-        curling: curling::Rules {
+        curling: curling::CurlingRules {
             max_throws: Some(max_throws),
             blocks,
             edge,
@@ -200,7 +200,7 @@ fn curling_and_one_box_go_on_where_a_limit_ended_them() {
         let mut most_pauses = 0;
         for puzzle in grids(game, 9..=16, 9..=16, 300) {
             let whole = solve(&puzzle, &rules);
-            let (paused, pauses) = in_pieces(&puzzle, &rules, pool);
+            let (paused, pauses) = solve_with_pauses(&puzzle, &rules, pool);
             let facts = |outcome: &Outcome| (outcome.reason, outcome.solution.clone());
             assert_eq!(facts(&paused), facts(&whole), "{rules:?} {puzzle:?}");
             most_pauses = most_pauses.max(pauses);
@@ -216,7 +216,7 @@ fn curling_gets_its_answer_without_memory_and_from_any_true_bound() {
     for puzzle in grids(Game::Curling, 6..=12, 6..=12, 300) {
         // Enough for the bounds, and not for the first positions of A*.
         let pool = &MemoryPool::exact(4000);
-        let (outcome, pauses) = in_pieces(&puzzle, rules, pool);
+        let (outcome, pauses) = solve_with_pauses(&puzzle, rules, pool);
         assert!(outcome.is_decided());
         assert_eq!(outcome.optimal(), solve(&puzzle, rules).optimal());
         backtracked += usize::from(pauses > 20);

@@ -104,7 +104,7 @@ impl Board {
 
     pub fn find(&self, flag: u8) -> Option<Cell> {
         (0..self.cells.len()).step_by(8).find_map(|start| {
-            let hits = self.eight_from(start) & (ONES * u64::from(flag));
+            let hits = self.eight_tiles_from(start) & (LOW_BITS * u64::from(flag));
             (hits != 0).then(|| Cell::new(start + hits.trailing_zeros() as usize / 8))
         })
     }
@@ -113,7 +113,9 @@ impl Board {
     #[inline]
     pub fn count(&self, flag: u8) -> usize {
         let count_eight = |start| {
-            (self.eight_from(start) >> flag.trailing_zeros() & ONES).wrapping_mul(ONES) >> 56
+            (self.eight_tiles_from(start) >> flag.trailing_zeros() & LOW_BITS)
+                .wrapping_mul(LOW_BITS)
+                >> 56
         };
         (0..self.cells.len())
             .step_by(8)
@@ -128,7 +130,7 @@ impl Board {
         let mut bits = 0;
         for offset in (0..length).step_by(8) {
             // The product gathers the lowest bit of each byte in the top byte.
-            let flags = self.eight_from(start + offset) >> flag.trailing_zeros() & ONES;
+            let flags = self.eight_tiles_from(start + offset) >> flag.trailing_zeros() & LOW_BITS;
             bits |= flags.wrapping_mul(0x0102_0408_1020_4080) >> 56 << offset;
         }
         bits & (u64::MAX >> (64 - length))
@@ -136,7 +138,7 @@ impl Board {
 
     /// Eight tiles as one word, with floor past the end.
     #[inline(always)]
-    fn eight_from(&self, start: usize) -> u64 {
+    fn eight_tiles_from(&self, start: usize) -> u64 {
         let rest = &self.cells[start..];
         match (rest.first_chunk(), self.cells.last_chunk()) {
             (Some(eight), _) => u64::from_le_bytes(*eight),
@@ -158,4 +160,4 @@ impl Board {
     }
 }
 
-const ONES: u64 = 0x0101_0101_0101_0101;
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;

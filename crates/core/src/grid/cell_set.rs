@@ -124,7 +124,7 @@ impl<W: Words> CellSet<W> {
 
     /// Whether `operation` gives no bit for any pair of words. It has no branch to mispredict.
     #[inline(always)]
-    fn none_of(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> bool {
+    fn combines_to_empty(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> bool {
         let pairs = self.words().iter().zip(other.words());
         pairs.fold(0, |found, (&ours, &theirs)| found | operation(ours, theirs)) == 0
     }
@@ -136,12 +136,12 @@ impl<W: Words> CellSet<W> {
 
     #[inline(always)]
     pub fn intersects(&self, other: &Self) -> bool {
-        !self.none_of(other, |ours, theirs| ours & theirs)
+        !self.combines_to_empty(other, |ours, theirs| ours & theirs)
     }
 
     #[inline(always)]
     pub fn is_subset(&self, other: &Self) -> bool {
-        self.none_of(other, |ours, theirs| ours & !theirs)
+        self.combines_to_empty(other, |ours, theirs| ours & !theirs)
     }
 
     #[inline(always)]
@@ -159,8 +159,8 @@ impl<W: Words> CellSet<W> {
 
     /// The members in ascending order.
     #[inline(always)]
-    pub fn iter(&self) -> Members<'_> {
-        Members {
+    pub fn iter(&self) -> CellIter<'_> {
+        CellIter {
             words: self.words(),
             index: 0,
             bits: self.words()[0],
@@ -179,7 +179,7 @@ impl<W: Words> CellSet<W> {
 
     /// Splits a shift into whole words and bits. Arrays hold only boards narrower than a word.
     #[inline(always)]
-    fn split(shift: usize) -> (usize, usize) {
+    fn split_shift(shift: usize) -> (usize, usize) {
         if W::ON_HEAP {
             (shift / 64, shift % 64)
         } else {
@@ -196,7 +196,7 @@ impl<W: Words> CellSet<W> {
 impl<W: Words> PartialEq for CellSet<W> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.none_of(other, |ours, theirs| ours ^ theirs)
+        self.combines_to_empty(other, |ours, theirs| ours ^ theirs)
     }
 }
 
@@ -206,7 +206,7 @@ impl<W: Words> Shl<usize> for &CellSet<W> {
 
     #[inline(always)]
     fn shl(self, shift: usize) -> CellSet<W> {
-        let (skip, bits) = CellSet::<W>::split(shift);
+        let (skip, bits) = CellSet::<W>::split_shift(shift);
         let mut set = self.clone();
         for (index, word) in set.words_mut().iter_mut().enumerate() {
             let from = index.wrapping_sub(skip);
@@ -225,7 +225,7 @@ impl<W: Words> Shr<usize> for &CellSet<W> {
 
     #[inline(always)]
     fn shr(self, shift: usize) -> CellSet<W> {
-        let (skip, bits) = CellSet::<W>::split(shift);
+        let (skip, bits) = CellSet::<W>::split_shift(shift);
         let mut set = self.clone();
         for (index, word) in set.words_mut().iter_mut().enumerate() {
             *word = self.word_or_zero(index + skip) >> bits;
@@ -290,14 +290,14 @@ set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, |ours, theirs| ours ^ t
 set_operator!(Sub sub, SubAssign sub_assign, |ours, theirs| ours & !theirs);
 
 #[derive(Clone)]
-pub struct Members<'a> {
+pub struct CellIter<'a> {
     words: &'a [u64],
     index: usize,
     /// What is left of the word at `index`.
     bits: u64,
 }
 
-impl Iterator for Members<'_> {
+impl Iterator for CellIter<'_> {
     type Item = Cell;
 
     #[inline(always)]
@@ -314,10 +314,10 @@ impl Iterator for Members<'_> {
 
 impl<'a, W: Words> IntoIterator for &'a CellSet<W> {
     type Item = Cell;
-    type IntoIter = Members<'a>;
+    type IntoIter = CellIter<'a>;
 
     #[inline(always)]
-    fn into_iter(self) -> Members<'a> {
+    fn into_iter(self) -> CellIter<'a> {
         self.iter()
     }
 }

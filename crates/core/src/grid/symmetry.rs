@@ -16,7 +16,7 @@ pub(crate) struct Window {
 /// One orientation of a window: where its first cell lies in the source, and which ways its rows
 /// and columns run there.
 #[derive(Clone, Copy)]
-struct View {
+struct Orientation {
     origin: usize,
     right: Direction,
     down: Direction,
@@ -27,7 +27,7 @@ pub(crate) struct Oriented {
     pub board: Board,
     /// Where the marked cell of the source went.
     pub marked: Cell,
-    view: View,
+    orientation: Orientation,
 }
 
 impl Oriented {
@@ -54,14 +54,15 @@ impl Oriented {
         let along = |direction: Direction| {
             [window.height - 1 - y, x, y, window.width - 1 - x][direction.index()]
         };
-        let place = |view: View| along(view.down) * width + along(view.right);
-        let steps = |view: View| {
+        let place =
+            |orientation: Orientation| along(orientation.down) * width + along(orientation.right);
+        let steps = |orientation: Orientation| {
             (
-                view.right.offset(source.width),
-                view.down.offset(source.width),
+                orientation.right.offset(source.width),
+                orientation.down.offset(source.width),
             )
         };
-        let compare = |a: View, b: View| {
+        let compare = |a: Orientation, b: Orientation| {
             let (a_right, a_down) = steps(a);
             let (b_right, b_down) = steps(b);
             for row in 0..height as isize {
@@ -80,7 +81,7 @@ impl Oriented {
             place(a).cmp(&place(b))
         };
 
-        let mut best: Option<View> = None;
+        let mut best: Option<Orientation> = None;
         for (across, column) in [(Direction::Right, 0), (Direction::Left, window.width - 1)] {
             for (upright, row) in [(Direction::Down, 0), (Direction::Up, window.height - 1)] {
                 let origin = (window.top + row) * source.width + window.left + column;
@@ -88,25 +89,25 @@ impl Oriented {
                     (across, upright, window.width),
                     (upright, across, window.height),
                 ] {
-                    let view = View {
+                    let orientation = Orientation {
                         origin,
                         right,
                         down,
                     };
                     if side == width
-                        && best.is_none_or(|best| compare(view, best) == Ordering::Less)
+                        && best.is_none_or(|best| compare(orientation, best) == Ordering::Less)
                     {
-                        best = Some(view);
+                        best = Some(orientation);
                     }
                 }
             }
         }
-        let view = best.expect("one side is the shorter");
+        let orientation = best.expect("one side is the shorter");
 
-        let (right, down) = steps(view);
+        let (right, down) = steps(orientation);
         let mut cells = Vec::with_capacity(width * height);
         for row in 0..height as isize {
-            let first = view.origin.wrapping_add_signed(row * down);
+            let first = orientation.origin.wrapping_add_signed(row * down);
             cells.extend(
                 (0..width as isize)
                     .map(|column| source.cells[first.wrapping_add_signed(column * right)]),
@@ -118,8 +119,8 @@ impl Oriented {
                 height,
                 cells,
             },
-            marked: Cell::new(place(view)),
-            view,
+            marked: Cell::new(place(orientation)),
+            orientation,
         }
     }
 
@@ -142,7 +143,7 @@ impl Oriented {
 
     /// What each direction is in the source.
     fn in_source(&self) -> [Direction; 4] {
-        let View { right, down, .. } = self.view;
+        let Orientation { right, down, .. } = self.orientation;
         [down.opposite(), right, down, right.opposite()]
     }
 }

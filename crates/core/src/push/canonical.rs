@@ -39,27 +39,27 @@ impl Canonical {
 }
 
 /// Counts within the player's area, with the boxes taken away.
-pub(super) struct Room {
+pub(super) struct AreaCounts {
     pub boxes: u32,
     pub boxes_on_goals: u32,
     /// Squares of two by two cells of floor, which may overlap.
     pub open_squares: u32,
 }
 
-impl Room {
+impl AreaCounts {
     pub fn of(board: &Board) -> Self {
-        fn room<W: Words>(board: &Board) -> Room {
+        fn counts<W: Words>(board: &Board) -> AreaCounts {
             let floor = Floor::<W>::of_board(board);
             let area = floor.flood(board.find(tile::PLAYER).unwrap_or_default(), &floor.cells);
             let boxes = floor.holding(board, tile::PIECE) & &area;
             let pairs = floor.beside(&area, Direction::Right) & &area;
-            Room {
+            AreaCounts {
                 boxes: boxes.len() as u32,
                 boxes_on_goals: (floor.holding(board, tile::GOAL) & &boxes).len() as u32,
                 open_squares: (floor.beside(&pairs, Direction::Down) & &pairs).len() as u32,
             }
         }
-        by_size!(room(board))
+        by_size!(counts(board))
     }
 }
 

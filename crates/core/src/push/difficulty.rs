@@ -3,7 +3,7 @@
 //! The score rests on the board and on the first stage, which is the same under every objective.
 //! Where that stage was cut short, it is an estimate from the solution at hand.
 
-use super::canonical::Room;
+use super::canonical::AreaCounts;
 use crate::grid::Board;
 use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
 use crate::search::SearchStats;
@@ -14,10 +14,10 @@ const OPEN_SQUARES_WEIGHT: u64 = 100;
 const ON_GOALS_WEIGHT: u64 = 50;
 const LENGTH_WEIGHT: u64 = 40;
 /// The players' levels seldom have more, so the weights say nothing beyond.
-const MOST_OPEN_SQUARES: u32 = 24;
-const MOST_ON_GOALS: u32 = 3;
+const MAX_OPEN_SQUARES: u32 = 24;
+const MAX_ON_GOALS: u32 = 3;
 /// Length only orders the large levels, which all have the greatest effort.
-const PUSHES_A_LENGTH: u32 = 64;
+const PUSHES_PER_LENGTH_UNIT: u32 = 64;
 /// In thousandths of a point. It puts the players' median level at the middle grade's start.
 const OFFSET: u64 = 8000;
 
@@ -25,7 +25,7 @@ pub fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
     let pushes = solution.pushes().unwrap_or(0);
     let (box_changes, walking) = changes_and_walking(board, solution);
     Rating {
-        score: score(&Room::of(board), pushes, stats),
+        score: score(&AreaCounts::of(board), pushes, stats),
         measures: Measures {
             detour: Some(pushes.saturating_sub(stats.first_bound)),
             effort: Some(stats.effort),
@@ -36,21 +36,21 @@ pub fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
     }
 }
 
-fn score(room: &Room, pushes: u32, stats: SearchStats) -> Score {
+fn score(counts: &AreaCounts, pushes: u32, stats: SearchStats) -> Score {
     // Without a whole first stage, the solution has to stand in for it.
     let (least_effort, length) = if stats.is_cut_short {
-        (pushes.saturating_mul(room.boxes), pushes)
+        (pushes.saturating_mul(counts.boxes), pushes)
     } else {
         (stats.first_bound, stats.first_bound)
     };
-    let open_squares = room.open_squares.min(MOST_OPEN_SQUARES);
-    let tightness = log2_hundredths(MOST_OPEN_SQUARES) - log2_hundredths(open_squares);
+    let open_squares = counts.open_squares.min(MAX_OPEN_SQUARES);
+    let tightness = log2_hundredths(MAX_OPEN_SQUARES) - log2_hundredths(open_squares);
     let effort = log2_hundredths(stats.effort.max(least_effort));
     // Little room is no obstacle to a level of a push or two.
     let points = EFFORT_WEIGHT * effort
         + OPEN_SQUARES_WEIGHT * tightness.min(effort)
-        + ON_GOALS_WEIGHT * log2_hundredths(room.boxes_on_goals.min(MOST_ON_GOALS))
-        + LENGTH_WEIGHT * log2_hundredths(length / PUSHES_A_LENGTH);
+        + ON_GOALS_WEIGHT * log2_hundredths(counts.boxes_on_goals.min(MAX_ON_GOALS))
+        + LENGTH_WEIGHT * log2_hundredths(length / PUSHES_PER_LENGTH_UNIT);
     Score::from_points(points.saturating_sub(OFFSET))
 }
 

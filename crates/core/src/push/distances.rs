@@ -43,14 +43,14 @@ impl Distances {
         for goal in goals {
             queued += self.reach(goal, column, 0, queued);
         }
-        let work_a_cell = if self.table.len() > work::CACHED_DISTANCES {
+        let work_per_cell = if self.table.len() > work::CACHED_DISTANCES {
             work::UNCACHED_CELL
         } else {
             work::CELL
         };
         let mut next = 0;
         while next < queued {
-            meter.spend(work_a_cell)?;
+            meter.spend(work_per_cell)?;
             let sided = self.queue[next];
             next += 1;
             let (cell, group) = sides.place(sided);

@@ -5,16 +5,16 @@ use super::floor::{Floor, Mode};
 use crate::grid::{Board, Cell, CellSet, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-type Cells = CellSet<[u64; 1]>;
+type SmallCellSet = CellSet<[u64; 1]>;
 /// For each direction, the cells on which the box has just arrived by a push that way.
-type Arrivals = [Cells; 4];
+type Arrivals = [SmallCellSet; 4];
 
 pub(super) fn fits(board: &Board) -> bool {
     board.cells.len() <= 64 && board.width < 64
 }
 
 pub(super) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Stop> {
-    let level = OneBox::new(board, board.find(tile::PLAYER).expect("the board is valid"));
+    let level = OneWordLevel::new(board, board.find(tile::PLAYER).expect("the board is valid"));
     let mut pushes = 0;
     let solved = level.start == level.goal || level.spread(meter, |_| pushes += 1)?.is_ok();
     Ok(solved.then_some(pushes))
@@ -27,7 +27,7 @@ pub(super) fn search(
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
-    let level = OneBox::new(board, player);
+    let level = OneWordLevel::new(board, player);
     let mut layers = Vec::new();
     let ended = level.spread(meter, |arrivals| {
         layers.reserve(16);
@@ -44,14 +44,14 @@ pub(super) fn search(
     }
 }
 
-struct OneBox {
+struct OneWordLevel {
     floor: Floor<[u64; 1]>,
     player: Cell,
     start: Cell,
     goal: Cell,
 }
 
-impl OneBox {
+impl OneWordLevel {
     #[inline(always)]
     fn new(board: &Board, player: Cell) -> Self {
         let floor = Floor::of_board(board);
@@ -66,7 +66,7 @@ impl OneBox {
     }
 
     #[inline(always)]
-    fn reach(&self, player: Cell, box_cell: Cell) -> Cells {
+    fn reach(&self, player: Cell, box_cell: Cell) -> SmallCellSet {
         self.floor
             .flood(player, &self.floor.cells.without(box_cell))
     }

@@ -19,7 +19,7 @@ impl SidedCell {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Visit {
+struct DfsCell {
     /// The cell's number in the search, from 1, and the number after its last descendant's.
     order: u32,
     end: u32,
@@ -34,7 +34,7 @@ struct Visit {
 
 pub(super) struct SideTable {
     offsets: [isize; 4],
-    visits: Vec<Visit>,
+    visits: Vec<DfsCell>,
     /// For each sided cell, its cell and its sides.
     places: Vec<(Cell, u8)>,
 }
@@ -51,7 +51,7 @@ impl SideTable {
     }
 
     fn with_exits<W: Words>(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
-        let mut visits = meter.filled(Visit::default(), floor.size)?;
+        let mut visits = meter.filled(DfsCell::default(), floor.size)?;
         for side in Direction::ALL {
             for cell in floor.open(side) {
                 visits[cell].exits |= side.bit();
@@ -68,7 +68,7 @@ impl SideTable {
     /// Tarjan's search for cut vertices, with its own stack since a corridor can be millions of
     /// cells long.
     fn find_cuts(&mut self, root: Cell, meter: &mut Meter) -> Result<(), Stop> {
-        struct Frame {
+        struct DfsFrame {
             cell: Cell,
             /// The earliest cell that this one's subtree touches.
             low: u32,
@@ -76,7 +76,7 @@ impl SideTable {
             entered_by: Direction,
         }
         let mut stack = Vec::new();
-        let first = Frame {
+        let first = DfsFrame {
             cell: root,
             low: 1,
             untried: self.visits[root].exits,
@@ -94,7 +94,7 @@ impl SideTable {
                     meter.spend(work::CELL * 2)?;
                     count += 1;
                     visit.order = count;
-                    let frame = Frame {
+                    let frame = DfsFrame {
                         cell: next,
                         low: count,
                         untried: visit.exits,
@@ -105,7 +105,7 @@ impl SideTable {
                     frame.low = frame.low.min(visit.order);
                 }
             } else {
-                let Frame {
+                let DfsFrame {
                     cell,
                     low,
                     entered_by,

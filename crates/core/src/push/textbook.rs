@@ -22,24 +22,24 @@ pub(super) fn neighbours(board: &Board) -> Vec<[Option<Cell>; 4]> {
 pub fn relax_one_box(board: &Board) -> Option<u32> {
     let size = board.cells.len();
     let next = neighbours(board);
-    let index = |player: Cell, cargo: Cell| player.index() * size + cargo.index();
+    let index = |player: Cell, box_cell: Cell| player.index() * size + box_cell.index();
     let start = (board.find(tile::PLAYER)?, board.find(tile::PIECE)?);
     let mut pushes = vec![u32::MAX; size * size];
     let mut queued = vec![false; size * size];
     pushes[index(start.0, start.1)] = 0;
     let mut queue = VecDeque::from([start]);
-    while let Some((player, cargo)) = queue.pop_front() {
-        queued[index(player, cargo)] = false;
+    while let Some((player, box_cell)) = queue.pop_front() {
+        queued[index(player, box_cell)] = false;
         for (way, &step) in next[player].iter().enumerate() {
             let Some(step) = step else { continue };
-            let Some(landed) = (if step == cargo {
-                next[cargo][way]
+            let Some(landed) = (if step == box_cell {
+                next[box_cell][way]
             } else {
-                Some(cargo)
+                Some(box_cell)
             }) else {
                 continue;
             };
-            let cost = pushes[index(player, cargo)] + u32::from(step == cargo);
+            let cost = pushes[index(player, box_cell)] + u32::from(step == box_cell);
             let state = index(step, landed);
             if cost < pushes[state] {
                 pushes[state] = cost;

@@ -1,6 +1,6 @@
 //! Where an answer lost its level. What cannot be solved stays so, which allows a bisection.
 
-use super::playthrough::Commitment;
+use super::playthrough::IrreversibleMove;
 use crate::model::Reason;
 
 /// Whether a position can be solved. An error is the limit that hides it.
@@ -9,13 +9,13 @@ pub(super) type Solvability = Result<bool, Reason>;
 /// `after` searches the position that a commitment leads to.
 pub(super) fn fatal_step(
     at_the_start: Solvability,
-    commitments: &[Commitment],
-    mut after: impl FnMut(Commitment) -> Solvability,
+    irreversible_moves: &[IrreversibleMove],
+    mut after: impl FnMut(IrreversibleMove) -> Solvability,
 ) -> Result<Option<u32>, Reason> {
     if at_the_start == Ok(false) {
         return Ok(Some(0));
     }
-    let Some((&last, mut suspects)) = commitments.split_last() else {
+    let Some((&last, mut suspects)) = irreversible_moves.split_last() else {
         return at_the_start.map(|_| None);
     };
     if after(last)? {

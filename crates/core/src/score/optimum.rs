@@ -8,23 +8,23 @@ use crate::model::{Claim, Cost, Reason, Solution, Status};
 pub(super) enum Optimum {
     Proven(Cost),
     Unsolvable,
-    Hidden {
-        by: Reason,
+    Unknown {
+        reason: Reason,
         lower_bound: u32,
         is_solvable: bool,
     },
 }
 
 impl Optimum {
-    pub const NOT_TRIED: Self = Self::Hidden {
-        by: Reason::NotTried,
+    pub const NOT_TRIED: Self = Self::Unknown {
+        reason: Reason::NotTried,
         lower_bound: 0,
         is_solvable: false,
     };
 
     /// What is left when an answer has refuted the search's claim: that the level can be solved.
-    pub const CONTRADICTED: Self = Self::Hidden {
-        by: Reason::InternalError,
+    pub const CONTRADICTED: Self = Self::Unknown {
+        reason: Reason::InternalError,
         lower_bound: 0,
         is_solvable: true,
     };
@@ -33,8 +33,8 @@ impl Optimum {
         match (outcome.status, outcome.solution()) {
             (Status::Solved, Some(solution)) => Self::Proven(rules.cost(solution)),
             (Status::Unsolvable, _) => Self::Unsolvable,
-            (_, solution) => Self::Hidden {
-                by: outcome.reason.unwrap_or(Reason::NotTried),
+            (_, solution) => Self::Unknown {
+                reason: outcome.reason.unwrap_or(Reason::NotTried),
                 lower_bound: outcome.lower_bound,
                 is_solvable: solution.is_some(),
             },
@@ -45,15 +45,15 @@ impl Optimum {
         match self {
             Self::Proven(cost) => Claim::AtLeast(cost),
             Self::Unsolvable => Claim::NoSolution,
-            Self::Hidden { lower_bound, .. } => Claim::of_bound(lower_bound),
+            Self::Unknown { lower_bound, .. } => Claim::of_bound(lower_bound),
         }
     }
 
     pub fn is_internal_error(self) -> bool {
         matches!(
             self,
-            Self::Hidden {
-                by: Reason::InternalError,
+            Self::Unknown {
+                reason: Reason::InternalError,
                 ..
             }
         )
@@ -64,7 +64,7 @@ impl Optimum {
     pub fn given(self, solution: &Solution, rules: &Rules) -> Self {
         match self {
             _ if self.claim().is_refuted_by(rules.cost(solution)) => Self::CONTRADICTED,
-            Self::Hidden { lower_bound, .. } if rules.is_proven(lower_bound, solution) => {
+            Self::Unknown { lower_bound, .. } if rules.is_proven(lower_bound, solution) => {
                 Self::Proven(rules.cost(solution))
             }
             known => known,
@@ -82,9 +82,11 @@ impl Optimum {
         match self {
             Self::Proven(_) => Ok(true),
             Self::Unsolvable => Ok(false),
-            Self::Hidden {
-                by, is_solvable, ..
-            } => is_solvable.then_some(true).ok_or(by),
+            Self::Unknown {
+                reason,
+                is_solvable,
+                ..
+            } => is_solvable.then_some(true).ok_or(reason),
         }
     }
 }

@@ -1,18 +1,18 @@
 //! What an answer's actions do.
 
-use crate::game::{Action, Blocked, Game, Move, Play, Puzzle, Rules};
+use crate::game::{Action, Blocked, Game, MoveKind, Play, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::Cost;
 
 pub struct Playthrough {
-    pub ending: Ending,
+    pub ending: PlayEnding,
     pub steps: u32,
     /// Those actions that did something.
     pub moves: Vec<Direction>,
-    pub commitments: Vec<Commitment>,
+    pub irreversible_moves: Vec<IrreversibleMove>,
 }
 
-pub enum Ending {
+pub enum PlayEnding {
     Won,
     Unfinished,
     /// With a sentence on the step.
@@ -21,7 +21,7 @@ pub enum Ending {
 
 /// A push or a throw. Only these can make a level unsolvable.
 #[derive(Clone, Copy)]
-pub struct Commitment {
+pub struct IrreversibleMove {
     pub step: u32,
     /// How many moves have been made with it.
     pub moves: u32,
@@ -31,10 +31,10 @@ impl Playthrough {
     pub fn new(puzzle: &Puzzle, rules: &Rules, actions: &[Action], blocked: Blocked) -> Self {
         let mut play = Play::new(puzzle, rules);
         let mut played = Self {
-            ending: Ending::Unfinished,
+            ending: PlayEnding::Unfinished,
             steps: 0,
             moves: Vec::with_capacity(actions.len()),
-            commitments: Vec::new(),
+            irreversible_moves: Vec::new(),
         };
         for (step, action) in (1..).zip(actions) {
             if play.is_won() {
@@ -44,14 +44,14 @@ impl Playthrough {
                 Ok(Some((direction, made))) => played.add(step, direction, made),
                 Ok(None) => {}
                 Err(illegal) => {
-                    played.ending = Ending::Illegal(illegal.to_string());
+                    played.ending = PlayEnding::Illegal(illegal.to_string());
                     break;
                 }
             }
             played.steps = step;
         }
         if play.is_won() {
-            played.ending = Ending::Won;
+            played.ending = PlayEnding::Won;
         }
         played
     }
@@ -59,7 +59,7 @@ impl Playthrough {
     /// Returns what the answer has spent. An idle or skipped step costs as much as a move or a
     /// throw.
     pub fn cost(&self, game: Game, rules: &Rules) -> Cost {
-        let pushes = self.commitments.len() as u32;
+        let pushes = self.irreversible_moves.len() as u32;
         match game {
             Game::Curling => Cost::new(self.steps, 0),
             Game::Push => rules.objective.cost(pushes, self.steps),
@@ -69,8 +69,8 @@ impl Playthrough {
     /// Returns the moves in LURD, with pushes and throws in upper case.
     pub fn lurd(&self) -> String {
         let mut letters: Vec<_> = self.moves.iter().map(|way| way.letter()).collect();
-        for commitment in &self.commitments {
-            letters[commitment.moves as usize - 1].make_ascii_uppercase();
+        for irreversible in &self.irreversible_moves {
+            letters[irreversible.moves as usize - 1].make_ascii_uppercase();
         }
         letters.into_iter().map(char::from).collect()
     }
@@ -80,11 +80,12 @@ impl Playthrough {
         self.steps - self.moves.len() as u32
     }
 
-    fn add(&mut self, step: u32, direction: Direction, made: Move) {
+    fn add(&mut self, step: u32, direction: Direction, made: MoveKind) {
         self.moves.push(direction);
-        if made != Move::Walk {
+        if made != MoveKind::Walk {
             let moves = self.moves.len() as u32;
-            self.commitments.push(Commitment { step, moves });
+            self.irreversible_moves
+                .push(IrreversibleMove { step, moves });
         }
     }
 }

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::fatal_step::fatal_step;
 use super::optimum::Optimum;
-use super::playthrough::{Commitment, Ending, Playthrough};
+use super::playthrough::{IrreversibleMove, PlayEnding, Playthrough};
 use super::{AnswerResult, AnswerScore};
 use crate::game::{Action, Blocked, Game, Play, Puzzle, Rules, solve_guarded, was_starved};
 use crate::model::Reason;
@@ -31,7 +31,7 @@ pub struct Scorer<'a> {
 }
 
 /// Some work, and whether other searches took memory that it needed.
-struct Done<T> {
+struct MaybeStarved<T> {
     value: T,
     was_starved: bool,
 }
@@ -107,16 +107,16 @@ impl<'a> Scorer<'a> {
         judged.into_iter().map(|done| done.value).collect()
     }
 
-    fn search(&self, puzzle: &Puzzle, rules: &Rules, aim: Aim) -> Done<Optimum> {
+    fn search(&self, puzzle: &Puzzle, rules: &Rules, aim: Aim) -> MaybeStarved<Optimum> {
         if self.allowance.cancellation.is_cancelled() {
-            return Done {
+            return MaybeStarved {
                 value: Optimum::NOT_TRIED,
                 was_starved: false,
             };
         }
         let mut meter = self.allowance.meter();
         let attempt = solve_guarded(puzzle, rules, aim, None, &mut meter);
-        Done {
+        MaybeStarved {
             value: Optimum::of(&attempt.outcome, rules),
             was_starved: was_starved(&attempt, &meter),
         }
@@ -126,11 +126,11 @@ impl<'a> Scorer<'a> {
         &self,
         submission: &Submission,
         optimum_of: impl Fn(&Puzzle) -> Optimum,
-    ) -> Done<AnswerScore> {
+    ) -> MaybeStarved<AnswerScore> {
         let puzzle = match &submission.puzzle {
             Ok(puzzle) => puzzle,
             Err(fault) => {
-                return Done {
+                return MaybeStarved {
                     value: AnswerScore::invalid(fault.clone()),
                     was_starved: false,
                 };
@@ -143,13 +143,13 @@ impl<'a> Scorer<'a> {
         let played = Playthrough::new(puzzle, &self.rules, readable, self.blocked);
         let (result, detail) = match (&actions, &played.ending) {
             (Err(why), _) => (AnswerResult::Unreadable, why.clone()),
-            (_, Ending::Won) => {
-                return Done {
-                    value: self.of_a_solution(puzzle, &played, optimum),
+            (_, PlayEnding::Won) => {
+                return MaybeStarved {
+                    value: self.score_solution(puzzle, &played, optimum),
                     was_starved: false,
                 };
             }
-            (_, Ending::Illegal(why)) => (AnswerResult::Illegal, why.clone()),
+            (_, PlayEnding::Illegal(why)) => (AnswerResult::Illegal, why.clone()),
             _ if readable.is_empty() => (AnswerResult::Incomplete, "it is empty".to_owned()),
             _ => {
                 let detail = format!("it ends after step {}, too soon", played.steps);
@@ -159,19 +159,22 @@ impl<'a> Scorer<'a> {
         let fatal = self.fatal_step(puzzle, &played, optimum);
         let detail = match fatal.value {
             Ok(_) => detail,
-            Err(limit) => format!("{detail}; any fatal step is hidden: {}", explained(limit)),
+            Err(limit) => format!(
+                "{detail}; any fatal step is hidden: {}",
+                short_explanation(limit)
+            ),
         };
-        Done {
+        MaybeStarved {
             value: AnswerScore {
                 detail: Some(detail),
                 fatal_step: fatal.value.unwrap_or_default(),
-                ..measured(result, puzzle, &played, optimum)
+                ..base_score(result, puzzle, &played, optimum)
             },
             was_starved: fatal.was_starved,
         }
     }
 
-    fn of_a_solution(
+    fn score_solution(
         &self,
         puzzle: &Puzzle,
         played: &Playthrough,
@@ -191,7 +194,10 @@ impl<'a> Scorer<'a> {
                 };
                 Some(format!("{unit}: {takes}, where {needs} will do{wasted}"))
             }
-            Optimum::Hidden { by, .. } => Some(format!("the optimum is hidden: {}", explained(by))),
+            Optimum::Unknown { reason, .. } => Some(format!(
+                "the optimum is hidden: {}",
+                short_explanation(reason)
+            )),
             Optimum::Unsolvable => unreachable!("a solution refutes that"),
         };
         let result = match detail {
@@ -202,7 +208,7 @@ impl<'a> Scorer<'a> {
             detail,
             excess: optimum.cost().map(|best| cost.first - best.first),
             refutes_the_search: optimum == Optimum::CONTRADICTED,
-            ..measured(result, puzzle, played, optimum)
+            ..base_score(result, puzzle, played, optimum)
         }
     }
 
@@ -211,11 +217,11 @@ impl<'a> Scorer<'a> {
         puzzle: &Puzzle,
         played: &Playthrough,
         optimum: Optimum,
-    ) -> Done<Result<Option<u32>, Reason>> {
+    ) -> MaybeStarved<Result<Option<u32>, Reason>> {
         let mut was_starved = false;
-        let after = |commitment: Commitment| {
+        let after = |irreversible: IrreversibleMove| {
             let mut play = Play::new(puzzle, &self.rules);
-            for &direction in &played.moves[..commitment.moves as usize] {
+            for &direction in &played.moves[..irreversible.moves as usize] {
                 let _ = play.go(direction);
             }
             let (remainder, rules) = play.into_remainder();
@@ -225,12 +231,12 @@ impl<'a> Scorer<'a> {
             was_starved |= searched.was_starved;
             searched.value.solvability()
         };
-        let value = fatal_step(optimum.solvability(), &played.commitments, after);
-        Done { value, was_starved }
+        let value = fatal_step(optimum.solvability(), &played.irreversible_moves, after);
+        MaybeStarved { value, was_starved }
     }
 }
 
-fn measured(
+fn base_score(
     result: AnswerResult,
     puzzle: &Puzzle,
     played: &Playthrough,
@@ -241,7 +247,7 @@ fn measured(
         detail: None,
         steps: Some(played.steps),
         moves: Some(played.moves.len() as u32),
-        pushes: (puzzle.game == Game::Push).then_some(played.commitments.len() as u32),
+        pushes: (puzzle.game == Game::Push).then_some(played.irreversible_moves.len() as u32),
         optimal: optimum.cost().map(|cost| cost.first),
         excess: None,
         fatal_step: None,
@@ -250,6 +256,6 @@ fn measured(
 }
 
 /// Without the advice, which names options of `solve`.
-fn explained(limit: Reason) -> &'static str {
+fn short_explanation(limit: Reason) -> &'static str {
     limit.explanation().split(';').next().unwrap_or_default()
 }

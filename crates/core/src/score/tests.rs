@@ -66,8 +66,8 @@ fn score_believing(
 
 #[test]
 fn an_answer_that_refutes_the_search_leaves_no_claim_to_any_answer() {
-    let too_high = Optimum::Hidden {
-        by: Reason::NodeLimit,
+    let too_high = Optimum::Unknown {
+        reason: Reason::NodeLimit,
         lower_bound: 4,
         is_solvable: false,
     };
@@ -191,7 +191,7 @@ fn plain_optimum(puzzle: &Puzzle, rules: &Rules) -> Option<u32> {
 
 /// A random answer with blocked actions in it, and the first step after which the plain solver finds
 /// no solution.
-fn blunder(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option<u32>) {
+fn random_answer(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option<u32>) {
     let mut rng = testing::rng(stream);
     let mut actions = Vec::new();
     let mut fatal_step = None;
@@ -204,7 +204,7 @@ fn blunder(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option<u32>)
         let (mut remainder, mut left) = play.into_remainder();
         if let Some(throws) = &mut left.curling.max_throws {
             // Counted apart from the code under test.
-            let mut play = curling::Play::new(&puzzle.board, rules.curling);
+            let mut play = curling::CurlingPlay::new(&puzzle.board, rules.curling);
             let thrown = actions.iter().filter(|&&way| play.throw(way).is_ok());
             *throws = rules.curling.max_throws.unwrap() - thrown.count() as u32;
             remainder.board = play.board;
@@ -231,7 +231,7 @@ fn optima_and_fatal_steps_agree_with_the_plain_solvers() {
         let (attempts, fatal_steps): (Vec<_>, Vec<_>) = (0..)
             .zip(twice)
             .map(|(stream, puzzle)| {
-                let (answer, fatal_step) = blunder(puzzle, &rules, stream);
+                let (answer, fatal_step) = random_answer(puzzle, &rules, stream);
                 ((puzzle.clone(), answer), fatal_step)
             })
             .unzip();

@@ -38,7 +38,7 @@ impl Account {
     #[inline]
     pub(super) fn charge(&mut self, bytes: usize, pool: &MemoryPool) -> Result<(), Stop> {
         let used = self.used.saturating_add(bytes);
-        if used > self.borrowed + pool.free_bytes {
+        if used > self.borrowed + pool.untracked_bytes {
             self.borrow_up_to(used, pool)?;
         }
         self.used = used;

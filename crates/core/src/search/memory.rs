@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
 /// Searches this small never touch the shared pool.
-const FREE_BYTES: usize = 128 << 10;
+const UNTRACKED_BYTES: usize = 128 << 10;
 
 /// Holds memory of a pool that running searches have a better claim to.
 pub trait Reclaimable: Send + Sync {
@@ -18,7 +18,7 @@ pub struct MemoryPool {
     /// Weak, since it holds accounts, which hold the pool.
     reclaimable: Option<Weak<dyn Reclaimable>>,
     /// What an account may use beyond what it has borrowed.
-    pub(super) free_bytes: usize,
+    pub(super) untracked_bytes: usize,
 }
 
 impl MemoryPool {
@@ -28,7 +28,7 @@ impl MemoryPool {
             size: usize::try_from(size).unwrap_or(usize::MAX),
             lent: Arc::default(),
             reclaimable: None,
-            free_bytes: FREE_BYTES,
+            untracked_bytes: UNTRACKED_BYTES,
         }
     }
 
@@ -38,7 +38,7 @@ impl MemoryPool {
             size,
             lent: Arc::default(),
             reclaimable: None,
-            free_bytes: 0,
+            untracked_bytes: 0,
         }
     }
 

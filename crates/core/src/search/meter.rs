@@ -39,23 +39,23 @@ pub enum Stop {
 }
 
 /// Writing to memory that the system has yet to hand over.
-const FRESH_KIBIBYTE: Work = Work::ticks(400);
+const WORK_PER_FRESH_KIB: Work = Work::ticks(400);
 /// The clock is read this often.
-const STRIDE: Work = Work::nodes(512);
+const CHECK_INTERVAL: Work = Work::nodes(512);
 /// How far one step may run past the end of its turn before a limit breaks it off.
-const GRACE: Work = Work::nodes(8192);
+const MAX_TURN_OVERRUN: Work = Work::nodes(8192);
 
 /// With fewer bytes to spare, jobs run in order, or chance would decide which is refused.
-const SPARE_FOR_THREADS: usize = 8 << 20;
+const MIN_SPARE_BYTES_FOR_THREADS: usize = 8 << 20;
 
 /// What a meter had counted when its search was put aside.
 #[derive(Default)]
-pub struct Spent {
+pub struct SuspendedMeter {
     work: Work,
     account: Account,
 }
 
-impl Spent {
+impl SuspendedMeter {
     /// The memory that it holds without the pool's knowledge.
     pub fn unborrowed(&self) -> usize {
         self.account.unborrowed()
@@ -67,16 +67,16 @@ pub struct Meter<'a> {
     work: Work,
     work_limit: Work,
     /// The work at which the limits are next looked at.
-    checkpoint: Work,
+    next_check: Work,
     started: Instant,
     time_limit: Option<Duration>,
-    cancelled: Option<&'a dyn Cancellation>,
+    cancellation: Option<&'a dyn Cancellation>,
     interim: Option<&'a Interim>,
-    welcomes_help: bool,
+    allows_threads: bool,
     pool: &'a MemoryPool,
     account: Account,
     starved: bool,
-    made_do: bool,
+    had_memory_shortage: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -93,21 +93,21 @@ impl<'a> Meter<'a> {
         Self {
             work: Work::NONE,
             work_limit,
-            checkpoint: STRIDE.min(work_limit),
+            next_check: CHECK_INTERVAL.min(work_limit),
             started,
             time_limit: limits.time,
-            cancelled: None,
+            cancellation: None,
             interim: None,
-            welcomes_help: false,
+            allows_threads: false,
             pool,
             account: Account::default(),
             starved: false,
-            made_do: false,
+            had_memory_shortage: false,
         }
     }
 
     pub fn cancelled_by(mut self, cancellation: &'a dyn Cancellation) -> Self {
-        self.cancelled = Some(cancellation);
+        self.cancellation = Some(cancellation);
         self
     }
 
@@ -135,12 +135,12 @@ impl<'a> Meter<'a> {
 
     /// Lets idle threads of the caller's rayon pool take turns of the search.
     pub fn with_help(mut self) -> Self {
-        self.welcomes_help = true;
+        self.allows_threads = true;
         self
     }
 
     pub fn may_use_threads(&self) -> bool {
-        self.welcomes_help && self.pool.can_spare(SPARE_FOR_THREADS)
+        self.allows_threads && self.pool.can_spare(MIN_SPARE_BYTES_FOR_THREADS)
     }
 
     /// Does both jobs, side by side if a thread is idle. The second must not free more memory than
@@ -184,7 +184,7 @@ impl<'a> Meter<'a> {
         Self {
             work: Work::NONE,
             work_limit: Work::ENDLESS,
-            checkpoint: GRACE * 4,
+            next_check: MAX_TURN_OVERRUN * 4,
             ..self.fork()
         }
     }
@@ -199,20 +199,20 @@ impl<'a> Meter<'a> {
     }
 
     /// Gives the memory away, with the count, to a search that is put aside.
-    pub fn suspend(&mut self) -> Spent {
+    pub fn suspend(&mut self) -> SuspendedMeter {
         self.starved = self.was_starved();
-        Spent {
+        SuspendedMeter {
             work: self.work,
             account: std::mem::take(&mut self.account),
         }
     }
 
     /// Takes up where another meter was suspended.
-    pub fn resume(&mut self, spent: Spent) {
-        Spent {
+    pub fn resume(&mut self, suspended: SuspendedMeter) {
+        SuspendedMeter {
             work: self.work,
             account: self.account,
-        } = spent;
+        } = suspended;
     }
 
     /// What the node limit still allows.
@@ -232,8 +232,8 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub fn spend(&mut self, work: Work) -> Result<(), Stop> {
         self.work += work;
-        if self.work > self.checkpoint {
-            self.pass_checkpoint()
+        if self.work > self.next_check {
+            self.check_and_reschedule()
         } else {
             Ok(())
         }
@@ -246,9 +246,9 @@ impl<'a> Meter<'a> {
     }
 
     #[cold]
-    fn pass_checkpoint(&mut self) -> Result<(), Stop> {
+    fn check_and_reschedule(&mut self) -> Result<(), Stop> {
         self.check()?;
-        self.checkpoint = (self.work + STRIDE).min(self.work_limit);
+        self.next_check = (self.work + CHECK_INTERVAL).min(self.work_limit);
         Ok(())
     }
 
@@ -256,7 +256,7 @@ impl<'a> Meter<'a> {
     pub fn check(&self) -> Result<(), Stop> {
         if self.work > self.work_limit {
             Err(Stop::Nodes)
-        } else if self.cancelled.is_some_and(Cancellation::is_cancelled) {
+        } else if self.cancellation.is_some_and(Cancellation::is_cancelled) {
             Err(Stop::Cancelled)
         } else if self.time_limit.is_some_and(|limit| self.elapsed() >= limit) {
             Err(Stop::Time)
@@ -271,7 +271,7 @@ impl<'a> Meter<'a> {
     /// A step that fails leaves its search in pieces, so limits are checked between turns. Only a
     /// step that runs far over, as on a huge board, is broken off.
     pub fn begin_turn(&mut self, length: Work) -> Work {
-        self.checkpoint = self.work + length + GRACE;
+        self.next_check = self.work + length + MAX_TURN_OVERRUN;
         self.work + length
     }
 
@@ -313,16 +313,16 @@ impl<'a> Meter<'a> {
     /// The same, where a search gave way and the others went on.
     pub fn note_eviction(&mut self, lent: usize, held: usize) {
         self.note_refusal(lent, held);
-        self.note_making_do();
+        self.note_memory_shortage();
     }
 
-    pub fn note_making_do(&mut self) {
-        self.made_do = true;
+    pub fn note_memory_shortage(&mut self) {
+        self.had_memory_shortage = true;
     }
 
     /// Whether the level's search went on with less memory than it wanted.
     pub fn made_do(&self) -> bool {
-        self.made_do
+        self.had_memory_shortage
     }
 
     /// Accounts for memory before it is allocated.
@@ -386,7 +386,7 @@ impl<'a> Meter<'a> {
     /// `vec![item; length]`, within the limit.
     pub fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
         self.charge(length.saturating_mul(size_of::<T>()))?;
-        self.note(FRESH_KIBIBYTE * (length * size_of::<T>() / 1024));
+        self.note(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
         let mut items = Vec::new();
         items.try_reserve_exact(length).map_err(|_| Stop::Memory)?;
         items.resize(length, item);

@@ -12,7 +12,7 @@ pub use account::Account;
 pub use allowance::{Allowance, Cancellation};
 pub use interim::Interim;
 pub use memory::{MemoryPool, Reclaimable};
-pub(crate) use meter::Spent;
+pub(crate) use meter::SuspendedMeter;
 pub use meter::{Limits, Meter, Stop};
 pub use threads::{Starved, cores, lock, map_on_all_threads, on_all_threads, useful_threads};
 pub(crate) use work::Work;

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-const MOST_THREADS_A_CORE: usize = 4;
+const MAX_THREADS_PER_CORE: usize = 4;
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
@@ -16,7 +16,7 @@ pub fn cores() -> usize {
 /// As many as are `wanted`, unless they would only wait for the cores.
 pub fn useful_threads(wanted: Option<NonZeroUsize>) -> usize {
     wanted.map_or_else(cores, |wanted| {
-        wanted.get().min(cores() * MOST_THREADS_A_CORE)
+        wanted.get().min(cores() * MAX_THREADS_PER_CORE)
     })
 }
 
@@ -51,29 +51,29 @@ pub fn on_all_threads<Level: Send, Error: Send>(
 
 /// What `work` makes of each level, in their order. If a result `was_starved`, its level is done
 /// again alone. `on_done` is called once a level.
-pub fn map_on_all_threads<Level: Sync, Done: Send + Sync>(
+pub fn map_on_all_threads<Level: Sync, Output: Send + Sync>(
     levels: &[Level],
-    work: impl Fn(&Level) -> Done + Sync,
-    was_starved: impl Fn(&Done) -> bool + Sync,
+    work: impl Fn(&Level) -> Output + Sync,
+    was_starved: impl Fn(&Output) -> bool + Sync,
     on_done: impl Fn() + Sync,
-) -> Vec<Done> {
+) -> Vec<Output> {
     let next = AtomicUsize::new(0);
-    let results: Vec<OnceLock<Done>> = levels.iter().map(|_| OnceLock::new()).collect();
-    let finish = |place: usize, result| {
-        results[place].get_or_init(|| result);
+    let results: Vec<OnceLock<Output>> = levels.iter().map(|_| OnceLock::new()).collect();
+    let finish = |index: usize, result| {
+        results[index].get_or_init(|| result);
         on_done();
         Ok::<(), Infallible>(())
     };
     let Ok(()) = on_all_threads(
         |_, starved| loop {
-            let place = next.fetch_add(1, Ordering::Relaxed);
-            match levels.get(place).map(&work) {
-                Some(result) if was_starved(&result) => starved.add(place),
-                Some(result) => finish(place, result)?,
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            match levels.get(index).map(&work) {
+                Some(result) if was_starved(&result) => starved.add(index),
+                Some(result) => finish(index, result)?,
                 None => return Ok(()),
             }
         },
-        |place| finish(place, work(&levels[place])),
+        |index| finish(index, work(&levels[index])),
     );
     let results = results.into_iter();
     results.filter_map(OnceLock::into_inner).collect()

@@ -51,11 +51,11 @@ fn fewest_pushes(
     player: Cell,
     stats: &mut SearchStats,
     meter: &mut Meter,
-) -> Result<Option<(OneBox, State, Vec<Direction>)>, Stop> {
+) -> Result<Option<(OneBoxLevel, BoxAndPlayer, Vec<Direction>)>, Stop> {
     stats.is_cut_short = true;
-    let mut level = OneBox::new(board, meter)?;
+    let mut level = OneBoxLevel::new(board, meter)?;
     stats.is_cut_short = false;
-    let start = State {
+    let start = BoxAndPlayer {
         cell: board.find(tile::PIECE).expect("there is a box"),
         player,
     };
@@ -69,19 +69,19 @@ fn fewest_pushes(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct State {
+struct BoxAndPlayer {
     cell: Cell,
     player: Cell,
 }
 
-struct OneBox {
+struct OneBoxLevel {
     floor: Floor<Box<[u64]>>,
     sides: SideTable,
     distances: Distances,
     walker: Walker,
 }
 
-impl OneBox {
+impl OneBoxLevel {
     fn new(board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
         // The floor's bit sets and the walker's tables.
         meter.charge(board.cells.len() * 6)?;
@@ -104,7 +104,7 @@ impl OneBox {
     }
 
     /// The pushes that the player can make, each with the pushes then still needed.
-    fn choices(&self, state: State) -> impl Iterator<Item = (Direction, u32)> {
+    fn choices(&self, state: BoxAndPlayer) -> impl Iterator<Item = (Direction, u32)> {
         let (cell, group) = self
             .sides
             .place(self.sides.facing(state.cell, state.player));
@@ -114,8 +114,8 @@ impl OneBox {
         })
     }
 
-    fn after(&self, state: State, direction: Direction) -> State {
-        State {
+    fn after(&self, state: BoxAndPlayer, direction: Direction) -> BoxAndPlayer {
+        BoxAndPlayer {
             cell: self.floor.step(state.cell, direction),
             player: state.cell,
         }
@@ -124,11 +124,11 @@ impl OneBox {
     /// Appends the walk to the box and the push.
     fn push(
         &mut self,
-        state: State,
+        state: BoxAndPlayer,
         direction: Direction,
         moves: &mut Vec<Direction>,
         meter: &mut Meter,
-    ) -> Result<State, Stop> {
+    ) -> Result<BoxAndPlayer, Stop> {
         let behind = self.floor.step(state.cell, direction.opposite());
         let is_box = |cell| cell == state.cell;
         self.walker
@@ -139,7 +139,7 @@ impl OneBox {
 
     fn with_walks(
         &mut self,
-        mut state: State,
+        mut state: BoxAndPlayer,
         pushes: &[Direction],
         meter: &Meter,
     ) -> Result<Vec<Direction>, Stop> {
@@ -152,7 +152,7 @@ impl OneBox {
     }
 
     /// Follows the distances down, pushing straight on where that is as good.
-    fn descend(&self, mut state: State, meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
+    fn descend(&self, mut state: BoxAndPlayer, meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
         let mut pushes: Vec<Direction> = Vec::new();
         loop {
             meter.spend(Work::NODE)?;

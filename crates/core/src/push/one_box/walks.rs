@@ -5,24 +5,24 @@ use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 
-use super::{OneBox, State};
+use super::{BoxAndPlayer, OneBoxLevel};
 use crate::grid::Direction;
 use crate::model::Cost;
 use crate::push::Objective;
 use crate::search::{Meter, Stop, Verdict, Work};
 
 /// A state's share of the map and the heap, with room for their growth.
-const STATE_BYTES: usize = 160;
+const BYTES_PER_STATE: usize = 160;
 
 /// The best way to a state.
 #[derive(Clone, Copy, Default)]
-struct Route {
+struct BestPath {
     pushes: u32,
     moves: u32,
-    came_by: Option<(State, Direction)>,
+    came_by: Option<(BoxAndPlayer, Direction)>,
 }
 
-impl Route {
+impl BestPath {
     /// The least that a solution costs with so many pushes `left`.
     fn estimate(self, left: u32, objective: Objective) -> Cost {
         objective.cost(self.pushes + left, self.moves + left)
@@ -30,27 +30,27 @@ impl Route {
 }
 
 pub(in crate::push) struct WalkSearch {
-    level: OneBox,
-    start: State,
+    level: OneBoxLevel,
+    start: BoxAndPlayer,
     objective: Objective,
     pub(super) fewest_pushes: u32,
     /// The solution to beat, which has the fewest pushes.
     first_solution: Vec<Direction>,
     lower_bound: u32,
     /// Each state with its estimate and the pushes left.
-    open: BinaryHeap<Reverse<(Cost, u32, State)>>,
-    routes: HashMap<State, Route>,
+    open: BinaryHeap<Reverse<(Cost, u32, BoxAndPlayer)>>,
+    best_paths: HashMap<BoxAndPlayer, BestPath>,
 }
 
 impl WalkSearch {
     pub(super) fn new(
-        level: OneBox,
-        start: State,
+        level: OneBoxLevel,
+        start: BoxAndPlayer,
         objective: Objective,
         fewest_pushes: u32,
         first_solution: Vec<Direction>,
     ) -> Self {
-        let estimate = Route::default().estimate(fewest_pushes, objective);
+        let estimate = BestPath::default().estimate(fewest_pushes, objective);
         Self {
             level,
             start,
@@ -59,7 +59,7 @@ impl WalkSearch {
             first_solution,
             lower_bound: fewest_pushes,
             open: BinaryHeap::from([Reverse((estimate, fewest_pushes, start))]),
-            routes: HashMap::from_iter([(start, Route::default())]),
+            best_paths: HashMap::from_iter([(start, BestPath::default())]),
         }
     }
 
@@ -82,8 +82,8 @@ impl WalkSearch {
         loop {
             let next = self.open.pop();
             let Reverse((score, left, state)) = next.expect("a finite distance leads to the goal");
-            let route = self.routes[&state];
-            if score != route.estimate(left, self.objective) {
+            let path = self.best_paths[&state];
+            if score != path.estimate(left, self.objective) {
                 continue;
             } else if score >= to_beat {
                 return Ok(std::mem::take(&mut self.first_solution));
@@ -91,10 +91,10 @@ impl WalkSearch {
             self.lower_bound = score.first;
             meter.publish_bound(self.lower_bound);
             let solution = if left == 0 {
-                let pushes = self.pushes_of(route);
+                let pushes = self.pushes_of(path);
                 self.level.with_walks(self.start, &pushes, meter).map(Some)
             } else {
-                self.expand(state, route, &mut steps, meter).map(|()| None)
+                self.expand(state, path, &mut steps, meter).map(|()| None)
             };
             // A state that a limit has interrupted gets its turn again.
             let put_back = |_: &Stop| self.open.push(Reverse((score, left, state)));
@@ -106,8 +106,8 @@ impl WalkSearch {
 
     fn expand(
         &mut self,
-        state: State,
-        route: Route,
+        state: BoxAndPlayer,
+        path: BestPath,
         steps: &mut Vec<Direction>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
@@ -115,26 +115,26 @@ impl WalkSearch {
         for (direction, left) in self.level.choices(state).collect::<Vec<_>>() {
             steps.clear();
             let next = self.level.push(state, direction, steps, meter)?;
-            let onward = Route {
-                pushes: route.pushes + 1,
-                moves: route.moves + steps.len() as u32,
+            let onward = BestPath {
+                pushes: path.pushes + 1,
+                moves: path.moves + steps.len() as u32,
                 came_by: Some((state, direction)),
             };
             let score = onward.estimate(left, self.objective);
-            let is_worse = |old: &Route| score < old.estimate(left, self.objective);
-            if self.routes.get(&next).is_none_or(is_worse) {
-                meter.charge(STATE_BYTES)?;
-                self.routes.insert(next, onward);
+            let is_worse = |old: &BestPath| score < old.estimate(left, self.objective);
+            if self.best_paths.get(&next).is_none_or(is_worse) {
+                meter.charge(BYTES_PER_STATE)?;
+                self.best_paths.insert(next, onward);
                 self.open.push(Reverse((score, left, next)));
             }
         }
         Ok(())
     }
 
-    fn pushes_of(&self, route: Route) -> Vec<Direction> {
-        let earlier = |(parent, _): &(State, Direction)| self.routes[parent].came_by;
-        let path = std::iter::successors(route.came_by, earlier);
-        let mut directions: Vec<_> = path.map(|(_, direction)| direction).collect();
+    fn pushes_of(&self, path: BestPath) -> Vec<Direction> {
+        let earlier = |(parent, _): &(BoxAndPlayer, Direction)| self.best_paths[parent].came_by;
+        let pushes = std::iter::successors(path.came_by, earlier);
+        let mut directions: Vec<_> = pushes.map(|(_, direction)| direction).collect();
         directions.reverse();
         directions
     }
