@@ -1,40 +1,55 @@
+//! The count of the memory that one search uses and has borrowed from the shared pool.
+
 use super::{MemoryPool, Stop};
 
-/// The memory that one search holds. Dropping the account gives it back to the pool.
+/// A count of the bytes that one search uses. It allocates nothing itself.
+///
+/// An account may use a small number of bytes beyond what it has borrowed from the [`MemoryPool`],
+/// so that small searches never touch the pool. Dropping the account returns what it has borrowed.
 #[derive(Debug, Default)]
 pub struct Account {
+    /// The bytes that have been charged and not refunded.
     used: usize,
+    /// The bytes that the pool has lent to this account.
     borrowed: usize,
+    /// The pool to return the bytes to, or `None` if this account has never borrowed.
     lender: Option<MemoryPool>,
-    /// What the pool had lent to other accounts when it last refused this one.
+    /// The bytes that the pool had lent to other accounts when it last refused this one.
     lent_to_others: usize,
 }
 
 impl Account {
-    /// An account that has borrowed all of these bytes, however few they are.
+    /// Returns an account that has borrowed exactly `bytes` from the pool, however few they are.
+    /// Fails with [`Stop::Memory`] if the pool cannot lend them.
     pub fn holding(bytes: usize, pool: &MemoryPool) -> Result<Self, Stop> {
         let mut account = Self::default();
         account.borrow_up_to(bytes, pool).map(|()| account)
     }
 
+    /// Returns the bytes that have been charged to this account and not refunded.
     pub fn used(&self) -> usize {
         self.used
     }
 
+    /// Returns the bytes that this account has borrowed from the pool.
     pub fn borrowed(&self) -> usize {
         self.borrowed
     }
 
-    /// What it uses of the allowance that the pool does not count.
+    /// Returns the bytes that this account uses but has not borrowed, which the pool does not
+    /// count.
     pub fn unborrowed(&self) -> usize {
         self.used.saturating_sub(self.borrowed)
     }
 
-    /// What the pool had lent at its last refusal, with this account as it stands now.
+    /// Returns the bytes that other accounts held when the pool last refused this one, plus the
+    /// bytes that this one has borrowed at present.
     pub fn lent_at_refusal(&self) -> usize {
         self.lent_to_others + self.borrowed
     }
 
+    /// Adds `bytes` to the memory in use, borrowing from the pool if need be. Fails with
+    /// [`Stop::Memory`], and adds nothing, if the pool refuses.
     #[inline]
     pub(super) fn charge(&mut self, bytes: usize, pool: &MemoryPool) -> Result<(), Stop> {
         let used = self.used.saturating_add(bytes);
@@ -45,10 +60,11 @@ impl Account {
         Ok(())
     }
 
+    /// Borrows until this account holds `total` bytes, reclaiming memory if the pool is short.
     #[cold]
     fn borrow_up_to(&mut self, total: usize, pool: &MemoryPool) -> Result<(), Stop> {
         if total > pool.size() {
-            // Nobody is to blame for a wish that the whole pool could not meet.
+            // Even an empty pool would refuse this request, so other accounts are not the cause.
             self.lent_to_others = 0;
             return Err(Stop::Memory);
         }
@@ -63,7 +79,7 @@ impl Account {
         Ok(())
     }
 
-    /// Takes over what another account holds.
+    /// Adds the used and borrowed bytes of `other` to this account.
     pub fn absorb(&mut self, mut other: Self) {
         self.used += other.used;
         self.borrowed += other.borrowed;
@@ -71,6 +87,8 @@ impl Account {
         self.lender = other.lender.take().or(self.lender.take());
     }
 
+    /// Subtracts `bytes` from the memory in use, and returns to the pool whatever is then borrowed
+    /// but unused.
     pub fn refund(&mut self, bytes: usize) {
         self.used -= bytes;
         if let Some(pool) = &self.lender

@@ -1,4 +1,4 @@
-//! What a running search has gained so far, for another thread to save.
+//! The progress of a running search, published so that another thread can save it.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use super::{SearchStats, lock};
 use crate::grid::Direction;
 
-/// One search writes here through its [`Meter`](super::Meter), and never reads it. So what it
-/// finds does not depend on whether or when anybody looks.
+/// The best lower bound and the latest solution of a search that is still running.
+///
+/// The search writes here through its [`Meter`](super::Meter), and never reads. So its result does
+/// not depend on whether or when another thread looks.
 #[derive(Default)]
 pub struct Interim {
     lower_bound: AtomicU32,
@@ -15,16 +17,18 @@ pub struct Interim {
     solution: Mutex<InterimSolution>,
 }
 
-/// The latest solution of a running search, on the canonical board that is searched. It has not
+/// The latest solution of a running search. Its moves are for the canonical board, and have not
 /// been replayed.
 #[derive(Default)]
 pub struct InterimSolution {
-    /// Empty if there is no solution.
+    /// The solution's moves, or an empty vector if there is no solution.
     pub moves: Vec<Direction>,
     pub stats: SearchStats,
 }
 
 impl Interim {
+    /// Raises the published bound to `lower_bound` if that is higher, and records how many nodes
+    /// the search has used.
     #[inline]
     pub(super) fn set_bound(&self, lower_bound: u32, nodes: u64) {
         self.lower_bound
@@ -32,6 +36,7 @@ impl Interim {
         self.nodes.store(nodes, Relaxed);
     }
 
+    /// Replaces the published solution and its statistics.
     pub(super) fn set_solution(&self, moves: impl Iterator<Item = Direction>, stats: SearchStats) {
         let mut solution = lock(&self.solution);
         solution.moves.clear();
@@ -44,18 +49,19 @@ impl Interim {
         self.lower_bound.load(Relaxed)
     }
 
-    /// Returns the nodes that the search had taken when it last gave its bound.
+    /// Returns how many nodes the search had used when it last published a bound.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
 
-    /// Returns the solution that has been found since the last call, if there is one.
+    /// Removes and returns the latest solution, or `None` if none was published since the last
+    /// call.
     pub fn take_solution(&self) -> Option<InterimSolution> {
         let solution = std::mem::take(&mut *lock(&self.solution));
         (!solution.moves.is_empty()).then_some(solution)
     }
 
-    /// Forgets a level's search, before the next level's begins.
+    /// Resets the bound, the node count and the solution, ready for the next level's search.
     #[inline]
     pub fn clear(&self) {
         self.lower_bound.store(0, Relaxed);

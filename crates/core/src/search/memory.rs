@@ -1,23 +1,31 @@
+//! The memory limit that all running searches share.
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
-/// Searches this small never touch the shared pool.
+/// How many bytes an account may use without borrowing them, so that small searches never touch the
+/// shared pool.
 const UNTRACKED_BYTES: usize = 128 << 10;
 
-/// Holds memory of a pool that running searches have a better claim to.
+/// A holder of pool memory, such as a cache of paused searches, that frees it when a running search
+/// needs it.
 pub trait Reclaimable: Send + Sync {
-    /// Frees some of it. Says whether there was any.
+    /// Frees some of the held memory. Returns false if there was none left to free.
     fn give_up_some(&self) -> bool;
 }
 
-/// The memory that all running searches share. A clone is the same pool.
+/// A budget of bytes that all running searches borrow from. It only counts, and allocates nothing.
+/// A clone refers to the same budget.
 #[derive(Clone, Debug)]
 pub struct MemoryPool {
+    /// The most bytes that may be lent at once.
     size: usize,
+    /// The bytes that are lent at present.
     lent: Arc<AtomicUsize>,
-    /// Weak, since it holds accounts, which hold the pool.
+    /// The holder to take memory back from when the pool is short. The reference is weak to avoid a
+    /// cycle: the holder owns accounts, and they own clones of the pool.
     reclaimable: Option<Weak<dyn Reclaimable>>,
-    /// What an account may use beyond what it has borrowed.
+    /// How many bytes each account may use beyond what it has borrowed.
     pub(super) untracked_bytes: usize,
 }
 
@@ -32,7 +40,8 @@ impl MemoryPool {
         }
     }
 
-    /// A pool that counts every byte, so that small levels can run short too.
+    /// Creates a pool of `size` bytes from which accounts must borrow every byte that they use. It
+    /// lets tests make small levels run out of memory.
     pub fn exact(size: usize) -> Self {
         Self {
             size,
@@ -50,22 +59,24 @@ impl MemoryPool {
         }
     }
 
-    /// Frees some memory that no running search holds. Says whether there was any.
+    /// Asks the [`Reclaimable`] holder to free some memory. Returns true if it freed any.
     pub(super) fn reclaim(&self) -> bool {
         let holder = self.reclaimable.as_ref().and_then(Weak::upgrade);
         holder.is_some_and(|holder| holder.give_up_some())
     }
 
+    /// Returns the pool's capacity in bytes.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// What all searches hold at this moment.
+    /// Returns the bytes that all accounts together have borrowed at this moment.
     pub fn lent(&self) -> usize {
         self.lent.load(Ordering::Relaxed)
     }
 
-    /// Whether it could lend so much more. It reclaims what that takes.
+    /// Returns true if the pool could lend `bytes` more. It reclaims memory to make that so, but
+    /// lends nothing.
     pub fn can_spare(&self, bytes: usize) -> bool {
         while self.size.saturating_sub(self.lent()) < bytes {
             if bytes > self.size || !self.reclaim() {
@@ -75,7 +86,8 @@ impl MemoryPool {
         true
     }
 
-    /// If it refuses, it says how much it has lent.
+    /// Lends `bytes` if they fit in the pool. Otherwise the error is the number of bytes already
+    /// lent.
     pub(super) fn borrow(&self, bytes: usize) -> Result<(), usize> {
         let fits = |lent: usize| lent.checked_add(bytes).filter(|&total| total <= self.size);
         self.lent
@@ -83,6 +95,7 @@ impl MemoryPool {
             .map(drop)
     }
 
+    /// Returns `bytes` that were borrowed to the pool.
     pub(super) fn give_back(&self, bytes: usize) {
         self.lent.fetch_sub(bytes, Ordering::Relaxed);
     }

@@ -1,3 +1,5 @@
+//! The meter that every search reports its work and memory to, and that enforces its limits.
+
 use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
@@ -6,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Account, Cancellation, Interim, MemoryPool, SearchStats, Work};
 use crate::grid::Direction;
 
-/// What one level may spend.
+/// The most time and the most nodes that the search of one level may use. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub time: Option<Duration>,
@@ -14,9 +16,10 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The time limit for each level when the user sets no limit.
     pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
-    /// What is left when so much has been spent.
+    /// Returns the limits that remain after `time` and `nodes` have been used, stopping at zero.
     #[inline]
     pub fn less(self, time: Duration, nodes: u64) -> Self {
         Self {
@@ -29,26 +32,31 @@ impl Limits {
 /// Why a search ended without a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
+    /// The time limit was reached.
     Time,
+    /// The node limit was reached.
     Nodes,
+    /// The memory pool or the allocator refused a request.
     Memory,
-    /// It has what it was asked for, which was less than a proof.
+    /// The caller asked for less than a proof, and the search has found that.
     Satisfied,
-    /// The whole run is ending.
+    /// The search was cancelled because the whole run is ending.
     Cancelled,
 }
 
-/// Writing to memory that the system has yet to hand over.
+/// The work of first writing to a kibibyte of newly allocated memory, which the operating system
+/// has yet to map.
 const WORK_PER_FRESH_KIB: Work = Work::ticks(400);
-/// The clock is read this often.
+/// The work between two checks of the clock and the other limits.
 const CHECK_INTERVAL: Work = Work::nodes(512);
-/// How far one step may run past the end of its turn before a limit breaks it off.
+/// How much work a search may do past the end of its turn before a limit can interrupt it.
 const MAX_TURN_OVERRUN: Work = Work::nodes(8192);
 
-/// With fewer bytes to spare, jobs run in order, or chance would decide which is refused.
+/// The free bytes that the pool must have for a search's jobs to run in parallel. With fewer, they
+/// run one after another, since timing would otherwise decide which job is refused memory.
 const MIN_SPARE_BYTES_FOR_THREADS: usize = 8 << 20;
 
-/// What a meter had counted when its search was put aside.
+/// The work count and the memory account of a paused search, kept until it resumes.
 #[derive(Default)]
 pub struct SuspendedMeter {
     work: Work,
@@ -56,37 +64,46 @@ pub struct SuspendedMeter {
 }
 
 impl SuspendedMeter {
-    /// The memory that it holds without the pool's knowledge.
+    /// Returns the bytes that the paused search uses but has not borrowed from the pool.
     pub fn unborrowed(&self) -> usize {
         self.account.unborrowed()
     }
 }
 
-/// Counts one level's work, time and memory, and says when to stop.
+/// Counts the work, time and memory of one level's search, and tells the search when a limit is
+/// reached.
 pub struct Meter<'a> {
+    /// The work counted so far.
     work: Work,
+    /// The node limit, as an amount of work.
     work_limit: Work,
-    /// The work at which the limits are next looked at.
+    /// The work count past which the limits are next checked.
     next_check: Work,
     started: Instant,
     time_limit: Option<Duration>,
     cancellation: Option<&'a dyn Cancellation>,
+    /// Where the search publishes its bounds and solutions while it runs, if anywhere.
     interim: Option<&'a Interim>,
+    /// Whether idle threads of the caller's rayon pool may do parts of the search.
     allows_threads: bool,
     pool: &'a MemoryPool,
+    /// The account that memory is charged to at present.
     account: Account,
+    /// Whether some account of this level was refused memory while other levels held some.
     starved: bool,
+    /// Whether the search carried on with less memory than it asked for.
     had_memory_shortage: bool,
 }
 
 impl<'a> Meter<'a> {
+    /// Creates a meter whose clock starts at this call, and which borrows memory from `pool`.
     #[inline]
     pub fn new(limits: Limits, pool: &'a MemoryPool) -> Self {
         Self::since(Instant::now(), limits, pool)
     }
 
-    /// Counts time from `started`, which saves reading the clock where levels take less time than
-    /// that does.
+    /// Creates a meter whose clock started at `started`. This saves reading the clock, which takes
+    /// longer than solving the smallest levels.
     #[inline]
     pub fn since(started: Instant, limits: Limits, pool: &'a MemoryPool) -> Self {
         let work_limit = limits.nodes.map_or(Work::ENDLESS, Work::nodes);
@@ -106,18 +123,20 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Makes the meter stop its search with [`Stop::Cancelled`] once `cancellation` is set.
     pub fn cancelled_by(mut self, cancellation: &'a dyn Cancellation) -> Self {
         self.cancellation = Some(cancellation);
         self
     }
 
-    /// Makes the search's gains visible in `interim` while it runs.
+    /// Makes the meter publish the search's bounds and solutions to `interim` while it runs.
     pub fn publishing_to(mut self, interim: &'a Interim) -> Self {
         self.interim = Some(interim);
         self
     }
 
-    /// Publishes a proven bound on the objective's first quantity.
+    /// Publishes a proven lower bound on the objective's first quantity, if the meter has an
+    /// [`Interim`].
     #[inline]
     pub fn publish_bound(&self, lower_bound: u32) {
         if let Some(interim) = self.interim {
@@ -125,7 +144,8 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Publishes a solution of the canonical board, if the search goes on after finding it.
+    /// Publishes a solution of the canonical board, if the meter has an [`Interim`]. A search calls
+    /// this when it has found a solution and keeps running.
     #[inline]
     pub fn publish_solution(&self, moves: impl IntoIterator<Item = Direction>, stats: SearchStats) {
         if let Some(interim) = self.interim {
@@ -133,18 +153,22 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Lets idle threads of the caller's rayon pool take turns of the search.
+    /// Allows idle threads of the caller's rayon pool to do parts of the search.
     pub fn with_help(mut self) -> Self {
         self.allows_threads = true;
         self
     }
 
+    /// Returns true if the search may run jobs in parallel: threads are allowed, and the pool has
+    /// enough memory to spare.
     pub fn may_use_threads(&self) -> bool {
         self.allows_threads && self.pool.can_spare(MIN_SPARE_BYTES_FOR_THREADS)
     }
 
-    /// Does both jobs, side by side if a thread is idle. The second must not free more memory than
-    /// it is charged for.
+    /// Runs both jobs, in parallel if threads may be used, and returns both results. The work and
+    /// memory of both are counted on this meter.
+    ///
+    /// `second` starts with an empty account, so it must not refund more memory than it charges.
     pub fn join<A: Send, B: Send>(
         &mut self,
         first: impl FnOnce(&mut Self) -> Result<A, Stop> + Send,
@@ -153,7 +177,7 @@ impl<'a> Meter<'a> {
         let started = self.work;
         let fork = self.fork();
         let second = move || {
-            // A meter is written to all the time, so it moves to the stack of its own thread.
+            // A meter is written to constantly, so the fork moves to its own thread's stack.
             let mut fork = fork;
             (second(&mut fork), fork)
         };
@@ -165,12 +189,13 @@ impl<'a> Meter<'a> {
         self.work += fork.work - started;
         self.account.absorb(fork.account);
         let results = (first?, second?);
-        // Each has had the pool's free allowance, which holds only once.
+        // Both accounts could use untracked bytes, but the merged one has that allowance only once.
+        // Charging nothing borrows the excess.
         self.charge(0).map(|()| results)
     }
 
-    /// A meter for one of several searches that work side by side. It has the same limits, and
-    /// counts on from here.
+    /// Returns a copy of this meter with an empty memory account, for one of several searches that
+    /// run side by side. The copy has the same limits, and counts on from the present work.
     pub fn fork(&self) -> Self {
         Self {
             account: Account::default(),
@@ -178,8 +203,9 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// A meter for writing down a solution, which is no search: it counts no nodes, and heeds the
-    /// clock only on huge boards.
+    /// Returns a separate meter with no node limit, for writing out the moves of a solution that
+    /// has already been found. Its work does not count toward this meter, and it first checks the
+    /// clock only after an amount of work that takes a huge board.
     pub fn uncounted(&self) -> Self {
         Self {
             work: Work::NONE,
@@ -189,16 +215,19 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Returns the time since the meter's clock started.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
+    /// Returns the work counted so far.
     #[inline(always)]
     pub fn work(&self) -> Work {
         self.work
     }
 
-    /// Gives the memory away, with the count, to a search that is put aside.
+    /// Moves the memory account out of this meter and returns it with the work count, so that a
+    /// paused search can keep both until [`resume`](Self::resume).
     pub fn suspend(&mut self) -> SuspendedMeter {
         self.starved = self.was_starved();
         SuspendedMeter {
@@ -207,7 +236,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Takes up where another meter was suspended.
+    /// Replaces this meter's work count and memory account with those of a paused search.
     pub fn resume(&mut self, suspended: SuspendedMeter) {
         SuspendedMeter {
             work: self.work,
@@ -215,12 +244,13 @@ impl<'a> Meter<'a> {
         } = suspended;
     }
 
-    /// What the node limit still allows.
+    /// Returns the work that remains before the node limit.
     pub fn work_left(&self) -> Work {
         self.work_limit - self.work
     }
 
-    /// The nodes to report for a search that was stopped, or that ended by itself.
+    /// Returns the node count to report for a search that ended with `stop`. That is the limit
+    /// itself if the node limit stopped the search, and otherwise the nodes counted.
     pub fn nodes(&self, stop: Option<Stop>) -> u64 {
         match stop {
             Some(Stop::Nodes) => self.work_limit.as_nodes(),
@@ -228,7 +258,8 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Counts work, and now and then looks at the limits.
+    /// Counts `work`, and checks the limits if enough work has passed since the last check. The
+    /// error is the limit that has been reached.
     #[inline(always)]
     pub fn spend(&mut self, work: Work) -> Result<(), Stop> {
         self.work += work;
@@ -239,12 +270,14 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Counts work that has been done, and leaves the limits to the next call that can fail.
+    /// Counts `work` without checking the limits. A later [`spend`](Self::spend) or
+    /// [`check`](Self::check) does that.
     #[inline(always)]
     pub fn note(&mut self, work: Work) {
         self.work += work;
     }
 
+    /// Checks the limits, and sets the work count at which they are next checked.
     #[cold]
     fn check_and_reschedule(&mut self) -> Result<(), Stop> {
         self.check()?;
@@ -252,7 +285,7 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Looks at the limits now.
+    /// Returns an error if the node limit is exceeded, the run is cancelled or the time is up.
     pub fn check(&self) -> Result<(), Stop> {
         if self.work > self.work_limit {
             Err(Stop::Nodes)
@@ -265,21 +298,23 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Lets a search that can be paused work for `length` undisturbed, and gives the work at which
-    /// that ends.
+    /// Starts a turn: `length` of work during which [`spend`](Self::spend) does not check the
+    /// limits. Returns the work count at which the turn ends.
     ///
-    /// A step that fails leaves its search in pieces, so limits are checked between turns. Only a
-    /// step that runs far over, as on a huge board, is broken off.
+    /// A search that is interrupted in the middle of a step cannot resume, so its caller checks the
+    /// limits between turns. Only a step that runs far past the end of its turn, as on a huge
+    /// board, is interrupted.
     pub fn begin_turn(&mut self, length: Work) -> Work {
         self.next_check = self.work + length + MAX_TURN_OVERRUN;
         self.work + length
     }
 
+    /// Returns the pool that this meter borrows memory from.
     pub fn pool(&self) -> &'a MemoryPool {
         self.pool
     }
 
-    /// Runs `job` with its memory charged to `account`.
+    /// Runs `job` with its memory charged to `account` instead of the meter's own account.
     pub fn charging<T>(&mut self, account: &mut Account, job: impl FnOnce(&mut Self) -> T) -> T {
         std::mem::swap(&mut self.account, account);
         let result = job(self);
@@ -287,7 +322,8 @@ impl<'a> Meter<'a> {
         result
     }
 
-    /// Runs a `job` that frees all the memory that it is charged for.
+    /// Runs `job`, and then refunds all the memory that it has charged. The job must have freed
+    /// that memory by the time it returns.
     pub fn temporarily<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.bytes_used();
         let result = job(self);
@@ -295,47 +331,56 @@ impl<'a> Meter<'a> {
         result
     }
 
+    /// Returns the bytes that are charged to the meter's present account.
     pub fn bytes_used(&self) -> usize {
         self.account.used()
     }
 
-    /// Whether other levels held memory that this one lacked.
+    /// Returns true if this level was refused memory while other levels held some, so that it might
+    /// succeed if it ran alone.
     pub fn was_starved(&self) -> bool {
         self.starved || self.account.lent_at_refusal() > self.account.borrowed()
     }
 
-    /// Notes that the level went short while the pool had `lent` so much, and the level `held` so
-    /// much of that.
+    /// Records that this level was refused memory when the pool had `lent` bytes out in total, of
+    /// which this level `held` some. If other levels held the rest, the level counts as
+    /// [starved](Self::was_starved).
     pub fn note_refusal(&mut self, lent: usize, held: usize) {
         self.starved |= lent > held;
     }
 
-    /// The same, where a search gave way and the others went on.
+    /// Records that one of the level's searches or tables was dropped for lack of memory, and that
+    /// the rest carried on. The arguments are those of [`note_refusal`](Self::note_refusal).
     pub fn note_eviction(&mut self, lent: usize, held: usize) {
         self.note_refusal(lent, held);
         self.note_memory_shortage();
     }
 
+    /// Records that the search is carrying on with less memory than it asked for.
     pub fn note_memory_shortage(&mut self) {
         self.had_memory_shortage = true;
     }
 
-    /// Whether the level's search went on with less memory than it wanted.
+    /// Returns true if the search carried on with less memory than it asked for, so that a larger
+    /// memory limit might give a better result.
     pub fn made_do(&self) -> bool {
         self.had_memory_shortage
     }
 
-    /// Accounts for memory before it is allocated.
+    /// Counts `bytes` that the caller is about to allocate. Fails with [`Stop::Memory`] if the pool
+    /// cannot lend them.
     #[inline]
     pub fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
         self.account.charge(bytes, self.pool)
     }
 
+    /// Stops counting `bytes` that were charged earlier and have been freed.
     pub fn refund(&mut self, bytes: usize) {
         self.account.refund(bytes);
     }
 
-    /// Makes room for `extra` more items, within the limit.
+    /// Makes room in `items` for `extra` more, and charges for any growth. Fails with
+    /// [`Stop::Memory`] if the memory is refused.
     #[inline(always)]
     pub fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
         if items.capacity() - items.len() >= extra {
@@ -345,6 +390,8 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Grows `items` by at least `extra`. A vector under a mebibyte doubles, and a larger one grows
+    /// by a quarter.
     #[cold]
     fn grow<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
         let step = if size_of_val(&items[..]) < 1 << 20 {
@@ -361,6 +408,7 @@ impl<'a> Meter<'a> {
         items.try_reserve_exact(extra).map_err(|_| Stop::Memory)
     }
 
+    /// Appends `item` to `items`, and charges for any growth of the vector.
     #[inline(always)]
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
         self.reserve(items, 1)?;
@@ -368,7 +416,8 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Grows in small steps, since a search may have thousands of heaps.
+    /// Makes room in `heap` for `extra` more items, and charges for any growth. The heap grows in
+    /// small steps, since a search may have thousands of heaps.
     #[inline]
     pub fn reserve_in_heap<T>(
         &mut self,
@@ -383,7 +432,8 @@ impl<'a> Meter<'a> {
         heap.try_reserve_exact(extra).map_err(|_| Stop::Memory)
     }
 
-    /// `vec![item; length]`, within the limit.
+    /// Returns `vec![item; length]`, after charging for its memory and counting the work of filling
+    /// it.
     pub fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
         self.charge(length.saturating_mul(size_of::<T>()))?;
         self.note(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
@@ -393,7 +443,7 @@ impl<'a> Meter<'a> {
         Ok(items)
     }
 
-    /// Frees a vector that came from this meter.
+    /// Frees a vector whose capacity was charged to this meter, and refunds that memory.
     pub fn release<T>(&mut self, items: Vec<T>) {
         self.refund(items.capacity() * size_of::<T>());
     }

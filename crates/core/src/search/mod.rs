@@ -1,4 +1,5 @@
-//! What the searches of all games share: their limits, and the shape of their answers.
+//! What the searches of all games share: their limits, the counting of their work and memory, and
+//! the types of their results.
 
 mod account;
 mod allowance;
@@ -23,49 +24,62 @@ use crate::model::Fingerprint;
 /// What the caller wants from a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// An optimal solution, and the measures behind its difficulty.
+    /// Find an optimal solution, and the statistics that its difficulty is computed from.
     Optimum,
-    /// Any solution, or a proof that there is none.
+    /// Find any solution, or prove that there is none.
     AnySolution,
-    /// The measures alone, since the answer is known. Easy levels are still solved on the way.
+    /// Gather only the statistics for the difficulty, since the answer is already known. Easy
+    /// levels are still solved on the way.
     Measures,
 }
 
-/// What is known of a level before its search.
+/// What is already known about a level when its search starts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Known {
-    /// On the objective's first quantity.
+    /// A proven lower bound on the objective's first quantity.
     pub lower_bound: u32,
-    /// It has been replayed.
+    /// The best solution so far, which has been checked by a replay.
     pub solution: Option<Vec<Direction>>,
-    /// How many tries it has had. Searches that can vary differ from theirs.
+    /// How many times the level has been searched before. Searches that have variants use this
+    /// number to choose ones that were not tried yet.
     pub earlier_tries: u32,
 }
 
 /// Why a level has no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
+    /// No curling solution fits within the throw limit. A longer one is not ruled out.
     OverMaxThrows,
+    /// The search has ruled out solutions of every length.
     NoRoute,
+    /// A box can never reach a goal.
     DeadBox,
+    /// A box or an empty goal is walled off from the player.
     SealedBox,
 }
 
-/// What a search has proved.
+/// What a search has proved about a level. Its moves have not been replayed yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
+    /// These moves are an optimal solution.
     Optimal(Vec<Direction>),
+    /// The level has no solution.
     Impossible(Obstacle),
-    /// One search has found this solution, and another has claimed that there is none as good.
+    /// One search has found this solution, while another has claimed that none is as good. One of
+    /// the two has a bug.
     Contradicted(Vec<Direction>),
+    /// The search stopped before it had a proof.
     Open {
         stop: Stop,
+        /// A proven lower bound on the objective's first quantity.
         lower_bound: u32,
+        /// The best solution that the search has found, if any.
         best: Option<Vec<Direction>>,
     },
 }
 
 impl Verdict {
+    /// Returns the verdict of a search that stopped without finding a solution.
     pub fn stopped(stop: Stop, lower_bound: u32) -> Self {
         Self::Open {
             stop,
@@ -74,6 +88,7 @@ impl Verdict {
         }
     }
 
+    /// Returns the moves of the verdict's solution, or `None` if it has no solution.
     pub fn moves_mut(&mut self) -> Option<&mut Vec<Direction>> {
         match self {
             Self::Optimal(moves) | Self::Contradicted(moves) => Some(moves),
@@ -83,28 +98,30 @@ impl Verdict {
     }
 }
 
-/// What a game's search hands back.
+/// The result of one game's search of a level.
 pub(crate) struct Searched {
     pub verdict: Verdict,
     pub stats: SearchStats,
-    /// It comes free with the canonical form that is searched.
+    /// The level's fingerprint. The search returns it because it already has the canonical board
+    /// that the fingerprint is computed from.
     pub fingerprint: Fingerprint,
 }
 
-/// What a search learned on its way that says how hard the level is.
+/// The statistics of a search that a level's difficulty is computed from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SearchStats {
     /// The lower bound, in pushes or throws, before any search.
     pub first_bound: u32,
-    /// Positions that the first stage of the search looked at.
+    /// How many positions the first stage of the search looked at.
     pub effort: u32,
-    /// How many optimal solutions there are, where the search counts them.
+    /// How many optimal solutions there are, or `None` if the search did not count them.
     pub optimal_solutions: Option<u32>,
-    /// Whether a limit fell before these were whole.
+    /// Whether a limit stopped the search before these statistics were complete.
     pub is_cut_short: bool,
 }
 
 impl SearchStats {
+    /// The statistics of a level whose search has measured nothing yet.
     pub const UNMEASURED: Self = Self {
         first_bound: 0,
         effort: 0,
@@ -112,7 +129,8 @@ impl SearchStats {
         is_cut_short: true,
     };
 
-    /// The more telling of two searches' figures.
+    /// Returns the more complete of two searches' statistics, preferring `self` if it is complete
+    /// or they tie.
     pub fn or(self, other: Self) -> Self {
         let completeness = |stats: &Self| (!stats.is_cut_short, stats.effort, stats.first_bound);
         if self.is_cut_short && completeness(&other) > completeness(&self) {

@@ -1,4 +1,7 @@
-//! Work on all threads, then a second try for each level that its neighbours left without memory.
+//! Running many levels in parallel.
+//!
+//! A level is *starved* if its search ran out of memory while other levels held part of the pool.
+//! Each starved level gets a second try afterwards, alone.
 
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
@@ -7,35 +10,42 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
+/// The cap on threads for each CPU core. More threads would only wait for the cores.
 const MAX_THREADS_PER_CORE: usize = 4;
 
+/// Returns the number of CPU cores that this process can use, or 1 if that is unknown.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// As many as are `wanted`, unless they would only wait for the cores.
+/// Returns how many threads to start: `wanted`, capped at a few per core, or one per core if
+/// `wanted` is `None`.
 pub fn useful_threads(wanted: Option<NonZeroUsize>) -> usize {
     wanted.map_or_else(cores, |wanted| {
         wanted.get().min(cores() * MAX_THREADS_PER_CORE)
     })
 }
 
-/// No lock of ours guards anything that a panic could leave half changed.
+/// Locks `mutex`, even if it is poisoned. That is sound because no mutex in this project guards
+/// data that a panic could leave half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Where the threads put the levels that were starved.
+/// A list, shared by the threads, of the levels that ran out of memory because other levels held
+/// it. They are tried again one at a time.
 pub struct Starved<Level>(Mutex<Vec<Level>>);
 
 impl<Level> Starved<Level> {
+    /// Queues `level` for a second try, after all threads have finished.
     pub fn add(&self, level: Level) {
         lock(&self.0).push(level);
     }
 }
 
-/// Runs `together` once on every thread, with the thread's number. Then `alone` gets the starved
-/// levels one by one, each with the whole pool.
+/// Runs `together` once for every rayon thread, in parallel, passing the thread's number. Then
+/// calls `alone` on each level that was added to the [`Starved`] list, one at a time, so that each
+/// has the whole memory pool.
 pub fn on_all_threads<Level: Send, Error: Send>(
     together: impl Fn(usize, &Starved<Level>) -> Result<(), Error> + Sync,
     alone: impl FnMut(Level) -> Result<(), Error> + Send,
@@ -49,8 +59,10 @@ pub fn on_all_threads<Level: Send, Error: Send>(
     rayon::scope(|_| starved.into_iter().try_for_each(alone))
 }
 
-/// What `work` makes of each level, in their order. If a result `was_starved`, its level is done
-/// again alone. `on_done` is called once a level.
+/// Applies `work` to each level in parallel, and returns the results in the order of `levels`.
+///
+/// A level whose result passes `was_starved` is worked on again at the end, alone. `on_done` is
+/// called once for each level.
 pub fn map_on_all_threads<Level: Sync, Output: Send + Sync>(
     levels: &[Level],
     work: impl Fn(&Level) -> Output + Sync,

@@ -1,22 +1,30 @@
+//! The unit in which searching is counted.
+
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
-/// An amount of searching, counted and not timed, so that it is the same on every machine.
+/// An amount of searching. It is counted and not timed, so that it is the same on every machine.
 ///
-/// A tick is about a nanosecond on a 2 GHz core. Users see whole nodes.
+/// The unit is the tick, which is about a nanosecond on a 2 GHz core. Users see whole nodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Work(u64);
 
 impl Work {
+    /// No work at all.
     pub const NONE: Self = Self(0);
+    /// The work of one node, the unit in which users set limits and read reports.
     pub const NODE: Self = Self(2048);
+    /// An amount that no search reaches, which stands for "no limit". It is small enough that
+    /// adding to it does not overflow.
     pub const ENDLESS: Self = Self(u64::MAX / 4);
 
+    /// Returns the work of this many ticks.
     #[inline(always)]
     pub const fn ticks(ticks: u64) -> Self {
         Self(ticks)
     }
 
+    /// Returns the work of this many nodes, capped at [`ENDLESS`](Self::ENDLESS).
     #[inline(always)]
     pub const fn nodes(nodes: u64) -> Self {
         if nodes < Self::ENDLESS.as_nodes() {
@@ -26,6 +34,7 @@ impl Work {
         }
     }
 
+    /// Returns this amount in whole nodes, rounded down.
     #[inline(always)]
     pub const fn as_nodes(self) -> u64 {
         self.0 / Self::NODE.0
@@ -54,7 +63,7 @@ impl Sum for Work {
     }
 }
 
-/// Stops at no work.
+/// Subtraction saturates at zero.
 impl Sub for Work {
     type Output = Self;
 
