@@ -1,6 +1,8 @@
+//! The board of a level: a rectangle of tiles.
+
 use super::{Cell, Direction};
 
-/// The longest side that a level may have.
+/// The largest width or height that a level may have, in cells.
 pub const MAX_SIDE: usize = 2000;
 
 /// What a cell holds, as bit flags. The values are part of fingerprints and run folders, so they
@@ -14,8 +16,8 @@ pub mod tile {
     pub const GOAL: u8 = 4;
     pub const PLAYER: u8 = 8;
 
-    /// The tile for a contest digit from 0 to 4. Free of branches and tables, so that loops over it
-    /// vectorise.
+    /// Returns the tile for a digit of the contest's grid format, from 0 to 4. It uses no branch or
+    /// table, so that loops over it vectorise.
     #[inline(always)]
     pub fn from_digit(digit: u8) -> u8 {
         digit
@@ -23,13 +25,14 @@ pub mod tile {
             .wrapping_add(3 * u8::from(digit > 3))
     }
 
-    /// The contest digit for a tile, unless it holds two things.
+    /// Returns the digit that stands for `tile` in the contest's grid format, or `None` if the tile
+    /// holds two things, such as a box on a goal.
     pub fn to_digit(tile: u8) -> Option<u8> {
         (0..5).find(|&digit| from_digit(digit) == tile)
     }
 }
 
-/// A cell's place, counted from 0.
+/// The row and column of a cell, both counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spot {
     pub row: usize,
@@ -45,6 +48,7 @@ pub struct Board {
 }
 
 impl Board {
+    /// Returns a board of this size on which every cell holds `tile`.
     pub fn filled(width: usize, height: usize, tile: u8) -> Self {
         Self {
             width,
@@ -61,10 +65,12 @@ impl Board {
         self.cells.resize(width * height, tile::FLOOR);
     }
 
+    /// Returns the tiles of each row, from top to bottom.
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
         self.cells.chunks(self.width.max(1))
     }
 
+    /// Returns the row and column of `cell`.
     pub fn spot(&self, cell: Cell) -> Spot {
         Spot {
             row: cell.index() / self.width,
@@ -72,16 +78,17 @@ impl Board {
         }
     }
 
-    /// The spot must be on the board.
+    /// Returns the cell at `spot`, which must be on the board.
     pub fn cell(&self, spot: Spot) -> Cell {
         Cell::new(spot.row * self.width + spot.column)
     }
 
-    /// The cell one step away, unless that is off the board.
+    /// Returns the cell one step from `cell` in `direction`, or `None` if that is off the board.
     pub fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
         let index = cell.index();
         let column = index % self.width;
-        // An index, since a branch on the direction of a replayed move is mostly mispredicted.
+        // This indexes an array, since a branch on the direction of a replayed move is mostly
+        // mispredicted.
         let inside = [
             index >= self.width,
             column + 1 < self.width,
@@ -91,17 +98,18 @@ impl Board {
         inside.then(|| cell.offset(direction.offset(self.width)))
     }
 
-    /// Every cell, in reading order.
+    /// Returns every cell of the board, in reading order.
     pub fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         (0..self.cells.len()).map(Cell::new)
     }
 
-    /// The cells that hold `flag`.
+    /// Returns the cells whose tile has `flag`, in reading order.
     pub fn positions(&self, flag: u8) -> impl Iterator<Item = Cell> {
         self.all_cells()
             .filter(move |&cell| self.cells[cell] & flag != 0)
     }
 
+    /// Returns the first cell in reading order whose tile has `flag`, or `None` if there is none.
     pub fn find(&self, flag: u8) -> Option<Cell> {
         (0..self.cells.len()).step_by(8).find_map(|start| {
             let hits = self.eight_tiles_from(start) & (LOW_BITS * u64::from(flag));
@@ -109,7 +117,7 @@ impl Board {
         })
     }
 
-    /// How many cells hold the single flag `flag`.
+    /// Returns how many tiles have `flag`, which must be a single flag.
     #[inline]
     pub fn count(&self, flag: u8) -> usize {
         let count_eight = |start| {
@@ -123,8 +131,8 @@ impl Board {
             .sum::<u64>() as usize
     }
 
-    /// One bit for each of `length` cells (at most 64) from `start`, set where the cell holds the
-    /// single flag `flag`.
+    /// Returns a mask whose bit `i` is set if the tile at index `start + i` has `flag`. The mask
+    /// covers `length` cells, from 1 to 64, and `flag` must be a single flag.
     #[inline]
     pub fn bits(&self, start: usize, length: usize, flag: u8) -> u64 {
         let mut bits = 0;
@@ -136,7 +144,8 @@ impl Board {
         bits & (u64::MAX >> (64 - length))
     }
 
-    /// Eight tiles as one word, with floor past the end.
+    /// Returns the eight tiles from index `start` as one little-endian word. Cells past the end of
+    /// the board read as floor.
     #[inline(always)]
     fn eight_tiles_from(&self, start: usize) -> u64 {
         let rest = &self.cells[start..];
@@ -150,7 +159,7 @@ impl Board {
         }
     }
 
-    /// This board inside a ring of walls.
+    /// Returns a copy of this board with a ring of walls added around it.
     pub fn walled(&self) -> Self {
         let mut walled = Self::filled(self.width + 2, self.height + 2, tile::WALL);
         for (row, tiles) in self.rows().enumerate() {
@@ -160,4 +169,5 @@ impl Board {
     }
 }
 
+/// A word in which the lowest bit of each byte is set.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;

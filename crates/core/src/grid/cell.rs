@@ -1,6 +1,9 @@
+//! The index of a cell on a board.
+
 use std::ops::{Index, IndexMut};
 
-/// A cell of a board, numbered in reading order. It indexes any vector with an item a cell.
+/// A cell of a board, numbered from 0 in reading order. It can index any vector that has one item
+/// for each cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u32);
 
@@ -15,7 +18,7 @@ impl Cell {
         self.0 as usize
     }
 
-    /// The cell `by` places further on. The caller knows it to be on the board.
+    /// Returns the cell whose index is `by` greater. The caller must know that it is on the board.
     #[inline(always)]
     pub const fn offset(self, by: isize) -> Self {
         Self(self.0.wrapping_add_signed(by as i32))

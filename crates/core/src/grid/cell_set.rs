@@ -10,12 +10,14 @@ use std::ops::{
 
 use super::Cell;
 
-/// The storage of a [`CellSet`]. Arrays let the compiler unroll every operation; the boxed slice
-/// fits any board.
+/// The 64-bit words that store a [`CellSet`]. A fixed array lets the compiler unroll every
+/// operation, while a boxed slice fits a board of any size.
 pub(crate) trait Words:
     AsRef<[u64]> + AsMut<[u64]> + Clone + Debug + Send + Sync + 'static
 {
+    /// Whether the words are in a heap allocation, as opposed to a fixed array.
     const ON_HEAP: bool;
+    /// Returns all-zero words for a board of `cells` cells. An array must be large enough already.
     fn zeroed(cells: usize) -> Self;
 }
 
@@ -36,22 +38,25 @@ impl Words for Box<[u64]> {
     }
 }
 
+/// A set of cells of one board, stored as one bit for each cell in the words `W`.
 #[derive(Clone, Debug)]
 pub(crate) struct CellSet<W>(W);
 
 impl<W: Words> CellSet<W> {
-    /// `cells` is the size of the board.
+    /// Returns the empty set for a board that has `cells` cells.
     #[inline(always)]
     pub fn empty(cells: usize) -> Self {
         Self(W::zeroed(cells))
     }
 
+    /// Returns the set of `members`, for a board that has `cells` cells.
     pub fn of(cells: usize, members: impl IntoIterator<Item = Cell>) -> Self {
         let mut set = Self::empty(cells);
         members.into_iter().for_each(|cell| set.insert(cell));
         set
     }
 
+    /// Returns the words that hold the set's bits. Cell `i` is bit `i % 64` of word `i / 64`.
     #[inline(always)]
     pub fn words(&self) -> &[u64] {
         self.0.as_ref()
@@ -62,7 +67,7 @@ impl<W: Words> CellSet<W> {
         self.0.as_mut()
     }
 
-    /// Memory held beyond the value itself, with the allocator's share.
+    /// Returns the bytes that the set occupies on the heap, including the allocator's overhead.
     #[inline(always)]
     pub fn heap_bytes(&self) -> usize {
         if W::ON_HEAP {
@@ -72,7 +77,7 @@ impl<W: Words> CellSet<W> {
         }
     }
 
-    /// The cell's word, and its bit there.
+    /// Returns the index of the word that holds `cell`, and the mask of its bit in that word.
     #[inline(always)]
     fn locate(&self, cell: Cell) -> (usize, u64) {
         let word = if self.words().len() == 1 {
@@ -101,6 +106,7 @@ impl<W: Words> CellSet<W> {
         self.words_mut()[word] &= !bit;
     }
 
+    /// Returns a copy of this set with `cell` added.
     #[inline(always)]
     pub fn with(&self, cell: Cell) -> Self {
         let mut set = self.clone();
@@ -108,6 +114,7 @@ impl<W: Words> CellSet<W> {
         set
     }
 
+    /// Returns a copy of this set with `cell` removed.
     #[inline(always)]
     pub fn without(&self, cell: Cell) -> Self {
         let mut set = self.clone();
@@ -115,6 +122,7 @@ impl<W: Words> CellSet<W> {
         set
     }
 
+    /// Returns a copy of this set with `from` removed and then `to` added.
     #[inline(always)]
     pub fn moved(&self, from: Cell, to: Cell) -> Self {
         let mut set = self.without(from);
@@ -122,7 +130,8 @@ impl<W: Words> CellSet<W> {
         set
     }
 
-    /// Whether `operation` gives no bit for any pair of words. It has no branch to mispredict.
+    /// Returns true if `operation` gives zero for every pair of corresponding words of the two
+    /// sets. It has no branch to mispredict.
     #[inline(always)]
     fn combines_to_empty(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> bool {
         let pairs = self.words().iter().zip(other.words());
@@ -134,11 +143,13 @@ impl<W: Words> CellSet<W> {
         self.words().iter().fold(0, |all, word| all | word) == 0
     }
 
+    /// Returns true if the two sets have a cell in common.
     #[inline(always)]
     pub fn intersects(&self, other: &Self) -> bool {
         !self.combines_to_empty(other, |ours, theirs| ours & theirs)
     }
 
+    /// Returns true if every cell of this set is also in `other`.
     #[inline(always)]
     pub fn is_subset(&self, other: &Self) -> bool {
         self.combines_to_empty(other, |ours, theirs| ours & !theirs)
@@ -152,12 +163,13 @@ impl<W: Words> CellSet<W> {
             .sum()
     }
 
+    /// Returns the member with the lowest index, or `None` if the set is empty.
     #[inline(always)]
     pub fn first(&self) -> Option<Cell> {
         self.iter().next()
     }
 
-    /// The members in ascending order.
+    /// Returns the members in ascending order.
     #[inline(always)]
     pub fn iter(&self) -> CellIter<'_> {
         CellIter {
@@ -167,7 +179,8 @@ impl<W: Words> CellSet<W> {
         }
     }
 
-    /// A hash for tables in memory. It is the same on every machine, so that searches are too.
+    /// Returns a hash of the members and `salt`, for hash tables in memory. It is the same on every
+    /// machine, so that searches behave the same everywhere.
     #[inline(always)]
     pub fn hash(&self, salt: usize) -> u64 {
         let seed = (salt as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
@@ -177,7 +190,8 @@ impl<W: Words> CellSet<W> {
         })
     }
 
-    /// Splits a shift into whole words and bits. Arrays hold only boards narrower than a word.
+    /// Splits a shift into whole words and remaining bits. Arrays are used only for boards narrower
+    /// than 64 cells, so their shifts never include a whole word.
     #[inline(always)]
     fn split_shift(shift: usize) -> (usize, usize) {
         if W::ON_HEAP {
@@ -187,6 +201,7 @@ impl<W: Words> CellSet<W> {
         }
     }
 
+    /// Returns the word at `index`, or 0 if `index` is out of range.
     #[inline(always)]
     fn word_or_zero(&self, index: usize) -> u64 {
         self.words().get(index).copied().unwrap_or(0)
@@ -200,7 +215,8 @@ impl<W: Words> PartialEq for CellSet<W> {
     }
 }
 
-/// The shift is at least 1.
+/// Adds `shift` to every member's index, and drops members that pass the end of the last word. The
+/// shift must be at least 1, and below 64 if the words are an array.
 impl<W: Words> Shl<usize> for &CellSet<W> {
     type Output = CellSet<W>;
 
@@ -219,7 +235,8 @@ impl<W: Words> Shl<usize> for &CellSet<W> {
     }
 }
 
-/// The shift is at least 1.
+/// Subtracts `shift` from every member's index, and drops members that fall below 0. The shift must
+/// be at least 1, and below 64 if the words are an array.
 impl<W: Words> Shr<usize> for &CellSet<W> {
     type Output = CellSet<W>;
 
@@ -289,11 +306,12 @@ set_operator!(BitOr bitor, BitOrAssign bitor_assign, |ours, theirs| ours | their
 set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, |ours, theirs| ours ^ theirs);
 set_operator!(Sub sub, SubAssign sub_assign, |ours, theirs| ours & !theirs);
 
+/// An iterator over the members of a [`CellSet`], in ascending order.
 #[derive(Clone)]
 pub struct CellIter<'a> {
     words: &'a [u64],
     index: usize,
-    /// What is left of the word at `index`.
+    /// The bits of the word at `index` that have not been returned yet.
     bits: u64,
 }
 

@@ -1,4 +1,7 @@
-/// One of the four ways to move. Clockwise, so that arrays can be indexed by it.
+//! The four directions of movement, and sets of them as bit masks.
+
+/// One of the four directions of movement. They are numbered clockwise from `Up`, so that a
+/// direction can index an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Direction {
@@ -9,12 +12,13 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// The four directions, in the order of their [`index`](Self::index).
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    /// Reads only the two lowest bits.
+    /// Returns the direction whose [`index`](Self::index) is `index` modulo 4.
     #[inline(always)]
     pub fn from_index(index: usize) -> Self {
-        // Unlike a look into `ALL`, this compiles to no load.
+        // Unlike indexing `ALL`, this compiles to no memory load.
         match index & 3 {
             0 => Self::Up,
             1 => Self::Right,
@@ -23,8 +27,8 @@ impl Direction {
         }
     }
 
-    /// The [`bit`](Self::bit)s of the directions that pass a test. Written out, so that the test is
-    /// compiled for each.
+    /// Returns the union of the [`bit`](Self::bit)s of the directions for which `passes` is true.
+    /// The calls are written out, so that `passes` is compiled separately for each direction.
     #[inline(always)]
     pub fn mask(passes: impl Fn(Self) -> bool) -> u8 {
         u8::from(passes(Self::Up))
@@ -33,7 +37,7 @@ impl Direction {
             | u8::from(passes(Self::Left)) << 3
     }
 
-    /// The directions whose [`bit`](Self::bit) is set in `mask`.
+    /// Returns the directions whose [`bit`](Self::bit) is set in `mask`.
     #[inline(always)]
     pub fn among(mut mask: u8) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
@@ -43,17 +47,19 @@ impl Direction {
         })
     }
 
-    /// Reads a LURD letter of either case.
+    /// Returns the direction for a letter of LURD in either case, or `None` for any other byte.
     pub fn from_letter(letter: u8) -> Option<Self> {
         let matching = Self::mask(|way| way.letter() == letter.to_ascii_lowercase());
         Self::among(matching).next()
     }
 
+    /// Returns 0 for up, 1 for right, 2 for down and 3 for left.
     #[inline(always)]
     pub fn index(self) -> usize {
         self as usize
     }
 
+    /// Returns this direction's bit in a mask of directions, which is `1 << index`.
     #[inline(always)]
     pub fn bit(self) -> u8 {
         1 << self as u8
@@ -64,21 +70,23 @@ impl Direction {
         Self::from_index(self.index() + 2)
     }
 
+    /// Returns the direction a quarter turn clockwise from this one.
     #[inline(always)]
     pub fn clockwise(self) -> Self {
         Self::from_index(self.index() + 1)
     }
 
-    /// The lower-case LURD letter.
+    /// Returns this direction's LURD letter, in lower case.
     pub fn letter(self) -> u8 {
         b"urdl"[self.index()]
     }
 
+    /// Returns this direction's English name, such as "up".
     pub fn name(self) -> &'static str {
         self.into()
     }
 
-    /// The change of a row-major index on a grid this wide.
+    /// Returns how much a step in this direction changes a cell's index on a board this wide.
     #[inline(always)]
     pub fn offset(self, width: usize) -> isize {
         [-(width as isize), 1, width as isize, -1][self.index()]

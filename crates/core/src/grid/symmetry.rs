@@ -13,24 +13,28 @@ pub(crate) struct Window {
     pub height: usize,
 }
 
-/// One orientation of a window: where its first cell lies in the source, and which ways its rows
-/// and columns run there.
+/// One of the eight ways to read a window of a source board as a rotated or mirrored board.
 #[derive(Clone, Copy)]
 struct Orientation {
+    /// The index in the source of the oriented board's top left cell.
     origin: usize,
+    /// The direction in the source that is "right" on the oriented board.
     right: Direction,
+    /// The direction in the source that is "down" on the oriented board.
     down: Direction,
 }
 
-/// A board in canonical orientation: the narrower way round, then least in reading order.
+/// A board rotated or mirrored into its canonical orientation. Of the orientations that are no
+/// wider than high, that is the one whose tiles compare least in reading order.
 pub(crate) struct Oriented {
     pub board: Board,
-    /// Where the marked cell of the source went.
+    /// The cell of the oriented board that corresponds to the marked cell of the source.
     pub marked: Cell,
     orientation: Orientation,
 }
 
 impl Oriented {
+    /// Returns the canonical orientation of the whole of `source`.
     pub fn whole(source: &Board) -> Self {
         Self::new(
             source,
@@ -44,7 +48,10 @@ impl Oriented {
         )
     }
 
-    /// `marked`, a cell in the window, only chooses between orientations that look alike.
+    /// Returns the canonical orientation of the `window` of `source`.
+    ///
+    /// `marked` must be a cell in the window. It only breaks ties between orientations whose tiles
+    /// are the same.
     pub fn new(source: &Board, window: Window, marked: Cell) -> Self {
         let width = window.width.min(window.height);
         let height = window.width.max(window.height);
@@ -141,7 +148,7 @@ impl Oriented {
         }
     }
 
-    /// What each direction is in the source.
+    /// Returns the direction in the source for each direction of the oriented board, by index.
     fn in_source(&self) -> [Direction; 4] {
         let Orientation { right, down, .. } = self.orientation;
         [down.opposite(), right, down, right.opposite()]
