@@ -1,17 +1,22 @@
+//! The hash that identifies a puzzle.
+
 use crate::grid::Board;
 
-/// Names a puzzle whatever its orientation and decoration. Defined in docs/reports.md, and stable
-/// across releases. It is displayed as the reports have it, in 32 hexadecimal digits.
+/// A hash that identifies a puzzle whatever its orientation and decoration. It is defined in
+/// docs/reports.md, and is stable across releases. It is displayed as in the reports, in 32
+/// hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fingerprint(pub [u8; 16]);
 
 impl Fingerprint {
-    /// `game` is the first letter of the game's name.
+    /// Returns the fingerprint of a board in canonical form. `game` is the first letter of the
+    /// game's name.
     pub fn new(game: u8, canonical: &Board) -> Self {
         let seed = u64::from(game) << 32 | (canonical.width as u64) << 16 | canonical.height as u64;
         Self(xxhash_rust::xxh3::xxh3_128_with_seed(&canonical.cells, seed).to_be_bytes())
     }
 
+    /// Returns the fingerprint as 32 lower-case hexadecimal digits in ASCII.
     pub fn hex(&self) -> [u8; 32] {
         let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
         let mut hex = [0; 32];

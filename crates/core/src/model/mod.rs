@@ -1,5 +1,4 @@
-//! The vocabulary that every stage shares: what can be wrong with a level, and what can be said
-//! about it.
+//! The types that all games share: why a level is invalid, and what is known about a valid one.
 
 mod claim;
 mod cost;

@@ -1,6 +1,8 @@
+//! Filtering by an optional range of values.
+
 use std::ops::RangeInclusive;
 
-/// Whether a value is in the range, if one is asked for.
+/// Returns true if `range` is `None`, or if `value` is present and lies in the range.
 pub fn admits<T: PartialOrd>(range: &Option<RangeInclusive<T>>, value: Option<T>) -> bool {
     range
         .as_ref()

@@ -1,5 +1,5 @@
-//! Statuses and reasons. Their names stand in reports and their numbers in run folders, so
-//! neither ever changes.
+//! Statuses and reasons. Reports hold their names and run folders hold their numbers, so neither
+//! may ever change.
 
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
@@ -21,7 +21,7 @@ use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
-    /// The solution is proven optimal.
+    /// A solution has been found and proven optimal.
     Solved = 0,
     /// It is proven that there is no solution under the rules in force.
     Unsolvable = 1,
@@ -34,7 +34,7 @@ pub enum Status {
 }
 
 impl Status {
-    /// The name used in reports.
+    /// Returns the name that reports use for this status.
     pub fn code(self) -> &'static str {
         self.into()
     }
@@ -109,17 +109,18 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The name used in reports.
+    /// Returns the name that reports use for this reason.
     pub fn code(self) -> &'static str {
         self.into()
     }
 
-    /// Whether this is a reason for [`Status::Invalid`].
+    /// Returns true if this is a reason for [`Status::Invalid`].
     pub fn is_fault(self) -> bool {
         (Self::Syntax..=Self::TooLarge).contains(&self)
     }
 
-    /// A sentence for a person. Faults bring their own, with the line.
+    /// Returns a sentence that explains this reason to a person. All reasons for an invalid level
+    /// share one sentence, since each fault has its own message with the line.
     pub fn explanation(self) -> &'static str {
         match self {
             Self::StartsSolved => "every box starts on a goal",
@@ -146,7 +147,7 @@ impl Reason {
 mod tests {
     use super::*;
 
-    /// Run folders hold the numbers, and read them back as places in `VARIANTS`.
+    /// Run folders hold the numbers, and read them back as indices into `VARIANTS`.
     #[test]
     fn numbers_are_places() {
         assert!((0..Status::COUNT).eq(Status::VARIANTS.iter().map(|&status| status as usize)));

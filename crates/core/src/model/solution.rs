@@ -1,29 +1,34 @@
+//! A checked solution, and the error for moves that fail the check.
+
 use crate::grid::{Direction, Spot};
 
 /// A sequence of moves that has been replayed and solves its level.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
-    /// ASCII letters.
+    /// The moves as ASCII letters of LURD, with pushes and throws in upper case.
     pub letters: Vec<u8>,
+    /// How many moves push a box, or `None` for curling.
     pub pushes: Option<u32>,
 }
 
 impl Solution {
-    /// For push, `lurd` for steps and `LURD` for pushes. For curling, one of `LURD` a throw.
+    /// Returns the moves as letters. For push, `lurd` are steps and `LURD` are pushes. For curling,
+    /// each of `LURD` is a throw.
     pub fn as_str(&self) -> &str {
         std::str::from_utf8(&self.letters).unwrap_or_default()
     }
 
-    /// The number of letters: steps and pushes together, or throws.
+    /// Returns the number of moves: steps and pushes together, or throws.
     pub fn moves(&self) -> u32 {
         self.letters.len() as u32
     }
 
-    /// The number of pushes. Curling has none.
+    /// Returns the number of pushes, or `None` for curling.
     pub fn pushes(&self) -> Option<u32> {
         self.pushes
     }
 
+    /// Returns the direction of each move, in order.
     pub(crate) fn directions(&self) -> impl Iterator<Item = Direction> {
         self.letters
             .iter()
@@ -43,16 +48,19 @@ impl std::fmt::Display for Solution {
 pub struct ReplayError {
     message: String,
     step: Option<usize>,
+    /// The cell that the error is about, or `None` if the moves could not be played at all.
     pub spot: Option<Spot>,
 }
 
 impl ReplayError {
-    /// The move, counted from 1, that is illegal, or the last one if the level is then still
-    /// unsolved.
+    /// Returns the number of the illegal move, counted from 1, or of the last move if the level is
+    /// left unsolved. Returns `None` if the moves could not be played at all.
     pub fn step(&self) -> Option<usize> {
         self.step
     }
 
+    /// Returns the error for an illegal move, made from `spot` as step number `step`. `what` says
+    /// what the move does wrong, such as "walks into a wall".
     pub fn illegal(step: usize, direction: Direction, what: &str, spot: Spot) -> Self {
         Self {
             message: format!("step {step} ({}) {what}", direction.name()),
@@ -61,6 +69,8 @@ impl ReplayError {
         }
     }
 
+    /// Returns the error for `steps` legal moves that leave the level unsolved. `what` names the
+    /// piece at `spot` that is not finished, such as "a box off its goal".
     pub fn unfinished(steps: usize, what: &str, spot: Spot) -> Self {
         Self {
             message: format!("it ends after step {steps} with {what}"),
@@ -69,6 +79,7 @@ impl ReplayError {
         }
     }
 
+    /// Returns the error for moves that cannot be played at all, so that no one step is at fault.
     pub fn unplayable(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
