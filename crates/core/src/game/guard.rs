@@ -1,4 +1,4 @@
-//! Keeps one level's failure from costing any other.
+//! Catches a panic in one level's search, so that it does not affect other levels.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -6,8 +6,8 @@ use super::{Attempt, Continuation, Outcome, Puzzle, Rules};
 use crate::model::Reason;
 use crate::search::{Aim, Meter, Stop};
 
-/// Solves a level so that a panic in its search costs that level alone. It then has the reason
-/// `internal-error`.
+/// Searches a level from the start, and catches any panic. After a panic the outcome is what was
+/// `known`, with the reason `internal-error` unless that was already decided.
 pub fn solve_guarded(
     puzzle: &Puzzle,
     rules: &Rules,
@@ -19,7 +19,8 @@ pub fn solve_guarded(
     carry_on_guarded(puzzle, rules, aim, known, continuation, meter)
 }
 
-/// The same for a search that is kept.
+/// Searches a level as [`solve_guarded`] does, but resumes any paused search in `continuation`, and
+/// leaves the search there if a limit stops it.
 #[inline]
 pub fn carry_on_guarded(
     puzzle: &Puzzle,
@@ -30,7 +31,7 @@ pub fn carry_on_guarded(
     meter: &mut Meter,
 ) -> Attempt {
     let search = AssertUnwindSafe(|| {
-        // Lets the tests see a panic contained. Release builds do not have it.
+        // This lets the tests check that a panic is contained. Release builds leave it out.
         #[cfg(debug_assertions)]
         if let Ok(width) = std::env::var("PUZZLEMILL_TEST_PANIC_AT_WIDTH") {
             assert_ne!(
@@ -53,7 +54,8 @@ pub fn carry_on_guarded(
     })
 }
 
-/// Whether the try ended for lack of memory that other levels held.
+/// Returns true if the attempt ran out of memory while other levels held some, so that it might
+/// succeed if it ran alone.
 pub fn was_starved(attempt: &Attempt, meter: &Meter) -> bool {
     attempt.stop == Some(Stop::Memory) && meter.was_starved()
 }

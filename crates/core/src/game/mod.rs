@@ -1,4 +1,5 @@
-//! A level of any game: what the layers above do with one, handed on to `curling` or `push`.
+//! Levels of any game, and what callers do with them: validate, play, solve and rate. Each
+//! operation dispatches to the `curling` or `push` module.
 
 mod continuation;
 mod guard;
@@ -25,8 +26,10 @@ pub use self::revision::{Revisions, SOLVER_REVISION, WITHDRAWN_REVISIONS};
 pub use self::rules::Rules;
 pub use self::solve::Attempt;
 
-/// A kind of puzzle. The library has a `Game` of its own, which is open to more variants. This one
-/// is not, so that a new game does not compile until every `match` has dealt with it.
+/// A kind of puzzle.
+///
+/// The library has its own `Game`, which is non-exhaustive. This one is exhaustive, so that a new
+/// game does not compile until every `match` handles it.
 #[derive(
     Clone,
     Copy,
@@ -51,7 +54,7 @@ pub enum Game {
 }
 
 impl Game {
-    /// The name used on the command line and in reports.
+    /// Returns the game's name as the command line and the reports spell it.
     pub fn code(self) -> &'static str {
         self.into()
     }

@@ -1,3 +1,5 @@
+//! The result of solving a level, and how results from several sources are combined.
+
 use std::time::Duration;
 
 use super::{Revisions, Rules};
@@ -5,52 +7,69 @@ use crate::model::{Claim, Fingerprint, Rating, Reason, Solution, Status};
 use crate::push::Objective;
 use crate::search::{Known, SearchStats};
 
-/// What solving a level came to.
+/// The result of solving a level: its status, its best solution and lower bound, and its
+/// difficulty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
+    /// Whether the level is solved, unsolvable or undecided.
     pub status: Status,
+    /// Why the level is unsolvable or undecided, or that it starts solved.
     pub reason: Option<Reason>,
+    /// A proven lower bound on the objective's first quantity. It is the optimum if the level is
+    /// solved.
     pub lower_bound: u32,
+    /// The best solution known.
     pub solution: Option<Solution>,
+    /// How many nodes the search used.
     pub nodes: u64,
+    /// How long the search took.
     pub elapsed: Duration,
+    /// The hash that identifies the level.
     pub fingerprint: Fingerprint,
+    /// The search statistics that the rating is computed from.
     pub stats: SearchStats,
+    /// The level's difficulty, or `None` if it has not been rated.
     pub rating: Option<Rating>,
+    /// The solver revisions that the verdict and the bound depend on.
     pub revisions: Revisions,
 }
 
 impl Outcome {
-    /// What is known about the level. Never [`Status::Invalid`].
+    /// Returns what is known about the level. It is never [`Status::Invalid`].
     pub fn status(&self) -> Status {
         self.status
     }
 
-    /// Why the level is unsolvable or undecided, or that it starts solved.
+    /// Returns why the level is unsolvable or undecided, or that it starts solved. Returns `None`
+    /// for any other solved level.
     pub fn reason(&self) -> Option<Reason> {
         self.reason
     }
 
-    /// The proven minimum of the objective's first quantity.
+    /// Returns the proven minimum of the objective's first quantity, or `None` unless the level is
+    /// solved.
     pub fn optimal(&self) -> Option<u32> {
         (self.status == Status::Solved).then_some(self.lower_bound)
     }
 
-    /// No solution is shorter than this. Absent when there is no solution at all.
+    /// Returns a proven lower bound on the objective's first quantity, or `None` if the level is
+    /// unsolvable.
     pub fn lower_bound(&self) -> Option<u32> {
         (self.status != Status::Unsolvable).then_some(self.lower_bound)
     }
 
-    /// The best solution known. It has been replayed.
+    /// Returns the best solution known, which has been checked by a replay.
     pub fn solution(&self) -> Option<&Solution> {
         self.solution.as_ref()
     }
 
-    /// From 0 to 100. An estimate unless the level is solved.
+    /// Returns the difficulty from 0 to 100, or `None` if the level has no rating. It is an
+    /// estimate unless the level is solved.
     pub fn difficulty(&self) -> Option<f64> {
         self.rating.map(|rating| rating.score.as_f64())
     }
 
+    /// Returns an outcome with the status `unknown`, no solution and no bound.
     pub fn undecided(reason: Reason, fingerprint: Fingerprint) -> Self {
         Self {
             status: Status::Unknown,
@@ -66,11 +85,12 @@ impl Outcome {
         }
     }
 
+    /// Returns true if the level is proven solved or unsolvable.
     pub fn is_decided(&self) -> bool {
         matches!(self.status, Status::Solved | Status::Unsolvable)
     }
 
-    /// What a search can start from.
+    /// Returns this outcome's bound and solution, for a new search to start from.
     pub(super) fn as_known(&self) -> Known {
         let solution = self.solution.as_ref();
         Known {
@@ -80,8 +100,8 @@ impl Outcome {
         }
     }
 
-    /// Notes that this outcome's search started from the bound of `known`, and so is only as sound
-    /// as the solvers behind that.
+    /// Records that this outcome's search started from the bound of `known`, and so depends on the
+    /// solver revisions behind that bound too.
     pub(super) fn builds_on(&mut self, known: &Self) {
         if known.lower_bound > 0 {
             self.revisions = self.revisions.joined(known.revisions);
@@ -108,10 +128,10 @@ impl Outcome {
     }
 
     /// Turns this outcome into an `internal-error`, because `solution` has refuted a claim about
-    /// the level. Every contradiction ends here.
+    /// the level. Every contradiction is handled here.
     ///
-    /// The solution stands, since it has been replayed. No verdict or bound does, since a search
-    /// is known to be wrong about this level.
+    /// The solution is kept, since it has been replayed. The verdict and the bound are dropped,
+    /// since a search is known to be wrong about this level.
     #[cold]
     pub fn contradict(&mut self, solution: Solution) {
         self.status = Status::Feasible;
@@ -121,18 +141,19 @@ impl Outcome {
         self.rating = None;
     }
 
-    /// Adds a replayed solution to what is known. If it is better than the outcome's own, it takes
-    /// that one's place, without a rating.
+    /// Adds a replayed solution to what is known. If it is better than the outcome's own, it
+    /// replaces that one and clears the rating. If it meets the lower bound, the level becomes
+    /// solved.
     pub fn offer(&mut self, solution: Solution, rules: &Rules) {
         self.keep_if_better(solution, None, rules);
         self.settle(rules);
     }
 
-    /// Returns all that two results for one level and one objective show together.
+    /// Merges two outcomes for the same level and objective into one that holds the best of both.
     ///
-    /// If they contradict each other, that is an `internal-error`, and an `internal-error` in
-    /// `self` stays one. Otherwise a decided result stands whole, `self` first. Of two undecided
-    /// ones, `self` gives the reason, the nodes and the time.
+    /// If they contradict each other, the result is an `internal-error`, and an `internal-error` in
+    /// `self` stays one. Otherwise a decided outcome is returned whole, `self` being preferred. If
+    /// both are undecided, the reason, the nodes and the time come from `self`.
     pub fn combined(mut self, mut other: Self, rules: &Rules) -> Self {
         let stats = self.stats.or(other.stats);
         let refutes_other = |solution: &Solution| other.is_refuted_by(solution, rules);
@@ -157,7 +178,8 @@ impl Outcome {
         Self { stats, ..self }
     }
 
-    /// Returns true if [`offer`](Self::offer) would take this solution.
+    /// Returns true if [`offer`](Self::offer) would keep this solution, because it beats the
+    /// present one or refutes the outcome.
     pub fn would_gain_by(&self, solution: &Solution, rules: &Rules) -> bool {
         if self.is_decided() {
             return self.is_refuted_by(solution, rules);
@@ -166,7 +188,9 @@ impl Outcome {
         self.solution.as_ref().is_none_or(is_worse)
     }
 
-    /// The first half of [`offer`](Self::offer), for a solution with this rating.
+    /// Keeps `solution` and its `rating` if the solution beats the present one, and reports an
+    /// `internal-error` if it refutes the outcome. Unlike [`offer`](Self::offer), this never marks
+    /// the level solved.
     pub fn keep_if_better(&mut self, solution: Solution, rating: Option<Rating>, rules: &Rules) {
         if self.is_refuted_by(&solution, rules) {
             self.contradict(solution);
@@ -177,7 +201,8 @@ impl Outcome {
         }
     }
 
-    /// Calls a feasible level solved if its solution meets its bound.
+    /// Raises the bound of an undecided level by what its solution's parity shows, and marks the
+    /// level solved if the solution then meets the bound.
     fn settle(&mut self, rules: &Rules) {
         let is_open = !self.is_decided() && !self.is_internal_error();
         let Some(solution) = self.solution.as_ref().filter(|_| is_open) else {
@@ -191,7 +216,9 @@ impl Outcome {
         }
     }
 
-    /// What a push level's result under the objective `from` shows under `to`.
+    /// Converts a push level's outcome under the objective `from` into what it proves under the
+    /// objective `to`. The solution is kept but no longer counts as optimal, and the lower bound is
+    /// kept if it still holds.
     pub fn translated(self, from: Objective, to: Objective) -> Self {
         if self.status == Status::Unsolvable || self.reason == Some(Reason::StartsSolved) {
             return self;
@@ -211,7 +238,8 @@ impl Outcome {
         }
     }
 
-    /// What is left if the search cannot be trusted: the solution, since it has been replayed.
+    /// Returns this outcome without its verdict and its bound, for when its search cannot be
+    /// trusted. The solution and its rating are kept, since the solution has been replayed.
     pub fn withdrawn(self) -> Self {
         Self {
             status: self

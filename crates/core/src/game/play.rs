@@ -1,4 +1,4 @@
-//! A game of either kind in progress.
+//! Playing a level of any game one move at a time.
 
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
@@ -8,13 +8,16 @@ use crate::grid::{Cell, Direction, Spot, tile};
 use crate::model::ReplayError;
 use crate::{curling, push};
 
+/// A level of any game that is being played one move at a time.
 pub struct Play<'a> {
+    /// The level as it was before the first move.
     start: &'a Puzzle,
-    /// With the throws that are left.
+    /// The rules, with the throw limit lowered by the throws made so far.
     rules: Rules,
     state: PlayState,
 }
 
+/// The present position, in the form that its game uses.
 enum PlayState {
     Curling(curling::CurlingPlay),
     Push {
@@ -26,14 +29,17 @@ enum PlayState {
 /// One step of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
+    /// Does nothing, but uses up a step.
     Stay,
-    /// Walks, pushes or throws, as the board has it.
+    /// Walks, pushes or throws in this direction, whichever the position calls for.
     Go(Direction),
-    /// Like `Go`, but a box blocks it. Curling has no boxes, so there it throws.
+    /// Acts like `Go`, but is blocked by a box instead of pushing it. Curling has no boxes, so
+    /// there it throws.
     Walk(Direction),
 }
 
 impl Action {
+    /// Returns the action's direction, or `None` for `Stay`.
     pub fn direction(self) -> Option<Direction> {
         match self {
             Self::Stay => None,
@@ -42,22 +48,28 @@ impl Action {
     }
 }
 
+/// What a legal move did.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MoveKind {
-    /// It can be taken back, so it never changes whether the level can be solved.
+    /// The player stepped without pushing. A walk can be undone, so it never changes whether the
+    /// level can be solved.
     Walk,
+    /// The player pushed a box.
     Push,
+    /// The curling stone was thrown.
     Throw,
 }
 
-/// Why a move cannot be made. It leaves the game as it was.
+/// Why a move cannot be made. A refused move leaves the position unchanged.
 pub struct Refusal {
+    /// What the move does wrong, as a phrase such as "walks into a wall".
     pub what: &'static str,
-    /// Whether something stands in the way, so that trying it would do nothing.
+    /// Whether a wall, box or block is in the way, so that trying the move would do nothing.
     pub is_blocked: bool,
 }
 
 impl<'a> Play<'a> {
+    /// Starts playing the valid level `start`.
     pub fn new(start: &'a Puzzle, rules: &Rules) -> Self {
         let board = &start.board;
         let state = match start.game {
@@ -74,6 +86,7 @@ impl<'a> Play<'a> {
         }
     }
 
+    /// Returns true if the stone is on the goal, or every box is on a goal.
     pub fn is_won(&self) -> bool {
         match &self.state {
             PlayState::Curling(play) => play.is_won(),
@@ -81,6 +94,7 @@ impl<'a> Play<'a> {
         }
     }
 
+    /// Walks, pushes or throws in `direction`, and returns which of those it did.
     pub fn go(&mut self, direction: Direction) -> Result<MoveKind, Refusal> {
         match &mut self.state {
             PlayState::Curling(play) => {
@@ -111,7 +125,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    /// Like [`go`](Self::go), but refuses to push.
+    /// Moves like [`go`](Self::go), but refuses to push a box.
     pub fn walk(&mut self, direction: Direction) -> Result<MoveKind, Refusal> {
         if let PlayState::Push { play, .. } = &self.state
             && let Some(next) = play.board.neighbour(play.player, direction)
@@ -125,8 +139,10 @@ impl<'a> Play<'a> {
         self.go(direction)
     }
 
-    /// Takes an action, and returns the move that it made, if any. With `skips_blocked`, a blocked
-    /// action makes none and is no error.
+    /// Plays `action`, and returns the move that it made, or `None` if it made none. `step` is the
+    /// action's number, for the error message.
+    ///
+    /// If `skips_blocked` is true, a blocked action makes no move and is not an error.
     pub fn act(
         &mut self,
         step: usize,
@@ -147,7 +163,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    /// Returns the error for an answer that ends here, after so many steps, without having won.
+    /// Returns the error for an answer that ends in this unsolved position after `steps` steps.
     pub fn unfinished(&self, steps: usize) -> ReplayError {
         match &self.state {
             PlayState::Curling(_) => {
@@ -172,7 +188,8 @@ impl<'a> Play<'a> {
         }
     }
 
-    /// What is left to do, as a level of its own.
+    /// Returns the present position as a level of its own, with rules whose throw limit is the
+    /// number of throws left.
     pub fn into_remainder(self) -> (Puzzle, Rules) {
         let board = match self.state {
             PlayState::Curling(play) => play.board,
@@ -194,9 +211,9 @@ impl<'a> Play<'a> {
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Blocked {
-    /// It is illegal, and ends the play.
+    /// The action is illegal, and ends the play.
     #[default]
     Fail,
-    /// It does nothing but use up a step, as in most training environments.
+    /// The action does nothing but use up a step, as in most training environments.
     Skip,
 }

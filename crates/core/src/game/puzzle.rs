@@ -1,3 +1,5 @@
+//! A board together with its game.
+
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Game, Outcome, Rules};
@@ -6,16 +8,19 @@ use crate::model::{Fault, Fingerprint, Reason, ReplayError, Solution};
 use crate::push::Border;
 use crate::{curling, push};
 
-/// A board and its game. All methods but [`validate`](Self::validate) expect one that has passed
-/// it.
+/// A board and the game that is played on it. Every method except [`validate`](Self::validate)
+/// requires a puzzle that has passed validation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Puzzle {
     pub game: Game,
+    /// Whether the board's edge acts as a wall. It matters only when a push level is validated.
     pub border: Border,
     pub board: Board,
 }
 
 impl Puzzle {
+    /// Checks that the board is a well-formed level of its game, and returns the first fault if
+    /// not.
     pub fn validate(&self) -> Result<(), Box<Fault>> {
         match self.game {
             Game::Curling => curling::validate(&self.board),
@@ -23,6 +28,7 @@ impl Puzzle {
         }
     }
 
+    /// Returns the hash that identifies this puzzle whatever its orientation and decoration.
     pub fn fingerprint(&self) -> Fingerprint {
         match self.game {
             Game::Curling => curling::fingerprint(&self.board),
@@ -37,10 +43,14 @@ impl Puzzle {
         xxh3_128_with_seed(&self.board.cells, seed)
     }
 
+    /// Returns the number of boxes that are not mere decoration, or `None` if the game has no
+    /// boxes.
     pub fn boxes(&self) -> Option<u32> {
         (self.game == Game::Push).then(|| push::boxes_in_play(&self.board) as u32)
     }
 
+    /// Plays `moves` from the start, and returns them as a solution if they are legal and solve the
+    /// level.
     pub fn replay(&self, rules: &Rules, moves: &[Direction]) -> Result<Solution, ReplayError> {
         match self.game {
             Game::Curling => curling::replay(&self.board, rules.curling, moves),
@@ -48,8 +58,9 @@ impl Puzzle {
         }
     }
 
-    /// The board after each push or throw of some moves in LURD, and after a closing walk, with the
-    /// letters that lead there from the last.
+    /// Plays the moves `lurd`, and returns the board after each push or throw, and after any final
+    /// walk. Each board comes with the letters played since the one before. The frames end at the
+    /// first illegal move.
     pub fn frames<'a>(
         &self,
         rules: &Rules,
@@ -74,7 +85,8 @@ impl Puzzle {
         }
     }
 
-    /// Gives the outcome the difficulty that its solution and its search show.
+    /// Sets the difficulty rating of `outcome` from its solution and its search statistics. The
+    /// rating is `None` if there is no solution, or the level starts solved.
     pub fn rate(&self, rules: &Rules, outcome: &mut Outcome) {
         let solution = outcome
             .solution
@@ -86,8 +98,8 @@ impl Puzzle {
         });
     }
 
-    /// What is known of a level that no search has been given, with the best solution that came
-    /// with it.
+    /// Returns the outcome of a level that has not been searched. `stored` is the best solution
+    /// that came with the level, if any.
     pub fn untried(&self, rules: &Rules, stored: Option<Solution>) -> Outcome {
         let mut outcome = Outcome::undecided(Reason::NotTried, self.fingerprint());
         if let Some(solution) = stored {

@@ -1,14 +1,15 @@
-//! Which solvers a result rests on, and how the word of an unsound one is withdrawn.
+//! The revisions of the solver, which let stored results be discarded if the revision behind them
+//! turns out to be unsound.
 
-/// Raised whenever the searches change. Results are kept across revisions, and open levels get
-/// another try.
+/// The revision of this solver. Raise it whenever the searches change: decided results are kept
+/// across revisions, and undecided levels get another try.
 pub const SOLVER_REVISION: u32 = 2;
 
-/// The revisions that were found to give a wrong verdict or bound. To withdraw one, mend the fault,
-/// raise [`SOLVER_REVISION`], and add the old number here.
+/// The solver revisions that were found to give a wrong verdict or bound. To withdraw one, fix the
+/// fault, raise [`SOLVER_REVISION`], and add the old number here.
 pub const WITHDRAWN_REVISIONS: &[u32] = &[];
 
-/// The span of the revisions whose searches a verdict or a bound builds on.
+/// The inclusive range of the solver revisions that a verdict or a bound depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Revisions {
     pub oldest: u32,
@@ -16,8 +17,10 @@ pub struct Revisions {
 }
 
 impl Revisions {
+    /// The range that holds only this solver's revision.
     pub const CURRENT: Self = Self::only(SOLVER_REVISION);
 
+    /// Returns the range that holds only `revision`.
     pub const fn only(revision: u32) -> Self {
         Self {
             oldest: revision,
@@ -25,6 +28,7 @@ impl Revisions {
         }
     }
 
+    /// Returns the smallest range that covers both ranges.
     pub fn joined(self, other: Self) -> Self {
         Self {
             oldest: self.oldest.min(other.oldest),
@@ -32,6 +36,7 @@ impl Revisions {
         }
     }
 
+    /// Returns true if any of `revisions` lies in this range.
     #[inline]
     pub fn include_any(self, revisions: &[u32]) -> bool {
         revisions

@@ -1,3 +1,5 @@
+//! The options of all games that affect a level's answer, and how they rank solutions.
+
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -5,7 +7,7 @@ use crate::curling::{self, Blocks, Edge};
 use crate::model::{Cost, Solution};
 use crate::push::Objective;
 
-/// The options that decide a level's answer.
+/// The options that decide a level's answer: the objective for push, and the rules of curling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
     pub objective: Objective,
@@ -14,6 +16,8 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Returns the name of the objective that applies to `game`, such as "throws" or
+    /// "pushes-moves".
     pub fn objective_of(&self, game: Game) -> &'static str {
         match game {
             Game::Curling => "throws",
@@ -21,7 +25,7 @@ impl Rules {
         }
     }
 
-    /// What the objective first counts.
+    /// Returns the name of the quantity that `game` minimises first: "throws", "pushes" or "moves".
     pub fn unit_of(&self, game: Game) -> &'static str {
         self.objective_of(game)
             .split('-')
@@ -29,6 +33,7 @@ impl Rules {
             .unwrap_or_default()
     }
 
+    /// Returns the cost of `solution` under the objective of its game.
     pub fn cost(&self, solution: &Solution) -> Cost {
         match solution.pushes() {
             Some(pushes) => self.objective.cost(pushes, solution.moves()),
@@ -36,25 +41,28 @@ impl Rules {
         }
     }
 
-    /// A lower bound on the first quantity, raised by what a solution shows.
+    /// Returns `lower_bound`, raised by one if it counts pushes and its parity differs from that of
+    /// the pushes in `solution`. All solutions of a level share that parity.
     pub fn tightened(&self, lower_bound: u32, solution: &Solution) -> u32 {
         let objective = self.objective_for(solution);
         objective.tightened(lower_bound, self.cost(solution))
     }
 
-    /// Whether a bound on the first quantity proves a solution optimal.
+    /// Returns true if `lower_bound`, a bound on the first quantity, proves `solution` optimal.
     pub fn is_proven(&self, lower_bound: u32, solution: &Solution) -> bool {
         let objective = self.objective_for(solution);
         objective.is_proven(self.tightened(lower_bound, solution), self.cost(solution))
     }
 
-    /// Throws count as moves do.
+    /// Returns the objective that `solution` is judged by. A curling solution is judged as by
+    /// moves, with each throw as one move.
     fn objective_for(&self, solution: &Solution) -> Objective {
         let pushes = solution.pushes();
         pushes.map_or(Objective::Moves, |_| self.objective)
     }
 
-    /// The first quantity in which two costs differ, and what each has of it.
+    /// Returns the name of the first quantity in which two costs differ, followed by its values in
+    /// `one` and in `other`.
     pub fn first_difference(&self, game: Game, one: Cost, other: Cost) -> (&'static str, u32, u32) {
         match self.objective_of(game).split_once('-') {
             Some((_, second)) if one.first == other.first => (second, one.second, other.second),
@@ -62,7 +70,8 @@ impl Rules {
         }
     }
 
-    /// Orders solutions from best to worst: by cost, and then by the other quantity.
+    /// Returns a key that sorts solutions from best to worst: by the objective's first quantity,
+    /// and then by the other one, even if the objective ignores that.
     pub fn rank(&self, solution: &Solution) -> Cost {
         let objective = self.objective.with_ties_broken();
         Self { objective, ..*self }.cost(solution)

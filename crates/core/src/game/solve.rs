@@ -1,4 +1,4 @@
-//! From a search's verdict to a checked outcome.
+//! Running a game's search on a level, and turning its verdict into a checked outcome.
 
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
@@ -6,16 +6,18 @@ use crate::model::{Reason, Status};
 use crate::search::{Aim, Interim, Known, Meter, Obstacle, Searched, Stop, Verdict};
 use crate::{curling, push};
 
-/// One try at a level.
+/// The result of one try at solving a level.
 pub struct Attempt {
-    /// With all that was known before.
+    /// What the try found, merged with all that was known before.
     pub outcome: Outcome,
-    /// What ended the search before it had its verdict and its measures.
+    /// Why the search stopped before it had both its verdict and its statistics, or `None` if no
+    /// limit stopped it.
     pub stop: Option<Stop>,
 }
 
 impl Puzzle {
-    /// A search from nothing, which is not kept. See [`carry_on`](Self::carry_on).
+    /// Searches as [`carry_on`](Self::carry_on) does, but from the start, and drops the search
+    /// afterwards.
     #[cfg(test)]
     pub fn solve(
         &self,
@@ -27,11 +29,14 @@ impl Puzzle {
         self.carry_on(rules, aim, known, &mut Continuation::default(), meter)
     }
 
-    /// Searches, replays what was found, adds what was `known`, and rates it all.
+    /// Searches the level, and returns the replayed and rated result, merged with what was `known`.
+    ///
+    /// A paused search in `continuation` resumes, and a search that a limit stops is stored there.
     ///
     /// # Panics
     ///
-    /// If the search's solution does not replay. That would be a bug, and must not pass as a result.
+    /// Panics if the search's solution does not replay. That is a bug, and must not pass as a
+    /// result.
     pub fn carry_on(
         &self,
         rules: &Rules,
@@ -55,11 +60,13 @@ impl Puzzle {
                 };
         }
         self.rate(rules, &mut outcome);
-        // More time would not mend a contradiction, so no limit is to blame for it.
+        // More time would not fix a contradiction, so no limit is reported for it.
         let stop = stop.filter(|_| !outcome.is_internal_error());
         Attempt { outcome, stop }
     }
 
+    /// Runs the search of this level's game. It resumes the paused search in `continuation`, if
+    /// there is one, and leaves there a search that a limit stops.
     #[inline]
     fn search(
         &self,
@@ -89,6 +96,8 @@ impl Puzzle {
         searched
     }
 
+    /// Converts a search's result into an attempt, replaying any solution. Panics if the solution
+    /// does not replay.
     #[inline]
     fn attempt_from(&self, rules: &Rules, aim: Aim, searched: Searched, meter: &Meter) -> Attempt {
         let replayed = |moves: Vec<Direction>| {
@@ -135,7 +144,8 @@ impl Puzzle {
         }
     }
 
-    /// Adds an `earlier` result to a try that was made without knowing it.
+    /// Merges an `earlier` outcome into an attempt that was made without knowing it, and rates the
+    /// result.
     pub fn with_earlier(&self, rules: &Rules, attempt: Attempt, earlier: Outcome) -> Attempt {
         let mut outcome = attempt.outcome.combined(earlier, rules);
         self.rate(rules, &mut outcome);
@@ -143,8 +153,8 @@ impl Puzzle {
         Attempt { outcome, stop }
     }
 
-    /// Returns what a running search of this level has gained since the last call, together with
-    /// what is `known`.
+    /// Returns the outcome so far of a search that is still running: the bound in `interim` and any
+    /// solution published since the last call, merged with what is `known`.
     pub fn interim_outcome(
         &self,
         rules: &Rules,
@@ -174,8 +184,8 @@ impl Puzzle {
         outcome
     }
 
-    /// What a contest program would print: the optimum under the contest's objective, if there is a
-    /// solution. An error is the reason why the search gave no answer.
+    /// Returns the fewest pushes or throws, which is all that a contest program prints, or `None`
+    /// if there is no solution. An error is the reason why the search gave no answer.
     pub fn contest_answer(&self, rules: &Rules, meter: &mut Meter) -> Result<Option<u32>, Reason> {
         match self.game {
             Game::Push => push::fewest_pushes(&self.board, meter),
@@ -200,7 +210,7 @@ impl From<Stop> for Reason {
         match stop {
             Stop::Nodes => Self::NodeLimit,
             Stop::Memory => Self::MemoryLimit,
-            // Both of the others give a level less time than its proof would take.
+            // `Satisfied` and `Cancelled` also give a level less time than its proof would take.
             Stop::Time | Stop::Satisfied | Stop::Cancelled => Self::TimeLimit,
         }
     }

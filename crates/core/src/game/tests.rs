@@ -1,3 +1,5 @@
+//! Tests of combining outcomes, and of pausing and resuming searches.
+
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::curling::{self, Blocks, Edge};
 use crate::model::{Reason, Status};
@@ -6,9 +8,11 @@ use crate::search::{Aim, Limits, MemoryPool, Meter, Stop};
 use crate::testing::{grids, moves, puzzle, solve, with_meter};
 
 const LEVEL: &str = "#######\n#     #\n#@$ . #\n#######";
-/// With 2 pushes and 2 moves, 2 pushes and 4 moves, and longer in both.
+/// The optimal solution of `LEVEL`, with 2 pushes and 2 moves.
 const DIRECT: &str = "RR";
+/// A solution with 2 pushes and 4 moves.
 const WITH_DETOUR: &str = "udRR";
+/// A solution with more pushes and more moves than the other two.
 const LONG: &str = "RRurrdLulldR";
 
 fn rules(objective: Objective) -> Rules {
@@ -18,6 +22,8 @@ fn rules(objective: Objective) -> Rules {
     }
 }
 
+/// Returns an outcome for `LEVEL` with this lower bound, which has been offered the solution
+/// `letters`.
 fn open(objective: Objective, lower_bound: u32, letters: Option<&str>) -> Outcome {
     let level = puzzle(LEVEL);
     let mut outcome = Outcome {
@@ -154,10 +160,11 @@ fn a_bound_on_moves_says_nothing_of_pushes() {
     );
 }
 
-/// The outcome of one search that a node limit pauses again and again, and the number of pauses.
+/// Runs one search that a node limit pauses again and again. Returns its outcome and the number of
+/// pauses.
 fn solve_with_pauses(puzzle: &Puzzle, rules: &Rules, pool: &MemoryPool) -> (Outcome, u64) {
     let continuation = &mut Continuation::default();
-    // A walk that is broken off begins again, so it has to fit between two pauses.
+    // An interrupted walk starts again, so it has to fit between two pauses.
     let slice = if puzzle.game == Game::Push { 12 } else { 3 };
     for pauses in 0..100_000 {
         let limits = Limits {
@@ -185,7 +192,7 @@ fn curling_rules(max_throws: u32, blocks: Blocks, edge: Edge) -> Rules {
     }
 }
 
-/// A search that began anew would count its nodes on top of the earlier ones, and never end.
+/// A search that restarted after each pause would add its nodes to the earlier ones, and never end.
 #[test]
 fn curling_and_one_box_go_on_where_a_limit_ended_them() {
     let pool = &MemoryPool::exact(1 << 30);
@@ -214,7 +221,7 @@ fn curling_gets_its_answer_without_memory_and_from_any_true_bound() {
     let rules = &curling_rules(9, Blocks::Break, Edge::Wall);
     let mut backtracked = 0;
     for puzzle in grids(Game::Curling, 6..=12, 6..=12, 300) {
-        // Enough for the bounds, and not for the first positions of A*.
+        // This memory is enough for the bounds, but not for the first positions of A*.
         let pool = &MemoryPool::exact(4000);
         let (outcome, pauses) = solve_with_pauses(&puzzle, rules, pool);
         assert!(outcome.is_decided());
