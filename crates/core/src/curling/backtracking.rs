@@ -1,24 +1,28 @@
-//! Iterative deepening on any board. It is slower than A*, but remembers only the throws that it is
-//! trying.
+//! Iterative deepening on any board. It is slower than A*, but stores only the line of throws that
+//! it is trying.
 
 use super::rink::{Rink, ThrowEnd};
 use crate::grid::{Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
+/// The state of an iterative deepening search, which can stop and resume at any throw.
 pub(super) struct Backtracking {
-    /// The throws of this round. No solution has fewer.
+    /// How many throws this round allows. No solution has fewer.
     depth: u32,
-    /// The blocks that these throws break are missing from the rink.
+    /// The throws being tried, in order. The blocks that they break have been removed from the
+    /// rink.
     line: Vec<(Direction, ThrowEnd)>,
-    /// The index of the direction to try from the line's end.
+    /// The index of the next direction to try from the end of `line`.
     next: usize,
-    /// Whether this round dropped a branch that more throws might have saved.
+    /// Whether this round pruned a branch that might have won with more throws.
     was_cut: bool,
     first_solution: Option<Vec<Direction>>,
+    /// How many solutions this round has found.
     solutions: u32,
 }
 
 impl Backtracking {
+    /// Creates a search whose first round allows `lower_bound` throws.
     pub fn new(lower_bound: u32) -> Self {
         Self {
             depth: lower_bound,
@@ -30,7 +34,8 @@ impl Backtracking {
         }
     }
 
-    /// While the verdict is open, it can be called again.
+    /// Searches until there is a proof or a limit is reached. After an open verdict, another call
+    /// resumes the search.
     pub fn run(
         &mut self,
         rink: &mut Rink,
@@ -55,6 +60,8 @@ impl Backtracking {
         Verdict::Impossible(Obstacle::OverMaxThrows)
     }
 
+    /// Tries the remaining lines of throws at the present depth. It stops at the first solution
+    /// unless all are to be counted.
     fn finish_round(
         &mut self,
         rink: &mut Rink,
@@ -83,6 +90,8 @@ impl Backtracking {
         Ok(())
     }
 
+    /// Tries a throw from the end of `line`. It records a win, prunes the throw if it cannot win
+    /// within the depth, or else appends it to `line`.
     #[inline]
     fn try_throw(&mut self, direction: Direction, rink: &mut Rink) {
         let from = self.line.last().map_or(rink.start, |(_, last)| last.stone);

@@ -11,40 +11,50 @@ use super::rink::{Rink, ThrowEnd};
 use crate::grid::{Cell, Direction};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-/// A position's share of the hash table and the heap, with room for their growth.
+/// The bytes charged for each node's entries in the hash table and the heap, allowing for their
+/// growth.
 const INDEX_BYTES_PER_NODE: usize = 64;
 
+/// A position that A* has reached, with the shortest known way to it.
 struct ThrowNode {
-    /// The stone's cell and then the broken blocks in order, as a range of the shared key list.
+    /// The range of the search's `keys` that identifies the position: the stone's cell, followed by
+    /// the broken blocks in ascending order.
     key: Range<u32>,
+    /// The fewest throws known to reach this position.
     throws: u32,
-    /// How many different ways there are to get here in `throws`.
+    /// How many different sequences of that many throws reach this position.
     ways: u32,
+    /// The index of the node before `last_throw`.
     parent: u32,
     last_throw: Direction,
 }
 
 impl ThrowNode {
+    /// Returns the stone's cell followed by the broken blocks, from the search's shared `keys`.
     fn key<'a>(&self, keys: &'a [Cell]) -> &'a [Cell] {
         &keys[self.key.start as usize..self.key.end as usize]
     }
 }
 
+/// The state of an A* search for the fewest throws, which can stop and resume.
 pub(super) struct BestFirst {
     counts_solutions: bool,
-    /// No solution has fewer throws.
+    /// A proven lower bound on the throws of any solution.
     pub lower_bound: u32,
+    /// The keys of all nodes, one after another.
     keys: Vec<Cell>,
     positions: Vec<ThrowNode>,
     hasher: DefaultHashBuilder,
+    /// The indices into `positions`, hashed by their nodes' keys.
     known: HashTable<u32>,
-    /// Each position with its score and its place among equals.
+    /// The nodes to expand, each as its estimated total of throws, its tie breaker and its index.
     open: BinaryHeap<Reverse<(u32, u32, u32)>>,
-    /// What the meter has been charged for it.
+    /// The bytes that this search has charged to the meter.
     bytes: usize,
 }
 
 impl BestFirst {
+    /// Creates a search from the rink's start, given a proven `lower_bound` on the throws.
     pub fn new(rink: &Rink, counts_solutions: bool, lower_bound: u32) -> Self {
         let start = ThrowNode {
             key: 0..1,
@@ -70,11 +80,14 @@ impl BestFirst {
         search
     }
 
+    /// Frees the search, and refunds its memory to `meter`.
     pub fn release(self, meter: &mut Meter) {
         meter.refund(self.bytes);
     }
 
-    /// The shallow go first when counting, so that a position's `ways` is complete at its turn.
+    /// Returns the sort key for nodes with equal estimates, lowest first. Deep nodes normally go
+    /// first. When solutions are counted, shallow ones do, so that a node's `ways` is complete by
+    /// the time it is expanded.
     fn tie_breaker(&self, throws: u32) -> u32 {
         if self.counts_solutions {
             throws
@@ -83,7 +96,8 @@ impl BestFirst {
         }
     }
 
-    /// After any limit but that of memory, it can be called again.
+    /// Searches until there is a proof, or returns the limit that was reached. After any limit but
+    /// that of memory, another call resumes the search.
     pub fn run(
         &mut self,
         rink: &Rink,
@@ -96,6 +110,7 @@ impl BestFirst {
         verdict
     }
 
+    /// Runs the main loop of A*, expanding nodes until one is on the goal.
     fn search(
         &mut self,
         rink: &Rink,
@@ -135,7 +150,8 @@ impl BestFirst {
         Ok(Verdict::Impossible(Obstacle::NoRoute))
     }
 
-    /// Writes the key of the position after a throw, unless the throw is refused or lost.
+    /// Writes to `after` the key of the position that a throw from node `index` leads to. Returns
+    /// false, and writes nothing, if the throw is not allowed or cannot lead to a win.
     #[inline]
     fn slide(&self, rink: &Rink, index: u32, direction: Direction, after: &mut Vec<Cell>) -> bool {
         let key = self.positions[index as usize].key(&self.keys);
@@ -156,7 +172,8 @@ impl BestFirst {
         true
     }
 
-    /// Unless the position has been reached as soon.
+    /// Queues `child`, whose position has this `key`, unless that position has already been reached
+    /// in as few throws. If it was reached in exactly as many, the child's `ways` are added to it.
     #[inline]
     fn enqueue(
         &mut self,
@@ -207,6 +224,7 @@ impl BestFirst {
         Ok(())
     }
 
+    /// Returns the throws that lead from the start to node `index`.
     fn throws_to(&self, index: u32) -> Vec<Direction> {
         let last = &self.positions[index as usize];
         let parent = |child: &&ThrowNode| Some(&self.positions[child.parent as usize]);

@@ -6,31 +6,40 @@ use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-/// Deeper than this, meeting a position twice costs more than remembering it.
+/// The most throws that iterative deepening tries. Beyond this depth, searching positions
+/// repeatedly costs more than storing them as A* does.
 pub(super) const MAX_DEPTH: u32 = 24;
-/// Shallower searches end before the tighter bound has paid for itself.
+/// The depth from which the tight lower bound is used. Shallower searches end before computing it
+/// has paid off.
 const TIGHT_FROM_DEPTH: u32 = 7;
 
+/// Returns true if this search can handle the level: the board fits in the bit masks, blocks break
+/// and the edge is open.
 pub(super) fn applies(board: &Board, rules: CurlingRules) -> bool {
     board.width.max(board.height) <= SIDE
         && rules.blocks == Blocks::Break
         && rules.edge == Edge::Open
 }
 
-/// The throws being tried, each at the place of how many were left.
+/// The throws being tried. Each is stored at the index of the number of throws that were left
+/// before it, so they run backward.
 type Line = [Direction; MAX_DEPTH as usize + 1];
 
-/// Where a search is to go on.
+/// The point from which iterative deepening starts, or resumes after a limit.
 #[derive(Clone, Copy)]
 pub(super) struct ResumePoint {
+    /// How many throws the round allows.
     depth: u32,
+    /// The throws that lead to the position where the search stopped.
     line: Line,
-    /// The throws that were left at the line's end.
+    /// How many throws were left in that position, or `u32::MAX` if the round has not begun.
     left: u32,
+    /// Whether the round had already pruned a branch that might have won with more throws.
     was_cut: bool,
 }
 
 impl ResumePoint {
+    /// Returns the start of the round that allows `depth` throws.
     pub fn at_depth(depth: u32) -> Self {
         Self {
             depth,
@@ -41,8 +50,9 @@ impl ResumePoint {
     }
 }
 
-/// Gives nothing when the throw limit is past [`MAX_DEPTH`] and the answer is too. A limit moves the
-/// `resume_point`.
+/// Runs iterative deepening from `resume_point`, and updates that if a limit stops the search.
+///
+/// Returns `None` if nothing is decided within [`MAX_DEPTH`] throws and the rules allow more.
 pub(super) fn search(
     task: CurlingTask,
     resume_point: &mut ResumePoint,
@@ -146,31 +156,39 @@ fn throws_of(line: &Line, depth: u32) -> impl Iterator<Item = Direction> {
     line[1..=depth as usize].iter().rev().copied()
 }
 
+/// The working state of one depth-first search over bit masks.
 struct Deepening<'a, 'm> {
+    /// The cells that stop a slide, by row: the unbroken blocks and the goal.
     rows: Masks,
+    /// The same cells as `rows`, by column.
     columns: Masks,
+    /// The goal's column and row.
     goal: (u32, u32),
+    /// The lower bound that holds whichever blocks have been broken.
     loose_bound: &'a [Masks],
-    /// Once one of these blocks is broken, only the loose bound `loose_bound` holds.
+    /// The nearest block on each side of the goal. Once one of them is broken, only `loose_bound`
+    /// holds.
     guards: Masks,
-    /// Whether this round dropped a branch that more throws might have saved. If not, no round will
-    /// succeed.
+    /// Whether this round pruned a branch that might have won with more throws. If it did not, no
+    /// deeper round can succeed.
     was_cut: bool,
     count_solutions: bool,
+    /// How many solutions have been found.
     solutions: u32,
     line: Line,
-    /// The throws that were left where a limit fell.
+    /// How many throws were left in the position where a limit stopped the search.
     left_when_stopped: u32,
-    /// `line` when it first won.
+    /// A copy of `line` from when it first reached the goal.
     first_solution: Option<Line>,
-    /// The throws that this round allows.
+    /// How many throws this round allows.
     depth: u32,
     stats: SearchStats,
     meter: &'a mut Meter<'m>,
 }
 
 impl Deepening<'_, '_> {
-    /// Tries every way to win in `left` throws. `RESUMES` leaves out those that come before `line`.
+    /// Tries every way to win from column `x` and row `y` within `left` throws, pruning by `bound`.
+    /// If `RESUMES` is true, it skips the lines before `line`, which were tried before the pause.
     fn descend<const RESUMES: bool>(
         &mut self,
         (x, y): (u32, u32),
@@ -185,7 +203,7 @@ impl Deepening<'_, '_> {
         }
         let row = u64::from(self.rows[y as usize % SIDE]);
         let column = u64::from(self.columns[x as usize % SIDE]);
-        // Where a line holds nothing more, the scans give a place off the board.
+        // If a row or column has no further block, these scans return a coordinate off the board.
         let before =
             |line: u64, at: u32| ((line & ((1 << at) - 1)) << 1 | 1).ilog2().wrapping_sub(1);
         let after = |line: u64, at: u32| (line >> at << at).trailing_zeros();
@@ -251,6 +269,7 @@ impl Deepening<'_, '_> {
         Ok(())
     }
 
+    /// Removes the block in column `x` and row `y`, or puts it back.
     #[inline(always)]
     fn toggle(&mut self, (x, y): (u32, u32)) {
         self.rows[y as usize % SIDE] ^= 1 << x;

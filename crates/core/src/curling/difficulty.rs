@@ -1,10 +1,13 @@
-//! Curling's difficulty, from what can be explained. No data on people backs the weights.
+//! The difficulty of curling levels. The formula is reasoned, and no data on people backs its
+//! weights.
 
 use super::rules::{CurlingPlay, CurlingRules, Landing};
 use crate::grid::{Board, Direction};
 use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
 use crate::search::SearchStats;
 
+/// Returns the difficulty of a curling level, given a replayed solution and the statistics of its
+/// search. The formula is in docs/difficulty.md.
 pub fn rate(board: &Board, rules: CurlingRules, solution: &Solution, stats: SearchStats) -> Rating {
     let mut play = CurlingPlay::new(board, rules);
     let mut allowed = 0u64;

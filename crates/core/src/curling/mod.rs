@@ -24,6 +24,7 @@ use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Searched, Verdict};
 
+/// Returns the hash that identifies a curling board in any of its orientations.
 pub fn fingerprint(board: &Board) -> Fingerprint {
     Fingerprint::new(b'c', &Oriented::whole(board).board)
 }
@@ -34,7 +35,9 @@ pub(crate) fn turn_back(board: &Board, throws: &mut [Direction]) {
 }
 
 /// Searches a valid board in its canonical orientation, so that mirroring changes neither effort
-/// nor difficulty. A search that is `paused` goes on, and one that a limit ends is left there.
+/// nor difficulty.
+///
+/// If `paused` holds a search, that search resumes. A search that a limit stops is stored there.
 pub(crate) fn solve(
     board: &Board,
     rules: CurlingRules,
@@ -61,7 +64,10 @@ pub(crate) fn solve(
     }
 }
 
-/// The optimum alone, for which a valid board can be searched as it lies.
+/// Returns the fewest throws that solve a valid board, or `None` if it has no solution. An error is
+/// the reason why the search gave no answer.
+///
+/// No difficulty is needed, so the board is searched without being reoriented.
 pub fn fewest_throws(
     board: &Board,
     rules: CurlingRules,

@@ -2,19 +2,24 @@
 //! on them, and stop before any block of the starting board. Blocks only ever disappear, so every
 //! real throw is a relaxed one too.
 //!
-//! In a bound, entry `k` holds the cells from which `k` throws might win. The last entry stands for
-//! all larger `k`.
+//! A bound is a list of sets of cells. Entry `k` holds the cells from which `k` throws might win,
+//! and the last entry stands for all larger `k`.
 
+/// The largest width and height of a board that fits in [`Masks`].
 pub(super) const SIDE: usize = 32;
 
-/// One mask a row, with bit `x` for column `x`; or one a column, with bit `y` for row `y`.
+/// A set of cells with one mask for each row, in which bit `x` is column `x`. When transposed, it
+/// has one mask for each column, in which bit `y` is row `y`.
 pub(super) type Masks = [u32; SIDE];
 
+/// Returns true if `cells` holds the cell in column `x` and row `y`. Both are taken modulo
+/// [`SIDE`].
 #[inline(always)]
 pub(super) fn contains(cells: &Masks, (x, y): (u32, u32)) -> bool {
     cells[y as usize % SIDE] >> (x % SIDE as u32) & 1 != 0
 }
 
+/// Returns the same set of cells with its rows and columns exchanged.
 pub(super) fn transposed(masks: &Masks) -> Masks {
     let mut masks = *masks;
     for (span, keep) in [
@@ -36,7 +41,7 @@ pub(super) fn transposed(masks: &Masks) -> Masks {
     masks
 }
 
-/// `known`, and the cells from which a relaxed throw stops on one of its cells.
+/// Returns the cells of `known`, plus the cells from which one relaxed throw stops on one of them.
 fn one_throw_further(known: &Masks, blocks: &Masks, height: usize) -> Masks {
     let mut reach = *known;
     let mut stops_above = 0;
@@ -60,8 +65,9 @@ fn one_throw_further(known: &Masks, blocks: &Masks, height: usize) -> Masks {
     reach
 }
 
-/// The bound that holds whatever has been broken: one throw wins from anywhere in the goal's row or
-/// column.
+/// Returns the lower bound that holds whichever blocks have been broken, in which one throw wins
+/// from anywhere in the goal's row or column. Entry `k` holds the cells from which `k` throws might
+/// win.
 pub(super) fn loose(blocks: &Masks, height: usize, (goal_x, goal_y): (u32, u32)) -> Vec<Masks> {
     let mut layers = Vec::with_capacity(8);
     let mut reach = [0; SIDE];
@@ -75,8 +81,8 @@ pub(super) fn loose(blocks: &Masks, height: usize, (goal_x, goal_y): (u32, u32))
     layers
 }
 
-/// A better bound, and the guards: the nearest block on each side of the goal. It holds while they
-/// all stand.
+/// Returns a better bound than `loose`, and the set of guards: the nearest block on each side of
+/// the goal. The bound holds only while all the guards stand.
 ///
 /// ```text
 /// . # . G . . # .   While they do, one throw wins only from between them. The throw that breaks

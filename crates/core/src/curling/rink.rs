@@ -1,38 +1,45 @@
-//! A board of any size under any rules, with a lower bound on the throws from each cell.
+//! A curling board prepared for the searches that handle any size and any rules.
 
 use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::search::{Meter, Stop, Work};
 
-/// The bound of a cell from which the goal cannot be reached.
+/// The lower bound of a cell from which the goal cannot be reached.
 pub(super) const UNREACHABLE: u32 = u32::MAX;
-/// Marks the ring around the board.
+/// The tile of the ring of cells that is added around the board.
 const OUTSIDE: u8 = 16;
-/// Sweeping the lines through one cell.
+/// The work of scanning the row and the column through one cell while computing the bounds.
 const WORK_PER_SWEPT_CELL: Work = Work::ticks(40);
 
+/// A curling board and its rules, with a lower bound on the throws from each cell to the goal.
 pub(super) struct Rink {
+    /// The board, inside a ring of [`OUTSIDE`] cells.
     pub board: Board,
     pub rules: CurlingRules,
+    /// The stone's starting cell in `board`.
     pub start: Cell,
+    /// For each cell, a lower bound on the throws to the goal, or [`UNREACHABLE`].
     bounds: Vec<u32>,
 }
 
-/// How a throw ends.
+/// The result of a legal throw.
 #[derive(Clone, Copy)]
 pub(super) struct ThrowEnd {
+    /// The cell where the stone stops.
     pub stone: Cell,
+    /// The block that the throw breaks, if any.
     pub broken: Option<Cell>,
 }
 
 impl Rink {
-    /// Nothing if the bound shows that there is no solution.
+    /// Prepares a valid board for searching. Returns `None` if the lower bound already shows that
+    /// there is no solution.
     pub fn new(
         board: &Board,
         rules: CurlingRules,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
-        // For the caller's canonical copy too.
+        // The charge covers this copy of the board and the caller's canonical copy.
         meter.charge(2 * board.cells.len())?;
         let mut ringed = board.walled();
         let last_row = ringed.height - 1;
@@ -53,24 +60,26 @@ impl Rink {
         Ok(Some(rink).filter(|rink| rink.bound(rink.start) != UNREACHABLE))
     }
 
-    /// It is 0 on the goal alone.
+    /// Returns a lower bound on the throws from `cell` to the goal. It is 0 only for the goal
+    /// itself.
     #[inline]
     pub fn bound(&self, cell: Cell) -> u32 {
         self.bounds[cell]
     }
 
+    /// Returns true if `cell` is a block, or is off the board while the edge acts as a wall.
     fn stops_stone(&self, cell: Cell) -> bool {
         self.board.cells[cell] == tile::WALL
             || (self.board.cells[cell] == OUTSIDE && self.rules.edge == Edge::Wall)
     }
 
-    /// Each cell's throws to the goal if the stone could pass blocks and stop before any of them
-    /// (see `relaxed`).
+    /// Returns, for each cell, the fewest throws to the goal if the stone could pass through blocks
+    /// and stop before any of them. The `relaxed` module says why that is a lower bound.
     fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let goal = self.board.find(tile::GOAL).expect("the board is valid");
         let mut throws = meter.filled(UNREACHABLE, self.board.cells.len())?;
-        // The ways in which each cell has been swept, so that no line is swept twice in one
-        // direction.
+        // This holds the directions in which each cell has been swept, so that no line is swept
+        // twice in one direction.
         let mut swept = meter.filled(0u8, throws.len())?;
         let mut queue = Vec::new();
         meter.push(&mut queue, goal)?;
@@ -100,7 +109,9 @@ impl Rink {
         Ok(throws)
     }
 
-    /// Nothing if the throw is refused, or the game is then lost.
+    /// Returns the result of throwing the stone from `from`, ignoring the blocks for which
+    /// `is_broken` is true. Returns `None` if the throw is not allowed, loses the stone, or leaves
+    /// it where it cannot reach the goal.
     #[inline]
     pub fn throw(
         &self,

@@ -1,4 +1,5 @@
-//! The rules, cell by cell. No search uses this code, so a replay is an independent check.
+//! The rules of curling, played cell by cell. No search uses this code, so a replay is an
+//! independent check.
 
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
@@ -6,6 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fault, Reason, ReplayError, Solution};
 
+/// The phrase in the error message for a throw that exceeds the throw limit.
 pub(crate) const OVER_THE_LIMIT: &str = "is over the throw limit";
 
 /// What happens to a block that stops the curling stone.
@@ -16,10 +18,10 @@ pub(crate) const OVER_THE_LIMIT: &str = "is over the throw limit";
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Blocks {
-    /// It disappears.
+    /// The block disappears.
     #[default]
     Break,
-    /// It stays.
+    /// The block stays.
     Fixed,
 }
 
@@ -38,8 +40,10 @@ pub enum Edge {
     Wall,
 }
 
+/// The options that select a variant of curling. The default is the contest's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CurlingRules {
+    /// The most throws that a solution may have, or `None` for no limit.
     pub max_throws: Option<u32>,
     pub blocks: Blocks,
     pub edge: Edge,
@@ -55,6 +59,7 @@ impl Default for CurlingRules {
     }
 }
 
+/// Checks that a curling board has exactly one start and one goal, and no player.
 pub fn validate(board: &Board) -> Result<(), Box<Fault>> {
     if let Some(cell) = board.find(tile::PLAYER) {
         let message = "found 4, the player of push; a curling board holds the digits 0 to 3";
@@ -85,15 +90,20 @@ pub fn validate(board: &Board) -> Result<(), Box<Fault>> {
 pub enum Landing {
     /// The stone touches a block or a wall on that side, so the throw is not allowed.
     Refused,
+    /// The stone slides off the board.
     Lost,
+    /// The stone stops on the board.
     Rests {
+        /// The cell where the stone stops.
         cell: Cell,
+        /// The block that stops the stone, or `None` if the goal or the edge does.
         block: Option<Cell>,
     },
 }
 
-/// A game in progress.
+/// A game of curling that is being played one throw at a time. It does not enforce the throw limit.
 pub struct CurlingPlay {
+    /// The present position, without the blocks that have been broken.
     pub board: Board,
     stone: Cell,
     rules: CurlingRules,
@@ -108,10 +118,12 @@ impl CurlingPlay {
         }
     }
 
+    /// Returns true if the stone is on the goal.
     pub fn is_won(&self) -> bool {
         self.board.cells[self.stone] & tile::GOAL != 0
     }
 
+    /// Returns where a throw in `direction` would end, without making it.
     pub fn landing(&self, direction: Direction) -> Landing {
         let mut cell = self.stone;
         while self.board.cells[cell] & tile::GOAL == 0 {
@@ -125,6 +137,8 @@ impl CurlingPlay {
         Landing::Rests { cell, block: None }
     }
 
+    /// Throws the stone in `direction`. An illegal throw changes nothing, and its error is a phrase
+    /// that says what is wrong.
     pub fn throw(&mut self, direction: Direction) -> Result<(), &'static str> {
         match self.landing(direction) {
             _ if self.is_won() => Err("comes after the stone has reached the goal"),
@@ -143,6 +157,8 @@ impl CurlingPlay {
     }
 }
 
+/// Plays `throws` on a valid board, and returns them as a solution if they are legal and end on the
+/// goal.
 pub fn replay(
     board: &Board,
     rules: CurlingRules,

@@ -1,4 +1,4 @@
-//! Which search a board gets, and which comes next when that one can go no further.
+//! Chooses the search for a curling board, and the next one when that search can go no further.
 
 use super::backtracking::Backtracking;
 use super::best_first::BestFirst;
@@ -8,35 +8,43 @@ use super::{Blocks, CurlingRules};
 use crate::grid::Board;
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict};
 
+/// A curling board to search, with the rules and what is wanted and known.
 #[derive(Clone, Copy)]
 pub(super) struct CurlingTask<'a> {
     pub board: &'a Board,
     pub rules: CurlingRules,
     /// Whether to go on past the first optimal solution.
     pub count_solutions: bool,
-    /// No solution has fewer throws.
+    /// A proven lower bound on the throws of any solution.
     pub lower_bound: u32,
 }
 
-/// A search that a limit has ended, and that can go on.
+/// A curling search that a limit has stopped, and that can be resumed.
 pub struct PausedCurling(CurlingStage);
 
+/// Which of the curling searches is in progress, with its state.
 enum CurlingStage {
+    /// Iterative deepening over bit masks, for small boards under the contest's rules.
     Deepening(ResumePoint),
+    /// A*, for every other board and for very long solutions.
     BestFirst(Rink, BestFirst),
-    /// A* has met the memory limit.
+    /// Iterative deepening on any board, used after A* has reached the memory limit.
     Backtracking(Rink, Backtracking),
 }
 
 impl PausedCurling {
+    /// Returns true if the search resumes by backtracking, which the memory limit cannot stop.
     pub fn needs_no_memory(&self) -> bool {
         matches!(self.0, CurlingStage::Backtracking(..))
     }
 }
 
-/// A verdict, and after a limit the search that could go on.
+/// A stage's verdict, and the stage to resume if that verdict is open.
 type StageResult = (Verdict, Option<CurlingStage>);
 
+/// Searches a curling board, and returns the verdict and the search's statistics.
+///
+/// If `paused` holds a search, that search resumes. A search that a limit stops is stored there.
 pub(super) fn search(
     task: CurlingTask,
     paused: &mut Option<Box<PausedCurling>>,
@@ -75,6 +83,8 @@ pub(super) fn search(
     (verdict, stats)
 }
 
+/// Runs iterative deepening from `resume_point`, and switches to A* if its maximum depth is not
+/// enough.
 #[inline]
 fn deepen(
     task: CurlingTask,
@@ -96,6 +106,7 @@ fn deepen(
     )
 }
 
+/// Computes the board's lower bounds, and starts A* on it.
 fn begin_best_first(task: CurlingTask, stats: &mut SearchStats, meter: &mut Meter) -> StageResult {
     match Rink::new(task.board, task.rules, meter) {
         Ok(Some(rink)) => {
@@ -107,6 +118,8 @@ fn begin_best_first(task: CurlingTask, stats: &mut SearchStats, meter: &mut Mete
     }
 }
 
+/// Runs or resumes A*, and then counts the optimal solutions if the task asks for that. If memory
+/// runs out and blocks break, the stage to resume is backtracking.
 fn best_first(
     task: CurlingTask,
     rink: Rink,
@@ -118,8 +131,8 @@ fn best_first(
     let found = search.run(&rink, stats, meter);
     let lower_bound = search.lower_bound;
     match found {
-        // Counting has to take the positions in a slower order. So it comes second, and a limit
-        // that falls during it costs no answer.
+        // Counting has to expand the positions in a slower order. So it runs second, and a limit
+        // that is reached during it does not lose the answer.
         Ok(Verdict::Optimal(throws)) if task.count_solutions => {
             meter.publish_solution(throws.iter().copied(), *stats);
             search.release(meter);
@@ -127,7 +140,8 @@ fn best_first(
             (counted.unwrap_or(Verdict::Optimal(throws)), None)
         }
         Ok(verdict) => (verdict, None),
-        // With fixed blocks nearly every line of throws is one that backtracking has had before.
+        // With fixed blocks, backtracking would repeat the same few positions in nearly every line
+        // of throws, so it is no fallback.
         Err(Stop::Memory) => {
             search.release(meter);
             let next = (task.rules.blocks == Blocks::Break)

@@ -1,3 +1,5 @@
+//! Tests of the curling searches against the textbook solver and against each other.
+
 use super::backtracking::Backtracking;
 use super::best_first::BestFirst;
 use super::rink::Rink;
@@ -18,6 +20,7 @@ fn solve(puzzle: &Puzzle, curling: CurlingRules) -> Outcome {
     )
 }
 
+/// Returns the four combinations of block and edge rules, each with this throw limit.
 fn every_rule(max_throws: Option<u32>) -> impl Iterator<Item = CurlingRules> {
     [Blocks::Break, Blocks::Fixed]
         .into_iter()
@@ -79,7 +82,7 @@ fn every_rule_agrees_with_backtracking() {
 fn no_route_means_none_of_any_length() {
     let mut reasons = Vec::new();
     for puzzle in grids(Game::Curling, 2..=9, 1..=4, 1500) {
-        // Every throw but the last breaks a block, so this limit is none.
+        // Every throw but the last breaks a block, so no solution can reach this limit.
         let unlimited = fewest_throws(
             &puzzle.board,
             CurlingRules {

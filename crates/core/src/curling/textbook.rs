@@ -5,7 +5,8 @@
 use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, tile};
 
-/// The fewest throws and the number of solutions that short. The rules must have a throw limit.
+/// Returns the fewest throws and the number of solutions with that many, or `None` if there is no
+/// solution. The rules must have a throw limit.
 pub fn fewest_throws(board: &Board, rules: CurlingRules) -> Option<(u32, u32)> {
     let start = board.spot(board.find(tile::PIECE)?);
     let mut best = None;
@@ -19,6 +20,8 @@ pub fn fewest_throws(board: &Board, rules: CurlingRules) -> Option<(u32, u32)> {
     best
 }
 
+/// Tries every direction for throw number `throw` from the column and row `from`, and recurses.
+/// `best` holds the fewest throws found so far, and the number of solutions with that many.
 fn throw_from(
     board: &mut Board,
     rules: CurlingRules,
