@@ -1,12 +1,16 @@
-//! Where an answer lost its level. What cannot be solved stays so, which allows a bisection.
+//! Finds the step at which an answer made its level unsolvable. An unsolvable position stays
+//! unsolvable whatever is played, so a binary search works.
 
 use super::playthrough::IrreversibleMove;
 use crate::model::Reason;
 
-/// Whether a position can be solved. An error is the limit that hides it.
+/// Whether a position can be solved. An error is the reason why the search could not tell.
 pub(super) type Solvability = Result<bool, Reason>;
 
-/// `after` searches the position that a commitment leads to.
+/// Returns the first step after which the level is unsolvable: 0 if it was so from the start, and
+/// `None` if it is still solvable at the end. An error is the reason why a search could not tell.
+///
+/// `after` searches the position that one of the `irreversible_moves` leads to.
 pub(super) fn fatal_step(
     at_the_start: Solvability,
     irreversible_moves: &[IrreversibleMove],

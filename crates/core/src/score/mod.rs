@@ -1,4 +1,4 @@
-//! How good an answer is: it is played, and held against the level's optimum.
+//! Scoring answers: each one is played, and compared with its level's optimum.
 
 mod fatal_step;
 mod optimum;
@@ -12,35 +12,36 @@ use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 pub use self::playthrough::Playthrough;
 pub use self::scorer::{Answer, Scorer, Submission};
 
-/// What an answer comes to.
+/// The verdict on an answer to a level.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumCount, IntoStaticStr, VariantArray,
 )]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum AnswerResult {
-    /// It solves the level, and it is proven that nothing does better under the objective.
+    /// The answer solves the level, and it is proven that nothing does better under the objective.
     Optimal,
-    /// It solves the level.
+    /// The answer solves the level, but is not proven optimal.
     Solved,
-    /// It is legal, but leaves the level unsolved.
+    /// The answer is legal, but leaves the level unsolved.
     Incomplete,
-    /// One of its actions cannot be played.
+    /// One of the answer's actions cannot be played.
     Illegal,
-    /// It is not moves.
+    /// The answer is missing, or cannot be read as moves.
     Unreadable,
     /// The level is not well formed.
     Invalid,
 }
 
 impl AnswerResult {
-    /// The name that the program prints.
+    /// Returns the name that the program prints for this result.
     pub fn code(self) -> &'static str {
         self.into()
     }
 }
 
-/// All that is known of an answer. Every number is absent for an invalid level.
+/// The verdict on an answer, with its counts and how it compares with the optimum. Every number is
+/// `None` if the level is invalid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AnswerScore {
     result: AnswerResult,
@@ -51,53 +52,60 @@ pub struct AnswerScore {
     optimal: Option<u32>,
     excess: Option<u32>,
     fatal_step: Option<u32>,
-    /// Whether the answer solves a level of which the search has made a false claim.
+    /// Whether the answer solves a level for which an answer has shown the search's verdict or
+    /// bound to be false.
     refutes_the_search: bool,
 }
 
 impl AnswerScore {
-    /// What the answer comes to.
+    /// Returns the verdict on the answer.
     pub fn result(&self) -> AnswerResult {
         self.result
     }
 
-    /// A sentence on that, for a person.
+    /// Returns a sentence that explains the verdict to a person, or `None` for an optimal answer.
     pub fn detail(&self) -> Option<&str> {
         self.detail.as_deref()
     }
 
-    /// The actions that were played. Play ends when the level is solved, or before an illegal one.
+    /// Returns how many actions were played. Play ends when the level is solved, or before an
+    /// illegal action.
     pub fn steps(&self) -> Option<u32> {
         self.steps
     }
 
-    /// How many of those moved the player or the stone.
+    /// Returns how many of the played actions moved the player or the stone.
     pub fn moves(&self) -> Option<u32> {
         self.moves
     }
 
-    /// How many of them pushed a box. Curling has none.
+    /// Returns how many of the played actions pushed a box, or `None` for curling.
     pub fn pushes(&self) -> Option<u32> {
         self.pushes
     }
 
-    /// The level's proven minimum of the objective's first quantity.
+    /// Returns the level's proven minimum of the objective's first quantity, or `None` if there is
+    /// no such proof.
     pub fn optimal(&self) -> Option<u32> {
         self.optimal
     }
 
-    /// How far an answer that solves the level is above that. Where moves or throws count, so does
-    /// an idle or skipped step.
+    /// Returns how far the answer is above the [optimum](Self::optimal), or `None` if it does not
+    /// solve the level or the optimum is unknown. Where moves or throws count, an idle or skipped
+    /// step counts too.
     pub fn excess(&self) -> Option<u32> {
         self.excess
     }
 
-    /// The first step after which the level is proven unsolvable, or 0 if it always was. Absent if
-    /// there is none, or a limit hides it.
+    /// Returns the first step after which the level is proven unsolvable, or 0 if it was unsolvable
+    /// from the start. Returns `None` if there is no such step, or a limit stopped the search for
+    /// it.
     pub fn fatal_step(&self) -> Option<u32> {
         self.fatal_step
     }
 
+    /// Returns the score of any answer to an invalid level. `detail` says what is wrong with the
+    /// level.
     fn invalid(detail: String) -> Self {
         Self {
             result: AnswerResult::Invalid,

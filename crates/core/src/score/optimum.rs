@@ -1,34 +1,45 @@
-//! What scoring keeps of a level's search. It is small, since every distinct board has one.
+//! The part of a level's outcome that scoring needs. It is small, since one is kept for every
+//! distinct board.
 
 use super::fatal_step::Solvability;
 use crate::game::{Outcome, Rules};
 use crate::model::{Claim, Cost, Reason, Solution, Status};
 
+/// What is known about the cost of a level's best solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Optimum {
+    /// The best solution is proven to have this cost.
     Proven(Cost),
+    /// The level is proven to have no solution.
     Unsolvable,
+    /// The search ended without a proof.
     Unknown {
+        /// Why the search ended.
         reason: Reason,
+        /// A proven lower bound on the objective's first quantity.
         lower_bound: u32,
+        /// Whether a solution is known. If not, the level may or may not have one.
         is_solvable: bool,
     },
 }
 
 impl Optimum {
+    /// The value for a level that has not been searched.
     pub const NOT_TRIED: Self = Self::Unknown {
         reason: Reason::NotTried,
         lower_bound: 0,
         is_solvable: false,
     };
 
-    /// What is left when an answer has refuted the search's claim: that the level can be solved.
+    /// The value for a level whose search an answer has refuted. All that is then known is that the
+    /// level can be solved.
     pub const CONTRADICTED: Self = Self::Unknown {
         reason: Reason::InternalError,
         lower_bound: 0,
         is_solvable: true,
     };
 
+    /// Returns what `outcome` proves about its level's optimum.
     pub fn of(outcome: &Outcome, rules: &Rules) -> Self {
         match (outcome.status, outcome.solution()) {
             (Status::Solved, Some(solution)) => Self::Proven(rules.cost(solution)),
@@ -41,6 +52,7 @@ impl Optimum {
         }
     }
 
+    /// Returns what this value asserts about all solutions of the level.
     fn claim(self) -> Claim {
         match self {
             Self::Proven(cost) => Claim::AtLeast(cost),
@@ -49,6 +61,7 @@ impl Optimum {
         }
     }
 
+    /// Returns true if the level's search panicked or was refuted.
     pub fn is_internal_error(self) -> bool {
         matches!(
             self,
@@ -59,8 +72,8 @@ impl Optimum {
         )
     }
 
-    /// Returns what is known once an answer has given this solution. It may meet the bound that the
-    /// search could not, or refute it.
+    /// Returns what is known once an answer has supplied `solution`. A solution that meets the
+    /// search's lower bound proves the optimum, and one that beats it refutes the search.
     pub fn given(self, solution: &Solution, rules: &Rules) -> Self {
         match self {
             _ if self.claim().is_refuted_by(rules.cost(solution)) => Self::CONTRADICTED,
@@ -71,6 +84,7 @@ impl Optimum {
         }
     }
 
+    /// Returns the optimal cost, or `None` unless it is proven.
     pub fn cost(self) -> Option<Cost> {
         match self {
             Self::Proven(cost) => Some(cost),
@@ -78,6 +92,7 @@ impl Optimum {
         }
     }
 
+    /// Returns whether the level can be solved. An error is the reason why that is unknown.
     pub fn solvability(self) -> Solvability {
         match self {
             Self::Proven(_) => Ok(true),

@@ -1,33 +1,42 @@
-//! What an answer's actions do.
+//! Plays an answer's actions on a level, and records what they do.
 
 use crate::game::{Action, Blocked, Game, MoveKind, Play, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::Cost;
 
+/// The record of playing an answer's actions until they win, run out or break a rule.
 pub struct Playthrough {
     pub ending: PlayEnding,
+    /// How many actions were played, including idle and skipped ones.
     pub steps: u32,
-    /// Those actions that did something.
+    /// The directions of the actions that moved the player or the stone.
     pub moves: Vec<Direction>,
+    /// The pushes or throws among those moves, in order.
     pub irreversible_moves: Vec<IrreversibleMove>,
 }
 
+/// How the playing of an answer ended.
 pub enum PlayEnding {
+    /// The level was solved.
     Won,
+    /// The actions ran out before the level was solved.
     Unfinished,
-    /// With a sentence on the step.
+    /// An action was illegal. The text says which one, and why.
     Illegal(String),
 }
 
-/// A push or a throw. Only these can make a level unsolvable.
+/// A push or a throw in an answer. Unlike a walk, it may be impossible to undo, so only such a move
+/// can make a level unsolvable.
 #[derive(Clone, Copy)]
 pub struct IrreversibleMove {
+    /// The number of the action that made this move, counted from 1.
     pub step: u32,
-    /// How many moves have been made with it.
+    /// How many moves have been made up to and including this one.
     pub moves: u32,
 }
 
 impl Playthrough {
+    /// Plays `actions` on a valid level. Actions after a win or an illegal action are ignored.
     pub fn new(puzzle: &Puzzle, rules: &Rules, actions: &[Action], blocked: Blocked) -> Self {
         let mut play = Play::new(puzzle, rules);
         let mut played = Self {
@@ -56,8 +65,8 @@ impl Playthrough {
         played
     }
 
-    /// Returns what the answer has spent. An idle or skipped step costs as much as a move or a
-    /// throw.
+    /// Returns the answer's cost under the objective. An idle or skipped step costs as much as a
+    /// move or a throw.
     pub fn cost(&self, game: Game, rules: &Rules) -> Cost {
         let pushes = self.irreversible_moves.len() as u32;
         match game {
@@ -80,6 +89,7 @@ impl Playthrough {
         self.steps - self.moves.len() as u32
     }
 
+    /// Records the move that action number `step` made.
     fn add(&mut self, step: u32, direction: Direction, made: MoveKind) {
         self.moves.push(direction);
         if made != MoveKind::Walk {

@@ -1,4 +1,4 @@
-//! From levels and answers to their scores.
+//! Computes the scores of answers, solving their levels as needed.
 
 use hashbrown::HashMap;
 
@@ -12,25 +12,30 @@ use crate::search::{Aim, Allowance, map_on_all_threads};
 
 /// An answer to a level, in whatever way it was written.
 pub trait Answer: Sync {
-    /// Returns the answer's steps. An error says why it is not moves.
+    /// Returns the answer's steps. An error says why the answer cannot be read as moves.
     fn actions(&self) -> Result<Vec<Action>, String>;
 }
 
+/// A level together with the answer to be scored on it.
 pub struct Submission<'a> {
-    /// An error says why the level is not well formed.
+    /// The valid level, or a message that says why it is not well formed.
     pub puzzle: Result<&'a Puzzle, String>,
+    /// The answer, or `None` if none was given for this level.
     pub answer: Option<&'a dyn Answer>,
 }
 
+/// Scores answers under one set of rules and limits, and caches the optimum of each board.
 pub struct Scorer<'a> {
     rules: Rules,
     blocked: Blocked,
     allowance: Allowance<'a>,
-    /// Of every board so far, by its exact hash.
+    /// The optimum of every board that [`score_all`](Self::score_all) has seen, keyed by the
+    /// board's exact hash.
     pub(super) optima: HashMap<u128, Optimum>,
 }
 
-/// Some work, and whether other searches took memory that it needed.
+/// A value computed by searching, and whether a search ran out of memory that other levels held. If
+/// one did, the value is worth computing again alone.
 struct MaybeStarved<T> {
     value: T,
     was_starved: bool,
@@ -46,13 +51,14 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// On the caller's thread.
+    /// Scores one answer on the caller's thread. The level is solved anew, without the cache.
     pub fn score(&self, submission: &Submission) -> AnswerScore {
         let optimum_of = |puzzle: &Puzzle| self.search(puzzle, &self.rules, Aim::Optimum).value;
         self.judge(submission, optimum_of).value
     }
 
-    /// On all threads. No board is solved twice, in this call or in a later one.
+    /// Scores the answers in parallel, and returns their scores in order. `on_scored` is called
+    /// once for each answer. No board is solved twice, in this call or in a later one.
     pub fn score_all(
         &mut self,
         submissions: &[Submission],
@@ -96,6 +102,8 @@ impl<'a> Scorer<'a> {
         self.optima.values().any(|it| it.is_internal_error())
     }
 
+    /// Scores the answers in parallel against the cached optima, which must include all their
+    /// boards.
     fn judge_all(
         &self,
         submissions: &[Submission],
@@ -107,6 +115,7 @@ impl<'a> Scorer<'a> {
         judged.into_iter().map(|done| done.value).collect()
     }
 
+    /// Searches a level within the scorer's limits, and returns what that proves about its optimum.
     fn search(&self, puzzle: &Puzzle, rules: &Rules, aim: Aim) -> MaybeStarved<Optimum> {
         if self.allowance.cancellation.is_cancelled() {
             return MaybeStarved {
@@ -122,6 +131,7 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Plays one answer and scores it against the optimum that `optimum_of` returns for its level.
     fn judge(
         &self,
         submission: &Submission,
@@ -174,6 +184,7 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Returns the score of an answer that has solved its level.
     fn score_solution(
         &self,
         puzzle: &Puzzle,
@@ -212,6 +223,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Searches for the first step of `played` after which the level is unsolvable. The value is
+    /// `None` if there is no such step, and an error if a search could not tell.
     fn fatal_step(
         &self,
         puzzle: &Puzzle,
@@ -225,7 +238,8 @@ impl<'a> Scorer<'a> {
                 let _ = play.go(direction);
             }
             let (remainder, rules) = play.into_remainder();
-            // Whether there is a solution does not depend on it, and this one is the cheapest.
+            // Solvability does not depend on the objective, and the default one is the quickest to
+            // search.
             let objective = Default::default();
             let searched = self.search(&remainder, &Rules { objective, ..rules }, Aim::AnySolution);
             was_starved |= searched.was_starved;
@@ -236,6 +250,8 @@ impl<'a> Scorer<'a> {
     }
 }
 
+/// Returns a score with `result`, the counts of `played` and the optimum. The caller fills in the
+/// detail, the excess and the fatal step.
 fn base_score(
     result: AnswerResult,
     puzzle: &Puzzle,
@@ -255,7 +271,7 @@ fn base_score(
     }
 }
 
-/// Without the advice, which names options of `solve`.
+/// Returns the explanation of `limit` without its advice, which names options of `solve`.
 fn short_explanation(limit: Reason) -> &'static str {
     limit.explanation().split(';').next().unwrap_or_default()
 }

@@ -1,3 +1,5 @@
+//! Tests of scoring, on drawn levels and against the textbook solvers.
+
 use std::sync::atomic::AtomicBool;
 
 use super::optimum::Optimum;
@@ -11,7 +13,7 @@ use crate::{curling, push, testing};
 
 const ROOM: &str = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
 
-/// Letters of LURD, or digits as gym-sokoban has them.
+/// Reads letters of LURD, or the action digits of gym-sokoban.
 impl Answer for String {
     fn actions(&self) -> Result<Vec<Action>, String> {
         let direction = |letter| Direction::from_letter(letter).ok_or("not a move".to_owned());
@@ -34,7 +36,7 @@ fn score_all(
     score_believing(None, attempts, rules, blocked, nodes)
 }
 
-/// Scores as if the search of the first board had come to this `claim`.
+/// Scores the attempts as if the search of the first board had returned `claim`.
 fn score_believing(
     claim: Option<Optimum>,
     attempts: &[(Puzzle, String)],
@@ -181,6 +183,7 @@ fn a_wasted_step_costs_one_wherever_moves_count() {
     assert_eq!(thrown.detail(), Some(detail));
 }
 
+/// Returns the level's optimum according to the textbook solver, or `None` if it is unsolvable.
 fn plain_optimum(puzzle: &Puzzle, rules: &Rules) -> Option<u32> {
     let board = &puzzle.board;
     match puzzle.game {
@@ -189,8 +192,8 @@ fn plain_optimum(puzzle: &Puzzle, rules: &Rules) -> Option<u32> {
     }
 }
 
-/// A random answer with blocked actions in it, and the first step after which the plain solver finds
-/// no solution.
+/// Returns a random answer that includes blocked actions, and the first step after which the
+/// textbook solver finds no solution.
 fn random_answer(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option<u32>) {
     let mut rng = testing::rng(stream);
     let mut actions = Vec::new();
@@ -203,7 +206,7 @@ fn random_answer(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option
         }
         let (mut remainder, mut left) = play.into_remainder();
         if let Some(throws) = &mut left.curling.max_throws {
-            // Counted apart from the code under test.
+            // The throws are counted independently of the code under test.
             let mut play = curling::CurlingPlay::new(&puzzle.board, rules.curling);
             let thrown = actions.iter().filter(|&&way| play.throw(way).is_ok());
             *throws = rules.curling.max_throws.unwrap() - thrown.count() as u32;
