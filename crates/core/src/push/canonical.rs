@@ -5,8 +5,8 @@ use super::floor::Floor;
 use crate::grid::{Board, Cell, CellSet, Direction, Oriented, Window, Words, tile};
 use crate::model::Fingerprint;
 
-/// Calls a function of a board that is generic over [`Words`], with storage that is quick for small
-/// boards.
+/// Calls a function that takes a board and is generic over [`Words`], choosing fixed arrays for
+/// small boards since they are quicker.
 macro_rules! by_size {
     ($function:ident($board:expr)) => {
         match ($board.cells.len(), $board.width) {
@@ -17,18 +17,22 @@ macro_rules! by_size {
     };
 }
 
+/// The canonical form of a push level: without decoration, and in one fixed orientation.
 pub(super) struct Canonical {
-    /// Everything outside the player's area is wall, and every cell that the player can walk to is
-    /// a player tile. A stray box or goal outside the area is a wall tile with that flag. The
-    /// marked cell is the player's.
+    /// The canonical board. Everything outside the player's area is wall, and every cell that the
+    /// player can walk to is a player tile. A stray box or goal outside the area is a wall tile
+    /// with that flag. The marked cell is the player's.
     pub oriented: Oriented,
     /// Whether a box off its goal, or an empty goal, lies outside the player's area.
     pub has_strays: bool,
+    /// Whether every box is on a goal at the start.
     pub starts_solved: bool,
+    /// How many boxes the canonical board has.
     pub boxes: usize,
 }
 
 impl Canonical {
+    /// Returns the canonical form of a valid board.
     pub fn new(board: &Board) -> Self {
         by_size!(canonical(board))
     }
@@ -38,15 +42,18 @@ impl Canonical {
     }
 }
 
-/// Counts within the player's area, with the boxes taken away.
+/// The counts that a level's difficulty uses. They cover the area that the player could walk in if
+/// no box were in the way.
 pub(super) struct AreaCounts {
     pub boxes: u32,
+    /// How many boxes start on a goal.
     pub boxes_on_goals: u32,
-    /// Squares of two by two cells of floor, which may overlap.
+    /// How many squares of 2×2 floor cells there are. The squares may overlap.
     pub open_squares: u32,
 }
 
 impl AreaCounts {
+    /// Returns the counts of a valid board.
     pub fn of(board: &Board) -> Self {
         fn counts<W: Words>(board: &Board) -> AreaCounts {
             let floor = Floor::<W>::of_board(board);
@@ -63,7 +70,7 @@ impl AreaCounts {
     }
 }
 
-/// Whether the player could walk to the edge if the boxes were taken away.
+/// Returns true if the player could walk to the edge of the board if no box were in the way.
 pub(super) fn reaches_edge(board: &Board) -> bool {
     fn leaks<W: Words>(board: &Board) -> bool {
         let floor = Floor::<W>::of_board(board);
@@ -77,6 +84,7 @@ pub(super) fn reaches_edge(board: &Board) -> bool {
     by_size!(leaks(board))
 }
 
+/// Computes the canonical form of a valid board, using sets of cells stored in `W`.
 fn canonical<W: Words>(board: &Board) -> Canonical {
     let player = board.find(tile::PLAYER).expect("the board is valid");
     let floor = Floor::<W>::of_board(board);
@@ -87,7 +95,7 @@ fn canonical<W: Words>(board: &Board) -> Canonical {
     let strays = (&boxes ^ &goals) - &area;
     let kept = &area | &strays;
 
-    // Eight cells at a time, which may run past the last cell.
+    // The tiles are written eight at a time, which may run past the last cell.
     let boxes_kept = &boxes & &kept;
     let goals_kept = &goals & &kept;
     let mut cells = Vec::with_capacity(floor.size + 8);
@@ -115,6 +123,7 @@ fn canonical<W: Words>(board: &Board) -> Canonical {
     }
 }
 
+/// Returns the smallest window of `board` that holds every tile other than plain wall.
 fn without_outer_walls(board: &Board) -> Window {
     let is_wall = |row: usize, column: usize| board.cells[row * board.width + column] == tile::WALL;
     let row_counts = |&row: &usize| !(0..board.width).all(|column| is_wall(row, column));

@@ -8,19 +8,29 @@ use crate::grid::Board;
 use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
 use crate::search::SearchStats;
 
-/// In tenths of a point, for each doubling of a count.
+/// The tenths of a point for each doubling of the positions that the search looked at.
 const EFFORT_WEIGHT: u64 = 60;
+/// The tenths of a point for each halving of the number of open 2×2 squares.
 const OPEN_SQUARES_WEIGHT: u64 = 100;
+/// The tenths of a point for each doubling of the boxes that start on goals.
 const ON_GOALS_WEIGHT: u64 = 50;
+/// The tenths of a point for each doubling of the solution's length.
 const LENGTH_WEIGHT: u64 = 40;
-/// The players' levels seldom have more, so the weights say nothing beyond.
+/// The cap on the count of open squares. The levels that the weights were fitted to seldom have
+/// more, so the weights say nothing beyond it.
 const MAX_OPEN_SQUARES: u32 = 24;
+/// The cap on the count of boxes that start on goals. The levels that the weights were fitted to
+/// seldom have more.
 const MAX_ON_GOALS: u32 = 3;
-/// Length only orders the large levels, which all have the greatest effort.
+/// How many pushes make one unit of length in the score. The unit is large, since length only
+/// serves to order the large levels, which all have the greatest effort.
 const PUSHES_PER_LENGTH_UNIT: u32 = 64;
-/// In thousandths of a point. It puts the players' median level at the middle grade's start.
+/// The thousandths of a point that are subtracted from every score. This puts the median level of
+/// the players' data at the start of the middle grade.
 const OFFSET: u64 = 8000;
 
+/// Returns the difficulty of a push level, given a replayed solution and the statistics of its
+/// search.
 pub fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
     let pushes = solution.pushes().unwrap_or(0);
     let (box_changes, walking) = changes_and_walking(board, solution);
@@ -36,6 +46,8 @@ pub fn rate(board: &Board, solution: &Solution, stats: SearchStats) -> Rating {
     }
 }
 
+/// Returns the difficulty score of a level with these counts, whose known solution has `pushes`
+/// pushes.
 fn score(counts: &AreaCounts, pushes: u32, stats: SearchStats) -> Score {
     // Without a whole first stage, the solution has to stand in for it.
     let (least_effort, length) = if stats.is_cut_short {
@@ -46,7 +58,8 @@ fn score(counts: &AreaCounts, pushes: u32, stats: SearchStats) -> Score {
     let open_squares = counts.open_squares.min(MAX_OPEN_SQUARES);
     let tightness = log2_hundredths(MAX_OPEN_SQUARES) - log2_hundredths(open_squares);
     let effort = log2_hundredths(stats.effort.max(least_effort));
-    // Little room is no obstacle to a level of a push or two.
+    // Tightness is capped by the effort, since lack of space does not make a level of one or two
+    // pushes hard.
     let points = EFFORT_WEIGHT * effort
         + OPEN_SQUARES_WEIGHT * tightness.min(effort)
         + ON_GOALS_WEIGHT * log2_hundredths(counts.boxes_on_goals.min(MAX_ON_GOALS))
@@ -69,6 +82,8 @@ pub fn score_of_version_1(measures: &Measures) -> Score {
     Score::from_points(points.iter().sum())
 }
 
+/// Returns how often the solution switches to another box, and how many steps after its first push
+/// move no box.
 fn changes_and_walking(board: &Board, solution: &Solution) -> (u32, u32) {
     let mut has_begun = false;
     let mut box_changes = 0;

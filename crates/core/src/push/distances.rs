@@ -8,17 +8,21 @@ use super::tuning::work;
 use crate::grid::Direction;
 use crate::search::{Meter, Stop};
 
-/// The distance to a goal that cannot be reached. Four of them add up without overflow.
+/// The distance to a goal that cannot be reached. Four of these can be added without overflow.
 pub(super) const NEVER: i32 = 1 << 28;
 
-/// One row a sided cell, one column a goal.
+/// A table of how many pushes or pulls take a lone box to each goal. It has a row for each sided
+/// cell, and a column for each goal or set of goals.
 pub(super) struct Distances {
     columns: usize,
+    /// The distances, row by row.
     table: Vec<i32>,
+    /// The queue of the breadth-first search, kept to be reused for each column.
     queue: Vec<SidedCell>,
 }
 
 impl Distances {
+    /// Creates a table with this many columns, in which every distance is [`NEVER`].
     pub fn new(sides: &SideTable, columns: usize, meter: &mut Meter) -> Result<Self, Stop> {
         let table = meter.filled(NEVER, sides.len() * columns)?;
         let queue = meter.filled(SidedCell::default(), sides.len() + 1)?;
@@ -55,7 +59,8 @@ impl Distances {
             next += 1;
             let (cell, group) = sides.place(sided);
             let further = self.row(sided)[column] + 1;
-            // Branches would mostly be mispredicted, so a move that cannot be undone leads back here.
+            // Branches would mostly be mispredicted. So a move that cannot be undone is treated as
+            // leading to `sided` itself, which changes nothing.
             for side in Direction::ALL {
                 // Undoing a push is a pull toward the player, and undoing a pull is a push away.
                 let back = mode.reversed().side(side);
@@ -70,7 +75,9 @@ impl Distances {
         Ok(())
     }
 
-    /// Writes `sided` to the `end` of the queue. Gives 1 if it is new and must stay there, or else 0.
+    /// Lowers the distance of `sided` in `column` to `distance`, and writes `sided` to the queue at
+    /// index `end`. Returns 1 if it had not been reached before, so that the queue must grow to
+    /// include it, and otherwise 0.
     #[inline(always)]
     fn reach(&mut self, sided: SidedCell, column: usize, distance: i32, end: usize) -> usize {
         let entry = &mut self.table[sided.index() * self.columns + column];
@@ -80,12 +87,14 @@ impl Distances {
         usize::from(is_new)
     }
 
-    /// For a caller who knows the number of columns.
+    /// Returns the distances from `sided` to each goal, as an array. `COLUMNS` must be the table's
+    /// number of columns.
     #[inline(always)]
     pub fn row_of<const COLUMNS: usize>(&self, sided: SidedCell) -> [i32; COLUMNS] {
         self.table.as_chunks().0[sided.index()]
     }
 
+    /// Returns the distances from `sided` to each goal.
     #[inline(always)]
     pub fn row(&self, sided: SidedCell) -> &[i32] {
         &self.table[sided.index() * self.columns..][..self.columns]

@@ -1,10 +1,11 @@
-//! The floor of a level as bit sets, and the questions that can be asked of all its cells at once.
+//! The floor of a level as bit sets, with operations on all its cells at once, such as flood fills.
 
 use std::collections::VecDeque;
 
 use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
 
-/// Which way time runs: boxes are pushed from the start, or pulled from the goals.
+/// The direction of a search: forward by pushing boxes from the start, or backward by pulling them
+/// from the goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
     Push,
@@ -12,6 +13,7 @@ pub(super) enum Mode {
 }
 
 impl Mode {
+    /// Returns the other mode, whose moves undo the moves of this one.
     pub fn reversed(self) -> Self {
         match self {
             Self::Push => Self::Pull,
@@ -19,7 +21,8 @@ impl Mode {
         }
     }
 
-    /// The side of a box on which the player stands, both before and after moving it this way.
+    /// Returns the side of a box on which the player stands, both before and after moving the box
+    /// in `direction`.
     #[inline(always)]
     pub fn side(self, direction: Direction) -> Direction {
         match self {
@@ -29,18 +32,22 @@ impl Mode {
     }
 }
 
+/// The cells of a board that are not walls, and how they connect. It knows nothing of boxes.
 #[derive(Clone)]
 pub(super) struct Floor<W> {
     pub width: usize,
     /// How many cells the board has, walls included.
     pub size: usize,
+    /// The cells that are not walls.
     pub cells: CellSet<W>,
+    /// For each direction, how much a step changes a cell's index.
     offsets: [isize; 4],
     /// For each direction, the floor cells that have floor on that side.
     open: [CellSet<W>; 4],
 }
 
 impl<W: Words> Floor<W> {
+    /// Returns the floor of `board`, which is every cell that is not a wall.
     #[inline]
     pub fn of_board(board: &Board) -> Self {
         let size = board.cells.len();
@@ -61,7 +68,7 @@ impl<W: Words> Floor<W> {
         }
     }
 
-    /// The same floor with everything but `cells` walled up.
+    /// Returns a copy of this floor in which every cell outside `cells` is a wall.
     pub fn narrowed_to(&self, cells: CellSet<W>) -> Self {
         let open = Direction::ALL.map(|side| self.beside(&cells, side) & &cells);
         Self {
@@ -71,16 +78,19 @@ impl<W: Words> Floor<W> {
         }
     }
 
+    /// Returns the cells of `board` whose tile has `flag`.
     #[inline]
     pub fn holding(&self, board: &Board, flag: u8) -> CellSet<W> {
         gather(board, |start, length| board.bits(start, length, flag))
     }
 
+    /// Returns an empty set of cells, sized for this board.
     #[inline(always)]
     pub fn nothing(&self) -> CellSet<W> {
         CellSet::empty(self.size)
     }
 
+    /// Returns the set that holds only `cell`.
     #[inline(always)]
     pub fn only(&self, cell: Cell) -> CellSet<W> {
         let mut set = self.nothing();
@@ -88,18 +98,20 @@ impl<W: Words> Floor<W> {
         set
     }
 
-    /// The floor cells that have floor on this side.
+    /// Returns the floor cells that have floor on this side.
     #[inline(always)]
     pub fn open(&self, side: Direction) -> &CellSet<W> {
         &self.open[side.index()]
     }
 
-    /// The next cell that way. The caller knows it to be on the board.
+    /// Returns the cell next to `cell` in `direction`. The caller must know that it is on the
+    /// board.
     #[inline(always)]
     pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
         cell.offset(self.offsets[direction.index()])
     }
 
+    /// Returns the cell next to `cell` in `direction`, or `None` unless both are floor.
     #[inline(always)]
     pub fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
         self.open(direction)
@@ -107,7 +119,7 @@ impl<W: Words> Floor<W> {
             .then(|| self.step(cell, direction))
     }
 
-    /// The steps between two cells, if there were no walls.
+    /// Returns the Manhattan distance between two cells, which ignores walls.
     #[inline]
     pub fn straight_distance(&self, one: Cell, other: Cell) -> usize {
         let [one, other] = [one.index(), other.index()];
@@ -115,7 +127,7 @@ impl<W: Words> Floor<W> {
             + (one % self.width).abs_diff(other % self.width)
     }
 
-    /// The floor cells that have a member of `set` on this side.
+    /// Returns the floor cells whose neighbour on this side is a floor cell in `set`.
     #[inline(always)]
     pub fn beside(&self, set: &CellSet<W>, side: Direction) -> CellSet<W> {
         let shifted = match side {
@@ -127,14 +139,14 @@ impl<W: Words> Floor<W> {
         shifted & self.open(side)
     }
 
-    /// The floor cells that touch a member of `set`.
+    /// Returns the floor cells that are next to a floor cell in `set`.
     #[inline]
     pub fn around(&self, set: &CellSet<W>) -> CellSet<W> {
         self.union(|side| self.beside(set, side))
     }
 
-    /// The union of a set for each direction. Written out, so that each shift is compiled for its
-    /// direction.
+    /// Returns the union of the sets that `set_for` gives for the four directions. The calls are
+    /// written out, so that each shift is compiled for its direction.
     #[inline(always)]
     pub fn union(&self, set_for: impl Fn(Direction) -> CellSet<W>) -> CellSet<W> {
         set_for(Direction::Up)
@@ -143,19 +155,20 @@ impl<W: Words> Floor<W> {
             | set_for(Direction::Left)
     }
 
-    /// The cells of `free` that can be walked to from `start`.
+    /// Returns `start` and the cells of `free` that can be walked to from it.
     #[inline]
     pub fn flood(&self, start: Cell, free: &CellSet<W>) -> CellSet<W> {
         self.spread(self.only(start), free)
     }
 
-    /// `reached`, and the cells of `free` that can be walked to from there.
+    /// Returns `reached` and the cells of `free` that can be walked to from any of its cells.
     #[inline]
     pub fn spread(&self, reached: CellSet<W>, free: &CellSet<W>) -> CellSet<W> {
         self.spread_until(reached, free, |_| false)
     }
 
-    /// A flood from `start`, or nothing as soon as it gets to `end`.
+    /// Returns the same cells as [`flood`](Self::flood) from `start`, or `None` as soon as the
+    /// flood reaches `end`.
     #[inline]
     pub fn flood_unless_it_gets_to(
         &self,
@@ -167,6 +180,8 @@ impl<W: Words> Floor<W> {
         Some(self.spread_until(self.only(start), free, has_end)).filter(|reached| !has_end(reached))
     }
 
+    /// Grows `reached` over the cells of `free` until it can grow no more or `is_enough` returns
+    /// true, and returns it.
     #[inline]
     fn spread_until(
         &self,
@@ -196,8 +211,10 @@ impl<W: Words> Floor<W> {
         }
     }
 
-    /// Shifting the whole of a big board for every step would take quadratic time. This fills one
-    /// word at a time, and goes on to those that it spills into.
+    /// Does the work of [`spread_until`](Self::spread_until) for sets on the heap.
+    ///
+    /// Shifting the whole of a big board for every step would take quadratic time. So this fills
+    /// one word at a time, and then visits the words that the fill has spilled into.
     fn spread_by_words(
         &self,
         mut reached: CellSet<W>,
@@ -246,7 +263,7 @@ impl<W: Words> Floor<W> {
         reached
     }
 
-    /// The connected parts of `free`.
+    /// Returns the connected components of `free`.
     pub fn regions(&self, free: CellSet<W>) -> impl Iterator<Item = CellSet<W>> + use<'_, W> {
         let mut left = free;
         std::iter::from_fn(move || {
@@ -256,8 +273,8 @@ impl<W: Words> Floor<W> {
         })
     }
 
-    /// The cells where a box might cut `free` in two. Around any other, the eight nearest cells
-    /// join all its free sides.
+    /// Returns the cells where a box might split `free` in two. Around any other cell, the eight
+    /// nearest cells connect all of its free sides.
     #[inline]
     pub fn possible_cuts(&self, free: &CellSet<W>) -> CellSet<W> {
         let mut once = self.nothing();
@@ -274,8 +291,8 @@ impl<W: Words> Floor<W> {
         twice
     }
 
-    /// The cells from which a box can move this way, if the player has all of `stand` and the box
-    /// can land on `land`.
+    /// Returns the cells from which a box can be pushed or pulled one step in `direction`, if the
+    /// player may use the cells of `stand` and the box must end on a cell of `land`.
     #[inline(always)]
     pub fn movable(
         &self,
@@ -290,8 +307,8 @@ impl<W: Words> Floor<W> {
         }
     }
 
-    /// The cells from which a lone box could get to `goals` if the player could stand wherever
-    /// needed.
+    /// Returns the cells from which a lone box could be moved to one of `goals`, if the player
+    /// could always get to the side that is needed.
     #[inline]
     pub fn live_cells(&self, mode: Mode, goals: &CellSet<W>) -> CellSet<W> {
         let mut live = goals.clone();
@@ -326,6 +343,8 @@ impl<W: Words> Floor<W> {
     }
 }
 
+/// Builds a set of the board's cells word by word. `word_from` takes the index of a word's first
+/// cell and its number of cells, and returns its bits.
 #[inline]
 fn gather<W: Words>(board: &Board, word_from: impl Fn(usize, usize) -> u64) -> CellSet<W> {
     let size = board.cells.len();

@@ -1,18 +1,22 @@
-//! One box on up to 64 cells, for the fewest pushes: breadth-first search over all box cells at
-//! once.
+//! Finds the fewest pushes for one box on a board of up to 64 cells, where a set of cells fits in
+//! one word. The search is breadth-first, over all cells of the box at once.
 
 use super::floor::{Floor, Mode};
 use crate::grid::{Board, Cell, CellSet, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
+/// A set of cells that fits in one word.
 type SmallCellSet = CellSet<[u64; 1]>;
 /// For each direction, the cells on which the box has just arrived by a push that way.
 type Arrivals = [SmallCellSet; 4];
 
+/// Returns true if the board is small enough for this search: at most 64 cells, and under 64 wide.
 pub(super) fn fits(board: &Board) -> bool {
     board.cells.len() <= 64 && board.width < 64
 }
 
+/// Returns the fewest pushes for a valid board with one box that [`fits`], or `None` if it has no
+/// solution.
 pub(super) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Stop> {
     let level = OneWordLevel::new(board, board.find(tile::PLAYER).expect("the board is valid"));
     let mut pushes = 0;
@@ -20,7 +24,8 @@ pub(super) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u
     Ok(solved.then_some(pushes))
 }
 
-/// The box must start off its goal.
+/// Searches a board with one box that [`fits`] for a solution with the fewest pushes. The box must
+/// start off its goal.
 pub(super) fn search(
     board: &Board,
     player: Cell,
@@ -44,9 +49,11 @@ pub(super) fn search(
     }
 }
 
+/// A level with one box, whose sets of cells fit in one word.
 struct OneWordLevel {
     floor: Floor<[u64; 1]>,
     player: Cell,
+    /// The box's starting cell.
     start: Cell,
     goal: Cell,
 }
@@ -65,13 +72,15 @@ impl OneWordLevel {
         }
     }
 
+    /// Returns the cells that the player can walk to from `player` while the box is on `box_cell`.
     #[inline(always)]
     fn reach(&self, player: Cell, box_cell: Cell) -> SmallCellSet {
         self.floor
             .flood(player, &self.floor.cells.without(box_cell))
     }
 
-    /// Shows `on_layer` where the box can be after each push, until it is on the goal.
+    /// Runs the breadth-first search, calling `on_layer` with the box's new cells after each push.
+    /// The inner result is `Ok` once the box reaches the goal, and an error if it never can.
     #[inline(always)]
     fn spread(
         &self,
@@ -124,8 +133,8 @@ impl OneWordLevel {
         }
     }
 
-    /// Follows the layers back from the goal. Pushing straight on is preferred, since it needs no
-    /// walk.
+    /// Returns the moves of a solution, found by following the search's `layers` back from the
+    /// goal. Pushing straight on is preferred, since it needs no walk.
     fn trace(&self, layers: &[Arrivals]) -> Vec<Direction> {
         let floor = &self.floor;
         let mut reversed = Vec::with_capacity(32);
@@ -157,7 +166,8 @@ impl OneWordLevel {
         reversed
     }
 
-    /// Appends a shortest walk, last step first, if there is one.
+    /// Appends to `reversed` a shortest walk from `from` to `to` that avoids `box_cell`, last step
+    /// first. Returns false, and appends nothing, if there is no such walk.
     fn walk_back(
         &self,
         from: Cell,
@@ -167,7 +177,7 @@ impl OneWordLevel {
     ) -> bool {
         let floor = &self.floor;
         let mut unseen = floor.cells.without(box_cell).without(from);
-        // Two bits of the direction in which each cell was first entered.
+        // These two sets hold the two bits of the direction in which each cell was first entered.
         let mut sideways = floor.nothing();
         let mut second_half = floor.nothing();
         let mut ring = floor.only(from);

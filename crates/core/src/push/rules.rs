@@ -6,6 +6,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Cost, Fault, Reason, ReplayError, Solution};
 
+/// The most boxes that a valid level may have.
 pub const MAX_BOXES: usize = 50_000;
 
 /// What makes a push solution the best. Moves are all steps, pushes included.
@@ -38,11 +39,12 @@ pub enum Objective {
 }
 
 impl Objective {
-    /// The name used on the command line and in reports.
+    /// Returns the objective's name as the command line and the reports spell it.
     pub fn code(self) -> &'static str {
         self.into()
     }
 
+    /// Returns the cost, under this objective, of a solution with these counts.
     #[inline(always)]
     pub fn cost(self, pushes: u32, moves: u32) -> Cost {
         match self {
@@ -53,7 +55,8 @@ impl Objective {
         }
     }
 
-    /// The objective that ranks solutions which are equally good under this one.
+    /// Returns the objective that has the same first quantity as this one, and breaks ties by the
+    /// other quantity.
     pub(crate) fn with_ties_broken(self) -> Self {
         if self.counts_pushes_first() {
             Self::PushesMoves
@@ -62,24 +65,28 @@ impl Objective {
         }
     }
 
+    /// Returns true if pushes, and not moves, are the quantity to minimise first.
     pub(crate) fn counts_pushes_first(self) -> bool {
         matches!(self, Self::Pushes | Self::PushesMoves)
     }
 
+    /// Returns true if the objective breaks ties by a second quantity.
     pub(crate) fn has_second_quantity(self) -> bool {
         matches!(self, Self::PushesMoves | Self::MovesPushes)
     }
 
-    /// A lower bound on the first quantity, raised by what a solution of this `cost` shows.
+    /// Returns `lower_bound`, raised by one if it counts pushes and its parity differs from that of
+    /// the pushes in a known solution's `cost`.
     ///
-    /// A push changes the colour of one box's cell, so the pushes of all solutions have the same
-    /// parity. Their moves do not, since the player may end anywhere.
+    /// On a chequered board, a push changes the colour of one box's cell, so the pushes of all
+    /// solutions have the same parity. Their moves do not, since the player may end anywhere.
     pub(crate) fn tightened(self, lower_bound: u32, cost: Cost) -> u32 {
         let is_off_parity = self.counts_pushes_first() && (lower_bound ^ cost.first) & 1 != 0;
         lower_bound + u32::from(is_off_parity)
     }
 
-    /// Whether a bound on the first quantity proves a solution of this `cost` optimal.
+    /// Returns true if `lower_bound`, a bound on the first quantity, proves a solution of this
+    /// `cost` optimal. It never does for an objective with a second quantity.
     pub(crate) fn is_proven(self, lower_bound: u32, cost: Cost) -> bool {
         !self.has_second_quantity() && lower_bound >= cost.first
     }
@@ -95,6 +102,8 @@ pub enum Border {
     Drawn,
 }
 
+/// Checks that a push board has one player, from 1 to [`MAX_BOXES`] boxes, as many goals as boxes,
+/// and closed walls if its border must be drawn.
 pub fn validate(board: &Board, border: Border) -> Result<(), Box<Fault>> {
     let players = board.count(tile::PLAYER);
     let boxes = board.count(tile::PIECE);
@@ -112,7 +121,8 @@ pub fn validate(board: &Board, border: Border) -> Result<(), Box<Fault>> {
             None => Fault::new(Reason::NoPlayer, message),
         });
     }
-    // A leak comes first: a lost row or wall often takes a box or goal with it.
+    // A gap in the wall is reported first, since a lost row or wall often takes a box or a goal
+    // with it.
     if border == Border::Drawn && super::canonical::reaches_edge(board) {
         let message = "expected walls all around the player, found a gap";
         return Err(Fault::new(Reason::OpenWall, message).at(board.spot(gap(board))));
@@ -131,8 +141,8 @@ pub fn validate(board: &Board, border: Border) -> Result<(), Box<Fault>> {
     Ok(())
 }
 
-/// Where the player's shortest way off the board first passes the outermost wall of a row or
-/// column.
+/// Returns the cell to report as the gap in the outer wall: where the player's shortest way off the
+/// board first passes the outermost wall of a row or column.
 fn gap(board: &Board) -> Cell {
     let start = board.find(tile::PLAYER).unwrap_or_default();
     let mut came_from = vec![None; board.cells.len()];
@@ -168,8 +178,9 @@ fn gap(board: &Board) -> Cell {
     cell
 }
 
-/// A game in progress.
+/// A game of push that is being played one step at a time.
 pub struct Play {
+    /// The present position.
     pub board: Board,
     pub player: Cell,
 }
@@ -182,7 +193,8 @@ impl Play {
         }
     }
 
-    /// Takes one step, and says whether it pushed a box.
+    /// Moves the player one cell, and returns true if that pushed a box. An illegal step changes
+    /// nothing, and its error is a phrase that says what is wrong.
     #[inline]
     pub fn step(&mut self, direction: Direction) -> Result<bool, &'static str> {
         let board = &mut self.board;
@@ -208,7 +220,8 @@ impl Play {
     }
 }
 
-/// Plays `moves` on a valid board. Which of them are pushes follows from the play.
+/// Plays `moves` on a valid board, and returns them as a solution if they are legal and leave every
+/// box on a goal. The play itself determines which of them are pushes.
 pub fn replay(board: &Board, moves: &[Direction]) -> Result<Solution, ReplayError> {
     let mut play = Play::new(board);
     let mut letters = Vec::with_capacity(moves.len());

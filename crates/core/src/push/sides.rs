@@ -1,13 +1,13 @@
-//! Which sides of a lone box the player can walk between, for every cell, from one depth-first
-//! search.
+//! Computes, for a lone box on any cell, which of its sides the player can walk between. One
+//! depth-first search finds this for all cells.
 
 use super::floor::Floor;
 use super::tuning::work;
 use crate::grid::{Cell, Direction, Words};
 use crate::search::{Meter, Stop};
 
-/// A box's cell together with a group of its sides that the player can walk between. A
-/// [`SideTable`] numbers them.
+/// A box's cell together with one group of its sides that the player can walk between. The value is
+/// an index into a [`SideTable`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct SidedCell(u32);
 
@@ -18,29 +18,36 @@ impl SidedCell {
     }
 }
 
+/// What the depth-first search for cut vertices has recorded about one cell.
 #[derive(Clone, Copy, Default)]
 struct DfsCell {
-    /// The cell's number in the search, from 1, and the number after its last descendant's.
+    /// The cell's number in the order of the search, counted from 1. It is 0 until the cell is
+    /// visited.
     order: u32,
+    /// One more than the highest `order` in the cell's subtree.
     end: u32,
-    /// The sides with floor.
+    /// The mask of the sides that have floor.
     exits: u8,
-    /// The sides that lead to a subtree which hangs on this cell alone.
+    /// The mask of the sides that lead to a subtree which only this cell connects to the rest.
     cuts: u8,
+    /// For each side that has floor, the sided cell for a player on that side.
     by_side: [SidedCell; 4],
-    /// For a player who is in none of those subtrees.
+    /// The sided cell for a player who is in none of the subtrees behind `cuts`.
     outer: SidedCell,
 }
 
+/// For a lone box on each floor cell, the groups of its sides that the player can walk between.
+/// Each pair of a cell and a group is numbered as a [`SidedCell`].
 pub(super) struct SideTable {
+    /// For each direction, how much a step changes a cell's index.
     offsets: [isize; 4],
     visits: Vec<DfsCell>,
-    /// For each sided cell, its cell and its sides.
+    /// For each sided cell, its cell and the mask of its sides.
     places: Vec<(Cell, u8)>,
 }
 
 impl SideTable {
-    /// The floor must be connected.
+    /// Builds the table for `floor`, which must be connected.
     pub fn new<W: Words>(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let mut table = Self::with_exits(floor, meter)?;
         table.find_cuts(
@@ -50,6 +57,7 @@ impl SideTable {
         table.group_sides(floor, meter)
     }
 
+    /// Returns a table in which only each cell's `exits` are filled in.
     fn with_exits<W: Words>(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let mut visits = meter.filled(DfsCell::default(), floor.size)?;
         for side in Direction::ALL {
@@ -65,13 +73,15 @@ impl SideTable {
         })
     }
 
-    /// Tarjan's search for cut vertices, with its own stack since a corridor can be millions of
-    /// cells long.
+    /// Fills in each cell's `order`, `end` and `cuts` by Tarjan's search for cut vertices. It uses
+    /// an explicit stack, since a corridor can be millions of cells long.
     fn find_cuts(&mut self, root: Cell, meter: &mut Meter) -> Result<(), Stop> {
+        /// A cell on the search's stack.
         struct DfsFrame {
             cell: Cell,
-            /// The earliest cell that this one's subtree touches.
+            /// The lowest `order` of any cell that this one's subtree touches.
             low: u32,
+            /// The mask of the sides that have not been explored yet.
             untried: u8,
             entered_by: Direction,
         }
@@ -128,12 +138,15 @@ impl SideTable {
         Ok(())
     }
 
+    /// Groups the sides of every floor cell by the cuts, and numbers the groups. This completes the
+    /// table.
     fn group_sides<W: Words>(mut self, floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
         const OUTER: usize = 4;
         meter.reserve(&mut self.places, floor.cells.len())?;
         for cell in &floor.cells {
             meter.spend(work::CELL * 2)?;
-            // The sides behind each cut, and last those behind none.
+            // The first four masks hold the sides behind each cut, and the last those behind no
+            // cut.
             let mut groups = [0u8; OUTER + 1];
             let exits = self.visits[cell].exits;
             for side in Direction::among(exits) {
@@ -154,6 +167,8 @@ impl SideTable {
         Ok(self)
     }
 
+    /// Returns the side of `cell` that leads to the cut-off subtree containing `other`, or `None`
+    /// if `other` is in no such subtree.
     #[inline(always)]
     fn cut_toward(&self, cell: Cell, other: Cell) -> Option<Direction> {
         Direction::among(self.visits[cell].cuts).find(|&side| {
@@ -162,34 +177,39 @@ impl SideTable {
         })
     }
 
+    /// Returns the cell next to `cell` in `direction`. The caller must know that it is on the
+    /// board.
     #[inline(always)]
     pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
         cell.offset(self.offsets[direction.index()])
     }
 
-    /// How many sided cells there are.
+    /// Returns the number of sided cells.
     pub fn len(&self) -> usize {
         self.places.len()
     }
 
-    /// The cell, and the sides as a mask.
+    /// Returns the cell of `sided`, and its group of sides as a mask of directions.
     #[inline(always)]
     pub fn place(&self, sided: SidedCell) -> (Cell, u8) {
         self.places[sided.index()]
     }
 
+    /// Returns true if `cell` is floor and has floor on this side.
     #[inline(always)]
     pub fn is_open(&self, cell: Cell, side: Direction) -> bool {
         self.visits[cell].exits & side.bit() != 0
     }
 
-    /// For a box with the player on an open side of it.
+    /// Returns the sided cell for a box on `cell` with the player next to it on `side`, which must
+    /// be floor.
     #[inline(always)]
     pub fn at(&self, cell: Cell, side: Direction) -> SidedCell {
         self.visits[cell].by_side[side.index()]
     }
 
-    /// For a box with the player anywhere.
+    /// Returns the sided cell for a box on `cell` with the player on `player`, which may be any
+    /// other floor cell.
     #[inline(always)]
     pub fn facing(&self, cell: Cell, player: Cell) -> SidedCell {
         match self.cut_toward(cell, player) {
@@ -198,11 +218,12 @@ impl SideTable {
         }
     }
 
+    /// Returns every sided cell of the table.
     pub fn all(&self) -> impl Iterator<Item = SidedCell> + use<> {
         (0..self.len() as u32).map(SidedCell)
     }
 
-    /// Every group of this floor cell, some more than once.
+    /// Returns every sided cell of the floor cell `cell`. Some may come more than once.
     pub fn all_at(&self, cell: Cell) -> impl Iterator<Item = SidedCell> {
         let visit = &self.visits[cell];
         Direction::among(visit.cuts)

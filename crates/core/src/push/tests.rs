@@ -1,3 +1,5 @@
+//! Tests of the push searches against the textbook solvers, and of fingerprints and difficulty.
+
 use hashbrown::HashMap;
 use strum::VariantArray;
 
@@ -17,6 +19,7 @@ fn rules(objective: Objective) -> Rules {
     }
 }
 
+/// Asserts that the search and the textbook solver find the same cost under each objective.
 fn assert_optimal_under_every_objective(puzzle: &Puzzle) {
     for objective in Objective::VARIANTS.iter().copied() {
         let outcome = solve(puzzle, &rules(objective));

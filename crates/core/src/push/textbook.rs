@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 
 use crate::grid::{Board, Cell, Direction, tile};
 
-/// For each cell and direction, the floor cell that lies that way.
+/// Returns, for each cell and direction, the neighbouring cell, or `None` if that is a wall or off
+/// the board.
 pub(super) fn neighbours(board: &Board) -> Vec<[Option<Cell>; 4]> {
     let open = |cell, way| {
         board
@@ -18,7 +19,8 @@ pub(super) fn neighbours(board: &Board) -> Vec<[Option<Cell>; 4]> {
         .collect()
 }
 
-/// The fewest pushes for one box, by queue relaxation over (player, box).
+/// Returns the fewest pushes for a level with one box, or `None` if it has no solution. It relaxes
+/// the costs of all pairs of player and box cells with a queue.
 pub fn relax_one_box(board: &Board) -> Option<u32> {
     let size = board.cells.len();
     let next = neighbours(board);
@@ -57,8 +59,8 @@ pub fn relax_one_box(board: &Board) -> Option<u32> {
         .filter(|&cost| cost != u32::MAX)
 }
 
-/// The best cost under `objective`, by uniform-cost search over single steps with no pruning at
-/// all.
+/// Returns the best cost under `objective`, or `None` if the level has no solution. It is a
+/// uniform-cost search over single steps, with no pruning at all.
 pub fn uniform_cost(board: &Board, objective: super::Objective) -> Option<crate::model::Cost> {
     use std::cmp::Reverse;
 

@@ -1,18 +1,21 @@
-//! Shortest walks.
+//! Finds the player's shortest walk between two cells.
 
 use super::floor::Floor;
 use super::tuning::work;
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::search::{Meter, Stop};
 
-/// Takes time that grows with the walk and not with the board.
+/// Finds shortest walks by breadth-first search, reusing its buffers. Its time grows with the cells
+/// that a search visits, and not with the size of the board.
 pub(super) struct Walker {
-    /// For each cell reached, the way toward the walk's end.
+    /// For each cell that the search has reached, the direction toward the walk's end.
     onward: Vec<Option<Direction>>,
+    /// The cells that the latest search has reached, in order.
     queue: Vec<Cell>,
 }
 
 impl Walker {
+    /// Creates a walker for a board that has `size` cells.
     pub fn new(size: usize) -> Self {
         Self {
             onward: vec![None; size],
@@ -20,7 +23,8 @@ impl Walker {
         }
     }
 
-    /// Appends a shortest walk that avoids `is_blocked` cells. The caller knows that there is one.
+    /// Appends to `moves` a shortest walk from `from` to `to` that avoids the cells for which
+    /// `is_blocked` is true. The caller must know that there is one.
     pub fn walk<W: Words>(
         &mut self,
         floor: &Floor<W>,
@@ -59,9 +63,10 @@ impl Walker {
     }
 }
 
-/// Spreads over whole sets of cells at once, which is three times as quick on small boards.
+/// Finds shortest walks by growing a whole set of cells one step at a time. On small boards it is
+/// three times as quick as [`Walker`].
 pub(super) struct RingWalker<W> {
-    /// The cells within so many steps of the walk's end.
+    /// Entry `k` holds the cells within `k` steps of the walk's end.
     rings: Vec<CellSet<W>>,
 }
 
@@ -72,7 +77,8 @@ impl<W: Words> RingWalker<W> {
         }
     }
 
-    /// Appends a shortest walk over `free` cells. The caller knows that there is one.
+    /// Appends to `moves` a shortest walk from `from` to `to` over `free` cells. The caller must
+    /// know that there is one.
     #[inline]
     pub fn walk(
         &mut self,

@@ -1,5 +1,5 @@
-//! One box on a board of any size. The fewest pushes take linear time; objectives that count moves
-//! add an A* on top.
+//! Solves levels with one box on a board of any size. Finding the fewest pushes takes linear time,
+//! and objectives that count moves then run an A* search.
 
 mod walks;
 
@@ -12,8 +12,10 @@ use super::walker::Walker;
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-/// The board must be canonical, with the box off its goal. A search of `walks` goes on, and one that
-/// a limit ends is left there.
+/// Searches a canonical board, whose one box is off its goal, for an optimal solution.
+///
+/// If `walks` holds a search, that search resumes. A search that the time or node limit stops is
+/// stored there.
 pub(super) fn search(
     board: &Board,
     player: Cell,
@@ -45,7 +47,8 @@ pub(super) fn search(
     verdict
 }
 
-/// The level, its start and a solution, if there is one. `stats` gets the number of its pushes.
+/// Returns the prepared level, its starting position and a solution with the fewest pushes, or
+/// `None` if there is no solution. It sets `stats.first_bound` to the number of pushes.
 fn fewest_pushes(
     board: &Board,
     player: Cell,
@@ -68,12 +71,16 @@ fn fewest_pushes(
     Ok(Some((level, start, moves)))
 }
 
+/// A position of a level with one box.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct BoxAndPlayer {
+    /// The box's cell.
     cell: Cell,
     player: Cell,
 }
 
+/// The floor of a level with one box, with the exact number of pushes from every position to the
+/// goal.
 struct OneBoxLevel {
     floor: Floor<Box<[u64]>>,
     sides: SideTable,
@@ -83,7 +90,7 @@ struct OneBoxLevel {
 
 impl OneBoxLevel {
     fn new(board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
-        // The floor's bit sets and the walker's tables.
+        // This charge covers the floor's bit sets and the walker's tables.
         meter.charge(board.cells.len() * 6)?;
         let floor = Floor::of_board(board);
         let sides = SideTable::new(&floor, meter)?;
@@ -98,12 +105,15 @@ impl OneBoxLevel {
         })
     }
 
+    /// Returns the fewest pushes that take the box from `sided` to the goal, or `None` if it cannot
+    /// get there.
     fn to_goal(&self, sided: SidedCell) -> Option<u32> {
         let distance = self.distances.row(sided)[0];
         (distance != NEVER).then_some(distance as u32)
     }
 
-    /// The pushes that the player can make, each with the pushes then still needed.
+    /// Returns the pushes that the player can make from `state` and that keep the goal reachable,
+    /// each with the number of pushes still needed after it.
     fn choices(&self, state: BoxAndPlayer) -> impl Iterator<Item = (Direction, u32)> {
         let (cell, group) = self
             .sides
@@ -114,6 +124,7 @@ impl OneBoxLevel {
         })
     }
 
+    /// Returns the position after the box is pushed in `direction`.
     fn after(&self, state: BoxAndPlayer, direction: Direction) -> BoxAndPlayer {
         BoxAndPlayer {
             cell: self.floor.step(state.cell, direction),
@@ -121,7 +132,8 @@ impl OneBoxLevel {
         }
     }
 
-    /// Appends the walk to the box and the push.
+    /// Appends to `moves` the walk to the box and its push in `direction`, and returns the new
+    /// position.
     fn push(
         &mut self,
         state: BoxAndPlayer,
@@ -137,6 +149,8 @@ impl OneBoxLevel {
         Ok(self.after(state, direction))
     }
 
+    /// Returns all the moves that play `pushes` from `state`, with a shortest walk before each
+    /// push.
     fn with_walks(
         &mut self,
         mut state: BoxAndPlayer,
@@ -151,7 +165,8 @@ impl OneBoxLevel {
         Ok(moves)
     }
 
-    /// Follows the distances down, pushing straight on where that is as good.
+    /// Returns the directions of a shortest sequence of pushes from `state` to the goal. It pushes
+    /// straight on wherever that is as good as turning.
     fn descend(&self, mut state: BoxAndPlayer, meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
         let mut pushes: Vec<Direction> = Vec::new();
         loop {

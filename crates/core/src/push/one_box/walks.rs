@@ -1,4 +1,5 @@
-//! A* with real walking distances. The pushes still needed bound both the pushes and the moves.
+//! A* for one box under the objectives that count moves. It uses real walking distances, and the
+//! pushes still needed are its lower bound on both pushes and moves.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,24 +12,28 @@ use crate::model::Cost;
 use crate::push::Objective;
 use crate::search::{Meter, Stop, Verdict, Work};
 
-/// A state's share of the map and the heap, with room for their growth.
+/// The bytes charged for each state's entries in the map and the heap, allowing for their growth.
 const BYTES_PER_STATE: usize = 160;
 
-/// The best way to a state.
+/// The cheapest known way from the start to a state.
 #[derive(Clone, Copy, Default)]
 struct BestPath {
     pushes: u32,
     moves: u32,
+    /// The previous state and the push made from it, or `None` for the start.
     came_by: Option<(BoxAndPlayer, Direction)>,
 }
 
 impl BestPath {
-    /// The least that a solution costs with so many pushes `left`.
+    /// Returns a lower bound on the cost of a solution that begins with this path and needs `left`
+    /// more pushes.
     fn estimate(self, left: u32, objective: Objective) -> Cost {
         objective.cost(self.pushes + left, self.moves + left)
     }
 }
 
+/// The state of an A* search for one box under an objective that counts moves. It can stop and
+/// resume.
 pub(in crate::push) struct WalkSearch {
     level: OneBoxLevel,
     start: BoxAndPlayer,
@@ -36,13 +41,16 @@ pub(in crate::push) struct WalkSearch {
     pub(super) fewest_pushes: u32,
     /// The solution to beat, which has the fewest pushes.
     first_solution: Vec<Direction>,
+    /// A proven lower bound on the objective's first quantity.
     lower_bound: u32,
-    /// Each state with its estimate and the pushes left.
+    /// The states to expand, each after its estimated total cost and the pushes that it still
+    /// needs.
     open: BinaryHeap<Reverse<(Cost, u32, BoxAndPlayer)>>,
     best_paths: HashMap<BoxAndPlayer, BestPath>,
 }
 
 impl WalkSearch {
+    /// Creates a search that tries to beat `first_solution`, which has `fewest_pushes` pushes.
     pub(super) fn new(
         level: OneBoxLevel,
         start: BoxAndPlayer,
@@ -63,7 +71,8 @@ impl WalkSearch {
         }
     }
 
-    /// After any limit but that of memory, it can be called again.
+    /// Searches until the optimum is proven or a limit is reached. After any limit but that of
+    /// memory, another call resumes the search.
     pub(super) fn run(&mut self, meter: &mut Meter) -> Verdict {
         match self.optimum(meter) {
             Ok(moves) => Verdict::Optimal(moves),
@@ -75,6 +84,7 @@ impl WalkSearch {
         }
     }
 
+    /// Runs the main loop of A*, and returns the moves of an optimal solution.
     fn optimum(&mut self, meter: &mut Meter) -> Result<Vec<Direction>, Stop> {
         let first_moves = self.first_solution.len() as u32;
         let to_beat = self.objective.cost(self.fewest_pushes, first_moves);
@@ -96,7 +106,7 @@ impl WalkSearch {
             } else {
                 self.expand(state, path, &mut steps, meter).map(|()| None)
             };
-            // A state that a limit has interrupted gets its turn again.
+            // A state whose expansion a limit interrupts is queued again.
             let put_back = |_: &Stop| self.open.push(Reverse((score, left, state)));
             if let Some(moves) = solution.inspect_err(put_back)? {
                 return Ok(moves);
@@ -104,6 +114,8 @@ impl WalkSearch {
         }
     }
 
+    /// Queues each state one push from `state` to which `path` gives a cheaper way than any known.
+    /// `steps` is a scratch buffer.
     fn expand(
         &mut self,
         state: BoxAndPlayer,
@@ -131,6 +143,7 @@ impl WalkSearch {
         Ok(())
     }
 
+    /// Returns the directions of the pushes along `path`, from the start.
     fn pushes_of(&self, path: BestPath) -> Vec<Direction> {
         let earlier = |(parent, _): &(BoxAndPlayer, Direction)| self.best_paths[parent].came_by;
         let pushes = std::iter::successors(path.came_by, earlier);
