@@ -1,4 +1,4 @@
-//! Making one random level.
+//! Making one random level of a given game, size and wall density.
 
 use std::ops::RangeInclusive;
 
@@ -7,33 +7,40 @@ use crate::grid::{Board, Cell, Direction, tile};
 use crate::push::Border;
 use crate::rng::SeededRng;
 
-/// Densities are in parts of this, so that no floating point enters a level.
+/// The density at which every cell is a wall. Densities are whole parts of this number, so that no
+/// level depends on floating point.
 pub const DENSITY_UNIT: usize = 1_000_000;
+/// How many random wall layouts are tried for one walled level before giving up.
 const MAX_ROOM_TRIES: usize = 64;
+/// How many random pulls are made for each box when a level is played backward from its goals.
 const PULLS_PER_BOX: usize = 12;
-/// Every pull looks over the whole room. This bounds the cells that one room's pulls look at, and no
-/// further room is tried after so many.
+/// The most cells that the pulls on one wall layout may scan, each pull scanning the whole board.
+/// No further layout is tried once a level's pulls have scanned this many in total.
 const MAX_CELLS_SCANNED: usize = 200_000_000;
 
+/// The game of a random level, and the ranges that its size, walls and boxes are drawn from.
 #[derive(Clone, Debug)]
 pub struct Shape {
     pub game: Game,
     pub width: RangeInclusive<usize>,
     pub height: RangeInclusive<usize>,
+    /// The chance that a cell is a wall or a block, in parts of [`DENSITY_UNIT`].
     pub density: RangeInclusive<usize>,
+    /// The number of boxes.
     pub boxes: RangeInclusive<usize>,
-    /// Put boxes anywhere, instead of pulling them off their goals.
+    /// Whether boxes are placed at random. Otherwise they are pulled off their goals, which makes a
+    /// walled level solvable.
     pub scatters: bool,
 }
 
 impl Shape {
-    /// Levels with several boxes are XSB rooms, whose outer wall is part of their size. Others are
-    /// digit grids.
+    /// Returns true if the levels can have several boxes. Such levels are XSB rooms, whose outer
+    /// wall is part of their size. All others are digit grids.
     pub fn is_walled(&self) -> bool {
         *self.boxes.end() > 1
     }
 
-    /// Whether the largest size has room for the fewest pieces.
+    /// Returns true if the largest size has enough cells for the smallest number of pieces.
     pub fn has_room(&self) -> bool {
         let [width, height] = [&self.width, &self.height].map(|side| {
             side.end()
@@ -47,7 +54,7 @@ impl Shape {
             }
     }
 
-    /// About how many cells making a level looks at.
+    /// Returns a rough estimate of how many cells are visited to make one level.
     pub fn cells_looked_at(&self) -> usize {
         let pulls = if self.is_walled() && !self.scatters {
             *self.boxes.end()
@@ -57,8 +64,8 @@ impl Shape {
         self.width.end() * self.height.end() * pulls
     }
 
-    /// No level if the size that was drawn has no room for the pieces. Also gives how many cells its
-    /// pulls have looked at.
+    /// Returns a random level, and how many cells were scanned while pulling its boxes. The level
+    /// is `None` if the pieces could not be placed on a board of the size that was drawn.
     pub fn make(&self, rng: &mut SeededRng) -> (Option<Puzzle>, u64) {
         let mut cells_scanned = 0;
         (
@@ -110,7 +117,8 @@ impl Shape {
         })
     }
 
-    /// Keeps one connected part of `board`, and puts the pieces in it.
+    /// Walls up all but one random connected area of `board`, and places the pieces in it. Returns
+    /// `None` if the area is too small or too few boxes could be pulled off their goals.
     fn room(
         &self,
         mut board: Board,
@@ -145,6 +153,7 @@ impl Shape {
     }
 }
 
+/// Returns a board on which each cell is a wall with a chance of `density` in [`DENSITY_UNIT`].
 fn random_walls((width, height): (usize, usize), density: usize, rng: &mut SeededRng) -> Board {
     let cells = (0..width * height)
         .map(|_| {
@@ -162,23 +171,26 @@ fn random_walls((width, height): (usize, usize), density: usize, rng: &mut Seede
     }
 }
 
-/// The board has walls all around, so a free cell has four neighbours.
+/// Returns the cell next to the free `cell` in `direction`. The board has walls all around, so that
+/// cell always exists.
 #[inline]
 fn step(board: &Board, cell: Cell, direction: Direction) -> Cell {
     cell.offset(direction.offset(board.width))
 }
 
+/// Returns the cell next to `cell` in `direction`, or `None` if it holds a wall or a box.
 #[inline]
 fn free_neighbour(board: &Board, cell: Cell, direction: Direction) -> Option<Cell> {
     Some(step(board, cell, direction))
         .filter(|&next| board.cells[next] & (tile::WALL | tile::PIECE) == 0)
 }
 
+/// Returns the cells that the player can walk to from `start` without pushing a box.
 fn walkable(board: &Board, start: Cell) -> Vec<Cell> {
     let is_free = |tile: &u8| tile & (tile::WALL | tile::PIECE) == 0;
     let mut is_new: Vec<bool> = board.cells.iter().map(is_free).collect();
     is_new[start] = false;
-    // Without a branch, since the processor cannot guess at random walls.
+    // The loop has no branch on walls, since the processor cannot predict random ones.
     let mut cells = vec![start; board.cells.len()];
     let (mut next, mut count) = (0, 1);
     while next < count {
@@ -194,9 +206,10 @@ fn walkable(board: &Board, start: Cell) -> Vec<Cell> {
     cells
 }
 
-/// Pulls boxes off their goals at random, so that pushing them back is a solution. Gives the
-/// position in which they were furthest from home, or nothing if fewer than half ever left the
-/// goals.
+/// Pulls boxes off their goals at random, so that pushing them back is a solution.
+///
+/// Returns the board and the player's cell at the point where the boxes were furthest from their
+/// goals, or `None` if at no point half of them were off the goals.
 fn play_backwards(
     mut board: Board,
     mut player: Cell,

@@ -7,9 +7,11 @@ use crate::rng::SeededRng;
 use crate::search::{Aim, Limits, MemoryPool, Meter};
 use crate::shapes::Shape;
 
+/// The range from which a size or a count is drawn.
 type Span = std::ops::RangeInclusive<usize>;
 
-/// Set `PUZZLEMILL_SEED` to try the property tests on other levels.
+/// Returns the random number generator for one `stream` of the tests' seed. Set `PUZZLEMILL_SEED`
+/// to try the property tests on other levels.
 pub fn rng(stream: u64) -> SeededRng {
     SeededRng::new(
         std::env::var("PUZZLEMILL_SEED").map_or(1, |seed| seed.parse().expect("a number")),
@@ -17,13 +19,14 @@ pub fn rng(stream: u64) -> SeededRng {
     )
 }
 
+/// Returns `count` random levels of this shape.
 fn sample(shape: Shape, count: usize) -> impl Iterator<Item = Puzzle> {
     (0..)
         .filter_map(move |stream| shape.make(&mut rng(stream)).0)
         .take(count)
 }
 
-/// Digit grids, with one box for push.
+/// Returns `count` random levels without outer walls, as in digit grids. Push levels have one box.
 pub fn grids(game: Game, width: Span, height: Span, count: usize) -> impl Iterator<Item = Puzzle> {
     let density = if game == Game::Curling {
         50_000..=600_000
@@ -43,8 +46,8 @@ pub fn grids(game: Game, width: Span, height: Span, count: usize) -> impl Iterat
     )
 }
 
-/// Walled rooms. Three in four are solvable by construction, and the rest have their boxes
-/// scattered.
+/// Returns `count` random push levels with outer walls. Three in four are solvable by construction,
+/// and the rest have their boxes placed at random.
 pub fn rooms(side: Span, boxes: Span, count: usize) -> impl Iterator<Item = Puzzle> {
     let shape = Shape {
         game: Game::Push,
@@ -64,14 +67,17 @@ pub fn rooms(side: Span, boxes: Span, count: usize) -> impl Iterator<Item = Puzz
     .chain(sample(shape, count - count / 4))
 }
 
+/// Runs `search` with a new meter that has these limits and a gibibyte of memory.
 pub fn with_meter<T>(limits: Limits, search: impl FnOnce(&mut Meter) -> T) -> T {
     search(&mut Meter::new(limits, &MemoryPool::new(1 << 30)))
 }
 
+/// Searches for an optimal solution with no time or node limit.
 pub fn solve(puzzle: &Puzzle, rules: &Rules) -> Outcome {
     solve_within(puzzle, rules, Limits::default())
 }
 
+/// Searches for an optimal solution within `limits`.
 pub fn solve_within(puzzle: &Puzzle, rules: &Rules, limits: Limits) -> Outcome {
     with_meter(limits, |meter| {
         let continuation = &mut Continuation::default();
@@ -81,7 +87,8 @@ pub fn solve_within(puzzle: &Puzzle, rules: &Rules, limits: Limits) -> Outcome {
     })
 }
 
-/// One of the eight rotations and mirror images.
+/// Returns one of the level's eight rotations and mirror images, chosen by `way` from 0 to 7. Way 0
+/// is the level itself.
 pub fn turned(puzzle: &Puzzle, way: usize) -> Puzzle {
     let source = &puzzle.board;
     let (width, height) = if way & 4 == 0 {
