@@ -1,52 +1,10 @@
 //! The meter that every search reports its work and memory to, and that enforces its limits.
 
-use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Account, Cancellation, Interim, MemoryPool, SearchStats, Work};
+use super::{Account, Cancellation, Interim, Limits, MemoryPool, SearchStats, Stop, Work};
 use crate::grid::Direction;
 
-/// The most time and the most nodes that the search of one level may use. `None` is no limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Limits {
-    pub time: Option<Duration>,
-    pub nodes: Option<u64>,
-}
-
-impl Limits {
-    /// The time limit for each level when the user sets no limit.
-    pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-    /// Returns the limits that remain after `time` and `nodes` have been used, stopping at zero.
-    #[inline]
-    pub fn less(self, time: Duration, nodes: u64) -> Self {
-        Self {
-            time: self.time.map(|most| most.saturating_sub(time)),
-            nodes: self.nodes.map(|most| most.saturating_sub(nodes)),
-        }
-    }
-}
-
-/// Why a search ended without a proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// The time limit was reached.
-    Time,
-    /// The node limit was reached.
-    Nodes,
-    /// The memory pool or the allocator refused a request.
-    Memory,
-    /// The caller asked for less than a proof, and the search has found that.
-    Satisfied,
-    /// The search was cancelled because the whole run is ending.
-    Cancelled,
-}
-
-/// The work of first writing to a kibibyte of newly allocated memory, which the operating system
-/// has yet to map.
-const WORK_PER_FRESH_KIB: Work = Work::ticks(400);
 /// The work between two checks of the clock and the other limits.
 const CHECK_INTERVAL: Work = Work::nodes(512);
 /// How much work a search may do past the end of its turn before a limit can interrupt it.
@@ -377,74 +335,5 @@ impl<'a> Meter<'a> {
     /// Stops counting `bytes` that were charged earlier and have been freed.
     pub fn refund(&mut self, bytes: usize) {
         self.account.refund(bytes);
-    }
-
-    /// Makes room in `items` for `extra` more, and charges for any growth. Fails with
-    /// [`Stop::Memory`] if the memory is refused.
-    #[inline(always)]
-    pub fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
-        if items.capacity() - items.len() >= extra {
-            Ok(())
-        } else {
-            self.grow(items, extra)
-        }
-    }
-
-    /// Grows `items` by at least `extra`. A vector under a mebibyte doubles, and a larger one grows
-    /// by a quarter.
-    #[cold]
-    fn grow<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
-        let step = if size_of_val(&items[..]) < 1 << 20 {
-            items.len().max(256)
-        } else {
-            items.len() / 4
-        };
-        let extra = extra.max(step);
-        // Searches link their items by 32-bit indices.
-        if items.len() + extra >= i32::MAX as usize {
-            return Err(Stop::Memory);
-        }
-        self.charge((items.len() + extra - items.capacity()) * size_of::<T>())?;
-        items.try_reserve_exact(extra).map_err(|_| Stop::Memory)
-    }
-
-    /// Appends `item` to `items`, and charges for any growth of the vector.
-    #[inline(always)]
-    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
-        self.reserve(items, 1)?;
-        items.push(item);
-        Ok(())
-    }
-
-    /// Makes room in `heap` for `extra` more items, and charges for any growth. The heap grows in
-    /// small steps, since a search may have thousands of heaps.
-    #[inline]
-    pub fn reserve_in_heap<T>(
-        &mut self,
-        heap: &mut BinaryHeap<T>,
-        extra: usize,
-    ) -> Result<(), Stop> {
-        if heap.capacity() - heap.len() >= extra {
-            return Ok(());
-        }
-        let extra = extra + heap.len() / 4;
-        self.charge((heap.len() + extra - heap.capacity()) * size_of::<T>())?;
-        heap.try_reserve_exact(extra).map_err(|_| Stop::Memory)
-    }
-
-    /// Returns `vec![item; length]`, after charging for its memory and counting the work of filling
-    /// it.
-    pub fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
-        self.charge(length.saturating_mul(size_of::<T>()))?;
-        self.note(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
-        let mut items = Vec::new();
-        items.try_reserve_exact(length).map_err(|_| Stop::Memory)?;
-        items.resize(length, item);
-        Ok(items)
-    }
-
-    /// Frees a vector whose capacity was charged to this meter, and refunds that memory.
-    pub fn release<T>(&mut self, items: Vec<T>) {
-        self.refund(items.capacity() * size_of::<T>());
     }
 }

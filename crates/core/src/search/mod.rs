@@ -2,8 +2,10 @@
 //! the types of their results.
 
 mod account;
+mod allocation;
 mod allowance;
 mod interim;
+mod limits;
 mod memory;
 mod meter;
 mod threads;
@@ -12,9 +14,10 @@ mod work;
 pub use account::Account;
 pub use allowance::{Allowance, Cancellation};
 pub use interim::Interim;
+pub use limits::{Limits, Stop};
 pub use memory::{MemoryPool, Reclaimable};
+pub use meter::Meter;
 pub(crate) use meter::SuspendedMeter;
-pub use meter::{Limits, Meter, Stop};
 pub use threads::{Starved, cores, lock, map_on_all_threads, on_all_threads, useful_threads};
 pub(crate) use work::Work;
 

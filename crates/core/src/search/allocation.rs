@@ -1,0 +1,80 @@
+//! Growing and freeing vectors and heaps, with their memory charged to a [`Meter`].
+
+use std::collections::BinaryHeap;
+
+use super::{Meter, Stop, Work};
+
+/// The work of first writing to a kibibyte of newly allocated memory, which the operating system
+/// has yet to map.
+const WORK_PER_FRESH_KIB: Work = Work::ticks(400);
+
+impl Meter<'_> {
+    /// Makes room in `items` for `extra` more, and charges for any growth. Fails with
+    /// [`Stop::Memory`] if the memory is refused.
+    #[inline(always)]
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
+        if items.capacity() - items.len() >= extra {
+            Ok(())
+        } else {
+            self.grow(items, extra)
+        }
+    }
+
+    /// Grows `items` by at least `extra`. A vector under a mebibyte doubles, and a larger one grows
+    /// by a quarter.
+    #[cold]
+    fn grow<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
+        let step = if size_of_val(&items[..]) < 1 << 20 {
+            items.len().max(256)
+        } else {
+            items.len() / 4
+        };
+        let extra = extra.max(step);
+        // Searches link their items by 32-bit indices.
+        if items.len() + extra >= i32::MAX as usize {
+            return Err(Stop::Memory);
+        }
+        self.charge((items.len() + extra - items.capacity()) * size_of::<T>())?;
+        items.try_reserve_exact(extra).map_err(|_| Stop::Memory)
+    }
+
+    /// Appends `item` to `items`, and charges for any growth of the vector.
+    #[inline(always)]
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    /// Makes room in `heap` for `extra` more items, and charges for any growth. The heap grows in
+    /// small steps, since a search may have thousands of heaps.
+    #[inline]
+    pub fn reserve_in_heap<T>(
+        &mut self,
+        heap: &mut BinaryHeap<T>,
+        extra: usize,
+    ) -> Result<(), Stop> {
+        if heap.capacity() - heap.len() >= extra {
+            return Ok(());
+        }
+        let extra = extra + heap.len() / 4;
+        self.charge((heap.len() + extra - heap.capacity()) * size_of::<T>())?;
+        heap.try_reserve_exact(extra).map_err(|_| Stop::Memory)
+    }
+
+    /// Returns `vec![item; length]`, after charging for its memory and counting the work of filling
+    /// it.
+    pub fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
+        self.charge(length.saturating_mul(size_of::<T>()))?;
+        self.note(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
+        let mut items = Vec::new();
+        items.try_reserve_exact(length).map_err(|_| Stop::Memory)?;
+        items.resize(length, item);
+        Ok(items)
+    }
+
+    /// Frees a vector whose capacity was charged to this meter, and refunds that memory.
+    pub fn release<T>(&mut self, items: Vec<T>) {
+        self.refund(items.capacity() * size_of::<T>());
+    }
+}
