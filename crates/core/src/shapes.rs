@@ -46,12 +46,11 @@ impl Shape {
             side.end()
                 .saturating_sub(if self.is_walled() { 2 } else { 0 })
         });
-        width * height
-            >= if self.game == Game::Curling {
-                2
-            } else {
-                2 * self.boxes.start() + 1
-            }
+        let cells_needed = match self.game {
+            Game::Curling => 2,
+            Game::Push => 2 * self.boxes.start() + 1,
+        };
+        width * height >= cells_needed
     }
 
     /// Returns a rough estimate of how many cells are visited to make one level.
@@ -67,59 +66,73 @@ impl Shape {
     /// Returns a random level, and how many cells were scanned while pulling its boxes. The level
     /// is `None` if the pieces could not be placed on a board of the size that was drawn.
     pub fn make(&self, rng: &mut SeededRng) -> (Option<Puzzle>, u64) {
+        let size = (rng.among(&self.width), rng.among(&self.height));
+        let density = rng.among(&self.density);
         let mut cells_scanned = 0;
-        (
-            self.try_to_make(rng, &mut cells_scanned),
-            cells_scanned as u64,
-        )
+        let (board, border) = if self.is_walled() {
+            let board = self.walled_board(size, density, rng, &mut cells_scanned);
+            (board, Border::Drawn)
+        } else {
+            (self.digit_grid(size, density, rng), Border::Implied)
+        };
+        let puzzle = board.map(|board| Puzzle {
+            game: self.game,
+            border,
+            board,
+        });
+        (puzzle, cells_scanned as u64)
     }
 
-    fn try_to_make(&self, rng: &mut SeededRng, cells_scanned: &mut usize) -> Option<Puzzle> {
-        let width = rng.among(&self.width);
-        let height = rng.among(&self.height);
-        let density = rng.among(&self.density);
-        if self.is_walled() {
-            let inside = (width.checked_sub(2)?, height.checked_sub(2)?);
-            let boxes = rng.among(&self.boxes);
-            let mut room = |_| {
-                (*cells_scanned < MAX_CELLS_SCANNED).then(|| {
-                    self.room(
-                        random_walls(inside, density, rng).walled(),
-                        boxes,
-                        rng,
-                        cells_scanned,
-                    )
-                })
-            };
-            let board = (0..MAX_ROOM_TRIES).map_while(&mut room).flatten().next()?;
-            return Some(Puzzle {
-                game: self.game,
-                border: Border::Drawn,
-                board,
-            });
-        }
-        let pieces: &[u8] = if self.game == Game::Curling {
-            &[tile::PIECE, tile::GOAL]
-        } else {
-            &[tile::PIECE, tile::GOAL, tile::PLAYER]
+    /// Returns a board without outer walls that has one of each of the game's pieces, or `None` if
+    /// it has too few cells for them.
+    fn digit_grid(
+        &self,
+        size: (usize, usize),
+        density: usize,
+        rng: &mut SeededRng,
+    ) -> Option<Board> {
+        let pieces: &[u8] = match self.game {
+            Game::Curling => &[tile::PIECE, tile::GOAL],
+            Game::Push => &[tile::PIECE, tile::GOAL, tile::PLAYER],
         };
-        let mut board = Some(random_walls((width, height), density, rng))
-            .filter(|board| board.cells.len() >= pieces.len())?;
+        let mut board = random_walls(size, density, rng);
+        if board.cells.len() < pieces.len() {
+            return None;
+        }
         for &piece in pieces {
-            let cell = std::iter::repeat_with(|| rng.below(width * height))
+            let cell = std::iter::repeat_with(|| rng.below(board.cells.len()))
                 .find(|&cell| board.cells[cell] <= tile::WALL)?;
             board.cells[cell] = piece;
         }
-        Some(Puzzle {
-            game: self.game,
-            border: Border::Implied,
-            board,
-        })
+        Some(board)
+    }
+
+    /// Returns a push board with outer walls, or `None` if no wall layout that was tried could take
+    /// the pieces. The cells that pulls scan are added to `cells_scanned`.
+    fn walled_board(
+        &self,
+        (width, height): (usize, usize),
+        density: usize,
+        rng: &mut SeededRng,
+        cells_scanned: &mut usize,
+    ) -> Option<Board> {
+        let inside = (width.checked_sub(2)?, height.checked_sub(2)?);
+        let boxes = rng.among(&self.boxes);
+        for _ in 0..MAX_ROOM_TRIES {
+            if *cells_scanned >= MAX_CELLS_SCANNED {
+                break;
+            }
+            let walls = random_walls(inside, density, rng).walled();
+            if let Some(board) = self.place_pieces(walls, boxes, rng, cells_scanned) {
+                return Some(board);
+            }
+        }
+        None
     }
 
     /// Walls up all but one random connected area of `board`, and places the pieces in it. Returns
     /// `None` if the area is too small or too few boxes could be pulled off their goals.
-    fn room(
+    fn place_pieces(
         &self,
         mut board: Board,
         boxes: usize,

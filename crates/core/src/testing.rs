@@ -28,10 +28,9 @@ fn sample(shape: Shape, count: usize) -> impl Iterator<Item = Puzzle> {
 
 /// Returns `count` random levels without outer walls, as in digit grids. Push levels have one box.
 pub fn grids(game: Game, width: Span, height: Span, count: usize) -> impl Iterator<Item = Puzzle> {
-    let density = if game == Game::Curling {
-        50_000..=600_000
-    } else {
-        0..=350_000
+    let density = match game {
+        Game::Curling => 50_000..=600_000,
+        Game::Push => 0..=350_000,
     };
     sample(
         Shape {

@@ -9,11 +9,36 @@ use crate::{curling, push};
 pub struct Continuation {
     /// How many tries came before the present search.
     pub(super) earlier_tries: u32,
-    /// After a try that a limit has ended, the search of the level's game.
-    pub(super) curling: Option<Box<curling::PausedCurling>>,
-    pub(super) push: Option<push::Paused>,
+    /// The search that a limit has stopped, if it can be resumed.
+    pub(super) paused: Option<PausedSearch>,
     /// The work count and the memory account of the paused search.
     pub(super) suspended: SuspendedMeter,
+}
+
+/// A search of any game that a limit has stopped, and that can be resumed.
+pub(super) enum PausedSearch {
+    Curling(Box<curling::PausedCurling>),
+    Push(push::Paused),
+}
+
+impl PausedSearch {
+    /// Returns the curling search, or `None` if the search is of another game.
+    #[inline]
+    pub fn into_curling(self) -> Option<Box<curling::PausedCurling>> {
+        match self {
+            Self::Curling(search) => Some(search),
+            Self::Push(_) => None,
+        }
+    }
+
+    /// Returns the push search, or `None` if the search is of another game.
+    #[inline]
+    pub fn into_push(self) -> Option<push::Paused> {
+        match self {
+            Self::Curling(_) => None,
+            Self::Push(search) => Some(search),
+        }
+    }
 }
 
 impl Continuation {
@@ -29,19 +54,24 @@ impl Continuation {
     /// Returns true if there is a paused search to resume.
     #[inline]
     pub fn can_go_on(&self) -> bool {
-        self.curling.is_some() || self.push.is_some()
+        self.paused.is_some()
     }
 
     /// Returns true if the paused search resumes with a method that the memory limit cannot stop.
     pub fn needs_no_memory(&self) -> bool {
-        let curling = self.curling.as_deref();
-        curling.is_some_and(curling::PausedCurling::needs_no_memory)
+        match &self.paused {
+            Some(PausedSearch::Curling(search)) => search.needs_no_memory(),
+            Some(PausedSearch::Push(_)) | None => false,
+        }
     }
 
     /// Returns true if the paused search has reached the stage that varies from try to try, so that
     /// starting again would search differently.
     pub fn counts_as_a_try(&self) -> bool {
-        self.push.as_ref().is_some_and(push::Paused::is_varied)
+        match &self.paused {
+            Some(PausedSearch::Push(search)) => search.is_varied(),
+            Some(PausedSearch::Curling(_)) | None => false,
+        }
     }
 
     /// Returns the number of tries so far, including the paused search if it [counts as
@@ -53,6 +83,10 @@ impl Continuation {
 
     /// Returns the bytes that the paused search uses but has not borrowed from the memory pool.
     pub fn unborrowed(&self) -> usize {
-        self.suspended.unborrowed() + self.push.as_ref().map_or(0, push::Paused::unborrowed)
+        let in_own_accounts = match &self.paused {
+            Some(PausedSearch::Push(search)) => search.unborrowed(),
+            Some(PausedSearch::Curling(_)) | None => 0,
+        };
+        self.suspended.unborrowed() + in_own_accounts
     }
 }

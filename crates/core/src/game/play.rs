@@ -127,16 +127,24 @@ impl<'a> Play<'a> {
 
     /// Moves like [`go`](Self::go), but refuses to push a box.
     pub fn walk(&mut self, direction: Direction) -> Result<MoveKind, Refusal> {
-        if let PlayState::Push { play, .. } = &self.state
-            && let Some(next) = play.board.neighbour(play.player, direction)
-            && play.board.cells[next] & tile::PIECE != 0
-        {
+        if self.faces_a_box(direction) {
             return Err(Refusal {
                 what: "only walks, and a box is in its way",
                 is_blocked: true,
             });
         }
         self.go(direction)
+    }
+
+    /// Returns true if a box is next to the player in `direction`.
+    fn faces_a_box(&self, direction: Direction) -> bool {
+        match &self.state {
+            PlayState::Curling(_) => false,
+            PlayState::Push { play, .. } => {
+                let next = play.board.neighbour(play.player, direction);
+                next.is_some_and(|next| play.board.cells[next] & tile::PIECE != 0)
+            }
+        }
     }
 
     /// Plays `action`, and returns the move that it made, or `None` if it made none. `step` is the

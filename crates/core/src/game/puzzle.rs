@@ -46,7 +46,10 @@ impl Puzzle {
     /// Returns the number of boxes that are not mere decoration, or `None` if the game has no
     /// boxes.
     pub fn boxes(&self) -> Option<u32> {
-        (self.game == Game::Push).then(|| push::boxes_in_play(&self.board) as u32)
+        match self.game {
+            Game::Curling => None,
+            Game::Push => Some(push::boxes_in_play(&self.board) as u32),
+        }
     }
 
     /// Plays `moves` from the start, and returns them as a solution if they are legal and solve the

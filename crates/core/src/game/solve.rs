@@ -1,5 +1,6 @@
 //! Running a game's search on a level, and turning its verdict into a checked outcome.
 
+use super::continuation::PausedSearch;
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Reason, Status};
@@ -83,12 +84,21 @@ impl Puzzle {
             earlier_tries: continuation.earlier_tries,
             ..known.map_or_else(Known::default, Outcome::as_known)
         };
-        let Continuation { curling, push, .. } = continuation;
-        let searched = match self.game {
+        let board = &self.board;
+        let paused = continuation.paused.take();
+        let searched;
+        (searched, continuation.paused) = match self.game {
             Game::Curling => {
-                curling::solve(&self.board, rules.curling, aim, &known, curling, meter)
+                let mut paused = paused.and_then(PausedSearch::into_curling);
+                let searched =
+                    curling::solve(board, rules.curling, aim, &known, &mut paused, meter);
+                (searched, paused.map(PausedSearch::Curling))
             }
-            Game::Push => push::solve(&self.board, rules.objective, aim, known, push, meter),
+            Game::Push => {
+                let mut paused = paused.and_then(PausedSearch::into_push);
+                let searched = push::solve(board, rules.objective, aim, known, &mut paused, meter);
+                (searched, paused.map(PausedSearch::Push))
+            }
         };
         if continuation.can_go_on() {
             continuation.suspended = meter.suspend();

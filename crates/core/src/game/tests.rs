@@ -165,7 +165,10 @@ fn a_bound_on_moves_says_nothing_of_pushes() {
 fn solve_with_pauses(puzzle: &Puzzle, rules: &Rules, pool: &MemoryPool) -> (Outcome, u64) {
     let continuation = &mut Continuation::default();
     // An interrupted walk starts again, so it has to fit between two pauses.
-    let slice = if puzzle.game == Game::Push { 12 } else { 3 };
+    let slice = match puzzle.game {
+        Game::Curling => 3,
+        Game::Push => 12,
+    };
     for pauses in 0..100_000 {
         let limits = Limits {
             time: None,

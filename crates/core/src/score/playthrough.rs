@@ -65,6 +65,14 @@ impl Playthrough {
         played
     }
 
+    /// Returns how many moves pushed a box, or `None` if `game` has no boxes.
+    pub(super) fn pushes(&self, game: Game) -> Option<u32> {
+        match game {
+            Game::Curling => None,
+            Game::Push => Some(self.irreversible_moves.len() as u32),
+        }
+    }
+
     /// Returns the answer's cost under the objective. An idle or skipped step costs as much as a
     /// move or a throw.
     pub fn cost(&self, game: Game, rules: &Rules) -> Cost {

@@ -6,7 +6,7 @@ use super::fatal_step::fatal_step;
 use super::optimum::Optimum;
 use super::playthrough::{IrreversibleMove, PlayEnding, Playthrough};
 use super::{AnswerResult, AnswerScore};
-use crate::game::{Action, Blocked, Game, Play, Puzzle, Rules, solve_guarded, was_starved};
+use crate::game::{Action, Blocked, Play, Puzzle, Rules, solve_guarded, was_starved};
 use crate::model::Reason;
 use crate::search::{Aim, Allowance, map_on_all_threads};
 
@@ -263,7 +263,7 @@ fn base_score(
         detail: None,
         steps: Some(played.steps),
         moves: Some(played.moves.len() as u32),
-        pushes: (puzzle.game == Game::Push).then_some(played.irreversible_moves.len() as u32),
+        pushes: played.pushes(puzzle.game),
         optimal: optimum.cost().map(|cost| cost.first),
         excess: None,
         fatal_step: None,
