@@ -2,6 +2,7 @@
 //! it is trying.
 
 use super::rink::{Rink, ThrowEnd};
+use super::stages::SolutionsWanted;
 use crate::grid::{Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
@@ -39,15 +40,15 @@ impl Backtracking {
     pub fn run(
         &mut self,
         rink: &mut Rink,
-        count_solutions: bool,
+        wanted: SolutionsWanted,
         stats: &mut SearchStats,
         meter: &mut Meter,
     ) -> Verdict {
         while rink.rules.max_throws.is_none_or(|most| self.depth <= most) {
             meter.publish_bound(self.depth);
-            let ended = self.finish_round(rink, count_solutions, *stats, meter);
+            let ended = self.finish_round(rink, wanted, *stats, meter);
             if let Some(throws) = self.first_solution.take() {
-                let is_counted = count_solutions && ended.is_ok();
+                let is_counted = wanted == SolutionsWanted::All && ended.is_ok();
                 stats.optimal_solutions = is_counted.then_some(self.solutions);
                 return Verdict::Optimal(throws);
             } else if let Err(stop) = ended {
@@ -65,11 +66,11 @@ impl Backtracking {
     fn finish_round(
         &mut self,
         rink: &mut Rink,
-        count_solutions: bool,
+        wanted: SolutionsWanted,
         stats: SearchStats,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        while count_solutions || self.solutions == 0 {
+        while wanted == SolutionsWanted::All || self.solutions == 0 {
             if let Some(&direction) = Direction::ALL.get(self.next) {
                 meter.spend(Work::NODE / 4)?;
                 self.next += 1;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::rink::{Rink, ThrowEnd};
+use super::stages::SolutionsWanted;
 use crate::grid::{Cell, Direction};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
@@ -38,7 +39,7 @@ impl ThrowNode {
 
 /// The state of an A* search for the fewest throws, which can stop and resume.
 pub(super) struct BestFirst {
-    counts_solutions: bool,
+    wanted: SolutionsWanted,
     /// A proven lower bound on the throws of any solution.
     pub lower_bound: u32,
     /// The keys of all nodes, one after another.
@@ -55,7 +56,7 @@ pub(super) struct BestFirst {
 
 impl BestFirst {
     /// Creates a search from the rink's start, given a proven `lower_bound` on the throws.
-    pub fn new(rink: &Rink, counts_solutions: bool, lower_bound: u32) -> Self {
+    pub fn new(rink: &Rink, wanted: SolutionsWanted, lower_bound: u32) -> Self {
         let start = ThrowNode {
             key: 0..1,
             throws: 0,
@@ -64,7 +65,7 @@ impl BestFirst {
             last_throw: Direction::Up,
         };
         let mut search = Self {
-            counts_solutions,
+            wanted,
             lower_bound,
             keys: vec![rink.start],
             positions: vec![start],
@@ -89,10 +90,9 @@ impl BestFirst {
     /// first. When solutions are counted, shallow ones do, so that a node's `ways` is complete by
     /// the time it is expanded.
     fn tie_breaker(&self, throws: u32) -> u32 {
-        if self.counts_solutions {
-            throws
-        } else {
-            !throws
+        match self.wanted {
+            SolutionsWanted::First => !throws,
+            SolutionsWanted::All => throws,
         }
     }
 
@@ -129,7 +129,7 @@ impl BestFirst {
             self.lower_bound = self.lower_bound.max(score);
             meter.publish_bound(self.lower_bound);
             if score == throws {
-                stats.optimal_solutions = self.counts_solutions.then_some(ways);
+                stats.optimal_solutions = (self.wanted == SolutionsWanted::All).then_some(ways);
                 return Ok(Verdict::Optimal(self.throws_to(index)));
             }
             meter.spend(Work::NODE)?;

@@ -1,7 +1,7 @@
 //! The fast path for the contest's rules: iterative deepening over bit masks.
 
 use super::relaxed::{self, Masks, SIDE, contains, transposed};
-use super::stages::CurlingTask;
+use super::stages::{CurlingTask, SolutionsWanted};
 use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Direction, tile};
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
@@ -59,11 +59,7 @@ pub(super) fn search(
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Option<Verdict> {
-    let CurlingTask {
-        board,
-        count_solutions,
-        ..
-    } = task;
+    let CurlingTask { board, wanted, .. } = task;
     let place = |flag| {
         let spot = board.spot(board.find(flag).expect("the board is valid"));
         (spot.column as u32, spot.row as u32)
@@ -90,7 +86,7 @@ pub(super) fn search(
         loose_bound: &loose_bound,
         guards: [0; SIDE],
         was_cut: true,
-        count_solutions,
+        wanted,
         solutions: 0,
         line: resume_point.line,
         left_when_stopped: resume_point.left,
@@ -126,8 +122,8 @@ pub(super) fn search(
             // No earlier round had a solution, so this one is optimal even if the count was cut
             // short.
             (Some(line), _) => {
-                stats.optimal_solutions =
-                    (count_solutions && ended.is_ok()).then_some(search.solutions);
+                let is_counted = wanted == SolutionsWanted::All && ended.is_ok();
+                stats.optimal_solutions = is_counted.then_some(search.solutions);
                 return Some(Verdict::Optimal(throws_of(&line, depth).collect()));
             }
             (None, Err(stop)) => {
@@ -172,7 +168,7 @@ struct Deepening<'a, 'm> {
     /// Whether this round pruned a branch that might have won with more throws. If it did not, no
     /// deeper round can succeed.
     was_cut: bool,
-    count_solutions: bool,
+    wanted: SolutionsWanted,
     /// How many solutions have been found.
     solutions: u32,
     line: Line,
@@ -262,7 +258,7 @@ impl Deepening<'_, '_> {
                 self.descend::<false>(rests[throw.index()], left - 1, bound)?;
             }
             self.toggle(hits[throw.index()]);
-            if !self.count_solutions && self.solutions > 0 {
+            if self.wanted == SolutionsWanted::First && self.solutions > 0 {
                 break;
             }
         }

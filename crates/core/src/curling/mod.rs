@@ -19,7 +19,7 @@ pub use rules::{CurlingPlay, CurlingRules, replay, validate};
 pub(crate) use rules::{Landing, OVER_THE_LIMIT};
 pub use stages::PausedCurling;
 
-use self::stages::CurlingTask;
+use self::stages::{CurlingTask, SolutionsWanted};
 use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Searched, Verdict};
@@ -50,7 +50,10 @@ pub(crate) fn solve(
     let task = CurlingTask {
         board: &oriented.board,
         rules,
-        count_solutions: aim != Aim::AnySolution,
+        wanted: match aim {
+            Aim::AnySolution => SolutionsWanted::First,
+            Aim::Optimum | Aim::Measures => SolutionsWanted::All,
+        },
         lower_bound: known.lower_bound,
     };
     let (mut verdict, stats) = stages::search(task, paused, meter);
@@ -76,7 +79,7 @@ pub fn fewest_throws(
     let task = CurlingTask {
         board,
         rules,
-        count_solutions: false,
+        wanted: SolutionsWanted::First,
         lower_bound: 0,
     };
     match stages::search(task, &mut None, meter).0 {

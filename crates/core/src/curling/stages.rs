@@ -8,13 +8,19 @@ use super::{Blocks, CurlingRules};
 use crate::grid::Board;
 use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict};
 
+/// Whether a curling search stops at its first optimal solution, or counts them all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SolutionsWanted {
+    First,
+    All,
+}
+
 /// A curling board to search, with the rules and what is wanted and known.
 #[derive(Clone, Copy)]
 pub(super) struct CurlingTask<'a> {
     pub board: &'a Board,
     pub rules: CurlingRules,
-    /// Whether to go on past the first optimal solution.
-    pub count_solutions: bool,
+    pub wanted: SolutionsWanted,
     /// A proven lower bound on the throws of any solution.
     pub lower_bound: u32,
 }
@@ -68,7 +74,7 @@ pub(super) fn search(
         Some(CurlingStage::Backtracking(mut rink, mut search)) => {
             meter.note_memory_shortage();
             stats.first_bound = rink.bound(rink.start);
-            let verdict = search.run(&mut rink, task.count_solutions, &mut stats, meter);
+            let verdict = search.run(&mut rink, task.wanted, &mut stats, meter);
             (verdict, Some(CurlingStage::Backtracking(rink, search)))
         }
     };
@@ -110,7 +116,7 @@ fn deepen(
 fn begin_best_first(task: CurlingTask, stats: &mut SearchStats, meter: &mut Meter) -> StageResult {
     match Rink::new(task.board, task.rules, meter) {
         Ok(Some(rink)) => {
-            let search = BestFirst::new(&rink, false, task.lower_bound);
+            let search = BestFirst::new(&rink, SolutionsWanted::First, task.lower_bound);
             best_first(task, rink, search, stats, meter)
         }
         Ok(None) => (Verdict::Impossible(Obstacle::NoRoute), None),
@@ -133,10 +139,11 @@ fn best_first(
     match found {
         // Counting has to expand the positions in a slower order. So it runs second, and a limit
         // that is reached during it does not lose the answer.
-        Ok(Verdict::Optimal(throws)) if task.count_solutions => {
+        Ok(Verdict::Optimal(throws)) if task.wanted == SolutionsWanted::All => {
             meter.publish_solution(throws.iter().copied(), *stats);
             search.release(meter);
-            let counted = BestFirst::new(&rink, true, lower_bound).run(&rink, stats, meter);
+            let counted =
+                BestFirst::new(&rink, SolutionsWanted::All, lower_bound).run(&rink, stats, meter);
             (counted.unwrap_or(Verdict::Optimal(throws)), None)
         }
         Ok(verdict) => (verdict, None),

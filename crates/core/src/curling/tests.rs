@@ -3,6 +3,7 @@
 use super::backtracking::Backtracking;
 use super::best_first::BestFirst;
 use super::rink::Rink;
+use super::stages::SolutionsWanted;
 use super::textbook::fewest_throws;
 use super::{Blocks, CurlingRules, Edge};
 use crate::game::{self, Game, Outcome, Puzzle};
@@ -134,7 +135,7 @@ fn both_searches_agree_without_a_throw_limit() {
         let mut stats = SearchStats::default();
         let verdict = with_meter(Limits::default(), |meter| {
             let rink = Rink::new(&puzzle.board, rules, meter).unwrap()?;
-            BestFirst::new(&rink, true, 0)
+            BestFirst::new(&rink, SolutionsWanted::All, 0)
                 .run(&rink, &mut stats, meter)
                 .ok()
         });
@@ -163,7 +164,7 @@ fn backtracking_agrees_with_the_textbook_under_every_rule() {
             let mut stats = SearchStats::default();
             let throws = with_meter(Limits::default(), |meter| {
                 let mut rink = Rink::new(&puzzle.board, rules, meter).unwrap()?;
-                match Backtracking::new(0).run(&mut rink, true, &mut stats, meter) {
+                match Backtracking::new(0).run(&mut rink, SolutionsWanted::All, &mut stats, meter) {
                     Verdict::Optimal(throws) => Some(throws.len() as u32),
                     _ => None,
                 }
