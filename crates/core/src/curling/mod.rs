@@ -12,12 +12,11 @@ mod stages;
 mod tests;
 pub mod textbook;
 
-pub use difficulty::rate;
+pub(crate) use difficulty::rate;
 pub use rules::CurlingRules as Rules;
-pub use rules::{Blocks, Edge};
-pub use rules::{CurlingPlay, CurlingRules, replay, validate};
-pub(crate) use rules::{Landing, OVER_THE_LIMIT};
-pub use stages::PausedCurling;
+pub use rules::{Blocks, CurlingRules, Edge};
+pub(crate) use rules::{CurlingPlay, Landing, OVER_THE_LIMIT, replay, validate};
+pub(crate) use stages::PausedCurling;
 
 use self::stages::{CurlingTask, SolutionsWanted};
 use crate::grid::{Board, Direction, Oriented};
@@ -25,7 +24,7 @@ use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Searched, Verdict};
 
 /// Returns the hash that identifies a curling board in any of its orientations.
-pub fn fingerprint(board: &Board) -> Fingerprint {
+pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Fingerprint::new(b'c', &Oriented::whole(board).board)
 }
 
@@ -71,7 +70,7 @@ pub(crate) fn solve(
 /// the reason why the search gave no answer.
 ///
 /// No difficulty is needed, so the board is searched without being reoriented.
-pub fn fewest_throws(
+pub(crate) fn fewest_throws(
     board: &Board,
     rules: CurlingRules,
     meter: &mut Meter,

@@ -198,7 +198,7 @@ impl<'a> Play<'a> {
 
     /// Returns the present position as a level of its own, with rules whose throw limit is the
     /// number of throws left.
-    pub fn into_remainder(self) -> (Puzzle, Rules) {
+    pub(crate) fn into_remainder(self) -> (Puzzle, Rules) {
         let board = match self.state {
             PlayState::Curling(play) => play.board,
             PlayState::Push { play, .. } => play.board,

@@ -43,13 +43,13 @@ impl Rules {
 
     /// Returns `lower_bound`, raised by one if it counts pushes and its parity differs from that of
     /// the pushes in `solution`. All solutions of a level share that parity.
-    pub fn tightened(&self, lower_bound: u32, solution: &Solution) -> u32 {
+    pub(crate) fn tightened(&self, lower_bound: u32, solution: &Solution) -> u32 {
         let objective = self.objective_for(solution);
         objective.tightened(lower_bound, self.cost(solution))
     }
 
     /// Returns true if `lower_bound`, a bound on the first quantity, proves `solution` optimal.
-    pub fn is_proven(&self, lower_bound: u32, solution: &Solution) -> bool {
+    pub(crate) fn is_proven(&self, lower_bound: u32, solution: &Solution) -> bool {
         let objective = self.objective_for(solution);
         objective.is_proven(self.tightened(lower_bound, solution), self.cost(solution))
     }

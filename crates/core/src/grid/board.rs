@@ -99,7 +99,7 @@ impl Board {
     }
 
     /// Returns every cell of the board, in reading order.
-    pub fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         (0..self.cells.len()).map(Cell::new)
     }
 

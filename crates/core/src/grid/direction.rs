@@ -17,7 +17,7 @@ impl Direction {
 
     /// Returns the direction whose [`index`](Self::index) is `index` modulo 4.
     #[inline(always)]
-    pub fn from_index(index: usize) -> Self {
+    pub(crate) fn from_index(index: usize) -> Self {
         // Unlike indexing `ALL`, this compiles to no memory load.
         match index & 3 {
             0 => Self::Up,
@@ -61,12 +61,12 @@ impl Direction {
 
     /// Returns this direction's bit in a mask of directions, which is `1 << index`.
     #[inline(always)]
-    pub fn bit(self) -> u8 {
+    pub(crate) fn bit(self) -> u8 {
         1 << self as u8
     }
 
     #[inline(always)]
-    pub fn opposite(self) -> Self {
+    pub(crate) fn opposite(self) -> Self {
         Self::from_index(self.index() + 2)
     }
 

@@ -13,7 +13,7 @@ pub struct Score(pub u16);
 impl Score {
     /// Returns the score for raw `points`, given in thousandths of a point. Up to 70 points count
     /// in full, and larger values approach 100 without reaching it.
-    pub fn from_points(points: u64) -> Self {
+    pub(crate) fn from_points(points: u64) -> Self {
         const KNEE: u64 = 70_000;
         const HEADROOM: u64 = 100_000 - KNEE;
         let excess = points.saturating_sub(KNEE);

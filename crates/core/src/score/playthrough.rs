@@ -93,7 +93,7 @@ impl Playthrough {
     }
 
     /// Returns how many steps were idle or skipped.
-    pub fn wasted_steps(&self) -> u32 {
+    pub(crate) fn wasted_steps(&self) -> u32 {
         self.steps - self.moves.len() as u32
     }
 

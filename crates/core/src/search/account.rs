@@ -44,7 +44,7 @@ impl Account {
 
     /// Returns the bytes that other accounts held when the pool last refused this one, plus the
     /// bytes that this one has borrowed at present.
-    pub fn lent_at_refusal(&self) -> usize {
+    pub(crate) fn lent_at_refusal(&self) -> usize {
         self.lent_to_others + self.borrowed
     }
 
@@ -89,7 +89,7 @@ impl Account {
 
     /// Subtracts `bytes` from the memory in use, and returns to the pool whatever is then borrowed
     /// but unused.
-    pub fn refund(&mut self, bytes: usize) {
+    pub(crate) fn refund(&mut self, bytes: usize) {
         self.used -= bytes;
         if let Some(pool) = &self.lender
             && self.borrowed > self.used

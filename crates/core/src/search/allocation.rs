@@ -12,7 +12,7 @@ impl Meter<'_> {
     /// Makes room in `items` for `extra` more, and charges for any growth. Fails with
     /// [`Stop::Memory`] if the memory is refused.
     #[inline(always)]
-    pub fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
         if items.capacity() - items.len() >= extra {
             Ok(())
         } else {
@@ -40,7 +40,7 @@ impl Meter<'_> {
 
     /// Appends `item` to `items`, and charges for any growth of the vector.
     #[inline(always)]
-    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
+    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
         self.reserve(items, 1)?;
         items.push(item);
         Ok(())
@@ -49,7 +49,7 @@ impl Meter<'_> {
     /// Makes room in `heap` for `extra` more items, and charges for any growth. The heap grows in
     /// small steps, since a search may have thousands of heaps.
     #[inline]
-    pub fn reserve_in_heap<T>(
+    pub(crate) fn reserve_in_heap<T>(
         &mut self,
         heap: &mut BinaryHeap<T>,
         extra: usize,
@@ -64,7 +64,7 @@ impl Meter<'_> {
 
     /// Returns `vec![item; length]`, after charging for its memory and counting the work of filling
     /// it.
-    pub fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
+    pub(crate) fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
         self.charge(length.saturating_mul(size_of::<T>()))?;
         self.note(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
         let mut items = Vec::new();
@@ -74,7 +74,7 @@ impl Meter<'_> {
     }
 
     /// Frees a vector whose capacity was charged to this meter, and refunds that memory.
-    pub fn release<T>(&mut self, items: Vec<T>) {
+    pub(crate) fn release<T>(&mut self, items: Vec<T>) {
         self.refund(items.capacity() * size_of::<T>());
     }
 }

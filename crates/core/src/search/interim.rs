@@ -56,7 +56,7 @@ impl Interim {
 
     /// Removes and returns the latest solution, or `None` if none was published since the last
     /// call.
-    pub fn take_solution(&self) -> Option<InterimSolution> {
+    pub(crate) fn take_solution(&self) -> Option<InterimSolution> {
         let solution = std::mem::take(&mut *lock(&self.solution));
         (!solution.moves.is_empty()).then_some(solution)
     }

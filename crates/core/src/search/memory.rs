@@ -77,7 +77,7 @@ impl MemoryPool {
 
     /// Returns true if the pool could lend `bytes` more. It reclaims memory to make that so, but
     /// lends nothing.
-    pub fn can_spare(&self, bytes: usize) -> bool {
+    pub(crate) fn can_spare(&self, bytes: usize) -> bool {
         while self.size.saturating_sub(self.lent()) < bytes {
             if bytes > self.size || !self.reclaim() {
                 return false;

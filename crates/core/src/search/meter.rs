@@ -16,7 +16,7 @@ const MIN_SPARE_BYTES_FOR_THREADS: usize = 8 << 20;
 
 /// The work count and the memory account of a paused search, kept until it resumes.
 #[derive(Default)]
-pub struct SuspendedMeter {
+pub(crate) struct SuspendedMeter {
     work: Work,
     account: Account,
 }
@@ -96,7 +96,7 @@ impl<'a> Meter<'a> {
     /// Publishes a proven lower bound on the objective's first quantity, if the meter has an
     /// [`Interim`].
     #[inline]
-    pub fn publish_bound(&self, lower_bound: u32) {
+    pub(crate) fn publish_bound(&self, lower_bound: u32) {
         if let Some(interim) = self.interim {
             interim.set_bound(lower_bound, self.work.as_nodes());
         }
@@ -105,7 +105,11 @@ impl<'a> Meter<'a> {
     /// Publishes a solution of the canonical board, if the meter has an [`Interim`]. A search calls
     /// this when it has found a solution and keeps running.
     #[inline]
-    pub fn publish_solution(&self, moves: impl IntoIterator<Item = Direction>, stats: SearchStats) {
+    pub(crate) fn publish_solution(
+        &self,
+        moves: impl IntoIterator<Item = Direction>,
+        stats: SearchStats,
+    ) {
         if let Some(interim) = self.interim {
             interim.set_solution(moves.into_iter(), stats);
         }
@@ -119,7 +123,7 @@ impl<'a> Meter<'a> {
 
     /// Returns true if the search may run jobs in parallel: threads are allowed, and the pool has
     /// enough memory to spare.
-    pub fn may_use_threads(&self) -> bool {
+    pub(crate) fn may_use_threads(&self) -> bool {
         self.allows_threads && self.pool.can_spare(MIN_SPARE_BYTES_FOR_THREADS)
     }
 
@@ -127,7 +131,7 @@ impl<'a> Meter<'a> {
     /// memory of both are counted on this meter.
     ///
     /// `second` starts with an empty account, so it must not refund more memory than it charges.
-    pub fn join<A: Send, B: Send>(
+    pub(crate) fn join<A: Send, B: Send>(
         &mut self,
         first: impl FnOnce(&mut Self) -> Result<A, Stop> + Send,
         second: impl FnOnce(&mut Self) -> Result<B, Stop> + Send,
@@ -154,7 +158,7 @@ impl<'a> Meter<'a> {
 
     /// Returns a copy of this meter with an empty memory account, for one of several searches that
     /// run side by side. The copy has the same limits, and counts on from the present work.
-    pub fn fork(&self) -> Self {
+    pub(crate) fn fork(&self) -> Self {
         Self {
             account: Account::default(),
             ..*self
@@ -164,7 +168,7 @@ impl<'a> Meter<'a> {
     /// Returns a separate meter with no node limit, for writing out the moves of a solution that
     /// has already been found. Its work does not count toward this meter, and it first checks the
     /// clock only after an amount of work that takes a huge board.
-    pub fn uncounted(&self) -> Self {
+    pub(crate) fn uncounted(&self) -> Self {
         Self {
             work: Work::NONE,
             work_limit: Work::ENDLESS,
@@ -180,13 +184,13 @@ impl<'a> Meter<'a> {
 
     /// Returns the work counted so far.
     #[inline(always)]
-    pub fn work(&self) -> Work {
+    pub(crate) fn work(&self) -> Work {
         self.work
     }
 
     /// Moves the memory account out of this meter and returns it with the work count, so that a
     /// paused search can keep both until [`resume`](Self::resume).
-    pub fn suspend(&mut self) -> SuspendedMeter {
+    pub(crate) fn suspend(&mut self) -> SuspendedMeter {
         self.starved = self.was_starved();
         SuspendedMeter {
             work: self.work,
@@ -195,7 +199,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Replaces this meter's work count and memory account with those of a paused search.
-    pub fn resume(&mut self, suspended: SuspendedMeter) {
+    pub(crate) fn resume(&mut self, suspended: SuspendedMeter) {
         SuspendedMeter {
             work: self.work,
             account: self.account,
@@ -203,7 +207,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Returns the work that remains before the node limit.
-    pub fn work_left(&self) -> Work {
+    pub(crate) fn work_left(&self) -> Work {
         self.work_limit - self.work
     }
 
@@ -219,7 +223,7 @@ impl<'a> Meter<'a> {
     /// Counts `work`, and checks the limits if enough work has passed since the last check. The
     /// error is the limit that has been reached.
     #[inline(always)]
-    pub fn spend(&mut self, work: Work) -> Result<(), Stop> {
+    pub(crate) fn spend(&mut self, work: Work) -> Result<(), Stop> {
         self.work += work;
         if self.work > self.next_check {
             self.check_and_reschedule()
@@ -231,7 +235,7 @@ impl<'a> Meter<'a> {
     /// Counts `work` without checking the limits. A later [`spend`](Self::spend) or
     /// [`check`](Self::check) does that.
     #[inline(always)]
-    pub fn note(&mut self, work: Work) {
+    pub(crate) fn note(&mut self, work: Work) {
         self.work += work;
     }
 
@@ -262,7 +266,7 @@ impl<'a> Meter<'a> {
     /// A search that is interrupted in the middle of a step cannot resume, so its caller checks the
     /// limits between turns. Only a step that runs far past the end of its turn, as on a huge
     /// board, is interrupted.
-    pub fn begin_turn(&mut self, length: Work) -> Work {
+    pub(crate) fn begin_turn(&mut self, length: Work) -> Work {
         self.next_check = self.work + length + MAX_TURN_OVERRUN;
         self.work + length
     }
@@ -273,7 +277,11 @@ impl<'a> Meter<'a> {
     }
 
     /// Runs `job` with its memory charged to `account` instead of the meter's own account.
-    pub fn charging<T>(&mut self, account: &mut Account, job: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn charging<T>(
+        &mut self,
+        account: &mut Account,
+        job: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         std::mem::swap(&mut self.account, account);
         let result = job(self);
         std::mem::swap(&mut self.account, account);
@@ -282,7 +290,7 @@ impl<'a> Meter<'a> {
 
     /// Runs `job`, and then refunds all the memory that it has charged. The job must have freed
     /// that memory by the time it returns.
-    pub fn temporarily<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn temporarily<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.bytes_used();
         let result = job(self);
         self.refund(self.bytes_used() - before);
@@ -290,7 +298,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Returns the bytes that are charged to the meter's present account.
-    pub fn bytes_used(&self) -> usize {
+    pub(crate) fn bytes_used(&self) -> usize {
         self.account.used()
     }
 
@@ -303,19 +311,19 @@ impl<'a> Meter<'a> {
     /// Records that this level was refused memory when the pool had `lent` bytes out in total, of
     /// which this level `held` some. If other levels held the rest, the level counts as
     /// [starved](Self::was_starved).
-    pub fn note_refusal(&mut self, lent: usize, held: usize) {
+    pub(crate) fn note_refusal(&mut self, lent: usize, held: usize) {
         self.starved |= lent > held;
     }
 
     /// Records that one of the level's searches or tables was dropped for lack of memory, and that
     /// the rest carried on. The arguments are those of [`note_refusal`](Self::note_refusal).
-    pub fn note_eviction(&mut self, lent: usize, held: usize) {
+    pub(crate) fn note_eviction(&mut self, lent: usize, held: usize) {
         self.note_refusal(lent, held);
         self.note_memory_shortage();
     }
 
     /// Records that the search is carrying on with less memory than it asked for.
-    pub fn note_memory_shortage(&mut self) {
+    pub(crate) fn note_memory_shortage(&mut self) {
         self.had_memory_shortage = true;
     }
 
@@ -328,12 +336,12 @@ impl<'a> Meter<'a> {
     /// Counts `bytes` that the caller is about to allocate. Fails with [`Stop::Memory`] if the pool
     /// cannot lend them.
     #[inline]
-    pub fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
         self.account.charge(bytes, self.pool)
     }
 
     /// Stops counting `bytes` that were charged earlier and have been freed.
-    pub fn refund(&mut self, bytes: usize) {
+    pub(crate) fn refund(&mut self, bytes: usize) {
         self.account.refund(bytes);
     }
 }
