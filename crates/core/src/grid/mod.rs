@@ -5,6 +5,8 @@ mod cell;
 mod cell_set;
 mod direction;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub use board::{Board, MAX_SIDE, Spot, tile};
 pub use cell::Cell;
