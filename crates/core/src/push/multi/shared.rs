@@ -120,11 +120,8 @@ impl<W: Words> Shared<W> {
         ours: &mut Meter,
         theirs: &mut Meter,
     ) -> Result<(), Stop> {
-        self.rooms_mut().try_for_each(|room| {
-            finds
-                .of_mut(room.mode)
-                .move_into(&mut room.deadlocks, ours, theirs)
-        })
+        let mut caches: Vec<_> = self.rooms_mut().map(|room| &mut room.deadlocks).collect();
+        finds.move_into(&mut caches, ours, theirs)
     }
 
     /// Empties the rooms' deadlock caches, to free their memory.

@@ -8,7 +8,7 @@ use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::DistanceTable;
 use crate::push::multi::position::Position;
-use crate::push::multi::table::Table;
+use crate::push::multi::table::{Entry, Table};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
@@ -131,35 +131,82 @@ impl<W: Words> DeadlockCache<W> {
             .map(drop)
     }
 
-    /// Moves all entries into `other`. Their memory is refunded to `ours` and charged to `theirs`.
-    pub fn move_into(
-        &mut self,
-        other: &mut Self,
-        ours: &mut Meter,
-        theirs: &mut Meter,
-    ) -> Result<(), Stop> {
-        let findings: Vec<_> = self.findings.drain(ours).collect();
+    /// Takes all entries out, and refunds their memory to `meter`.
+    fn drain(&mut self, meter: &mut Meter) -> DrainedCache<W> {
+        let findings: Vec<_> = self.findings.drain(meter).collect();
         self.patterns.clear();
         for entry in &findings {
             if let Finding::Deadlock(pattern) = &entry.value {
-                ours.refund(pattern.bytes());
+                meter.refund(pattern.bytes());
             }
         }
-        let distances: Vec<_> = self.distances.drain(ours).collect();
-        ours.refund(distances.iter().map(|entry| entry.value.1).sum());
-
-        theirs.note(work::LOOKUP * findings.len());
-        for entry in findings {
-            other.add_finding(entry.boxes, entry.player, entry.value, theirs)?;
+        let distances: Vec<_> = self.distances.drain(meter).collect();
+        meter.refund(distances.iter().map(|entry| entry.value.1).sum());
+        DrainedCache {
+            findings,
+            distances,
         }
-        for entry in distances {
-            if other.distances.find(&entry.boxes, entry.player).is_none() {
-                theirs.charge(entry.value.1)?;
-                other
-                    .distances
-                    .insert(entry.boxes, entry.player, entry.value, theirs)?;
+    }
+}
+
+/// The entries that have been taken out of a [`DeadlockCache`], on their way into another.
+struct DrainedCache<W> {
+    findings: Vec<Entry<W, Finding<W>>>,
+    distances: Vec<Entry<W, ChargedTable<W>>>,
+}
+
+impl<W: Words> Finds<W> {
+    /// Moves all entries into `caches`, which are indexed by mode. Their memory is refunded to `ours`
+    /// and charged to `theirs`.
+    ///
+    /// Everything is refunded before anything is charged, so that the move needs no spare memory, and
+    /// a refusal leaves nothing behind.
+    pub fn move_into(
+        &mut self,
+        caches: &mut [&mut DeadlockCache<W>],
+        ours: &mut Meter,
+        theirs: &mut Meter,
+    ) -> Result<(), Stop> {
+        let mut drained = self.0.each_mut().map(|own| own.drain(ours));
+        for (cache, DrainedCache { findings, .. }) in caches.iter_mut().zip(&mut drained) {
+            theirs.note(work::LOOKUP * findings.len());
+            for entry in findings.drain(..) {
+                cache.add_finding(entry.boxes, entry.player, entry.value, theirs)?;
+            }
+        }
+        for (cache, DrainedCache { distances, .. }) in caches.iter_mut().zip(drained) {
+            let known = &mut cache.distances;
+            for entry in distances {
+                if known.find(&entry.boxes, entry.player).is_none() {
+                    theirs.charge(entry.value.1)?;
+                    known.insert(entry.boxes, entry.player, entry.value, theirs)?;
+                }
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::{Limits, MemoryPool};
+
+    #[test]
+    fn a_refused_move_leaves_no_finds_behind() {
+        let (ample, empty) = (MemoryPool::exact(1 << 20), MemoryPool::exact(0));
+        let ours = &mut Meter::new(Limits::default(), &ample);
+        let theirs = &mut Meter::new(Limits::default(), &empty);
+        let mut finds = Finds::<[u64; 1]>::default();
+        for cache in &mut finds.0 {
+            let boxes = CellSet::of(64, [Cell::new(1)]);
+            cache
+                .add_finding(boxes, Cell::new(0), Finding::Harmless, ours)
+                .unwrap();
+        }
+        let mut caches: [DeadlockCache<_>; 2] = Default::default();
+        let moved = finds.move_into(&mut caches.each_mut(), ours, theirs);
+        assert_eq!(moved, Err(Stop::Memory));
+        assert_eq!(finds.0.map(|cache| cache.findings.len()), [0, 0]);
     }
 }
