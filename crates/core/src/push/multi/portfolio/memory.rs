@@ -1,0 +1,85 @@
+//! Keeps count of a portfolio's memory, and frees some when the pool runs short.
+
+use super::Portfolio;
+use super::member::Member;
+use crate::grid::Words;
+use crate::push::multi::meeting::MeetingTable;
+use crate::push::multi::shared::Shared;
+use crate::push::tuning::HEADROOM_DIVISOR;
+use crate::search::{Account, Meter};
+
+impl<W: Words> Portfolio<W> {
+    /// The level's other accounts may have shrunk since the refusal, so other levels are to blame
+    /// only if they still hold memory.
+    pub(super) fn note_refusal(&self, refused: &Account, meter: &mut Meter) {
+        let lent = refused.lent_at_refusal().min(meter.pool().lent());
+        meter.note_eviction(lent, self.borrowed());
+    }
+
+    fn accounts(&self) -> impl Iterator<Item = &Account> {
+        let members = self.members.iter().map(|member| &member.account);
+        members.chain([
+            &self.deadlock_account,
+            &self.meeting_account,
+            &self.guidance_account,
+        ])
+    }
+
+    fn borrowed(&self) -> usize {
+        self.table_bytes + self.accounts().map(Account::borrowed).sum::<usize>()
+    }
+
+    /// What it holds without the pool's knowledge.
+    pub fn unborrowed(&self) -> usize {
+        let members = self.members.len() * size_of::<Member<W>>();
+        members + self.accounts().map(Account::unborrowed).sum::<usize>()
+    }
+
+    /// Frees memory before the pool runs dry, since a refusal would hit whichever member happened
+    /// to ask. The one that holds most for its share goes first.
+    pub(super) fn make_room(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
+        let pool = meter.pool();
+        loop {
+            let costliest = self
+                .members
+                .iter()
+                .enumerate()
+                .max_by_key(|(_, member)| member.bytes_by_weight(shared));
+            let Some((index, member)) = costliest else {
+                return;
+            };
+            let accounts = [
+                &member.account,
+                &self.deadlock_account,
+                &self.meeting_account,
+            ];
+            let largest = accounts
+                .map(Account::borrowed)
+                .into_iter()
+                .fold(0, usize::max);
+            let is_alone = self.members.len() == 1 && member.account.borrowed() == largest;
+            if is_alone || pool.can_spare(largest / HEADROOM_DIVISOR) {
+                return;
+            }
+            meter.note_eviction(pool.lent(), self.borrowed());
+            if self.deadlock_account.borrowed() == largest {
+                self.forget_deadlocks(shared);
+            } else if self.meeting_account.borrowed() == largest {
+                self.empty_meeting_table(shared);
+            } else {
+                self.members[index].evict();
+                self.members.retain(|member| !member.is_retired);
+            }
+        }
+    }
+
+    pub(super) fn forget_deadlocks(&mut self, shared: &mut Shared<W>) {
+        shared.forget_deadlocks();
+        self.deadlock_account = Account::default();
+    }
+
+    pub(super) fn empty_meeting_table(&mut self, shared: &mut Shared<W>) {
+        shared.meeting_table = MeetingTable::default();
+        self.meeting_account = Account::default();
+    }
+}

@@ -1,0 +1,204 @@
+//! After a round, merges what each member has found into the state that all of them share.
+
+use super::member::News;
+use super::{Portfolio, Round, meetings};
+use crate::grid::Words;
+use crate::model::Claim;
+use crate::push::floor::Mode;
+use crate::push::multi::search::Progress;
+use crate::push::multi::shared::Shared;
+use crate::search::{Meter, Stop, Work};
+
+impl<W: Words> Portfolio<W> {
+    /// Every member's finds are merged, even after a verdict or a limit, so that none is lost.
+    pub(super) fn merge(
+        &mut self,
+        shared: &mut Shared<W>,
+        meter: &mut Meter,
+    ) -> Result<Round, Stop> {
+        let mut round = Round::Undecided;
+        let mut limit = Ok(());
+        for index in 0..self.members.len() {
+            let Some(news) = self.members[index].news.take() else {
+                continue;
+            };
+            self.share_finds(index, shared, meter);
+            if news.progress.is_ok() && shared.best().is_none() {
+                limit = limit.and(self.share_positions(index, shared, meter));
+            }
+            let standing = |shared: &Shared<W>| (shared.lower_bound(), shared.best_rank());
+            let before = standing(shared);
+            match self.hear(index, news, shared, meter) {
+                Ok(Round::Decided) => round = Round::Decided,
+                Ok(Round::Undecided) => {}
+                Err(stop) => limit = Err(stop),
+            }
+            if standing(shared) != before {
+                self.members[index].fruitless = Work::NONE;
+            }
+        }
+        self.members.retain(|member| !member.is_retired);
+        if round == Round::Decided {
+            Ok(round)
+        } else {
+            limit.map(|()| round)
+        }
+    }
+
+    fn share_finds(&mut self, index: usize, shared: &mut Shared<W>, meter: &mut Meter) {
+        let member = &mut self.members[index];
+        let moved = meter.fork().charging(&mut member.account, |ours| {
+            let share = |theirs: &mut Meter| shared.learn(&mut member.finds, ours, theirs);
+            meter.charging(&mut self.deadlock_account, share)
+        });
+        if moved.is_err() {
+            self.note_refusal(&self.deadlock_account, meter);
+            self.forget_deadlocks(shared);
+        }
+    }
+
+    /// Lets the others meet a member's positions, and aim at its best. It pays for that itself.
+    fn share_positions(
+        &mut self,
+        index: usize,
+        shared: &mut Shared<W>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let started = meter.work();
+        if let Some(target) = self.members[index]
+            .search
+            .as_ref()
+            .and_then(|search| search.target())
+        {
+            shared.guidance.offer(target);
+        }
+        for mode in [Mode::Push, Mode::Pull] {
+            let met = meter.charging(&mut self.meeting_account, |meter| {
+                meetings::enter_positions(&mut self.members, index, mode, shared, meter)
+            });
+            match met {
+                Ok(Some(pushes)) => return shared.offer(pushes, meter).map(drop),
+                Ok(None) => {}
+                Err(Stop::Memory) => {
+                    self.note_refusal(&self.meeting_account, meter);
+                    self.empty_meeting_table(shared);
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+        self.members[index].debt += meter.work() - started;
+        Ok(())
+    }
+
+    /// Acts on how a member's turn ended.
+    fn hear(
+        &mut self,
+        index: usize,
+        mut news: News<W>,
+        shared: &mut Shared<W>,
+        meter: &mut Meter,
+    ) -> Result<Round, Stop> {
+        let member = &mut self.members[index];
+        let is_for_objective = member.role.objective() == Some(shared.objective);
+        let mut strongest_claim = news.strongest_claim;
+        if let Ok(Progress::Found(pushes) | Progress::Optimal(pushes)) = &mut news.progress {
+            let offered = shared.offer(std::mem::take(pushes), meter);
+            let cost = offered.inspect_err(|_| member.reset())?;
+            strongest_claim = strongest_claim.min(Claim::AtLeast(cost));
+        }
+        shared.add_claim(strongest_claim.min(Claim::of_bound(news.lower_bound)));
+
+        match news.progress {
+            Ok(Progress::Going | Progress::Idle | Progress::Found(_)) => {}
+            Ok(Progress::Optimal(_) | Progress::Exhausted)
+                if is_for_objective || strongest_claim == Claim::NoSolution =>
+            {
+                member.is_retired = true;
+                shared.add_claim(strongest_claim);
+                return Ok(Round::Decided);
+            }
+            Ok(Progress::Optimal(_)) => member.is_retired = true,
+            Ok(Progress::Exhausted) => {
+                // A search for the fewest pushes says nothing of the moves among those solutions.
+                shared.add_claim(Claim::of_bound(news.pushes_to_beat));
+                member.is_retired = true;
+            }
+            Ok(Progress::Prepared(advice)) => {
+                member.is_retired = true;
+                member.reset();
+                let keep = |meter: &mut Meter| meter.charge(advice.bytes());
+                if meter.charging(&mut self.guidance_account, keep).is_ok() {
+                    shared.guidance.add(*advice);
+                }
+            }
+            Ok(Progress::Stale) => member.reset(),
+            Ok(Progress::GaveUp) => member.is_retired = true,
+            Err(Stop::Memory) => {
+                self.note_refusal(&self.members[index].account, meter);
+                self.members[index].evict();
+            }
+            Err(stop) => {
+                member.reset();
+                return Err(stop);
+            }
+        }
+        Ok(Round::Undecided)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Direction;
+    use crate::push::Objective;
+    use crate::push::multi::meeting::Visitor;
+    use crate::push::multi::oracle::{Sample, with_shared};
+    use crate::push::multi::portfolio::{Member, Role};
+    use crate::push::tuning::SCHEDULE;
+
+    /// The step may have taken a position from its queue and lost the children.
+    #[test]
+    fn a_search_whose_step_was_broken_off_begins_again() {
+        let level = Sample::drawn(&["@$   .", " $   .", "      "]);
+        let is_kept =
+            with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
+                let mut member = Member::new(Role::AStar(Objective::Pushes), Visitor(0), 0);
+                member.take_turn(shared, Work::ticks(1), meter.fork());
+                assert!(member.search.is_some());
+                let news = News {
+                    progress: Err(Stop::Time),
+                    ..member.news.take().unwrap()
+                };
+                let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
+                portfolio.members.push(member);
+                assert_eq!(portfolio.hear(0, news, shared, meter), Err(Stop::Time));
+                portfolio.members[0].search.is_some()
+            });
+        assert_eq!(is_kept, Some(false));
+    }
+
+    #[test]
+    fn a_solution_from_the_same_round_refutes_a_false_claim() {
+        let level = Sample::drawn(&["@$ ."]);
+        let is_contradicted = |progress, lower_bound| {
+            with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
+                let news = News {
+                    progress: Ok(progress),
+                    lower_bound,
+                    pushes_to_beat: 0,
+                    strongest_claim: shared.claim_of_best(),
+                };
+                let solution = shared.without_walks(&[Direction::Right; 2]);
+                shared.offer(solution, meter).unwrap();
+                let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
+                let member = Member::new(Role::BaeStar, Visitor(0), 0);
+                portfolio.members.push(member);
+                portfolio.hear(0, news, shared, meter).unwrap();
+                shared.is_contradicted()
+            })
+        };
+        assert_eq!(is_contradicted(Progress::Going, 2), Some(false));
+        assert_eq!(is_contradicted(Progress::Going, 3), Some(true));
+        assert_eq!(is_contradicted(Progress::Exhausted, 0), Some(true));
+    }
+}
