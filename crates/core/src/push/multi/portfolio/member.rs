@@ -65,10 +65,10 @@ impl<W: Words> Member<W> {
         }
     }
 
-    pub fn is_ready(&self, shared: &Shared<W>, is_planning: bool) -> bool {
+    pub fn is_ready(&self, shared: &Shared<W>, roles: &[Role]) -> bool {
         match &self.search {
             Some(search) => !search.is_idle(shared),
-            None => self.role.can_start(shared, is_planning),
+            None => self.role.can_start(shared, roles),
         }
     }
 

@@ -81,11 +81,8 @@ impl<W: Words> Portfolio<W> {
         self.enlist(shared);
         self.make_room(shared, meter);
 
-        let is_planning = self
-            .members
-            .iter()
-            .any(|member| member.role.plans_for_a_star());
-        let is_ready = |member: &&mut Member<W>| member.is_ready(shared, is_planning);
+        let roles: Vec<_> = self.members.iter().map(|member| member.role).collect();
+        let is_ready = |member: &&mut Member<W>| member.is_ready(shared, &roles);
         let active: Vec<_> = self.members.iter_mut().filter(is_ready).collect();
         let is_late = self.spent - self.phase_began >= self.schedule.polishing;
         if self.phase == Some(Phase::Polishing) && (active.is_empty() || is_late) {

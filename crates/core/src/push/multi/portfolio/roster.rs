@@ -151,14 +151,10 @@ impl Role {
         })
     }
 
-    pub fn plans_for_a_star(self) -> bool {
-        self == Self::Planner(PlanKind::Entrance)
-    }
-
-    pub fn can_start<W: Words>(self, shared: &Shared<W>, is_planning: bool) -> bool {
+    pub fn can_start<W: Words>(self, shared: &Shared<W>, roles: &[Self]) -> bool {
         match self {
             Self::Fess(style) => style.heading.is_prepared(&shared.guidance),
-            Self::AStar(_) => !is_planning,
+            Self::AStar(_) => !roles.contains(&Self::Planner(PlanKind::Entrance)),
             _ => true,
         }
     }

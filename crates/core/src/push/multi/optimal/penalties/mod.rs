@@ -33,6 +33,16 @@ struct Trial<W> {
     bytes_before: usize,
 }
 
+/// Why the search of a group has ended.
+#[derive(Clone, Copy)]
+enum TrialEnding {
+    /// The group wastes at least the penalty that was hoped for.
+    Proven,
+    /// The search is complete, and the group wastes less than was hoped for.
+    Exhausted,
+    OutOfSteps,
+}
+
 pub(in crate::push::multi) struct PenaltySearch<W> {
     /// Absent if the level has too many boxes for a matching.
     waste: Option<Waste<W>>,
@@ -64,7 +74,7 @@ impl<W: Words> PenaltySearch<W> {
     fn conclude(
         &mut self,
         trial: Trial<W>,
-        is_exhausted: bool,
+        ending: TrialEnding,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
         let meter = &mut *turn.meter;
@@ -73,15 +83,19 @@ impl<W: Words> PenaltySearch<W> {
             penalty: trial.search.lower_bound(),
             boxes: trial.group.boxes,
         };
-        if group.penalty >= trial.group.penalty {
-            self.failures = 0;
-            self.groups.adopt(group, meter)
-        } else if is_exhausted {
-            self.groups
-                .note_exhausted(&turn.shared.forward, group, meter)
-        } else {
-            self.groups.note_undecided(&group);
-            Ok(())
+        match ending {
+            TrialEnding::Proven => {
+                self.failures = 0;
+                self.groups.adopt(group, meter)
+            }
+            TrialEnding::Exhausted => {
+                self.groups
+                    .note_exhausted(&turn.shared.forward, group, meter)
+            }
+            TrialEnding::OutOfSteps => {
+                self.groups.note_undecided(&group);
+                Ok(())
+            }
         }
     }
 }
@@ -97,13 +111,17 @@ impl<W: Words> Search<W> for PenaltySearch<W> {
             let is_exhausted = !trial.search.step(waste, turn)?;
             trial.steps_left -= 1;
             self.steps += 1;
-            let has_ended = |trial: &mut Trial<W>| {
-                is_exhausted
-                    || trial.steps_left == 0
-                    || trial.search.lower_bound() >= trial.group.penalty
+            let ending = if trial.search.lower_bound() >= trial.group.penalty {
+                TrialEnding::Proven
+            } else if is_exhausted {
+                TrialEnding::Exhausted
+            } else if trial.steps_left == 0 {
+                TrialEnding::OutOfSteps
+            } else {
+                return Ok(Progress::Going);
             };
-            if let Some(trial) = self.trial.take_if(has_ended) {
-                self.conclude(trial, is_exhausted, turn)?;
+            if let Some(trial) = self.trial.take() {
+                self.conclude(trial, ending, turn)?;
             }
             return Ok(Progress::Going);
         }
