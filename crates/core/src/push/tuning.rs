@@ -86,6 +86,32 @@ pub(super) mod corral {
     /// A barrier is searched again when it has come back once for so many positions of its last
     /// budget.
     pub const POSITIONS_A_RETURN: usize = 4;
+    /// How many bits of a barrier's hash choose the counter of its returns. Barriers that agree in
+    /// these bits share a counter.
+    pub const RETURN_COUNTER_BITS: u32 = 10;
+    /// While a deadlock is shrunk, each search may visit this many times the positions that proved
+    /// it, plus `FIRST_BUDGET`.
+    pub const SHRINKING_BUDGET_FACTOR: usize = 2;
+}
+
+/// The limits on A*'s tie-breakers. Its queue keeps a list for every value up to the largest.
+pub(super) mod a_star {
+    /// The cap on each of the two parts of a tie-breaker in `PushAStar` and `WalkAStar`: the steps
+    /// left in the packing plan, and the pushes left. A part that stands alone is capped at the
+    /// square of this.
+    pub const MAX_TIE: u32 = 1023;
+    /// The cap on `LeanAStar`'s tie-breaker, which is the pushes left.
+    pub const MAX_LEAN_TIE: u32 = 1 << 20;
+}
+
+/// The length of a step in the breadth-first search for the fewest moves.
+pub(super) mod move_search {
+    /// How many new arrangements of boxes one step expands. Leaving the loop after each costs a few
+    /// percent on small levels.
+    pub const ARRANGEMENTS_PER_STEP: usize = 16;
+    /// How many arrangements are expanded one per step at first, so that small node limits are kept
+    /// closely.
+    pub const UNBATCHED_ARRANGEMENTS: usize = 64;
 }
 
 /// How long each preparation may take. After that, what it has so far serves.
@@ -225,6 +251,14 @@ pub(super) mod penalties {
 
     /// A box's distance is blurred by a factor of up to 1.5, 2, 3 or 5 when a group is drawn.
     pub const NOISE_LEVELS: usize = 4;
+    /// The number of boxes that groups are drawn with at first, and the least that it falls to.
+    pub const MIN_GROUP_SIZE: usize = 2;
+    /// The size that groups are drawn with grows to at most this many times the level's boxes. A
+    /// group gets between half of that size and all of it.
+    pub const MAX_GROUP_SIZE_PER_BOX: usize = 2;
+    /// The fraction, as numerator and denominator, to which the size of groups falls after a trial
+    /// has run out of steps.
+    pub const SIZE_AFTER_UNDECIDED: (usize, usize) = (2, 3);
     /// How many proven groups a new one may take in.
     pub const MERGES: RangeInclusive<usize> = 0..=2;
     /// A trial may take so many steps, and this part of all before it.
@@ -241,4 +275,7 @@ pub(super) mod diagnosis {
     pub const CLUSTER_SIZES: [usize; 5] = [1, 2, 3, 4, 6];
     /// For the trial of one cluster.
     pub const CLUSTER: Work = Work::nodes(2000);
+    /// The work that is left, divided by this, is the most that goes to all clusters together, and
+    /// later to each trial that leaves one box out.
+    pub const WORK_LEFT_DIVISOR: usize = 2;
 }

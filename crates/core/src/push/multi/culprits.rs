@@ -95,7 +95,8 @@ impl Trials {
         let mut is_least = true;
         for cell in &suspects.clone() {
             let rest = suspects.without(cell);
-            match self.can_be_placed(&rest, meter.work_left() / 2, meter)? {
+            let length = meter.work_left() / diagnosis::WORK_LEFT_DIVISOR;
+            match self.can_be_placed(&rest, length, meter)? {
                 Some(false) => *suspects = rest,
                 Some(true) => {}
                 None => is_least = false,
@@ -109,7 +110,7 @@ impl Trials {
         let floor = &self.room.floor;
         let all: Vec<Cell> = suspects.iter().collect();
         let mut nearest = all.clone();
-        let until = meter.work() + meter.work_left() / 2;
+        let until = meter.work() + meter.work_left() / diagnosis::WORK_LEFT_DIVISOR;
         for &size in diagnosis::CLUSTER_SIZES
             .iter()
             .filter(|&&size| size < all.len() - 1)

@@ -11,11 +11,8 @@ use crate::push::multi::position::Push;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
 use crate::push::multi::queue::Queue;
 use crate::push::multi::search::{Progress, Search, Turn};
-use crate::push::tuning::work;
+use crate::push::tuning::{a_star, work};
 use crate::search::{Meter, Stop};
-
-/// The queue keeps a list for every tie-breaker up to the largest.
-const MAX_TIE: u32 = 1 << 20;
 
 pub(in crate::push::multi) struct LeanAStar<W> {
     pruner: Pruner<W>,
@@ -51,8 +48,12 @@ impl<W: Words> LeanAStar<W> {
 
     #[inline(always)]
     fn enqueue(&mut self, route: Route, left: u32, meter: &mut Meter) -> Result<(), Stop> {
-        self.queue
-            .push(route.pushes + left, left.min(MAX_TIE), route, meter)
+        self.queue.push(
+            route.pushes + left,
+            left.min(a_star::MAX_LEAN_TIE),
+            route,
+            meter,
+        )
     }
 
     /// Plays a route's push and queues the pushes that follow. Says whether the position is solved.

@@ -43,7 +43,7 @@ pub(super) struct CorralSearch<W> {
     visited: Table<W, ()>,
     pending: Vec<Position<W>>,
     /// By hash, how often undecided barriers have come back since their last search.
-    returns: Box<[u16; 1024]>,
+    returns: Box<[u16; 1 << corral::RETURN_COUNTER_BITS]>,
 }
 
 impl<W: Words> CorralSearch<W> {
@@ -121,7 +121,8 @@ impl<W: Words> CorralSearch<W> {
 
     /// Counts the return of an undecided barrier, and says whether it has earned a longer search.
     fn is_due(&mut self, barrier: &Position<W>, tried: usize) -> bool {
-        let returns = &mut self.returns[(barrier.boxes.hash(0) >> 54) as usize];
+        let counter = barrier.boxes.hash(0) >> (u64::BITS - corral::RETURN_COUNTER_BITS);
+        let returns = &mut self.returns[counter as usize];
         *returns = returns.saturating_add(1);
         let is_due = tried < corral::LAST_BUDGET
             && usize::from(*returns) * corral::POSITIONS_A_RETURN >= tried;
@@ -139,7 +140,7 @@ impl<W: Words> CorralSearch<W> {
         player: Cell,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        let budget = self.visited.len() * 2 + corral::FIRST_BUDGET;
+        let budget = self.visited.len() * corral::SHRINKING_BUDGET_FACTOR + corral::FIRST_BUDGET;
         for cell in &pattern.boxes.clone() {
             turn.meter.spend(room.flood)?;
             let fewer = room.position(pattern.boxes.without(cell), player);

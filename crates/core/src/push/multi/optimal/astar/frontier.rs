@@ -15,11 +15,9 @@ use crate::push::multi::search::{Progress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::{Id, Table};
 use crate::push::multi::tree::HasParent;
+use crate::push::tuning::a_star::MAX_TIE;
 use crate::push::tuning::work;
 use crate::search::Stop;
-
-/// The queue keeps a list for every tie-breaker up to the largest, so they are cut to this.
-const MAX_TIE: u32 = 1023;
 
 /// A push from a known position, with the pushes and moves from the start up to and including it.
 #[derive(Clone, Copy)]

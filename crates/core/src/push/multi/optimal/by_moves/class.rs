@@ -7,16 +7,11 @@ use crate::push::multi::pruning::frozen_on_goals;
 use crate::push::multi::room::Room;
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::{Id, Table};
-use crate::push::tuning::work;
+use crate::push::tuning::{move_search, work};
 use crate::search::{Meter, Stop, Work};
 
 /// The origin of an end's first wave.
 const START: u32 = u32::MAX;
-
-/// New arrangements in a step. Leaving the loop after each costs a few percent on small levels.
-const BATCH: usize = 16;
-/// The first ones come one a step, so that small node limits are kept closely.
-const SINGLY: usize = 64;
 
 struct Arrangement<W> {
     /// By mode: the cells that its waves have taken.
@@ -153,7 +148,11 @@ impl<W: Words> Class<W> {
     #[inline]
     pub fn step(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         // Steps end at fixed counts, so that a limit or a pause changes nothing.
-        let batch = if self.expansions < SINGLY { 1 } else { BATCH };
+        let batch = if self.expansions < move_search::UNBATCHED_ARRANGEMENTS {
+            1
+        } else {
+            move_search::ARRANGEMENTS_PER_STEP
+        };
         let enough = (self.expansions + 1).next_multiple_of(batch);
         let meetings = self.meetings.len();
         while self.expansions < enough && self.meetings.len() == meetings {

@@ -30,7 +30,7 @@ impl<W: Words> Groups<W> {
             proven: Vec::new(),
             doubtful: Vec::new(),
             exhausted: Vec::new(),
-            size: 2,
+            size: penalties::MIN_GROUP_SIZE,
             rng: SeededRng::new(0, variation.into()),
         }
     }
@@ -132,7 +132,8 @@ impl<W: Words> Groups<W> {
     /// Notes that a group's search was too long.
     pub fn note_undecided(&mut self, group: &Group<W>) {
         if !self.is_shrinking(group) {
-            self.size = (self.size * 2 / 3).max(2);
+            let (numerator, denominator) = penalties::SIZE_AFTER_UNDECIDED;
+            self.size = (self.size * numerator / denominator).max(penalties::MIN_GROUP_SIZE);
         }
     }
 
@@ -144,6 +145,6 @@ impl<W: Words> Groups<W> {
     }
 
     fn grow(&mut self, room: &Room<W>) {
-        self.size = (self.size + 1).min(2 * room.goals.len());
+        self.size = (self.size + 1).min(penalties::MAX_GROUP_SIZE_PER_BOX * room.goals.len());
     }
 }
