@@ -18,18 +18,18 @@ mod walker;
 
 pub use difficulty::{rate, score_of_version_1};
 pub use multi::{Culprits, culprits};
-pub use paused::Paused;
+pub(crate) use paused::Paused;
 pub use rules::Objective;
 pub use rules::{Border, MAX_BOXES, Play, replay, validate};
 
 use self::canonical::Canonical;
 use self::floor::Floor;
-use self::paused::Kind;
+use self::paused::PausedSearch;
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Verdict};
 
-pub fn fingerprint(board: &Board) -> Fingerprint {
+pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Canonical::new(board).fingerprint()
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn solve(
         if let Some(moves) = &mut known.solution {
             canonical.oriented.turn(moves);
         }
-        let task = multi::Task {
+        let task = multi::EngineTask {
             board: form,
             player,
             objective,
@@ -99,14 +99,14 @@ pub(crate) fn solve(
 
 #[inline]
 fn solve_several_boxes(
-    task: multi::Task,
+    task: multi::EngineTask,
     aim: Aim,
     paused: &mut Option<Paused>,
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
     let started = match paused.take() {
-        Some(Paused(Kind::SeveralBoxes(engine))) => Ok(Some(engine)),
+        Some(Paused(PausedSearch::SeveralBoxes(engine))) => Ok(Some(engine)),
         _ => multi::start(task, meter),
     };
     match started {
@@ -114,7 +114,7 @@ fn solve_several_boxes(
             let verdict = engine.run(aim, meter);
             *stats = engine.stats();
             if matches!(verdict, Verdict::Open { .. }) {
-                *paused = Some(Paused(Kind::SeveralBoxes(engine)));
+                *paused = Some(Paused(PausedSearch::SeveralBoxes(engine)));
             }
             verdict
         }
@@ -139,11 +139,11 @@ fn solve_one_box(
     }
     let mut unspent = meter.fork();
     let mut walks = match paused.take() {
-        Some(Paused(Kind::OneBox(walks))) => Some(walks),
+        Some(Paused(PausedSearch::OneBox(walks))) => Some(walks),
         _ => None,
     };
     let mut verdict = one_box::search(board, player, objective, &mut walks, stats, meter);
-    *paused = walks.map(Kind::OneBox).map(Paused);
+    *paused = walks.map(PausedSearch::OneBox).map(Paused);
     // Whatever limit gives a solution under the fewest pushes gives one under every objective.
     if let Verdict::Open {
         best: best @ None, ..

@@ -3,9 +3,9 @@
 use super::multi::Engine;
 use super::one_box::WalkSearch;
 
-pub struct Paused(pub(super) Kind);
+pub(crate) struct Paused(pub(super) PausedSearch);
 
-pub(super) enum Kind {
+pub(super) enum PausedSearch {
     OneBox(Box<WalkSearch>),
     SeveralBoxes(Box<dyn Engine>),
 }
@@ -13,14 +13,14 @@ pub(super) enum Kind {
 impl Paused {
     /// Whether it has got to the searches that differ from try to try.
     pub fn is_varied(&self) -> bool {
-        matches!(&self.0, Kind::SeveralBoxes(engine) if engine.has_portfolio())
+        matches!(&self.0, PausedSearch::SeveralBoxes(engine) if engine.has_portfolio())
     }
 
     /// What it holds in accounts of its own without the pool's knowledge.
     pub fn unborrowed(&self) -> usize {
         match &self.0 {
-            Kind::OneBox(_) => 0,
-            Kind::SeveralBoxes(engine) => engine.unborrowed(),
+            PausedSearch::OneBox(_) => 0,
+            PausedSearch::SeveralBoxes(engine) => engine.unborrowed(),
         }
     }
 }

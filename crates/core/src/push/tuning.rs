@@ -19,14 +19,14 @@ pub(super) mod work {
     pub const CACHED_DISTANCES: usize = 1 << 20;
     /// A pass over the board, of about ten operations on sets: for each word, and for each set on
     /// the heap.
-    pub const PASS_A_WORD: Work = Work::ticks(6);
+    pub const PASS_PER_WORD: Work = Work::ticks(6);
     pub const PASS_ON_HEAP: Work = Work::ticks(200);
     /// Reading one distance for a matching.
     pub const DISTANCE: Work = Work::ticks(1);
     /// Finding a box's row of distances.
     pub const BOX: Work = Work::ticks(10);
     /// Rotating or reflecting one box.
-    pub const IMAGE_OF_A_BOX: Work = Work::ticks(6);
+    pub const IMAGE_PER_BOX: Work = Work::ticks(6);
     /// Looking a position up in a large table, or adding it.
     pub const LOOKUP: Work = Work::ticks(150);
     /// Adding an item to a priority queue, and taking it out.
@@ -35,7 +35,7 @@ pub(super) mod work {
 
 /// How long the stages and rounds are. Tests make them tiny.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Schedule {
+pub(super) struct WorkSchedule {
     /// The first stage for the fewest pushes. It measures effort, so a change here changes
     /// difficulties.
     pub first_stage: Work,
@@ -51,7 +51,7 @@ pub(super) struct Schedule {
 
 /// The first stages are long enough for bulk corpora such as Boxoban. A round of the longest length
 /// takes some tens of milliseconds, which is how far a time limit can be passed.
-pub(super) const SCHEDULE: Schedule = Schedule {
+pub(super) const SCHEDULE: WorkSchedule = WorkSchedule {
     first_stage: Work::nodes(50_000),
     walking_stage: Work::nodes(300_000),
     first_stage_turn: Work::nodes(256),
@@ -61,16 +61,16 @@ pub(super) const SCHEDULE: Schedule = Schedule {
 };
 
 /// A round is at most this part of the work so far, which keeps short limits exact.
-pub(super) const ROUNDS_A_DOUBLING: usize = 16;
+pub(super) const ROUND_LENGTH_DIVISOR: usize = 16;
 
 /// A search in two parts brings them together after so much work. In between, a second thread can
 /// take one of them.
-pub(super) const BETWEEN_JOINS: Work = Work::nodes(4096);
+pub(super) const WORK_BETWEEN_JOINS: Work = Work::nodes(4096);
 
 /// The pool is short when it has less to spare than this part of what a level's searches hold.
 pub(super) const HEADROOM_DIVISOR: usize = 4;
 /// How often a search for any solution starts again, in another order, for lack of memory.
-pub(super) const RESTARTS: u32 = 8;
+pub(super) const MAX_RESTARTS: u32 = 8;
 
 /// Past these, a matching costs more than it is worth, and each box counts its way to the nearest
 /// goal.
@@ -85,7 +85,7 @@ pub(super) mod corral {
     pub const LAST_BUDGET: usize = 10_000;
     /// A barrier is searched again when it has come back once for so many positions of its last
     /// budget.
-    pub const POSITIONS_A_RETURN: usize = 4;
+    pub const POSITIONS_PER_RETURN: usize = 4;
     /// How many bits of a barrier's hash choose the counter of its returns. Barriers that agree in
     /// these bits share a counter.
     pub const RETURN_COUNTER_BITS: u32 = 10;
@@ -263,9 +263,9 @@ pub(super) mod penalties {
     pub const MERGES: RangeInclusive<usize> = 0..=2;
     /// A trial may take so many steps, and this part of all before it.
     pub const FIRST_STEPS: usize = 200;
-    pub const TRIALS_A_DOUBLING: usize = 16;
+    pub const TRIAL_LENGTH_DIVISOR: usize = 16;
     /// In a row, before the search gives up.
-    pub const FAILURES_A_BOX: usize = 500;
+    pub const FAILURES_PER_BOX: usize = 500;
 }
 
 /// The search for the boxes at fault in an unsolvable level.

@@ -49,7 +49,7 @@ pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
         };
     }
     let room = Room::new(FloorPlan::of(&empty), meter).ok();
-    let narrowed = room.map(|room| Trials::new(room, player).narrow(&mut suspects, meter));
+    let narrowed = room.map(|room| SubsetSearch::new(room, player).narrow(&mut suspects, meter));
     Culprits {
         boxes: suspects.iter().collect(),
         is_cut_short: narrowed != Some(Ok(true)),
@@ -57,14 +57,14 @@ pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
 }
 
 /// Searches with only some of the boxes.
-struct Trials {
+struct SubsetSearch {
     room: Room<Words>,
     player: Cell,
     /// By cell, the pushes to the nearest goal.
     distances: Vec<u32>,
 }
 
-impl Trials {
+impl SubsetSearch {
     fn new(room: Room<Words>, player: Cell) -> Self {
         let floor = &room.floor;
         let mut distances = vec![u32::MAX; floor.size];

@@ -4,27 +4,27 @@
 //! once there is a solution. So a level that has a solution under one objective has it under all,
 //! as soon.
 
-use super::first_stage::{Ending, FirstStage};
+use super::first_stage::{FirstStage, StageEnding};
 use super::optimal::{LeanAStar, MoveSearch, WalkAStar};
-use super::portfolio::{Portfolio, Round};
+use super::portfolio::{Portfolio, RoundOutcome};
 use super::room::{FloorPlan, Room};
 use super::search::Turn;
 use super::shared::Shared;
 use crate::grid::{Board, Cell, Words};
 use crate::model::Claim;
 use crate::push::Objective;
-use crate::push::tuning::Schedule;
+use crate::push::tuning::WorkSchedule;
 use crate::search::{Account, Aim, Known, Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
 /// What an engine is started on.
-pub(in crate::push) struct Task<'a> {
+pub(in crate::push) struct EngineTask<'a> {
     /// Canonical, and not yet solved.
     pub board: &'a Board,
     pub player: Cell,
     pub objective: Objective,
     /// Only the portfolio uses it, so that an easy level's record depends on nothing but the level.
     pub known: Known,
-    pub schedule: Schedule,
+    pub schedule: WorkSchedule,
 }
 
 pub(in crate::push) trait Engine: Send {
@@ -42,22 +42,22 @@ pub(in crate::push) trait Engine: Send {
 
 /// Nothing if a box starts on a dead cell.
 pub(in crate::push) fn start(
-    task: Task,
+    task: EngineTask,
     meter: &mut Meter,
 ) -> Result<Option<Box<dyn Engine>>, Stop> {
     // Canonical boards are no wider than high, so the rows of these are shorter than a word.
     let start = match task.board.cells.len() {
-        ..=64 => Staged::<[u64; 1]>::start,
-        65..=128 => Staged::<[u64; 2]>::start,
-        129..=256 => Staged::<[u64; 4]>::start,
-        257..=448 => Staged::<[u64; 7]>::start,
-        449..=1024 => Staged::<[u64; 16]>::start,
-        _ => Staged::<Box<[u64]>>::start,
+        ..=64 => StagedEngine::<[u64; 1]>::start,
+        65..=128 => StagedEngine::<[u64; 2]>::start,
+        129..=256 => StagedEngine::<[u64; 4]>::start,
+        257..=448 => StagedEngine::<[u64; 7]>::start,
+        449..=1024 => StagedEngine::<[u64; 16]>::start,
+        _ => StagedEngine::<Box<[u64]>>::start,
     };
     start(task, meter)
 }
 
-enum Stage<W> {
+enum EngineStage<W> {
     FewestPushes(FirstStage<W, LeanAStar<W>>),
     /// That has found a solution, but walks count too. One of the next two is to be set up.
     Walking,
@@ -70,18 +70,18 @@ enum Stage<W> {
     Done,
 }
 
-pub(super) struct Staged<W> {
+pub(super) struct StagedEngine<W> {
     shared: Shared<W>,
-    stage: Stage<W>,
+    stage: EngineStage<W>,
     known: Known,
-    schedule: Schedule,
+    schedule: WorkSchedule,
     stats: SearchStats,
     /// Holds the rooms' tables.
     account: Account,
 }
 
-impl<W: Words> Staged<W> {
-    pub fn start(task: Task, meter: &mut Meter) -> Result<Option<Box<dyn Engine>>, Stop> {
+impl<W: Words> StagedEngine<W> {
+    pub fn start(task: EngineTask, meter: &mut Meter) -> Result<Option<Box<dyn Engine>>, Stop> {
         let plan = FloorPlan::<W>::of(task.board);
         let Some(start) = plan.start(task.board, task.player) else {
             return Ok(None);
@@ -97,11 +97,11 @@ impl<W: Words> Staged<W> {
 
     /// Creates the engine for the room and the start in `shared`. The room may have served other
     /// starts before.
-    pub fn new(shared: Shared<W>, known: Known, schedule: Schedule) -> Self {
+    pub fn new(shared: Shared<W>, known: Known, schedule: WorkSchedule) -> Self {
         let first_stage = FirstStage::new(LeanAStar::new, schedule.first_stage);
         Self {
             shared,
-            stage: Stage::FewestPushes(first_stage),
+            stage: EngineStage::FewestPushes(first_stage),
             known,
             schedule,
             stats: SearchStats::UNMEASURED,
@@ -116,75 +116,78 @@ impl<W: Words> Staged<W> {
     }
 
     /// Works on the current stage, and says which comes next if that one has ended.
-    fn advance(&mut self, aim: Aim, meter: &mut Meter) -> Result<Option<Stage<W>>, Stop> {
+    fn advance(&mut self, aim: Aim, meter: &mut Meter) -> Result<Option<EngineStage<W>>, Stop> {
         let turn_length = self.schedule.first_stage_turn;
         let table_bytes = self.account.borrowed();
         let is_satisfied = aim == Aim::AnySolution && self.shared.best().is_some();
         let ending = match &mut self.stage {
             _ if is_satisfied => return Err(Stop::Satisfied),
-            Stage::FewestPushes(stage) => {
+            EngineStage::FewestPushes(stage) => {
                 let ending = stage.run(&mut self.shared, turn_length, table_bytes, meter);
                 self.stats.first_bound = stage.first_bound;
                 self.stats.effort = stage.expansions() as u32;
                 return ending.map(|ending| Some(self.after_fewest_pushes(ending)));
             }
-            Stage::Walking => return self.begin_walking(meter).map(Some),
-            Stage::FewestMoves(stage) => {
+            EngineStage::Walking => return self.begin_walking(meter).map(Some),
+            EngineStage::FewestMoves(stage) => {
                 stage.run(&mut self.shared, turn_length, table_bytes, meter)?
             }
-            Stage::PushesThenMoves(stage) => {
+            EngineStage::PushesThenMoves(stage) => {
                 stage.run(&mut self.shared, turn_length, table_bytes, meter)?
             }
-            Stage::Handover if aim == Aim::Measures => return Err(Stop::Satisfied),
-            Stage::Handover => return self.hand_over(meter).map(Some),
-            Stage::Portfolio(portfolio) => {
-                let round = portfolio.round(&mut self.shared, meter)?;
-                return Ok((round == Round::Decided).then_some(Stage::Done));
+            EngineStage::Handover if aim == Aim::Measures => return Err(Stop::Satisfied),
+            EngineStage::Handover => return self.hand_over(meter).map(Some),
+            EngineStage::Portfolio(portfolio) => {
+                let round = portfolio.run_round(&mut self.shared, meter)?;
+                return Ok((round == RoundOutcome::Decided).then_some(EngineStage::Done));
             }
-            Stage::Done => return Ok(None),
+            EngineStage::Done => return Ok(None),
         };
-        Ok(Some(if ending == Ending::Proof {
-            Stage::Done
+        Ok(Some(if ending == StageEnding::Proof {
+            EngineStage::Done
         } else {
-            Stage::Handover
+            EngineStage::Handover
         }))
     }
 
-    fn after_fewest_pushes(&mut self, ending: Ending) -> Stage<W> {
-        self.stats.is_cut_short = ending == Ending::OutOfMemory;
-        if ending == Ending::OutOfWork {
+    fn after_fewest_pushes(&mut self, ending: StageEnding) -> EngineStage<W> {
+        self.stats.is_cut_short = ending == StageEnding::OutOfMemory;
+        if ending == StageEnding::OutOfWork {
             self.stats.effort = self.schedule.first_stage.as_nodes() as u32;
         }
-        if ending != Ending::Proof {
-            Stage::Handover
+        if ending != StageEnding::Proof {
+            EngineStage::Handover
         } else if self.shared.best().is_none()
             || self.shared.objective == Objective::Pushes
             || self.shared.is_proven()
         {
-            Stage::Done
+            EngineStage::Done
         } else {
-            Stage::Walking
+            EngineStage::Walking
         }
     }
 
-    fn begin_walking(&mut self, meter: &mut Meter) -> Result<Stage<W>, Stop> {
+    fn begin_walking(&mut self, meter: &mut Meter) -> Result<EngineStage<W>, Stop> {
         let length = self.schedule.walking_stage;
         if self.shared.objective.counts_pushes_first() {
             let start = |turn: &mut Turn<W>| WalkAStar::lean(Objective::PushesMoves, turn);
-            return Ok(Stage::PushesThenMoves(FirstStage::new(start, length)));
+            return Ok(EngineStage::PushesThenMoves(FirstStage::new(start, length)));
         }
         self.add_backward_room(meter)?;
-        Ok(Stage::FewestMoves(FirstStage::new(MoveSearch::new, length)))
+        Ok(EngineStage::FewestMoves(FirstStage::new(
+            MoveSearch::new,
+            length,
+        )))
     }
 
-    fn hand_over(&mut self, meter: &mut Meter) -> Result<Stage<W>, Stop> {
+    fn hand_over(&mut self, meter: &mut Meter) -> Result<EngineStage<W>, Stop> {
         self.shared
             .add_claim(Claim::of_bound(self.known.lower_bound));
         if let Some(moves) = &self.known.solution {
             self.shared.offer(self.shared.without_walks(moves), meter)?;
         }
         self.add_backward_room(meter)?;
-        Ok(Stage::Portfolio(Portfolio::new(
+        Ok(EngineStage::Portfolio(Portfolio::new(
             self.schedule,
             self.account.borrowed(),
             self.known.earlier_tries,
@@ -203,11 +206,13 @@ impl<W: Words> Staged<W> {
     }
 }
 
-impl<W: Words> Engine for Staged<W> {
+impl<W: Words> Engine for StagedEngine<W> {
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict {
         let mut stop = None;
         let mut published = None;
-        while stop.is_none() && !matches!(self.stage, Stage::Done) && !self.shared.is_contradicted()
+        while stop.is_none()
+            && !matches!(self.stage, EngineStage::Done)
+            && !self.shared.is_contradicted()
         {
             meter.publish_bound(self.shared.lower_bound());
             if let Some(best) = self.shared.best()
@@ -240,16 +245,16 @@ impl<W: Words> Engine for Staged<W> {
     }
 
     fn has_portfolio(&self) -> bool {
-        matches!(self.stage, Stage::Portfolio(_))
+        matches!(self.stage, EngineStage::Portfolio(_))
     }
 
     fn unborrowed(&self) -> usize {
         let of_stage = match &self.stage {
-            Stage::FewestPushes(stage) => stage.unborrowed(),
-            Stage::FewestMoves(stage) => stage.unborrowed(),
-            Stage::PushesThenMoves(stage) => stage.unborrowed(),
-            Stage::Portfolio(portfolio) => portfolio.unborrowed(),
-            Stage::Walking | Stage::Handover | Stage::Done => 0,
+            EngineStage::FewestPushes(stage) => stage.unborrowed(),
+            EngineStage::FewestMoves(stage) => stage.unborrowed(),
+            EngineStage::PushesThenMoves(stage) => stage.unborrowed(),
+            EngineStage::Portfolio(portfolio) => portfolio.unborrowed(),
+            EngineStage::Walking | EngineStage::Handover | EngineStage::Done => 0,
         };
         size_of::<Self>() + self.account.unborrowed() + of_stage
     }

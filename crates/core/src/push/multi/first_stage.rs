@@ -8,7 +8,7 @@ use crate::model::Claim;
 use crate::search::{Account, Meter, Stop, Work};
 
 /// A search that counts the positions that it has looked at.
-pub(super) trait Expanding<W>: Search<W> {
+pub(super) trait CountsExpansions<W>: Search<W> {
     fn expansions(&self) -> usize;
 }
 
@@ -16,7 +16,7 @@ pub(super) trait Expanding<W>: Search<W> {
 pub(super) type Starter<W, S> = fn(&mut Turn<W>) -> Result<S, Stop>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum StageEnding {
     Proof,
     OutOfWork,
     OutOfMemory,
@@ -33,7 +33,7 @@ pub(super) struct FirstStage<W, S> {
     pub first_bound: u32,
 }
 
-impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
+impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
     pub fn new(start: Starter<W, S>, length: Work) -> Self {
         Self {
             start,
@@ -62,7 +62,7 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
         turn_length: Work,
         table_bytes: usize,
         meter: &mut Meter,
-    ) -> Result<Ending, Stop> {
+    ) -> Result<StageEnding, Stop> {
         while self.spent < self.length {
             let length = turn_length
                 .min(self.length - self.spent)
@@ -80,13 +80,13 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
             let bound = Claim::of_bound(self.search.as_ref().map_or(0, S::lower_bound));
             shared.add_claim(bound.min(shared.claim_of_best()));
             match progress {
-                Ok(Progress::Exhausted) => return Ok(Ending::Proof),
+                Ok(Progress::Exhausted) => return Ok(StageEnding::Proof),
                 Ok(_) if meter.work_left() == Work::NONE => return Err(Stop::Nodes),
                 Ok(_) => meter.check()?,
                 Err(Stop::Memory) => {
                     let held = self.account.borrowed() + table_bytes;
                     meter.note_eviction(self.account.lent_at_refusal(), held);
-                    return Ok(Ending::OutOfMemory);
+                    return Ok(StageEnding::OutOfMemory);
                 }
                 Err(stop) => {
                     *self = Self {
@@ -97,7 +97,7 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
                 }
             }
         }
-        Ok(Ending::OutOfWork)
+        Ok(StageEnding::OutOfWork)
     }
 
     fn take_turn(
@@ -131,7 +131,7 @@ impl<W: Words, S: Expanding<W>> FirstStage<W, S> {
                 .note(origin + Work::NODE * search.expansions() - turn.meter.work());
             match progress {
                 Progress::Going => {}
-                news => break news,
+                other => break other,
             }
         };
         self.spent = turn.meter.work() - origin;

@@ -27,4 +27,4 @@ mod tests;
 mod tree;
 
 pub use culprits::{Culprits, culprits};
-pub(super) use engine::{Engine, Task, start};
+pub(super) use engine::{Engine, EngineTask, start};

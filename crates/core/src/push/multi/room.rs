@@ -88,7 +88,7 @@ impl<W: Words> Room<W> {
             live,
         } = plan;
         let distances = DistanceTable::new(&floor, mode, &goals, last_player, meter)?;
-        let mut pass = work::PASS_A_WORD * floor.cells.words().len();
+        let mut pass = work::PASS_PER_WORD * floor.cells.words().len();
         let mut flood = pass * (floor.size / floor.width + floor.width) / 2;
         if W::ON_HEAP {
             pass += work::PASS_ON_HEAP;

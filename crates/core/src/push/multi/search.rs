@@ -24,7 +24,7 @@ pub(super) trait Search<W>: Send {
         while turn.meter.work() < until {
             match self.long_step(until - turn.meter.work(), turn)? {
                 Progress::Going => {}
-                news => return Ok(news),
+                other => return Ok(other),
             }
         }
         Ok(Progress::Going)

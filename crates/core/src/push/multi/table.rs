@@ -22,7 +22,7 @@ impl Id {
     }
 }
 
-pub(super) struct Entry<W, V> {
+pub(super) struct TableEntry<W, V> {
     pub boxes: CellSet<W>,
     pub player: Cell,
     pub value: V,
@@ -33,7 +33,7 @@ pub(super) struct Entry<W, V> {
 pub(super) struct Table<W, V> {
     /// The hash's upper half, then the id plus one. Zero is a free slot.
     slots: Vec<u64>,
-    entries: Vec<Entry<W, V>>,
+    entries: Vec<TableEntry<W, V>>,
 }
 
 impl<W, V> Default for Table<W, V> {
@@ -51,7 +51,7 @@ impl<W: Words, V> Table<W, V> {
     }
 
     #[inline]
-    pub fn entry(&self, id: Id) -> Option<&Entry<W, V>> {
+    pub fn entry(&self, id: Id) -> Option<&TableEntry<W, V>> {
         self.entries.get(id.0 as usize)
     }
 
@@ -59,7 +59,7 @@ impl<W: Words, V> Table<W, V> {
     pub fn drain(
         &mut self,
         meter: &mut Meter,
-    ) -> impl Iterator<Item = Entry<W, V>> + use<'_, W, V> {
+    ) -> impl Iterator<Item = TableEntry<W, V>> + use<'_, W, V> {
         if let Some(entry) = self.entries.first() {
             meter.refund(entry.boxes.heap_bytes() * self.entries.len());
             self.slots.fill(0);
@@ -99,7 +99,7 @@ impl<W: Words, V> Table<W, V> {
     pub fn find_hashed<T>(
         &self,
         hash: u64,
-        ask: impl Fn(Id, &Entry<W, V>) -> Option<T>,
+        ask: impl Fn(Id, &TableEntry<W, V>) -> Option<T>,
     ) -> Option<T> {
         let tag = hash >> 32;
         let mask = self.slots.len().wrapping_sub(1);
@@ -131,7 +131,7 @@ impl<W: Words, V> Table<W, V> {
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
         let hash = boxes.hash(player.index());
-        let entry = Entry {
+        let entry = TableEntry {
             boxes,
             player,
             value,
@@ -144,7 +144,7 @@ impl<W: Words, V> Table<W, V> {
     pub fn insert_hashed(
         &mut self,
         hash: u64,
-        entry: Entry<W, V>,
+        entry: TableEntry<W, V>,
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
         if self.entries.len() * 2 >= self.slots.len() {
@@ -200,7 +200,7 @@ impl<W: Words, V> Table<W, V> {
 }
 
 impl<W, V> Index<Id> for Table<W, V> {
-    type Output = Entry<W, V>;
+    type Output = TableEntry<W, V>;
 
     #[inline(always)]
     fn index(&self, id: Id) -> &Self::Output {

@@ -3,7 +3,7 @@
 
 use strum::VariantArray;
 
-use super::engine::{Engine, Staged, Task};
+use super::engine::{Engine, EngineTask, StagedEngine};
 use super::oracle::{Coverage, SAMPLES, Sample, State, cost_of};
 use super::room::{FloorPlan, Room};
 use super::shared::Shared;
@@ -11,26 +11,26 @@ use crate::game::Rules;
 use crate::grid::{Board, Direction, tile};
 use crate::model::Cost;
 use crate::push::Objective;
-use crate::push::tuning::{SCHEDULE, Schedule};
+use crate::push::tuning::{SCHEDULE, WorkSchedule};
 use crate::rng::SeededRng;
 use crate::search::{Aim, Known, Limits, MemoryPool, Meter, Stop, Verdict, Work};
 use crate::testing::{puzzle, rng, solve};
 
-const ROOMY: usize = 1 << 30;
+const AMPLE_BYTES: usize = 1 << 30;
 
 /// A level, its optimum, and how to search it.
-struct Trial {
+struct EngineTrial {
     board: Board,
     objective: Objective,
     optimum: Option<Cost>,
-    schedule: Schedule,
+    schedule: WorkSchedule,
     known: Known,
     is_on_heap: bool,
 }
 
-impl Trial {
+impl EngineTrial {
     fn start(&self, meter: &mut Meter) -> Result<Option<Box<dyn Engine>>, Stop> {
-        let task = Task {
+        let task = EngineTask {
             board: &self.board,
             player: self.board.find(tile::PLAYER).unwrap(),
             objective: self.objective,
@@ -38,9 +38,9 @@ impl Trial {
             schedule: self.schedule,
         };
         let start = if self.is_on_heap {
-            Staged::<Box<[u64]>>::start
+            StagedEngine::<Box<[u64]>>::start
         } else {
-            Staged::<[u64; 1]>::start
+            StagedEngine::<[u64; 1]>::start
         };
         start(task, meter)
     }
@@ -80,9 +80,9 @@ impl Trial {
     }
 }
 
-fn tiny_schedule(rng: &mut SeededRng) -> Schedule {
+fn tiny_schedule(rng: &mut SeededRng) -> WorkSchedule {
     let mut nodes = |most: usize| Work::nodes(1 + rng.below(most) as u64);
-    Schedule {
+    WorkSchedule {
         first_stage: nodes(30),
         walking_stage: nodes(30),
         first_stage_turn: nodes(4),
@@ -93,7 +93,7 @@ fn tiny_schedule(rng: &mut SeededRng) -> Schedule {
 }
 
 /// The start of each sample and a few other positions, under every objective.
-fn trials(step: usize, positions: usize) -> impl Iterator<Item = Trial> {
+fn trials(step: usize, positions: usize) -> impl Iterator<Item = EngineTrial> {
     let of_sample = move |(index, sample): (usize, &'static Sample)| {
         let mut rng = rng(index as u64);
         let states: Vec<State> = sample
@@ -102,7 +102,7 @@ fn trials(step: usize, positions: usize) -> impl Iterator<Item = Trial> {
             .collect();
         let mut trials = Vec::new();
         for &objective in Objective::VARIANTS {
-            trials.extend(states.iter().map(|&state| Trial {
+            trials.extend(states.iter().map(|&state| EngineTrial {
                 board: sample.board_at(state),
                 objective,
                 optimum: sample.optimum(objective, state),
@@ -125,7 +125,7 @@ fn is_decided(verdict: &Verdict) -> bool {
 
 #[test]
 fn pausing_changes_nothing_and_every_verdict_on_the_way_is_true() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     let mut coverage = Coverage::default();
     for trial in trials(1, 3) {
         let Some(unbroken) = trial.run(Aim::Optimum, None, pool) else {
@@ -175,7 +175,7 @@ fn pausing_changes_nothing_and_every_verdict_on_the_way_is_true() {
 
 #[test]
 fn helping_threads_change_neither_verdict_nor_work() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     for trial in trials(4, 1) {
         let Some(alone) = trial.run(Aim::Optimum, None, pool) else {
             continue;
@@ -189,7 +189,7 @@ fn helping_threads_change_neither_verdict_nor_work() {
 
 #[test]
 fn what_is_known_beforehand_misleads_no_search() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     for (index, mut trial) in trials(1, 3).enumerate() {
         let Some(optimum) = trial.optimum else {
             continue;
@@ -225,7 +225,8 @@ fn what_is_known_beforehand_misleads_no_search() {
 fn little_memory_costs_searches_and_never_the_truth() {
     let mut coverage = Coverage::default();
     for (index, trial) in trials(2, 1).enumerate() {
-        let Some((_, roomy_work)) = trial.run(Aim::Optimum, None, &MemoryPool::exact(ROOMY)) else {
+        let Some((_, ample_work)) = trial.run(Aim::Optimum, None, &MemoryPool::exact(AMPLE_BYTES))
+        else {
             continue;
         };
         let pool = &MemoryPool::exact(20_000 + index * 7919 % 300_000);
@@ -244,7 +245,7 @@ fn little_memory_costs_searches_and_never_the_truth() {
         assert_eq!(pool.lent(), 0);
         coverage.note(
             "the others went on to the proof",
-            is_decided(&verdict) && work != roomy_work,
+            is_decided(&verdict) && work != ample_work,
         );
         coverage.note("every search ran out", !is_decided(&verdict));
     }
@@ -253,7 +254,7 @@ fn little_memory_costs_searches_and_never_the_truth() {
 
 #[test]
 fn every_objective_has_a_solution_as_soon_as_the_fewest_pushes_has() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     for mut trial in trials(4, 1).filter(|trial| trial.optimum.is_some()) {
         let own = trial.run(Aim::AnySolution, None, pool).unwrap();
         trial.objective = Objective::Pushes;
@@ -273,9 +274,9 @@ fn every_objective_has_a_solution_as_soon_as_the_fewest_pushes_has() {
 
 #[test]
 fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     let mut coverage = Coverage::default();
-    let is_for_pushes = |trial: &Trial| trial.objective == Objective::Pushes;
+    let is_for_pushes = |trial: &EngineTrial| trial.objective == Objective::Pushes;
     for mut trial in trials(2, 1).filter(is_for_pushes) {
         trial.schedule.first_stage = Work::NODE;
         let mut moves_after = |polishing| {
@@ -295,7 +296,7 @@ fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
 /// What one start has taught the room must not mislead the search from another.
 #[test]
 fn one_room_serves_every_start() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     for (index, sample) in SAMPLES.iter().enumerate().step_by(4) {
         let meter = &mut Meter::new(Limits::default(), pool);
         let plan = FloorPlan::<[u64; 1]>::of(&sample.board);
@@ -309,11 +310,11 @@ fn one_room_serves_every_start() {
                 continue;
             };
             // Only the portfolio learns deadlocks.
-            let schedule = Schedule {
+            let schedule = WorkSchedule {
                 first_stage: Work::NONE,
                 ..tiny_schedule(&mut rng(index as u64))
             };
-            let mut engine = Staged::new(
+            let mut engine = StagedEngine::new(
                 Shared::new(room, start, objective),
                 Known::default(),
                 schedule,
@@ -331,10 +332,10 @@ fn one_room_serves_every_start() {
 
 #[test]
 fn measuring_ends_with_the_first_stage() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     let level = Sample::drawn(&["@    ", " $$$ ", " ... ", "  #  "]);
     let optimum = level.optimum(Objective::Pushes, level.start);
-    let mut trial = Trial {
+    let mut trial = EngineTrial {
         board: level.board,
         objective: Objective::Pushes,
         optimum,
@@ -361,7 +362,7 @@ fn effort_that_memory_cut_short_is_marked_as_such() {
             Some(engine.stats())
         };
         if let Some(stats) = stats_with(4000 + index * 97) {
-            assert!(stats.is_cut_short || Some(stats) == stats_with(ROOMY));
+            assert!(stats.is_cut_short || Some(stats) == stats_with(AMPLE_BYTES));
             coverage.note("cut short", stats.is_cut_short);
         }
     }
@@ -377,7 +378,7 @@ fn more_boxes_than_can_be_matched_still_get_their_optimum() {
 
 #[test]
 fn a_bound_above_a_solution_is_a_contradiction() {
-    let pool = &MemoryPool::exact(ROOMY);
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
     let mut coverage = Coverage::default();
     for mut trial in trials(4, 1).step_by(9) {
         let Some((Verdict::Optimal(moves), _)) = trial.run(Aim::Optimum, None, pool) else {

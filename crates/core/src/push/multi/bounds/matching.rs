@@ -97,7 +97,7 @@ impl<W: Words> Matching<W> {
 
     /// What [`after`](Self::after) costs.
     #[inline]
-    pub fn work_a_push(&self) -> Work {
+    pub fn work_per_push(&self) -> Work {
         match self.table.method {
             Method::Hungarian => work::BOX * 2 + work::DISTANCE * self.rows.len(),
             Method::Few | Method::Nearest => work::BOX,

@@ -7,19 +7,19 @@ use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::position::{Position, Push};
 use crate::push::multi::room::Room;
 use crate::push::multi::symmetry::Symmetry;
-use crate::push::multi::table::{Entry, Id, Table};
+use crate::push::multi::table::{Id, Table, TableEntry};
 use crate::push::multi::tree::{Node, Tree};
 use crate::search::{Meter, Stop};
 
 /// A way to a position: the one before it, the push, and how many that makes.
 #[derive(Clone, Copy)]
-pub(super) struct Route {
+pub(super) struct PushRoute {
     pub parent: Id,
     pub push: Push,
     pub pushes: u32,
 }
 
-impl Route {
+impl PushRoute {
     /// To a first position, with the player on this cell.
     pub fn start(player: Cell) -> Self {
         Self {
@@ -40,12 +40,12 @@ impl Route {
     }
 }
 
-struct Visit<W> {
+struct ExpandedPosition<W> {
     reach: CellSet<W>,
-    route: Route,
+    route: PushRoute,
 }
 
-pub(super) struct Expanded<W>(Table<W, Visit<W>>);
+pub(super) struct Expanded<W>(Table<W, ExpandedPosition<W>>);
 
 impl<W: Words> Expanded<W> {
     pub fn new() -> Self {
@@ -58,7 +58,7 @@ impl<W: Words> Expanded<W> {
         &self,
         room: &Room<W>,
         first_boxes: &CellSet<W>,
-        route: Route,
+        route: PushRoute,
     ) -> (CellSet<W>, Cell) {
         match route.parent {
             Id::NONE => (first_boxes.clone(), route.push.from()),
@@ -67,17 +67,17 @@ impl<W: Words> Expanded<W> {
     }
 
     #[inline(always)]
-    pub fn find(&self, boxes: &CellSet<W>, player: Cell) -> Option<Route> {
-        let is_same = |visit: &Visit<W>| visit.reach.contains(player);
+    pub fn find(&self, boxes: &CellSet<W>, player: Cell) -> Option<PushRoute> {
+        let is_same = |visit: &ExpandedPosition<W>| visit.reach.contains(player);
         let id = self.0.find_where(boxes, Cell::default(), is_same)?;
         Some(self.0[id].value.route)
     }
 
     /// The way to some image of a position, and the symmetry that gives this image.
     #[inline(always)]
-    pub fn find_any(&self, images: &Images<W>) -> Option<(Route, Symmetry)> {
+    pub fn find_any(&self, images: &Images<W>) -> Option<(PushRoute, Symmetry)> {
         self.0.find_hashed(images.hash(), |_, entry| {
-            let Visit { reach, route } = &entry.value;
+            let ExpandedPosition { reach, route } = &entry.value;
             let same = images
                 .iter()
                 .find(|image| image.boxes == entry.boxes && reach.contains(image.player))?;
@@ -96,7 +96,7 @@ impl<W: Words> Expanded<W> {
     pub fn insert(
         &mut self,
         position: &Position<W>,
-        route: Route,
+        route: PushRoute,
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
         self.insert_hashed(position.boxes.hash(0), position, route, meter)
@@ -108,24 +108,24 @@ impl<W: Words> Expanded<W> {
         &mut self,
         hash: u64,
         position: &Position<W>,
-        route: Route,
+        route: PushRoute,
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
         let Position { boxes, reach } = position.clone();
         if W::ON_HEAP {
             meter.charge(reach.heap_bytes())?;
         }
-        let entry = Entry {
+        let entry = TableEntry {
             boxes,
             player: Cell::default(),
-            value: Visit { reach, route },
+            value: ExpandedPosition { reach, route },
         };
         self.0.insert_hashed(hash, entry, meter)
     }
 
     /// The moves of a route, from the first on.
-    pub fn path(&self, route: Route) -> Vec<Push> {
-        let earlier = |route: &Route| Some(self.0.entry(route.parent)?.value.route);
+    pub fn path(&self, route: PushRoute) -> Vec<Push> {
+        let earlier = |route: &PushRoute| Some(self.0.entry(route.parent)?.value.route);
         let routes = std::iter::successors(Some(route), earlier).take(route.pushes as usize);
         let mut path: Vec<_> = routes.map(|route| route.push).collect();
         path.reverse();

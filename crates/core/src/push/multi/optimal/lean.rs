@@ -4,9 +4,9 @@
 //! It knows no walks and no earlier solution. Its bound is consistent, so it never reopens a
 //! position.
 
-use super::expanded::{Expanded, Route};
+use super::expanded::{Expanded, PushRoute};
 use crate::grid::{Direction, Words};
-use crate::push::multi::first_stage::Expanding;
+use crate::push::multi::first_stage::CountsExpansions;
 use crate::push::multi::position::Push;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
 use crate::push::multi::queue::Queue;
@@ -17,7 +17,7 @@ use crate::search::{Meter, Stop};
 pub(in crate::push::multi) struct LeanAStar<W> {
     pruner: Pruner<W>,
     expanded: Expanded<W>,
-    queue: Queue<Route>,
+    queue: Queue<PushRoute>,
     /// Room for the pushes of one position.
     children: Vec<Push>,
     expansions: usize,
@@ -35,7 +35,7 @@ impl<W: Words> LeanAStar<W> {
         )?;
         let mut queue = Queue::new(first_bound.unwrap_or(0));
         if first_bound.is_some() {
-            queue.push(0, 0, Route::start(turn.shared.start.player), turn.meter)?;
+            queue.push(0, 0, PushRoute::start(turn.shared.start.player), turn.meter)?;
         }
         Ok(Self {
             pruner,
@@ -47,7 +47,7 @@ impl<W: Words> LeanAStar<W> {
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, route: Route, left: u32, meter: &mut Meter) -> Result<(), Stop> {
+    fn enqueue(&mut self, route: PushRoute, left: u32, meter: &mut Meter) -> Result<(), Stop> {
         self.queue.push(
             route.pushes + left,
             left.min(a_star::MAX_LEAN_TIE),
@@ -58,7 +58,7 @@ impl<W: Words> LeanAStar<W> {
 
     /// Plays a route's push and queues the pushes that follow. Says whether the position is solved.
     #[inline(always)]
-    fn expand(&mut self, route: Route, turn: &mut Turn<W>) -> Result<bool, Stop> {
+    fn expand(&mut self, route: PushRoute, turn: &mut Turn<W>) -> Result<bool, Stop> {
         let room = &turn.shared.forward;
         turn.meter.spend(room.pass + work::LOOKUP * 2)?;
         let (boxes, player) = self.expanded.play(room, &turn.shared.start.boxes, route);
@@ -108,7 +108,7 @@ impl<W: Words> Search<W> for LeanAStar<W> {
     }
 }
 
-impl<W: Words> Expanding<W> for LeanAStar<W> {
+impl<W: Words> CountsExpansions<W> for LeanAStar<W> {
     fn expansions(&self) -> usize {
         self.expansions
     }

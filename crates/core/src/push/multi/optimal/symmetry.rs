@@ -62,7 +62,7 @@ impl<W: Words> Images<W> {
         self.0[0].boxes = boxes.clone();
         self.0[0].player = player;
         for image in &mut self.0[1..] {
-            meter.note(work::IMAGE_OF_A_BOX * boxes.len());
+            meter.note(work::IMAGE_PER_BOX * boxes.len());
             let turned = |cell| image.symmetry.cell(cell, floor);
             image.boxes = CellSet::of(floor.size, boxes.iter().map(turned));
             image.player = turned(player);

@@ -1,6 +1,6 @@
 //! Between rounds, enters the members' new positions in the meeting table.
 
-use super::member::Member;
+use super::member::PortfolioMember;
 use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::meeting::Visit;
@@ -12,7 +12,7 @@ use crate::search::{Account, Meter, Stop};
 
 /// Enters those of one member from one end, up to the first that makes a solution.
 pub(super) fn enter_positions<W: Words>(
-    members: &mut [Member<W>],
+    members: &mut [PortfolioMember<W>],
     index: usize,
     mode: Mode,
     shared: &mut Shared<W>,
@@ -26,8 +26,8 @@ pub(super) fn enter_positions<W: Words>(
 
 fn enter_from<W: Words>(
     next: &mut Id,
-    member: &Member<W>,
-    members: &[Member<W>],
+    member: &PortfolioMember<W>,
+    members: &[PortfolioMember<W>],
     mode: Mode,
     shared: &mut Shared<W>,
     meter: &mut Meter,
@@ -72,7 +72,7 @@ mod tests {
     use super::*;
     use crate::push::multi::meeting::Visitor;
     use crate::push::multi::oracle::{Coverage, SAMPLES, with_shared};
-    use crate::push::multi::portfolio::Role;
+    use crate::push::multi::portfolio::SearchRole;
     use crate::push::multi::search::Progress;
     use crate::push::{Objective, replay};
     use crate::search::Work;
@@ -80,7 +80,8 @@ mod tests {
     /// Lets a search from each end take turns, and says whether they met before either was through.
     fn meet_halfway(shared: &mut Shared<[u64; 1]>, meter: &mut Meter) -> Option<Vec<Push>> {
         let modes = [Mode::Push, Mode::Pull];
-        let mut members = modes.map(|mode| Member::new(Role::Greedy(mode), Visitor(mode as u8), 0));
+        let mut members = modes
+            .map(|mode| PortfolioMember::new(SearchRole::Greedy(mode), Visitor(mode as u8), 0));
         for (turn, mode) in modes.into_iter().cycle().enumerate() {
             let member = &mut members[mode as usize];
             // The table now points into a tree that is gone.
@@ -89,9 +90,9 @@ mod tests {
             }
             member.take_turn(shared, Work::nodes(2), meter.fork());
             if member
-                .news
+                .report
                 .take()
-                .is_some_and(|news| !matches!(news.progress, Ok(Progress::Going)))
+                .is_some_and(|report| !matches!(report.progress, Ok(Progress::Going)))
             {
                 break;
             }

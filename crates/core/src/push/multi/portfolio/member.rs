@@ -1,6 +1,6 @@
 //! One search of the portfolio, with all that is its own.
 
-use super::Role;
+use super::SearchRole;
 use crate::grid::Words;
 use crate::model::Claim;
 use crate::push::floor::Mode;
@@ -10,11 +10,11 @@ use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::Id;
 use crate::push::multi::tree::Tree;
-use crate::push::tuning::{RESTARTS, proof_shares};
+use crate::push::tuning::{MAX_RESTARTS, proof_shares};
 use crate::search::{Account, Meter, Stop, Work};
 
 /// How a turn ended.
-pub(super) struct News<W> {
+pub(super) struct TurnReport<W> {
     pub progress: Result<Progress<W>, Stop>,
     pub lower_bound: u32,
     /// The pushes of the best solution that the member saw, or 0 if it saw none.
@@ -24,12 +24,12 @@ pub(super) struct News<W> {
     pub strongest_claim: Claim,
 }
 
-pub(super) struct Member<W> {
-    pub role: Role,
+pub(super) struct PortfolioMember<W> {
+    pub role: SearchRole,
     pub visitor: Visitor,
     pub shares: usize,
     /// Its work since it last bettered the solution or the bound, once there is a solution.
-    pub fruitless: Work,
+    pub work_since_gain: Work,
     /// Made in its first turn, so that making it is shared out like any other work.
     pub search: Option<Box<dyn Search<W>>>,
     pub finds: Finds<W>,
@@ -43,29 +43,29 @@ pub(super) struct Member<W> {
     pub first_variation: u32,
     pub is_retired: bool,
     /// Waits here for the end of the round.
-    pub news: Option<News<W>>,
+    pub report: Option<TurnReport<W>>,
 }
 
-impl<W: Words> Member<W> {
-    pub fn new(role: Role, visitor: Visitor, earlier_tries: u32) -> Self {
+impl<W: Words> PortfolioMember<W> {
+    pub fn new(role: SearchRole, visitor: Visitor, earlier_tries: u32) -> Self {
         Self {
             role,
             visitor,
             first_unentered: [Id::FIRST; 2],
             shares: 1,
-            fruitless: Work::NONE,
+            work_since_gain: Work::NONE,
             search: None,
             finds: Finds::default(),
             account: Account::default(),
             debt: Work::NONE,
             restarts: 0,
-            first_variation: earlier_tries.wrapping_mul(RESTARTS + 1),
+            first_variation: earlier_tries.wrapping_mul(MAX_RESTARTS + 1),
             is_retired: false,
-            news: None,
+            report: None,
         }
     }
 
-    pub fn is_ready(&self, shared: &Shared<W>, roles: &[Role]) -> bool {
+    pub fn is_ready(&self, shared: &Shared<W>, roles: &[SearchRole]) -> bool {
         match &self.search {
             Some(search) => !search.is_idle(shared),
             None => self.role.can_start(shared, roles),
@@ -90,7 +90,7 @@ impl<W: Words> Member<W> {
                 };
                 search.advance(until, turn)
             });
-            self.news = Some(News {
+            self.report = Some(TurnReport {
                 progress,
                 lower_bound: self
                     .search
@@ -103,7 +103,7 @@ impl<W: Words> Member<W> {
         let work = meter.work() - started;
         self.debt = self.debt + work - share;
         if shared.best().is_some() {
-            self.fruitless += work;
+            self.work_since_gain += work;
         }
         work
     }
@@ -119,7 +119,7 @@ impl<W: Words> Member<W> {
             return self.shares * 1000 * proof_shares::LEADER_FACTOR;
         }
         let half_life = proof_shares::HALF_LIFE.as_nodes();
-        let thousandths = 1000 * half_life / (half_life + self.fruitless.as_nodes());
+        let thousandths = 1000 * half_life / (half_life + self.work_since_gain.as_nodes());
         self.shares * thousandths.max(1) as usize
     }
 
@@ -151,6 +151,6 @@ impl<W: Words> Member<W> {
     pub fn evict(&mut self) {
         self.reset();
         self.restarts += 1;
-        self.is_retired = !self.role.gains_by_restarting() || self.restarts > RESTARTS;
+        self.is_retired = !self.role.gains_by_restarting() || self.restarts > MAX_RESTARTS;
     }
 }

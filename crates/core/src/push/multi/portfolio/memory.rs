@@ -1,7 +1,7 @@
 //! Keeps count of a portfolio's memory, and frees some when the pool runs short.
 
 use super::Portfolio;
-use super::member::Member;
+use super::member::PortfolioMember;
 use crate::grid::Words;
 use crate::push::multi::meeting::MeetingTable;
 use crate::push::multi::shared::Shared;
@@ -31,13 +31,13 @@ impl<W: Words> Portfolio<W> {
 
     /// What it holds without the pool's knowledge.
     pub fn unborrowed(&self) -> usize {
-        let members = self.members.len() * size_of::<Member<W>>();
+        let members = self.members.len() * size_of::<PortfolioMember<W>>();
         members + self.accounts().map(Account::unborrowed).sum::<usize>()
     }
 
     /// Frees memory before the pool runs dry, since a refusal would hit whichever member happened
     /// to ask. The one that holds most for its share goes first.
-    pub(super) fn make_room(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
+    pub(super) fn free_memory(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
         let pool = meter.pool();
         loop {
             let costliest = self

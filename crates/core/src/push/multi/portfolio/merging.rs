@@ -1,7 +1,7 @@
 //! After a round, merges what each member has found into the state that all of them share.
 
-use super::member::News;
-use super::{Portfolio, Round, meetings};
+use super::member::TurnReport;
+use super::{Portfolio, RoundOutcome, meetings};
 use crate::grid::Words;
 use crate::model::Claim;
 use crate::push::floor::Mode;
@@ -15,30 +15,30 @@ impl<W: Words> Portfolio<W> {
         &mut self,
         shared: &mut Shared<W>,
         meter: &mut Meter,
-    ) -> Result<Round, Stop> {
-        let mut round = Round::Undecided;
+    ) -> Result<RoundOutcome, Stop> {
+        let mut round = RoundOutcome::Undecided;
         let mut limit = Ok(());
         for index in 0..self.members.len() {
-            let Some(news) = self.members[index].news.take() else {
+            let Some(report) = self.members[index].report.take() else {
                 continue;
             };
             self.share_finds(index, shared, meter);
-            if news.progress.is_ok() && shared.best().is_none() {
+            if report.progress.is_ok() && shared.best().is_none() {
                 limit = limit.and(self.share_positions(index, shared, meter));
             }
             let standing = |shared: &Shared<W>| (shared.lower_bound(), shared.best_rank());
             let before = standing(shared);
-            match self.hear(index, news, shared, meter) {
-                Ok(Round::Decided) => round = Round::Decided,
-                Ok(Round::Undecided) => {}
+            match self.apply_report(index, report, shared, meter) {
+                Ok(RoundOutcome::Decided) => round = RoundOutcome::Decided,
+                Ok(RoundOutcome::Undecided) => {}
                 Err(stop) => limit = Err(stop),
             }
             if standing(shared) != before {
-                self.members[index].fruitless = Work::NONE;
+                self.members[index].work_since_gain = Work::NONE;
             }
         }
         self.members.retain(|member| !member.is_retired);
-        if round == Round::Decided {
+        if round == RoundOutcome::Decided {
             Ok(round)
         } else {
             limit.map(|()| round)
@@ -91,36 +91,36 @@ impl<W: Words> Portfolio<W> {
     }
 
     /// Acts on how a member's turn ended.
-    fn hear(
+    fn apply_report(
         &mut self,
         index: usize,
-        mut news: News<W>,
+        mut report: TurnReport<W>,
         shared: &mut Shared<W>,
         meter: &mut Meter,
-    ) -> Result<Round, Stop> {
+    ) -> Result<RoundOutcome, Stop> {
         let member = &mut self.members[index];
         let is_for_objective = member.role.objective() == Some(shared.objective);
-        let mut strongest_claim = news.strongest_claim;
-        if let Ok(Progress::Found(pushes) | Progress::Optimal(pushes)) = &mut news.progress {
+        let mut strongest_claim = report.strongest_claim;
+        if let Ok(Progress::Found(pushes) | Progress::Optimal(pushes)) = &mut report.progress {
             let offered = shared.offer(std::mem::take(pushes), meter);
             let cost = offered.inspect_err(|_| member.reset())?;
             strongest_claim = strongest_claim.min(Claim::AtLeast(cost));
         }
-        shared.add_claim(strongest_claim.min(Claim::of_bound(news.lower_bound)));
+        shared.add_claim(strongest_claim.min(Claim::of_bound(report.lower_bound)));
 
-        match news.progress {
+        match report.progress {
             Ok(Progress::Going | Progress::Idle | Progress::Found(_)) => {}
             Ok(Progress::Optimal(_) | Progress::Exhausted)
                 if is_for_objective || strongest_claim == Claim::NoSolution =>
             {
                 member.is_retired = true;
                 shared.add_claim(strongest_claim);
-                return Ok(Round::Decided);
+                return Ok(RoundOutcome::Decided);
             }
             Ok(Progress::Optimal(_)) => member.is_retired = true,
             Ok(Progress::Exhausted) => {
                 // A search for the fewest pushes says nothing of the moves among those solutions.
-                shared.add_claim(Claim::of_bound(news.pushes_to_beat));
+                shared.add_claim(Claim::of_bound(report.pushes_to_beat));
                 member.is_retired = true;
             }
             Ok(Progress::Prepared(advice)) => {
@@ -142,7 +142,7 @@ impl<W: Words> Portfolio<W> {
                 return Err(stop);
             }
         }
-        Ok(Round::Undecided)
+        Ok(RoundOutcome::Undecided)
     }
 }
 
@@ -153,7 +153,7 @@ mod tests {
     use crate::push::Objective;
     use crate::push::multi::meeting::Visitor;
     use crate::push::multi::oracle::{Sample, with_shared};
-    use crate::push::multi::portfolio::{Member, Role};
+    use crate::push::multi::portfolio::{PortfolioMember, SearchRole};
     use crate::push::tuning::SCHEDULE;
 
     /// The step may have taken a position from its queue and lost the children.
@@ -162,16 +162,20 @@ mod tests {
         let level = Sample::drawn(&["@$   .", " $   .", "      "]);
         let is_kept =
             with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
-                let mut member = Member::new(Role::AStar(Objective::Pushes), Visitor(0), 0);
+                let mut member =
+                    PortfolioMember::new(SearchRole::AStar(Objective::Pushes), Visitor(0), 0);
                 member.take_turn(shared, Work::ticks(1), meter.fork());
                 assert!(member.search.is_some());
-                let news = News {
+                let report = TurnReport {
                     progress: Err(Stop::Time),
-                    ..member.news.take().unwrap()
+                    ..member.report.take().unwrap()
                 };
                 let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
                 portfolio.members.push(member);
-                assert_eq!(portfolio.hear(0, news, shared, meter), Err(Stop::Time));
+                assert_eq!(
+                    portfolio.apply_report(0, report, shared, meter),
+                    Err(Stop::Time)
+                );
                 portfolio.members[0].search.is_some()
             });
         assert_eq!(is_kept, Some(false));
@@ -182,7 +186,7 @@ mod tests {
         let level = Sample::drawn(&["@$ ."]);
         let is_contradicted = |progress, lower_bound| {
             with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
-                let news = News {
+                let report = TurnReport {
                     progress: Ok(progress),
                     lower_bound,
                     pushes_to_beat: 0,
@@ -191,9 +195,9 @@ mod tests {
                 let solution = shared.without_walks(&[Direction::Right; 2]);
                 shared.offer(solution, meter).unwrap();
                 let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
-                let member = Member::new(Role::BaeStar, Visitor(0), 0);
+                let member = PortfolioMember::new(SearchRole::BaeStar, Visitor(0), 0);
                 portfolio.members.push(member);
-                portfolio.hear(0, news, shared, meter).unwrap();
+                portfolio.apply_report(0, report, shared, meter).unwrap();
                 shared.is_contradicted()
             })
         };

@@ -12,28 +12,28 @@ mod merging;
 mod roster;
 mod turns;
 
-use self::member::Member;
-use self::roster::{Phase, Role, roster};
+use self::member::PortfolioMember;
+use self::roster::{Phase, SearchRole, roster};
 use super::meeting::Visitor;
 use super::shared::Shared;
 use crate::grid::Words;
 use crate::push::Objective;
-use crate::push::tuning::{ROUNDS_A_DOUBLING, Schedule};
+use crate::push::tuning::{ROUND_LENGTH_DIVISOR, WorkSchedule};
 use crate::search::{Account, Meter, Stop, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Round {
+pub(super) enum RoundOutcome {
     Undecided,
     /// The best solution is optimal. If there is none, the level is unsolvable.
     Decided,
 }
 
 pub(super) struct Portfolio<W> {
-    members: Vec<Member<W>>,
+    members: Vec<PortfolioMember<W>>,
     /// What the members were chosen for, and the work spent by then. Absent until they are chosen.
     phase: Option<Phase>,
     phase_began: Work,
-    schedule: Schedule,
+    schedule: WorkSchedule,
     spent: Work,
     /// Holds the rooms' deadlock caches, which can be emptied.
     deadlock_account: Account,
@@ -48,7 +48,7 @@ pub(super) struct Portfolio<W> {
 }
 
 impl<W: Words> Portfolio<W> {
-    pub fn new(schedule: Schedule, table_bytes: usize, earlier_tries: u32) -> Self {
+    pub fn new(schedule: WorkSchedule, table_bytes: usize, earlier_tries: u32) -> Self {
         Self {
             members: Vec::new(),
             phase: None,
@@ -64,47 +64,51 @@ impl<W: Words> Portfolio<W> {
     }
 
     /// Plays one round, if the limits leave room for it.
-    pub fn round(&mut self, shared: &mut Shared<W>, meter: &mut Meter) -> Result<Round, Stop> {
+    pub fn run_round(
+        &mut self,
+        shared: &mut Shared<W>,
+        meter: &mut Meter,
+    ) -> Result<RoundOutcome, Stop> {
         if shared.is_proven() && !needs_polishing(shared) {
-            return Ok(Round::Decided);
+            return Ok(RoundOutcome::Decided);
         }
         meter.check()?;
-        let Schedule {
+        let WorkSchedule {
             shortest_round,
             longest_round,
             ..
         } = self.schedule;
-        let length = (self.spent / ROUNDS_A_DOUBLING).clamp(shortest_round, longest_round);
+        let length = (self.spent / ROUND_LENGTH_DIVISOR).clamp(shortest_round, longest_round);
         if length > meter.work_left() {
             return Err(Stop::Nodes);
         }
-        self.enlist(shared);
-        self.make_room(shared, meter);
+        self.choose_members(shared);
+        self.free_memory(shared, meter);
 
         let roles: Vec<_> = self.members.iter().map(|member| member.role).collect();
-        let is_ready = |member: &&mut Member<W>| member.is_ready(shared, &roles);
+        let is_ready = |member: &&mut PortfolioMember<W>| member.is_ready(shared, &roles);
         let active: Vec<_> = self.members.iter_mut().filter(is_ready).collect();
         let is_late = self.spent - self.phase_began >= self.schedule.polishing;
         if self.phase == Some(Phase::Polishing) && (active.is_empty() || is_late) {
-            return Ok(Round::Decided);
+            return Ok(RoundOutcome::Decided);
         } else if active.is_empty() {
             // A* never idles or gives up, so it has run out of memory.
             return Err(Stop::Memory);
         }
-        let work = turns::take(active, length, shared, meter);
+        let work = turns::take_turns(active, length, shared, meter);
         meter.note(work);
         self.spent += work;
         let round = self.merge(shared, meter)?;
         let polishing_follows = shared.best().is_some() && needs_polishing(shared);
         Ok(if polishing_follows {
-            Round::Undecided
+            RoundOutcome::Undecided
         } else {
             round
         })
     }
 
     /// Chooses the members anew when the phase has changed. Those that stay keep their state.
-    fn enlist(&mut self, shared: &mut Shared<W>) {
+    fn choose_members(&mut self, shared: &mut Shared<W>) {
         let phase = Phase::of(shared);
         if self.phase.replace(phase) == Some(phase) {
             return;
@@ -115,10 +119,10 @@ impl<W: Words> Portfolio<W> {
         for (role, shares) in roster(shared) {
             let visitor = Visitor(self.members.len() as u8);
             let kept = earlier.extract_if(.., |member| member.role == role).next();
-            self.members.push(Member {
+            self.members.push(PortfolioMember {
                 shares,
                 visitor,
-                ..kept.unwrap_or_else(|| Member::new(role, visitor, self.earlier_tries))
+                ..kept.unwrap_or_else(|| PortfolioMember::new(role, visitor, self.earlier_tries))
             });
         }
     }

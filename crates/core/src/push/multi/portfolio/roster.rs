@@ -13,7 +13,7 @@ use crate::push::tuning::{proof_shares, satisficing_shares, vicinity};
 use crate::search::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum SearchRole {
     Planner(PlanKind),
     Surveyor(Mode),
     Fess(Style),
@@ -49,55 +49,61 @@ impl Phase {
     }
 }
 
-pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(Role, usize)> {
+pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     match Phase::of(shared) {
         Phase::Solving => {
             let searches = searches_for_any_solution(&shared.forward);
             [preparations(&searches), searches].concat()
         }
         Phase::Proving => searches_for_the_optimum(shared),
-        Phase::Polishing => vec![(Role::Vicinity(vicinity::POLISHING_WIDTHS), 1)],
+        Phase::Polishing => vec![(SearchRole::Vicinity(vicinity::POLISHING_WIDTHS), 1)],
     }
 }
 
-fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(Role, usize)> {
+fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     let mut roles = Vec::new();
     if shared.guidance.plan(PlanKind::Entrance).is_none() {
-        roles.push((Role::Planner(PlanKind::Entrance), proof_shares::A_STAR));
+        roles.push((
+            SearchRole::Planner(PlanKind::Entrance),
+            proof_shares::A_STAR,
+        ));
     }
     roles.extend([
-        (Role::Rearranger, proof_shares::REARRANGER),
-        (Role::Rerouter, proof_shares::REROUTER),
+        (SearchRole::Rearranger, proof_shares::REARRANGER),
+        (SearchRole::Rerouter, proof_shares::REROUTER),
         (
-            Role::Vicinity(vicinity::WIDTHS.len()),
+            SearchRole::Vicinity(vicinity::WIDTHS.len()),
             proof_shares::VICINITY,
         ),
     ]);
     if shared.objective.counts_pushes_first() {
-        roles.push((Role::BaeStar, proof_shares::BAE_STAR));
-        roles.push((Role::Penalties, proof_shares::PENALTIES));
+        roles.push((SearchRole::BaeStar, proof_shares::BAE_STAR));
+        roles.push((SearchRole::Penalties, proof_shares::PENALTIES));
     } else {
         roles.push((
-            Role::MoveSearch(shared.objective),
+            SearchRole::MoveSearch(shared.objective),
             proof_shares::MOVE_SEARCH,
         ));
     }
-    roles.push((Role::AStar(shared.objective), proof_shares::A_STAR));
+    roles.push((SearchRole::AStar(shared.objective), proof_shares::A_STAR));
     roles
 }
 
 /// Plans and topologies, each with the shares of the searches that wait for it.
-fn preparations(searches: &[(Role, usize)]) -> Vec<(Role, usize)> {
-    let mut roles: Vec<(Role, usize)> = Vec::new();
+fn preparations(searches: &[(SearchRole, usize)]) -> Vec<(SearchRole, usize)> {
+    let mut roles: Vec<(SearchRole, usize)> = Vec::new();
     for &(role, shares) in searches {
-        let Role::Fess(Style { heading, .. }) = role else {
+        let SearchRole::Fess(Style { heading, .. }) = role else {
             continue;
         };
         let planner = match heading {
-            Heading::Plan(kind) => Some(Role::Planner(kind)),
+            Heading::Plan(kind) => Some(SearchRole::Planner(kind)),
             _ => None,
         };
-        for needed in planner.into_iter().chain([Role::Surveyor(heading.mode())]) {
+        for needed in planner
+            .into_iter()
+            .chain([SearchRole::Surveyor(heading.mode())])
+        {
             match roles.iter_mut().find(|(role, _)| *role == needed) {
                 Some((_, sum)) => *sum += shares,
                 None => roles.push((needed, shares)),
@@ -112,23 +118,24 @@ pub(super) fn is_cramped<W: Words>(room: &Room<W>) -> bool {
     free_cells < satisficing_shares::CRAMPED_BELOW
 }
 
-fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(Role, usize)> {
+fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(SearchRole, usize)> {
     let shares = if is_cramped(room) {
         satisficing_shares::CRAMPED
     } else {
         satisficing_shares::ROOMY
     };
-    let mut roles = Vec::from(Style::PORTFOLIO.map(|style| (Role::Fess(style), shares.each_fess)));
+    let mut roles =
+        Vec::from(Style::PORTFOLIO.map(|style| (SearchRole::Fess(style), shares.each_fess)));
     roles.extend([
-        (Role::Greedy(Mode::Push), shares.greedy_forward),
-        (Role::Greedy(Mode::Pull), shares.greedy_backward),
-        (Role::BaeStar, shares.bae_star),
-        (Role::AStar(Objective::Pushes), shares.a_star),
+        (SearchRole::Greedy(Mode::Push), shares.greedy_forward),
+        (SearchRole::Greedy(Mode::Pull), shares.greedy_backward),
+        (SearchRole::BaeStar, shares.bae_star),
+        (SearchRole::AStar(Objective::Pushes), shares.a_star),
     ]);
     roles
 }
 
-impl Role {
+impl SearchRole {
     /// `variation` changes the order in which a search breaks ties.
     pub fn start<W: Words>(
         self,

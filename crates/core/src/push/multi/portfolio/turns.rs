@@ -5,23 +5,23 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::member::Member;
+use super::member::PortfolioMember;
 use super::roster::is_cramped;
 use crate::grid::Words;
 use crate::push::multi::shared::Shared;
 use crate::search::{Meter, Work};
 
 /// Gives the work that the members did in a round of this `length`.
-pub(super) fn take<W: Words>(
-    members: Vec<&mut Member<W>>,
+pub(super) fn take_turns<W: Words>(
+    members: Vec<&mut PortfolioMember<W>>,
     length: Work,
     shared: &Shared<W>,
     meter: &Meter,
 ) -> Work {
-    let mut turns = weighed(members, shared);
+    let mut turns = with_weights(members, shared);
     postpone_divisible(&mut turns, shared);
     let weights: usize = turns.iter().map(|&(weight, _)| weight).sum();
-    let take_turn = |(weight, member): (usize, &mut Member<W>)| {
+    let take_turn = |(weight, member): (usize, &mut PortfolioMember<W>)| {
         member.take_turn(shared, length * weight / weights, meter.fork())
     };
     if !meter.may_use_threads() {
@@ -37,7 +37,10 @@ pub(super) fn take<W: Words>(
 
 /// A turn that two threads can share goes last, so that they finish together. Until there is a
 /// solution BAE* works at one end only, and there it would leave a thread waiting.
-fn postpone_divisible<W: Words>(turns: &mut [(usize, &mut Member<W>)], shared: &Shared<W>) {
+fn postpone_divisible<W: Words>(
+    turns: &mut [(usize, &mut PortfolioMember<W>)],
+    shared: &Shared<W>,
+) {
     if shared.best().is_some() {
         turns.sort_by_key(|(_, member)| member.role.has_two_parts());
     }
@@ -48,11 +51,11 @@ fn postpone_divisible<W: Words>(turns: &mut [(usize, &mut Member<W>)], shared: &
 /// No search has more than half of a round, which also leaves work for a second thread. The exception
 /// is the one that is likely to get through all positions of a cramped level: a search from both
 /// ends, or where none is at work, A*.
-fn weighed<'a, W: Words>(
-    members: Vec<&'a mut Member<W>>,
+fn with_weights<'a, W: Words>(
+    members: Vec<&'a mut PortfolioMember<W>>,
     shared: &Shared<W>,
-) -> Vec<(usize, &'a mut Member<W>)> {
-    let with_weight = |member: &'a mut Member<W>| (member.weight(shared), member);
+) -> Vec<(usize, &'a mut PortfolioMember<W>)> {
+    let with_weight = |member: &'a mut PortfolioMember<W>| (member.weight(shared), member);
     let mut turns: Vec<_> = members.into_iter().map(with_weight).collect();
     turns.sort_by_key(|&(weight, _)| Reverse(weight));
     if let [(weight, heaviest), others @ ..] = &mut turns[..]
@@ -73,14 +76,15 @@ mod tests {
     use crate::push::Objective;
     use crate::push::multi::meeting::Visitor;
     use crate::push::multi::oracle::{Sample, with_shared};
-    use crate::push::multi::portfolio::Role;
+    use crate::push::multi::portfolio::SearchRole;
     use crate::push::multi::position::Push;
 
     #[test]
     fn bae_star_goes_last_only_once_it_works_at_both_ends() {
         let first_turn = |shared: &Shared<[u64; 1]>| {
-            let roles = [Role::BaeStar, Role::Penalties];
-            let [mut heavy, mut light] = roles.map(|role| Member::new(role, Visitor(0), 0));
+            let roles = [SearchRole::BaeStar, SearchRole::Penalties];
+            let [mut heavy, mut light] =
+                roles.map(|role| PortfolioMember::new(role, Visitor(0), 0));
             let mut turns = [(2, &mut heavy), (1, &mut light)];
             postpone_divisible(&mut turns, shared);
             turns[0].1.role
@@ -92,6 +96,6 @@ mod tests {
             shared.offer(vec![push], meter).unwrap();
             [before, first_turn(shared)]
         });
-        assert_eq!(firsts, Some([Role::BaeStar, Role::Penalties]));
+        assert_eq!(firsts, Some([SearchRole::BaeStar, SearchRole::Penalties]));
     }
 }

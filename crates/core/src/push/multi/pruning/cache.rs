@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::corral_search::Finding;
+use super::corral_search::CorralFinding;
 use super::pattern::Patterns;
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::DistanceTable;
 use crate::push::multi::position::Position;
-use crate::push::multi::table::{Entry, Table};
+use crate::push::multi::table::{Table, TableEntry};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
@@ -18,7 +18,7 @@ type ChargedTable<W> = (Arc<DistanceTable<W>>, usize);
 /// What is known about the deadlocks of one room. It holds for every position of that room.
 pub(in crate::push::multi) struct DeadlockCache<W> {
     /// The result of each search of a corral, by its barrier and the player's area.
-    findings: Table<W, Finding<W>>,
+    findings: Table<W, CorralFinding<W>>,
     patterns: Patterns<W>,
     /// The distances on floors that frozen boxes have narrowed, by that floor.
     distances: Table<W, ChargedTable<W>>,
@@ -57,7 +57,7 @@ impl<W> Finds<W> {
 }
 
 impl<W: Words> DeadlockCache<W> {
-    pub(super) fn finding(&self, barrier: &Position<W>) -> Option<Finding<W>> {
+    pub(super) fn finding(&self, barrier: &Position<W>) -> Option<CorralFinding<W>> {
         self.findings.get(&barrier.boxes, barrier.player()).cloned()
     }
 
@@ -66,17 +66,19 @@ impl<W: Words> DeadlockCache<W> {
         &mut self,
         boxes: CellSet<W>,
         player: Cell,
-        finding: Finding<W>,
+        finding: CorralFinding<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let findings = &mut self.findings;
         let known = findings.find(&boxes, player);
         match (known.map(|id| &findings[id].value), &finding) {
-            (Some(Finding::Deadlock(_) | Finding::Harmless), _) => return Ok(()),
-            (Some(Finding::Undecided(more)), Finding::Undecided(less)) if more >= less => {
+            (Some(CorralFinding::Deadlock(_) | CorralFinding::Harmless), _) => return Ok(()),
+            (Some(CorralFinding::Undecided(more)), CorralFinding::Undecided(less))
+                if more >= less =>
+            {
                 return Ok(());
             }
-            (_, Finding::Deadlock(pattern)) => {
+            (_, CorralFinding::Deadlock(pattern)) => {
                 meter.charge(pattern.bytes())?;
                 let patterns = &mut self.patterns;
                 let first = pattern.boxes.first().expect("a deadlock has a box");
@@ -136,7 +138,7 @@ impl<W: Words> DeadlockCache<W> {
         let findings: Vec<_> = self.findings.drain(meter).collect();
         self.patterns.clear();
         for entry in &findings {
-            if let Finding::Deadlock(pattern) = &entry.value {
+            if let CorralFinding::Deadlock(pattern) = &entry.value {
                 meter.refund(pattern.bytes());
             }
         }
@@ -151,8 +153,8 @@ impl<W: Words> DeadlockCache<W> {
 
 /// The entries that have been taken out of a [`DeadlockCache`], on their way into another.
 struct DrainedCache<W> {
-    findings: Vec<Entry<W, Finding<W>>>,
-    distances: Vec<Entry<W, ChargedTable<W>>>,
+    findings: Vec<TableEntry<W, CorralFinding<W>>>,
+    distances: Vec<TableEntry<W, ChargedTable<W>>>,
 }
 
 impl<W: Words> Finds<W> {
@@ -201,7 +203,7 @@ mod tests {
         for cache in &mut finds.0 {
             let boxes = CellSet::of(64, [Cell::new(1)]);
             cache
-                .add_finding(boxes, Cell::new(0), Finding::Harmless, ours)
+                .add_finding(boxes, Cell::new(0), CorralFinding::Harmless, ours)
                 .unwrap();
         }
         let mut caches: [DeadlockCache<_>; 2] = Default::default();

@@ -32,7 +32,7 @@ use crate::search::Stop;
 
 /// What the search of a barrier came to.
 #[derive(Clone)]
-pub(super) enum Finding<W> {
+pub(super) enum CorralFinding<W> {
     Deadlock(Arc<Pattern<W>>),
     Harmless,
     /// After visiting so many positions.
@@ -83,7 +83,8 @@ impl<W: Words> CorralSearch<W> {
             }
             turn.meter.note(room.flood + work::LOOKUP);
             let reach = floor.spread(position.reach.clone(), &(&floor.cells - &boxes));
-            if let Finding::Deadlock(pattern) = self.judge(room, Position { boxes, reach }, turn)?
+            if let CorralFinding::Deadlock(pattern) =
+                self.judge(room, Position { boxes, reach }, turn)?
                 && pattern.matches(&position.boxes, &position.boxes, position.player())
             {
                 return Ok(true);
@@ -98,16 +99,16 @@ impl<W: Words> CorralSearch<W> {
         room: &Room<W>,
         barrier: Position<W>,
         turn: &mut Turn<W>,
-    ) -> Result<Finding<W>, Stop> {
+    ) -> Result<CorralFinding<W>, Stop> {
         let budget = match turn.recall(room, |cache| cache.finding(&barrier)) {
             None => corral::FIRST_BUDGET,
-            Some(Finding::Undecided(tried)) if self.is_due(&barrier, tried) => {
+            Some(CorralFinding::Undecided(tried)) if self.is_due(&barrier, tried) => {
                 tried * corral::BUDGET_GROWTH
             }
             Some(known) => return Ok(known),
         };
         let mut finding = self.search(room, &barrier, budget, turn)?;
-        if let Finding::Deadlock(pattern) = &mut finding {
+        if let CorralFinding::Deadlock(pattern) = &mut finding {
             self.shrink(room, pattern, barrier.player(), turn)?;
         }
         turn.finds.of_mut(room.mode).add_finding(
@@ -125,7 +126,7 @@ impl<W: Words> CorralSearch<W> {
         let returns = &mut self.returns[counter as usize];
         *returns = returns.saturating_add(1);
         let is_due = tried < corral::LAST_BUDGET
-            && usize::from(*returns) * corral::POSITIONS_A_RETURN >= tried;
+            && usize::from(*returns) * corral::POSITIONS_PER_RETURN >= tried;
         if is_due {
             *returns = 0;
         }
@@ -145,7 +146,7 @@ impl<W: Words> CorralSearch<W> {
             turn.meter.spend(room.flood)?;
             let fewer = room.position(pattern.boxes.without(cell), player);
             if !room.corrals(&fewer).is_empty()
-                && let Finding::Deadlock(smaller) = self.search(room, &fewer, budget, turn)?
+                && let CorralFinding::Deadlock(smaller) = self.search(room, &fewer, budget, turn)?
                 && smaller.needs_no_more_empty_goals_than(pattern)
             {
                 *pattern = smaller;
@@ -161,7 +162,7 @@ impl<W: Words> CorralSearch<W> {
         barrier: &Position<W>,
         budget: usize,
         turn: &mut Turn<W>,
-    ) -> Result<Finding<W>, Stop> {
+    ) -> Result<CorralFinding<W>, Stop> {
         let zone = &room.floor.cells - &barrier.reach;
         let mut sealed_goals = (&zone & &room.goals) - &barrier.boxes;
 
@@ -182,9 +183,9 @@ impl<W: Words> CorralSearch<W> {
                 sealed_goals = sealed_goals - &child.boxes - &child.reach;
                 can_finish |= is_finished(room, &child);
                 if room.corrals(&child).is_empty() || can_finish && sealed_goals.is_empty() {
-                    return Ok(Finding::Harmless);
+                    return Ok(CorralFinding::Harmless);
                 } else if self.visited.len() >= budget {
-                    return Ok(Finding::Undecided(budget));
+                    return Ok(CorralFinding::Undecided(budget));
                 }
                 if self.visited.find(&child.boxes, child.player()).is_none() {
                     self.visited
@@ -199,9 +200,9 @@ impl<W: Words> CorralSearch<W> {
             }
         }
         if can_finish && sealed_goals.is_empty() {
-            return Ok(Finding::Harmless);
+            return Ok(CorralFinding::Harmless);
         }
-        Ok(Finding::Deadlock(Arc::new(Pattern {
+        Ok(CorralFinding::Deadlock(Arc::new(Pattern {
             boxes: barrier.boxes.clone(),
             reach: barrier.reach.clone(),
             sealed_goals: can_finish.then_some(sealed_goals),

@@ -87,7 +87,7 @@ impl<W: Words> Pruner<W> {
         if !self.is_thorough() {
             return Ok(self.matching.measure(boxes, player, turn.meter));
         }
-        let Some(loose) = self.wall_in(room, boxes, player, &frozen, turn)? else {
+        let Some(loose) = self.treat_frozen_as_walls(room, boxes, player, &frozen, turn)? else {
             return Ok(None);
         };
         let matched = self.matching.measure(&loose, player, turn.meter);
@@ -130,7 +130,7 @@ impl<W: Words> Pruner<W> {
     /// A lower bound after one move from the position last bounded, or nothing if the move loses.
     #[inline(always)]
     pub fn bound_after(&self, push: Push, meter: &mut Meter) -> Option<u32> {
-        meter.note(self.matching.work_a_push());
+        meter.note(self.matching.work_per_push());
         self.matching.after(push)
     }
 
@@ -142,7 +142,7 @@ impl<W: Words> Pruner<W> {
     /// #.** $@ #   The frozen pair shuts off the goal on the left.
     /// #########
     /// ```
-    fn wall_in(
+    fn treat_frozen_as_walls(
         &mut self,
         room: &Room<W>,
         boxes: &CellSet<W>,

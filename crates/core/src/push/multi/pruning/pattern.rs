@@ -51,7 +51,7 @@ impl<W: Words> Pattern<W> {
 }
 
 /// A pattern, with a summary of its boxes that rules most positions out.
-struct Listed<W> {
+struct ListedPattern<W> {
     signature: u64,
     pattern: Arc<Pattern<W>>,
 }
@@ -63,7 +63,7 @@ fn signature<W: Words>(boxes: &CellSet<W>) -> u64 {
 
 /// Each pattern is listed under every one of its boxes.
 pub(super) struct Patterns<W> {
-    by_cell: Vec<Vec<Listed<W>>>,
+    by_cell: Vec<Vec<ListedPattern<W>>>,
 }
 
 impl<W> Default for Patterns<W> {
@@ -101,7 +101,7 @@ impl<W: Words> Patterns<W> {
             while self.by_cell.len() <= cell.index() {
                 meter.push(&mut self.by_cell, Vec::new())?;
             }
-            let listed = Listed {
+            let listed = ListedPattern {
                 signature: signature(&pattern.boxes),
                 pattern: Arc::clone(pattern),
             };

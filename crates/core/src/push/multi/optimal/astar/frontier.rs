@@ -37,7 +37,7 @@ impl HasParent for QueuedPush {
 
 /// A lower bound on what a position still takes.
 #[derive(Clone, Copy)]
-struct Remaining {
+struct RemainingCost {
     pushes: u32,
     /// The steps that push nothing.
     steps: u32,
@@ -152,7 +152,7 @@ impl<W: Words> Frontier<W> {
             return Ok(Admission::Dropped);
         };
         self.expansions += 1;
-        let remaining = Remaining {
+        let remaining = RemainingCost {
             pushes,
             steps: steps_left(),
         };
@@ -214,7 +214,7 @@ impl<W: Words> Frontier<W> {
                     pushes: before.pushes + 1,
                     moves: before.moves + walks.before + 1,
                 };
-                let remaining = Remaining {
+                let remaining = RemainingCost {
                     pushes: pushes_left,
                     steps: walks.after,
                 };
@@ -232,7 +232,7 @@ impl<W: Words> Frontier<W> {
 
     /// Returns the least that a solution through `queued` can cost.
     #[inline(always)]
-    fn estimate(&self, queued: &QueuedPush, remaining: Remaining) -> Cost {
+    fn estimate(&self, queued: &QueuedPush, remaining: RemainingCost) -> Cost {
         let moves = queued.moves + remaining.pushes + remaining.steps;
         self.objective.cost(queued.pushes + remaining.pushes, moves)
     }
@@ -250,7 +250,7 @@ impl<W: Words> Frontier<W> {
     fn enqueue(
         &mut self,
         queued: QueuedPush,
-        remaining: Remaining,
+        remaining: RemainingCost,
         boxes: impl FnOnce() -> CellSet<W>,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {

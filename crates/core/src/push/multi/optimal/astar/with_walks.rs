@@ -6,7 +6,7 @@ use super::frontier::{Admission, Frontier, QueuedPush, WalkCost};
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::Objective;
 use crate::push::multi::bounds::WalkBound;
-use crate::push::multi::first_stage::Expanding;
+use crate::push::multi::first_stage::CountsExpansions;
 use crate::push::multi::optimal::dominance::Dominance;
 use crate::push::multi::optimal::walk_distances::WalkDistances;
 use crate::push::multi::optimizer::Vicinity;
@@ -162,7 +162,7 @@ impl<W: Words> Search<W> for WalkAStar<W> {
     }
 }
 
-impl<W: Words> Expanding<W> for WalkAStar<W> {
+impl<W: Words> CountsExpansions<W> for WalkAStar<W> {
     fn expansions(&self) -> usize {
         self.frontier.expansions
     }

@@ -3,7 +3,7 @@
 use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::Matching;
-use crate::push::multi::optimal::expanded::{Expanded, Route};
+use crate::push::multi::optimal::expanded::{Expanded, PushRoute};
 use crate::push::multi::optimal::symmetry::Images;
 use crate::push::multi::pruning::{Pruner, frozen_on_goals, useful_pushes};
 use crate::push::multi::queue::Queue;
@@ -15,15 +15,15 @@ use crate::search::{Meter, Stop, Work};
 
 /// The way from one end of a solution to where the two halves meet.
 #[derive(Clone, Copy)]
-pub(super) struct Half {
-    pub route: Route,
+pub(super) struct HalfSolution {
+    pub route: PushRoute,
     /// Turns the route so that it gets there.
     pub symmetry: Symmetry,
 }
 
 /// By mode.
 #[derive(Clone, Copy)]
-pub(super) struct Meeting(pub [Half; 2]);
+pub(super) struct Meeting(pub [HalfSolution; 2]);
 
 impl Meeting {
     pub fn pushes(&self) -> u32 {
@@ -33,22 +33,22 @@ impl Meeting {
 
 /// Aligned so that two threads never write to one cache line.
 #[repr(align(128))]
-pub(super) struct End<W> {
+pub(super) struct SearchEnd<W> {
     mode: Mode,
     ahead: Matching<W>,
     behind: Matching<W>,
     pub expanded: Expanded<W>,
-    pub queue: Queue<Route>,
+    pub queue: Queue<PushRoute>,
     /// For pushes only. Among the positions that pulls lead to, it finds too few deadlocks to pay.
     pruner: Option<Pruner<W>>,
     /// Of the position that is being expanded, and of one of its children.
     images: Images<W>,
     child_images: Images<W>,
     /// The queued routes that have yet to be looked up at the other end, with their images' hash.
-    arrivals: Vec<(u64, Route)>,
+    arrivals: Vec<(u64, PushRoute)>,
 }
 
-impl<W: Words> End<W> {
+impl<W: Words> SearchEnd<W> {
     pub fn new(mode: Mode, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let shared = turn.shared;
         let images = Images::new(&shared.forward, &shared.start, turn.meter)?;
@@ -77,7 +77,12 @@ impl<W: Words> End<W> {
         Ok(())
     }
 
-    pub fn expand(&mut self, route: Route, shortest: u32, turn: &mut Turn<W>) -> Result<(), Stop> {
+    pub fn expand(
+        &mut self,
+        route: PushRoute,
+        shortest: u32,
+        turn: &mut Turn<W>,
+    ) -> Result<(), Stop> {
         let room = turn.shared.room(self.mode);
         turn.meter.spend(room.pass + work::LOOKUP * 2)?;
         let (boxes, player) = self
@@ -127,12 +132,12 @@ impl<W: Words> End<W> {
     #[inline]
     fn enqueue(
         &mut self,
-        route: Route,
+        route: PushRoute,
         most_behind: u32,
         shortest: u32,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        turn.meter.note(self.ahead.work_a_push());
+        turn.meter.note(self.ahead.work_per_push());
         let could_improve = |&ahead: &u32| route.pushes + ahead < shortest;
         let Some(ahead) = self.ahead.after(route.push).filter(could_improve) else {
             return Ok(());
@@ -152,15 +157,15 @@ impl<W: Words> End<W> {
     pub fn meet(&self, other: &Self, shared: &Shared<W>, meter: &mut Meter) -> Option<Meeting> {
         let room = shared.room(self.mode);
         let mut images = self.images.clone();
-        let meeting = |&(_, route): &(u64, Route)| {
+        let meeting = |&(_, route): &(u64, PushRoute)| {
             meter.note(room.pass + work::LOOKUP);
             let (boxes, player) = self
                 .expanded
                 .play(room, shared.first_boxes(self.mode), route);
             images.set(&boxes, player, &room.floor, meter);
             let (rest, symmetry) = other.expanded.find_any(&images)?;
-            let ours = Half { route, symmetry };
-            let theirs = Half {
+            let ours = HalfSolution { route, symmetry };
+            let theirs = HalfSolution {
                 route: rest,
                 symmetry: Symmetry::IDENTITY,
             };

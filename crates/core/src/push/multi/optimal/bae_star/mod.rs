@@ -16,8 +16,8 @@
 
 mod end;
 
-use self::end::{End, Half, Meeting};
-use super::expanded::Route;
+use self::end::{HalfSolution, Meeting, SearchEnd};
+use super::expanded::PushRoute;
 use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::position::Push;
@@ -25,15 +25,15 @@ use crate::push::multi::pruning::Finds;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::{Incumbent, Shared};
 use crate::push::multi::tree::Tree;
-use crate::push::tuning::BETWEEN_JOINS;
+use crate::push::tuning::WORK_BETWEEN_JOINS;
 use crate::search::{Stop, Work};
 
 pub(in crate::push::multi) struct BaeStar<W> {
     /// By mode.
-    ends: [End<W>; 2],
+    ends: [SearchEnd<W>; 2],
     /// The first positions of both ends. They go before all others, so that each end can find the
     /// other's.
-    roots: Vec<(Mode, Route)>,
+    roots: Vec<(Mode, PushRoute)>,
     /// The pushes of the shortest solution known, whoever found it.
     shortest: u32,
     /// What the scores said when the ends last looked for each other. In between they prove nothing.
@@ -45,11 +45,15 @@ impl<W: Words> BaeStar<W> {
         let mut roots = Vec::new();
         for mode in [Mode::Push, Mode::Pull] {
             for player in turn.shared.first_players(mode) {
-                turn.meter.push(&mut roots, (mode, Route::start(player)))?;
+                turn.meter
+                    .push(&mut roots, (mode, PushRoute::start(player)))?;
             }
         }
         Ok(Self {
-            ends: [End::new(Mode::Push, turn)?, End::new(Mode::Pull, turn)?],
+            ends: [
+                SearchEnd::new(Mode::Push, turn)?,
+                SearchEnd::new(Mode::Pull, turn)?,
+            ],
             roots,
             shortest: u32::MAX,
             open_bound: 0,
@@ -103,7 +107,7 @@ impl<W: Words> BaeStar<W> {
             |meter| Ok(forward.meet(backward, shared, meter)),
             |meter| Ok(backward.meet(forward, shared, meter)),
         )?;
-        self.ends.iter_mut().for_each(End::forget_arrivals);
+        self.ends.iter_mut().for_each(SearchEnd::forget_arrivals);
         let scores: u32 = self.ends.iter().map(|end| end.queue.score()).sum();
         self.open_bound = scores.div_ceil(2);
 
@@ -135,7 +139,7 @@ impl<W: Words> BaeStar<W> {
     fn solution(&self, meeting: Meeting, shared: &Shared<W>) -> Vec<Push> {
         let half = |mode: Mode| {
             let room = shared.room(mode);
-            let Half { route, symmetry } = meeting.0[mode as usize];
+            let HalfSolution { route, symmetry } = meeting.0[mode as usize];
             let path = self.ends[mode as usize].expanded.path(route);
             let turned = |push| symmetry.push(push, &room.floor);
             room.as_pushes(path.into_iter().map(turned).collect())
@@ -150,7 +154,7 @@ impl<W: Words> Search<W> for BaeStar<W> {
     }
 
     fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
-        self.search(most.clamp(Work::NODE, BETWEEN_JOINS), turn)
+        self.search(most.clamp(Work::NODE, WORK_BETWEEN_JOINS), turn)
     }
 
     fn tree(&self, mode: Mode) -> Option<&dyn Tree<W>> {

@@ -23,7 +23,7 @@ struct Arrangement<W> {
 
 /// How a wave came to its arrangement.
 #[derive(Clone, Copy)]
-pub(super) struct Route {
+pub(super) struct WaveRoute {
     /// The last push, as a place in the origins of the arrangement's class.
     pub origin: u32,
     pub pushes: u32,
@@ -33,23 +33,23 @@ pub(super) struct Route {
 struct Wave<W> {
     front: CellSet<W>,
     arrangement: Id,
-    route: Route,
+    route: WaveRoute,
 }
 
 /// A push into the other class. It brings its boxes, since that class cannot look at this one.
 pub(super) struct Crossing<W> {
     boxes: CellSet<W>,
-    before: Route,
+    before: WaveRoute,
     push: Push,
 }
 
 /// What leads into a layer. Both lists are in order of pushes.
-pub(super) struct Layer<W> {
+pub(super) struct WaveLayer<W> {
     waves: Vec<Wave<W>>,
     pub pushes: Vec<Crossing<W>>,
 }
 
-impl<W> Default for Layer<W> {
+impl<W> Default for WaveLayer<W> {
     fn default() -> Self {
         Self {
             waves: Vec::new(),
@@ -60,14 +60,14 @@ impl<W> Default for Layer<W> {
 
 /// Aligned so that two threads never write to one cache line.
 #[repr(align(128))]
-pub(super) struct Class<W> {
+pub(super) struct ParityClass<W> {
     arrangements: Table<W, Arrangement<W>>,
     /// The pushes and pulls into this class, each with the place of the one before it in the other.
     origins: Vec<(u32, Push)>,
     /// By mode. Their pushes lead out of this class.
-    next: [Layer<W>; 2],
+    next: [WaveLayer<W>; 2],
     /// The layer being worked on, and how many of its waves and pushes are done.
-    pub current: Layer<W>,
+    pub current: WaveLayer<W>,
     waves_done: usize,
     pushes_done: usize,
     /// The waves of this layer that have met the other end.
@@ -75,13 +75,13 @@ pub(super) struct Class<W> {
     pub expansions: usize,
 }
 
-impl<W: Words> Class<W> {
+impl<W: Words> ParityClass<W> {
     pub fn new() -> Self {
         Self {
             arrangements: Table::default(),
             origins: Vec::new(),
             next: Default::default(),
-            current: Layer::default(),
+            current: WaveLayer::default(),
             waves_done: 0,
             pushes_done: 0,
             meetings: Vec::new(),
@@ -92,13 +92,14 @@ impl<W: Words> Class<W> {
     /// Sends the first wave of an end.
     pub fn begin(&mut self, mode: Mode, shared: &Shared<W>, meter: &mut Meter) -> Result<(), Stop> {
         let room = shared.room(mode);
-        let arrangement = self.arrange(room, shared.first_boxes(mode).clone(), meter)?;
+        let arrangement =
+            self.find_or_add_arrangement(room, shared.first_boxes(mode).clone(), meter)?;
         let cells = match room.mode {
             Mode::Push => room.floor.only(shared.start.player),
             // A solution ends with a push.
             Mode::Pull => self.arrangements[arrangement].value.stands[Mode::Pull as usize].clone(),
         };
-        let route = Route {
+        let route = WaveRoute {
             origin: START,
             pushes: 0,
         };
@@ -106,13 +107,13 @@ impl<W: Words> Class<W> {
     }
 
     pub fn waiting(&self, mode: Mode) -> usize {
-        let Layer { waves, pushes } = &self.next[mode as usize];
+        let WaveLayer { waves, pushes } = &self.next[mode as usize];
         waves.len() + pushes.len()
     }
 
     /// Afterwards the classes have to exchange their current pushes.
     pub fn begin_layer(&mut self, mode: Mode, meter: &mut Meter) {
-        let Layer { waves, pushes } = &mut self.current;
+        let WaveLayer { waves, pushes } = &mut self.current;
         if W::ON_HEAP {
             let fronts = waves.iter().map(|wave| &wave.front);
             let sets = fronts.chain(pushes.iter().map(|crossing| &crossing.boxes));
@@ -126,7 +127,7 @@ impl<W: Words> Class<W> {
     }
 
     #[inline]
-    pub fn is_through(&self) -> bool {
+    pub fn is_layer_done(&self) -> bool {
         self.waves_done == self.current.waves.len() && self.pushes_done == self.current.pushes.len()
     }
 
@@ -138,7 +139,7 @@ impl<W: Words> Class<W> {
     /// Works on the layer for about `length`.
     pub fn search(&mut self, length: Work, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         let until = meter.work() + length;
-        while meter.work() < until && !self.is_through() {
+        while meter.work() < until && !self.is_layer_done() {
             self.step(room, meter)?;
         }
         Ok(())
@@ -170,12 +171,12 @@ impl<W: Words> Class<W> {
                 self.pushes_done += 1;
                 let (boxes, player) = room.after(&crossing.boxes, crossing.push);
                 let (before, push) = (crossing.before, crossing.push);
-                let arrangement = self.arrange(room, boxes, meter)?;
+                let arrangement = self.find_or_add_arrangement(room, boxes, meter)?;
                 let taken = &self.arrangements[arrangement].value.taken;
                 if taken[room.mode as usize].contains(player) {
                     continue;
                 }
-                let route = Route {
+                let route = WaveRoute {
                     origin: self.origins.len() as u32,
                     pushes: before.pushes + 1,
                 };
@@ -190,7 +191,7 @@ impl<W: Words> Class<W> {
 
     /// Finds or adds an arrangement, and tests it for the room's end.
     #[inline]
-    fn arrange(
+    fn find_or_add_arrangement(
         &mut self,
         room: &Room<W>,
         boxes: CellSet<W>,
@@ -240,7 +241,7 @@ impl<W: Words> Class<W> {
         room: &Room<W>,
         cells: CellSet<W>,
         arrangement: Id,
-        route: Route,
+        route: WaveRoute,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let end = room.mode as usize;
@@ -283,7 +284,7 @@ impl<W: Words> Class<W> {
 
     /// By mode, the routes of the meeting with the fewest pushes in this layer of `mode`. The other
     /// route lies in the other end's last layer, or they would have met sooner.
-    pub fn best_meeting(&mut self, mode: Mode) -> Option<[Route; 2]> {
+    pub fn best_meeting(&mut self, mode: Mode) -> Option<[WaveRoute; 2]> {
         if !self.has_met() {
             return None;
         }

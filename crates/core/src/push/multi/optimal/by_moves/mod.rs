@@ -17,18 +17,18 @@ mod class;
 
 use std::mem::swap;
 
-use self::class::{Class, Route};
+use self::class::{ParityClass, WaveRoute};
 use crate::grid::{Cell, Words};
 use crate::push::floor::Mode;
-use crate::push::multi::first_stage::Expanding;
+use crate::push::multi::first_stage::CountsExpansions;
 use crate::push::multi::position::Push;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
-use crate::push::tuning::BETWEEN_JOINS;
+use crate::push::tuning::WORK_BETWEEN_JOINS;
 use crate::search::{Meter, Stop, Work};
 
 pub(in crate::push::multi) struct MoveSearch<W> {
-    classes: [Class<W>; 2],
+    classes: [ParityClass<W>; 2],
     /// The end whose layer is being worked on.
     mode: Mode,
     /// The length of a solution that is found in this layer.
@@ -44,7 +44,7 @@ fn class_of_start<W: Words>(mode: Mode, shared: &Shared<W>) -> usize {
 
 impl<W: Words> MoveSearch<W> {
     pub fn new(turn: &mut Turn<W>) -> Result<Self, Stop> {
-        let mut classes = [Class::new(), Class::new()];
+        let mut classes = [ParityClass::new(), ParityClass::new()];
         for mode in [Mode::Push, Mode::Pull] {
             classes[class_of_start(mode, turn.shared)].begin(mode, turn.shared, turn.meter)?;
         }
@@ -58,7 +58,7 @@ impl<W: Words> MoveSearch<W> {
     /// Whether the rest of the layer can be left out.
     #[inline]
     fn has_the_optimum(&self, shared: &Shared<W>) -> bool {
-        self.classes.iter().any(Class::has_met) && !shared.objective.has_second_quantity()
+        self.classes.iter().any(ParityClass::has_met) && !shared.objective.has_second_quantity()
     }
 
     fn end_layer(&mut self, turn: &mut Turn<W>) -> Progress<W> {
@@ -110,9 +110,9 @@ impl<W: Words> MoveSearch<W> {
     }
 
     /// The moves of a route that ends in this class.
-    fn path(&self, class: usize, route: Route) -> Vec<Push> {
+    fn path(&self, class: usize, route: WaveRoute) -> Vec<Push> {
         let classes = self.classes.iter().cycle().skip(class);
-        let step_back = |place: &mut u32, class: &Class<W>| {
+        let step_back = |place: &mut u32, class: &ParityClass<W>| {
             let (before, push) = class.origin(*place)?;
             *place = before;
             Some(push)
@@ -128,8 +128,8 @@ impl<W: Words> Search<W> for MoveSearch<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         let shared = turn.shared;
         let [even, odd] = &mut self.classes;
-        let class = if even.is_through() { odd } else { even };
-        if class.is_through() {
+        let class = if even.is_layer_done() { odd } else { even };
+        if class.is_layer_done() {
             return Ok(self.end_layer(turn));
         }
         class.step(shared.room(self.mode), turn.meter)?;
@@ -142,14 +142,14 @@ impl<W: Words> Search<W> for MoveSearch<W> {
 
     fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         let room = turn.shared.room(self.mode);
-        let length = most.clamp(Work::NODE, BETWEEN_JOINS) / 2;
+        let length = most.clamp(Work::NODE, WORK_BETWEEN_JOINS) / 2;
         let [even, odd] = &mut self.classes;
         turn.meter.join(
             |meter| even.search(length, room, meter),
             |meter| odd.search(length, room, meter),
         )?;
-        let is_through = even.is_through() && odd.is_through();
-        Ok(if is_through || self.has_the_optimum(turn.shared) {
+        let is_layer_done = even.is_layer_done() && odd.is_layer_done();
+        Ok(if is_layer_done || self.has_the_optimum(turn.shared) {
             self.end_layer(turn)
         } else {
             Progress::Going
@@ -161,7 +161,7 @@ impl<W: Words> Search<W> for MoveSearch<W> {
     }
 }
 
-impl<W: Words> Expanding<W> for MoveSearch<W> {
+impl<W: Words> CountsExpansions<W> for MoveSearch<W> {
     fn expansions(&self) -> usize {
         self.classes[0].expansions + self.classes[1].expansions
     }

@@ -16,7 +16,7 @@ use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
 #[derive(Clone, Copy)]
-enum Step {
+enum GroupStep {
     Push(Id, Push),
     /// No box is left.
     Finish,
@@ -25,7 +25,7 @@ enum Step {
 /// Uniform-cost search.
 pub(super) struct GroupSearch<W> {
     positions: Table<W, ()>,
-    queue: Queue<Step>,
+    queue: Queue<GroupStep>,
     /// Scratch, for [`has_free_way`](Self::has_free_way).
     pending: Vec<Push>,
 }
@@ -53,7 +53,7 @@ impl<W: Words> GroupSearch<W> {
 
     /// Says whether there is more to search.
     pub fn step(&mut self, waste: &Waste<W>, turn: &mut Turn<W>) -> Result<bool, Stop> {
-        let Some(Step::Push(parent, push)) = self.queue.pop(turn.meter)? else {
+        let Some(GroupStep::Push(parent, push)) = self.queue.pop(turn.meter)? else {
             return Ok(false);
         };
         let room = &turn.shared.forward;
@@ -101,12 +101,12 @@ impl<W: Words> GroupSearch<W> {
         let so_far = self.queue.score();
         let boxes_left = position.boxes.len() as u32;
         if boxes_left == 0 {
-            self.queue.push(so_far, 0, Step::Finish, meter)?;
+            self.queue.push(so_far, 0, GroupStep::Finish, meter)?;
         }
         for push in useful_pushes_of_group(room, &position, meter)?.iter() {
             if let Some(wasted) = waste.of_push(push) {
                 meter.note(work::QUEUE);
-                let step = Step::Push(id, push);
+                let step = GroupStep::Push(id, push);
                 self.queue.push(so_far + wasted, boxes_left, step, meter)?;
             }
         }

@@ -7,18 +7,18 @@ use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
 /// Some boxes, and waste that they cause or are hoped to.
-pub(super) struct Group<W> {
+pub(super) struct BoxGroup<W> {
     pub boxes: CellSet<W>,
     pub penalty: u32,
 }
 
 pub(super) struct Groups<W> {
     /// Disjoint, with their penalties proven. The newest is last.
-    proven: Vec<Group<W>>,
+    proven: Vec<BoxGroup<W>>,
     /// Boxes that the newest group may do without. Small groups leave room for more.
     doubtful: Vec<Cell>,
     /// Searched to the end, so that no part of one is worth trying for more.
-    exhausted: Vec<Group<W>>,
+    exhausted: Vec<BoxGroup<W>>,
     /// About how many boxes the next group gets. It follows what a trial can finish.
     size: usize,
     rng: SeededRng,
@@ -46,9 +46,9 @@ impl<W: Words> Groups<W> {
         room: &Room<W>,
         boxes: &CellSet<W>,
         meter: &mut Meter,
-    ) -> Option<Group<W>> {
+    ) -> Option<BoxGroup<W>> {
         if let Some((cell, newest)) = self.doubtful.pop().zip(self.proven.last()) {
-            return Some(Group {
+            return Some(BoxGroup {
                 boxes: newest.boxes.without(cell),
                 penalty: newest.penalty,
             });
@@ -57,7 +57,7 @@ impl<W: Words> Groups<W> {
         meter.note(room.pass * (self.proven.len() + self.exhausted.len()) / 8);
         let group = self.draw(room, boxes);
         let rules_out =
-            |more: &Group<W>| more.penalty < group.penalty && group.boxes.is_subset(&more.boxes);
+            |more: &BoxGroup<W>| more.penalty < group.penalty && group.boxes.is_subset(&more.boxes);
         if self.exhausted.iter().any(rules_out) {
             self.grow(room);
             return None;
@@ -66,7 +66,7 @@ impl<W: Words> Groups<W> {
     }
 
     /// Boxes near a random one. It takes in a few proven groups whole, and passes over the others.
-    fn draw(&mut self, room: &Room<W>, boxes: &CellSet<W>) -> Group<W> {
+    fn draw(&mut self, room: &Room<W>, boxes: &CellSet<W>) -> BoxGroup<W> {
         let rng = &mut self.rng;
         let mut cells: Vec<Cell> = boxes.iter().collect();
         let centre = cells[rng.below(cells.len())];
@@ -76,7 +76,7 @@ impl<W: Words> Groups<W> {
 
         let mut merges_left = rng.among(&penalties::MERGES);
         let mut vacancies = rng.among(&(self.size.div_ceil(2)..=self.size));
-        let mut group = Group {
+        let mut group = BoxGroup {
             boxes: room.floor.nothing(),
             penalty: 1,
         };
@@ -104,7 +104,7 @@ impl<W: Words> Groups<W> {
     }
 
     /// Puts a proven group in the place of those that it overlaps.
-    pub fn adopt(&mut self, group: Group<W>, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn adopt(&mut self, group: BoxGroup<W>, meter: &mut Meter) -> Result<(), Stop> {
         if !self.is_shrinking(&group) {
             self.doubtful = group.boxes.iter().collect();
             self.rng.draw(&mut self.doubtful, group.boxes.len());
@@ -119,7 +119,7 @@ impl<W: Words> Groups<W> {
     pub fn note_exhausted(
         &mut self,
         room: &Room<W>,
-        group: Group<W>,
+        group: BoxGroup<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         if !self.is_shrinking(&group) {
@@ -130,14 +130,14 @@ impl<W: Words> Groups<W> {
     }
 
     /// Notes that a group's search was too long.
-    pub fn note_undecided(&mut self, group: &Group<W>) {
+    pub fn note_undecided(&mut self, group: &BoxGroup<W>) {
         if !self.is_shrinking(group) {
             let (numerator, denominator) = penalties::SIZE_AFTER_UNDECIDED;
             self.size = (self.size * numerator / denominator).max(penalties::MIN_GROUP_SIZE);
         }
     }
 
-    fn is_shrinking(&self, group: &Group<W>) -> bool {
+    fn is_shrinking(&self, group: &BoxGroup<W>) -> bool {
         let newest = self.proven.last();
         newest.is_some_and(|newest| {
             group.boxes != newest.boxes && group.boxes.is_subset(&newest.boxes)

@@ -17,7 +17,7 @@ mod groups;
 mod tests;
 
 use self::group_search::GroupSearch;
-use self::groups::{Group, Groups};
+use self::groups::{BoxGroup, Groups};
 use crate::grid::Words;
 use crate::push::multi::bounds::Waste;
 use crate::push::multi::search::{Progress, Search, Turn};
@@ -25,8 +25,8 @@ use crate::push::tuning::penalties;
 use crate::search::Stop;
 
 /// The attempt to prove a group's penalty.
-struct Trial<W> {
-    group: Group<W>,
+struct PenaltyTrial<W> {
+    group: BoxGroup<W>,
     search: GroupSearch<W>,
     steps_left: usize,
     /// What was in use before it began.
@@ -47,7 +47,7 @@ pub(in crate::push::multi) struct PenaltySearch<W> {
     /// Absent if the level has too many boxes for a matching.
     waste: Option<Waste<W>>,
     groups: Groups<W>,
-    trial: Option<Trial<W>>,
+    trial: Option<PenaltyTrial<W>>,
     /// Of all trials.
     steps: usize,
     /// Groups proposed since a penalty was last proven.
@@ -73,13 +73,13 @@ impl<W: Words> PenaltySearch<W> {
 
     fn conclude(
         &mut self,
-        trial: Trial<W>,
+        trial: PenaltyTrial<W>,
         ending: TrialEnding,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
         let meter = &mut *turn.meter;
         meter.refund(meter.bytes_used() - trial.bytes_before);
-        let group = Group {
+        let group = BoxGroup {
             penalty: trial.search.lower_bound(),
             boxes: trial.group.boxes,
         };
@@ -103,7 +103,7 @@ impl<W: Words> PenaltySearch<W> {
 impl<W: Words> Search<W> for PenaltySearch<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         let room = &turn.shared.forward;
-        let has_hope = self.failures < penalties::FAILURES_A_BOX * room.goals.len();
+        let has_hope = self.failures < penalties::FAILURES_PER_BOX * room.goals.len();
         let Some(waste) = self.waste.as_ref().filter(|_| has_hope) else {
             return Ok(Progress::GaveUp);
         };
@@ -130,7 +130,7 @@ impl<W: Words> Search<W> for PenaltySearch<W> {
             .groups
             .propose(room, &turn.shared.start.boxes, turn.meter)
         {
-            self.trial = Some(Trial {
+            self.trial = Some(PenaltyTrial {
                 bytes_before: turn.meter.bytes_used(),
                 search: GroupSearch::new(
                     group.boxes.clone(),
@@ -138,7 +138,7 @@ impl<W: Words> Search<W> for PenaltySearch<W> {
                     waste,
                     turn,
                 )?,
-                steps_left: penalties::FIRST_STEPS + self.steps / penalties::TRIALS_A_DOUBLING,
+                steps_left: penalties::FIRST_STEPS + self.steps / penalties::TRIAL_LENGTH_DIVISOR,
                 group,
             });
         }
