@@ -1,4 +1,4 @@
-//! Push (Sokoban): move every box onto a goal.
+//! The game of push (Sokoban), in which the player must move every box onto a goal.
 
 mod canonical;
 mod difficulty;
@@ -29,6 +29,8 @@ use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Verdict};
 
+/// Returns the hash of the board's canonical form, which is the same for all of its rotations and
+/// reflections.
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
     Canonical::new(board).fingerprint()
 }
@@ -38,7 +40,7 @@ pub(crate) fn turn_back(board: &Board, moves: &mut [Direction]) {
     Canonical::new(board).oriented.turn_back(moves);
 }
 
-/// The boxes of a valid board, less those that are decoration.
+/// Returns the number of boxes on a valid board, not counting those that are only decoration.
 pub(crate) fn boxes_in_play(board: &Board) -> usize {
     if board.cells.contains(&(tile::PIECE | tile::GOAL)) {
         Canonical::new(board).oriented.board.count(tile::PIECE)
@@ -47,7 +49,8 @@ pub(crate) fn boxes_in_play(board: &Board) -> usize {
     }
 }
 
-/// An empty goal of a valid board that the player cannot get to.
+/// Returns an empty goal of a valid board that walls keep the player from, or `None` if there is
+/// none.
 pub fn sealed_goal(board: &Board) -> Option<Cell> {
     let floor = Floor::<Box<[u64]>>::of_board(board);
     let area = floor.flood(board.find(tile::PLAYER)?, &floor.cells);
@@ -55,7 +58,10 @@ pub fn sealed_goal(board: &Board) -> Option<Cell> {
 }
 
 /// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes
-/// the effort. A search that is `paused` goes on, and one that a limit ends is left there.
+/// the effort.
+///
+/// If `paused` holds a search, that search continues. If a limit ends the search, it is left in
+/// `paused`.
 pub(crate) fn solve(
     board: &Board,
     objective: Objective,
@@ -97,6 +103,8 @@ pub(crate) fn solve(
     }
 }
 
+/// Runs the engine for a level with several boxes: the one in `paused`, or else a new one for
+/// `task`. An engine that a limit stops is left in `paused`.
 #[inline]
 fn solve_several_boxes(
     task: multi::EngineTask,
@@ -126,6 +134,7 @@ fn solve_several_boxes(
     }
 }
 
+/// Searches a level with a single box. A search of walks that a limit stops is left in `paused`.
 fn solve_one_box(
     board: &Board,
     player: Cell,
@@ -144,7 +153,8 @@ fn solve_one_box(
     };
     let mut verdict = one_box::search(board, player, objective, &mut walks, stats, meter);
     *paused = walks.map(PausedSearch::OneBox).map(Paused);
-    // Whatever limit gives a solution under the fewest pushes gives one under every objective.
+    // A limit that is enough for a solution with the fewest pushes must give some solution under
+    // every other objective too.
     if let Verdict::Open {
         best: best @ None, ..
     } = &mut verdict
@@ -156,8 +166,8 @@ fn solve_one_box(
     verdict
 }
 
-/// The fewest pushes alone, which for a small board with one box takes a fraction of the time of
-/// [`solve`].
+/// Returns the fewest pushes that solve `board`, or `None` if it is unsolvable. For a small board
+/// with one box, this takes a fraction of the time of [`solve`].
 pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Reason> {
     if one_word::fits(board) && board.count(tile::PIECE) == 1 {
         return Ok(one_word::fewest_pushes(board, meter)?);

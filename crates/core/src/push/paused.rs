@@ -1,22 +1,27 @@
-//! A search that a limit has ended, and that can go on.
+//! A search that a limit has stopped, kept so that it can continue.
 
 use super::multi::Engine;
 use super::one_box::WalkSearch;
 
+/// The state of a push level's search after a limit has stopped it. Passing it to
+/// [`solve`](super::solve) continues the search.
 pub(crate) struct Paused(pub(super) PausedSearch);
 
+/// The search that a [`Paused`] holds, which depends on the level's number of boxes.
 pub(super) enum PausedSearch {
     OneBox(Box<WalkSearch>),
     SeveralBoxes(Box<dyn Engine>),
 }
 
 impl Paused {
-    /// Whether it has got to the searches that differ from try to try.
+    /// Returns true if the search has reached the portfolio, whose searches break ties differently
+    /// in each try at the level.
     pub fn is_varied(&self) -> bool {
         matches!(&self.0, PausedSearch::SeveralBoxes(engine) if engine.has_portfolio())
     }
 
-    /// What it holds in accounts of its own without the pool's knowledge.
+    /// Returns the bytes that the search's own accounts use without having borrowed them from the
+    /// memory pool.
     pub fn unborrowed(&self) -> usize {
         match &self.0 {
             PausedSearch::OneBox(_) => 0,

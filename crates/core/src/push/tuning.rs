@@ -1,56 +1,67 @@
-//! The numbers that steer the push searches. None of them can change a verdict. Where no figures
-//! stand beside one, it was not measured on its own.
+//! The numbers that steer the push searches. None of them can change a verdict. A number with no
+//! figures beside it has not been measured on its own.
 //!
 //! *XSokoban* below is its 90 levels at 2 million nodes, and *the suite* every eighth level of the
-//! Large Test Suite at half a million. *Hard levels* are those of two other eighths that
-//! need over 100,000 nodes. Counts are levels with a solution, unless they say proofs.
+//! Large Test Suite at half a million. *Hard levels* are those of two other eighths that need over
+//! 100,000 nodes. A count is the number of levels that got a solution, unless it is said to count
+//! proofs.
 
 use crate::search::Work;
 
-/// What the searches charge for their operations, so that a node takes about the same time on every
-/// level. Fitted to the time that the levels of the suite take for a million nodes.
+/// The work that searches count for each of their operations, so that a node takes about the same
+/// time on every level. The values are fitted to the time that the levels of the suite take for a
+/// million nodes.
 pub(super) mod work {
     use crate::search::Work;
 
-    /// Visiting one cell in a breadth-first or depth-first search.
+    /// The work of visiting one cell in a breadth-first or depth-first search.
     pub const CELL: Work = Work::ticks(16);
-    /// The same in a table of distances with more entries than the caches hold.
+    /// The work of visiting one cell in a table of distances that is too large for the processor's
+    /// caches.
     pub const UNCACHED_CELL: Work = Work::ticks(80);
+    /// The most entries that a table of distances can have and still fit the processor's caches.
     pub const CACHED_DISTANCES: usize = 1 << 20;
-    /// A pass over the board, of about ten operations on sets: for each word, and for each set on
-    /// the heap.
+    /// The work of one pass over the board, for each 64-bit word of a cell set. A pass is about ten
+    /// operations on sets.
     pub const PASS_PER_WORD: Work = Work::ticks(6);
+    /// The extra work of one pass over the board if its cell sets are allocated on the heap.
     pub const PASS_ON_HEAP: Work = Work::ticks(200);
-    /// Reading one distance for a matching.
+    /// The work of reading one distance for a matching.
     pub const DISTANCE: Work = Work::ticks(1);
-    /// Finding a box's row of distances.
+    /// The work of finding one box's row in a table of distances.
     pub const BOX: Work = Work::ticks(10);
-    /// Rotating or reflecting one box.
+    /// The work of rotating or reflecting one box.
     pub const IMAGE_PER_BOX: Work = Work::ticks(6);
-    /// Looking a position up in a large table, or adding it.
+    /// The work of looking a position up in a large table, or of adding it.
     pub const LOOKUP: Work = Work::ticks(150);
-    /// Adding an item to a priority queue, and taking it out.
+    /// The work of adding an item to a priority queue and taking it out again.
     pub const QUEUE: Work = Work::ticks(40);
 }
 
-/// How long the stages and rounds are. Tests make them tiny.
+/// The lengths, in work, of the engine's first stages and of the portfolio's rounds. Tests make
+/// them tiny.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WorkSchedule {
-    /// The first stage for the fewest pushes. It measures effort, so a change here changes
-    /// difficulties.
+    /// The length of the first stage, which looks for the fewest pushes. That stage measures a
+    /// level's effort, so a change here changes difficulties.
     pub first_stage: Work,
-    /// The first stage for an objective that counts moves.
+    /// The length of the stage that follows the first under an objective that counts moves.
     pub walking_stage: Work,
-    /// How often a first stage looks at the limits.
+    /// The work that a first stage does between two checks of the limits.
     pub first_stage_turn: Work,
-    /// The most that is spent on the walks of a solution with the fewest pushes, after the proof.
+    /// The most work that is spent on shortening the walks of a solution, once it is proven to have
+    /// the fewest pushes.
     pub polishing: Work,
+    /// The least work in one round of the portfolio.
     pub shortest_round: Work,
+    /// The most work in one round of the portfolio.
     pub longest_round: Work,
 }
 
-/// The first stages are long enough for bulk corpora such as Boxoban. A round of the longest length
-/// takes some tens of milliseconds, which is how far a time limit can be passed.
+/// The lengths of stages and rounds outside tests.
+///
+/// The first stages are long enough for bulk corpora such as Boxoban. The longest round takes some
+/// tens of milliseconds, which is how far a time limit can be overrun.
 pub(super) const SCHEDULE: WorkSchedule = WorkSchedule {
     first_stage: Work::nodes(50_000),
     walking_stage: Work::nodes(300_000),
@@ -60,31 +71,41 @@ pub(super) const SCHEDULE: WorkSchedule = WorkSchedule {
     longest_round: Work::nodes(16_384),
 };
 
-/// A round is at most this part of the work so far, which keeps short limits exact.
+/// A round's length is the portfolio's work so far divided by this, within the schedule's bounds.
+/// Short early rounds keep short limits exact.
 pub(super) const ROUND_LENGTH_DIVISOR: usize = 16;
 
-/// A search in two parts brings them together after so much work. In between, a second thread can
-/// take one of them.
+/// The most work that a search in two parts does before it brings the parts together. In between, a
+/// second thread can run one of them.
 pub(super) const WORK_BETWEEN_JOINS: Work = Work::nodes(4096);
 
-/// The pool is short when it has less to spare than this part of what a level's searches hold.
+/// The portfolio frees memory when the pool cannot spare the size of a large account divided by
+/// this. The accounts are the deadlock caches, the meeting table and the costliest search.
 pub(super) const HEADROOM_DIVISOR: usize = 4;
-/// How often a search for any solution starts again, in another order, for lack of memory.
+/// How often a search for any solution may start again, in another order, after running out of
+/// memory.
 pub(super) const MAX_RESTARTS: u32 = 8;
 
-/// Past these, a matching costs more than it is worth, and each box counts its way to the nearest
-/// goal.
+/// The most boxes for which the bound is a matching. With more, a matching costs more than it is
+/// worth, and each box counts its distance to the nearest goal.
 pub(super) const MAX_MATCHED_BOXES: usize = 400;
+/// The most entries in a table of distances to every goal. A level that would need more keeps only
+/// each cell's distance to the nearest goal, and has no matching.
 pub(super) const MAX_DISTANCE_ENTRIES: usize = 32 << 20;
 
-/// How many positions the search of one corral may visit. One that runs out has proved nothing.
+/// The budgets for the search of one corral, in positions visited. A search that runs out has
+/// proved nothing.
 pub(super) mod corral {
-    /// With 40, 6 fewer of 190 hard levels of the suite.
+    /// How many positions the first search of a corral's barrier may visit. With 40, 6 fewer of 190
+    /// hard levels of the suite are solved.
     pub const FIRST_BUDGET: usize = 10;
+    /// The factor by which the budget grows each time that an undecided barrier is searched again.
     pub const BUDGET_GROWTH: usize = 4;
+    /// A barrier that is still undecided after a search of this many positions is not searched
+    /// again.
     pub const LAST_BUDGET: usize = 10_000;
-    /// A barrier is searched again when it has come back once for so many positions of its last
-    /// budget.
+    /// An undecided barrier is searched again when it has recurred once for every this many
+    /// positions of its last budget.
     pub const POSITIONS_PER_RETURN: usize = 4;
     /// How many bits of a barrier's hash choose the counter of its returns. Barriers that agree in
     /// these bits share a counter.
@@ -114,26 +135,34 @@ pub(super) mod move_search {
     pub const UNBATCHED_ARRANGEMENTS: usize = 64;
 }
 
-/// How long each preparation may take. After that, what it has so far serves.
+/// The limits on the work of preparing packing plans and topologies. At its limit, a preparation
+/// ends with what it has so far.
 pub(super) mod planning {
     use crate::search::Work;
 
+    /// The most work spent on finding the order of a packing plan, by taking boxes off the goals.
     pub const UNPACKING: Work = Work::nodes(60_000);
-    /// The part of that in which it looks for the fewest parkings.
+    /// The first part of `UNPACKING`, during which the planner looks for the plan that parks the
+    /// fewest boxes.
     pub const PATIENCE: Work = Work::nodes(15_000);
+    /// The most work spent on finding the zones of a packing plan, in which boxes can wait.
     pub const ZONING: Work = Work::nodes(20_000);
+    /// The most work spent on working out a room's topology.
     pub const SURVEYING: Work = Work::nodes(50_000);
 }
 
+/// The numbers that steer feature space search (FESS).
 pub(super) mod fess {
-    /// How many lost moves an advisor may name in one position before it gives up.
+    /// How many moves into a deadlock an advisor may name in one position before it gives up.
     pub const ADVISOR_TRIES: usize = 8;
-    /// How many of a position's other moves FESS queues at first. Each later window is as long as all
-    /// before it. 2, 6 and 24 solve as many of XSokoban.
+    /// How many of a position's unadvised moves FESS queues at first. Each later window is as long
+    /// as all before it. The values 2, 6 and 24 solve equally many levels of XSokoban.
     pub const FIRST_WINDOW: usize = 6;
-    /// One turn in so many goes round all buckets, and the others to the Pareto front. Of 111 hard
-    /// levels, one search solves 22 with 1, 24 with 2 or 4, and 18 with 16.
+    /// One pick in this many cycles through all buckets, and the other picks go to the Pareto
+    /// front. Of 111 hard levels, one search solves 22 with 1, 24 with 2 or 4, and 18 with 16.
     pub const ROUND_ROBIN_PERIOD: usize = 2;
+    /// The value that replaces `ROUND_ROBIN_PERIOD` in an eager search, which favours the Pareto
+    /// front more.
     pub const EAGER_PERIOD: usize = 4;
     /// A search keeps its target until the level's work has grown by this factor.
     pub const TARGET_PATIENCE: usize = 2;
@@ -141,19 +170,22 @@ pub(super) mod fess {
 
 /// The searches' shares of a round while there is no solution.
 pub(super) mod satisficing_shares {
+    /// The relative parts of a round's work that the searches get while a level has no solution.
     pub struct Shares {
+        /// The share of each of the FESS searches.
         pub each_fess: usize,
         pub greedy_forward: usize,
         pub greedy_backward: usize,
-        /// It proves levels unsolvable.
+        /// The share of BAE*, which is there to prove levels unsolvable.
         pub bae_star: usize,
-        /// Its bound is the only one where pulling branches too much.
+        /// The share of A*, which gives the only bound on levels where pulling branches too much.
         pub a_star: usize,
     }
 
-    /// In free cells. Of the suite's hard levels that get solved, the greedy searches have a part in
-    /// 73% below this and 39% above.
+    /// A level with fewer free cells than this is cramped. Of the suite's hard levels that get
+    /// solved, the greedy searches have a part in 73% below this and 39% above.
     pub const CRAMPED_BELOW: usize = 60;
+    /// The shares on a level with fewer than `CRAMPED_BELOW` free cells.
     pub const CRAMPED: Shares = Shares {
         each_fess: 2,
         greedy_forward: 10,
@@ -161,6 +193,7 @@ pub(super) mod satisficing_shares {
         bae_star: 4,
         a_star: 1,
     };
+    /// The shares on a level with at least `CRAMPED_BELOW` free cells.
     pub const ROOMY: Shares = Shares {
         each_fess: 4,
         greedy_forward: 1,
@@ -170,9 +203,11 @@ pub(super) mod satisficing_shares {
     };
 }
 
-/// The shares once there is a solution, before they fade.
+/// The searches' shares of a round once there is a solution. A share shrinks while its search gains
+/// nothing.
 ///
-/// With one member left out, on XSokoban at 1.5 million nodes and Microban II at 2 million:
+/// These are the results with one search left out, on XSokoban at 1.5 million nodes and Microban II
+/// at 2 million:
 ///
 /// | without | XSokoban's proofs | its pushes | its moves | Microban II's proofs |
 /// |---|---|---|---|---|
@@ -184,8 +219,8 @@ pub(super) mod satisficing_shares {
 /// | BAE* | 35 | 20,963 | 73,602 | 129 |
 /// | A* | 36 | 20,949 | 72,977 | 133 |
 ///
-/// The rearranger saves 1.5% of the pushes on 29 Sasquatch levels. A* raises XSokoban's bounds by 18
-/// in all, and is the only proof of `pushes-moves`.
+/// The rearranger saves 1.5% of the pushes on 29 Sasquatch levels. A* raises XSokoban's bounds by
+/// 18 in all, and is the only proof of `pushes-moves`.
 pub(super) mod proof_shares {
     use crate::search::Work;
 
@@ -196,36 +231,49 @@ pub(super) mod proof_shares {
     pub const REARRANGER: usize = 4;
     pub const REROUTER: usize = 4;
     pub const VICINITY: usize = 1;
-    /// A share is halved after so much work without a shorter solution or a higher bound.
+    /// A search's share is halved after this much of its work without a shorter solution or a
+    /// higher bound.
     pub const HALF_LIFE: Work = Work::nodes(30_000);
-    /// The shares of a proof whose bound is the highest grow by this, and do not fade.
+    /// The factor on the share of the proving search that has the highest bound. That share does
+    /// not shrink.
     pub const LEADER_FACTOR: usize = 2;
 }
 
+/// The numbers that steer the rerouter, which shortens a solution by finding new routes for a few
+/// boxes within a stretch of it.
 pub(super) mod reroute {
     use std::ops::RangeInclusive;
 
-    /// How many neighbourhoods are not drawn around a wasted push.
+    /// The percentage of neighbourhoods that are centred on any push, and not on a wasted one.
     pub const PERCENT_ANYWHERE: usize = 30;
-    /// A stretch goes so many legs to either side at most, halved a few times.
+    /// The most legs that a rerouted stretch reaches to either side of its centre. A leg is a run
+    /// of pushes of one box.
     pub const MOST_LEGS: usize = 64;
+    /// The range of how many times a stretch's greatest reach is halved, at random.
     pub const HALVINGS: RangeInclusive<usize> = 0..=3;
-    /// Keeps the stretches short on huge boards.
+    /// The cap on a stretch's reach, in legs, times the board's cells. It keeps the stretches short
+    /// on huge boards.
     pub const CELLS_IN_ALL_LAYERS: usize = 1 << 16;
-    /// The factor on a box's distance when the free boxes are chosen.
+    /// The range of the random factor on each box's distance when the nearest boxes are chosen for
+    /// rerouting.
     pub const DISTANCE_NOISE: RangeInclusive<usize> = 1..=16;
+    /// The range of the random price that the router adds to a route's cost for each leg.
     pub const LEG_PRICES: RangeInclusive<usize> = 8..=24;
-    /// The router may try so many moves for each that a route has.
+    /// The router may try this many moves for each move that a route has.
     pub const PATIENCE: usize = 16;
-    /// Without a gain, before it rests.
+    /// How many attempts without a gain the rerouter makes for each push of the solution, before it
+    /// goes idle.
     pub const ATTEMPTS_A_PUSH: usize = 100;
 }
 
+/// The sizes of the vicinities around the best solution in which a better one is looked for.
 pub(super) mod vicinity {
+    /// How far a vicinity search may depart from the arrangements of boxes along the best solution.
     #[derive(Clone, Copy, Debug)]
     pub struct Width {
+        /// The most boxes that may stand elsewhere than in one of those arrangements.
         pub strays: usize,
-        /// How far a stray may go from the cells that lack a box.
+        /// How many steps a stray box may be from the cells that lack a box.
         pub radius: usize,
     }
 
@@ -233,6 +281,7 @@ pub(super) mod vicinity {
         Width { strays, radius }
     }
 
+    /// The widths that vicinity search tries, in this order.
     pub const WIDTHS: &[Width] = &[
         width(1, 2),
         width(1, 30),
@@ -242,14 +291,17 @@ pub(super) mod vicinity {
         width(3, 3),
         width(4, 3),
     ];
-    /// The first so many also cut the walks of a solution that is proven to have the fewest pushes.
+    /// How many of the first `WIDTHS` are also used to shorten the walks of a solution that is
+    /// proven to have the fewest pushes.
     pub const POLISHING_WIDTHS: usize = 2;
 }
 
+/// The numbers that steer the search for groups of boxes that waste pushes.
 pub(super) mod penalties {
     use std::ops::RangeInclusive;
 
-    /// A box's distance is blurred by a factor of up to 1.5, 2, 3 or 5 when a group is drawn.
+    /// How many levels of noise there are for drawing a group. They blur a box's distance by a
+    /// factor of up to 1.5, 2, 3 or 5.
     pub const NOISE_LEVELS: usize = 4;
     /// The number of boxes that groups are drawn with at first, and the least that it falls to.
     pub const MIN_GROUP_SIZE: usize = 2;
@@ -259,21 +311,25 @@ pub(super) mod penalties {
     /// The fraction, as numerator and denominator, to which the size of groups falls after a trial
     /// has run out of steps.
     pub const SIZE_AFTER_UNDECIDED: (usize, usize) = (2, 3);
-    /// How many proven groups a new one may take in.
+    /// The range of how many proven groups a new group may take in.
     pub const MERGES: RangeInclusive<usize> = 0..=2;
-    /// A trial may take so many steps, and this part of all before it.
+    /// The steps that the first trial of a group may take. Later trials get more, by
+    /// `TRIAL_LENGTH_DIVISOR`.
     pub const FIRST_STEPS: usize = 200;
+    /// Beyond `FIRST_STEPS`, a trial may take the steps of all earlier trials divided by this.
     pub const TRIAL_LENGTH_DIVISOR: usize = 16;
-    /// In a row, before the search gives up.
+    /// The search gives up after this many failed groups in a row for each box of the level.
     pub const FAILURES_PER_BOX: usize = 500;
 }
 
-/// The search for the boxes at fault in an unsolvable level.
+/// The limits on the search for the boxes that make a level unsolvable.
 pub(super) mod diagnosis {
     use crate::search::Work;
 
+    /// The sizes of the clusters of neighbouring boxes that are tested for a deadlock, in this
+    /// order.
     pub const CLUSTER_SIZES: [usize; 5] = [1, 2, 3, 4, 6];
-    /// For the trial of one cluster.
+    /// The most work spent on testing one cluster of boxes for a deadlock.
     pub const CLUSTER: Work = Work::nodes(2000);
     /// The work that is left, divided by this, is the most that goes to all clusters together, and
     /// later to each trial that leaves one box out.

@@ -1,5 +1,4 @@
-//! The boxes that make a level unsolvable: a set that cannot all reach goals even with the others gone,
-//! and from which none can be left out.
+//! Finds the boxes that make a level unsolvable.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,16 +12,20 @@ use crate::push::floor::{Floor, Mode};
 use crate::push::tuning::{diagnosis, work};
 use crate::search::{Meter, Stop, Work};
 
+/// The storage of cell sets here. It is on the heap, so that it fits a board of any size.
 type Words = Box<[u64]>;
 type Cells = CellSet<Words>;
 
+/// A set of boxes that cannot all reach goals even with the other boxes gone. Unless `is_cut_short`
+/// is set, none of them can be left out.
 pub struct Culprits {
     pub boxes: Vec<Cell>,
-    /// Whether a limit has left it open that fewer would do.
+    /// Whether a limit ended the search early, so that fewer boxes might be enough.
     pub is_cut_short: bool,
 }
 
-/// The board must be unsolvable.
+/// Returns a minimal set of the boxes that make `board` unsolvable, as far as the meter's limits
+/// allow. The board must be valid and unsolvable.
 pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
     let floor = Floor::<Words>::of_board(board);
     let player = board.find(tile::PLAYER).expect("the board is valid");
@@ -56,11 +59,12 @@ pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
     }
 }
 
-/// Searches with only some of the boxes.
+/// Tests whether subsets of a level's boxes can reach goals, with the other boxes taken away.
 struct SubsetSearch {
     room: Room<Words>,
+    /// The player's cell at the start.
     player: Cell,
-    /// By cell, the pushes to the nearest goal.
+    /// For each cell, the pushes that a lone box needs to reach the nearest goal.
     distances: Vec<u32>,
 }
 
@@ -88,8 +92,8 @@ impl SubsetSearch {
         }
     }
 
-    /// Leaves out suspects for as long as the rest are still lost. Says whether every trial had a
-    /// verdict.
+    /// Removes boxes from `suspects` for as long as the rest still cannot reach goals. Returns true
+    /// if every test was decided, so that the set is minimal.
     fn narrow(&self, suspects: &mut Cells, meter: &mut Meter) -> Result<bool, Stop> {
         self.narrow_to_a_cluster(suspects, meter)?;
         let mut is_least = true;
@@ -105,7 +109,9 @@ impl SubsetSearch {
         Ok(is_least)
     }
 
-    /// Most deadlocks are a few boxes side by side, and trials of many boxes are out of reach.
+    /// Replaces `suspects` with a small cluster of neighbouring boxes that is unsolvable, if it
+    /// finds one. Most deadlocks are a few boxes side by side, and tests of many boxes take too
+    /// long.
     fn narrow_to_a_cluster(&self, suspects: &mut Cells, meter: &mut Meter) -> Result<(), Stop> {
         let floor = &self.room.floor;
         let all: Vec<Cell> = suspects.iter().collect();
@@ -132,7 +138,8 @@ impl SubsetSearch {
         Ok(())
     }
 
-    /// Whether these boxes can all stand on goals at once. Nothing if `length` does not tell.
+    /// Returns whether these boxes can all be pushed onto goals, or `None` if a search of `length`
+    /// work cannot tell.
     fn can_be_placed(
         &self,
         boxes: &Cells,
@@ -145,7 +152,8 @@ impl SubsetSearch {
         meter.temporarily(|meter| self.search(boxes, meter.work() + length, meter))
     }
 
-    /// Greedy, and complete.
+    /// Runs a complete greedy best-first search, and returns whether `boxes` can all be pushed onto
+    /// goals. Returns `None` if the meter's work reaches `until` first.
     fn search(&self, boxes: &Cells, until: Work, meter: &mut Meter) -> Result<Option<bool>, Stop> {
         let room = &self.room;
         let mut seen = Table::<Words, ()>::default();

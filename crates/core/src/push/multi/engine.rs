@@ -1,8 +1,9 @@
-//! A level's whole search as one value, which can be put aside after any limit and taken up later.
+//! The whole search of one level as a single value, which can be paused at any limit and continued
+//! later.
 //!
-//! Every objective begins alike, with the search for the fewest pushes, and goes its own way only
-//! once there is a solution. So a level that has a solution under one objective has it under all,
-//! as soon.
+//! Every objective begins with the same search for the fewest pushes, and they differ only once
+//! there is a solution. So a level gets its first solution after the same work under every
+//! objective.
 
 use super::first_stage::{FirstStage, StageEnding};
 use super::optimal::{LeanAStar, MoveSearch, WalkAStar};
@@ -16,36 +17,44 @@ use crate::push::Objective;
 use crate::push::tuning::WorkSchedule;
 use crate::search::{Account, Aim, Known, Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
-/// What an engine is started on.
+/// The level that an engine is to solve, with the settings for its search.
 pub(in crate::push) struct EngineTask<'a> {
-    /// Canonical, and not yet solved.
+    /// The level in its canonical form. It must not be solved already.
     pub board: &'a Board,
     pub player: Cell,
     pub objective: Objective,
-    /// Only the portfolio uses it, so that an easy level's record depends on nothing but the level.
+    /// The results of earlier tries. Only the portfolio uses them, so that an easy level's record
+    /// depends on nothing but the level.
     pub known: Known,
     pub schedule: WorkSchedule,
 }
 
+/// The resumable search of one level with several boxes. The trait hides the size of the level's
+/// cell sets.
 pub(in crate::push) trait Engine: Send {
-    /// Works until there is a verdict, or a limit ends it.
+    /// Searches until the level is decided, `aim` is met or a limit is reached. After an open
+    /// verdict, another call continues the search.
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict;
 
+    /// Returns the first stage's measures of how hard the level is.
     fn stats(&self) -> SearchStats;
 
-    /// Whether it has got past the first stages, which are the same in every try.
+    /// Returns true if the engine is running its portfolio, and so is past the first stages, which
+    /// are the same in every try.
     fn has_portfolio(&self) -> bool;
 
-    /// What it holds without the pool's knowledge.
+    /// Returns the bytes that the engine uses without having borrowed them from the memory pool.
     fn unborrowed(&self) -> usize;
 }
 
-/// Nothing if a box starts on a dead cell.
+/// Creates the engine for `task`, with the smallest cell sets that fit its board. Returns `None` if
+/// a box starts on a dead cell.
 pub(in crate::push) fn start(
     task: EngineTask,
     meter: &mut Meter,
 ) -> Result<Option<Box<dyn Engine>>, Stop> {
-    // Canonical boards are no wider than high, so the rows of these are shorter than a word.
+    // Canonical boards are no wider than high, so a board that gets a fixed-size set has rows
+    // shorter than a word.
     let start = match task.board.cells.len() {
         ..=64 => StagedEngine::<[u64; 1]>::start,
         65..=128 => StagedEngine::<[u64; 2]>::start,
@@ -57,30 +66,41 @@ pub(in crate::push) fn start(
     start(task, meter)
 }
 
+/// The stage that an engine has reached, with the search that runs in it.
 enum EngineStage<W> {
+    /// A lean A* looks for the fewest pushes. Every level begins here.
     FewestPushes(FirstStage<W, LeanAStar<W>>),
-    /// That has found a solution, but walks count too. One of the next two is to be set up.
+    /// The fewest pushes are proven, but the objective counts walks too. `FewestMoves` or
+    /// `PushesThenMoves` has yet to be set up.
     Walking,
+    /// A breadth-first search looks for the fewest moves.
     FewestMoves(FirstStage<W, MoveSearch<W>>),
+    /// A lean A* looks for the fewest moves among the solutions with the fewest pushes.
     PushesThenMoves(FirstStage<W, WalkAStar<W>>),
     /// The first stages are over, and the portfolio has yet to be set up.
     Handover,
+    /// Many searches share the work in rounds.
     Portfolio(Portfolio<W>),
     /// The best solution is optimal. If there is none, the level is unsolvable.
     Done,
 }
 
+/// The [`Engine`] for one size of cell set. It runs the first stages, and then the portfolio if
+/// they leave the level open.
 pub(super) struct StagedEngine<W> {
     shared: Shared<W>,
     stage: EngineStage<W>,
+    /// The results of earlier tries at the level, which are applied when the portfolio begins.
     known: Known,
     schedule: WorkSchedule,
     stats: SearchStats,
-    /// Holds the rooms' tables.
+    /// The account for the memory of the rooms' distance tables.
     account: Account,
 }
 
 impl<W: Words> StagedEngine<W> {
+    /// Builds the room for `task` and creates its engine. Returns `None` if a box starts on a dead
+    /// cell.
     pub fn start(task: EngineTask, meter: &mut Meter) -> Result<Option<Box<dyn Engine>>, Stop> {
         let plan = FloorPlan::<W>::of(task.board);
         let Some(start) = plan.start(task.board, task.player) else {
@@ -115,7 +135,7 @@ impl<W: Words> StagedEngine<W> {
         self.shared.forward
     }
 
-    /// Works on the current stage, and says which comes next if that one has ended.
+    /// Works on the current stage. Returns the next stage if the current one has ended.
     fn advance(&mut self, aim: Aim, meter: &mut Meter) -> Result<Option<EngineStage<W>>, Stop> {
         let turn_length = self.schedule.first_stage_turn;
         let table_bytes = self.account.borrowed();
@@ -150,6 +170,7 @@ impl<W: Words> StagedEngine<W> {
         }))
     }
 
+    /// Records in the stats how the first stage ended, and returns the stage that follows it.
     fn after_fewest_pushes(&mut self, ending: StageEnding) -> EngineStage<W> {
         self.stats.is_cut_short = ending == StageEnding::OutOfMemory;
         if ending == StageEnding::OutOfWork {
@@ -167,6 +188,7 @@ impl<W: Words> StagedEngine<W> {
         }
     }
 
+    /// Returns the stage that optimises the walks, for an objective that counts them.
     fn begin_walking(&mut self, meter: &mut Meter) -> Result<EngineStage<W>, Stop> {
         let length = self.schedule.walking_stage;
         if self.shared.objective.counts_pushes_first() {
@@ -180,6 +202,7 @@ impl<W: Words> StagedEngine<W> {
         )))
     }
 
+    /// Applies the bound and the solution from earlier tries, and returns the portfolio stage.
     fn hand_over(&mut self, meter: &mut Meter) -> Result<EngineStage<W>, Stop> {
         self.shared
             .add_claim(Claim::of_bound(self.known.lower_bound));
@@ -194,6 +217,8 @@ impl<W: Words> StagedEngine<W> {
         )))
     }
 
+    /// Builds the room for pulling unless it exists, and charges its memory to the engine's
+    /// account.
     fn add_backward_room(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         meter.begin_turn(Work::NONE);
         let mut account = Account::default();

@@ -1,4 +1,4 @@
-//! A first stage: one lean search, for a fixed amount of work.
+//! A first stage, in which one lean search runs alone for a fixed amount of work.
 
 use super::pruning::Finds;
 use super::search::{Progress, Search, Turn};
@@ -7,29 +7,36 @@ use crate::grid::Words;
 use crate::model::Claim;
 use crate::search::{Account, Meter, Stop, Work};
 
-/// A search that counts the positions that it has looked at.
+/// A search that counts the positions that it has expanded, so that it can run as a first stage.
 pub(super) trait CountsExpansions<W>: Search<W> {
+    /// Returns how many positions the search has expanded so far.
     fn expansions(&self) -> usize;
 }
 
-/// How a first stage's search is made.
+/// A function that creates the search of a first stage.
 pub(super) type Starter<W, S> = fn(&mut Turn<W>) -> Result<S, Stop>;
 
+/// The reason why a first stage has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum StageEnding {
+    /// The search has found its optimum, or has proved that no better solution exists.
     Proof,
+    /// The stage has used up its length without a proof.
     OutOfWork,
     OutOfMemory,
 }
 
+/// One search of type `S` that runs alone for a fixed amount of work, before the portfolio is
+/// tried.
 pub(super) struct FirstStage<W, S> {
     start: Starter<W, S>,
-    /// Absent until the first turn, and after a step has been broken off.
+    /// The search, which is `None` until the first turn and after a limit has interrupted a step.
     search: Option<S>,
     account: Account,
+    /// The work that the stage may do in all.
     length: Work,
     spent: Work,
-    /// What the search knew before its first step.
+    /// The search's lower bound before its first step.
     pub first_bound: u32,
 }
 
@@ -45,17 +52,21 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         }
     }
 
+    /// Returns how many positions the stage's search has expanded.
     pub fn expansions(&self) -> usize {
         self.search.as_ref().map_or(0, S::expansions)
     }
 
-    /// What it holds without the pool's knowledge.
+    /// Returns the bytes that the stage uses without having borrowed them from the memory pool.
     pub fn unborrowed(&self) -> usize {
         self.account.unborrowed()
     }
 
-    /// Works until the stage ends. After a limit it can be called again. The level has borrowed
-    /// `table_bytes` besides.
+    /// Runs the search until the stage ends, and checks the limits after every `turn_length` of
+    /// work. After a limit it can be called again.
+    ///
+    /// `table_bytes` is the memory that the level has borrowed outside this stage, for its rooms'
+    /// tables.
     pub fn run(
         &mut self,
         shared: &mut Shared<W>,
@@ -100,6 +111,8 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         Ok(StageEnding::OutOfWork)
     }
 
+    /// Steps the search for about `length`, or until it has something to report. Creates the search
+    /// first if there is none.
     fn take_turn(
         &mut self,
         shared: &Shared<W>,

@@ -1,5 +1,5 @@
-//! Several boxes. A lean A* settles most levels. What it leaves open goes to a portfolio of
-//! searches that work in rounds: some look for any solution, the others for the proof.
+//! The solver for levels with several boxes. A lean A* settles most levels. The others go to a
+//! portfolio of searches that work in rounds: some look for any solution, and the rest for a proof.
 
 mod bounds;
 mod culprits;

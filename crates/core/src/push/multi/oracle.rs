@@ -1,4 +1,5 @@
-//! For the tests: small levels with every position listed, and its true distance to either end.
+//! A reference solver for tests. It lists every position of small levels, with the true distance to
+//! either end.
 //!
 //! Nothing here shares code with the searches. Boxes are a bit mask, so a board has at most 64
 //! cells.
@@ -24,15 +25,17 @@ use crate::rng::SeededRng;
 use crate::search::{Limits, Meter};
 use crate::testing::{drawn_board, rng, with_meter};
 
-/// Random levels with more positions than this are passed over.
+/// The most positions that a random sample may have in either direction. Larger levels are skipped.
 const MAX_POSITIONS: usize = 6000;
 
-/// Rooms with corridors, in half of which the goals lie together.
+/// The random solvable levels that tests run on. They are small and have corridors, and in half of
+/// them the goals lie together.
 pub(super) static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let levels = (0..).filter_map(|stream| Sample::random(&mut rng(stream)));
     levels.take(160).collect()
 });
 
+/// A position in the reference solver: the boxes as a bit mask of cells, and the player's cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct State {
     pub boxes: u64,
@@ -51,23 +54,31 @@ impl State {
     }
 }
 
+/// Returns the bit of `cell` in a mask of boxes.
 fn bit(cell: Cell) -> u64 {
     1 << cell.index()
 }
 
+/// A small level with all of its positions listed, and the true distances that searches are tested
+/// against.
 pub(super) struct Sample {
-    /// With the boxes and the player at the start.
+    /// The level, with the boxes and the player at the start.
     pub board: Board,
     pub start: State,
+    /// For each cell, its neighbour in each direction, or `None` at a wall.
     next: Vec<[Option<Cell>; 4]>,
-    /// The pushes from each position that can be solved, and to each that can be reached.
+    /// The fewest pushes that solve each solvable position.
     to_end: BTreeMap<State, u32>,
+    /// The fewest pushes from the start to each reachable position.
     from_start: BTreeMap<State, u32>,
-    /// By objective.
+    /// For each objective, the optimal cost from every solvable position. It is computed on first
+    /// use.
     optima: [OnceLock<HashMap<State, Cost>>; Objective::COUNT],
 }
 
 impl Sample {
+    /// Returns a random solvable level, or `None` if the one drawn is too small, too large or too
+    /// easy.
     fn random(rng: &mut SeededRng) -> Option<Self> {
         let mut board = Board::filled(rng.among(&(4..=6)), rng.among(&(5..=8)), tile::FLOOR);
         let density = rng.among(&(10..=35));
@@ -119,6 +130,7 @@ impl Sample {
         (far > 2 * count as u32).then_some(sample)
     }
 
+    /// Returns a sample whose positions have not been listed yet.
     fn unexplored(board: Board, start: State) -> Self {
         Self {
             next: neighbours(&board),
@@ -130,7 +142,7 @@ impl Sample {
         }
     }
 
-    /// A drawn level, whose outer walls are left out.
+    /// Returns the sample for a level that is drawn as rows of text, without its outer walls.
     pub fn drawn(rows: &[&str]) -> Self {
         let board = drawn_board(rows);
         let start = State {
@@ -145,7 +157,7 @@ impl Sample {
         sample
     }
 
-    /// The cells that the player can walk to, nearest first.
+    /// Returns the cells that the player can walk to, nearest first.
     pub fn area(&self, state: State) -> Vec<Cell> {
         let mut cells = vec![state.player];
         let mut closed = state.boxes | bit(state.player);
@@ -162,6 +174,7 @@ impl Sample {
         cells
     }
 
+    /// Returns `state` with the player on the lowest cell of the player's area.
     fn normalised(&self, state: State) -> State {
         State {
             player: self.area(state).into_iter().min().unwrap(),
@@ -169,7 +182,7 @@ impl Sample {
         }
     }
 
-    /// With the player on every free cell.
+    /// Returns the solved position once for every free cell that the player can stand on.
     fn solved_states(&self) -> Vec<State> {
         let boxes = self.board.positions(tile::GOAL).map(bit).sum();
         let is_free = |&cell: &Cell| self.board.cells[cell] & (tile::WALL | tile::GOAL) == 0;
@@ -180,7 +193,8 @@ impl Sample {
             .collect()
     }
 
-    /// The push or pull that the player makes by stepping this way, and what follows.
+    /// Returns the push or pull that the player makes by stepping in direction `way`, and the state
+    /// after it. Returns `None` if that step can move no box.
     fn step(&self, mode: Mode, state: State, way: Direction) -> Option<(Push, State)> {
         let free = |cell: Cell, way: Direction| {
             self.next[cell][way.index()].filter(|&next| !state.has_box(next))
@@ -201,7 +215,7 @@ impl Sample {
         ))
     }
 
-    /// Every legal push or pull, with the position after it.
+    /// Returns every legal push or pull, with the normalised position after it.
     pub fn moves(&self, mode: Mode, state: State) -> Vec<(Push, State)> {
         let from_cell =
             |player| Direction::ALL.map(|way| self.step(mode, State { player, ..state }, way));
@@ -211,6 +225,8 @@ impl Sample {
             .collect()
     }
 
+    /// Returns every position that `mode` reaches from `first`, with its distance in pushes or
+    /// pulls. Returns `None` if there are more than `most`.
     fn explore(&self, mode: Mode, first: Vec<State>, most: usize) -> Option<BTreeMap<State, u32>> {
         let mut distances: BTreeMap<_, _> = first
             .into_iter()
@@ -234,7 +250,7 @@ impl Sample {
         Some(distances)
     }
 
-    /// Every position that pushing from the start or pulling from the end reaches.
+    /// Returns every position that pushing from the start or pulling from the end reaches.
     pub fn states(&self) -> impl Iterator<Item = State> {
         let only_reached = self
             .from_start
@@ -243,7 +259,8 @@ impl Sample {
         self.to_end.keys().chain(only_reached).copied()
     }
 
-    /// About `count` of the positions that are not solved, evenly spread.
+    /// Returns up to about `count` positions that are not yet solved, evenly spread over all of
+    /// them.
     pub fn some_states(&self, count: usize) -> impl Iterator<Item = State> {
         let stride = (self.to_end.len() + self.from_start.len()) / count + 1;
         self.states()
@@ -251,7 +268,8 @@ impl Sample {
             .step_by(stride)
     }
 
-    /// The pushes to the end, or the pulls to the start. Nothing if the position is lost.
+    /// Returns the fewest pushes from `state` to the end, or the fewest pulls to the start. Returns
+    /// `None` if there is no way.
     pub fn distance(&self, mode: Mode, state: State) -> Option<u32> {
         let distances = if mode == Mode::Push {
             &self.to_end
@@ -261,7 +279,8 @@ impl Sample {
         distances.get(&state).copied()
     }
 
-    /// Nothing if the position is lost.
+    /// Returns the optimal cost of solving `state` under `objective`, or `None` if it is
+    /// unsolvable.
     pub fn optimum(&self, objective: Objective, state: State) -> Option<Cost> {
         let costs = || self.costs(|pushes, moves| objective.cost(pushes, moves));
         self.optima[objective as usize]
@@ -270,8 +289,8 @@ impl Sample {
             .copied()
     }
 
-    /// The least cost of solving from each cell of each position that can be solved, given the cost
-    /// of so many pushes and moves.
+    /// Returns the least cost of solving each solvable position, for every cell of the player.
+    /// `cost` turns a number of pushes and a number of moves into a cost.
     pub fn costs(&self, cost: impl Fn(u32, u32) -> Cost) -> HashMap<State, Cost> {
         let mut costs = HashMap::new();
         let solved = self.solved_states().into_iter();
@@ -304,7 +323,7 @@ impl Sample {
         costs
     }
 
-    /// The level that begins with this position.
+    /// Returns the level that begins with this position.
     pub fn board_at(&self, state: State) -> Board {
         let mut board = self.board.clone();
         board
@@ -318,6 +337,7 @@ impl Sample {
         board
     }
 
+    /// Converts `state` to the searches' own type of position.
     pub fn position<W: Words>(&self, state: State) -> Position<W> {
         let size = self.board.cells.len();
         Position {
@@ -327,8 +347,8 @@ impl Sample {
     }
 }
 
-/// Runs `test` with what a portfolio on this board shares at first. It is not run if a box stands on
-/// a dead cell.
+/// Runs `test` with the shared state that a portfolio on this board begins with. Returns `None`,
+/// without running it, if a box stands on a dead cell.
 pub(super) fn with_shared<W: Words, T>(
     board: &Board,
     objective: Objective,
@@ -344,7 +364,8 @@ pub(super) fn with_shared<W: Words, T>(
     })
 }
 
-/// The same, in a member's turn.
+/// Runs `test` with a new [`Turn`] on this board, as a member of a portfolio would get. Returns
+/// `None`, without running it, if a box stands on a dead cell.
 pub(super) fn in_a_turn<W: Words, T>(
     board: &Board,
     objective: Objective,
@@ -359,23 +380,26 @@ pub(super) fn in_a_turn<W: Words, T>(
     })
 }
 
-/// What these moves cost. They must solve the board.
+/// Returns the cost of `moves` under `objective`. Panics unless they solve the board.
 pub(super) fn cost_of(board: &Board, objective: Objective, moves: &[Direction]) -> Cost {
     let solution = replay(board, moves).unwrap();
     objective.cost(solution.pushes().unwrap(), solution.moves())
 }
 
-/// Counts how often each rule has been put to the test, and fails if one never was.
+/// Counts how often each case that a test is meant to cover has occurred, so that the test can fail
+/// if one never did.
 #[derive(Default)]
 pub(super) struct Coverage(BTreeMap<&'static str, usize>);
 
 impl Coverage {
+    /// Registers `rule` as a case that must occur, and counts one occurrence if `has_fired`.
     pub fn note(&mut self, rule: &'static str, has_fired: bool) {
         *self.0.entry(rule).or_default() += usize::from(has_fired);
     }
 
+    /// Panics unless there is a registered case, and each has occurred at least once.
     pub fn assert_complete(&self) {
-        // Shown with `--nocapture`.
+        // The counts are shown with `--nocapture`.
         println!("{:?}", self.0);
         assert!(
             !self.0.is_empty() && self.0.values().all(|&count| count > 0),

@@ -1,30 +1,41 @@
-//! A priority queue for small whole scores that never fall: a list for each score, and for the
-//! lowest score a list for each tie-breaker. Among equals, the last in is the first out.
+//! A bucket queue, for small integer scores whose minimum never falls.
 
 use crate::search::{Meter, Stop};
 
+/// The index that marks the end of a linked list.
 const END: u32 = u32::MAX;
 
+/// A queued item with its tie-breaker, as a node of a linked list.
 struct Link<T> {
     item: T,
     tie: u32,
     next: u32,
 }
 
+/// A priority queue that pops the lowest score first, and among those the lowest tie-breaker. Among
+/// equals, the last in is the first out.
+///
+/// It keeps a linked list for each score, and for the lowest score a list for each tie-breaker.
 pub(super) struct Queue<T> {
+    /// The nodes of all lists, including the unused ones.
     links: Vec<Link<T>>,
+    /// The head of the list of unused links.
     unused: u32,
     /// The lowest score that may still be in the queue.
     score: u32,
-    /// From `first_score` on.
+    /// The head of the list for each score above the current one, indexed from `first_score`.
     by_score: Vec<u32>,
+    /// The score that the queue was created with.
     first_score: u32,
+    /// The head of the list for each tie-breaker, among the items with the current score.
     by_tie: Vec<u32>,
+    /// An index into `by_tie` before which all lists are empty.
     lowest_tie: usize,
     len: usize,
 }
 
 impl<T: Copy> Queue<T> {
+    /// Creates an empty queue whose current score is `score`.
     pub fn new(score: u32) -> Self {
         Self {
             links: Vec::new(),
@@ -38,6 +49,7 @@ impl<T: Copy> Queue<T> {
         }
     }
 
+    /// Returns the current score, which is the lowest that may still be in the queue.
     pub fn score(&self) -> u32 {
         self.score
     }
@@ -46,7 +58,8 @@ impl<T: Copy> Queue<T> {
         self.len
     }
 
-    /// A score below the current one counts as the current one.
+    /// Adds `item` with a score and a tie-breaker. A score below the current one counts as the
+    /// current one.
     #[inline(always)]
     pub fn push(&mut self, score: u32, tie: u32, item: T, meter: &mut Meter) -> Result<(), Stop> {
         if self.unused == END {
@@ -69,7 +82,8 @@ impl<T: Copy> Queue<T> {
         Ok(())
     }
 
-    /// Many at a time, so that the processor can predict that there is one.
+    /// Allocates a batch of unused links, filled with copies of `item`. With many at a time, the
+    /// processor can predict that `push` finds one.
     #[cold]
     fn add_unused_links(&mut self, item: T, meter: &mut Meter) -> Result<(), Stop> {
         const COUNT: u32 = 64;
@@ -81,6 +95,8 @@ impl<T: Copy> Queue<T> {
         Ok(())
     }
 
+    /// Removes and returns the item with the lowest score and tie-breaker, or `None` if the queue
+    /// is empty.
     #[inline]
     pub fn pop(&mut self, meter: &mut Meter) -> Result<Option<T>, Stop> {
         if self.len == 0 {
@@ -101,6 +117,7 @@ impl<T: Copy> Queue<T> {
         }
     }
 
+    /// Raises the current score by one, and sorts that score's items into the lists by tie-breaker.
     fn next_score(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.score += 1;
         let mut index = std::mem::replace(
@@ -116,6 +133,8 @@ impl<T: Copy> Queue<T> {
     }
 }
 
+/// Returns the head of the list for `key`, after growing `heads` with empty lists if it is too
+/// short.
 #[inline]
 fn head<'a>(heads: &'a mut Vec<u32>, key: u32, meter: &mut Meter) -> Result<&'a mut u32, Stop> {
     let key = key as usize;

@@ -13,7 +13,7 @@ use crate::push::walker::{RingWalker, Walker};
 use crate::search::{Meter, Stop, Work};
 
 /// A connected floor with its goals, and the cells from which a box can reach one. It is cheap to
-/// make, and tells whether a start is worth a [`Room`].
+/// make, and shows whether a start has a box on a dead cell before a [`Room`] is built for it.
 pub(super) struct FloorPlan<W> {
     floor: Floor<W>,
     mode: Mode,
@@ -23,8 +23,8 @@ pub(super) struct FloorPlan<W> {
 }
 
 impl<W: Words> FloorPlan<W> {
-    /// Takes the walls and goals of `board`, to be played by pushing. Its boxes and its player play
-    /// no part.
+    /// Returns the plan of the walls and goals of `board`, to be played by pushing. The board's
+    /// boxes and player are ignored.
     pub fn of(board: &Board) -> Self {
         let floor = Floor::of_board(board);
         let goals = floor.holding(board, tile::GOAL);
@@ -66,10 +66,10 @@ pub(super) struct Room<W> {
     pub live: CellSet<W>,
     /// A lone box's distances to the goals, over the whole floor.
     pub distances: Arc<DistanceTable<W>>,
-    /// What searches have learned here. It is added to between rounds, and emptied if memory runs
-    /// short.
+    /// The deadlocks that searches have found in this room. The cache grows between rounds, and is
+    /// emptied if memory runs short.
     pub deadlocks: DeadlockCache<W>,
-    /// Worked out on first use, since easy levels never need them.
+    /// The room's symmetries, which are worked out on first use, since easy levels never need them.
     symmetries: OnceLock<Vec<Symmetry>>,
     /// The work that is counted for about ten operations on this room's sets of cells.
     pub pass: Work,
@@ -78,7 +78,8 @@ pub(super) struct Room<W> {
 }
 
 impl<W: Words> Room<W> {
-    /// Measures the distances of `plan`, and charges their work and memory to `meter`.
+    /// Builds the room of `plan` by measuring its distances, and charges that work and memory to
+    /// `meter`.
     pub fn new(plan: FloorPlan<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let FloorPlan {
             floor,
@@ -137,6 +138,7 @@ impl<W: Words> Room<W> {
         self.floor.flood(player, &(&self.floor.cells - boxes))
     }
 
+    /// Returns the position with these boxes and the area that a player on `player` can walk in.
     #[inline]
     pub fn position(&self, boxes: CellSet<W>, player: Cell) -> Position<W> {
         Position {
@@ -151,17 +153,20 @@ impl<W: Words> Room<W> {
         self.last_player.is_none_or(|cell| reach.contains(cell))
     }
 
+    /// Returns true if every box is on a goal and, in a backward room, the player can walk to the
+    /// start's cell.
     pub fn is_solved(&self, position: &Position<W>) -> bool {
         position.boxes == self.goals && self.can_end_in(&position.reach)
     }
 
-    /// The free cells that the player cannot get to.
+    /// Returns the free cells that the player cannot walk to.
     #[inline]
     pub fn corrals(&self, position: &Position<W>) -> CellSet<W> {
         &self.floor.cells - &position.boxes - &position.reach
     }
 
-    /// The moves that a player with all of `reach` can make without putting a box on a dead cell.
+    /// Returns the pushes (in a backward room, the pulls) that a player who can walk to all of
+    /// `reach` can make without putting a box on a dead cell.
     #[inline]
     pub fn pushes(&self, boxes: &CellSet<W>, reach: &CellSet<W>) -> PushSet<W> {
         let land = &self.live - boxes;
@@ -171,7 +176,8 @@ impl<W: Words> Room<W> {
         )
     }
 
-    /// Those that a player on one of `cells` can make without walking.
+    /// Returns the pushes or pulls that a player on one of `cells` can make without walking, and
+    /// without putting a box on a dead cell.
     #[inline(always)]
     pub fn pushes_from(&self, boxes: &CellSet<W>, cells: &CellSet<W>) -> PushSet<W> {
         if self.mode == Mode::Push {
@@ -186,19 +192,21 @@ impl<W: Words> Room<W> {
         )
     }
 
+    /// Returns the cell on which `push` puts its box.
     #[inline(always)]
     pub fn landing(&self, push: Push) -> Cell {
         self.floor.step(push.from(), push.direction())
     }
 
-    /// Where the player has to be for a move.
+    /// Returns the cell on which the player stands to make `push`. For a pull, that is the cell
+    /// which the box moves to.
     #[inline(always)]
     pub fn stand(&self, push: Push) -> Cell {
         self.floor
             .step(push.from(), self.mode.side(push.direction()))
     }
 
-    /// The boxes and the player after a move.
+    /// Returns the boxes and the player's cell after `push`.
     #[inline(always)]
     pub fn after(&self, boxes: &CellSet<W>, push: Push) -> (CellSet<W>, Cell) {
         let landing = self.landing(push);
@@ -206,7 +214,8 @@ impl<W: Words> Room<W> {
         (boxes.moved(push.from(), landing), player)
     }
 
-    /// Turns a path of this room's moves into pushes in playing order.
+    /// Converts a path of this room's moves into pushes in playing order. A path of pulls is
+    /// reversed, and a path of pushes is returned as it is.
     pub fn as_pushes(&self, mut path: Vec<Push>) -> Vec<Push> {
         if self.mode == Mode::Pull {
             path.reverse();
@@ -217,12 +226,13 @@ impl<W: Words> Room<W> {
         path
     }
 
-    /// The runs of pushes of one box.
+    /// Splits `pushes` into legs, which are runs of pushes of one box.
     pub fn legs<'a>(&self, pushes: &'a [Push]) -> impl DoubleEndedIterator<Item = &'a [Push]> {
         pushes.chunk_by(|&push, &next| self.landing(push) == next.from())
     }
 
-    /// Joins the pushes of a solution with shortest walks.
+    /// Returns all moves of the solution that makes `pushes` from `start`, joined by shortest
+    /// walks.
     pub fn with_walks(
         &self,
         start: &Start<W>,
@@ -251,7 +261,7 @@ impl<W: Words> Room<W> {
         Ok(moves)
     }
 
-    /// The pushes among the moves of a solution.
+    /// Returns the pushes among `moves`, which are played from `start`.
     pub fn without_walks(&self, start: &Start<W>, moves: &[Direction]) -> Vec<Push> {
         let mut pushes = Vec::new();
         let mut boxes = start.boxes.clone();

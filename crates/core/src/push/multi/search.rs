@@ -1,4 +1,4 @@
-//! What the engine asks of a search.
+//! The interface between the engine and its searches.
 
 use super::position::Push;
 use super::pruning::{DeadlockCache, Finds};
@@ -9,17 +9,20 @@ use super::tree::Tree;
 use crate::push::floor::Mode;
 use crate::search::{Meter, Stop, Work};
 
-/// A search that can be put aside between any two steps. It borrows nothing.
+/// A search that can be paused between any two steps. It borrows nothing, so it can be kept for
+/// later.
 pub(super) trait Search<W>: Send {
-    /// Does a small piece of work. After an error the search is of no more use.
+    /// Does a small piece of work. After an error, the search must not be used again.
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop>;
 
-    /// The same, for a search that does better with up to `most` work in one piece.
+    /// Does one step of up to about `most` work. Searches that run better in long pieces override
+    /// this; by default it is one ordinary [`step`](Self::step).
     fn long_step(&mut self, _most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         self.step(turn)
     }
 
-    /// Takes steps until the meter shows `until`, or there is something to tell.
+    /// Takes steps until the meter's work reaches `until`, or a step returns anything but
+    /// [`Progress::Going`].
     fn advance(&mut self, until: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         while turn.meter.work() < until {
             match self.long_step(until - turn.meter.work(), turn)? {
@@ -30,54 +33,64 @@ pub(super) trait Search<W>: Send {
         Ok(Progress::Going)
     }
 
-    /// No solution that beats the best one has less of the search's first quantity.
+    /// Returns a lower bound on the first quantity (pushes or moves) of the search's objective. It
+    /// holds for every solution that beats the best one.
     fn lower_bound(&self) -> u32 {
         0
     }
 
-    /// The positions that it has reached from this end.
+    /// Returns the positions that the search has reached by pushing or by pulling, or `None` if it
+    /// offers none for other searches to meet.
     fn tree(&self, _mode: Mode) -> Option<&dyn Tree<W>> {
         None
     }
 
-    /// The best position that it has for a search from the other end to aim at.
+    /// Returns the search's best position for a search from the other end to aim at, if it has one.
     fn target(&self) -> Option<&Target<W>> {
         None
     }
 
-    /// Whether it has nothing to do until something that is shared changes.
+    /// Returns true if the search has nothing to do until the shared state changes.
     fn is_idle(&self, _shared: &Shared<W>) -> bool {
         false
     }
 }
 
+/// The result of a step of a search.
 pub(super) enum Progress<W> {
+    /// The search has more to do, and nothing to report.
     Going,
-    /// It needs no more of this turn.
+    /// The search has nothing to do for the rest of this turn.
     Idle,
+    /// The search has found a solution with these pushes, which may not be optimal.
     Found(Vec<Push>),
-    /// Optimal under the search's own objective.
+    /// The search has found a solution with these pushes, which is optimal under the search's own
+    /// objective.
     Optimal(Vec<Push>),
-    /// Proof that no solution beats the best one, or if there is none that the level is unsolvable.
+    /// The search has proved that no solution beats the best one or, if there is none, that the
+    /// level is unsolvable.
     Exhausted,
-    /// Its work is done, and other searches can use this.
+    /// The search has finished preparing this advice for other searches.
     Prepared(Box<Advice<W>>),
-    /// It would do better to begin again.
+    /// The search would do better if it were started again.
     Stale,
-    /// It has nothing left to try, which proves nothing.
+    /// The search has nothing left to try, which proves nothing.
     GaveUp,
 }
 
-/// What a search works with during its turn.
+/// Everything that a search works with during its turn: the level's shared state, a place for the
+/// deadlocks that it finds, and its meter.
 pub(super) struct Turn<'a, 'm, W> {
     pub shared: &'a Shared<W>,
-    /// What it has learned since the round began. The others get to see that afterwards.
+    /// The deadlocks that the search has learned since the round began. Other searches see them
+    /// after the round.
     pub finds: &'a mut Finds<W>,
     pub meter: &'a mut Meter<'m>,
 }
 
 impl<W> Turn<'_, '_, W> {
-    /// Asks what this search has learned about `room` in this round, and then the room's own cache.
+    /// Returns the first answer that `ask` gives, trying first this search's finds for `room` and
+    /// then the room's own deadlock cache.
     #[inline]
     pub fn recall<T>(
         &self,

@@ -1,4 +1,5 @@
-//! What all searches of a level have in common. They only read it; it changes between rounds.
+//! The state that all searches of a level share. Searches only read it, and it changes between
+//! rounds.
 
 use super::meeting::MeetingTable;
 use super::position::{Position, Push, Start};
@@ -14,7 +15,7 @@ use crate::search::{Meter, Stop};
 /// The best solution so far.
 pub(super) struct Incumbent {
     pub pushes: Vec<Push>,
-    /// The pushes with the walks between them.
+    /// Every step of the player: the pushes, and the walks between them.
     pub moves: Vec<Direction>,
 }
 
@@ -25,16 +26,23 @@ impl Incumbent {
     }
 }
 
+/// The state that all searches of one level read: its rooms and start, the best solution, the best
+/// bound, and the advice that has been prepared.
 pub(super) struct Shared<W> {
     pub objective: Objective,
+    /// The room in which boxes are pushed to the goals.
     pub forward: Room<W>,
     pub start: Start<W>,
-    /// Absent during the first stage.
+    /// The room in which boxes are pulled back to the start. It is `None` during the first stage.
     backward: Option<Room<W>>,
+    /// The positions that searches have reached, by which a forward and a backward search find that
+    /// they have met.
     pub meeting_table: MeetingTable,
+    /// The packing plans, topologies and targets that steer the searches.
     pub guidance: Guidance<W>,
     best: Option<Incumbent>,
-    /// The strongest claim that any search has made.
+    /// The strongest claim that any search has made: a lower bound on the cost, or that there is no
+    /// solution.
     claim: Claim,
 }
 
@@ -52,6 +60,7 @@ impl<W: Words> Shared<W> {
         }
     }
 
+    /// Builds the room for pulling, unless it exists already.
     pub fn add_backward_room(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         if self.backward.is_none() {
             self.backward = Some(self.forward.backward_to(&self.start, meter)?);
@@ -59,6 +68,8 @@ impl<W: Words> Shared<W> {
         Ok(())
     }
 
+    /// Returns the forward room for pushes, or the backward room for pulls. Panics if the backward
+    /// room is asked for before it has been added.
     #[inline]
     pub fn room(&self, mode: Mode) -> &Room<W> {
         match mode {
@@ -112,8 +123,8 @@ impl<W: Words> Shared<W> {
         std::iter::once(&mut self.forward).chain(&mut self.backward)
     }
 
-    /// Moves a search's `finds` into the rooms. Their memory is refunded to `ours`, the search's
-    /// meter, and charged to `theirs`.
+    /// Moves a search's `finds` into the rooms' deadlock caches. Their memory is refunded to
+    /// `ours`, the search's meter, and charged to `theirs`, the caches' meter.
     pub fn learn(
         &mut self,
         finds: &mut Finds<W>,
@@ -131,17 +142,20 @@ impl<W: Words> Shared<W> {
         }
     }
 
+    /// Returns the best solution so far, if there is one.
     #[inline]
     pub fn best(&self) -> Option<&Incumbent> {
         self.best.as_ref()
     }
 
-    /// The cost of the best solution, with ties broken by the other quantity.
+    /// Returns the cost of the best solution, with ties broken by the other quantity (pushes or
+    /// moves). Returns `None` if there is no solution yet.
     pub fn best_rank(&self) -> Option<Cost> {
         Some(self.best()?.cost(self.objective.with_ties_broken()))
     }
 
-    /// Keeps a solution if it is the best so far, and returns its cost.
+    /// Keeps the solution with these pushes if it is the best so far. Returns its cost, whether or
+    /// not it is kept.
     pub fn offer(&mut self, pushes: Vec<Push>, meter: &Meter) -> Result<Cost, Stop> {
         let moves = self.with_walks(&pushes, &mut meter.uncounted())?;
         let offered = Incumbent { pushes, moves };
@@ -160,7 +174,8 @@ impl<W: Words> Shared<W> {
         cost.map_or(Claim::NoSolution, Claim::AtLeast)
     }
 
-    /// Records a search's claim. A bound on pushes bounds moves too.
+    /// Records a search's claim if it is the strongest so far. A bound on pushes is a bound on
+    /// moves too.
     pub fn add_claim(&mut self, claim: Claim) {
         self.claim = self.claim.max(claim);
     }
@@ -179,7 +194,8 @@ impl<W: Words> Shared<W> {
         }
     }
 
-    /// What a search's bound is worth, given the best solution.
+    /// Returns `bound` capped at the best solution's cost. A bound on pushes is also raised to that
+    /// solution's parity, which all solutions share.
     pub fn tightened(&self, bound: u32) -> u32 {
         self.best().map_or(bound, |best| {
             let cost = best.cost(self.objective);
@@ -187,7 +203,7 @@ impl<W: Words> Shared<W> {
         })
     }
 
-    /// Whether the bound has met the best solution.
+    /// Returns true if the lower bound proves the best solution optimal.
     pub fn is_proven(&self) -> bool {
         let cost = self.best().map(|best| best.cost(self.objective));
         cost.is_some_and(|cost| self.objective.is_proven(self.lower_bound(), cost))

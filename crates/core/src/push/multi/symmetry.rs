@@ -4,7 +4,7 @@ use super::position::Push;
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::floor::Floor;
 
-/// A rotation or reflection of the board, by what becomes of two directions.
+/// A rotation or reflection of the board, given by the directions that it maps right and down to.
 #[derive(Clone, Copy)]
 pub(super) struct Symmetry {
     right: Direction,
@@ -17,7 +17,8 @@ impl Symmetry {
         down: Direction::Down,
     };
 
-    /// All but the identity that keep the floor's rectangle.
+    /// Returns the symmetries of the floor's bounding rectangle, without the identity: seven for a
+    /// square, and otherwise three.
     pub fn of_rectangle<W>(floor: &Floor<W>) -> impl Iterator<Item = Self> {
         let is_square = floor.width * floor.width == floor.size;
         let with_right = |right: Direction| {
@@ -32,6 +33,7 @@ impl Symmetry {
             })
     }
 
+    /// Returns the direction that this symmetry maps `direction` to.
     #[inline]
     fn direction(self, direction: Direction) -> Direction {
         match direction {
@@ -42,6 +44,7 @@ impl Symmetry {
         }
     }
 
+    /// Returns the cell that this symmetry maps `cell` to.
     #[inline]
     pub fn cell<W>(self, cell: Cell, floor: &Floor<W>) -> Cell {
         let along = |direction, steps: usize| match direction {
@@ -54,6 +57,7 @@ impl Symmetry {
         Cell::new(along(self.down, row) + along(self.right, column))
     }
 
+    /// Returns the push that this symmetry maps `push` to.
     #[inline]
     pub fn push<W>(self, push: Push, floor: &Floor<W>) -> Push {
         Push::new(

@@ -1,4 +1,4 @@
-//! A transposition table: positions, each as its boxes and one cell for the player, with a value.
+//! A transposition table, which maps positions to values.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,32 +6,39 @@ use crate::grid::{Cell, CellSet, Words};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
+/// The number of slots that a table allocates for its first entry.
 const FIRST_SLOTS: usize = 512;
 
-/// An entry's number, in order of insertion.
+/// The index of an entry in a [`Table`]. Entries are numbered in order of insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Id(u32);
 
 impl Id {
-    /// The parent of a position that a search starts from.
+    /// The id of no entry. It is the parent of a position that a search starts from.
     pub const NONE: Self = Self(u32::MAX);
     pub const FIRST: Self = Self(0);
 
+    /// Returns the id of the entry that is inserted after this one.
     pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
 }
 
+/// A position in a [`Table`] with its value. The boxes and the player's cell are the key.
 pub(super) struct TableEntry<W, V> {
     pub boxes: CellSet<W>,
     pub player: Cell,
     pub value: V,
 }
 
-/// Open addressing. Unlike a general map it keeps half of each hash in the slot, so that growing
-/// reads no position, and it grows through the meter.
+/// A hash table from positions, each given as its boxes and one cell for the player, to values of
+/// type `V`.
+///
+/// It uses open addressing. Unlike a general map it keeps half of each hash in the slot, so that
+/// growing reads no position, and it charges its memory to a meter.
 pub(super) struct Table<W, V> {
-    /// The hash's upper half, then the id plus one. Zero is a free slot.
+    /// The hash index. A slot holds a hash's upper 32 bits and then the entry's id plus one, or
+    /// zero if it is free.
     slots: Vec<u64>,
     entries: Vec<TableEntry<W, V>>,
 }
@@ -50,12 +57,13 @@ impl<W: Words, V> Table<W, V> {
         self.entries.len()
     }
 
+    /// Returns the entry with this id, or `None` if there is none.
     #[inline]
     pub fn entry(&self, id: Id) -> Option<&TableEntry<W, V>> {
         self.entries.get(id.0 as usize)
     }
 
-    /// Takes the entries out in order, and keeps the room for more.
+    /// Removes and returns all entries in order of insertion. The table keeps its capacity.
     pub fn drain(
         &mut self,
         meter: &mut Meter,
@@ -67,7 +75,8 @@ impl<W: Words, V> Table<W, V> {
         self.entries.drain(..)
     }
 
-    /// Keeps the room for more, unless wiping it would take longer than making it anew.
+    /// Removes all entries. The table keeps its slots, unless wiping them would take longer than
+    /// allocating new ones.
     pub fn clear(&mut self, meter: &mut Meter) {
         self.drain(meter).for_each(drop);
         if self.slots.len() > FIRST_SLOTS {
@@ -75,12 +84,14 @@ impl<W: Words, V> Table<W, V> {
         }
     }
 
+    /// Returns the id of the entry with these boxes and this player's cell, if there is one.
     #[inline]
     pub fn find(&self, boxes: &CellSet<W>, player: Cell) -> Option<Id> {
         self.find_where(boxes, player, |_| true)
     }
 
-    /// For a table that has several values for one key.
+    /// Returns the id of an entry that has this key and a value that `is_wanted` accepts. This
+    /// serves tables with several values for one key.
     #[inline]
     pub fn find_where(
         &self,
@@ -94,7 +105,8 @@ impl<W: Words, V> Table<W, V> {
         })
     }
 
-    /// The first answer of `ask` about an entry that may have been filed under `hash`.
+    /// Calls `ask` on each entry that may have been inserted under `hash`, and returns its first
+    /// `Some`.
     #[inline(always)]
     pub fn find_hashed<T>(
         &self,
@@ -121,7 +133,7 @@ impl<W: Words, V> Table<W, V> {
         self.find(boxes, player).map(|id| &self[id].value)
     }
 
-    /// Adds a position that [`find`](Self::find) did not find.
+    /// Adds a position and returns its id. The caller must have checked that the table lacks it.
     #[inline]
     pub fn insert(
         &mut self,
@@ -139,7 +151,7 @@ impl<W: Words, V> Table<W, V> {
         self.insert_hashed(hash, entry, meter)
     }
 
-    /// Files an entry under a hash of the caller's choice.
+    /// Adds an entry under a hash of the caller's choice, and returns its id.
     #[inline(always)]
     pub fn insert_hashed(
         &mut self,
@@ -160,6 +172,7 @@ impl<W: Words, V> Table<W, V> {
         Ok(id)
     }
 
+    /// Writes `slot` to the first free slot at or after the index that its hash gives.
     #[inline]
     fn place(&mut self, slot: u64) {
         let mask = self.slots.len() - 1;
@@ -170,6 +183,7 @@ impl<W: Words, V> Table<W, V> {
         self.slots[index] = slot;
     }
 
+    /// Allocates more slots, and moves the used ones over.
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let factor = if self.slots.len() < 1 << 14 { 4 } else { 2 };
@@ -183,8 +197,8 @@ impl<W: Words, V> Table<W, V> {
         Ok(())
     }
 
-    /// The steps from a first position to `id`. `link` gives a value's parent and the step from
-    /// there.
+    /// Returns the steps from a starting position to the entry `id`, in order. `link` gives a
+    /// value's parent and the step from that parent.
     pub fn path<S>(&self, mut id: Id, link: impl Fn(&V) -> (Id, S)) -> Vec<S> {
         let mut steps = Vec::new();
         loop {

@@ -1,5 +1,5 @@
-//! The whole engine, with stages, rounds and memory so tiny that small levels go through every
-//! hand-over, pause, restart and eviction.
+//! Tests of the whole engine. Stages, rounds and memory are so tiny that small levels go through
+//! every hand-over, pause, restart and eviction.
 
 use strum::VariantArray;
 
@@ -16,15 +16,17 @@ use crate::rng::SeededRng;
 use crate::search::{Aim, Known, Limits, MemoryPool, Meter, Stop, Verdict, Work};
 use crate::testing::{puzzle, rng, solve};
 
+/// A size of memory pool that no test level exhausts.
 const AMPLE_BYTES: usize = 1 << 30;
 
-/// A level, its optimum, and how to search it.
+/// One test case for the engine: a level, its true optimum, and the settings for its search.
 struct EngineTrial {
     board: Board,
     objective: Objective,
     optimum: Option<Cost>,
     schedule: WorkSchedule,
     known: Known,
+    /// Whether the engine keeps its cell sets on the heap, and not in one word.
     is_on_heap: bool,
 }
 
@@ -45,7 +47,8 @@ impl EngineTrial {
         start(task, meter)
     }
 
-    /// The verdict, which must be true, and the work. Nothing if the engine does not start.
+    /// Runs the engine, asserts that its verdict is true, and returns the verdict and the work.
+    /// Returns `None` if the engine does not start.
     fn run(&self, aim: Aim, nodes: Option<u64>, pool: &MemoryPool) -> Option<(Verdict, Work)> {
         let meter = &mut Meter::new(Limits { time: None, nodes }, pool);
         let Some(mut engine) = self.start(meter).ok()? else {
@@ -58,6 +61,7 @@ impl EngineTrial {
         Some((verdict, meter.work()))
     }
 
+    /// Asserts that `verdict` agrees with the true optimum.
     fn assert_true(&self, verdict: &Verdict) {
         let cost = |moves: &Vec<Direction>| cost_of(&self.board, self.objective, moves);
         let is_true = match (verdict, self.optimum) {
@@ -80,6 +84,7 @@ impl EngineTrial {
     }
 }
 
+/// Returns a random schedule whose stages and rounds are a few nodes long.
 fn tiny_schedule(rng: &mut SeededRng) -> WorkSchedule {
     let mut nodes = |most: usize| Work::nodes(1 + rng.below(most) as u64);
     WorkSchedule {
@@ -92,7 +97,8 @@ fn tiny_schedule(rng: &mut SeededRng) -> WorkSchedule {
     }
 }
 
-/// The start of each sample and a few other positions, under every objective.
+/// Returns test cases for every `step`th sample: its start and about `positions` other positions,
+/// each under every objective.
 fn trials(step: usize, positions: usize) -> impl Iterator<Item = EngineTrial> {
     let of_sample = move |(index, sample): (usize, &'static Sample)| {
         let mut rng = rng(index as u64);
@@ -293,7 +299,7 @@ fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
     coverage.assert_complete();
 }
 
-/// What one start has taught the room must not mislead the search from another.
+/// The deadlocks that were learned from one start must not mislead the search from another.
 #[test]
 fn one_room_serves_every_start() {
     let pool = &MemoryPool::exact(AMPLE_BYTES);

@@ -1,32 +1,39 @@
-//! The cheapest way to give every box its own goal. Boxes are rows of a distance table, and
-//! goals its columns.
+//! Finds the cheapest way to give every box its own goal. Boxes are the rows of a distance table,
+//! and goals are its columns.
 
 use crate::push::distances::{Distances, NEVER};
 use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::Meter;
 
-/// Any number of boxes, by shortest augmenting paths. It starts from the last answer, so that a
-/// position which differs from the last in one box costs one path.
+/// Solves the assignment problem for any number of boxes, by shortest augmenting paths. It starts
+/// from its last answer, so a position that differs from the last in one box costs only one path.
 #[derive(Default)]
 pub(super) struct Hungarian {
-    /// The box that has each goal.
+    /// For each goal, the box that is assigned to it.
     owners: Vec<Option<SidedCell>>,
-    /// Dual prices: every owner's goal is, after taking these off, the cheapest in its row.
+    /// The dual price of each goal. With the prices subtracted, every box's own goal is the
+    /// cheapest in its row.
     prices: Vec<i32>,
+    /// The cost of the last assignment.
     total: i32,
 
+    /// The boxes that have yet to be assigned a goal.
     waiting: Vec<SidedCell>,
-    /// Scratch, by sided cell: whether the box is in the position and has no goal yet.
+    /// Scratch space: for each sided cell, whether it is a box of the position that has no goal
+    /// yet.
     is_new: Vec<bool>,
-    /// Scratch, by goal: the path's length so far, whether it is final, and the goal before it.
+    /// Scratch space: for each goal, the length of the shortest augmenting path to it so far.
     lengths: Vec<i32>,
+    /// Scratch space: for each goal, `i32::MAX` if its length is final, and otherwise 0.
     settled: Vec<i32>,
+    /// Scratch space: for each goal, the goal before it on its path.
     previous: Vec<u32>,
 }
 
 impl Hungarian {
-    /// Forgets the last answer. Needed whenever the table changes.
+    /// Forgets the last answer, and sizes the buffers. It must be called whenever the distance
+    /// table changes.
     pub fn reset(&mut self, boxes: usize, sided_cells: usize) {
         self.owners.clear();
         self.owners.resize(boxes, None);
@@ -38,6 +45,8 @@ impl Hungarian {
         self.is_new.resize(sided_cells, false);
     }
 
+    /// Returns the least total distance that gives each of `boxes` a goal of its own, or `NEVER` if
+    /// there is no such assignment.
     pub fn solve(&mut self, distances: &Distances, boxes: &[SidedCell], meter: &mut Meter) -> i32 {
         // Prices only fall. Start again long before they could hide a `NEVER`.
         if self
@@ -75,6 +84,8 @@ impl Hungarian {
         self.total
     }
 
+    /// Assigns the box `newcomer` a goal along a shortest augmenting path, and updates the prices.
+    /// Returns false if there is no such path.
     fn augment(&mut self, distances: &Distances, newcomer: SidedCell, meter: &mut Meter) -> bool {
         const FROM_NEWCOMER: u32 = u32::MAX;
         let count = self.owners.len();
@@ -128,17 +139,19 @@ impl Hungarian {
         true
     }
 
-    /// The box of each goal, after a solution.
+    /// Returns the box of each goal, in order of goals. The last call of [`solve`](Self::solve)
+    /// must have found an assignment.
     pub fn owners(&self) -> impl Iterator<Item = SidedCell> {
         self.owners.iter().flatten().copied()
     }
 
+    /// Returns the dual price of each goal.
     pub fn prices(&self) -> &[i32] {
         &self.prices
     }
 
-    /// A lower bound on the total with one row replaced, since the prices stay a feasible dual
-    /// solution.
+    /// Returns a lower bound on the total after one box's distances change from `old` to `new`. It
+    /// holds because the prices stay a feasible dual solution.
     #[inline]
     pub fn with_row(&self, old: &[i32], new: &[i32]) -> i32 {
         let cheapest = |row: &[i32]| {

@@ -12,8 +12,8 @@ use super::distance_table::{DistanceTable, Method};
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::floor::{Floor, Mode};
 
-/// For rows and then columns: the cells off the goals from which no push across that line gets
-/// nearer to any.
+/// The cells on which a box wastes a push by leaving its line, first for rows and then for columns.
+/// These are the cells off the goals from which no push across the line gets nearer to any goal.
 pub(super) struct Conflicts<W>([CellSet<W>; 2]);
 
 impl<W: Words> Conflicts<W> {
@@ -40,6 +40,8 @@ impl<W: Words> Conflicts<W> {
         }))
     }
 
+    /// Returns the pushes that linear conflicts add to the matching bound: two for each of some
+    /// disjoint pairs of neighbouring boxes.
     #[inline]
     pub fn extra_moves(&self, floor: &Floor<W>, boxes: &CellSet<W>) -> u32 {
         let mut unpaired = boxes.clone();

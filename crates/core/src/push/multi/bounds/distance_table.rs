@@ -1,5 +1,4 @@
-//! A lone box's distances to the goals, on one piece of floor: all of it, or what frozen boxes
-//! leave to the player.
+//! A lone box's distances to the goals.
 
 use std::sync::OnceLock;
 
@@ -12,30 +11,39 @@ use crate::push::sides::{SideTable, SidedCell};
 use crate::push::tuning::{MAX_DISTANCE_ENTRIES, MAX_MATCHED_BOXES};
 use crate::search::{Meter, Stop};
 
-/// How boxes get their goals.
+/// The algorithm that assigns boxes to goals for the lower bound.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Method {
+    /// All pairings are tried at once, which suits up to four boxes.
     Few,
+    /// The Hungarian method finds the cheapest assignment.
     Hungarian,
-    /// Each takes the nearest. The table then has one column.
+    /// Each box takes its nearest goal, even if others take it too. The table then has one column.
     Nearest,
 }
 
+/// The pushes or pulls that a lone box needs from each cell to each goal. It covers one piece of
+/// floor: all of it, or the part that frozen boxes leave to the player.
 pub(in crate::push) struct DistanceTable<W> {
     pub(super) floor: Floor<W>,
     pub(super) mode: Mode,
     pub(super) goals: CellSet<W>,
     pub(super) goal_count: usize,
+    /// The numbering of the rows: one for each cell and each group of sides that the player can be
+    /// on.
     pub(super) sides: SideTable,
     pub(super) distances: Distances,
     pub(super) method: Method,
-    /// Made when first asked for, since easy levels never do.
+    /// The cells on which boxes can be in linear conflict. They are found on first use, since easy
+    /// levels never need them.
     conflicts: OnceLock<Conflicts<W>>,
 }
 
 impl<W: Words> DistanceTable<W> {
-    /// The floor must be connected, and hold `goals`. Pulls have to end with the player able to
-    /// walk to `last_player`, which it must hold too. Pushes have no `last_player`.
+    /// Measures the distances on `floor`, which must be connected and hold `goals`.
+    ///
+    /// Pulls have to end with the player able to walk to `last_player`, which must be on the floor
+    /// too. For pushes, `last_player` is `None`.
     pub fn new(
         floor: &Floor<W>,
         mode: Mode,
@@ -78,12 +86,12 @@ impl<W: Words> DistanceTable<W> {
         })
     }
 
-    /// The floor that it covers.
+    /// Returns the cells of the floor that the table covers.
     pub fn cells(&self) -> &CellSet<W> {
         &self.floor.cells
     }
 
-    /// How many goals a lone box can get to from `cell`, with the player on the best side.
+    /// Returns how many goals a lone box can reach from `cell`, with the player on the best side.
     pub fn goals_in_reach(&self, cell: Cell) -> usize {
         let count = |sided| {
             self.distances
@@ -95,14 +103,14 @@ impl<W: Words> DistanceTable<W> {
         self.sides.all_at(cell).map(count).max().unwrap_or(0)
     }
 
-    /// A row of a table for few boxes.
+    /// Returns a box's distances to the goals. The table's method must be [`Method::Few`].
     #[inline(always)]
     pub(super) fn few(&self, sided: SidedCell) -> Row {
         self.distances.row_of(sided)
     }
 
-    /// A box's way to the nearest goal, cut so that no sum of real distances can be taken for
-    /// `NEVER`.
+    /// Returns a box's distance to the nearest goal, capped so that no sum of real distances can be
+    /// mistaken for `NEVER`. The table's method must be [`Method::Nearest`].
     #[inline]
     pub(super) fn nearest(&self, sided: SidedCell) -> i32 {
         match self.distances.row(sided)[0] {
@@ -111,7 +119,8 @@ impl<W: Words> DistanceTable<W> {
         }
     }
 
-    /// Moves that the matching misses.
+    /// Returns the pushes to add to the matching bound for neighbouring boxes that are in each
+    /// other's way.
     #[inline]
     pub fn linear_conflicts(&self, boxes: &CellSet<W>) -> u32 {
         self.conflicts

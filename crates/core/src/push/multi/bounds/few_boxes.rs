@@ -1,19 +1,20 @@
-//! The cheapest way to give up to four boxes a goal each, by trying all pairings at once.
+//! Finds the cheapest way to give up to four boxes a goal each, by trying all pairings at once.
 
 use std::array::from_fn;
 
 use crate::push::distances::NEVER;
 
+/// The most boxes that [`FewBoxes`] can match to goals.
 pub(in crate::push::multi) const FEW: usize = 4;
 
-/// Sums up to this are exact.
+/// The largest sum of distances that [`FewBoxes`] computes exactly, since it adds them as `f32`.
 pub(in crate::push::multi) const MAX_EXACT: usize = 1 << f32::MANTISSA_DIGITS;
 
-/// What one box needs to get to each goal.
+/// One box's distance to each of up to four goals.
 pub(in crate::push::multi) type Row = [i32; FEW];
 
-/// A cost for each goal. Floats, because every 64-bit processor takes the minimum of four in one
-/// instruction, which is not so for integers.
+/// A cost for each of four goals. The costs are floats, because every 64-bit processor takes the
+/// minimum of four floats in one instruction, which is not so for integers.
 #[derive(Clone, Copy, Default)]
 struct Lanes([f32; FEW]);
 
@@ -23,7 +24,7 @@ impl Lanes {
         Self(row.map(|cost| cost as f32))
     }
 
-    /// Goal `g` changes places with goal `g ^ flip`.
+    /// Returns the costs with each goal `g` and its partner `g ^ flip` exchanged.
     #[inline(always)]
     fn swapped(self, flip: usize) -> Self {
         Self(from_fn(|goal| self.0[goal ^ flip]))
@@ -40,23 +41,27 @@ impl Lanes {
         Self(from_fn(|goal| lesser(self.0[goal], other.0[goal])))
     }
 
-    /// The same for a goal and its partner: the lesser of their two.
+    /// Returns, for each goal `g`, the lesser of its cost and that of its partner `g ^ flip`.
     #[inline(always)]
     fn min_of_pair(self, flip: usize) -> Self {
         self.min(self.swapped(flip))
     }
 }
 
+/// Solves the assignment problem for up to four boxes, and keeps enough to price a move of one box
+/// at once.
 #[derive(Default)]
 pub(in crate::push::multi) struct FewBoxes {
-    /// The cost of the other boxes when this box takes that goal.
+    /// For each box and each goal, the least cost of the other boxes if that box takes that goal.
     rest: [Lanes; FEW],
 }
 
 impl FewBoxes {
+    /// Returns the least total distance that gives each box a goal of its own. The result is at
+    /// least `NEVER` if there is no such assignment.
     #[inline(always)]
     pub fn solve(&mut self, mut boxes: impl Iterator<Item = Row>) -> i32 {
-        // A missing box takes a missing goal for nothing.
+        // A missing box takes a missing goal at no cost.
         let missing = |index| from_fn(|goal| if goal == index { 0 } else { NEVER });
         let mut next = |index| boxes.next().unwrap_or_else(|| missing(index));
         let rows = [next(0), next(1), next(2), next(3)];
@@ -70,7 +75,8 @@ impl FewBoxes {
         self.with_row(0, rows[0])
     }
 
-    /// The cheapest total with one row replaced.
+    /// Returns the least total for the boxes last solved, with the distances of box `index`
+    /// replaced by `row`.
     #[inline(always)]
     pub fn with_row(&self, index: usize, row: Row) -> i32 {
         let totals = Lanes::of(row).plus(self.rest[index % FEW]);
@@ -78,7 +84,7 @@ impl FewBoxes {
     }
 }
 
-/// For each goal, the cheapest way for three boxes to take the three others.
+/// Returns, for each goal, the least cost at which three boxes can take the three other goals.
 #[inline(always)]
 fn of_three(single: Lanes, one: Lanes, other: Lanes) -> Lanes {
     // `single` takes the goal's partner under `flip`, which leaves a pair under the same flip.

@@ -1,8 +1,8 @@
 //! The matching bound: the fewest moves that give every box a goal of its own, if no box were in
 //! another's way.
 //!
-//! It is consistent. A move lowers it by at most one, because only the moved box changes its cell
-//! or its side.
+//! The bound is consistent. A move lowers it by at most one, because only the moved box changes its
+//! cell or its side.
 
 use std::sync::Arc;
 
@@ -16,12 +16,15 @@ use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::{Meter, Work};
 
-/// One search's matching. It keeps the last position, from which the next is usually a short way.
+/// Computes the matching bound of positions for one search. It keeps the last position's matching,
+/// since the next position usually differs little.
 pub(in crate::push::multi) struct Matching<W> {
     table: Arc<DistanceTable<W>>,
+    /// The boxes of the last position, as rows of the distance table.
     rows: Vec<SidedCell>,
-    /// By cell, a box's place in `rows`.
+    /// For each cell that holds a box, that box's index in `rows`.
     places: Vec<u16>,
+    /// The matching bound of the last position, or at least `NEVER` if it has no matching.
     total: i32,
     few: FewBoxes,
     hungarian: Hungarian,
@@ -45,11 +48,13 @@ impl<W: Words> Matching<W> {
         &self.table
     }
 
+    /// Replaces the distance table, and forgets the last position.
     pub fn switch_to(&mut self, table: Arc<DistanceTable<W>>) {
         self.table = table;
         self.forget();
     }
 
+    /// Forgets the last position, and sizes the buffers for the current table.
     fn forget(&mut self) {
         self.rows
             .resize(self.table.goal_count, SidedCell::default());
@@ -59,7 +64,8 @@ impl<W: Words> Matching<W> {
         }
     }
 
-    /// Nothing if the boxes cannot all have goals. They lie on the table's floor, one for each goal.
+    /// Returns the matching bound of a position, or `None` if its boxes cannot each reach a goal of
+    /// their own. The boxes must lie on the table's floor, one for each goal.
     #[inline]
     pub fn measure(&mut self, boxes: &CellSet<W>, player: Cell, meter: &mut Meter) -> Option<u32> {
         let table = &*self.table;
@@ -79,7 +85,8 @@ impl<W: Words> Matching<W> {
         (self.total < NEVER).then_some(self.total as u32)
     }
 
-    /// A lower bound on the matching bound after one move from the position last measured.
+    /// Returns a lower bound on the matching bound after `push`, made from the position last
+    /// measured. Returns `None` if the boxes then cannot all have goals.
     #[inline(always)]
     pub fn after(&self, push: Push) -> Option<u32> {
         let table = &*self.table;
@@ -95,7 +102,7 @@ impl<W: Words> Matching<W> {
         (total < NEVER / 2).then_some(total.max(self.total - 1).max(0) as u32)
     }
 
-    /// What [`after`](Self::after) costs.
+    /// Returns the work to count for one call of [`after`](Self::after).
     #[inline]
     pub fn work_per_push(&self) -> Work {
         match self.table.method {

@@ -1,4 +1,4 @@
-//! Lower bounds on what a position still needs.
+//! Lower bounds on the pushes and steps that a position still needs.
 
 mod assignment;
 mod conflicts;

@@ -1,8 +1,9 @@
-//! The matching's exact cost after one box has gone anywhere, in one pass over that box's row.
+//! Computes the exact matching bound after one box has moved anywhere, in one pass over that box's
+//! row.
 //!
-//! When a box is lifted, its goal falls free. If it then takes another goal, that goal's owner takes
-//! a third, and so on until the free one is taken. The cheapest such chains are shortest paths
-//! between goals, and those are found once for the whole position.
+//! When a box is lifted, its goal falls free. If it then takes another goal, that goal's owner
+//! takes a third, and so on until the free one is taken. The cheapest such chains are shortest
+//! paths between goals, and those are found once for the whole position.
 
 use std::sync::Arc;
 
@@ -14,19 +15,27 @@ use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A chain that is impossible, or too long to tell from one that is.
+/// The cost that marks a chain of reassignments as impossible, or as too long to tell from an
+/// impossible one.
 const NO_CHAIN: i16 = i16::MAX;
 
+/// Computes the exact matching bound of the positions that differ from a given one in a single box.
+/// Call [`measure`](Self::measure), then [`lift`](Self::lift) for a box, and then
+/// [`with_box`](Self::with_box) for each place that it can go to.
 pub(in crate::push::multi) struct Rematching<W> {
     table: Arc<DistanceTable<W>>,
     hungarian: Hungarian,
     player: Cell,
+    /// The boxes of the measured position, as rows of the distance table.
     rows: Vec<SidedCell>,
+    /// The matching bound of the measured position, or `NEVER` if it has no matching.
     total: i32,
-    /// For each free goal, and each goal that is taken instead, the chain's cost less the prices.
+    /// For each freed goal and each goal that is taken instead, the cost of the cheapest chain of
+    /// reassignments, minus the prices.
     chains: Vec<i16>,
+    /// A scratch copy of one row of `chains`.
     through: Vec<i16>,
-    /// For each column, what the others cost when the lifted box takes it.
+    /// For each goal, the least cost of the other boxes if the lifted box takes that goal.
     rest: Vec<i32>,
 }
 
@@ -51,7 +60,8 @@ impl<W: Words> Rematching<W> {
         })
     }
 
-    /// Takes up a position.
+    /// Makes this position the one that boxes are lifted from. Returns its matching bound, or
+    /// `None` if it has no matching.
     pub fn measure(&mut self, boxes: &CellSet<W>, player: Cell, meter: &mut Meter) -> Option<u32> {
         let table = &*self.table;
         self.player = player;
@@ -71,7 +81,8 @@ impl<W: Words> Rematching<W> {
         (self.total < NEVER).then_some(self.total as u32)
     }
 
-    /// Floyd and Warshall's method, on costs that the prices have made no less than zero.
+    /// Fills `chains` by the Floyd-Warshall algorithm, on costs that the prices have made
+    /// non-negative.
     fn find_chains(&mut self, meter: &mut Meter) {
         let prices = self.hungarian.prices();
         let padded = self.through.len();
@@ -99,7 +110,8 @@ impl<W: Words> Rematching<W> {
         }
     }
 
-    /// Takes one box of the position away.
+    /// Takes the box on `cell` out of the measured position, so that [`with_box`](Self::with_box)
+    /// can put it elsewhere.
     pub fn lift(&mut self, cell: Cell, meter: &mut Meter) {
         meter.note(work::DISTANCE * (16 + 3 * self.rest.len()));
         let lifted = self.table.sides.facing(cell, self.player);
@@ -122,7 +134,8 @@ impl<W: Words> Rematching<W> {
         }
     }
 
-    /// With the lifted box on `cell`, and the player on this side of it.
+    /// Returns the matching bound with the lifted box on `cell` and the player on this `side` of
+    /// it, or `None` if there is then no matching.
     #[inline]
     pub fn with_box(&self, cell: Cell, side: Direction, meter: &mut Meter) -> Option<u32> {
         meter.note(work::DISTANCE * (8 + self.rest.len() / 2));

@@ -1,3 +1,5 @@
+//! Tests of the lower bounds against the true distances of small levels.
+
 use std::sync::Arc;
 
 use super::{DistanceTable, Matching, WalkBound};
@@ -9,7 +11,8 @@ use crate::push::floor::Mode;
 use crate::push::multi::oracle::{Coverage, SAMPLES, in_a_turn};
 use crate::push::multi::position::Push;
 
-/// The cheapest way to give each row a column of its own, by trying all.
+/// Returns the least cost of giving each row a column of its own, by trying every way.
+/// `free_columns` is a bit mask. Returns `None` if there is no way.
 fn cheapest_assignment(rows: &[&[i32]], free_columns: u32) -> Option<u32> {
     let Some((row, others)) = rows.split_first() else {
         return Some(0);
@@ -22,7 +25,7 @@ fn cheapest_assignment(rows: &[&[i32]], free_columns: u32) -> Option<u32> {
     columns.filter_map(total).min()
 }
 
-/// BAE* relies on the consistency.
+/// BAE* is only correct with a consistent bound.
 #[test]
 fn the_matching_is_the_cheapest_and_is_consistent() {
     for sample in SAMPLES.iter() {

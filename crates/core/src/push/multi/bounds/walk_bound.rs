@@ -1,27 +1,32 @@
-//! A lower bound on the steps that push nothing. It adds to any bound on pushes.
+//! A lower bound on the steps that push nothing. It can be added to any bound on pushes.
 //!
 //! ```text
 //! #@$   .#   Whichever box takes which goal, the pushes carry the player 8 cells to the right in
 //! # $   .#   all. But the player ends beside a goal, so at least 2 steps must lead back.
 //! ```
 //!
-//! The pushes that remain add up to the goals' coordinates less the boxes'. Add that to the
-//! player's place: the walks must get from there to a cell beside a goal.
+//! As vectors, the remaining pushes add up to the sum of the goals' coordinates minus the sum of
+//! the boxes'. Add that vector to the player's cell: the walks must lead from there to a cell
+//! beside a goal.
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::room::Room;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A column and a row, or a difference of them.
+/// A cell's column and row, or the difference between two such pairs.
 pub(in crate::push::multi) type Vector = [i32; 2];
 
+/// Computes a lower bound on the steps that the player must still walk without pushing, from the
+/// coordinates of the boxes and the goals.
 pub(in crate::push::multi) struct WalkBound {
     width: i32,
     height: i32,
+    /// Each cell's column and row.
     places: Vec<Vector>,
-    /// Each cell's distance to the nearest goal, straight through walls.
+    /// Each cell's Manhattan distance to the nearest goal, ignoring walls.
     to_goal: Vec<u16>,
+    /// The sum of the coordinates of all goals.
     sum_of_goals: Vector,
 }
 
@@ -65,7 +70,8 @@ impl WalkBound {
         })
     }
 
-    /// What the pushes that remain add up to.
+    /// Returns the vector sum of the pushes that take `boxes` to the goals. It is the same for
+    /// every solution.
     #[inline]
     pub fn remaining<W: Words>(&self, boxes: &CellSet<W>) -> Vector {
         let subtract =
@@ -73,8 +79,9 @@ impl WalkBound {
         boxes.iter().fold(self.sum_of_goals, subtract)
     }
 
-    /// The bound for a player on this cell. A push moves the player and `remaining` alike, and so
-    /// leaves it as it is.
+    /// Returns a lower bound on the steps without a push, for a player on `player` and the vector
+    /// from [`remaining`](Self::remaining). A push leaves the bound unchanged, since it adds to the
+    /// player's cell what it takes from `remaining`.
     #[inline]
     pub fn steps(&self, remaining: Vector, player: Cell) -> u32 {
         let x = self.places[player][0] + remaining[0];

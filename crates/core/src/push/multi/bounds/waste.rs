@@ -1,11 +1,11 @@
 //! The matching bound, split among the boxes.
 //!
 //! The dual prices of one matching give every sided cell a *potential*: the least, over all goals,
-//! of the distance less the goal's price. A push lowers a box's potential by at most one, and what
-//! it falls short of that is *waste*.
+//! of the distance minus the goal's price. A push lowers a box's potential by at most one, and the
+//! amount by which it falls short of that is its *waste*.
 //!
-//! Whichever goals the boxes take, a solution is at least the matching bound and all the waste
-//! together. Each piece of waste belongs to one box, so bounds for disjoint groups add up.
+//! Whichever goals the boxes take, a solution's pushes are at least the matching bound plus all its
+//! waste. Each piece of waste belongs to one box, so bounds for disjoint groups add up.
 
 use std::sync::Arc;
 
@@ -17,16 +17,20 @@ use crate::push::multi::position::Push;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
+/// Gives the waste of any push: how far it falls short of lowering the matching bound by one, at
+/// the prices of one position's matching.
 pub(in crate::push::multi) struct Waste<W> {
     table: Arc<DistanceTable<W>>,
-    /// By sided cell.
+    /// For each sided cell, the least over all goals of the distance minus the goal's price.
     potentials: Vec<i32>,
-    /// Of the position that the prices are from.
+    /// The matching bound of the position that the prices come from.
     pub matching_bound: u32,
 }
 
 impl<W: Words> Waste<W> {
-    /// For pushes. Nothing if the position has no matching, or the table is too coarse for one.
+    /// Computes the potentials from the matching of this position. `table` must be for pushes.
+    /// Returns `None` if the position has no matching, or the table holds only distances to the
+    /// nearest goal.
     pub fn new(
         table: &Arc<DistanceTable<W>>,
         boxes: &CellSet<W>,
@@ -63,7 +67,7 @@ impl<W: Words> Waste<W> {
         }))
     }
 
-    /// Nothing if the box can then get to no goal.
+    /// Returns the pushes that `push` wastes, or `None` if its box can then reach no goal.
     #[inline]
     pub fn of_push(&self, push: Push) -> Option<u32> {
         let sides = &self.table.sides;

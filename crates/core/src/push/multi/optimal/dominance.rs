@@ -14,17 +14,20 @@ use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// The cells that players who were expanded earlier can have walked to within `moves`.
+/// For one arrangement of boxes, the cells that the players of earlier expanded positions can have
+/// walked to within `moves` moves of the start.
 struct Covered<W> {
     cells: CellSet<W>,
     moves: u32,
 }
 
+/// Records where the player has stood in each arrangement of boxes, so that a search can skip a
+/// position which an earlier player could have walked to as soon.
 pub(super) struct Dominance<W> {
     by_boxes: Table<W, Covered<W>>,
     /// The entry that [`covered`](Self::covered) has just looked up.
     current: Option<Id>,
-    /// Where pushes break ties, an earlier player has to be a whole move ahead.
+    /// The moves by which an earlier player must be ahead: 1 if pushes break ties, and otherwise 0.
     lead: u32,
 }
 
@@ -37,7 +40,8 @@ impl<W: Words> Dominance<W> {
         }
     }
 
-    /// Cells on which it is no gain to stand after `moves`.
+    /// Returns the cells on which it is no gain to stand among `boxes` after `moves`, because an
+    /// earlier player could have walked there as soon.
     #[inline]
     pub fn covered(
         &mut self,
@@ -64,7 +68,8 @@ impl<W: Words> Dominance<W> {
         Ok(covered.cells.clone())
     }
 
-    /// Notes that the position last asked about is being expanded.
+    /// Records that the position with `player` is being expanded after `moves`. Its `boxes` must be
+    /// those of the last call of [`covered`](Self::covered).
     #[inline]
     pub fn add(
         &mut self,

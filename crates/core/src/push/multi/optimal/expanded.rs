@@ -1,6 +1,6 @@
 //! The positions that a search over single pushes has expanded, and the way to each.
 //!
-//! They are filed by their boxes alone, so a position is known again without a flood fill.
+//! Positions are hashed by their boxes alone, so a position is recognised without a flood fill.
 
 use super::symmetry::Images;
 use crate::grid::{Cell, CellSet, Direction, Words};
@@ -11,16 +11,21 @@ use crate::push::multi::table::{Id, Table, TableEntry};
 use crate::push::multi::tree::{Node, Tree};
 use crate::search::{Meter, Stop};
 
-/// A way to a position: the one before it, the push, and how many that makes.
+/// A path from a first position, given by its last push and the expanded position that the push is
+/// made from.
 #[derive(Clone, Copy)]
 pub(super) struct PushRoute {
+    /// The position before the last push, or `Id::NONE` if the route has no pushes.
     pub parent: Id,
+    /// The last push or pull. In a route with no pushes, its cell is the player's.
     pub push: Push,
+    /// The number of pushes or pulls in the whole route.
     pub pushes: u32,
 }
 
 impl PushRoute {
-    /// To a first position, with the player on this cell.
+    /// Returns the route with no pushes, which leads to a first position with the player on this
+    /// cell.
     pub fn start(player: Cell) -> Self {
         Self {
             parent: Id::NONE,
@@ -29,7 +34,7 @@ impl PushRoute {
         }
     }
 
-    /// One push on from the position that this route led to, which is `id`.
+    /// Returns this route extended by `push`. `id` is the position that this route leads to.
     #[inline(always)]
     pub fn then(self, id: Id, push: Push) -> Self {
         Self {
@@ -40,11 +45,15 @@ impl PushRoute {
     }
 }
 
+/// What is kept of an expanded position beside its boxes: the player's area, and the route that led
+/// there.
 struct ExpandedPosition<W> {
     reach: CellSet<W>,
     route: PushRoute,
 }
 
+/// The closed list of a search over single pushes: every position that it has expanded, with the
+/// route to it.
 pub(super) struct Expanded<W>(Table<W, ExpandedPosition<W>>);
 
 impl<W: Words> Expanded<W> {
@@ -52,7 +61,8 @@ impl<W: Words> Expanded<W> {
         Self(Table::default())
     }
 
-    /// The boxes and the player at the end of a route.
+    /// Returns the boxes and the player's cell at the end of `route`. `first_boxes` are the boxes
+    /// that the search began with.
     #[inline(always)]
     pub fn play(
         &self,
@@ -66,6 +76,8 @@ impl<W: Words> Expanded<W> {
         }
     }
 
+    /// Returns the route to the expanded position that has these boxes and `player` in its area, if
+    /// there is one.
     #[inline(always)]
     pub fn find(&self, boxes: &CellSet<W>, player: Cell) -> Option<PushRoute> {
         let is_same = |visit: &ExpandedPosition<W>| visit.reach.contains(player);
@@ -73,7 +85,8 @@ impl<W: Words> Expanded<W> {
         Some(self.0[id].value.route)
     }
 
-    /// The way to some image of a position, and the symmetry that gives this image.
+    /// Returns the route to an expanded position that is one of `images`, and the symmetry that
+    /// gives that image.
     #[inline(always)]
     pub fn find_any(&self, images: &Images<W>) -> Option<(PushRoute, Symmetry)> {
         self.0.find_hashed(images.hash(), |_, entry| {
@@ -85,13 +98,14 @@ impl<W: Words> Expanded<W> {
         })
     }
 
-    /// False only if [`find_any`](Self::find_any) would find nothing for images with this hash.
+    /// Returns false only if [`find_any`](Self::find_any) would return `None` for images with this
+    /// hash.
     #[inline(always)]
     pub fn may_hold(&self, hash: u64) -> bool {
         self.0.find_hashed(hash, |_, _| Some(())).is_some()
     }
 
-    /// Files a position for [`find`](Self::find).
+    /// Adds a position so that [`find`](Self::find) finds it, and returns its id.
     #[inline(always)]
     pub fn insert(
         &mut self,
@@ -102,7 +116,8 @@ impl<W: Words> Expanded<W> {
         self.insert_hashed(position.boxes.hash(0), position, route, meter)
     }
 
-    /// With the hash of its images, files it for [`find_any`](Self::find_any).
+    /// Adds a position under `hash`, and returns its id. If that is the hash of its images,
+    /// [`find_any`](Self::find_any) finds it.
     #[inline(always)]
     pub fn insert_hashed(
         &mut self,
@@ -123,7 +138,7 @@ impl<W: Words> Expanded<W> {
         self.0.insert_hashed(hash, entry, meter)
     }
 
-    /// The moves of a route, from the first on.
+    /// Returns all pushes or pulls of `route`, in the order in which they were made.
     pub fn path(&self, route: PushRoute) -> Vec<Push> {
         let earlier = |route: &PushRoute| Some(self.0.entry(route.parent)?.value.route);
         let routes = std::iter::successors(Some(route), earlier).take(route.pushes as usize);

@@ -1,7 +1,7 @@
 //! A* for the fewest pushes, cut down to what easy levels repay. A bulk run spends most of its time
 //! here.
 //!
-//! It knows no walks and no earlier solution. Its bound is consistent, so it never reopens a
+//! The search ignores walks and earlier solutions. Its bound is consistent, so it never reopens a
 //! position.
 
 use super::expanded::{Expanded, PushRoute};
@@ -14,12 +14,14 @@ use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::tuning::{a_star, work};
 use crate::search::{Meter, Stop};
 
+/// The A* of the first stage, which finds the fewest pushes with only the cheap pruning rules.
 pub(in crate::push::multi) struct LeanAStar<W> {
     pruner: Pruner<W>,
     expanded: Expanded<W>,
     queue: Queue<PushRoute>,
-    /// Room for the pushes of one position.
+    /// A buffer for the pushes of one position.
     children: Vec<Push>,
+    /// How many positions have had their bound worked out.
     expansions: usize,
 }
 
@@ -46,6 +48,7 @@ impl<W: Words> LeanAStar<W> {
         })
     }
 
+    /// Queues `route`, given the lower bound `left` on the pushes after it.
     #[inline(always)]
     fn enqueue(&mut self, route: PushRoute, left: u32, meter: &mut Meter) -> Result<(), Stop> {
         self.queue.push(
@@ -56,7 +59,8 @@ impl<W: Words> LeanAStar<W> {
         )
     }
 
-    /// Plays a route's push and queues the pushes that follow. Says whether the position is solved.
+    /// Plays the last push of `route`, and queues the pushes that follow. Returns true if the
+    /// position is solved.
     #[inline(always)]
     fn expand(&mut self, route: PushRoute, turn: &mut Turn<W>) -> Result<bool, Stop> {
         let room = &turn.shared.forward;

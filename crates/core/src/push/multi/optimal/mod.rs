@@ -1,4 +1,4 @@
-//! The searches that prove: an optimum, a lower bound, or that there is no solution.
+//! The searches that give proofs: of an optimum, of a lower bound, or that there is no solution.
 
 mod astar;
 mod bae_star;

@@ -1,7 +1,7 @@
-//! The rotations and reflections that leave a level as it is.
+//! The images of a position under the rotations and reflections that leave its level unchanged.
 //!
-//! They turn a position into *images* that are as many pushes from the start and from the end, so a
-//! search for the fewest pushes needs only one of them. Small published levels often have eight.
+//! All *images* of a position are equally many pushes from the start and from the end, so a search
+//! for the fewest pushes needs only one of them. Small published levels often have eight.
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Floor;
@@ -11,6 +11,7 @@ use crate::push::multi::symmetry::Symmetry;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
+/// A position after `symmetry` has rotated or reflected it.
 #[derive(Clone)]
 pub(super) struct Image<W> {
     pub symmetry: Symmetry,
@@ -18,7 +19,7 @@ pub(super) struct Image<W> {
     pub player: Cell,
 }
 
-/// A position under each symmetry of its level, the identity first.
+/// The images of one position under each symmetry of its level. The first is the position itself.
 #[derive(Clone)]
 pub(super) struct Images<W>(Vec<Image<W>>);
 
@@ -49,14 +50,14 @@ impl<W: Words> Images<W> {
         self.0.iter()
     }
 
-    /// The same for all images of a position.
+    /// Returns a hash of the boxes that is the same whichever of the images is the position itself.
     #[inline]
     pub fn hash(&self) -> u64 {
         let hashes = self.iter().map(|image| image.boxes.hash(0));
         hashes.fold(0, u64::wrapping_add)
     }
 
-    /// Turns to another position.
+    /// Replaces the images with those of the position with these `boxes` and this `player`.
     #[inline]
     pub fn set(&mut self, boxes: &CellSet<W>, player: Cell, floor: &Floor<W>, meter: &mut Meter) {
         self.0[0].boxes = boxes.clone();
@@ -69,7 +70,7 @@ impl<W: Words> Images<W> {
         }
     }
 
-    /// Turns to the position that a move leads to from `before`.
+    /// Replaces the images with those of the position that `push` leads to from `before`.
     #[inline]
     pub fn set_after(&mut self, before: &Self, push: Push, room: &Room<W>, meter: &mut Meter) {
         (self.0[0].boxes, self.0[0].player) = room.after(&before.0[0].boxes, push);

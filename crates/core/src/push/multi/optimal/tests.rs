@@ -1,5 +1,5 @@
-//! Small levels end in the first stage, so each search is run on them directly, from many
-//! positions.
+//! Tests of the searches that give proofs. Small levels would end in the first stage, so each
+//! search is run on them directly, from many positions.
 
 use std::iter::zip;
 
@@ -22,9 +22,11 @@ use crate::search::{Limits, MemoryPool, Meter, Work};
 use crate::testing::{rng, turned};
 
 type Word = [u64; 1];
+/// A function that creates the search under test.
 type Starter = fn(&mut Turn<Word>) -> Box<dyn Search<Word>>;
 
-/// What the search proves, in steps of both kinds. Its bounds on the way must not pass `optimum`.
+/// Runs a search to its end with a random mix of short and long steps. Returns the optimum that it
+/// proves, or `None` for an unsolvable level. Asserts that no bound on the way exceeds `optimum`.
 fn finish(
     board: &Board,
     objective: Objective,
@@ -58,6 +60,8 @@ fn finish(
     in_a_turn(board, objective, prove).flatten()
 }
 
+/// Asserts that the search proves the true optimum from about `positions` positions of every
+/// sample.
 fn assert_finds_the_optimum(objective: Objective, start: Starter, positions: usize) {
     let mut coverage = Coverage::default();
     let mut rng = rng(0);
@@ -116,7 +120,7 @@ fn thorough_a_star_finds_every_optimum() {
     }
 }
 
-/// Random levels hardly ever need this.
+/// This level is fixed, since random levels hardly ever need a position reopened.
 #[test]
 fn a_star_reopens_a_position_that_it_reaches_more_cheaply() {
     let level = Sample::drawn(&["#.$ ", ".$$@", ".. $", "#$ .", " $ #", " . #", " #  "]);
@@ -136,7 +140,7 @@ fn the_search_from_both_ends_finds_the_fewest_pushes() {
     );
 }
 
-/// The ends may have passed each other unseen.
+/// When a step is interrupted, the two ends may have passed each other without noticing.
 #[test]
 fn the_search_from_both_ends_keeps_a_true_bound_when_it_is_broken_off() {
     let mut coverage = Coverage::default();
@@ -163,7 +167,8 @@ fn the_search_from_both_ends_keeps_a_true_bound_when_it_is_broken_off() {
     coverage.assert_complete();
 }
 
-/// A few walls, boxes and goals, with their images under two rotations or reflections.
+/// Returns a random level of a few walls, boxes and goals, with their images under two rotations or
+/// reflections. Returns `None` if the result is not a valid level.
 fn symmetric_level(rng: &mut SeededRng) -> Option<Board> {
     let (width, height) = [(5, 5), (5, 5), (4, 6), (5, 6)][rng.below(4)];
     let mut level = Puzzle {
@@ -234,7 +239,7 @@ fn the_search_by_moves_finds_the_fewest_moves() {
     }
 }
 
-/// The steps from the player to each cell of the area.
+/// Returns each cell of the player's area with its walking distance from the player.
 fn steps(sample: &Sample, state: State) -> Vec<(Cell, u32)> {
     let mut steps = vec![(state.player, 0)];
     for cell in sample.area(state).into_iter().skip(1) {
@@ -270,7 +275,7 @@ fn walks_are_measured_to_every_cell_beside_a_box() {
     }
 }
 
-/// Players come in any order of time, since the bound on pushes is not consistent.
+/// Positions are not expanded in order of their moves, since the bound on pushes is not consistent.
 #[test]
 fn a_cell_is_covered_only_if_an_earlier_player_could_have_walked_there() {
     let mut coverage = Coverage::default();

@@ -5,9 +5,10 @@ use crate::push::floor::Floor;
 use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
-/// Plane `k` holds bit `k` of each cell's distance, in Gray code: one step further then changes a
-/// single plane.
+/// The player's walking distance to each cell, kept as bit planes.
 pub(super) struct WalkDistances<W> {
+    /// Plane `k` holds bit `k` of each cell's distance, in Gray code. One step further then changes
+    /// a single plane.
     planes: Vec<CellSet<W>>,
 }
 
@@ -18,9 +19,9 @@ impl<W: Words> WalkDistances<W> {
         }
     }
 
-    /// Walks outward until every cell beside a box is reached, and gives the cells that the player
-    /// has reached. `covered` spreads at the same pace, and keeps the cells that it gets to as
-    /// soon.
+    /// Measures distances outward from `player` until every cell beside a box is reached, and
+    /// returns the cells reached. The `covered` cells spread at the same pace, and a cell that they
+    /// get to as soon is left out.
     #[inline]
     pub fn measure(
         &mut self,
@@ -52,7 +53,8 @@ impl<W: Words> WalkDistances<W> {
         Ok(reached)
     }
 
-    /// The distance of a cell that has been reached.
+    /// Returns the steps to `cell`, which the last call of [`measure`](Self::measure) must have
+    /// reached.
     #[inline]
     pub fn to(&self, cell: Cell) -> u32 {
         let next_bit = |higher: u32, plane: &CellSet<W>| {

@@ -10,7 +10,9 @@ use crate::push::multi::table::Id;
 use crate::push::multi::tree::{Node, pushes_to};
 use crate::search::{Account, Meter, Stop};
 
-/// Enters those of one member from one end, up to the first that makes a solution.
+/// Enters in the meeting table the new positions that member `index` has reached in `mode`. Stops
+/// at the first that a search from the other end has reached too, and returns the pushes of that
+/// solution.
 pub(super) fn enter_positions<W: Words>(
     members: &mut [PortfolioMember<W>],
     index: usize,
@@ -24,6 +26,8 @@ pub(super) fn enter_positions<W: Words>(
     met
 }
 
+/// Enters the positions of `member` from the id `next` on, and advances `next` past them. Returns
+/// the pushes of a solution if one of them meets a search from the other end.
 fn enter_from<W: Words>(
     next: &mut Id,
     member: &PortfolioMember<W>,
@@ -63,6 +67,7 @@ fn enter_from<W: Words>(
     Ok(None)
 }
 
+/// Returns true if two nodes have the same boxes and the same player's cell.
 fn is_same<W: Words>(one: &Node<W>, other: &Node<W>) -> bool {
     one.player == other.player && one.boxes == other.boxes
 }
@@ -77,7 +82,8 @@ mod tests {
     use crate::push::{Objective, replay};
     use crate::search::Work;
 
-    /// Lets a search from each end take turns, and says whether they met before either was through.
+    /// Lets a search from each end take turns. Returns the pushes of their solution if they meet
+    /// before either has finished.
     fn meet_halfway(shared: &mut Shared<[u64; 1]>, meter: &mut Meter) -> Option<Vec<Push>> {
         let modes = [Mode::Push, Mode::Pull];
         let mut members = modes

@@ -1,4 +1,4 @@
-//! One search of the portfolio, with all that is its own.
+//! One search of the portfolio, with its own memory and accounts.
 
 use super::SearchRole;
 use crate::grid::Words;
@@ -13,9 +13,10 @@ use crate::push::multi::tree::Tree;
 use crate::push::tuning::{MAX_RESTARTS, proof_shares};
 use crate::search::{Account, Meter, Stop, Work};
 
-/// How a turn ended.
+/// The result of a member's turn, which is merged into the shared state when the round ends.
 pub(super) struct TurnReport<W> {
     pub progress: Result<Progress<W>, Stop>,
+    /// The search's lower bound at the end of the turn.
     pub lower_bound: u32,
     /// The pushes of the best solution that the member saw, or 0 if it saw none.
     pub pushes_to_beat: u32,
@@ -24,25 +25,37 @@ pub(super) struct TurnReport<W> {
     pub strongest_claim: Claim,
 }
 
+/// One search of the portfolio, with its share of the work, its memory account and the results that
+/// it has yet to share.
 pub(super) struct PortfolioMember<W> {
     pub role: SearchRole,
+    /// The number that marks this member's positions in the meeting table.
     pub visitor: Visitor,
+    /// The member's part of a round, relative to the other members, before [`weight`](Self::weight)
+    /// adjusts it.
     pub shares: usize,
-    /// Its work since it last bettered the solution or the bound, once there is a solution.
+    /// The work that the member has done since it last improved the solution or the bound. It is
+    /// counted only once there is a solution.
     pub work_since_gain: Work,
-    /// Made in its first turn, so that making it is shared out like any other work.
+    /// The search, which is created in the member's first turn, so that creating it is shared out
+    /// like any other work.
     pub search: Option<Box<dyn Search<W>>>,
+    /// The deadlocks that the search has learned in this round.
     pub finds: Finds<W>,
-    /// By mode, the first of its positions that the meeting table lacks.
+    /// For each mode, the id of the search's first position that is not yet in the meeting table.
     pub first_unentered: [Id; 2],
     pub account: Account,
-    /// How far its last step ran past its share. It makes up for that in the next rounds.
+    /// The work by which the member has overrun its shares. Its next turns are shorter by that
+    /// much.
     pub debt: Work,
+    /// How often the member has been evicted for lack of memory.
     pub restarts: u32,
-    /// The variation of its first start. No two tries at a level share one.
+    /// The variation, or seed for breaking ties, of the search's first start. No two tries at a
+    /// level share one.
     pub first_variation: u32,
+    /// Whether the member has finished for good, and is to be removed from the portfolio.
     pub is_retired: bool,
-    /// Waits here for the end of the round.
+    /// The result of the member's last turn, until it is merged at the end of the round.
     pub report: Option<TurnReport<W>>,
 }
 
@@ -65,6 +78,8 @@ impl<W: Words> PortfolioMember<W> {
         }
     }
 
+    /// Returns true if the member has work to do in this round. `roles` are those of all current
+    /// members.
     pub fn is_ready(&self, shared: &Shared<W>, roles: &[SearchRole]) -> bool {
         match &self.search {
             Some(search) => !search.is_idle(shared),
@@ -72,7 +87,8 @@ impl<W: Words> PortfolioMember<W> {
         }
     }
 
-    /// Works for about `share`, and gives the work done.
+    /// Runs the search for about `share`, less the member's debt, and leaves the result in
+    /// `report`. Returns the work done.
     pub fn take_turn(&mut self, shared: &Shared<W>, share: Work, mut meter: Meter) -> Work {
         let started = meter.work();
         if self.debt < share {
@@ -108,12 +124,13 @@ impl<W: Words> PortfolioMember<W> {
         work
     }
 
+    /// Returns the positions that the member's search has reached in `mode`, if it offers any.
     pub fn tree(&self, mode: Mode) -> Option<&dyn Tree<W>> {
         self.search.as_ref()?.tree(mode)
     }
 
-    /// Its shares, in thousandths. They fade while it has nothing to show, so the work goes to
-    /// whichever search suits the level.
+    /// Returns the member's weight in the next round, in thousandths of a share. It shrinks while
+    /// the member gains nothing, so the work goes to whichever search suits the level.
     pub fn weight(&self, shared: &Shared<W>) -> usize {
         if self.leads_the_proof(shared) {
             return self.shares * 1000 * proof_shares::LEADER_FACTOR;
@@ -123,7 +140,8 @@ impl<W: Words> PortfolioMember<W> {
         self.shares * thousandths.max(1) as usize
     }
 
-    /// Whether it can finish the proof, and no other search has a higher bound.
+    /// Returns true if there is a solution, this member can prove an optimum, and no other search
+    /// has a higher bound.
     fn leads_the_proof(&self, shared: &Shared<W>) -> bool {
         let bound = self
             .search
@@ -134,11 +152,13 @@ impl<W: Words> PortfolioMember<W> {
             && shared.tightened(bound) >= shared.lower_bound()
     }
 
+    /// Returns the bytes that the member has borrowed for each share of its weight. The member with
+    /// the most is evicted first.
     pub fn bytes_by_weight(&self, shared: &Shared<W>) -> usize {
         self.account.borrowed().saturating_mul(1000) / self.weight(shared)
     }
 
-    /// Forgets the search, so that the next turn begins it again.
+    /// Drops the search and frees its memory, so that the next turn starts it again.
     pub fn reset(&mut self) {
         self.search = None;
         self.first_unentered = [Id::FIRST; 2];
@@ -146,8 +166,9 @@ impl<W: Words> PortfolioMember<W> {
         self.account = Account::default();
     }
 
-    /// Gives up its memory. A search for any solution may fare better in another order, but a proof
-    /// would need as much again.
+    /// Frees the member's memory, and restarts or retires it. A search for any solution restarts,
+    /// since it may fare better in another order. Other searches retire, since a proof would need
+    /// as much memory again.
     pub fn evict(&mut self) {
         self.reset();
         self.restarts += 1;

@@ -9,6 +9,8 @@ use crate::push::tuning::HEADROOM_DIVISOR;
 use crate::search::{Account, Meter};
 
 impl<W: Words> Portfolio<W> {
+    /// Tells `meter` that the pool has refused memory to the account `refused`.
+    ///
     /// The level's other accounts may have shrunk since the refusal, so other levels are to blame
     /// only if they still hold memory.
     pub(super) fn note_refusal(&self, refused: &Account, meter: &mut Meter) {
@@ -16,6 +18,7 @@ impl<W: Words> Portfolio<W> {
         meter.note_eviction(lent, self.borrowed());
     }
 
+    /// Returns the accounts of all members and of the shared tables.
     fn accounts(&self) -> impl Iterator<Item = &Account> {
         let members = self.members.iter().map(|member| &member.account);
         members.chain([
@@ -25,18 +28,20 @@ impl<W: Words> Portfolio<W> {
         ])
     }
 
+    /// Returns the bytes that the whole level has borrowed from the memory pool.
     fn borrowed(&self) -> usize {
         self.table_bytes + self.accounts().map(Account::borrowed).sum::<usize>()
     }
 
-    /// What it holds without the pool's knowledge.
+    /// Returns the bytes that the portfolio uses without having borrowed them from the memory pool.
     pub fn unborrowed(&self) -> usize {
         let members = self.members.len() * size_of::<PortfolioMember<W>>();
         members + self.accounts().map(Account::unborrowed).sum::<usize>()
     }
 
-    /// Frees memory before the pool runs dry, since a refusal would hit whichever member happened
-    /// to ask. The one that holds most for its share goes first.
+    /// Evicts members and empties shared tables until the pool has headroom. This is done before
+    /// the pool runs dry, since a refusal would hit whichever member happened to ask. Of the
+    /// members, the one that holds most memory for its weight goes first.
     pub(super) fn free_memory(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
         let pool = meter.pool();
         loop {
@@ -73,11 +78,13 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
+    /// Empties the rooms' deadlock caches, and gives their memory back to the pool.
     pub(super) fn forget_deadlocks(&mut self, shared: &mut Shared<W>) {
         shared.forget_deadlocks();
         self.deadlock_account = Account::default();
     }
 
+    /// Empties the meeting table, and gives its memory back to the pool.
     pub(super) fn empty_meeting_table(&mut self, shared: &mut Shared<W>) {
         shared.meeting_table = MeetingTable::default();
         self.meeting_account = Account::default();

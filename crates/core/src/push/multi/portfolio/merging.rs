@@ -10,7 +10,8 @@ use crate::push::multi::shared::Shared;
 use crate::search::{Meter, Stop, Work};
 
 impl<W: Words> Portfolio<W> {
-    /// Every member's finds are merged, even after a verdict or a limit, so that none is lost.
+    /// Merges the results of the round into `shared` in the members' order, and removes retired
+    /// members. Every member is merged, even after a verdict or a limit, so that no result is lost.
     pub(super) fn merge(
         &mut self,
         shared: &mut Shared<W>,
@@ -45,6 +46,8 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
+    /// Moves the deadlocks that member `index` has found into the rooms' caches. Empties the caches
+    /// if memory runs out.
     fn share_finds(&mut self, index: usize, shared: &mut Shared<W>, meter: &mut Meter) {
         let member = &mut self.members[index];
         let moved = meter.fork().charging(&mut member.account, |ours| {
@@ -57,7 +60,8 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
-    /// Lets the others meet a member's positions, and aim at its best. It pays for that itself.
+    /// Enters the new positions of member `index` in the meeting table, and offers its best one as
+    /// a target. A meeting is offered as a solution. The work is added to the member's debt.
     fn share_positions(
         &mut self,
         index: usize,
@@ -90,7 +94,8 @@ impl<W: Words> Portfolio<W> {
         Ok(())
     }
 
-    /// Acts on how a member's turn ended.
+    /// Records the solution, bound or advice from the turn of member `index`, and retires, resets
+    /// or evicts the member as its report requires. Returns whether the report decides the level.
     fn apply_report(
         &mut self,
         index: usize,
@@ -156,7 +161,7 @@ mod tests {
     use crate::push::multi::portfolio::{PortfolioMember, SearchRole};
     use crate::push::tuning::SCHEDULE;
 
-    /// The step may have taken a position from its queue and lost the children.
+    /// An interrupted step may have taken a position from its queue and lost the children.
     #[test]
     fn a_search_whose_step_was_broken_off_begins_again() {
         let level = Sample::drawn(&["@$   .", " $   .", "      "]);

@@ -1,9 +1,9 @@
 //! Shares a hard level's work and memory between searches.
 //!
 //! Work goes in rounds. In a round each member spends its share, reading what was shared before the
-//! round and keeping its finds aside. Afterwards the finds are merged in the members' order. No
-//! member sees another's state, and the clock never ends a round early, so the result is the same
-//! however the turns are scheduled and wherever the work is paused.
+//! round and keeping what it finds to itself. Afterwards the finds are merged in the members'
+//! order. No member sees another's state, and the clock never ends a round early, so the result is
+//! the same however the turns are scheduled and wherever the work is paused.
 
 mod meetings;
 mod member;
@@ -21,6 +21,7 @@ use crate::push::Objective;
 use crate::push::tuning::{ROUND_LENGTH_DIVISOR, WorkSchedule};
 use crate::search::{Account, Meter, Stop, Work};
 
+/// Whether a round of the portfolio has settled the level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RoundOutcome {
     Undecided,
@@ -28,22 +29,25 @@ pub(super) enum RoundOutcome {
     Decided,
 }
 
+/// The set of searches that work on one hard level, and that share its work in rounds.
 pub(super) struct Portfolio<W> {
     members: Vec<PortfolioMember<W>>,
-    /// What the members were chosen for, and the work spent by then. Absent until they are chosen.
+    /// The phase that the members were chosen for, or `None` before the first round.
     phase: Option<Phase>,
+    /// The value of `spent` when the current phase began.
     phase_began: Work,
     schedule: WorkSchedule,
+    /// The work that the members have done in all rounds.
     spent: Work,
-    /// Holds the rooms' deadlock caches, which can be emptied.
+    /// The account for the rooms' deadlock caches, which can be emptied to free memory.
     deadlock_account: Account,
-    /// Holds the meeting table, which can too.
+    /// The account for the meeting table, which can be emptied to free memory.
     meeting_account: Account,
-    /// Holds the guidance, which cannot.
+    /// The account for the packing plans and topologies, which are never freed.
     guidance_account: Account,
-    /// What the engine has borrowed for the rooms' tables.
+    /// The bytes that the engine has borrowed for the rooms' distance tables.
     table_bytes: usize,
-    /// How often the level has had a portfolio before.
+    /// How many tries the level has had before this one. It varies how the searches break ties.
     earlier_tries: u32,
 }
 
@@ -63,7 +67,8 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
-    /// Plays one round, if the limits leave room for it.
+    /// Gives every ready member a turn, and merges their results. Returns an error without starting
+    /// if the round does not fit within the limits.
     pub fn run_round(
         &mut self,
         shared: &mut Shared<W>,
@@ -107,7 +112,7 @@ impl<W: Words> Portfolio<W> {
         })
     }
 
-    /// Chooses the members anew when the phase has changed. Those that stay keep their state.
+    /// Chooses the members again if the phase has changed. Members that stay keep their state.
     fn choose_members(&mut self, shared: &mut Shared<W>) {
         let phase = Phase::of(shared);
         if self.phase.replace(phase) == Some(phase) {
@@ -128,7 +133,8 @@ impl<W: Words> Portfolio<W> {
     }
 }
 
-/// The other objectives' optima have no needless walks.
+/// Returns true if the walks of a proven solution are still to be shortened. That holds only for
+/// the fewest pushes, since the optima of other objectives have no needless walks.
 fn needs_polishing<W>(shared: &Shared<W>) -> bool {
     shared.objective == Objective::Pushes
 }

@@ -1,4 +1,4 @@
-//! Which searches work on a level, and with what shares.
+//! Chooses the searches that work on a level, and their shares of each round.
 
 use crate::grid::Words;
 use crate::push::Objective;
@@ -12,34 +12,47 @@ use crate::push::multi::shared::Shared;
 use crate::push::tuning::{proof_shares, satisficing_shares, vicinity};
 use crate::search::Stop;
 
+/// The kind of search that a member of the portfolio runs, with its settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SearchRole {
+    /// Prepares a packing plan of this kind.
     Planner(PlanKind),
+    /// Prepares the topology of the forward or the backward room.
     Surveyor(Mode),
+    /// Looks for any solution by feature space search.
     Fess(Style),
+    /// Looks for any solution by greedy best-first search, pushing or pulling.
     Greedy(Mode),
+    /// Proves the fewest pushes by searching from both ends.
     BaeStar,
+    /// Proves the optimum under this objective by A*.
     AStar(Objective),
+    /// Proves the fewest moves by breadth-first search from both ends.
     MoveSearch(Objective),
+    /// Raises the lower bound by finding groups of boxes that waste pushes.
     Penalties,
+    /// Shortens the best solution by moving a box once where the solution moves it twice.
     Rearranger,
+    /// Shortens the best solution by finding new routes for a few boxes.
     Rerouter,
-    /// With so many of the widths.
+    /// Looks for a better solution near the best one, with this many of the first
+    /// [`vicinity::WIDTHS`].
     Vicinity(usize),
 }
 
-/// What a level still lacks.
+/// What the portfolio is working toward, which decides its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
-    /// Any solution. Until there is one, the objective plays no part.
+    /// The level needs any solution. Until there is one, the objective plays no part.
     Solving,
-    /// The best solution, and the proof.
+    /// The level has a solution, and needs the optimal one with its proof.
     Proving,
-    /// Only shorter walks between the fewest pushes.
+    /// The fewest pushes are proven, and only the walks between them can be shortened.
     Polishing,
 }
 
 impl Phase {
+    /// Returns the phase that the best solution and the lower bound put the level in.
     pub fn of<W: Words>(shared: &Shared<W>) -> Self {
         match shared.best() {
             None => Self::Solving,
@@ -49,6 +62,7 @@ impl Phase {
     }
 }
 
+/// Returns the searches for the level's current phase, each with its share of a round.
 pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     match Phase::of(shared) {
         Phase::Solving => {
@@ -60,6 +74,8 @@ pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     }
 }
 
+/// Returns the searches that improve a solution or prove it optimal, each with its share of a
+/// round.
 fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     let mut roles = Vec::new();
     if shared.guidance.plan(PlanKind::Entrance).is_none() {
@@ -89,7 +105,8 @@ fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, us
     roles
 }
 
-/// Plans and topologies, each with the shares of the searches that wait for it.
+/// Returns the planners and surveyors that `searches` need. Each gets the sum of the shares of the
+/// searches that wait for it.
 fn preparations(searches: &[(SearchRole, usize)]) -> Vec<(SearchRole, usize)> {
     let mut roles: Vec<(SearchRole, usize)> = Vec::new();
     for &(role, shares) in searches {
@@ -113,11 +130,14 @@ fn preparations(searches: &[(SearchRole, usize)]) -> Vec<(SearchRole, usize)> {
     roles
 }
 
+/// Returns true if the room has few free cells, so that a search may well get through all of its
+/// positions.
 pub(super) fn is_cramped<W: Words>(room: &Room<W>) -> bool {
     let free_cells = room.floor.cells.len() - room.goals.len();
     free_cells < satisficing_shares::CRAMPED_BELOW
 }
 
+/// Returns the searches that run while a level has no solution, each with its share of a round.
 fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(SearchRole, usize)> {
     let shares = if is_cramped(room) {
         satisficing_shares::CRAMPED
@@ -136,7 +156,7 @@ fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(SearchRole, usize
 }
 
 impl SearchRole {
-    /// `variation` changes the order in which a search breaks ties.
+    /// Creates the search for this role. `variation` changes the order in which it breaks ties.
     pub fn start<W: Words>(
         self,
         variation: u32,
@@ -158,6 +178,8 @@ impl SearchRole {
         })
     }
 
+    /// Returns true if the preparations that this role waits for are done. `roles` are those of all
+    /// current members: A* waits while its packing plan is being made.
     pub fn can_start<W: Words>(self, shared: &Shared<W>, roles: &[Self]) -> bool {
         match self {
             Self::Fess(style) => style.heading.is_prepared(&shared.guidance),
@@ -166,7 +188,8 @@ impl SearchRole {
         }
     }
 
-    /// What its proofs are about.
+    /// Returns the objective under which this search can prove an optimum, or `None` if it can
+    /// prove none.
     pub fn objective(self) -> Option<Objective> {
         match self {
             Self::BaeStar => Some(Objective::Pushes),
@@ -175,11 +198,12 @@ impl SearchRole {
         }
     }
 
-    /// Whether two threads can share its turn.
+    /// Returns true if two threads can share this search's turn.
     pub fn has_two_parts(self) -> bool {
         matches!(self, Self::BaeStar | Self::MoveSearch(_))
     }
 
+    /// Returns true if this search may succeed when it is started again with another variation.
     pub fn gains_by_restarting(self) -> bool {
         matches!(self, Self::Fess(_) | Self::Greedy(_))
     }

@@ -11,7 +11,8 @@ use crate::grid::Words;
 use crate::push::multi::shared::Shared;
 use crate::search::{Meter, Work};
 
-/// Gives the work that the members did in a round of this `length`.
+/// Divides a round of `length` work among `members` by weight and runs their turns, on several
+/// threads if the meter allows. Returns the work that they did.
 pub(super) fn take_turns<W: Words>(
     members: Vec<&mut PortfolioMember<W>>,
     length: Work,
@@ -35,8 +36,9 @@ pub(super) fn take_turns<W: Words>(
     threads.map(work_of_a_thread).sum()
 }
 
-/// A turn that two threads can share goes last, so that they finish together. Until there is a
-/// solution BAE* works at one end only, and there it would leave a thread waiting.
+/// Moves the turns that two threads can share to the end, so that the threads finish together. This
+/// waits until there is a solution: before that, BAE* works at one end only, and going last it
+/// would leave a thread waiting.
 fn postpone_divisible<W: Words>(
     turns: &mut [(usize, &mut PortfolioMember<W>)],
     shared: &Shared<W>,
@@ -46,11 +48,12 @@ fn postpone_divisible<W: Words>(
     }
 }
 
-/// The heaviest come first, so that short turns fill the end of the round.
+/// Returns each member with its weight. The heaviest come first, so that short turns fill the end
+/// of the round.
 ///
-/// No search has more than half of a round, which also leaves work for a second thread. The exception
-/// is the one that is likely to get through all positions of a cramped level: a search from both
-/// ends, or where none is at work, A*.
+/// No search gets more than half of a round, which also leaves work for a second thread. The
+/// exception is the search that is likely to get through all positions of a cramped level: a search
+/// from both ends, or A* if there is none.
 fn with_weights<'a, W: Words>(
     members: Vec<&'a mut PortfolioMember<W>>,
     shared: &Shared<W>,

@@ -1,4 +1,4 @@
-//! What pruning has learned about a room.
+//! The deadlocks and distance tables that pruning has learned about a room.
 
 use std::sync::Arc;
 
@@ -15,7 +15,9 @@ use crate::search::{Meter, Stop};
 /// A table of distances, and the bytes that have been charged for it.
 type ChargedTable<W> = (Arc<DistanceTable<W>>, usize);
 
-/// What is known about the deadlocks of one room. It holds for every position of that room.
+/// A cache of what is known about one room's deadlocks: the results of corral searches, the
+/// patterns among them, and the distance tables around frozen boxes. It holds for every position of
+/// that room.
 pub(in crate::push::multi) struct DeadlockCache<W> {
     /// The result of each search of a corral, by its barrier and the player's area.
     findings: Table<W, CorralFinding<W>>,
@@ -34,8 +36,8 @@ impl<W> Default for DeadlockCache<W> {
     }
 }
 
-/// What one search has learned in this round, for the forward and the backward room. The rooms get
-/// it when the round has ended.
+/// The deadlocks that one search has learned in the current round, for the forward and the backward
+/// room. They move to the rooms' caches when the round ends.
 pub(in crate::push::multi) struct Finds<W>([DeadlockCache<W>; 2]);
 
 impl<W> Default for Finds<W> {
@@ -45,11 +47,13 @@ impl<W> Default for Finds<W> {
 }
 
 impl<W> Finds<W> {
+    /// Returns the finds for the room that is played in `mode`.
     #[inline]
     pub fn of(&self, mode: Mode) -> &DeadlockCache<W> {
         &self.0[mode as usize]
     }
 
+    /// Returns the finds for the room that is played in `mode`, to add to them.
     #[inline]
     pub fn of_mut(&mut self, mode: Mode) -> &mut DeadlockCache<W> {
         &mut self.0[mode as usize]
@@ -57,11 +61,13 @@ impl<W> Finds<W> {
 }
 
 impl<W: Words> DeadlockCache<W> {
+    /// Returns the result of an earlier search of this corral barrier, if there was one.
     pub(super) fn finding(&self, barrier: &Position<W>) -> Option<CorralFinding<W>> {
         self.findings.get(&barrier.boxes, barrier.player()).cloned()
     }
 
-    /// Keeps it, unless as much is known of that barrier.
+    /// Records the result of searching the barrier `boxes`, unless the cache knows at least as much
+    /// about it. A deadlock is also added to the patterns, unless one of them covers it.
     pub(super) fn add_finding(
         &mut self,
         boxes: CellSet<W>,
@@ -99,8 +105,8 @@ impl<W: Words> DeadlockCache<W> {
         Ok(())
     }
 
-    /// Whether the box on `moved` is part of a known deadlock. `filled` are the cells that may hold
-    /// a box.
+    /// Returns true if the box on `moved` is part of a known deadlock. `filled` are the cells that
+    /// may hold a box.
     #[inline]
     pub(super) fn has_pattern(
         &self,
@@ -115,12 +121,14 @@ impl<W: Words> DeadlockCache<W> {
             .is_some()
     }
 
+    /// Returns the cached distance table for exactly these cells of floor, if there is one.
     pub(super) fn distances(&self, floor: &CellSet<W>) -> Option<Arc<DistanceTable<W>>> {
         let (table, _) = self.distances.get(floor, Cell::default())?;
         Some(Arc::clone(table))
     }
 
-    /// The meter has been charged with `bytes` for the table.
+    /// Caches a distance table under its floor. `bytes` is what the meter has already been charged
+    /// for the table.
     pub(super) fn add_distances(
         &mut self,
         table: Arc<DistanceTable<W>>,

@@ -30,19 +30,24 @@ use crate::push::multi::table::Table;
 use crate::push::tuning::{corral, work};
 use crate::search::Stop;
 
-/// What the search of a barrier came to.
+/// The result of searching the barrier of a corral, with all other boxes taken away.
 #[derive(Clone)]
 pub(super) enum CorralFinding<W> {
+    /// The barrier is a deadlock, as this pattern describes.
     Deadlock(Arc<Pattern<W>>),
+    /// The barrier can be opened or put on goals, so it proves no deadlock.
     Harmless,
-    /// After visiting so many positions.
+    /// The search ran out of its budget, which was this many positions.
     Undecided(usize),
 }
 
+/// Proves corral deadlocks by small depth-first searches of their barriers, and holds the buffers
+/// for those.
 pub(super) struct CorralSearch<W> {
     visited: Table<W, ()>,
+    /// The stack of positions that have yet to be expanded.
     pending: Vec<Position<W>>,
-    /// By hash, how often undecided barriers have come back since their last search.
+    /// How often each undecided barrier has recurred since its last search, indexed by its hash.
     returns: Box<[u16; 1 << corral::RETURN_COUNTER_BITS]>,
 }
 
@@ -55,8 +60,8 @@ impl<W: Words> CorralSearch<W> {
         }
     }
 
-    /// Looks at the corrals near `moved`, the box that was moved last: the others have been seen
-    /// before.
+    /// Returns true if a corral near `moved`, the box that was moved last, is a deadlock. The other
+    /// corrals have been tested in earlier positions.
     pub fn is_deadlock(
         &mut self,
         room: &Room<W>,
@@ -93,7 +98,8 @@ impl<W: Words> CorralSearch<W> {
         Ok(false)
     }
 
-    /// Searches a barrier that is new, or that keeps coming back undecided.
+    /// Returns the finding for `barrier`. It comes from the caches, unless the barrier is new or
+    /// keeps recurring undecided: then the barrier is searched, and the result cached.
     fn judge(
         &mut self,
         room: &Room<W>,
@@ -120,7 +126,8 @@ impl<W: Words> CorralSearch<W> {
         Ok(finding)
     }
 
-    /// Counts the return of an undecided barrier, and says whether it has earned a longer search.
+    /// Counts one more recurrence of a barrier that a search of `tried` positions left undecided.
+    /// Returns true if it has recurred often enough for a longer search.
     fn is_due(&mut self, barrier: &Position<W>, tried: usize) -> bool {
         let counter = barrier.boxes.hash(0) >> (u64::BITS - corral::RETURN_COUNTER_BITS);
         let returns = &mut self.returns[counter as usize];
@@ -133,7 +140,7 @@ impl<W: Words> CorralSearch<W> {
         is_due
     }
 
-    /// Takes away every box without which it is still a deadlock.
+    /// Removes from `pattern` every box without which it is still a deadlock.
     fn shrink(
         &mut self,
         room: &Room<W>,
@@ -155,7 +162,8 @@ impl<W: Words> CorralSearch<W> {
         Ok(())
     }
 
-    /// Depth first, over at most `budget` positions.
+    /// Searches the moves of `barrier` depth first, over at most `budget` positions, and returns
+    /// whether it is a deadlock.
     fn search(
         &mut self,
         room: &Room<W>,
@@ -210,7 +218,8 @@ impl<W: Words> CorralSearch<W> {
     }
 }
 
-/// Whether these boxes could stay as they are until the end.
+/// Returns true if all boxes of `position` are on goals and the player may end in its area, so that
+/// they need not move again.
 #[inline]
 fn is_finished<W: Words>(room: &Room<W>, position: &Position<W>) -> bool {
     position.boxes.is_subset(&room.goals) && room.can_end_in(&position.reach)

@@ -1,4 +1,4 @@
-//! Freeze deadlocks.
+//! Detects freeze deadlocks, in which a box off its goal can never move again.
 //!
 //! ```text
 //! #####   Each box waits for the other. The test takes away every box that could move once the
@@ -9,7 +9,8 @@ use crate::grid::{CellSet, Words};
 use crate::push::multi::room::Room;
 use crate::search::Meter;
 
-/// The boxes that can never move again, or nothing if one of them is off its goal.
+/// Returns the boxes that can never move again. Returns `None` if one of them is off the goals,
+/// which is a deadlock.
 #[inline]
 pub(in crate::push::multi) fn frozen_on_goals<W: Words>(
     room: &Room<W>,

@@ -1,4 +1,4 @@
-//! The pipeline through which the searches judge a position. Cheap tests come first:
+//! The tests by which the searches find deadlocks and lower bounds. Cheap tests come first:
 //!
 //! 1. Dead cells, which [`Room::pushes`] never puts a box on.
 //! 2. Learned patterns, if thorough.
@@ -6,7 +6,7 @@
 //! 4. The matching, which also gives the lower bound. A thorough pruner takes frozen boxes for
 //!    walls, and adds linear conflicts.
 //! 5. Searches of corrals, if thorough.
-//! 6. PI-corrals, which cut the moves of a position that lives.
+//! 6. PI-corrals, which cut the moves of a position that is not a deadlock.
 //!
 //! All but the last hold under every objective. The proofs from both ends take only the steps that
 //! repay them: BAE* has no patterns or corrals for pulls, and the search by moves has none at all.
@@ -33,13 +33,17 @@ use crate::push::floor::Mode;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
+/// Tests one search's positions for deadlocks, and gives lower bounds on their pushes. A lean
+/// pruner runs only the cheap tests, and a thorough one runs them all.
 pub(super) struct Pruner<W> {
     matching: Matching<W>,
-    /// The tests that only hard levels repay.
+    /// The search for corral deadlocks, which only hard levels repay. It is `None` in a lean
+    /// pruner.
     corral_search: Option<CorralSearch<W>>,
 }
 
 impl<W: Words> Pruner<W> {
+    /// Creates a pruner that only tests for frozen boxes and computes the matching bound.
     pub fn lean(distances: &Arc<DistanceTable<W>>) -> Self {
         Self {
             matching: Matching::new(distances),
@@ -47,6 +51,8 @@ impl<W: Words> Pruner<W> {
         }
     }
 
+    /// Creates a pruner that runs every test, including patterns, linear conflicts and searches of
+    /// corrals.
     pub fn thorough(room: &Room<W>) -> Self {
         Self {
             corral_search: Some(CorralSearch::new()),
@@ -54,8 +60,8 @@ impl<W: Words> Pruner<W> {
         }
     }
 
-    /// Runs every test on a position in which a box has just come to `moved`. Gives the lower
-    /// bound, or nothing if the position is lost.
+    /// Runs every test on a position in which a box has just arrived on `moved`. Returns a lower
+    /// bound on the pushes or pulls left, or `None` if the position is a deadlock.
     pub fn examine(
         &mut self,
         room: &Room<W>,
@@ -71,8 +77,9 @@ impl<W: Words> Pruner<W> {
         Ok(bound.filter(|_| lives))
     }
 
-    /// The tests of [`examine`](Self::examine) that give the bound, for a search that may then put the
-    /// position off.
+    /// Returns a lower bound on the pushes or pulls left, or `None` if frozen boxes or the matching
+    /// show a deadlock. This is the cheaper part of [`examine`](Self::examine), for a search that
+    /// may then postpone the position.
     #[inline]
     pub fn lower_bound(
         &mut self,
@@ -95,7 +102,9 @@ impl<W: Words> Pruner<W> {
         Ok(matched.map(|matched| matched + self.matching.table().linear_conflicts(&loose)))
     }
 
-    /// The other tests of [`examine`](Self::examine): patterns and corrals.
+    /// Returns true if a learned pattern or a search of corrals shows a deadlock near the box on
+    /// `moved`. These are the tests of [`examine`](Self::examine) that give no bound. A lean pruner
+    /// always returns false.
     #[inline]
     pub fn is_deadlock(
         &mut self,
@@ -109,6 +118,8 @@ impl<W: Words> Pruner<W> {
                 || self.has_dead_corral(room, position, moved, turn)?))
     }
 
+    /// Returns true if a corral near the box on `moved` is a deadlock. A lean pruner always returns
+    /// false.
     #[inline]
     fn has_dead_corral(
         &mut self,
@@ -123,19 +134,22 @@ impl<W: Words> Pruner<W> {
         }
     }
 
+    /// Returns true if this pruner runs the costly tests too.
     pub fn is_thorough(&self) -> bool {
         self.corral_search.is_some()
     }
 
-    /// A lower bound after one move from the position last bounded, or nothing if the move loses.
+    /// Returns a lower bound on the pushes or pulls left after `push`, made from the position last
+    /// bounded. Returns `None` if the move leads to a deadlock.
     #[inline(always)]
     pub fn bound_after(&self, push: Push, meter: &mut Meter) -> Option<u32> {
         meter.note(self.matching.work_per_push());
         self.matching.after(push)
     }
 
-    /// Turns the matching to the floor that `frozen` boxes leave to the player. Gives the boxes on
-    /// it, or nothing if what is shut off is unfinished.
+    /// Switches the matching to the floor that the `frozen` boxes leave to the player, and returns
+    /// the boxes on that floor. Returns `None` if the frozen boxes shut off an empty goal, a box
+    /// off its goal, or the cell on which the player must end.
     ///
     /// ```text
     /// #########
@@ -166,7 +180,8 @@ impl<W: Words> Pruner<W> {
     }
 }
 
-/// The moves worth trying in a position, for a search that does not count walks.
+/// Returns the pushes or pulls worth trying in a position. Pushes are restricted to a PI-corral if
+/// there is one, so this is only for searches that do not count walks.
 #[inline(always)]
 pub(super) fn useful_pushes<W: Words>(
     room: &Room<W>,
@@ -181,7 +196,8 @@ pub(super) fn useful_pushes<W: Words>(
     }
 }
 
-/// The same for a group of boxes whose fellows have been taken away, and might fill any goal.
+/// Returns the pushes worth trying for a group of boxes, with the level's other boxes taken away.
+/// Those might fill any goal, so an empty goal is no reason to enter a corral.
 #[inline]
 pub(super) fn useful_pushes_of_group<W: Words>(
     room: &Room<W>,
@@ -193,7 +209,8 @@ pub(super) fn useful_pushes_of_group<W: Words>(
     pi_corral::restrict(room, position, &room.floor.nothing(), pushes, meter)
 }
 
-/// Whether such a group, in which a box has just come to `moved`, is frozen or a known deadlock.
+/// Returns true if a subset of the level's boxes is frozen off its goals, or matches a known
+/// deadlock pattern. One of the boxes has just arrived on `moved`.
 #[inline]
 pub(super) fn group_is_lost<W: Words>(
     room: &Room<W>,
@@ -209,6 +226,8 @@ pub(super) fn group_is_lost<W: Words>(
             .has_pattern(moved, boxes, filled, player, turn.meter)
 }
 
+/// Returns true if the box on `moved` is part of a deadlock pattern in the room's cache or among
+/// this turn's finds.
 #[inline]
 fn matches_a_pattern<W: Words>(
     room: &Room<W>,
@@ -223,6 +242,8 @@ fn matches_a_pattern<W: Words>(
         .any(|cache| cache.has_pattern(moved, boxes, boxes, position.player(), turn.meter))
 }
 
+/// Returns the distance table for the part `cells` of the room's floor. A table that is not cached
+/// yet is built, and added to this turn's finds.
 fn distances_on<W: Words>(
     cells: &CellSet<W>,
     room: &Room<W>,

@@ -7,8 +7,8 @@
 //!    @           @
 //! ```
 //!
-//! More boxes never make a level easier, so a pattern holds in every position that contains it. That
-//! is so even where other boxes fill the corral, or hide it behind a larger one.
+//! More boxes never make a level easier, so a pattern holds in every position that contains it.
+//! That is so even where other boxes fill the corral, or hide it behind a larger one.
 
 use std::sync::Arc;
 
@@ -16,15 +16,18 @@ use crate::grid::{Cell, CellSet, Words};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A position with these boxes, and the player in `reach`, is lost whatever other boxes it has.
+/// A proven deadlock. A position that has these boxes, and the player in `reach`, is unsolvable
+/// whatever other boxes it has.
 pub(super) struct Pattern<W> {
     pub boxes: CellSet<W>,
     pub reach: CellSet<W>,
-    /// If the fault is only that no box can get to these goals, it is none once they are filled.
+    /// The goals that no box can get to, if they are the only reason for the deadlock. The pattern
+    /// does not match once they are all filled.
     pub sealed_goals: Option<CellSet<W>>,
 }
 
 impl<W: Words> Pattern<W> {
+    /// Returns true if this pattern proves the position with `boxes` and `player` a deadlock.
     /// `filled` are the cells that may hold a box.
     #[inline]
     pub fn matches(&self, boxes: &CellSet<W>, filled: &CellSet<W>, player: Cell) -> bool {
@@ -36,7 +39,7 @@ impl<W: Words> Pattern<W> {
                 .is_none_or(|goals| !goals.is_subset(filled))
     }
 
-    /// Whether its goals let it match wherever those of `other` do.
+    /// Returns true if this pattern's condition on empty goals is met wherever that of `other` is.
     pub fn needs_no_more_empty_goals_than(&self, other: &Self) -> bool {
         match (&self.sealed_goals, &other.sealed_goals) {
             (None, _) => true,
@@ -45,23 +48,27 @@ impl<W: Words> Pattern<W> {
         }
     }
 
+    /// Returns the memory to charge for this pattern.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + 3 * self.boxes.heap_bytes()
     }
 }
 
-/// A pattern, with a summary of its boxes that rules most positions out.
+/// A pattern with the signature of its boxes, which rules out most positions without reading the
+/// pattern.
 struct ListedPattern<W> {
     signature: u64,
     pattern: Arc<Pattern<W>>,
 }
 
+/// Returns the bitwise OR of all words of `boxes`. A subset's signature has no bit that the whole
+/// set's lacks.
 #[inline]
 fn signature<W: Words>(boxes: &CellSet<W>) -> u64 {
     boxes.words().iter().fold(0, |all, word| all | word)
 }
 
-/// Each pattern is listed under every one of its boxes.
+/// An index of deadlock patterns by cell. Each pattern is listed under every one of its boxes.
 pub(super) struct Patterns<W> {
     by_cell: Vec<Vec<ListedPattern<W>>>,
 }
@@ -75,7 +82,8 @@ impl<W> Default for Patterns<W> {
 }
 
 impl<W: Words> Patterns<W> {
-    /// The first pattern with a box on `cell` that [matches](Pattern::matches).
+    /// Returns the first pattern that has a box on `cell` and [matches](Pattern::matches) the
+    /// position.
     #[inline]
     pub fn find(
         &self,
@@ -96,6 +104,7 @@ impl<W: Words> Patterns<W> {
             .find(|pattern| pattern.matches(boxes, filled, player))
     }
 
+    /// Lists `pattern` under each of its boxes.
     pub fn add(&mut self, pattern: &Arc<Pattern<W>>, meter: &mut Meter) -> Result<(), Stop> {
         for cell in &pattern.boxes {
             while self.by_cell.len() <= cell.index() {
@@ -110,7 +119,7 @@ impl<W: Words> Patterns<W> {
         Ok(())
     }
 
-    /// Keeps the room for more.
+    /// Removes all patterns, and keeps the lists' capacity.
     pub fn clear(&mut self) {
         self.by_cell.iter_mut().for_each(Vec::clear);
     }

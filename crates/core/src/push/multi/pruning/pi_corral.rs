@@ -14,13 +14,18 @@ use crate::push::multi::position::{Position, PushSet};
 use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
+/// An area that the player cannot reach, and the boxes that close it off. Those can only be pushed
+/// inward, by pushes that the player can all make now.
 struct PiCorral<W> {
     barrier: CellSet<W>,
     corral: CellSet<W>,
 }
 
-/// Narrows the pushes of a position to those of the PI-corral that has the fewest. The
-/// boxes must fill `wanted_goals`.
+/// Returns only those of `pushes` that move the barrier of one PI-corral: the one with the fewest
+/// pushes. Returns all of them if no PI-corral has to be opened.
+///
+/// A corral has to be opened if a box of its barrier is off the goals, or if it holds one of
+/// `wanted_goals`.
 #[inline]
 pub(super) fn restrict<W: Words>(
     room: &Room<W>,
@@ -55,8 +60,8 @@ pub(super) fn restrict<W: Words>(
     Ok(pushes)
 }
 
-/// Grows `corral` and its barrier by whatever stands in the way of the conditions, until they hold
-/// or cannot.
+/// Grows `corral` and its barrier by the boxes and corrals that block the barrier's pushes, until
+/// they form a PI-corral. Returns `None` if they cannot.
 fn grow<W: Words>(
     room: &Room<W>,
     Position { boxes, reach }: &Position<W>,

@@ -1,4 +1,4 @@
-//! Each rule by itself, at every position of small levels.
+//! Tests of each pruning rule by itself, at every position of small levels.
 
 use super::{Finds, Pruner, frozen_on_goals, useful_pushes};
 use crate::grid::{Cell, Words};
@@ -9,11 +9,14 @@ use crate::push::multi::search::Turn;
 use crate::push::multi::shared::Shared;
 use crate::search::Meter;
 
-/// A claim that a position is lost counts as the greatest bound.
+/// Returns true if the bound `claim` does not exceed the true distance. `None` means a deadlock,
+/// and counts as the greatest value.
 fn is_at_most(claim: Option<u32>, truth: Option<u32>) -> bool {
     claim.unwrap_or(u32::MAX) <= truth.unwrap_or(u32::MAX)
 }
 
+/// Asserts, at every position of `sample`, that no bound exceeds the true distance and no solvable
+/// position is called a deadlock.
 fn assert_pruning_is_sound<W: Words>(
     sample: &Sample,
     mode: Mode,
@@ -217,7 +220,7 @@ fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
     coverage.assert_complete();
 }
 
-/// The boards that are drawn beside the rules, each within a whole level.
+/// These are the boards that are drawn beside the rules, each within a whole level.
 #[test]
 fn the_drawn_deadlocks_are_lost_and_are_found() {
     let assert_lost = |level: &Sample, mode, state: State| {

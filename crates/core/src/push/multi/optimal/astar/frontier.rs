@@ -35,7 +35,7 @@ impl HasParent for QueuedPush {
     }
 }
 
-/// A lower bound on what a position still takes.
+/// Lower bounds on the pushes and the walking steps that a position still needs.
 #[derive(Clone, Copy)]
 struct RemainingCost {
     pushes: u32,
@@ -43,7 +43,7 @@ struct RemainingCost {
     steps: u32,
 }
 
-/// The steps around one push that push nothing.
+/// The steps that the player walks, without pushing, before and after one push.
 #[derive(Clone, Copy, Default)]
 pub(super) struct WalkCost {
     /// The length of the walk to the push.
@@ -52,29 +52,36 @@ pub(super) struct WalkCost {
     pub after: u32,
 }
 
-/// Which of the queued pushes with an equal estimate is taken first.
+/// The rule for which of the queued pushes with an equal estimate is taken first.
 #[derive(Clone, Copy)]
 enum TieBreak {
+    /// The push with the lowest estimate of the objective's second quantity goes first.
     SecondQuantity,
-    /// The one that is furthest along the packing plan, and then as `PushesLeft`.
+    /// The push that is furthest along the packing plan goes first, and among those the one with
+    /// the fewest pushes left.
     PackingPlan,
+    /// The push with the lowest bound on the pushes left goes first.
     PushesLeft,
 }
 
-/// What becomes of a position that has been taken from the queue.
+/// The decision about a position that A* has taken from its queue.
 pub(super) enum Admission {
-    /// It is lost or known already, or it has gone back into the queue with a higher estimate.
+    /// The position is a deadlock, is known already or cannot beat the best solution, or it has
+    /// gone back into the queue with a higher estimate.
     Dropped,
+    /// The position is solved, and is in the table under this id.
     Solved(Id),
-    /// It is in the table under this id, and is to be expanded.
+    /// The position is in the table under this id, and is to be expanded.
     Open(Id),
 }
 
-/// The positions that A* has expanded, and the pushes that lead on from them.
+/// The open and closed lists of A*: the positions that it has expanded, and the queue of pushes
+/// that lead on from them.
 pub(super) struct Frontier<W> {
     objective: Objective,
     tie_break: TieBreak,
     pub pruner: Pruner<W>,
+    /// The expanded positions, each with the last push of the cheapest known way to it.
     pub positions: Table<W, QueuedPush>,
     pub queue: Queue<QueuedPush>,
     /// How many positions have had their bound worked out.
@@ -82,7 +89,8 @@ pub(super) struct Frontier<W> {
 }
 
 impl<W: Words> Frontier<W> {
-    /// Creates a frontier that holds the start, unless `pruner` finds that lost.
+    /// Creates a frontier whose queue holds the start, or is empty if `pruner` finds the start a
+    /// deadlock.
     pub fn new(
         objective: Objective,
         mut pruner: Pruner<W>,
@@ -128,10 +136,11 @@ impl<W: Words> Frontier<W> {
         }
     }
 
-    /// Decides whether the position after `queued` is to be expanded, and if so enters it in the table.
+    /// Decides whether the position after `queued` is to be expanded, and if so enters it in the
+    /// table.
     ///
-    /// The table knows the position by its `boxes` and the cell `filed_under`. `steps_left` gives a
-    /// lower bound on its walks.
+    /// The position's key in the table is its `boxes` and the cell `filed_under`. `steps_left`
+    /// gives a lower bound on its walks.
     #[inline(always)]
     pub fn admit(
         &mut self,
@@ -245,7 +254,8 @@ impl<W: Words> Frontier<W> {
             .is_none_or(|best| estimate < best.cost(self.objective))
     }
 
-    /// Queues `queued`, unless it cannot beat the best solution. `boxes` gives those after its push.
+    /// Queues `queued`, unless it cannot beat the best solution. `boxes` gives the boxes after its
+    /// push.
     #[inline(always)]
     fn enqueue(
         &mut self,

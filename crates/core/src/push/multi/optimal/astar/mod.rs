@@ -1,4 +1,5 @@
-//! A* over pushes, in two forms: one for the fewest pushes, and one for objectives that count walks.
+//! A* over pushes, in two forms: one for the fewest pushes, and one for objectives that count
+//! walks.
 
 mod by_pushes;
 mod frontier;

@@ -19,11 +19,13 @@ use crate::search::Stop;
 pub(in crate::push::multi) struct WalkAStar<W> {
     frontier: Frontier<W>,
     walks: WalkDistances<W>,
-    /// `None` if pushes count first, where the rule does not hold.
+    /// The record of where earlier players could have walked. It is `None` if pushes count first,
+    /// since dominance does not hold then.
     dominance: Option<Dominance<W>>,
-    /// `None` on easy levels, which do not repay it.
+    /// The lower bound on the walks. It is `None` on easy levels, which do not repay it.
     walk_bound: Option<WalkBound>,
-    /// The arrangements of boxes that the search keeps to. Its proof then holds only among those.
+    /// The arrangements of boxes that the search is restricted to, if any. Its proof then holds
+    /// only among those.
     vicinity: Option<Vicinity<W>>,
 }
 

@@ -13,38 +13,46 @@ use crate::push::multi::symmetry::Symmetry;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop, Work};
 
-/// The way from one end of a solution to where the two halves meet.
+/// The part of a solution from one end to the position where the two searches meet.
 #[derive(Clone, Copy)]
 pub(super) struct HalfSolution {
     pub route: PushRoute,
-    /// Turns the route so that it gets there.
+    /// The rotation or reflection that makes `route` arrive at the meeting position.
     pub symmetry: Symmetry,
 }
 
-/// By mode.
+/// A solution in which the forward and the backward search have met. Its halves are indexed by
+/// mode.
 #[derive(Clone, Copy)]
 pub(super) struct Meeting(pub [HalfSolution; 2]);
 
 impl Meeting {
+    /// Returns the number of pushes in the whole solution.
     pub fn pushes(&self) -> u32 {
         self.0.iter().map(|half| half.route.pushes).sum()
     }
 }
 
-/// Aligned so that two threads never write to one cache line.
+/// One direction of BAE*: the search that pushes from the start, or the one that pulls from the
+/// goals. It is aligned so that two threads never write to one cache line.
 #[repr(align(128))]
 pub(super) struct SearchEnd<W> {
     mode: Mode,
+    /// The matching bound toward the far end.
     ahead: Matching<W>,
+    /// The matching bound back toward this search's own end.
     behind: Matching<W>,
     pub expanded: Expanded<W>,
     pub queue: Queue<PushRoute>,
-    /// For pushes only. Among the positions that pulls lead to, it finds too few deadlocks to pay.
+    /// The deadlock tests, or `None` when pulling. Among the positions that pulls lead to, they
+    /// find too few deadlocks to pay.
     pruner: Option<Pruner<W>>,
-    /// Of the position that is being expanded, and of one of its children.
+    /// The symmetric images of the position that is being expanded.
     images: Images<W>,
+    /// The symmetric images of the child that is being queued.
     child_images: Images<W>,
-    /// The queued routes that have yet to be looked up at the other end, with their images' hash.
+    /// The queued routes that have yet to be looked up at the other end, each with the hash of its
+    /// position's images.
     arrivals: Vec<(u64, PushRoute)>,
 }
 
@@ -65,8 +73,8 @@ impl<W: Words> SearchEnd<W> {
         })
     }
 
-    /// Plays queued moves for about `length`. Only those that could lead to fewer pushes than
-    /// `shortest` count. After an error, the search is of no more use.
+    /// Expands queued moves for about `length` of work, skipping those that cannot lead to fewer
+    /// pushes than `shortest`. After an error, the search must not be used again.
     pub fn search(&mut self, length: Work, shortest: u32, turn: &mut Turn<W>) -> Result<(), Stop> {
         let until = turn.meter.work() + length;
         while turn.meter.work() < until
@@ -77,6 +85,9 @@ impl<W: Words> SearchEnd<W> {
         Ok(())
     }
 
+    /// Plays the last move of `route`, and queues the moves that follow. The position is dropped if
+    /// it is known, is a deadlock or cannot lead to fewer pushes than `shortest`, and is queued
+    /// again if its true score is higher.
     pub fn expand(
         &mut self,
         route: PushRoute,
@@ -127,8 +138,9 @@ impl<W: Words> SearchEnd<W> {
         Ok(())
     }
 
-    /// Queues a route under a score that is at most its true one. Its last move is from the position
-    /// that is being expanded.
+    /// Queues a route under a score that is at most its true one. Its last move must be from the
+    /// position that is being expanded. `most_behind` is an upper bound on the `behind` bound after
+    /// that move.
     #[inline]
     fn enqueue(
         &mut self,
@@ -153,7 +165,8 @@ impl<W: Words> SearchEnd<W> {
         self.queue.push(score, ahead, route, turn.meter)
     }
 
-    /// The shortest solution through one of the arrivals and a position of the `other` end.
+    /// Returns the shortest solution that joins one of this end's newly queued routes to a position
+    /// that the `other` end has expanded, if there is one.
     pub fn meet(&self, other: &Self, shared: &Shared<W>, meter: &mut Meter) -> Option<Meeting> {
         let room = shared.room(self.mode);
         let mut images = self.images.clone();
@@ -179,6 +192,7 @@ impl<W: Words> SearchEnd<W> {
         likely.filter_map(meeting).min_by_key(Meeting::pushes)
     }
 
+    /// Clears the list of newly queued routes, once [`meet`](Self::meet) has looked them up.
     pub fn forget_arrivals(&mut self) {
         self.arrivals.clear();
     }

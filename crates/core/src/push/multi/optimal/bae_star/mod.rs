@@ -28,15 +28,18 @@ use crate::push::multi::tree::Tree;
 use crate::push::tuning::WORK_BETWEEN_JOINS;
 use crate::search::{Stop, Work};
 
+/// The bidirectional search BAE*, which proves the fewest pushes or that a level is unsolvable.
 pub(in crate::push::multi) struct BaeStar<W> {
-    /// By mode.
+    /// The forward and the backward search, indexed by mode.
     ends: [SearchEnd<W>; 2],
-    /// The first positions of both ends. They go before all others, so that each end can find the
-    /// other's.
+    /// The first positions of both ends that have yet to be expanded. They go before all others, so
+    /// that each end can find the other's.
     roots: Vec<(Mode, PushRoute)>,
-    /// The pushes of the shortest solution known, whoever found it.
+    /// The pushes of the shortest solution that any search has found, or `u32::MAX` if there is
+    /// none.
     shortest: u32,
-    /// What the scores said when the ends last looked for each other. In between they prove nothing.
+    /// The lower bound that the queues' scores gave when the ends last looked for meetings. Between
+    /// those times, the scores prove nothing.
     open_bound: u32,
 }
 
@@ -60,7 +63,7 @@ impl<W: Words> BaeStar<W> {
         })
     }
 
-    /// Searches for about `length`, and looks for meetings.
+    /// Searches for about `length` of work, and then looks for positions where the two ends meet.
     fn search(&mut self, length: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         let Turn {
             shared,
@@ -122,9 +125,12 @@ impl<W: Words> BaeStar<W> {
         })
     }
 
-    /// By mode. Even shares suit two threads, and prove Microban II's hard levels in as few nodes as
-    /// uneven ones. But that there is no solution takes only one end to prove, and most likely the
-    /// one with fewer open moves.
+    /// Divides `length` between the forward and the backward end.
+    ///
+    /// Once there is a solution the shares are even, which suits two threads and proves Microban
+    /// II's hard levels in as few nodes as uneven shares do. Before that, the end with fewer open
+    /// moves gets all: one end is enough to prove a level unsolvable, and that end is the likelier
+    /// to do it.
     fn shares(&self, length: Work) -> [Work; 2] {
         let [forward, backward] = self.ends.each_ref().map(|end| end.queue.len());
         if self.shortest < u32::MAX {
@@ -136,6 +142,7 @@ impl<W: Words> BaeStar<W> {
         }
     }
 
+    /// Returns the pushes of the solution that `meeting` describes, in playing order.
     fn solution(&self, meeting: Meeting, shared: &Shared<W>) -> Vec<Push> {
         let half = |mode: Mode| {
             let room = shared.room(mode);
@@ -165,7 +172,8 @@ impl<W: Words> Search<W> for BaeStar<W> {
         self.open_bound.min(self.shortest)
     }
 
-    /// Once the pushes are proven, it can do nothing for the moves.
+    /// Returns true once the fewest pushes are proven, since this search can do nothing for the
+    /// moves.
     fn is_idle(&self, shared: &Shared<W>) -> bool {
         let is_proven = |best: &Incumbent| shared.lower_bound() as usize >= best.pushes.len();
         shared.best().is_some_and(is_proven)

@@ -1,4 +1,5 @@
-//! One class of arrangements, and the waves of both ends within them.
+//! One parity class of box arrangements, and the waves that both ends of the search send through
+//! them.
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
@@ -10,40 +11,50 @@ use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::{move_search, work};
 use crate::search::{Meter, Stop, Work};
 
-/// The origin of an end's first wave.
+/// The origin of a wave that no push has led to, which is the first wave of either end.
 const START: u32 = u32::MAX;
 
+/// The state of the search within one arrangement of boxes. Each field is indexed by mode.
 struct Arrangement<W> {
-    /// By mode: the cells that its waves have taken.
+    /// For each mode, the cells that its waves have reached.
     taken: [CellSet<W>; 2],
-    /// By mode: the cells from which the player can move a box. None if the arrangement is lost.
+    /// For each mode, the cells from which the player can move a box. The set is empty if the
+    /// arrangement is a deadlock.
     stands: [CellSet<W>; 2],
+    /// For each mode, whether the arrangement has been tested for a deadlock and has had its
+    /// `stands` worked out.
     is_tested: [bool; 2],
 }
 
-/// How a wave came to its arrangement.
+/// The path by which a wave came to its arrangement of boxes.
 #[derive(Clone, Copy)]
 pub(super) struct WaveRoute {
-    /// The last push, as a place in the origins of the arrangement's class.
+    /// The path's last push, as an index into the `origins` of the arrangement's class.
     pub origin: u32,
+    /// The number of pushes or pulls on the path.
     pub pushes: u32,
 }
 
-/// The cells that a wave took in the last layer.
+/// The player's walks within one arrangement of boxes, which spread from one push by a step in each
+/// layer.
 struct Wave<W> {
+    /// The cells that the wave reached in the last layer.
     front: CellSet<W>,
     arrangement: Id,
     route: WaveRoute,
 }
 
-/// A push into the other class. It brings its boxes, since that class cannot look at this one.
+/// A push that leads into the other parity class. It carries the boxes before the push, since that
+/// class cannot read this one's table.
 pub(super) struct Crossing<W> {
     boxes: CellSet<W>,
+    /// The route to the position that the push is made from.
     before: WaveRoute,
     push: Push,
 }
 
-/// What leads into a layer. Both lists are in order of pushes.
+/// The waves and pushes that make up one layer of the breadth-first search. Both lists are sorted
+/// by their routes' number of pushes.
 pub(super) struct WaveLayer<W> {
     waves: Vec<Wave<W>>,
     pub pushes: Vec<Crossing<W>>,
@@ -58,20 +69,25 @@ impl<W> Default for WaveLayer<W> {
     }
 }
 
-/// Aligned so that two threads never write to one cache line.
+/// The half of the search by moves that covers the arrangements of one chequerboard parity. It is
+/// aligned so that two threads never write to one cache line.
 #[repr(align(128))]
 pub(super) struct ParityClass<W> {
     arrangements: Table<W, Arrangement<W>>,
-    /// The pushes and pulls into this class, each with the place of the one before it in the other.
+    /// The pushes and pulls that have led into this class, each with the index of the one before it
+    /// in the other class's `origins`.
     origins: Vec<(u32, Push)>,
-    /// By mode. Their pushes lead out of this class.
+    /// For each mode, the next layer. Its pushes lead out of this class.
     next: [WaveLayer<W>; 2],
-    /// The layer being worked on, and how many of its waves and pushes are done.
+    /// The layer that is being worked on.
     pub current: WaveLayer<W>,
+    /// How many waves of the current layer are done.
     waves_done: usize,
+    /// How many pushes of the current layer are done.
     pushes_done: usize,
     /// The waves of this layer that have met the other end.
     meetings: Vec<Wave<W>>,
+    /// How many arrangements have been found free of frozen boxes, counted once for each mode.
     pub expansions: usize,
 }
 
@@ -89,7 +105,8 @@ impl<W: Words> ParityClass<W> {
         }
     }
 
-    /// Sends the first wave of an end.
+    /// Starts the first wave of the forward or the backward end. That end's first boxes must belong
+    /// to this class.
     pub fn begin(&mut self, mode: Mode, shared: &Shared<W>, meter: &mut Meter) -> Result<(), Stop> {
         let room = shared.room(mode);
         let arrangement =
@@ -106,12 +123,14 @@ impl<W: Words> ParityClass<W> {
         self.take(room, cells, arrangement, route, meter)
     }
 
+    /// Returns how many waves and pushes are in the next layer of `mode`.
     pub fn waiting(&self, mode: Mode) -> usize {
         let WaveLayer { waves, pushes } = &self.next[mode as usize];
         waves.len() + pushes.len()
     }
 
-    /// Afterwards the classes have to exchange their current pushes.
+    /// Makes the next layer of `mode` the current one. The two classes must then exchange their
+    /// current pushes.
     pub fn begin_layer(&mut self, mode: Mode, meter: &mut Meter) {
         let WaveLayer { waves, pushes } = &mut self.current;
         if W::ON_HEAP {
@@ -126,17 +145,19 @@ impl<W: Words> ParityClass<W> {
         std::mem::swap(&mut self.current, &mut self.next[mode as usize]);
     }
 
+    /// Returns true if every wave and push of the current layer has been handled.
     #[inline]
     pub fn is_layer_done(&self) -> bool {
         self.waves_done == self.current.waves.len() && self.pushes_done == self.current.pushes.len()
     }
 
+    /// Returns true if a wave has reached a cell that the other end has reached too.
     #[inline]
     pub fn has_met(&self) -> bool {
         !self.meetings.is_empty()
     }
 
-    /// Works on the layer for about `length`.
+    /// Works on the current layer for about `length`, or until it is done.
     pub fn search(&mut self, length: Work, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         let until = meter.work() + length;
         while meter.work() < until && !self.is_layer_done() {
@@ -145,7 +166,8 @@ impl<W: Words> ParityClass<W> {
         Ok(())
     }
 
-    /// Most waves only walk, so a step goes on up to some new arrangements, or a meeting.
+    /// Works on the current layer until a batch of new arrangements has been expanded, the ends
+    /// meet or the layer is done. Most waves only walk, so one wave would be too short a step.
     #[inline]
     pub fn step(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         // Steps end at fixed counts, so that a limit or a pause changes nothing.
@@ -189,7 +211,8 @@ impl<W: Words> ParityClass<W> {
         Ok(())
     }
 
-    /// Finds or adds an arrangement, and tests it for the room's end.
+    /// Returns the id of the arrangement `boxes`, which is added if it is new. The first time for
+    /// the room's mode, it is tested for frozen boxes and its `stands` are worked out.
     #[inline]
     fn find_or_add_arrangement(
         &mut self,
@@ -234,7 +257,8 @@ impl<W: Words> ParityClass<W> {
         Ok(id)
     }
 
-    /// Lets a wave take those of `cells` that are still to be had, and lists its pushes from there.
+    /// Advances a wave to those of `cells` that are free and that its end has not reached. Notes a
+    /// meeting with the other end, and adds the wave and its pushes to the next layer.
     #[inline(always)]
     fn take(
         &mut self,
@@ -282,8 +306,9 @@ impl<W: Words> ParityClass<W> {
         meter.push(&mut next.waves, wave(front))
     }
 
-    /// By mode, the routes of the meeting with the fewest pushes in this layer of `mode`. The other
-    /// route lies in the other end's last layer, or they would have met sooner.
+    /// Returns the forward and the backward route of the meeting with the fewest pushes in this
+    /// layer of `mode`, or `None` if the ends have not met. The other end's route lies in that
+    /// end's last layer, or they would have met sooner.
     pub fn best_meeting(&mut self, mode: Mode) -> Option<[WaveRoute; 2]> {
         if !self.has_met() {
             return None;
@@ -306,7 +331,8 @@ impl<W: Words> ParityClass<W> {
         Some(best.expect("the ends have met"))
     }
 
-    /// The push at a place, and the place of the one before it. Nothing before the first.
+    /// Returns the index of the previous push in the other class, and the push at index `place` in
+    /// this one. Returns `None` for `START`.
     pub fn origin(&self, place: u32) -> Option<(u32, Push)> {
         self.origins.get(place as usize).copied()
     }

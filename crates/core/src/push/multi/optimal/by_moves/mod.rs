@@ -27,15 +27,17 @@ use crate::push::multi::shared::Shared;
 use crate::push::tuning::WORK_BETWEEN_JOINS;
 use crate::search::{Meter, Stop, Work};
 
+/// The breadth-first search over single steps from both ends, which proves the fewest moves.
 pub(in crate::push::multi) struct MoveSearch<W> {
+    /// The arrangements of boxes with even and with odd chequerboard parity.
     classes: [ParityClass<W>; 2],
     /// The end whose layer is being worked on.
     mode: Mode,
-    /// The length of a solution that is found in this layer.
+    /// The number of moves in any solution that is found in the current layer.
     moves: u32,
 }
 
-/// The class of the first arrangement.
+/// Returns the parity class, 0 or 1, of the boxes that a search in `mode` begins with.
 fn class_of_start<W: Words>(mode: Mode, shared: &Shared<W>) -> usize {
     let width = shared.forward.floor.width;
     let colour = |cell: Cell| cell.index() / width + cell.index() % width;
@@ -55,12 +57,15 @@ impl<W: Words> MoveSearch<W> {
         })
     }
 
-    /// Whether the rest of the layer can be left out.
+    /// Returns true if the ends have met and pushes break no ties, so that the rest of the layer
+    /// can be skipped.
     #[inline]
     fn has_the_optimum(&self, shared: &Shared<W>) -> bool {
         self.classes.iter().any(ParityClass::has_met) && !shared.objective.has_second_quantity()
     }
 
+    /// Returns the optimal solution if the ends have met. Otherwise begins the next layer, and
+    /// returns `Exhausted` if no better solution can exist.
     fn end_layer(&mut self, turn: &mut Turn<W>) -> Progress<W> {
         if let Some(pushes) = self.solution(turn.shared) {
             return Progress::Optimal(pushes);
@@ -78,7 +83,8 @@ impl<W: Words> MoveSearch<W> {
         }
     }
 
-    /// Goes on at the end that has less waiting. Says whether that has anything.
+    /// Begins the next layer at the end that has fewer waves and pushes waiting. Returns false if
+    /// that end has none.
     fn begin_layer(&mut self, meter: &mut Meter) -> bool {
         self.moves += 1;
         let [even, odd] = &mut self.classes;
@@ -95,7 +101,7 @@ impl<W: Words> MoveSearch<W> {
         forward.min(backward) > 0
     }
 
-    /// The meeting with the fewest pushes, if there is one.
+    /// Returns the pushes of the meeting that has the fewest, or `None` if the ends have not met.
     fn solution(&mut self, shared: &Shared<W>) -> Option<Vec<Push>> {
         let mode = self.mode;
         let meetings = self.classes.iter_mut().enumerate();
@@ -109,7 +115,7 @@ impl<W: Words> MoveSearch<W> {
         Some([half(Mode::Push), half(Mode::Pull)].concat())
     }
 
-    /// The moves of a route that ends in this class.
+    /// Returns the pushes or pulls, in order, of a route that ends in the parity class `class`.
     fn path(&self, class: usize, route: WaveRoute) -> Vec<Push> {
         let classes = self.classes.iter().cycle().skip(class);
         let step_back = |place: &mut u32, class: &ParityClass<W>| {

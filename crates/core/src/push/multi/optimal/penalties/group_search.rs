@@ -1,8 +1,8 @@
-//! The least waste that a group of boxes causes, with all other boxes taken away.
+//! Finds the least waste that a group of boxes causes, with all other boxes taken away.
 //!
 //! Taking a box away never adds waste, so the search may do that whenever it likes, and still give
-//! a lower bound. It does as soon as a box can go to a goal with no waste, which leaves only the
-//! part of the level in which boxes are in each other's way.
+//! a lower bound. It takes a box away as soon as that box can go to a goal with no waste, which
+//! leaves only the part of the level in which boxes are in each other's way.
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::bounds::Waste;
@@ -15,18 +15,21 @@ use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
+/// An item in the queue of a [`GroupSearch`].
 #[derive(Clone, Copy)]
 enum GroupStep {
+    /// This push is to be made from the position with this id.
     Push(Id, Push),
-    /// No box is left.
+    /// No box is left, so the search is complete.
     Finish,
 }
 
-/// Uniform-cost search.
+/// A uniform-cost search for the fewest pushes that one group of boxes must waste on its way to the
+/// goals.
 pub(super) struct GroupSearch<W> {
     positions: Table<W, ()>,
     queue: Queue<GroupStep>,
-    /// Scratch, for [`has_free_way`](Self::has_free_way).
+    /// The stack of pushes that [`has_free_way`](Self::has_free_way) has yet to try.
     pending: Vec<Push>,
 }
 
@@ -46,12 +49,12 @@ impl<W: Words> GroupSearch<W> {
         Ok(search)
     }
 
-    /// The group wastes at least this much.
+    /// Returns the pushes that the group is proven to waste so far.
     pub fn lower_bound(&self) -> u32 {
         self.queue.score()
     }
 
-    /// Says whether there is more to search.
+    /// Plays the queued push with the least waste. Returns false if the search is complete.
     pub fn step(&mut self, waste: &Waste<W>, turn: &mut Turn<W>) -> Result<bool, Stop> {
         let Some(GroupStep::Push(parent, push)) = self.queue.pop(turn.meter)? else {
             return Ok(false);
@@ -64,6 +67,8 @@ impl<W: Words> GroupSearch<W> {
         Ok(true)
     }
 
+    /// Takes away the boxes that can reach a goal without waste, and queues the pushes of the
+    /// others. Does nothing for a position that has been seen before.
     fn expand(
         &mut self,
         boxes: CellSet<W>,
@@ -113,7 +118,7 @@ impl<W: Words> GroupSearch<W> {
         Ok(())
     }
 
-    /// The boxes that can go to a goal with no waste, one after the other.
+    /// Returns the boxes that can go to a goal with no waste, one after the other.
     fn clearable(
         &mut self,
         room: &Room<W>,
@@ -138,7 +143,8 @@ impl<W: Words> GroupSearch<W> {
         &position.boxes - boxes
     }
 
-    /// Whether one of the pending pushes begins a way between the `others` that wastes nothing.
+    /// Returns true if one of the pending pushes begins a path to a goal that wastes nothing, while
+    /// the `others` stand still.
     fn has_free_way(
         &mut self,
         room: &Room<W>,

@@ -6,20 +6,24 @@ use crate::push::tuning::{penalties, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
-/// Some boxes, and waste that they cause or are hoped to.
+/// A set of boxes, with the pushes that they are proven or hoped to waste.
 pub(super) struct BoxGroup<W> {
     pub boxes: CellSet<W>,
     pub penalty: u32,
 }
 
+/// The groups of boxes whose penalties are proven, and the state for choosing the next group to
+/// try.
 pub(super) struct Groups<W> {
-    /// Disjoint, with their penalties proven. The newest is last.
+    /// The disjoint groups whose penalties are proven. The newest is last.
     proven: Vec<BoxGroup<W>>,
-    /// Boxes that the newest group may do without. Small groups leave room for more.
+    /// The boxes of the newest group that have yet to be tried for removal. Small groups leave
+    /// boxes for more groups.
     doubtful: Vec<Cell>,
-    /// Searched to the end, so that no part of one is worth trying for more.
+    /// The groups that have been searched to the end, with their exact penalties. No subset of one
+    /// can have a higher penalty.
     exhausted: Vec<BoxGroup<W>>,
-    /// About how many boxes the next group gets. It follows what a trial can finish.
+    /// About how many boxes the next group gets. It adapts to what a trial can finish.
     size: usize,
     rng: SeededRng,
 }
@@ -35,12 +39,14 @@ impl<W: Words> Groups<W> {
         }
     }
 
+    /// Returns the sum of the proven penalties, in pushes.
     pub fn total_penalty(&self) -> u32 {
         self.proven.iter().map(|group| group.penalty).sum()
     }
 
-    /// A group, and a penalty with which it would be better than the groups that it overlaps.
-    /// Nothing if the group drawn is known to fall short.
+    /// Returns the next group of `boxes` to try, with the penalty that would make it better than
+    /// the proven groups that it overlaps. Returns `None` if the group drawn is known to fall short
+    /// of that.
     pub fn propose(
         &mut self,
         room: &Room<W>,
@@ -65,7 +71,9 @@ impl<W: Words> Groups<W> {
         Some(group)
     }
 
-    /// Boxes near a random one. It takes in a few proven groups whole, and passes over the others.
+    /// Returns a random group of boxes that lie near one another. It takes in a few proven groups
+    /// whole, and skips the boxes of the others. Its penalty is one more than the sum of those
+    /// taken in.
     fn draw(&mut self, room: &Room<W>, boxes: &CellSet<W>) -> BoxGroup<W> {
         let rng = &mut self.rng;
         let mut cells: Vec<Cell> = boxes.iter().collect();
@@ -103,7 +111,7 @@ impl<W: Words> Groups<W> {
         group
     }
 
-    /// Puts a proven group in the place of those that it overlaps.
+    /// Adds a proven group, and removes the groups that it overlaps.
     pub fn adopt(&mut self, group: BoxGroup<W>, meter: &mut Meter) -> Result<(), Stop> {
         if !self.is_shrinking(&group) {
             self.doubtful = group.boxes.iter().collect();
@@ -115,7 +123,8 @@ impl<W: Words> Groups<W> {
         meter.push(&mut self.proven, group)
     }
 
-    /// Notes that a group's search has ended with too small a penalty.
+    /// Records a group whose complete search has shown too small a penalty. Later groups are drawn
+    /// larger.
     pub fn note_exhausted(
         &mut self,
         room: &Room<W>,
@@ -129,7 +138,7 @@ impl<W: Words> Groups<W> {
         meter.push(&mut self.exhausted, group)
     }
 
-    /// Notes that a group's search was too long.
+    /// Records that a group's search ran out of steps. Later groups are drawn smaller.
     pub fn note_undecided(&mut self, group: &BoxGroup<W>) {
         if !self.is_shrinking(group) {
             let (numerator, denominator) = penalties::SIZE_AFTER_UNDECIDED;
@@ -137,6 +146,8 @@ impl<W: Words> Groups<W> {
         }
     }
 
+    /// Returns true if `group` is a proper subset of the newest proven group, and so an attempt to
+    /// make that one smaller.
     fn is_shrinking(&self, group: &BoxGroup<W>) -> bool {
         let newest = self.proven.last();
         newest.is_some_and(|newest| {
@@ -144,6 +155,7 @@ impl<W: Words> Groups<W> {
         })
     }
 
+    /// Raises the size of the next groups by one box, up to a limit.
     fn grow(&mut self, room: &Room<W>) {
         self.size = (self.size + 1).min(penalties::MAX_GROUP_SIZE_PER_BOX * room.goals.len());
     }

@@ -24,12 +24,12 @@ use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::tuning::penalties;
 use crate::search::Stop;
 
-/// The attempt to prove a group's penalty.
+/// An attempt to prove that one group of boxes wastes at least its hoped-for penalty.
 struct PenaltyTrial<W> {
     group: BoxGroup<W>,
     search: GroupSearch<W>,
     steps_left: usize,
-    /// What was in use before it began.
+    /// The meter's bytes in use before the trial began. All above that are refunded when it ends.
     bytes_before: usize,
 }
 
@@ -43,14 +43,17 @@ enum TrialEnding {
     OutOfSteps,
 }
 
+/// Raises the lower bound on a level's pushes, by proving that disjoint groups of its boxes must
+/// waste some. It finds no solutions.
 pub(in crate::push::multi) struct PenaltySearch<W> {
-    /// Absent if the level has too many boxes for a matching.
+    /// The waste of each push, or `None` if the start has no matching or the level has too many
+    /// boxes for one.
     waste: Option<Waste<W>>,
     groups: Groups<W>,
     trial: Option<PenaltyTrial<W>>,
-    /// Of all trials.
+    /// The steps that all trials have taken together.
     steps: usize,
-    /// Groups proposed since a penalty was last proven.
+    /// How many groups have been proposed since a penalty was last proven.
     failures: usize,
 }
 
@@ -71,6 +74,7 @@ impl<W: Words> PenaltySearch<W> {
         })
     }
 
+    /// Refunds the memory of a trial that has ended, and records its result among the groups.
     fn conclude(
         &mut self,
         trial: PenaltyTrial<W>,

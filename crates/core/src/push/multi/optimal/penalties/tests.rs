@@ -1,3 +1,5 @@
+//! Tests that waste and penalties never raise a bound above the true fewest pushes.
+
 use super::PenaltySearch;
 use super::group_search::GroupSearch;
 use crate::grid::{Cell, CellSet};
@@ -10,7 +12,8 @@ use crate::testing::rng;
 
 type Word = [u64; 1];
 
-/// Runs `test` on every position that can be solved, with its fewest pushes and its own prices.
+/// Runs `test` on every solvable position, with its fewest pushes and the waste at the prices of
+/// its own matching.
 fn at_every_position(mut test: impl FnMut(&Sample, State, u32, &Waste<Word>, &mut Turn<Word>)) {
     let two_conflicts =
         Sample::drawn(&["##       ##", ".. $$@$$ ..", "##       ##", "###     ###"]);
@@ -75,7 +78,8 @@ fn the_penalties_of_disjoint_groups_never_pass_the_fewest_pushes() {
     coverage.assert_complete();
 }
 
-/// The first and the last bound of the search for groups.
+/// Returns the lower bound of a penalty search from `state`, before its first step and after up to
+/// `steps` steps.
 fn bounds(sample: &Sample, state: State, steps: usize) -> (u32, u32) {
     let search = |turn: &mut Turn<Word>| {
         let mut search = PenaltySearch::new(0, turn).unwrap();
