@@ -1,8 +1,9 @@
-//! The table in which forward and backward searches meet. A position that both have reached is on
+//! The table in which forward and backward searches meet. A position that both have reached lies on
 //! a solution.
 //!
-//! The table holds hashes and says where to look. Only the searches' own trees show whether two
-//! positions are the same, so a collision or a search that has since restarted does no harm.
+//! The table holds only hashes, and says which search's tree to look in. The trees show whether two
+//! positions are really the same, so a hash collision, or an entry from a search that has since
+//! restarted, does no harm.
 
 use super::table::Id;
 use crate::grid::{Cell, CellSet, Words};
@@ -10,21 +11,25 @@ use crate::push::floor::Mode;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A search's number in its portfolio.
+/// Identifies a search by its index among the members of the portfolio.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Visitor(pub u8);
 
-/// That a search has been at a position.
+/// A record that one search has reached one position.
 #[derive(Clone, Copy)]
 pub(super) struct Visit {
-    /// Of the boxes alone, so that they can be looked up before the player's area is known.
+    /// A hash of the boxes alone, so that they can be looked up before the player's area is known.
     hash: u32,
+    /// The index of the cell that stands for the player's area.
     player: u16,
+    /// The search that reached the position.
     pub visitor: Visitor,
+    /// The position's id in that search's tree.
     pub id: Id,
 }
 
 impl Visit {
+    /// The value of an empty slot.
     const NONE: Self = Self {
         hash: 0,
         player: 0,
@@ -42,6 +47,7 @@ impl Visit {
         }
     }
 
+    /// Returns true if both visits seem to be to the same position. Hashes can collide.
     #[inline]
     fn looks_like(&self, other: &Self) -> bool {
         self.hash == other.hash && self.player == other.player
@@ -53,34 +59,38 @@ fn hash<W: Words>(boxes: &CellSet<W>) -> u32 {
     (boxes.hash(0) >> 32) as u32
 }
 
-/// The visits from one end, by open addressing.
+/// A hash table, with open addressing, of the positions reached in one direction of search.
 #[derive(Default)]
-struct Visits {
+struct VisitTable {
     slots: Vec<Visit>,
+    /// How many slots are in use.
     len: usize,
-    /// Eight bits a slot, one set for each hash. It answers most questions, and stays in the cache.
+    /// Eight bits for each slot, of which each stored hash sets one. The filter answers most
+    /// lookups of absent hashes, and is small enough to stay in the processor's cache.
     filter: Vec<u8>,
 }
 
-impl Visits {
+impl VisitTable {
+    /// Returns the index of the first slot to try for `hash`, and the hash's bit in the filter.
     #[inline]
-    fn home(&self, hash: u32) -> (usize, u8) {
+    fn first_slot_and_bit(&self, hash: u32) -> (usize, u8) {
         (
             hash as usize & self.slots.len().wrapping_sub(1),
             1 << (hash >> 29),
         )
     }
 
+    /// Returns a visit with this hash that `is_wanted` accepts, or `None` if there is none.
     #[inline]
     fn find(&self, hash: u32, is_wanted: impl Fn(&Visit) -> bool) -> Option<Visit> {
-        let (home, bit) = self.home(hash);
-        if self.filter.get(home)? & bit == 0 {
+        let (first_slot, bit) = self.first_slot_and_bit(hash);
+        if self.filter.get(first_slot)? & bit == 0 {
             return None;
         }
-        Some(self.slots[self.probe(home, is_wanted)]).filter(|visit| visit.id != Id::NONE)
+        Some(self.slots[self.probe(first_slot, is_wanted)]).filter(|visit| visit.id != Id::NONE)
     }
 
-    /// The first slot from `index` on that is wanted or free.
+    /// Returns the index of the first slot, from `index` on, that is empty or holds a wanted visit.
     #[inline]
     fn probe(&self, mut index: usize, is_wanted: impl Fn(&Visit) -> bool) -> usize {
         while self.slots[index].id != Id::NONE && !is_wanted(&self.slots[index]) {
@@ -89,16 +99,18 @@ impl Visits {
         index
     }
 
-    /// The later of two visits is kept, since the earlier one's search may have restarted.
+    /// Adds a visit. It replaces an earlier visit to the same position, since the search that made
+    /// that one may have restarted.
     #[inline]
     fn insert(&mut self, visit: Visit) {
-        let (home, bit) = self.home(visit.hash);
-        self.filter[home] |= bit;
-        let index = self.probe(home, |other| other.looks_like(&visit));
+        let (first_slot, bit) = self.first_slot_and_bit(visit.hash);
+        self.filter[first_slot] |= bit;
+        let index = self.probe(first_slot, |other| other.looks_like(&visit));
         self.len += usize::from(self.slots[index].id == Id::NONE);
         self.slots[index] = visit;
     }
 
+    /// Doubles the number of slots, and inserts all visits again.
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let size = (self.slots.len() * 2).max(256);
@@ -118,22 +130,26 @@ impl Visits {
     }
 }
 
+/// The positions that forward and backward searches have reached, kept to find one that both have
+/// in common.
 #[derive(Default)]
 pub(super) struct MeetingTable {
-    /// By mode.
-    ends: [Visits; 2],
+    /// The visits of the pushing searches and those of the pulling searches, indexed by `Mode`.
+    ends: [VisitTable; 2],
 }
 
 impl MeetingTable {
-    /// Whether a search from the other end seems to have had these boxes.
+    /// Returns true if a search in the direction opposite to `mode` seems to have reached a
+    /// position with these boxes. Only hashes are compared.
     #[inline]
-    pub fn awaits<W: Words>(&self, mode: Mode, boxes: &CellSet<W>) -> bool {
+    pub fn other_end_has_reached<W: Words>(&self, mode: Mode, boxes: &CellSet<W>) -> bool {
         let hash = hash(boxes);
         let others = &self.ends[mode.reversed() as usize];
         others.find(hash, |visit| visit.hash == hash).is_some()
     }
 
-    /// Records a visit, and gives one from the other end that seems to be to the same position.
+    /// Records a visit by a search in `mode`. Returns a visit from the opposite direction that
+    /// seems to be to the same position, if there is one.
     #[inline]
     pub fn add(
         &mut self,

@@ -1,8 +1,8 @@
-//! The queue of a feature space search: a heap for each combination of features.
+//! The queue of a feature space search: one heap, or *bucket*, for each combination of features.
 //!
-//! The heaps take turns, so a dead end that looks good costs little. Extra turns go to
-//! the Pareto front, the buckets that no other [dominates](FeatureVector::dominates), since most of
-//! the rest are stale.
+//! The buckets take turns, so a dead end that looks good costs little. Extra turns go to the Pareto
+//! front, the buckets that no other [dominates](FeatureVector::dominates), since most of the rest
+//! are stale.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -11,23 +11,30 @@ use std::ops::Bound::{Excluded, Unbounded};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// Counts of progress. Less is better.
+/// The features of a position: a few counts that measure its progress. Less is better.
 pub(super) trait FeatureVector: Copy + Ord {
-    /// Whether it keeps `later`, which sorts after it, off the front.
+    /// Returns true if `self` is at least as good as `later` in every feature that counts, which
+    /// keeps `later` off the Pareto front. `later` must sort after `self`.
     fn dominates(&self, later: &Self) -> bool;
 }
 
+/// A queue with one min-heap of items `T` for each feature vector `K`. The heaps take turns to give
+/// an item.
 pub(super) struct Buckets<K, T> {
     heaps: BTreeMap<K, BinaryHeap<Reverse<T>>>,
+    /// The bucket that had the last turn of the round robin over all buckets.
     last: Option<K>,
-    /// What is left of the front since it was last worked out.
+    /// The buckets of the Pareto front that have not had a turn since the front was computed.
     front: Vec<K>,
+    /// How many turns have been taken.
     turns: usize,
-    /// One turn in so many goes round all buckets.
+    /// One turn in this many goes to the round robin over all buckets, and the rest to the front.
     period: usize,
 }
 
 impl<K: FeatureVector, T: Ord> Buckets<K, T> {
+    /// Returns an empty queue, in which one turn in `period` goes to the round robin over all
+    /// buckets and the rest to the Pareto front.
     pub fn new(period: usize) -> Self {
         Self {
             heaps: BTreeMap::new(),
@@ -38,6 +45,7 @@ impl<K: FeatureVector, T: Ord> Buckets<K, T> {
         }
     }
 
+    /// Adds `items` to the bucket for `key`.
     pub fn extend(
         &mut self,
         key: K,
@@ -50,7 +58,8 @@ impl<K: FeatureVector, T: Ord> Buckets<K, T> {
         Ok(())
     }
 
-    /// The least item of the next bucket that has one.
+    /// Removes the least item of the bucket whose turn it is, and returns it with the bucket's key.
+    /// Returns `None` if all buckets are empty.
     pub fn pop(&mut self, meter: &mut Meter) -> Option<(K, T)> {
         loop {
             meter.note(work::QUEUE * 6);
@@ -70,6 +79,7 @@ impl<K: FeatureVector, T: Ord> Buckets<K, T> {
         }
     }
 
+    /// Returns the key of the next bucket in the round robin over all buckets.
     fn next_of_all(&mut self) -> Option<K> {
         let later = self
             .last
@@ -78,6 +88,8 @@ impl<K: FeatureVector, T: Ord> Buckets<K, T> {
         self.last
     }
 
+    /// Returns the key of the next bucket on the Pareto front. The front is computed again once
+    /// each of its buckets has had a turn.
     fn next_on_front(&mut self, meter: &mut Meter) -> Option<K> {
         if self.front.is_empty() {
             meter.note(work::CELL * self.heaps.len());

@@ -1,8 +1,9 @@
-//! Greedy best-first search over single moves, by the matching alone. Its nodes are cheap, which
-//! suits small dense levels.
+//! Greedy best-first search over single moves, guided by the matching bound alone. Its nodes are
+//! cheap, which suits small dense levels.
 //!
-//! It prefers novel moves (Lipovetzky and Geffner, 2017): those that put a box, or a pair of boxes,
-//! where none has stood with as many goals filled. That carries it across plateaus.
+//! The search prefers novel moves (Lipovetzky and Geffner, 2017): those that put a box, or a pair
+//! of boxes, where none has stood with the same number of goals filled. That carries it across
+//! plateaus.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -20,33 +21,47 @@ use crate::push::multi::tree::{Tree, pushes_to};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
+/// How new the result of a move is, among positions with the same number of filled goals. Moves of
+/// an earlier variant are tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Novelty {
-    /// The other end has been there.
-    Awaited,
+    /// A search in the opposite direction seems to have reached these boxes.
+    Meeting,
+    /// This move has not been seen before.
     Box,
+    /// This move has been seen, but never with one of the other boxes where it stands now.
     Pair,
+    /// This move has been seen with each of the other boxes where it stands now.
     None,
 }
 
-/// A move that has yet to be tried. Less is better.
+/// A single move that waits in the greedy search's queue. The least is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
+struct GreedyCandidate {
     novelty: Novelty,
+    /// A lower bound on the pushes or pulls that remain after the move.
     distance: u32,
+    /// Breaks ties, by the age of the parent or by a hash of the boxes.
     tie: u32,
+    /// The position in which the move is made.
     parent: Id,
     push: Push,
 }
 
+/// A greedy best-first search for any solution, by single pushes or pulls. It tries novel moves
+/// first, and then those with the lowest bound.
 pub(in crate::push::multi) struct Greedy<W> {
     mode: Mode,
+    /// Selects how ties are broken: oldest first if 0, and otherwise by a hash with this seed.
     variation: u32,
     pruner: Pruner<W>,
+    /// The positions reached so far, each with the id of its parent.
     positions: Table<W, Id>,
-    queue: BinaryHeap<Reverse<Candidate>>,
-    /// For a count of filled goals and a move, the cells on which boxes have stood after it.
+    queue: BinaryHeap<Reverse<GreedyCandidate>>,
+    /// For each number of filled goals and each move, the cells on which boxes have stood after
+    /// that move.
     seen: HashMap<(usize, Push), CellSet<W>>,
+    /// A player's cell for each starting position that has yet to be visited.
     first_players: Vec<Cell>,
 }
 
@@ -64,7 +79,7 @@ impl<W: Words> Greedy<W> {
         }
     }
 
-    /// Judges the `boxes` that follow a move, and remembers them.
+    /// Returns how novel it is to have `boxes` after `push`, and records them as seen.
     fn novelty(
         &mut self,
         room: &Room<W>,
@@ -83,7 +98,8 @@ impl<W: Words> Greedy<W> {
         Ok(if is_old { Novelty::None } else { Novelty::Pair })
     }
 
-    /// Adds a position, unless it is old or lost, and queues its moves.
+    /// Adds a position to the tree and queues its moves, unless it is already known or a deadlock.
+    /// `moved` is the cell on which the last move left its box.
     fn visit(
         &mut self,
         room: &Room<W>,
@@ -116,13 +132,17 @@ impl<W: Words> Greedy<W> {
                 0 => self.positions.len() as u32,
                 variation => boxes.hash(variation as usize) as u32,
             };
-            let novelty = if turn.shared.meeting_table.awaits(self.mode, &boxes) {
-                Novelty::Awaited
+            let novelty = if turn
+                .shared
+                .meeting_table
+                .other_end_has_reached(self.mode, &boxes)
+            {
+                Novelty::Meeting
             } else {
                 self.novelty(room, push, boxes, turn.meter)?
             };
             turn.meter.reserve_in_heap(&mut self.queue, 1)?;
-            self.queue.push(Reverse(Candidate {
+            self.queue.push(Reverse(GreedyCandidate {
                 novelty,
                 distance,
                 tie,
@@ -141,7 +161,7 @@ impl<W: Words> Search<W> for Greedy<W> {
             let start = room.position(turn.shared.first_boxes(self.mode).clone(), player);
             return self.visit(room, start, Id::NONE, player, turn);
         }
-        let Some(Reverse(Candidate { parent, push, .. })) = self.queue.pop() else {
+        let Some(Reverse(GreedyCandidate { parent, push, .. })) = self.queue.pop() else {
             return Ok(Progress::GaveUp);
         };
         turn.meter.note(work::QUEUE * 4);

@@ -1,4 +1,4 @@
-//! What some searches prepare for the others.
+//! The packing plans, topologies and targets that some searches prepare to guide the others.
 
 use std::sync::Arc;
 
@@ -6,16 +6,20 @@ use strum::EnumCount;
 
 use super::packing_plan::{PackingPlan, PlanKind};
 use super::topology::Topology;
-use super::{Opening, Target};
+use super::{OpeningKind, Target};
 use crate::grid::{CellSet, Words};
 use crate::push::floor::Mode;
 
+/// The finished result of a preparing search, to be added to the [`Guidance`].
 pub(in crate::push::multi) enum Advice<W> {
+    /// An order in which the goals can be filled.
     Plan(PlanKind, PackingPlan<W>),
+    /// The places where boxes are in the way, for one direction of play.
     Topology(Mode, Topology<W>),
 }
 
 impl<W: Words> Advice<W> {
+    /// Returns the heap memory that the plan or topology takes, in bytes.
     pub fn bytes(&self) -> usize {
         match self {
             Self::Plan(_, plan) => plan.bytes(),
@@ -24,9 +28,14 @@ impl<W: Words> Advice<W> {
     }
 }
 
+/// The packing plans, topologies and targets prepared so far for a level. All its searches share
+/// them.
 pub(in crate::push::multi) struct Guidance<W> {
+    /// The plans that are ready, indexed by `PlanKind`.
     plans: [Option<Arc<PackingPlan<W>>>; PlanKind::COUNT],
+    /// The topologies that are ready, indexed by `Mode`.
     topologies: [Option<Topology<W>>; 2],
+    /// The most open position that each opening search has reached.
     targets: Vec<Target<W>>,
 }
 
@@ -41,6 +50,7 @@ impl<W> Default for Guidance<W> {
 }
 
 impl<W: Words> Guidance<W> {
+    /// Stores a finished plan or topology, in place of any earlier one of its kind.
     pub fn add(&mut self, advice: Advice<W>) {
         match advice {
             Advice::Plan(kind, plan) => self.plans[kind as usize] = Some(Arc::new(plan)),
@@ -48,7 +58,8 @@ impl<W: Words> Guidance<W> {
         }
     }
 
-    /// Keeps a target if it is the best of its source so far.
+    /// Keeps a copy of `target` if it is the most open position that its opening search has
+    /// offered.
     pub fn offer(&mut self, target: &Target<W>) {
         match self
             .targets
@@ -61,19 +72,23 @@ impl<W: Words> Guidance<W> {
         }
     }
 
-    pub(super) fn target(&self, source: Opening) -> Option<&Target<W>> {
+    /// Returns the most open position that the opening search `source` has offered, if any.
+    pub(super) fn target(&self, source: OpeningKind) -> Option<&Target<W>> {
         self.targets.iter().find(|target| target.source == source)
     }
 
+    /// Returns the packing plan of this kind, or `None` if it is not ready.
     pub fn plan(&self, kind: PlanKind) -> Option<&Arc<PackingPlan<W>>> {
         self.plans[kind as usize].as_ref()
     }
 
+    /// Returns the topology for this direction of play, or `None` if it is not ready.
     pub fn topology(&self, mode: Mode) -> Option<&Topology<W>> {
         self.topologies[mode as usize].as_ref()
     }
 
-    /// How far these boxes are from the end of a plan, or 0 without one.
+    /// Returns how many boxes the packing plan of this kind has yet to place, given these boxes.
+    /// Returns 0 if the plan is not ready.
     #[inline]
     pub fn steps_left(&self, kind: PlanKind, boxes: &CellSet<W>) -> u32 {
         self.plan(kind)

@@ -1,4 +1,5 @@
-//! The search for any solution, when the best is out of reach. Nothing here proves anything.
+//! Satisficing searches, which look for any solution, however long, when the best one is out of
+//! reach. They prove neither that a solution is optimal nor that a level is unsolvable.
 
 mod buckets;
 mod fess;
@@ -14,7 +15,7 @@ mod topology;
 mod unpacking;
 mod zones;
 
-pub(super) use fess::{Fess, Heading, Opening, Style};
+pub(super) use fess::{Fess, Heading, OpeningKind, Style};
 pub(super) use greedy::Greedy;
 pub(super) use guidance::{Advice, Guidance};
 pub(super) use packing_plan::PlanKind;

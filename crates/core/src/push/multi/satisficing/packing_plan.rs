@@ -1,42 +1,49 @@
-//! The packing plan: an order in which the goals can be filled, with any parking on the way.
+//! The packing plan: an order in which the goals can be filled. It may include *parking*, which
+//! puts a box aside on another cell on the way.
 
 use strum::EnumCount;
 
 use crate::grid::{CellSet, Words};
 use crate::push::floor::{Floor, Mode};
 
-/// Which way a plan runs, and where it takes the boxes to come from.
+/// Whether a packing plan is for pushing or pulling, and where it assumes that the boxes come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub(in crate::push::multi) enum PlanKind {
-    /// From the area that the most boxes can get to without crossing a goal.
+    /// For pushing. Boxes come from the area that the most boxes can get to without crossing a
+    /// goal.
     Entrance,
-    /// From the cells on which they start, one from each.
+    /// For pushing. Boxes come from the cells on which they start, one from each cell.
     Supply,
-    /// For a search that pulls, from any cell on which a box starts.
+    /// For pulling. Any number of boxes come from any cell on which the backward search begins with
+    /// a box.
     Backward,
 }
 
 impl PlanKind {
+    /// Returns the direction of play of the searches that follow a plan of this kind.
     pub fn mode(self) -> Mode {
-        if self == Self::Backward {
-            Mode::Pull
-        } else {
-            Mode::Push
+        match self {
+            Self::Entrance | Self::Supply => Mode::Push,
+            Self::Backward => Mode::Pull,
         }
     }
 }
 
-/// Once `base` is filled, `next` can be filled in any order.
+/// One stage of a packing plan: once all cells of `base` hold boxes, those of `next` can be filled
+/// in any order.
 #[derive(Clone)]
-pub(super) struct Stage<W> {
+pub(super) struct PackingStage<W> {
+    /// The cells that must hold boxes for the stage to begin.
     pub base: CellSet<W>,
+    /// The cells that the stage fills.
     pub next: CellSet<W>,
-    /// Where a box can wait for its turn. One that is anywhere else is out of plan.
+    /// The cells on which a box can wait without being cut off by the next stages. A waiting box on
+    /// any other cell is *out of plan*.
     pub zone: CellSet<W>,
 }
 
-impl<W: Words> Stage<W> {
-    /// With no cell out of plan.
+impl<W: Words> PackingStage<W> {
+    /// Returns a stage whose zone is the whole floor, so that a box may wait anywhere.
     pub fn new(floor: &Floor<W>, base: CellSet<W>, next: CellSet<W>) -> Self {
         Self {
             base,
@@ -46,67 +53,74 @@ impl<W: Words> Stage<W> {
     }
 }
 
-/// What lies between a stage's base and the end.
+/// How much of a packing plan remains to be carried out.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ahead {
+pub(super) struct PlanRemainder {
+    /// How many times a box has yet to be placed, on a goal or on a parking cell.
     pub steps: u32,
-    /// How often the zone has yet to change.
+    /// How many more times the zone, where boxes may wait, changes from one stage to the next.
     pub zones: u32,
 }
 
+/// An order in which the goals can be filled, as a list of stages. A stage may also park a box on a
+/// cell that is no goal.
 pub(in crate::push::multi) struct PackingPlan<W> {
-    /// The last stage first.
-    stages: Vec<(Stage<W>, Ahead)>,
+    /// The stages in reverse order, each with what remains of the plan when it begins.
+    stages: Vec<(PackingStage<W>, PlanRemainder)>,
 }
 
-/// How far a position has come.
-pub(super) struct Packing<'a, W> {
-    pub stage: &'a Stage<W>,
-    pub left: Ahead,
+/// How far an arrangement of boxes has come in a packing plan.
+pub(super) struct PackingProgress<'a, W> {
+    /// The latest stage whose base is filled.
+    pub stage: &'a PackingStage<W>,
+    /// What remains of the plan.
+    pub left: PlanRemainder,
     /// The boxes that the plan has not placed yet.
     pub loose: CellSet<W>,
 }
 
 impl<W: Words> PackingPlan<W> {
-    /// The last stage comes first, and the first must have no base.
-    pub(super) fn new(stages: Vec<Stage<W>>) -> Self {
+    /// Returns a plan of these stages, which are given in reverse order. The stage that is played
+    /// first must have an empty base.
+    pub(super) fn new(stages: Vec<PackingStage<W>>) -> Self {
         let mut plan = Self {
             stages: Vec::with_capacity(stages.len()),
         };
-        let mut ahead = Ahead::default();
+        let mut remainder = PlanRemainder::default();
         for stage in stages {
             let later = plan.stages.last();
-            ahead.zones += u32::from(later.is_some_and(|(later, _)| later.zone != stage.zone));
-            ahead.steps += stage.next.len() as u32;
-            plan.stages.push((stage, ahead));
+            remainder.zones += u32::from(later.is_some_and(|(later, _)| later.zone != stage.zone));
+            remainder.steps += stage.next.len() as u32;
+            plan.stages.push((stage, remainder));
         }
         plan
     }
 
-    /// Has these cells filled in any order.
+    /// Returns a plan of one stage, which fills `cells` in any order.
     pub(super) fn unordered(floor: &Floor<W>, cells: CellSet<W>) -> Self {
-        Self::new(vec![Stage::new(floor, floor.nothing(), cells)])
+        Self::new(vec![PackingStage::new(floor, floor.nothing(), cells)])
     }
 
+    /// Returns how far `boxes` have come in this plan.
     #[inline]
-    pub(super) fn packing(&self, boxes: &CellSet<W>) -> Packing<'_, W> {
+    pub(super) fn packing(&self, boxes: &CellSet<W>) -> PackingProgress<'_, W> {
         let reached = self
             .stages
             .iter()
             .find(|(stage, _)| stage.base.is_subset(boxes));
-        let (stage, ahead) = reached.expect("the first stage has no base");
+        let (stage, remainder) = reached.expect("the first stage has no base");
         let placed = boxes & &stage.next;
-        Packing {
+        PackingProgress {
             stage,
-            left: Ahead {
-                steps: ahead.steps - placed.len() as u32,
-                ..*ahead
+            left: PlanRemainder {
+                steps: remainder.steps - placed.len() as u32,
+                ..*remainder
             },
             loose: boxes - &stage.base - placed,
         }
     }
 
-    /// The cells on which one more box would begin a later stage.
+    /// Returns the cells on which one more box would complete the base of a later stage.
     #[inline]
     pub(super) fn completing_cells(&self, floor: &Floor<W>, boxes: &CellSet<W>) -> CellSet<W> {
         let mut cells = floor.nothing();
@@ -125,6 +139,7 @@ impl<W: Words> PackingPlan<W> {
         self.stages.len()
     }
 
+    /// Returns the heap memory that the plan takes, in bytes.
     pub(super) fn bytes(&self) -> usize {
         let set_bytes = self.stages[0].0.base.heap_bytes();
         size_of_val(&self.stages[..]) + 3 * self.stages.len() * set_bytes

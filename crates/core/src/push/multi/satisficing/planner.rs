@@ -2,7 +2,7 @@
 
 use super::Advice;
 use super::packing_plan::{PackingPlan, PlanKind};
-use super::unpacking::Unpacking;
+use super::unpacking::{Unpacking, UnpackingQueue};
 use super::zones::Zoning;
 use crate::grid::Words;
 use crate::push::multi::macro_moves::MacroMoves;
@@ -10,16 +10,21 @@ use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::tuning::planning;
 use crate::search::{Stop, Work};
 
-enum Task<W> {
+/// The part of a packing plan that the planner is working on.
+enum PlannerPhase<W> {
+    /// Finding the order in which the goals can be filled.
     Unpacking(Box<Unpacking<W>>),
+    /// Finding the cells on which boxes can wait at each stage.
     Zoning(Zoning<W>),
 }
 
+/// A task that prepares one packing plan, an order in which the goals can be filled, for other
+/// searches to follow.
 pub(in crate::push::multi) struct Planner<W> {
     kind: PlanKind,
-    task: Task<W>,
+    phase: PlannerPhase<W>,
     macro_moves: MacroMoves<W>,
-    /// On the present task.
+    /// The work done in the present phase, which counts against that phase's budget.
     spent: Work,
 }
 
@@ -27,7 +32,7 @@ impl<W: Words> Planner<W> {
     pub fn new(kind: PlanKind, turn: &mut Turn<W>) -> Result<Self, Stop> {
         Ok(Self {
             kind,
-            task: Task::Unpacking(Box::new(Unpacking::new(kind, turn)?)),
+            phase: PlannerPhase::Unpacking(Box::new(Unpacking::new(kind, turn)?)),
             macro_moves: MacroMoves::new(turn.shared.room(kind.mode().reversed()), turn.meter)?,
             spent: Work::NONE,
         })
@@ -38,18 +43,23 @@ impl<W: Words> Search<W> for Planner<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         let room = turn.shared.room(self.kind.mode().reversed());
         let started = turn.meter.work();
-        match &mut self.task {
-            Task::Unpacking(unpacking) => {
-                let is_patient = self.spent < planning::PATIENCE;
+        match &mut self.phase {
+            PlannerPhase::Unpacking(unpacking) => {
+                let queue = if self.spent < planning::PATIENCE {
+                    UnpackingQueue::ByRank
+                } else {
+                    UnpackingQueue::ByFeatures
+                };
                 if self.spent >= planning::UNPACKING
-                    || !unpacking.step(room, is_patient, &mut self.macro_moves, turn.meter)?
+                    || !unpacking.step(room, queue, &mut self.macro_moves, turn.meter)?
                 {
                     let packed = turn.shared.first_boxes(room.mode);
-                    self.task = Task::Zoning(Zoning::new(unpacking.stages(room), packed, room));
+                    self.phase =
+                        PlannerPhase::Zoning(Zoning::new(unpacking.stages(room), packed, room));
                     self.spent = Work::NONE;
                 }
             }
-            Task::Zoning(zoning) => {
+            PlannerPhase::Zoning(zoning) => {
                 if self.spent >= planning::ZONING
                     || !zoning.step(room, &mut self.macro_moves, turn.meter)?
                 {

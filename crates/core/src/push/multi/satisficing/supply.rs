@@ -1,72 +1,79 @@
-//! Which start each box of a packing plan can come from. A start supplies one box, so no more can
-//! come through an entrance than stand behind it.
+//! Assigns a start cell to each box that a packing plan brings to a goal. A start cell supplies
+//! only one box, so no more boxes can come through an entrance than stand behind it.
 
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::tuning::work;
 use crate::search::Meter;
 
-/// A box that the plan brings from a start.
+/// A packing plan's need for one box, and the start cell that supplies it.
 #[derive(Clone)]
-struct Order<W> {
+struct Demand<W> {
+    /// The start cells from which the box could come.
     sources: CellSet<W>,
+    /// The start cell that is assigned at present.
     start: Cell,
 }
 
-/// A matching of orders to starts.
+/// A bipartite matching between the boxes that a packing plan needs and the cells on which boxes
+/// start.
 #[derive(Clone)]
 pub(super) struct Supply<W> {
-    orders: Vec<Order<W>>,
+    demands: Vec<Demand<W>>,
+    /// All cells on which boxes start.
     starts: CellSet<W>,
+    /// The start cells that are not assigned yet.
     unused: CellSet<W>,
 }
 
 impl<W: Words> Supply<W> {
     pub fn new(starts: CellSet<W>) -> Self {
         Self {
-            orders: Vec::new(),
+            demands: Vec::new(),
             unused: starts.clone(),
             starts,
         }
     }
 
-    /// Finds a start for one more box, if need be by moving others to new ones. Says whether it
-    /// could.
-    pub fn order(&mut self, sources: CellSet<W>, meter: &mut Meter) -> bool {
+    /// Assigns one of the start cells in `sources` to one more box, reassigning other boxes if need
+    /// be. Returns false, and changes nothing, if that is impossible.
+    pub fn assign(&mut self, sources: CellSet<W>, meter: &mut Meter) -> bool {
         let found = self.free_one_of(&sources, &mut self.starts.clone(), meter);
-        self.orders
-            .extend(found.map(|start| Order { sources, start }));
+        self.demands
+            .extend(found.map(|start| Demand { sources, start }));
         found.is_some()
     }
 
-    /// Kuhn's search for an augmenting path.
+    /// Returns a start cell in `sources` that is unused or could be freed by reassigning other
+    /// boxes, or `None` if there is none. This is Kuhn's search for an augmenting path.
     fn free_one_of(
         &mut self,
         sources: &CellSet<W>,
         untried: &mut CellSet<W>,
         meter: &mut Meter,
     ) -> Option<Cell> {
-        meter.note(work::DISTANCE * (16 + 2 * self.orders.len()));
+        meter.note(work::DISTANCE * (16 + 2 * self.demands.len()));
         if let Some(start) = (sources & &self.unused).first() {
             self.unused.remove(start);
             return Some(start);
         }
         let taken = sources & &*untried;
         *untried -= sources;
-        for index in 0..self.orders.len() {
-            let start = self.orders[index].start;
+        for index in 0..self.demands.len() {
+            let start = self.demands[index].start;
             if taken.contains(start)
                 && let Some(other) =
-                    self.free_one_of(&self.orders[index].sources.clone(), untried, meter)
+                    self.free_one_of(&self.demands[index].sources.clone(), untried, meter)
             {
-                self.orders[index].start = other;
+                self.demands[index].start = other;
                 return Some(start);
             }
         }
         None
     }
 
+    /// Returns the heap memory that the assignments take, in bytes.
     pub fn bytes(&self) -> usize {
-        self.orders.len() * (size_of::<Order<W>>() + self.unused.heap_bytes())
+        self.demands.len() * (size_of::<Demand<W>>() + self.unused.heap_bytes())
     }
 }
 
@@ -75,35 +82,36 @@ mod tests {
     use super::*;
     use crate::testing::{rng, with_meter};
 
-    /// Hall's condition, with each order's sources as a mask.
-    fn can_all_be_served(orders: &[usize]) -> bool {
-        (0..1usize << orders.len()).all(|some| {
-            let chosen = (0..orders.len()).filter(|order| some >> order & 1 == 1);
+    /// Returns true if each demand, given as a mask of its sources, can have a start cell of its
+    /// own. This tests Hall's condition.
+    fn can_all_be_served(demands: &[usize]) -> bool {
+        (0..1usize << demands.len()).all(|some| {
+            let chosen = (0..demands.len()).filter(|demand| some >> demand & 1 == 1);
             chosen
-                .fold(0, |all, order| all | orders[order])
+                .fold(0, |all, demand| all | demands[demand])
                 .count_ones()
                 >= some.count_ones()
         })
     }
 
     #[test]
-    fn an_order_is_taken_exactly_if_all_can_be_served() {
+    fn a_box_is_assigned_exactly_if_all_demands_can_be_served() {
         let set = |mask: usize| {
             CellSet::<[u64; 1]>::of(6, (0..6).filter(|bit| mask >> bit & 1 == 1).map(Cell::new))
         };
         for stream in 0..300 {
             let mut rng = rng(stream);
             let mut supply = Supply::new(set(63));
-            let mut orders = Vec::new();
+            let mut demands = Vec::new();
             for _ in 0..8 {
                 let sources = rng.below(64) & rng.below(64);
-                orders.push(sources);
-                let is_taken = with_meter(Default::default(), |meter| {
-                    supply.order(set(sources), meter)
+                demands.push(sources);
+                let is_assigned = with_meter(Default::default(), |meter| {
+                    supply.assign(set(sources), meter)
                 });
-                assert_eq!(is_taken, can_all_be_served(&orders), "{orders:?}");
-                if !is_taken {
-                    orders.pop();
+                assert_eq!(is_assigned, can_all_be_served(&demands), "{demands:?}");
+                if !is_assigned {
+                    demands.pop();
                 }
             }
         }

@@ -1,19 +1,20 @@
-//! No search here is trusted with a verdict, but each must find a solution if it runs to its end.
+//! Tests of the satisficing searches and of packing plans. No search here is trusted with a
+//! verdict, but each must find a solution, if there is one, when it runs to its end.
 
-use super::{Fess, Greedy, Heading, Opening, PlanKind, Planner, Style, Surveyor};
+use super::{Fess, Greedy, Heading, OpeningKind, PlanKind, Planner, Style, Surveyor};
 use crate::grid::{Board, Cell, CellSet};
 use crate::push::floor::Mode;
 use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, with_shared};
-
 use crate::push::multi::pruning::Finds;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::{Objective, replay};
 use crate::search::{Meter, Stop, Work};
 
+/// The storage of a cell set for boards of up to 64 cells.
 pub(super) type Word = [u64; 1];
 
-/// Starts a search, and runs it for so much work.
+/// Starts a search and runs it for at most `work`. Returns the search and what it last reported.
 fn run<S: Search<Word>>(
     shared: &Shared<Word>,
     meter: &mut Meter,
@@ -31,6 +32,7 @@ fn run<S: Search<Word>>(
     (search, progress)
 }
 
+/// Returns a style with this heading, whose other settings vary with `choice`.
 pub(super) fn style(heading: Heading, choice: usize) -> Style {
     Style {
         heading,
@@ -41,7 +43,8 @@ pub(super) fn style(heading: Heading, choice: usize) -> Style {
     }
 }
 
-/// Runs `test` with all that this heading waits for. It is not run if a box is on a dead cell.
+/// Prepares the guidance that `heading` needs, and returns the result of `test`. Returns `None`
+/// without running it if a box is on a dead cell or no target was found.
 pub(super) fn prepared<T>(
     board: &Board,
     heading: Heading,
@@ -79,16 +82,19 @@ pub(super) fn prepared<T>(
     })?
 }
 
+/// Returns headings of every kind, in both directions of play.
 pub(super) fn headings() -> Vec<Heading> {
     let mut headings =
         Vec::from([PlanKind::Entrance, PlanKind::Supply, PlanKind::Backward].map(Heading::Plan));
     for (mode, spares_goals) in [(Mode::Push, false), (Mode::Pull, true)] {
-        let opening = Opening { mode, spares_goals };
+        let opening = OpeningKind { mode, spares_goals };
         headings.extend([Heading::Away(opening), Heading::Target(opening)]);
     }
     headings
 }
 
+/// Asserts, for several starts in `sample`, that the search finds a legal solution exactly when
+/// there is one.
 fn assert_complete<S: Search<Word>>(
     sample: &Sample,
     heading: Heading,
@@ -141,32 +147,43 @@ fn the_greedy_search_finds_a_solution_whenever_there_is_one() {
     }
 }
 
-/// One box stands behind the left entrance, and three behind the right.
+/// A level in which one box stands behind the left entrance to the goals, and three behind the
+/// right.
 const TWO_ENTRANCES: [&str; 3] = [" $ .... $ $ $ ", " ###### # # # ", "@             "];
 
-/// The steps left, and the boxes out of plan, with boxes in these columns of the first row.
-fn standing(kind: PlanKind, columns: [usize; 4]) -> (u32, Vec<usize>) {
+/// Puts boxes in these columns of the first row of `TWO_ENTRANCES`. Returns the steps that the plan
+/// has left, and the cells of the boxes that are out of plan.
+fn plan_progress(kind: PlanKind, columns: [usize; 4]) -> (u32, Vec<usize>) {
     let board = Sample::drawn(&TWO_ENTRANCES).board;
     let boxes = CellSet::of(board.cells.len(), columns.map(Cell::new));
     let judge = |shared: &Shared<Word>, _: &mut Meter| {
         let packing = shared.guidance.plan(kind).unwrap().packing(&boxes);
-        let strays = packing.loose - &packing.stage.zone;
-        (packing.left.steps, strays.iter().map(Cell::index).collect())
+        let out_of_plan = packing.loose - &packing.stage.zone;
+        (
+            packing.left.steps,
+            out_of_plan.iter().map(Cell::index).collect(),
+        )
     };
     prepared(&board, Heading::Plan(kind), judge).unwrap()
 }
 
 #[test]
 fn a_plan_brings_no_more_boxes_through_an_entrance_than_stand_behind_it() {
-    assert_eq!(standing(PlanKind::Supply, [1, 4, 10, 12]).0, 3);
+    assert_eq!(plan_progress(PlanKind::Supply, [1, 4, 10, 12]).0, 3);
     // This would leave two goals to the left entrance.
-    assert_eq!(standing(PlanKind::Supply, [1, 5, 10, 12]).0, 4);
+    assert_eq!(plan_progress(PlanKind::Supply, [1, 5, 10, 12]).0, 4);
 }
 
 #[test]
 fn a_box_that_the_plan_will_cut_off_is_out_of_plan() {
-    assert_eq!(standing(PlanKind::Entrance, [1, 8, 10, 12]), (4, vec![1]));
-    assert_eq!(standing(PlanKind::Entrance, [3, 8, 10, 12]), (3, vec![]));
+    assert_eq!(
+        plan_progress(PlanKind::Entrance, [1, 8, 10, 12]),
+        (4, vec![1])
+    );
+    assert_eq!(
+        plan_progress(PlanKind::Entrance, [3, 8, 10, 12]),
+        (3, vec![])
+    );
 }
 
 #[test]

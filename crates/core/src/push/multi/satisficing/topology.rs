@@ -1,5 +1,7 @@
-//! What the shape of a level says about where boxes are in the way: links between chambers, and
-//! hotspots.
+//! What the shape of a level says about where boxes are in the way.
+//!
+//! A *chamber* is an open area of the floor, and a *link* is a shortest path between two chambers.
+//! A *hotspot* is a box that cuts another box off from a goal.
 
 use super::Advice;
 use crate::grid::{Cell, CellSet, Direction, Words};
@@ -8,34 +10,40 @@ use crate::push::multi::bounds::DistanceTable;
 use crate::push::multi::room::Room;
 use crate::push::multi::search::{Progress, Search, Turn};
 use crate::push::tuning::planning::SURVEYING;
+use crate::push::tuning::work;
 use crate::search::{Account, Meter, Stop, Work};
 
+/// The places on a floor where a box is in the way: on a path between two open areas (chambers), or
+/// between another box and a goal.
 pub(in crate::push::multi) struct Topology<W> {
-    /// The shortest way between each two neighbouring chambers.
+    /// The cells of a shortest path between each two neighbouring chambers.
     links: Vec<CellSet<W>>,
-    /// For each cell that has been surveyed, the cells whose box loses a goal while a box stands
-    /// there.
+    /// For each cell, the cells from which a box can reach fewer goals while another box stands on
+    /// that cell. An entry is `None` if its cell has not been surveyed.
     blocked_by: Vec<Option<CellSet<W>>>,
 }
 
 impl<W: Words> Topology<W> {
+    /// Returns the cells of a shortest path between each two neighbouring chambers (open areas).
     pub(super) fn links(&self) -> &[CellSet<W>] {
         &self.links
     }
 
-    /// The cells whose box would be blocked by one on `cell`.
+    /// Returns the cells from which a box can reach fewer goals while another box stands on `cell`,
+    /// or `None` if `cell` has not been surveyed.
     #[inline]
     pub(super) fn blocked_by(&self, cell: Cell) -> Option<&CellSet<W>> {
         self.blocked_by[cell].as_ref()
     }
 
-    /// The box that blocks the most others.
+    /// Returns the box that cuts the most other `boxes` off from a goal, or `None` if no box does.
     pub(super) fn worst_blocker(&self, boxes: &CellSet<W>) -> Option<Cell> {
         let count = |cell: Cell| Some(((self.blocked_by[cell].as_ref()? & boxes).len(), cell));
         let (count, cell) = boxes.iter().filter_map(count).max()?;
         (count > 0).then_some(cell)
     }
 
+    /// Returns the heap memory that the topology takes, in bytes.
     pub(super) fn bytes(&self) -> usize {
         let sets = self.links.iter().chain(self.blocked_by.iter().flatten());
         size_of_val(&self.links[..])
@@ -44,39 +52,43 @@ impl<W: Words> Topology<W> {
     }
 }
 
-/// Works out a [`Topology`], a chamber or a cell at a time.
+/// A task that builds a [`Topology`], one chamber or one cell in each step. When its work budget is
+/// spent, it hands over what it has.
 pub(in crate::push::multi) struct Surveyor<W> {
     mode: Mode,
     topology: Topology<W>,
-    /// The cells of all chambers, and those of the chambers that have yet to be linked.
-    roomy: CellSet<W>,
+    /// The cells of all chambers.
+    chamber_cells: CellSet<W>,
+    /// The cells of the chambers whose links have yet to be found.
     unlinked: CellSet<W>,
+    /// The live cells that have yet to be tried as the place of a blocking box.
     unsurveyed: CellSet<W>,
+    /// The work done so far, which counts against the budget.
     spent: Work,
 }
 
 impl<W: Words> Surveyor<W> {
     pub fn new(mode: Mode, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let room = turn.shared.room(mode);
-        let roomy = chambers(&room.floor);
+        let chamber_cells = chambers(&room.floor);
         Ok(Self {
             mode,
             topology: Topology {
                 links: Vec::new(),
                 blocked_by: turn.meter.filled(None, room.floor.size)?,
             },
-            unlinked: roomy.clone(),
-            roomy,
+            unlinked: chamber_cells.clone(),
+            chamber_cells,
             unsurveyed: room.live.clone(),
             spent: Work::NONE,
         })
     }
 
-    /// Links the chamber that holds `cell` to the unlinked chambers that it leads to without crossing
-    /// another.
+    /// Adds a link from the chamber that holds `cell` to each unlinked chamber that can be reached
+    /// from it without crossing a third.
     fn link(&mut self, room: &Room<W>, cell: Cell, meter: &mut Meter) -> Result<(), Stop> {
         let floor = &room.floor;
-        let chamber = floor.flood(cell, &self.roomy);
+        let chamber = floor.flood(cell, &self.chamber_cells);
         self.unlinked -= &chamber;
         let mut others = self.unlinked.clone();
         let mut unseen = &floor.cells - &chamber;
@@ -91,7 +103,7 @@ impl<W: Words> Surveyor<W> {
             unseen -= &ring;
             while let Some(door) = (&ring & &others).first() {
                 meter.spend(room.flood + room.pass * 2 * rings.len())?;
-                others -= floor.flood(door, &self.roomy);
+                others -= floor.flood(door, &self.chamber_cells);
                 let back = |cell: &mut Cell, earlier: &CellSet<W>| {
                     *cell = (floor.around(&floor.only(*cell)) & earlier).first()?;
                     Some(*cell)
@@ -99,11 +111,13 @@ impl<W: Words> Surveyor<W> {
                 let way = rings.iter().rev().scan(door, back).chain([door]);
                 self.topology.links.push(CellSet::of(floor.size, way));
             }
-            rings.push(ring - &self.roomy);
+            rings.push(ring - &self.chamber_cells);
         }
         Ok(())
     }
 
+    /// Records the cells from which a box can reach fewer goals while another box stands on
+    /// `blocker`.
     fn survey(&mut self, room: &Room<W>, blocker: Cell, meter: &mut Meter) -> Result<(), Stop> {
         let floor = &room.floor;
         let own_goal = usize::from(room.goals.contains(blocker));
@@ -117,7 +131,7 @@ impl<W: Words> Surveyor<W> {
             let measure =
                 |meter: &mut Meter| DistanceTable::new(&region, self.mode, &goals, player, meter);
             let hindered = meter.charging(&mut Account::default(), measure)?;
-            meter.note(crate::push::tuning::work::DISTANCE * goals.len() * region.cells.len() * 2);
+            meter.note(work::DISTANCE * goals.len() * region.cells.len() * 2);
             for cell in &(&region.cells & &room.live) {
                 if hindered.goals_in_reach(cell) + own_goal < room.distances.goals_in_reach(cell) {
                     blocked.insert(cell);
@@ -156,9 +170,9 @@ impl<W: Words> Search<W> for Surveyor<W> {
     }
 }
 
-/// Chambers are the areas built of 2 by 3 blocks of floor.
+/// Returns the cells of all chambers, which are the open areas built of 2 by 3 blocks of floor.
 fn chambers<W: Words>(floor: &Floor<W>) -> CellSet<W> {
-    let mut roomy = floor.nothing();
+    let mut chamber_cells = floor.nothing();
     for (long, short) in [
         (Direction::Right, Direction::Down),
         (Direction::Down, Direction::Right),
@@ -167,7 +181,7 @@ fn chambers<W: Words>(floor: &Floor<W>) -> CellSet<W> {
         let middles = floor.beside(pairs, long) & floor.beside(pairs, long.opposite()) & pairs;
         let halves =
             floor.beside(&middles, long) | floor.beside(&middles, long.opposite()) | middles;
-        roomy |= floor.beside(&halves, short.opposite()) | halves;
+        chamber_cells |= floor.beside(&halves, short.opposite()) | halves;
     }
-    roomy
+    chamber_cells
 }

@@ -1,13 +1,14 @@
-//! Finds the stages of a packing plan by playing backwards with no other box on the board.
+//! Finds the stages of a packing plan by playing backwards from the filled goals.
 //!
-//! Boxes that can be taken from the goals to a sink vanish, layer by layer. When none can, a search
-//! parks one somewhere else.
+//! A *sink* is a cell from which the plan takes boxes to come. All boxes that can be moved from
+//! their goals to a sink are taken off the board, layer by layer. When none can, the search *parks*
+//! one box on another cell and tries again.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::buckets::{Buckets, FeatureVector};
-use super::packing_plan::{PlanKind, Stage};
+use super::packing_plan::{PackingStage, PlanKind};
 use super::supply::Supply;
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
@@ -18,53 +19,84 @@ use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::{fess, work};
 use crate::search::{Meter, Stop};
 
-/// A position of the backward search, and the stages that undo the way to it from its parent.
-struct Unpacked<W> {
+/// What the unpacking search stores for a position: how it was reached from its parent.
+struct UnpackingNode<W> {
     parent: Id,
-    stages: Vec<Stage<W>>,
+    /// The stages that lead from this position back to its parent, in reverse order.
+    stages: Vec<PackingStage<W>>,
+    /// How many times a box was parked on the way to this position.
     parkings: u32,
-    /// Absent if a sink takes any number of boxes.
+    /// The sinks assigned to the boxes removed so far, or `None` if a sink takes any number of
+    /// boxes.
     supply: Option<Supply<W>>,
 }
 
-/// Less is better.
+/// How promising a position of the unpacking search is. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
+struct UnpackingRank {
+    /// How many boxes have yet to be removed.
     boxes_left: usize,
-    /// Parkings and regions, less a little for the room that the player has.
+    /// Grows with the number of parkings plus the number of regions. Ties go to the position in
+    /// which the player can walk to more cells.
     clutter: usize,
     id: Id,
 }
 
+/// The counts by which the unpacking search sorts its positions into buckets. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Features {
+struct UnpackingFeatures {
+    /// How many boxes have yet to be removed.
     boxes_left: usize,
+    /// How many boxes stand on the plan's goals.
     on_goals: usize,
+    /// How many separate regions the free cells form.
     regions: usize,
 }
 
-impl FeatureVector for Features {
+impl FeatureVector for UnpackingFeatures {
     fn dominates(&self, later: &Self) -> bool {
         self.on_goals <= later.on_goals && self.regions <= later.regions
     }
 }
 
+/// How many boxes the unpacking search may remove through one sink.
+#[derive(Clone, Copy)]
+enum SinkCapacity {
+    OneBox,
+    Unlimited,
+}
+
+/// Which of its two queues the unpacking search takes its next position from.
+#[derive(Clone, Copy)]
+pub(super) enum UnpackingQueue {
+    /// Takes the best position first, which finds a plan with few parkings.
+    ByRank,
+    /// Lets buckets of positions take turns, which finds a plan where many parkings are needed.
+    ByFeatures,
+}
+
+/// A search for the stages of a packing plan. It starts with all goals filled, and plays backwards
+/// to take the boxes off the board.
 pub(super) struct Unpacking<W> {
+    /// The cells from which the plan takes boxes to come. A box that can get to one is removed.
     sinks: CellSet<W>,
-    counts_supply: bool,
+    sink_capacity: SinkCapacity,
     /// The cells from which a lone box can get to a sink.
-    hopeful: CellSet<W>,
-    positions: Table<W, Unpacked<W>>,
-    /// Each position is in both. The first finds a plan with few parkings, and the second one where
-    /// many are needed.
-    by_rank: BinaryHeap<Reverse<Rank>>,
-    by_features: Buckets<Features, Rank>,
+    live: CellSet<W>,
+    positions: Table<W, UnpackingNode<W>>,
+    /// All queued positions, in the order that finds a plan with few parkings.
+    by_rank: BinaryHeap<Reverse<UnpackingRank>>,
+    /// The same positions, in the order that finds a plan where many parkings are needed.
+    by_features: Buckets<UnpackingFeatures, UnpackingRank>,
+    /// A player's cell for each starting position that has yet to be visited.
     first_players: Vec<Cell>,
-    /// The boxes as unpacking finds them, which is on the goals of the plan.
+    /// The boxes at the start of unpacking, which is on the goals of the plan.
     packed: CellSet<W>,
-    /// The parkings of the position last taken from a queue that have yet to be tried.
+    /// The parking moves that have yet to be tried in the position last taken from a queue, each
+    /// with that position's id.
     untried: Vec<(Id, MacroMove)>,
-    best: Option<Rank>,
+    /// The rank of the best position so far.
+    best: Option<UnpackingRank>,
 }
 
 impl<W: Words> Unpacking<W> {
@@ -77,10 +109,14 @@ impl<W: Words> Unpacking<W> {
             PlanKind::Supply => sources.clone(),
             PlanKind::Backward => sources - &room.goals,
         };
+        let sink_capacity = match kind {
+            PlanKind::Supply => SinkCapacity::OneBox,
+            PlanKind::Entrance | PlanKind::Backward => SinkCapacity::Unlimited,
+        };
         Ok(Self {
-            hopeful: room.floor.live_cells(reversed.mode, &sinks),
+            live: room.floor.live_cells(reversed.mode, &sinks),
             sinks,
-            counts_supply: kind == PlanKind::Supply,
+            sink_capacity,
             positions: Table::default(),
             by_rank: BinaryHeap::new(),
             by_features: Buckets::new(fess::ROUND_ROBIN_PERIOD),
@@ -91,29 +127,33 @@ impl<W: Words> Unpacking<W> {
         })
     }
 
-    /// Says whether there is more to do. While it `is_patient`, it looks for the fewest parkings.
+    /// Does one step of the search, and takes its next position from `queue` if it needs one.
+    /// Returns false if all boxes have been removed or no position is left to try.
     pub fn step(
         &mut self,
         room: &Room<W>,
-        is_patient: bool,
+        queue: UnpackingQueue,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         if let Some(player) = self.first_players.pop() {
             let start = room.position(self.packed.clone(), player);
-            let unpacked = Unpacked {
+            let node = UnpackingNode {
                 parent: Id::NONE,
                 stages: Vec::new(),
                 parkings: 0,
-                supply: self.counts_supply.then(|| Supply::new(self.sinks.clone())),
+                supply: match self.sink_capacity {
+                    SinkCapacity::OneBox => Some(Supply::new(self.sinks.clone())),
+                    SinkCapacity::Unlimited => None,
+                },
             };
-            self.peel(room, start, unpacked, macro_moves, meter)?;
+            self.remove_layers(room, start, node, macro_moves, meter)?;
         } else if let Some((parent, parking)) = self.untried.pop() {
             let entry = &self.positions[parent];
             let parked = room.position(parking.apply(&entry.boxes), parking.player);
-            let unpacked = Unpacked {
+            let node = UnpackingNode {
                 parent,
-                stages: vec![Stage::new(
+                stages: vec![PackingStage::new(
                     &room.floor,
                     parked.boxes.clone(),
                     room.floor.only(parking.from),
@@ -121,12 +161,11 @@ impl<W: Words> Unpacking<W> {
                 parkings: entry.value.parkings + 1,
                 supply: entry.value.supply.clone(),
             };
-            self.peel(room, parked, unpacked, macro_moves, meter)?;
+            self.remove_layers(room, parked, node, macro_moves, meter)?;
         } else {
-            let next = if is_patient {
-                self.by_rank.pop().map(|Reverse(rank)| rank)
-            } else {
-                self.by_features.pop(meter).map(|(_, rank)| rank)
+            let next = match queue {
+                UnpackingQueue::ByRank => self.by_rank.pop().map(|Reverse(rank)| rank),
+                UnpackingQueue::ByFeatures => self.by_features.pop(meter).map(|(_, rank)| rank),
             };
             match next {
                 Some(rank) if self.best.is_some_and(|best| best.boxes_left > 0) => {
@@ -138,7 +177,8 @@ impl<W: Words> Unpacking<W> {
         Ok(true)
     }
 
-    /// Every place for every box.
+    /// Fills `untried` with every macro move in position `id` that leaves its box able to reach a
+    /// sink.
     fn list_parkings(
         &mut self,
         room: &Room<W>,
@@ -154,20 +194,21 @@ impl<W: Words> Unpacking<W> {
                 .destinations()
                 .iter()
                 .map(|found| found.macro_move);
-            let hopeful = parkings.filter(|parking| self.hopeful.contains(parking.to));
+            let useful = parkings.filter(|parking| self.live.contains(parking.to));
             meter.reserve(&mut self.untried, macro_moves.destinations().len())?;
-            self.untried.extend(hopeful.map(|parking| (id, parking)));
+            self.untried.extend(useful.map(|parking| (id, parking)));
         }
         self.untried.reverse();
         Ok(())
     }
 
-    /// Takes away layers of boxes while any can go, and queues what is left.
-    fn peel(
+    /// Removes layers of boxes for as long as any box can get to a sink, and queues the resulting
+    /// position if it is new.
+    fn remove_layers(
         &mut self,
         room: &Room<W>,
         mut position: Position<W>,
-        mut unpacked: Unpacked<W>,
+        mut node: UnpackingNode<W>,
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
@@ -180,32 +221,30 @@ impl<W: Words> Unpacking<W> {
             return Ok(());
         }
         while self.boxes_left(&position) > 0 {
-            let layer = self.layer(
-                room,
-                &position,
-                unpacked.supply.as_mut(),
-                macro_moves,
-                meter,
-            )?;
+            let layer =
+                self.removable_boxes(room, &position, node.supply.as_mut(), macro_moves, meter)?;
             let Some(player) = layer.first() else { break };
             meter.note(room.flood + room.pass * 4);
             position = room.position(position.boxes - &layer, player);
-            unpacked
-                .stages
-                .push(Stage::new(&room.floor, position.boxes.clone(), layer));
+            node.stages.push(PackingStage::new(
+                &room.floor,
+                position.boxes.clone(),
+                layer,
+            ));
         }
         if self
             .positions
             .find(&position.boxes, position.player())
             .is_none()
         {
-            self.enqueue(room, position, unpacked, meter)?;
+            self.enqueue(room, position, node, meter)?;
         }
         Ok(())
     }
 
-    /// The boxes that can vanish now.
-    fn layer(
+    /// Returns the boxes that can be moved to a sink while all others stand still. With a `supply`,
+    /// each of them must also be assigned a sink of its own.
+    fn removable_boxes(
         &self,
         room: &Room<W>,
         position: &Position<W>,
@@ -220,55 +259,55 @@ impl<W: Words> Unpacking<W> {
             .iter()
             .chain(&(&movable & &self.sinks))
         {
-            let can_vanish = if let Some(supply) = &mut supply {
+            let is_removable = if let Some(supply) = &mut supply {
                 macro_moves.explore(room, position, from, meter)?;
-                supply.order(macro_moves.cells(room).without(from) & &self.sinks, meter)
+                supply.assign(macro_moves.cells(room).without(from) & &self.sinks, meter)
             } else {
                 let is_sink = |to, _: &CellSet<W>| self.sinks.contains(to);
                 self.sinks.contains(from)
                     || macro_moves.explore_until(room, position, from, is_sink, meter)?
             };
-            if can_vanish {
+            if is_removable {
                 layer.insert(from);
             }
         }
         Ok(layer)
     }
 
+    /// Returns how many boxes of `position` have yet to be removed. If a sink takes only one box,
+    /// those on a sink do not count; otherwise those that can reach no sink do not.
     fn boxes_left(&self, position: &Position<W>) -> usize {
-        if self.counts_supply {
-            (&position.boxes - &self.sinks).len()
-        } else {
-            (&position.boxes & &self.hopeful).len()
+        match self.sink_capacity {
+            SinkCapacity::OneBox => (&position.boxes - &self.sinks).len(),
+            SinkCapacity::Unlimited => (&position.boxes & &self.live).len(),
         }
     }
 
+    /// Stores a new position, and adds it to both queues.
     fn enqueue(
         &mut self,
         room: &Room<W>,
         position: Position<W>,
-        unpacked: Unpacked<W>,
+        node: UnpackingNode<W>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let floor = &room.floor;
         meter.note(room.flood * 2 + work::QUEUE * 4);
-        let features = Features {
+        let features = UnpackingFeatures {
             boxes_left: self.boxes_left(&position),
             on_goals: (&position.boxes & &self.packed).len(),
             regions: floor.regions(&floor.cells - &position.boxes).count(),
         };
         let clutter =
-            (unpacked.parkings as usize + features.regions + 1) * floor.size - position.reach.len();
-        let stage_bytes = size_of::<Stage<W>>() + 3 * self.sinks.heap_bytes();
-        let supply_bytes = unpacked.supply.as_ref().map_or(0, Supply::bytes);
-        meter.charge(unpacked.stages.capacity() * stage_bytes + supply_bytes)?;
+            (node.parkings as usize + features.regions + 1) * floor.size - position.reach.len();
+        let stage_bytes = size_of::<PackingStage<W>>() + 3 * self.sinks.heap_bytes();
+        let supply_bytes = node.supply.as_ref().map_or(0, Supply::bytes);
+        meter.charge(node.stages.capacity() * stage_bytes + supply_bytes)?;
         let player = position.player();
-        let rank = Rank {
+        let rank = UnpackingRank {
             boxes_left: features.boxes_left,
             clutter,
-            id: self
-                .positions
-                .insert(position.boxes, player, unpacked, meter)?,
+            id: self.positions.insert(position.boxes, player, node, meter)?,
         };
         self.best = Some(self.best.map_or(rank, |best| best.min(rank)));
         meter.reserve_in_heap(&mut self.by_rank, 1)?;
@@ -276,24 +315,24 @@ impl<W: Words> Unpacking<W> {
         self.by_features.extend(features, [rank].into_iter(), meter)
     }
 
-    /// Those of the best plan so far, the last first.
-    pub fn stages(&self, room: &Room<W>) -> Vec<Stage<W>> {
+    /// Returns the stages of the best plan so far, in reverse order.
+    pub fn stages(&self, room: &Room<W>) -> Vec<PackingStage<W>> {
         let parent = |&id: &Id| Some(self.positions[id].value.parent).filter(|&id| id != Id::NONE);
         let path: Vec<Id> = std::iter::successors(self.best.map(|rank| rank.id), parent).collect();
         let stages_of = |id| self.positions[id].value.stages.iter().cloned();
         let mut stages: Vec<_> = path.into_iter().rev().flat_map(stages_of).collect();
-        // Whatever could not be unpacked has to be put in place first, somehow.
+        // The boxes that could not be unpacked form the first stage, in no particular order.
         let rest = stages
             .last()
             .map_or(&self.packed, |stage| &stage.base)
             .clone();
-        stages.push(Stage::new(&room.floor, room.floor.nothing(), rest));
+        stages.push(PackingStage::new(&room.floor, room.floor.nothing(), rest));
         stages
     }
 }
 
-/// Of the sets of cells from which a box can get to one cell without crossing a goal, the one with
-/// the most boxes.
+/// Returns the basin that holds the most `boxes`. A cell's *basin* is the set of cells from which a
+/// box can get to that cell without crossing a goal.
 fn busiest_basin<W: Words>(
     room: &Room<W>,
     boxes: &CellSet<W>,
@@ -302,7 +341,7 @@ fn busiest_basin<W: Words>(
     let outside = room.floor.narrowed_to(&room.floor.cells - &room.goals);
     let mut busiest = outside.cells.clone();
     let mut most = None;
-    // A cell in a basin has no larger one of its own.
+    // The basin of a cell that lies in another basin is no larger, so it need not be tried.
     let mut untried = &outside.cells & &room.live;
     while let Some(cell) = untried.first() {
         meter.spend(room.flood * 4)?;

@@ -1,34 +1,39 @@
-//! Where boxes can wait at each stage of a packing plan.
+//! Finds the *zone* of each stage of a packing plan: the cells on which boxes can wait.
 //!
 //! ```text
 //! #########
-//! # $ .. $    Once the left goal is filled, the box on the left is cut off from the right one.
-//! ####  ###   So its cells are out of plan until then, and it has to be moved first.
+//! # $ .. $    Once the left goal is filled, the box on the left is cut off from the right goal.
+//! ####  ###   So that box's cells are out of plan until then, and it has to be moved first.
 //! ```
 
-use super::packing_plan::Stage;
+use super::packing_plan::PackingStage;
 use crate::grid::{CellSet, Words};
 use crate::push::multi::macro_moves::MacroMoves;
 use crate::push::multi::position::Position;
 use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
-/// Works out the zones from the last stage to the first.
+/// Works out the zone of each stage of a packing plan, from the last stage to the first. A zone is
+/// the set of cells on which a box can wait without being cut off.
 pub(super) struct Zoning<W> {
-    stages: Vec<Stage<W>>,
+    /// The stages of the plan, in reverse order.
+    stages: Vec<PackingStage<W>>,
+    /// How many of `stages` have been given their zone.
     done: usize,
     /// The boxes at the end of the plan, all on their goals.
     packed: CellSet<W>,
-    /// Of the stages done: the cells that they fill, and the boxes that none of them moves.
+    /// The cells that the stages done so far fill.
     targets: CellSet<W>,
+    /// The boxes that none of the stages done so far moves.
     fixed: CellSet<W>,
-    /// The cells from which a box can serve the stage done last, or a later one.
+    /// The cells from which a box can get to a cell that one of the stages done so far fills.
     feeders: CellSet<W>,
 }
 
 impl<W: Words> Zoning<W> {
-    /// The room is the one that unpacks.
-    pub fn new(stages: Vec<Stage<W>>, packed: &CellSet<W>, room: &Room<W>) -> Self {
+    /// Begins the zoning of `stages`, which are in reverse order. `room` is the one in which the
+    /// plan was unpacked, so its direction of play is opposite to the plan's.
+    pub fn new(stages: Vec<PackingStage<W>>, packed: &CellSet<W>, room: &Room<W>) -> Self {
         Self {
             stages,
             done: 0,
@@ -39,8 +44,9 @@ impl<W: Words> Zoning<W> {
         }
     }
 
-    /// Gives one more stage its zone, and says whether there was one left. A zone looks ahead to
-    /// the next stage that cuts a start off.
+    /// Gives the next stage its zone. Returns false if all stages already had one.
+    ///
+    /// A zone looks ahead to the next stage that cuts off a cell on which a box starts.
     pub fn step(
         &mut self,
         room: &Room<W>,
@@ -63,10 +69,11 @@ impl<W: Words> Zoning<W> {
         Ok(true)
     }
 
-    /// Gives the stages back, with the end as one more: the last may only move a parked box.
-    pub fn finish(&mut self, room: &Room<W>) -> Vec<Stage<W>> {
+    /// Takes the stages out, and adds one for the finished packing, since the last real stage may
+    /// only move a parked box.
+    pub fn finish(&mut self, room: &Room<W>) -> Vec<PackingStage<W>> {
         let mut stages = std::mem::take(&mut self.stages);
-        let end = Stage {
+        let end = PackingStage {
             base: self.packed.clone(),
             next: room.floor.nothing(),
             zone: stages[0].zone.clone(),
@@ -75,6 +82,8 @@ impl<W: Words> Zoning<W> {
         stages
     }
 
+    /// Returns the cells from which a box can get to one of `targets` while the `fixed` boxes stand
+    /// still, together with all goals of the plan.
     fn find_feeders(
         &self,
         room: &Room<W>,

@@ -1,62 +1,77 @@
-//! Each advisor looks for one kind of progress, and names the best move that makes it.
+//! The advisors of a feature space search. Each looks for one kind of progress, and recommends the
+//! best move that makes it.
 
 use strum::VariantArray;
 
 use super::children::Child;
-use super::score::Score;
+use super::score::PositionScore;
 use crate::grid::{CellSet, Words};
 use crate::push::multi::macro_moves::MacroMove;
 
+/// A rule that recommends moves which make one kind of progress. The search tries recommended moves
+/// before the others.
 #[derive(Clone, Copy, PartialEq, Eq, VariantArray)]
 pub(super) enum Advisor {
-    /// Goes where the other end has been.
+    /// Recommends a move whose resulting boxes a search in the opposite direction has reached.
     Meet,
+    /// Recommends a move that carries out a step of the packing plan.
     Pack,
+    /// Recommends a move that leaves the free cells in fewer separate regions.
     JoinRegions,
+    /// Recommends a move that clears a path between two chambers.
     OpenLink,
+    /// Recommends a move that leaves fewer boxes where the packing plan would cut them off.
     ReturnToPlan,
-    /// Leaves fewer hotspots.
+    /// Recommends a move that leaves fewer hotspots, which are boxes that cut another off from a
+    /// goal.
     Unblock,
-    /// Lets the player make a push that could not be made before.
+    /// Recommends a move that lets the player make a push that could not be made before.
     Explore,
-    /// Takes a box away from the one that blocks most others.
+    /// Recommends a move that takes a box out of the neighbourhood of the box that blocks the most
+    /// others.
     ClearBlocker,
-    /// Shortens the matching.
+    /// Recommends a move that lowers the matching bound.
     Approach,
-    /// Puts a box where none of its bucket has stood.
+    /// Recommends a move that puts a box on a cell where none has stood in the same bucket.
     Novelty,
 }
 
-/// What the advisors know of the position whose moves they judge.
-pub(super) struct Situation<W> {
-    pub score: Score,
+/// What the advisors know about the position whose moves they judge.
+pub(super) struct ParentSummary<W> {
+    pub score: PositionScore,
+    /// The cells within two steps of the box that blocks the most others. The set is empty if no
+    /// box blocks another.
     pub near_blocker: CellSet<W>,
-    /// The cells on which boxes of its bucket have stood.
-    pub trodden: CellSet<W>,
+    /// The cells on which a box has stood in any position of this position's bucket.
+    pub visited_cells: CellSet<W>,
 }
 
 impl Advisor {
+    /// Returns true if the move `child` makes this advisor's kind of progress over the position
+    /// that `parent` describes.
     #[inline]
-    pub fn approves<W: Words>(self, child: &Child, now: &Situation<W>) -> bool {
+    pub fn approves<W: Words>(self, child: &Child, parent: &ParentSummary<W>) -> bool {
         let score = child.ranked.score;
         let MacroMove { from, to, .. } = child.ranked.macro_move;
-        let was = now.score.features;
-        let is = score.features;
-        let keeps_packing = is.steps_left <= was.steps_left;
-        let loses_nothing = keeps_packing && is.regions <= was.regions;
+        let before = parent.score.features;
+        let after = score.features;
+        let keeps_packing = after.steps_left <= before.steps_left;
+        let loses_nothing = keeps_packing && after.regions <= before.regions;
         match self {
-            Self::Meet => child.is_awaited,
-            Self::Pack => is.steps_left < was.steps_left,
-            Self::JoinRegions => is.regions < was.regions && keeps_packing,
-            Self::OpenLink => is.blocked_links < was.blocked_links && loses_nothing,
-            Self::ReturnToPlan => is.out_of_plan < was.out_of_plan,
-            Self::Unblock => score.hotspots < now.score.hotspots && loses_nothing,
+            Self::Meet => child.meets_other_end,
+            Self::Pack => after.steps_left < before.steps_left,
+            Self::JoinRegions => after.regions < before.regions && keeps_packing,
+            Self::OpenLink => after.blocked_links < before.blocked_links && loses_nothing,
+            Self::ReturnToPlan => after.out_of_plan < before.out_of_plan,
+            Self::Unblock => score.hotspots < parent.score.hotspots && loses_nothing,
             Self::Explore => child.opens_new_move && keeps_packing,
             Self::ClearBlocker => {
-                now.near_blocker.contains(from) && !now.near_blocker.contains(to) && loses_nothing
+                parent.near_blocker.contains(from)
+                    && !parent.near_blocker.contains(to)
+                    && loses_nothing
             }
-            Self::Approach => score.distance < now.score.distance && loses_nothing,
-            Self::Novelty => !now.trodden.contains(to) && keeps_packing,
+            Self::Approach => score.distance < parent.score.distance && loses_nothing,
+            Self::Novelty => !parent.visited_cells.contains(to) && keeps_packing,
         }
     }
 }

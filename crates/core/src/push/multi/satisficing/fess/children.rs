@@ -1,8 +1,8 @@
-//! Lists and scores the macro moves of a position, without making the positions that follow.
+//! Lists and scores the macro moves of a position, without building the positions that follow.
 
 use std::cmp::Reverse;
 
-use super::score::{Guide, Score};
+use super::score::{FessScorer, PositionScore};
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::bounds::Rematching;
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
@@ -13,30 +13,37 @@ use crate::push::multi::search::Turn;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A move and its score. Less is better.
+/// A macro move with the score of the position that it leads to. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Ranked {
-    pub score: Score,
-    /// The move's length, or after a restart a hash of it.
+pub(super) struct RankedMove {
+    pub score: PositionScore,
+    /// Breaks ties between equal scores. It is the move's length in pushes, or after a restart a
+    /// hash of the resulting boxes.
     pub tie: u16,
     pub macro_move: MacroMove,
 }
 
+/// One macro move of a position, with what the advisors need to know to judge it.
 pub(super) struct Child {
-    pub ranked: Ranked,
+    pub ranked: RankedMove,
+    /// Whether the move opens a corral and so lets the player move another box in a new way.
     pub opens_new_move: bool,
-    /// Whether a search from the other end seems to have had these boxes.
-    pub is_awaited: bool,
+    /// Whether a search in the opposite direction seems to have reached the resulting boxes.
+    pub meets_other_end: bool,
+    /// Whether the move has been found to lead to a known position or a deadlock.
     pub is_rejected: bool,
 }
 
+/// The scored macro moves of one position, and the buffers that are reused to list them.
 pub(super) struct Children<W> {
     pub list: Vec<Child>,
-    /// The score of the position itself.
-    pub parent: Score,
+    /// The score of the position whose moves are listed.
+    pub parent: PositionScore,
     macro_moves: MacroMoves<W>,
-    /// Absent if the style measures no distance.
+    /// Computes the matching bound after each move. It is `None` if the style measures no distance.
     matching: Option<Rematching<W>>,
+    /// Selects how ties are broken: by a move's length if 0, and otherwise by a hash with this
+    /// seed.
     variation: u32,
 }
 
@@ -49,25 +56,27 @@ impl<W: Words> Children<W> {
     ) -> Result<Self, Stop> {
         Ok(Self {
             list: Vec::new(),
-            parent: Score::default(),
+            parent: PositionScore::default(),
             macro_moves: MacroMoves::new(room, meter)?,
             matching,
             variation,
         })
     }
 
+    /// Scores `position`, and replaces the list by its macro moves. Moves that freeze a box off a
+    /// goal are left out.
     pub fn list(
         &mut self,
-        guide: &Guide<W>,
+        scorer: &FessScorer<W>,
         position: &Position<W>,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        let room = guide.room;
+        let room = scorer.room;
         let corrals = room.floor.regions(room.corrals(position)).count();
         turn.meter.note(room.pass * 5 * corrals);
-        self.parent = guide.tally(&position.boxes, turn.meter).score;
+        self.parent = scorer.partial_score(&position.boxes, turn.meter).score;
         self.parent.features.regions = saturated(corrals + 1);
-        let mobility = guide.mobility(&position.boxes, &position.reach, turn.meter);
+        let mobility = scorer.mobility(&position.boxes, &position.reach, turn.meter);
         self.parent.mobility = Reverse(saturated(mobility));
         if let Some(matching) = &mut self.matching {
             let distance = matching.measure(&position.boxes, position.player(), turn.meter);
@@ -78,29 +87,30 @@ impl<W: Words> Children<W> {
         let pushes = room.pushes(&position.boxes, &position.reach);
         for from in &useful_pushes(room, position, turn.meter)?.boxes() {
             self.macro_moves.explore(room, position, from, turn.meter)?;
-            self.add_moves_of(from, guide, position, &pushes, turn)?;
+            self.add_moves_of(from, scorer, position, &pushes, turn)?;
         }
 
         Ok(())
     }
 
-    /// Scores the destinations that have just been found for one box.
+    /// Scores the destinations that have just been found for the box on `from`, and adds them to
+    /// the list. `pushes` are the single moves that `position` allows.
     fn add_moves_of(
         &mut self,
         from: Cell,
-        guide: &Guide<W>,
+        scorer: &FessScorer<W>,
         position: &Position<W>,
         pushes: &PushSet<W>,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        let room = guide.room;
+        let room = scorer.room;
         let meter = &mut *turn.meter;
         let moves = &self.macro_moves;
         let others = position.boxes.without(from);
-        let tally = guide.tally(&others, meter);
-        let completing = guide.plan.completing_cells(&room.floor, &others);
+        let partial = scorer.partial_score(&others, meter);
+        let completing = scorer.plan.completing_cells(&room.floor, &others);
         let regions = self.parent.features.regions - moves.corrals_opened();
-        let mobility = guide.mobility(&others, moves.area(), meter);
+        let mobility = scorer.mobility(&others, moves.area(), meter);
         let has_new_move = |boxes: &CellSet<W>, reach: &CellSet<W>| {
             let now = room.pushes(boxes, reach);
             let is_new = |way| (now.toward(way) - pushes.toward(way)).intersects(&others);
@@ -110,7 +120,7 @@ impl<W: Words> Children<W> {
         if let Some(matching) = &mut self.matching {
             matching.lift(from, meter);
         }
-        meter.note(room.pass * (8 + guide.plan.stage_count() / 2));
+        meter.note(room.pass * (8 + scorer.plan.stage_count() / 2));
         meter.reserve(&mut self.list, moves.destinations().len())?;
 
         for found in moves.destinations() {
@@ -125,15 +135,15 @@ impl<W: Words> Children<W> {
                 continue;
             }
             let mut score = if completing.contains(to) {
-                guide.tally(&boxes, meter).score
+                scorer.partial_score(&boxes, meter).score
             } else {
-                guide.with_box(&tally, to, meter)
+                scorer.with_box(&partial, to, meter)
             };
             score.features.regions = regions.saturating_add(found.regions_cut.into());
             score.mobility = Reverse(saturated(if found.regions_cut == 0 {
                 mobility + found.sides.count_ones() as usize - boxed_sides.count_ones() as usize
             } else {
-                guide.mobility(&boxes, &moves.reach(found).without(to), meter)
+                scorer.mobility(&boxes, &moves.reach(found).without(to), meter)
             }));
             if let Some(matching) = &self.matching {
                 let distance = matching.with_box(to, found.side(), meter);
@@ -149,13 +159,16 @@ impl<W: Words> Children<W> {
                 variation => boxes.hash(variation as usize) as u16,
             };
             self.list.push(Child {
-                ranked: Ranked {
+                ranked: RankedMove {
                     score,
                     tie,
                     macro_move: found.macro_move,
                 },
                 opens_new_move,
-                is_awaited: turn.shared.meeting_table.awaits(room.mode, &boxes),
+                meets_other_end: turn
+                    .shared
+                    .meeting_table
+                    .other_end_has_reached(room.mode, &boxes),
                 is_rejected: false,
             });
         }
@@ -163,7 +176,8 @@ impl<W: Words> Children<W> {
     }
 }
 
-/// Scores are kept small, since there are many. Only huge levels lose by it.
+/// Converts a count to `u16`, or returns `u16::MAX` if it does not fit. Scores are kept small
+/// because there are many of them, and only huge levels reach the cap.
 fn saturated(count: impl TryInto<u16>) -> u16 {
     count.try_into().unwrap_or(u16::MAX)
 }

@@ -1,8 +1,9 @@
-//! Feature space search, after Shoham and Schaeffer (2020).
+//! Feature space search (FESS), after Shoham and Schaeffer (2020).
 //!
-//! Positions with the same counts of progress share a bucket. The search visits the buckets in turn
-//! and tries the cheapest untried macro move of each. A move costs nothing if an advisor names it,
-//! and 1 otherwise.
+//! *Features* are counts that measure a position's progress, and positions with the same features
+//! share a bucket. The search visits the buckets in turn, and tries the untried macro move of least
+//! weight in each. An *advisor* is a rule that recommends a move. A move adds nothing to the weight
+//! if an advisor recommends it, and 1 otherwise.
 
 mod advisors;
 mod children;
@@ -17,10 +18,10 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use strum::VariantArray;
 
-use self::advisors::{Advisor, Situation};
-use self::children::{Children, Ranked};
-use self::score::{Features, Guide};
-pub(in crate::push::multi) use self::style::{Heading, Opening, Style};
+use self::advisors::{Advisor, ParentSummary};
+use self::children::{Children, RankedMove};
+use self::score::{FessFeatures, FessScorer};
+pub(in crate::push::multi) use self::style::{Heading, OpeningKind, Style};
 use super::buckets::Buckets;
 use super::packing_plan::PackingPlan;
 use super::target::{Openness, Target};
@@ -37,50 +38,68 @@ use crate::push::multi::tree::{Tree, pushes_to};
 use crate::push::tuning::{fess, work};
 use crate::search::{Meter, Stop, Work};
 
-/// A move that has yet to be tried.
+/// A macro move that waits in a bucket of the feature space search. The least is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
+struct FessCandidate {
+    /// How many moves that no advisor recommended lie on the path up to and including this one. A
+    /// move that meets a search in the opposite direction resets the count to 0.
     weight: u16,
-    ranked: Ranked,
+    ranked: RankedMove,
+    /// The position in which the move is made.
     parent: Id,
-    /// If more moves of the parent follow this one, how many have been queued.
+    /// Set on the last move of a window (a batch of queued moves) if the parent has more moves to
+    /// queue. The number is how many of its moves the windows so far have covered.
     ends_window: Option<NonZeroU16>,
 }
 
-/// A position that is being expanded.
+/// A position whose moves are being queued or played, with their weight and their bucket.
 #[derive(Clone, Copy)]
 struct Parent {
     id: Id,
-    /// That of the moves which no advisor names.
+    /// While moves are queued, the weight of those that no advisor recommends. While a move is
+    /// played, the weight of that move.
     weight: u16,
-    bucket: Features,
+    /// The key of the bucket that holds the position's moves.
+    bucket: FessFeatures,
 }
 
-/// The target that a search heads for.
+/// What a search remembers about its target, to decide when a better one is worth a restart.
 #[derive(Clone, Copy)]
-struct Pursuit {
+struct CurrentTarget {
+    /// How open the target position is.
     openness: Openness,
-    /// Until the meter shows this, a better target does not make the search begin again.
+    /// The search keeps its target, even if there is a better one, until the meter shows this much
+    /// work.
     until: Work,
 }
 
+/// A feature space search for any solution. It sorts positions into buckets by counts of their
+/// progress, and tries macro moves from each bucket in turn.
 pub(in crate::push::multi) struct Fess<W> {
     style: Style,
+    /// The order in which the search wants cells filled. Progress is measured against it.
     plan: Arc<PackingPlan<W>>,
-    pursuit: Option<Pursuit>,
+    /// The search's target, or `None` if it does not head for one.
+    current_target: Option<CurrentTarget>,
     pruner: Pruner<W>,
+    /// The scored moves of the position that was listed last.
     children: Children<W>,
+    /// The positions reached so far, each with the id of its parent.
     positions: Table<W, Id>,
-    buckets: Buckets<Features, Candidate>,
-    /// By bucket, the cells on which its boxes have stood. Kept only for novelty.
-    trodden: HashMap<Features, CellSet<W>>,
+    /// The moves that have yet to be tried.
+    buckets: Buckets<FessFeatures, FessCandidate>,
+    /// For each bucket, the cells on which a box has stood in one of its positions. It stays empty
+    /// unless the style seeks novelty.
+    visited_cells: HashMap<FessFeatures, CellSet<W>>,
+    /// A player's cell for each starting position that has yet to be expanded.
     first_players: Vec<Cell>,
-    /// Kept only by an opening.
+    /// The most open position so far. Only an opening search records one.
     most_open: Option<Target<W>>,
 }
 
 impl<W: Words> Fess<W> {
-    /// Its heading must be [prepared](Heading::is_prepared).
+    /// Starts a search in this style, whose heading must be [prepared](Heading::is_prepared).
+    /// `variation` changes the order in which ties are broken.
     pub fn new(style: Style, variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let room = turn.shared.room(style.heading.mode());
         let floor = &room.floor;
@@ -88,16 +107,16 @@ impl<W: Words> Fess<W> {
         let guidance = &turn.shared.guidance;
         let unordered = |cells| Arc::new(PackingPlan::unordered(floor, cells));
         let mut distances = Arc::clone(&room.distances);
-        let mut pursuit = None;
+        let mut current_target = None;
         let plan = match style.heading {
-            Heading::Plan(kind) => Arc::clone(guidance.plan(kind).expect("it is prepared")),
+            Heading::Plan(kind) => Arc::clone(guidance.plan(kind).expect("the plan is prepared")),
             Heading::Away(opening) if opening.spares_goals => {
                 unordered((&floor.cells - first_boxes) | &room.goals)
             }
             Heading::Away(_) => unordered(&floor.cells - first_boxes),
             Heading::Target(source) => {
-                let target = guidance.target(source).expect("it is prepared");
-                pursuit = Some(Pursuit {
+                let target = guidance.target(source).expect("the target is prepared");
+                current_target = Some(CurrentTarget {
                     openness: target.openness,
                     until: turn.meter.work() * fess::TARGET_PATIENCE,
                 });
@@ -118,18 +137,19 @@ impl<W: Words> Fess<W> {
         Ok(Self {
             style,
             plan,
-            pursuit,
+            current_target,
             pruner: Pruner::thorough(room),
             children: Children::new(room, matching, variation, turn.meter)?,
             positions: Table::default(),
             buckets: Buckets::new(style.round_robin_period),
-            trodden: HashMap::new(),
+            visited_cells: HashMap::new(),
             first_players: turn.shared.first_players(room.mode),
             most_open: None,
         })
     }
 
-    /// Plays a move, unless that position is old or provably lost.
+    /// Returns the position after `macro_move` is made in `parent`, or `None` if that position is
+    /// already known or is a deadlock.
     fn play(
         &mut self,
         room: &Room<W>,
@@ -144,56 +164,67 @@ impl<W: Words> Fess<W> {
             .positions
             .find(&position.boxes, position.player())
             .is_none();
-        let lives = is_new
+        let is_worth_expanding = is_new
             && self
                 .pruner
                 .examine(room, &position, macro_move.to, turn)?
                 .is_some();
-        Ok(lives.then_some(position))
+        Ok(is_worth_expanding.then_some(position))
     }
 
-    /// Lets each advisor name its best child that is new and not provably lost.
-    fn advise(
+    /// Returns what the advisors need to know about `parent`, whose moves were listed last. If the
+    /// style seeks novelty, this also records the cells of its boxes as visited in its bucket.
+    fn summarize(
         &mut self,
-        guide: &Guide<W>,
+        scorer: &FessScorer<W>,
         parent: Parent,
-        turn: &mut Turn<W>,
-    ) -> Result<Vec<Candidate>, Stop> {
-        let floor = &guide.room.floor;
+        meter: &mut Meter,
+    ) -> Result<ParentSummary<W>, Stop> {
+        let floor = &scorer.room.floor;
         let boxes = &self.positions[parent.id].boxes;
-        let blocker = guide
+        let blocker = scorer
             .topology
-            .worst_blocker(&guide.plan.packing(boxes).loose);
-        // Where every cell counts as trodden, nothing is novel.
-        let mut trodden = &floor.cells;
+            .worst_blocker(&scorer.plan.packing(boxes).loose);
+        // Without novelty every cell counts as visited, so that no move is novel.
+        let mut visited_cells = &floor.cells;
         if self.style.seeks_novelty {
-            if !self.trodden.contains_key(&parent.bucket) {
-                turn.meter
-                    .charge(3 * size_of_val(boxes) + boxes.heap_bytes())?;
+            if !self.visited_cells.contains_key(&parent.bucket) {
+                meter.charge(3 * size_of_val(boxes) + boxes.heap_bytes())?;
             }
             let cells = self
-                .trodden
+                .visited_cells
                 .entry(parent.bucket)
                 .or_insert_with(|| floor.nothing());
             *cells |= boxes;
-            trodden = cells;
+            visited_cells = cells;
         }
-        let situation = Situation {
+        Ok(ParentSummary {
             score: self.children.parent,
             near_blocker: blocker.map_or(floor.nothing(), |cell| {
                 let touching = floor.around(&floor.only(cell)).with(cell);
                 floor.around(&touching) | touching
             }),
-            trodden: trodden.clone(),
-        };
-        let mut advised: Vec<Candidate> = Vec::new();
+            visited_cells: visited_cells.clone(),
+        })
+    }
+
+    /// Returns the moves that the advisors recommend. Each advisor picks the best move that it
+    /// approves of and that leads to a new position that is no known deadlock.
+    fn advise(
+        &mut self,
+        scorer: &FessScorer<W>,
+        parent: Parent,
+        turn: &mut Turn<W>,
+    ) -> Result<Vec<FessCandidate>, Stop> {
+        let summary = self.summarize(scorer, parent, turn.meter)?;
+        let mut advised: Vec<FessCandidate> = Vec::new();
         for &advisor in Advisor::VARIANTS {
             for _ in 0..fess::ADVISOR_TRIES {
                 turn.meter
                     .note(work::DISTANCE * 4 * self.children.list.len());
                 let children = self.children.list.iter().enumerate();
                 let approved = children
-                    .filter(|(_, child)| !child.is_rejected && advisor.approves(child, &situation));
+                    .filter(|(_, child)| !child.is_rejected && advisor.approves(child, &summary));
                 let Some((index, best)) = approved.min_by_key(|(_, child)| child.ranked) else {
                     break;
                 };
@@ -201,7 +232,7 @@ impl<W: Words> Fess<W> {
                 if advised.iter().any(|candidate| candidate.ranked == ranked) {
                     break;
                 } else if self
-                    .play(guide.room, parent.id, ranked.macro_move, turn)?
+                    .play(scorer.room, parent.id, ranked.macro_move, turn)?
                     .is_some()
                 {
                     let weight = if advisor == Advisor::Meet {
@@ -209,7 +240,7 @@ impl<W: Words> Fess<W> {
                     } else {
                         parent.weight - 1
                     };
-                    advised.push(Candidate {
+                    advised.push(FessCandidate {
                         weight,
                         ranked,
                         parent: parent.id,
@@ -223,13 +254,15 @@ impl<W: Words> Fess<W> {
         Ok(advised)
     }
 
-    /// Queues the children that follow the best `queued` ones, or as many again. Most are never
-    /// tried, and would fill the memory.
+    /// Queues `candidates` and the next window of the parent's moves: those that follow the best
+    /// `queued` ones. Each window after the first is as long as all before it.
+    ///
+    /// Moves are queued in windows because most are never tried, and would fill the memory.
     fn queue_window(
         &mut self,
         parent: Parent,
         queued: usize,
-        mut candidates: Vec<Candidate>,
+        mut candidates: Vec<FessCandidate>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let children = &mut self.children.list;
@@ -242,7 +275,7 @@ impl<W: Words> Fess<W> {
         for (index, child) in children[..end].iter().enumerate().skip(queued) {
             let is_followed = index + 1 == end && end < children.len();
             if is_followed || !child.is_rejected {
-                candidates.push(Candidate {
+                candidates.push(FessCandidate {
                     weight: parent.weight,
                     ranked: child.ranked,
                     parent: parent.id,
@@ -255,10 +288,11 @@ impl<W: Words> Fess<W> {
             .extend(parent.bucket, candidates.into_iter(), meter)
     }
 
-    /// Adds a position to the tree, and files its moves.
+    /// Adds a position to the tree and queues its first moves, or returns the solution if the
+    /// position is solved. `from` is `None` for a starting position.
     fn expand(
         &mut self,
-        guide: &Guide<W>,
+        scorer: &FessScorer<W>,
         position: &Position<W>,
         from: Option<Parent>,
         turn: &mut Turn<W>,
@@ -270,11 +304,11 @@ impl<W: Words> Fess<W> {
             parent,
             turn.meter,
         )?;
-        if guide.room.is_solved(position) {
-            return pushes_to(&self.positions, id, guide.room, turn.meter).map(Progress::Found);
+        if scorer.room.is_solved(position) {
+            return pushes_to(&self.positions, id, scorer.room, turn.meter).map(Progress::Found);
         }
-        self.children.list(guide, position, turn)?;
-        self.note_openness(position);
+        self.children.list(scorer, position, turn)?;
+        self.record_if_most_open(position);
         let features = self.children.parent.features;
         let expanded = Parent {
             id,
@@ -282,13 +316,14 @@ impl<W: Words> Fess<W> {
             // A position that is worse than an ancestor stays in the ancestor's bucket.
             bucket: from.map_or(features, |parent| parent.bucket.min(features)),
         };
-        let advised = self.advise(guide, expanded, turn)?;
+        let advised = self.advise(scorer, expanded, turn)?;
         self.queue_window(expanded, 0, advised, turn.meter)?;
         Ok(Progress::Going)
     }
 
-    /// Keeps the position whose children have just been listed, if it is an opening's best.
-    fn note_openness(&mut self, position: &Position<W>) {
+    /// Records `position` if this is an opening search and the position is its most open so far.
+    /// The position's moves must be the ones that were listed last.
+    fn record_if_most_open(&mut self, position: &Position<W>) {
         let Heading::Away(source) = self.style.heading else {
             return;
         };
@@ -314,13 +349,16 @@ impl<W: Words> Fess<W> {
         }
     }
 
+    /// Returns true if the search has kept its target long enough, and a more open one is on offer.
     fn has_a_better_target(&self, turn: &Turn<W>) -> bool {
-        let (Heading::Target(source), Some(pursuit)) = (self.style.heading, self.pursuit) else {
+        let (Heading::Target(source), Some(current_target)) =
+            (self.style.heading, self.current_target)
+        else {
             return false;
         };
         let newest = || turn.shared.guidance.target(source);
-        turn.meter.work() > pursuit.until
-            && newest().is_some_and(|target| target.openness < pursuit.openness)
+        turn.meter.work() > current_target.until
+            && newest().is_some_and(|target| target.openness < current_target.openness)
     }
 }
 
@@ -331,19 +369,19 @@ impl<W: Words> Search<W> for Fess<W> {
         }
         let room = turn.shared.room(self.style.heading.mode());
         let plan = Arc::clone(&self.plan);
-        let guide = &Guide {
+        let scorer = &FessScorer {
             room,
             plan: &plan,
             topology: turn
                 .shared
                 .guidance
                 .topology(room.mode)
-                .expect("it is prepared"),
+                .expect("the topology is prepared"),
             style: self.style,
         };
         if let Some(player) = self.first_players.pop() {
             let start = room.position(turn.shared.first_boxes(room.mode).clone(), player);
-            return self.expand(guide, &start, None, turn);
+            return self.expand(scorer, &start, None, turn);
         }
 
         let Some((bucket, candidate)) = self.buckets.pop(turn.meter) else {
@@ -357,11 +395,11 @@ impl<W: Words> Search<W> for Fess<W> {
         if let Some(queued) = candidate.ends_window {
             let entry = &self.positions[parent.id];
             let position = room.position(entry.boxes.clone(), entry.player);
-            self.children.list(guide, &position, turn)?;
+            self.children.list(scorer, &position, turn)?;
             self.queue_window(parent, queued.get().into(), Vec::new(), turn.meter)?;
         }
         match self.play(room, parent.id, candidate.ranked.macro_move, turn)? {
-            Some(position) => self.expand(guide, &position, Some(parent), turn),
+            Some(position) => self.expand(scorer, &position, Some(parent), turn),
             None => Ok(Progress::Going),
         }
     }

@@ -1,5 +1,5 @@
-//! How good a position looks. A position's children are scored one box at a time: the others are
-//! counted once, and each destination adds only what it changes.
+//! Scores how promising a position looks. A position's moves are scored one box at a time: the
+//! other boxes are counted once, and each destination adds only what it changes.
 
 use std::cmp::Reverse;
 
@@ -7,23 +7,29 @@ use super::style::{Heading, Style};
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::room::Room;
 use crate::push::multi::satisficing::buckets::FeatureVector;
-use crate::push::multi::satisficing::packing_plan::{Packing, PackingPlan};
+use crate::push::multi::satisficing::packing_plan::{PackingPlan, PackingProgress};
 use crate::push::multi::satisficing::topology::Topology;
 use crate::push::tuning::work;
 use crate::search::Meter;
 
-/// Counts of progress, in order of importance. Less is better.
+/// The counts of progress that decide a position's bucket, in order of importance. Less is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Features {
+pub(super) struct FessFeatures {
+    /// How many more times the packing plan changes its zone, the cells on which boxes may wait.
     pub zones_left: u16,
+    /// How many boxes wait outside the zone, where the packing plan would cut them off.
     pub out_of_plan: u16,
+    /// How many times the packing plan has yet to place a box.
     pub steps_left: u16,
+    /// How many separate regions the free cells form.
     pub regions: u16,
+    /// How many paths between chambers have a box on them.
     pub blocked_links: u16,
 }
 
-impl FeatureVector for Features {
-    /// The order has already weighed the zones and the boxes out of plan.
+impl FeatureVector for FessFeatures {
+    /// Compares only the last three features, since the sort order has already weighed the zones
+    /// and the boxes out of plan.
     fn dominates(&self, later: &Self) -> bool {
         self.steps_left <= later.steps_left
             && self.regions <= later.regions
@@ -31,53 +37,64 @@ impl FeatureVector for Features {
     }
 }
 
-/// Less is better.
+/// How promising a position looks to a feature space search. Less is better, and the fields are
+/// compared in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Score {
-    pub features: Features,
+pub(super) struct PositionScore {
+    pub features: FessFeatures,
     /// How many boxes block another's way to a goal.
     pub hotspots: u16,
-    /// The pushes that the boxes need to get to where the search is heading.
+    /// The matching bound on the pushes that take the boxes to where the search is heading, or 0 if
+    /// the style measures no distance.
     pub distance: u16,
-    /// How many sides of boxes the player can get to.
+    /// How many sides of boxes the player can walk to. More is better.
     pub mobility: Reverse<u16>,
 }
 
-/// What one search scores by.
-pub(super) struct Guide<'a, W> {
+/// Scores positions for one feature space search, by its packing plan, topology and style.
+pub(super) struct FessScorer<'a, W> {
     pub room: &'a Room<W>,
     pub plan: &'a PackingPlan<W>,
     pub topology: &'a Topology<W>,
     pub style: Style,
 }
 
-/// The part of a score that depends on the boxes alone, ready for one more box.
-pub(super) struct Tally<'a, W> {
-    pub score: Score,
-    packing: Packing<'a, W>,
+/// The part of a score that depends on the boxes alone, with the sets that are needed to update it
+/// cheaply for one more box.
+pub(super) struct PartialScore<'a, W> {
+    pub score: PositionScore,
+    /// How far the boxes have come in the packing plan.
+    packing: PackingProgress<'a, W>,
+    /// The boxes that count as being in the way when they block a link or another box.
     obstacles: CellSet<W>,
-    /// One more box on one of these would block a link or be blocked by a box that is no hotspot.
+    /// The cells on which one more box would block a clear link, or be blocked by a box that is not
+    /// yet a hotspot.
     sensitive: CellSet<W>,
-    /// The obstacles that are no hotspots.
+    /// The obstacles that are not hotspots, since they block no other obstacle.
     harmless: CellSet<W>,
 }
 
-impl<'a, W: Words> Guide<'a, W> {
-    /// Whether a box that is where it is wanted can still be in the way.
+impl<'a, W: Words> FessScorer<'a, W> {
+    /// Returns true if a box that the plan has already placed still counts as an obstacle.
     #[inline]
-    fn minds_placed_boxes(&self) -> bool {
-        matches!(self.style.heading, Heading::Away(_))
+    fn placed_boxes_are_obstacles(&self) -> bool {
+        match self.style.heading {
+            Heading::Away(_) => true,
+            Heading::Plan(_) | Heading::Target(_) => false,
+        }
     }
 
-    pub fn tally(&self, boxes: &CellSet<W>, meter: &mut Meter) -> Tally<'a, W> {
+    /// Returns the part of the score that depends on `boxes` alone. The regions, the distance and
+    /// the mobility are left at 0.
+    pub fn partial_score(&self, boxes: &CellSet<W>, meter: &mut Meter) -> PartialScore<'a, W> {
         let packing = self.plan.packing(boxes);
-        let obstacles = if self.minds_placed_boxes() {
+        let obstacles = if self.placed_boxes_are_obstacles() {
             boxes
         } else {
             &packing.loose
         }
         .clone();
-        let mut score = Score::default();
+        let mut score = PositionScore::default();
         score.features.out_of_plan = (&packing.loose - &packing.stage.zone).len() as u16;
         score.features.zones_left = packing.left.zones as u16;
         score.features.steps_left = packing.left.steps as u16;
@@ -104,7 +121,7 @@ impl<'a, W: Words> Guide<'a, W> {
             }
         }
         meter.note(self.room.pass * (16 + tests) / 4);
-        Tally {
+        PartialScore {
             score,
             packing,
             obstacles,
@@ -113,14 +130,20 @@ impl<'a, W: Words> Guide<'a, W> {
         }
     }
 
-    /// The tally's score with one more box, which must not begin a new stage of the plan.
+    /// Returns the score of `partial` with one more box on `cell`. That box must not begin a new
+    /// stage of the packing plan.
     #[inline]
-    pub fn with_box(&self, tally: &Tally<W>, cell: Cell, meter: &mut Meter) -> Score {
-        let mut score = tally.score;
-        let stage = tally.packing.stage;
+    pub fn with_box(
+        &self,
+        partial: &PartialScore<W>,
+        cell: Cell,
+        meter: &mut Meter,
+    ) -> PositionScore {
+        let mut score = partial.score;
+        let stage = partial.packing.stage;
         if stage.next.contains(cell) {
             score.features.steps_left -= 1;
-            if !self.minds_placed_boxes() {
+            if !self.placed_boxes_are_obstacles() {
                 return score;
             }
         } else {
@@ -131,23 +154,24 @@ impl<'a, W: Words> Guide<'a, W> {
             .blocked_by(cell)
             .filter(|_| self.style.counts_hotspots);
         score.hotspots +=
-            u16::from(blocked.is_some_and(|blocked| blocked.intersects(&tally.obstacles)));
-        if tally.sensitive.contains(cell) {
+            u16::from(blocked.is_some_and(|blocked| blocked.intersects(&partial.obstacles)));
+        if partial.sensitive.contains(cell) {
             let links = self.topology.links();
-            meter.note(work::DISTANCE * 3 * (links.len() + tally.harmless.len()));
+            meter.note(work::DISTANCE * 3 * (links.len() + partial.harmless.len()));
             let is_closed =
-                |link: &&CellSet<W>| link.contains(cell) && !link.intersects(&tally.obstacles);
+                |link: &&CellSet<W>| link.contains(cell) && !link.intersects(&partial.obstacles);
             score.features.blocked_links += links.iter().filter(is_closed).count() as u16;
             let blocks = |&other: &Cell| {
                 self.topology
                     .blocked_by(other)
                     .is_some_and(|blocked| blocked.contains(cell))
             };
-            score.hotspots += tally.harmless.iter().filter(blocks).count() as u16;
+            score.hotspots += partial.harmless.iter().filter(blocks).count() as u16;
         }
         score
     }
 
+    /// Returns how many sides of `boxes` a player who can walk to all of `reach` can get to.
     #[inline]
     pub fn mobility(&self, boxes: &CellSet<W>, reach: &CellSet<W>, meter: &mut Meter) -> usize {
         meter.note(self.room.pass * 4);

@@ -1,31 +1,35 @@
-//! The ways in which a FESS can measure progress. Which one suits a level is close to chance, so
-//! the portfolio runs several.
+//! The ways in which a feature space search can measure progress. Which one suits a level is close
+//! to chance, so the portfolio runs several.
 
 use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::satisficing::{Guidance, PlanKind};
 use crate::push::tuning::fess;
 
-/// A search that takes the boxes off the cells on which they begin, and keeps the board open.
+/// The settings of an *opening search*, which moves the boxes off the cells on which they begin and
+/// keeps the board open. Its best position is a target for a search in the opposite direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::push::multi) struct Opening {
+pub(in crate::push::multi) struct OpeningKind {
+    /// Whether the opening search pushes or pulls.
     pub mode: Mode,
     /// Whether a box that begins on a goal may stay there.
     pub spares_goals: bool,
 }
 
-/// Where a search wants the boxes.
+/// Where a feature space search tries to take the boxes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::push::multi) enum Heading {
-    /// On the goals, in the order of a packing plan.
+    /// Onto the goals, in the order of the packing plan of this kind.
     Plan(PlanKind),
-    /// Anywhere else than where they begin.
-    Away(Opening),
-    /// Where the best position of an opening from the other end has them.
-    Target(Opening),
+    /// Off the cells on which they begin. A search with this heading is an opening search.
+    Away(OpeningKind),
+    /// To where they stand in the best position of this opening search, which plays in the opposite
+    /// direction.
+    Target(OpeningKind),
 }
 
 impl Heading {
+    /// Returns whether a search with this heading pushes or pulls.
     pub fn mode(self) -> Mode {
         match self {
             Self::Plan(kind) => kind.mode(),
@@ -34,6 +38,8 @@ impl Heading {
         }
     }
 
+    /// Returns true if `guidance` holds all that a search with this heading needs: the topology,
+    /// and its plan or target.
     pub fn is_prepared<W: Words>(self, guidance: &Guidance<W>) -> bool {
         guidance.topology(self.mode()).is_some()
             && match self {
@@ -44,31 +50,38 @@ impl Heading {
     }
 }
 
+/// The settings of one feature space search: where it takes the boxes, and how it measures
+/// progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::push::multi) struct Style {
     pub heading: Heading,
-    /// Whether the matching distance breaks ties.
+    /// Whether the matching bound breaks ties between moves.
     pub measures_distance: bool,
+    /// Whether the score counts hotspots, which are boxes that cut another off from a goal.
     pub counts_hotspots: bool,
-    /// Whether the advisor for novelty has a say.
+    /// Whether moves are recommended for putting a box where none has stood in the same bucket.
     pub seeks_novelty: bool,
-    /// One turn in so many goes round all buckets, and the others to the best.
+    /// One turn in this many goes to the round robin over all buckets, and the rest to the best
+    /// buckets, those of the Pareto front.
     pub round_robin_period: usize,
 }
 
 impl Style {
-    /// Of some thirty that were tried on hard levels of the suite, those that solved most together.
-    /// The two that push toward a target win 8 levels and lose 4, on an eighth at half a million nodes.
+    /// The styles that the portfolio runs. Of some thirty that were tried on hard levels of the
+    /// Large Test Suite, these solved the most together.
+    ///
+    /// The two that push toward a target win 8 levels and lose 4, on an eighth of the suite at half
+    /// a million nodes.
     pub const PORTFOLIO: [Self; 10] = {
-        let sparing_pulls = Opening {
+        let sparing_pulls = OpeningKind {
             mode: Mode::Pull,
             spares_goals: true,
         };
-        let pulls = Opening {
+        let pulls = OpeningKind {
             mode: Mode::Pull,
             spares_goals: false,
         };
-        let pushes = Opening {
+        let pushes = OpeningKind {
             mode: Mode::Push,
             spares_goals: false,
         };
@@ -94,6 +107,7 @@ impl Style {
         ]
     };
 
+    /// Returns the default style for a heading, which measures distance and counts hotspots.
     const fn plain(heading: Heading) -> Self {
         Self {
             heading,
@@ -119,6 +133,7 @@ impl Style {
         self
     }
 
+    /// Returns this style with more of its turns given to the best buckets.
     const fn eager(mut self) -> Self {
         self.round_robin_period = fess::EAGER_PERIOD;
         self

@@ -1,7 +1,9 @@
+//! Tests that scoring a move incrementally agrees with scoring the resulting position afresh.
+
 use std::sync::Arc;
 
 use super::children::Children;
-use super::score::Guide;
+use super::score::FessScorer;
 use super::{Fess, Heading};
 use crate::push::multi::bounds::Rematching;
 use crate::push::multi::oracle::{Coverage, SAMPLES, Sample};
@@ -9,6 +11,8 @@ use crate::push::multi::pruning::Finds;
 use crate::push::multi::satisficing::tests::{Word, headings, prepared, style};
 use crate::push::multi::search::Turn;
 
+/// Asserts, for some solvable positions of `sample`, that each move's score equals that of the
+/// position it leads to.
 fn assert_scores_agree(
     sample: &Sample,
     heading: Heading,
@@ -17,7 +21,7 @@ fn assert_scores_agree(
 ) {
     let room = turn.shared.room(heading.mode());
     let style = style(heading, 0);
-    let guide = &Guide {
+    let scorer = &FessScorer {
         room,
         plan: &Fess::new(style, 0, turn).unwrap().plan,
         topology: turn.shared.guidance.topology(room.mode).unwrap(),
@@ -27,14 +31,14 @@ fn assert_scores_agree(
         let matching = Rematching::new(Arc::clone(&room.distances), turn.meter).unwrap();
         Children::new(room, Some(matching), 0, turn.meter).unwrap()
     });
-    let lives = |&state: &_| sample.distance(room.mode, state).is_some();
-    for state in sample.some_states(40).filter(lives) {
+    let is_solvable = |&state: &_| sample.distance(room.mode, state).is_some();
+    for state in sample.some_states(40).filter(is_solvable) {
         let position = sample.position(state);
-        children.list(guide, &position, turn).unwrap();
+        children.list(scorer, &position, turn).unwrap();
         for child in &children.list {
             let (score, macro_move) = (child.ranked.score, child.ranked.macro_move);
             let after = room.position(macro_move.apply(&position.boxes), macro_move.player);
-            afresh.list(guide, &after, turn).unwrap();
+            afresh.list(scorer, &after, turn).unwrap();
             assert_eq!(
                 score,
                 afresh.parent,
@@ -55,7 +59,7 @@ fn assert_scores_agree(
                 score.features.zones_left != before.features.zones_left,
             );
             coverage.note(
-                "a stray",
+                "a box out of plan",
                 score.features.out_of_plan != before.features.out_of_plan,
             );
             coverage.note("a hotspot", score.hotspots != before.hotspots);
