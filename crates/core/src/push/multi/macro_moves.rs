@@ -8,53 +8,65 @@ use crate::push::floor::Mode;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// The box's cell before and after the move, and the player's after it.
+/// A run of pushes or pulls of one box, while all other boxes stand still.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct MacroMove {
+    /// The box's cell before the move.
     pub from: Cell,
+    /// The box's cell after the move.
     pub to: Cell,
+    /// The player's cell after the move.
     pub player: Cell,
 }
 
 impl MacroMove {
+    /// Returns the boxes as they stand after this move.
     #[inline]
     pub fn apply<W: Words>(self, boxes: &CellSet<W>) -> CellSet<W> {
         boxes.moved(self.from, self.to)
     }
 }
 
-/// A place that the box can get to.
+/// A cell that the moving box can get to, with the sides of it that the player can then walk to.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Destination {
+    /// The move that takes the box here.
     pub macro_move: MacroMove,
-    /// The sides of the box that the player can get to, as a mask of directions.
+    /// The sides of the box that the player can walk to, as a mask of directions.
     pub sides: u8,
-    /// How many regions the box cuts off from the player.
+    /// How many regions of free cells the box, standing here, cuts off from the player.
     pub regions_cut: u8,
+    /// The fewest single pushes or pulls that take the box here.
     pub length: u32,
+    /// The index in `MacroMoves::found` of the destination one push earlier.
     previous: u32,
+    /// The push or pull that takes the box here from the previous destination.
     last_push: Push,
-    /// Its place in `reaches`.
+    /// The index in `MacroMoves::reaches` of the player's area after the move.
     reach: u32,
 }
 
 impl Destination {
-    /// One of its [`sides`](Self::sides).
+    /// Returns one of the [`sides`](Self::sides) of the box that the player can walk to.
     #[inline]
     pub fn side(&self) -> Direction {
         Direction::from_index(self.sides.trailing_zeros() as usize)
     }
 }
 
-/// Breadth-first search for one box, with its buffers.
+/// A breadth-first search for all macro moves of one box. It holds the result of the last search,
+/// and reuses its buffers for the next.
 pub(super) struct MacroMoves<W> {
+    /// The free neighbours of each cell, with the moving box taken off the board.
     surroundings: Surroundings<W>,
+    /// The destinations in breadth-first order. The first is the box's starting place.
     found: Vec<Destination>,
-    /// By cell, the sides that the player has had with the box there.
+    /// For each cell, the mask of sides that the player has reached with the box on that cell.
     seen: Vec<u8>,
-    /// First the whole area, which most destinations share.
+    /// The player's areas that destinations refer to. The first is the whole [`area`](Self::area),
+    /// which most destinations share.
     reaches: Vec<CellSet<W>>,
-    /// How many of `reaches` have been charged for their words on the heap.
+    /// How many sets in `reaches` have had their heap memory charged to the meter.
     charged: usize,
     corrals_opened: u16,
 }
@@ -71,43 +83,47 @@ impl<W: Words> MacroMoves<W> {
         })
     }
 
-    /// Every destination of the last search but the box's own place, nearest first.
+    /// Returns the destinations of the last search, nearest first, without the box's starting
+    /// place.
     #[inline]
     pub fn destinations(&self) -> &[Destination] {
         &self.found[1..]
     }
 
-    /// The cells of the [`destinations`](Self::destinations).
+    /// Returns the set of cells that the last search could move the box to.
     pub fn cells(&self, room: &Room<W>) -> CellSet<W> {
         let cells = self.destinations().iter().map(|found| found.macro_move.to);
         CellSet::of(room.floor.size, cells)
     }
 
-    /// Where the box and the player can be between them.
+    /// Returns the cells that the player could walk to if the moving box were off the board. The
+    /// box and the player both stay within them.
     #[inline]
     pub fn area(&self) -> &CellSet<W> {
         &self.reaches[0]
     }
 
-    /// How many corrals the [`area`](Self::area) takes in.
+    /// Returns how many corrals (regions closed to the player) would open if the moving box were
+    /// off the board.
     #[inline]
     pub fn corrals_opened(&self) -> u16 {
         self.corrals_opened
     }
 
-    /// The player's area after a move, together with the box's own cell.
+    /// Returns the player's area after the move to `destination`, plus the box's own cell.
     #[inline]
     pub fn reach(&self, destination: &Destination) -> &CellSet<W> {
         &self.reaches[destination.reach as usize]
     }
 
-    /// Those of the boxes that stand still.
+    /// Returns the free neighbours of each cell, counting only the boxes that stand still.
     #[inline]
     pub fn surroundings(&self) -> &Surroundings<W> {
         &self.surroundings
     }
 
-    /// Finds everywhere that the box on `from` can go.
+    /// Finds every destination of the box on `from`. [`destinations`](Self::destinations) then
+    /// lists them.
     pub fn explore(
         &mut self,
         room: &Room<W>,
@@ -119,8 +135,8 @@ impl<W: Words> MacroMoves<W> {
             .map(drop)
     }
 
-    /// Stops at the first cell that, with its [`reach`](Self::reach), `is_enough`. Says whether
-    /// there was one.
+    /// Finds destinations of the box on `from` until `is_enough` accepts one, given its cell and
+    /// its [`reach`](Self::reach). Returns true if one was accepted.
     pub fn explore_until(
         &mut self,
         room: &Room<W>,
@@ -153,7 +169,7 @@ impl<W: Words> MacroMoves<W> {
                 };
                 meter.spend(work::CELL * 2)?;
                 if destination.sides != self.surroundings.ring(to).sides() {
-                    self.walk_round(room, &mut destination, meter)?;
+                    self.resolve_far_sides(room, &mut destination, meter)?;
                 }
                 meter.push(&mut self.found, destination)?;
                 self.seen[to] |= destination.sides;
@@ -166,6 +182,7 @@ impl<W: Words> MacroMoves<W> {
         Ok(false)
     }
 
+    /// Clears the last search, and enters the box's starting place as the first destination.
     fn begin(
         &mut self,
         room: &Room<W>,
@@ -209,7 +226,8 @@ impl<W: Words> MacroMoves<W> {
         Ok(())
     }
 
-    /// Whether a box on `cell` can go this way, with the player on the side for it.
+    /// Returns true if a box on `cell` can move one step in `direction` onto a live cell, provided
+    /// that the player is on the side needed for that.
     #[inline(always)]
     fn can_go(&self, room: &Room<W>, cell: Cell, direction: Direction) -> bool {
         let is_free = |cell| self.surroundings.ring(cell).is_free(direction);
@@ -217,16 +235,19 @@ impl<W: Words> MacroMoves<W> {
         is_free(cell) && room.live.contains(to) && (room.mode == Mode::Push || is_free(to))
     }
 
-    /// Whether no move of a box on `cell` would be legal, wherever the player stood.
+    /// Returns true if a box on `cell` could not move to a live cell, wherever the player stood.
     #[inline]
     pub fn is_stuck(&self, room: &Room<W>, cell: Cell) -> bool {
         let mut sides = Direction::among(self.surroundings.ring(cell).sides());
         !sides.any(|side| self.can_go(room, cell, room.mode.side(side)))
     }
 
-    /// Settles the sides that the ring does not join to the player's. They are flooded from the far
-    /// side, since a corral is mostly small and a way round mostly short.
-    fn walk_round(
+    /// Finds out which further sides of the box the player can reach by a longer walk, and which
+    /// are cut off, and updates `destination` with both.
+    ///
+    /// Each flood fill starts on the far side, since most corrals are small and most ways round are
+    /// short.
+    fn resolve_far_sides(
         &mut self,
         room: &Room<W>,
         destination: &mut Destination,
@@ -258,6 +279,7 @@ impl<W: Words> MacroMoves<W> {
         Ok(())
     }
 
+    /// Appends an area to `reaches`, and charges its memory to `meter`.
     #[inline]
     fn add_reach(&mut self, reach: CellSet<W>, meter: &mut Meter) -> Result<(), Stop> {
         if W::ON_HEAP && self.reaches.len() == self.charged {
@@ -267,8 +289,9 @@ impl<W: Words> MacroMoves<W> {
         meter.push(&mut self.reaches, reach)
     }
 
-    /// Appends the fewest single moves that make `wanted`, and says whether it can be made.
-    pub fn spell_out(
+    /// Appends to `path` the fewest single pushes or pulls that make the macro move `wanted`.
+    /// Returns false, and appends nothing, if the move cannot be made.
+    pub fn append_single_moves(
         &mut self,
         room: &Room<W>,
         position: &Position<W>,
@@ -304,7 +327,8 @@ mod tests {
     use crate::push::Objective;
     use crate::push::multi::oracle::{SAMPLES, Sample, State, in_a_turn};
 
-    /// Where the box and the player's area can get to, by single moves that avoid dead cells.
+    /// Returns every pair of a box cell and a player's area that single moves of the box on `from`
+    /// can reach without using a dead cell.
     fn by_single_moves(
         sample: &Sample,
         room: &Room<[u64; 1]>,

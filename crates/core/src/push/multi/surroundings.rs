@@ -5,16 +5,18 @@ use crate::push::floor::Floor;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A bit for each free side, and above those a bit for the free corner that follows it clockwise.
+/// Which of the eight cells round one cell are free. The low four bits are the sides, by direction,
+/// and each of the high four is the corner that follows a side clockwise.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Ring(u8);
 
-/// For each ring and side, the sides that the player can get to without leaving the ring.
+/// For each ring and side, the mask of sides that the player can walk to from that side without
+/// leaving the ring.
 static JOINED: [[u8; 4]; 256] = {
     let mut joined = [[1, 2, 4, 8]; 256];
     let mut ring = 0;
     while ring < 256 {
-        // Three times round is enough to carry any side to any other.
+        // Three passes round the ring are enough to join every side to all that it can reach.
         let mut turn = 0;
         while turn < 12 {
             let side = turn % 4;
@@ -32,32 +34,38 @@ static JOINED: [[u8; 4]; 256] = {
 };
 
 impl Ring {
-    /// The free sides, as a mask of directions.
+    /// Returns the free sides, as a mask of directions.
     #[inline(always)]
     pub fn sides(self) -> u8 {
         self.0 & 15
     }
 
+    /// Returns true if the neighbour on this side is floor with no box on it.
     #[inline(always)]
     pub fn is_free(self, side: Direction) -> bool {
         self.0 & side.bit() != 0
     }
 
-    /// A free side, and those that the player can get to from it without leaving the ring.
+    /// Returns the mask of sides that a player on the free side `side` can walk to without leaving
+    /// the ring, `side` included.
     #[inline(always)]
     pub fn joined_to(self, side: Direction) -> u8 {
         JOINED[usize::from(self.0)][side.index()]
     }
 }
 
+/// For every cell of a floor, which of its eight neighbours are free of walls and boxes.
 pub(super) struct Surroundings<W> {
+    /// The boxes that `rings` takes into account.
     boxes: CellSet<W>,
-    /// By cell, with no box on the board and with `boxes`.
+    /// The ring of each cell with no box on the board.
     bare: Vec<Ring>,
+    /// The ring of each cell with `boxes` on the board.
     rings: Vec<Ring>,
 }
 
 impl<W: Words> Surroundings<W> {
+    /// Returns the surroundings of a floor with no boxes on it.
     pub fn new(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let mut bare = meter.filled(Ring::default(), floor.size)?;
         for side in Direction::ALL {
@@ -78,7 +86,8 @@ impl<W: Words> Surroundings<W> {
         })
     }
 
-    /// Costs only as much as `boxes` differ from the last ones.
+    /// Replaces the boxes on the board by `boxes`. The work is proportional to the number of cells
+    /// that change.
     #[inline]
     pub fn update(&mut self, floor: &Floor<W>, boxes: CellSet<W>, meter: &mut Meter) {
         self.boxes ^= &boxes;
@@ -96,12 +105,13 @@ impl<W: Words> Surroundings<W> {
         self.boxes = boxes;
     }
 
+    /// Returns which of the eight neighbours of `cell` are free.
     #[inline(always)]
     pub fn ring(&self, cell: Cell) -> Ring {
         self.rings[cell]
     }
 
-    /// The sides on which a box stands.
+    /// Returns the sides of `cell` on which a box stands, as a mask of directions.
     #[inline(always)]
     pub fn boxed_sides(&self, cell: Cell) -> u8 {
         self.bare[cell].sides() ^ self.rings[cell].sides()

@@ -1,4 +1,4 @@
-//! A search's positions, each with the one that it came from, whatever else the search keeps.
+//! A common view of any search's positions as a tree, from which a path can be read back.
 
 use super::macro_moves::{MacroMove, MacroMoves};
 use super::position::Push;
@@ -7,20 +7,24 @@ use super::table::{Id, Table};
 use crate::grid::{Cell, CellSet, Words};
 use crate::search::{Meter, Stop};
 
-/// A position, which one box's moves lead to from its parent.
+/// A position in a search tree. Moves of a single box lead to it from its parent.
 pub(super) struct Node<'a, W> {
     pub boxes: &'a CellSet<W>,
+    /// A cell in the player's area.
     pub player: Cell,
+    /// The parent's id, or `Id::NONE` for a root.
     pub parent: Id,
 }
 
+/// The positions that a search has reached, each linked to the one that it came from.
 pub(super) trait Tree<W> {
-    /// Nothing if the tree has not grown so far.
+    /// Returns the position with this id, or `None` if the tree has no such position.
     fn node(&self, id: Id) -> Option<Node<'_, W>>;
 }
 
-/// A value that makes a [`Table`] a [`Tree`].
+/// A value in a [`Table`] that knows its position's parent. A table of such values is a [`Tree`].
 pub(super) trait HasParent {
+    /// Returns the id of the parent position, or `Id::NONE` for a root.
     fn parent(&self) -> Id;
 }
 
@@ -41,7 +45,8 @@ impl<W: Words, V: HasParent> Tree<W> for Table<W, V> {
     }
 }
 
-/// The part of a solution between the tree's root and `last`, as pushes in playing order.
+/// Returns the part of a solution that lies between the tree's root and the position `last`, as
+/// pushes in playing order. The pulls of a backward search are reversed into pushes.
 pub(super) fn pushes_to<W: Words>(
     tree: &dyn Tree<W>,
     last: Id,
@@ -62,7 +67,7 @@ pub(super) fn pushes_to<W: Words>(
                 to: (child.boxes - parent.boxes).first().unwrap_or(from),
                 player: child.player,
             };
-            if macro_moves.spell_out(room, &before, wanted, &mut path, meter)? {
+            if macro_moves.append_single_moves(room, &before, wanted, &mut path, meter)? {
                 continue 'nodes;
             }
         }

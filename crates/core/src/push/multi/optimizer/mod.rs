@@ -1,4 +1,4 @@
-//! Shortening the best solution, by three kinds of local search.
+//! Three kinds of local search that shorten the best solution.
 
 mod rearrange;
 mod reroute;

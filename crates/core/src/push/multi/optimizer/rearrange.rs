@@ -1,4 +1,5 @@
-//! Local search that shortens the best solution: where a box is moved twice, try moving it once.
+//! Local search that shortens the best solution: where a box is moved twice, it tries to move the
+//! box once.
 
 use crate::grid::Words;
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
@@ -9,22 +10,27 @@ use crate::push::multi::shared::Shared;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A run of pushes of one box.
+/// A run of consecutive pushes of one box in a solution.
 #[derive(Clone, Copy)]
 struct Leg {
     macro_move: MacroMove,
+    /// How many pushes the leg has.
     pushes: usize,
 }
 
+/// A local search that sweeps through the best solution, and tries to save pushes by joining two
+/// legs (runs of pushes) of the same box into one.
 pub(in crate::push::multi) struct Rearranger<W> {
     macro_moves: MacroMoves<W>,
-    /// The solution being worked on. A sweep has passed so many of its pushes, which lead to
-    /// `position`.
+    /// The solution being worked on.
     pushes: Vec<Push>,
+    /// How many of `pushes` the present sweep has passed.
     passed: usize,
+    /// The position after the pushes that have been passed.
     position: Position<W>,
-    /// The legs after those, the last first.
+    /// The legs that the sweep has yet to pass, in reverse order.
     ahead: Vec<Leg>,
+    /// Whether the present sweep has shortened the solution.
     has_improved: bool,
 }
 
@@ -41,12 +47,15 @@ impl<W: Words> Rearranger<W> {
         })
     }
 
+    /// Returns true if the shared best solution has fewer pushes than the one being worked on, or
+    /// if there is a best solution and none is being worked on yet.
     fn has_been_overtaken(&self, shared: &Shared<W>) -> bool {
         let is_shorter =
             |pushes: &[Push]| self.pushes.is_empty() || pushes.len() < self.pushes.len();
         shared.best().is_some_and(|best| is_shorter(&best.pushes))
     }
 
+    /// Fills `ahead` with the legs of the pushes that the sweep has not passed.
     fn list_legs(&mut self, room: &Room<W>, meter: &mut Meter) {
         let leg = |run: &[Push]| {
             let last = run[run.len() - 1];
@@ -65,8 +74,8 @@ impl<W: Words> Rearranger<W> {
         self.ahead = room.legs(rest).rev().map(leg).collect();
     }
 
-    /// Tries to join the next leg with the same box's following one. Says whether that saved
-    /// pushes.
+    /// Tries to shorten the next leg, or to join it with the same box's following leg. Returns true
+    /// if that saved pushes.
     fn improve(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<bool, Stop> {
         let first = self.ahead[self.ahead.len() - 1].macro_move;
         let moves_again = self
@@ -89,10 +98,10 @@ impl<W: Words> Rearranger<W> {
             let Some(end) = self.play(room, &variant, &mut path, meter)? else {
                 continue;
             };
-            // The player may end somewhere else, so the next push has to be possible still.
+            // The player may end somewhere else, so check that the next push is still possible.
             let next = self.pushes.get(self.passed + length);
-            let leads_on = next.is_none_or(|&next| end.reach.contains(room.stand(next)));
-            if leads_on && path.len() < shortest.as_ref().map_or(length, Vec::len) {
+            let can_continue = next.is_none_or(|&next| end.reach.contains(room.stand(next)));
+            if can_continue && path.len() < shortest.as_ref().map_or(length, Vec::len) {
                 shortest = Some(path);
             }
         }
@@ -104,8 +113,8 @@ impl<W: Words> Rearranger<W> {
         Ok(true)
     }
 
-    /// Appends the pushes that make these moves from the current position, and gives where they
-    /// lead.
+    /// Plays `moves` from the sweep's position, and appends their pushes to `path`. Returns the
+    /// position that they lead to, or `None` if one of them cannot be made.
     fn play(
         &mut self,
         room: &Room<W>,
@@ -118,7 +127,7 @@ impl<W: Words> Rearranger<W> {
             if !position.boxes.contains(wanted.from)
                 || !self
                     .macro_moves
-                    .spell_out(room, &position, wanted, path, meter)?
+                    .append_single_moves(room, &position, wanted, path, meter)?
             {
                 return Ok(None);
             }
@@ -154,8 +163,8 @@ impl<W: Words> Search<W> for Rearranger<W> {
                 room.position(macro_move.apply(&self.position.boxes), macro_move.player);
             self.passed += pushes;
         }
-        let is_news = self.ahead.is_empty() && self.has_improved;
-        Ok(if is_news {
+        let has_new_solution = self.ahead.is_empty() && self.has_improved;
+        Ok(if has_new_solution {
             Progress::Found(self.pushes.clone())
         } else {
             Progress::Going
@@ -167,8 +176,8 @@ impl<W: Words> Search<W> for Rearranger<W> {
     }
 }
 
-/// The legs as they are, and with the first and last, which move the same box, joined early or
-/// late.
+/// Returns the sequences of moves to try in place of `legs`, whose first and last move the same
+/// box: the legs as they are, and with those two joined, either before or after the others.
 fn variants(legs: Vec<MacroMove>) -> Vec<Vec<MacroMove>> {
     let [first, between @ .., last] = &legs[..] else {
         return vec![legs];

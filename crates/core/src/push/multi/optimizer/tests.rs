@@ -1,4 +1,4 @@
-//! Each optimizer by itself, on needlessly long solutions of small levels.
+//! Tests of each optimizer by itself, on needlessly long solutions of small levels.
 
 use strum::VariantArray;
 
@@ -15,14 +15,16 @@ use crate::push::tuning::vicinity::{WIDTHS, Width};
 use crate::rng::SeededRng;
 use crate::testing::rng;
 
+/// The storage of a cell set for boards of up to 64 cells.
 type Word = [u64; 1];
+/// A function that starts one of the optimizers.
 type Starter = fn(&mut Turn<Word>) -> Box<dyn Search<Word>>;
 
 const REARRANGER: Starter = |turn| Box::new(Rearranger::new(turn).unwrap());
 const REROUTER: Starter = |turn| Box::new(Rerouter::new(0, turn));
 
-/// A solution that makes a random push now and then.
-fn roundabout(sample: &Sample, rng: &mut SeededRng) -> Vec<Push> {
+/// Returns a needlessly long solution of `sample`, which makes a random push now and then.
+fn long_solution(sample: &Sample, rng: &mut SeededRng) -> Vec<Push> {
     let distance = |state| sample.distance(Mode::Push, state);
     let mut state = sample.start;
     let mut pushes = Vec::new();
@@ -39,7 +41,8 @@ fn roundabout(sample: &Sample, rng: &mut SeededRng) -> Vec<Push> {
     pushes
 }
 
-/// The positions on the way. The pushes must be legal, and solve the level.
+/// Returns every position that `pushes` pass through, the start included. Panics unless they are
+/// legal and solve the level.
 fn play(sample: &Sample, pushes: &[Push]) -> Vec<State> {
     let mut states = vec![sample.start];
     for (index, &push) in pushes.iter().enumerate() {
@@ -51,7 +54,8 @@ fn play(sample: &Sample, pushes: &[Push]) -> Vec<State> {
     states
 }
 
-/// The rank of a solution before and after an optimizer has worked on it until it is idle.
+/// Runs an optimizer on the solution `pushes` until it is idle. Returns the best solution's cost,
+/// with ties broken, before and after.
 fn optimize(sample: &Sample, pushes: Vec<Push>, objective: Objective, start: Starter) -> [Cost; 2] {
     let ranks = with_shared(&sample.board, objective, |shared, meter| {
         shared.offer(pushes, meter).unwrap();
@@ -85,11 +89,13 @@ fn optimize(sample: &Sample, pushes: Vec<Push>, objective: Objective, start: Sta
     ranks.unwrap()
 }
 
+/// Runs an optimizer on every `stride`th sample, and asserts that it takes at least one far too
+/// long solution all the way to the optimum.
 fn assert_can_reach_the_optimum(start: Starter, stride: usize) {
     for objective in [Objective::Pushes, Objective::Moves] {
         let mut coverage = Coverage::default();
         for sample in SAMPLES.iter().step_by(stride) {
-            let pushes = roundabout(sample, &mut rng(0));
+            let pushes = long_solution(sample, &mut rng(0));
             let [before, after] = optimize(sample, pushes, objective, start);
             let optimum = sample.optimum(objective, sample.start).unwrap();
             let is_far = before.first > optimum.first + 4;
@@ -122,7 +128,7 @@ fn a_vicinity_that_holds_every_position_gives_the_optimum_with_the_shortest_walk
     };
     for &objective in Objective::VARIANTS {
         for sample in SAMPLES.iter() {
-            let pushes = roundabout(sample, &mut rng(1));
+            let pushes = long_solution(sample, &mut rng(1));
             let start: Starter = |_| Box::new(VicinitySearch::new(&[ALL]));
             let [_, after] = optimize(sample, pushes, objective, start);
             let optimum = sample.optimum(objective.with_ties_broken(), sample.start);
@@ -135,7 +141,7 @@ fn a_vicinity_that_holds_every_position_gives_the_optimum_with_the_shortest_walk
 fn a_vicinity_holds_its_solution_and_no_more_strays_than_it_may() {
     let mut coverage = Coverage::default();
     for (sample, &width) in SAMPLES.iter().zip(WIDTHS.iter().cycle()) {
-        let pushes = roundabout(sample, &mut rng(2));
+        let pushes = long_solution(sample, &mut rng(2));
         let anchors = play(sample, &pushes);
         in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
             let room = &turn.shared.forward;
@@ -164,6 +170,7 @@ fn a_vicinity_holds_its_solution_and_no_more_strays_than_it_may() {
     coverage.assert_complete();
 }
 
+/// Returns the pushes given as pairs of a box's cell index and a direction.
 fn pushes(list: &[(usize, Direction)]) -> Vec<Push> {
     let push = |&(cell, way): &(usize, Direction)| Push::new(Cell::new(cell), way);
     list.iter().map(push).collect()

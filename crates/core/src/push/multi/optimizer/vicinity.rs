@@ -1,7 +1,7 @@
-//! The vicinity of a solution: the arrangements that differ from one on its way in a few boxes, the
-//! *strays*.
+//! The vicinity of a solution: the arrangements of boxes that differ in only a few boxes, the
+//! *strays*, from an arrangement that the solution passes through.
 //!
-//! It is never listed. Each position is compared with the solution as it is expanded.
+//! The vicinity is never listed. Each position is compared with the solution when it is expanded.
 
 use crate::grid::{CellSet, Words};
 use crate::push::multi::position::{Push, PushSet, Start};
@@ -9,13 +9,17 @@ use crate::push::multi::room::Room;
 use crate::push::tuning::vicinity::Width;
 use crate::search::{Meter, Stop};
 
+/// The arrangements of boxes that differ in only a few boxes from one that a given solution passes
+/// through.
 pub(in crate::push::multi) struct Vicinity<W> {
     /// The boxes at the start, and after each push of the solution.
     anchors: Vec<CellSet<W>>,
+    /// How many boxes may differ from an anchor, and how far they may go.
     width: Width,
 }
 
 impl<W: Words> Vicinity<W> {
+    /// Returns the vicinity of the solution that makes `pushes` from `start`.
     pub fn new(
         room: &Room<W>,
         start: &Start<W>,
@@ -33,7 +37,7 @@ impl<W: Words> Vicinity<W> {
         Ok(Self { anchors, width })
     }
 
-    /// Those of an arrangement's pushes that stay within the vicinity.
+    /// Returns those of `pushes` that keep the arrangement `boxes` within the vicinity.
     pub fn restrict(
         &self,
         room: &Room<W>,
@@ -44,7 +48,7 @@ impl<W: Words> Vicinity<W> {
         let floor = &room.floor;
         let mut strays = floor.nothing();
         let mut vacated = floor.nothing();
-        let mut has_room_for_a_stray = false;
+        let mut allows_another_stray = false;
         let mut index = 0;
         while let Some(anchor) = self.anchors.get(index) {
             meter.spend(room.pass / 2)?;
@@ -53,9 +57,10 @@ impl<W: Words> Vicinity<W> {
             if count <= self.width.strays {
                 strays |= astray;
                 vacated |= anchor - boxes;
-                has_room_for_a_stray |= count < self.width.strays;
+                allows_another_stray |= count < self.width.strays;
             }
-            // From one anchor to the next, the count changes by at most one.
+            // From one anchor to the next, the count changes by at most one, so the anchors
+            // in between can be skipped.
             index += count.saturating_sub(self.width.strays).max(1);
         }
 
@@ -64,7 +69,7 @@ impl<W: Words> Vicinity<W> {
             meter.note(room.pass);
             near |= floor.around(&near) & &floor.cells;
         }
-        let settled = if has_room_for_a_stray {
+        let settled = if allows_another_stray {
             boxes - &strays
         } else {
             floor.nothing()

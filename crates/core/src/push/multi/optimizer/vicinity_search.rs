@@ -1,5 +1,5 @@
-//! Vicinity search: A* within the vicinity of the best solution. It widens whenever it finds
-//! nothing, and begins narrow again with each new solution.
+//! Vicinity search: A* within the vicinity of the best solution. The search widens the vicinity
+//! whenever it finds nothing, and begins with the narrowest again for each new solution.
 
 use super::vicinity::Vicinity;
 use crate::grid::Words;
@@ -10,12 +10,16 @@ use crate::push::multi::shared::Shared;
 use crate::push::tuning::vicinity::Width;
 use crate::search::Stop;
 
+/// A local search that runs A* over the positions that differ in only a few boxes from those of the
+/// best solution.
 pub(in crate::push::multi) struct VicinitySearch<W> {
+    /// The sizes of vicinity to try, in order.
     widths: &'static [Width],
-    /// How many of them hold no better solution.
+    /// How many of `widths` have been searched without finding a better solution.
     exhausted: usize,
-    /// The rank of the solution in the middle.
+    /// The cost, with ties broken, of the solution whose vicinity is being searched.
     centre: Option<Cost>,
+    /// The A* search of the present vicinity, if one is under way.
     search: Option<WalkAStar<W>>,
 }
 
@@ -29,7 +33,8 @@ impl<W: Words> VicinitySearch<W> {
         }
     }
 
-    /// The search is all that this member holds.
+    /// Drops the A* search, and refunds all memory charged to the turn's meter, since that search
+    /// is all that a vicinity search holds.
     fn drop_search(&mut self, turn: &mut Turn<W>) {
         self.search = None;
         turn.meter.refund(turn.meter.bytes_used());

@@ -1,7 +1,8 @@
 //! A stretch of a solution, cut into layers at the legs of its fixed boxes.
 //!
-//! Within a layer the fixed boxes stand still. Each layer knows what a free box, were it the only
-//! one, would need from there to each of the cells on which the free boxes must end.
+//! The *fixed* boxes keep their pushes, and the *free* boxes get new routes. Within a layer the
+//! fixed boxes stand still. Each layer knows what it would cost a free box, were it the only one,
+//! to get from there to each of the cells on which the free boxes must end.
 
 use std::collections::VecDeque;
 
@@ -16,39 +17,50 @@ use crate::push::tuning::{reroute, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
-/// What a push costs. The prices of legs are far less, and only break ties.
-pub(super) const PUSH: i32 = 1 << 10;
+/// The cost of one push in the router's search. The price of starting a leg is far less, so it only
+/// breaks ties.
+pub(super) const PUSH_COST: i32 = 1 << 10;
 
-const NOWHERE: Row = [NEVER; FEW];
+/// The costs of a box that can get to none of the cells on which the free boxes must end.
+const UNREACHABLE: Row = [NEVER; FEW];
 
-/// The part of a layer that the solution gives.
-pub(super) struct Frame<'a, W> {
+/// The part of a layer that the old solution dictates: where the fixed boxes stand, and which of
+/// them moves next.
+pub(super) struct LayerFrame<'a, W> {
+    /// The cells of the fixed boxes throughout the layer.
     pub fixed: CellSet<W>,
+    /// The player's cell when the layer begins.
     player: Cell,
-    /// The leg that ends the layer. The last layer has none.
+    /// The pushes of a fixed box that end the layer. The slice is empty for the last layer.
     pub leg: &'a [Push],
-    /// Where the player must get to for what follows.
+    /// The cell that the player must reach to make the solution's next push, or `None` if the
+    /// solution ends here.
     pub stand: Option<Cell>,
 }
 
-pub(super) struct Layer<'a, W> {
-    pub frame: Frame<'a, W>,
-    /// The cells that the leg needs.
+/// A part of a solution in which the fixed boxes stand still, with tables of what it costs a lone
+/// free box to get from there to each end cell.
+pub(super) struct RerouteLayer<'a, W> {
+    pub frame: LayerFrame<'a, W>,
+    /// The cells that the fixed box and the player use in the leg that ends the layer. No free box
+    /// may be left on them.
     pub swept: CellSet<W>,
-    /// What a free box pays to start moving here. Since that is random, so is the choice between
-    /// solutions of one length.
+    /// The cost for a free box to start moving in this layer. It is drawn at random, which makes
+    /// the choice between solutions of equal length random too.
     pub leg_price: i32,
-    /// What the fixed boxes leave to the player.
+    /// The cells that the player could walk to if only the fixed boxes were on the board.
     area: CellSet<W>,
+    /// For a box on each cell of `area`, which of its sides the player can walk between.
     sides: SideTable,
-    /// By cell, for a box that stays there until the next layer.
+    /// For each cell, the costs to the end cells of a box that stays there until the next layer.
     staying: Vec<Row>,
-    /// By sided cell, for a box that has paid the leg's price.
+    /// For each sided cell, the costs to the end cells of a box that has already paid `leg_price`.
     moving: Vec<Row>,
 }
 
-impl<W: Words> Layer<'_, W> {
-    /// For a box that stands still.
+impl<W: Words> RerouteLayer<'_, W> {
+    /// Returns the least cost to each end cell for a free box at rest on `cell`, with the player on
+    /// `player`.
     #[inline]
     pub fn row(&self, cell: Cell, player: Cell) -> Row {
         if !self.area.contains(cell) {
@@ -56,33 +68,36 @@ impl<W: Words> Layer<'_, W> {
         }
         let sided = self.sides.facing(cell, player);
         let by_moving = plus(self.moving[sided.index()], self.leg_price);
-        if self.lets_the_player_on(cell, sided) {
+        if self.can_reach_next_push(cell, sided) {
             least(by_moving, self.staying[cell])
         } else {
             by_moving
         }
     }
 
-    /// For a box that has just been pushed to `cell`.
+    /// Returns the least cost to each end cell for a free box that has just been pushed to `cell`
+    /// in `direction`.
     #[inline]
     pub fn row_after_push(&self, cell: Cell, direction: Direction) -> Row {
         self.moving[self.sides.at(cell, direction.opposite()).index()]
     }
 
+    /// Returns true if, with a box on `cell`, a player on the side `sided` can walk to where the
+    /// solution's next push is made.
     #[inline]
-    fn lets_the_player_on(&self, cell: Cell, sided: SidedCell) -> bool {
+    fn can_reach_next_push(&self, cell: Cell, sided: SidedCell) -> bool {
         let stand = self.frame.stand;
         stand.is_none_or(|stand| self.sides.facing(cell, stand) == sided)
     }
 
-    /// Finds the cheapest way to push a box to where it stays, by undoing pushes until nothing
-    /// changes.
+    /// Fills `moving` with the cheapest ways to push a box to a cell where it can stay. It undoes
+    /// pushes from those cells until no cost changes.
     fn measure(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let sides = &self.sides;
         let mut pending = VecDeque::new();
         for sided in sides.all() {
             let (cell, _) = sides.place(sided);
-            if self.staying[cell] != NOWHERE && self.lets_the_player_on(cell, sided) {
+            if self.staying[cell] != UNREACHABLE && self.can_reach_next_push(cell, sided) {
                 self.moving[sided.index()] = self.staying[cell];
                 pending.push_back(sided);
             }
@@ -90,7 +105,7 @@ impl<W: Words> Layer<'_, W> {
         while let Some(sided) = pending.pop_front() {
             meter.spend(work::CELL)?;
             let (cell, group) = sides.place(sided);
-            let further = plus(self.moving[sided.index()], PUSH);
+            let further = plus(self.moving[sided.index()], PUSH_COST);
             for back in Direction::among(group) {
                 let from = sides.step(cell, back);
                 if sides.is_open(from, back) {
@@ -107,24 +122,24 @@ impl<W: Words> Layer<'_, W> {
     }
 }
 
-/// The layers of a neighbourhood in playing order.
+/// Returns the layers of a neighbourhood of the solution `pushes`, in playing order.
 pub(super) fn layers<'a, W: Words>(
     room: &Room<W>,
     pushes: &'a [Push],
     neighbourhood: &Neighbourhood<W>,
     rng: &mut SeededRng,
     meter: &mut Meter,
-) -> Result<Vec<Layer<'a, W>>, Stop> {
+) -> Result<Vec<RerouteLayer<'a, W>>, Stop> {
     let floor = &room.floor;
     let (frames, ends) = frames(room, pushes, neighbourhood, meter)?;
-    let mut layers: Vec<Layer<W>> = Vec::new();
+    let mut layers: Vec<RerouteLayer<W>> = Vec::new();
     for frame in frames.into_iter().rev() {
         meter.spend(room.flood + room.pass * 4 + work::CELL * floor.cells.len())?;
         let box_path = frame.leg.iter().map(|&push| room.landing(push));
         let stands = frame.leg.iter().map(|&push| room.stand(push));
         let swept = CellSet::of(floor.size, box_path.chain(stands));
 
-        let mut staying = meter.filled(NOWHERE, floor.size)?;
+        let mut staying = meter.filled(UNREACHABLE, floor.size)?;
         match layers.last() {
             Some(next) => {
                 for cell in &(&room.live - &frame.fixed - &swept) {
@@ -139,12 +154,12 @@ pub(super) fn layers<'a, W: Words>(
         }
         let area = room.reach(&frame.fixed, frame.player);
         let sides = SideTable::new(&floor.narrowed_to(area.clone()), meter)?;
-        let mut layer = Layer {
+        let mut layer = RerouteLayer {
             frame,
             swept,
             leg_price: rng.among(&reroute::LEG_PRICES) as i32,
             area,
-            moving: meter.filled(NOWHERE, sides.len())?,
+            moving: meter.filled(UNREACHABLE, sides.len())?,
             sides,
             staying,
         };
@@ -155,16 +170,17 @@ pub(super) fn layers<'a, W: Words>(
     Ok(layers)
 }
 
-/// The frames, and the cells on which the free boxes end.
+/// Returns the frame of each layer in playing order, and the cells on which the free boxes must
+/// end.
 fn frames<'a, W: Words>(
     room: &Room<W>,
     pushes: &'a [Push],
     neighbourhood: &Neighbourhood<W>,
     meter: &mut Meter,
-) -> Result<(Vec<Frame<'a, W>>, CellSet<W>), Stop> {
+) -> Result<(Vec<LayerFrame<'a, W>>, CellSet<W>), Stop> {
     let stretch = &neighbourhood.stretch;
     let mut free = neighbourhood.free.clone();
-    let mut frame = Frame {
+    let mut frame = LayerFrame {
         fixed: neighbourhood.fixed.clone(),
         player: neighbourhood.player,
         leg: &[],
@@ -178,9 +194,9 @@ fn frames<'a, W: Words>(
             free = free.moved(from, to);
             continue;
         }
-        meter.charge(size_of::<Layer<W>>() + 3 * free.heap_bytes())?;
+        meter.charge(size_of::<RerouteLayer<W>>() + 3 * free.heap_bytes())?;
         let after = frame.fixed.moved(from, to);
-        frames.push(Frame {
+        frames.push(LayerFrame {
             fixed: std::mem::replace(&mut frame.fixed, after),
             player: std::mem::replace(&mut frame.player, last.from()),
             leg,
@@ -191,11 +207,13 @@ fn frames<'a, W: Words>(
     Ok((frames, free))
 }
 
+/// Returns the lesser of two costs in each column.
 #[inline(always)]
 fn least(one: Row, other: Row) -> Row {
     std::array::from_fn(|column| one[column].min(other[column]))
 }
 
+/// Returns `row` with `cost` added to each column, capped at `NEVER`.
 #[inline(always)]
 fn plus(row: Row, cost: i32) -> Row {
     row.map(|needed| (needed + cost).min(NEVER))

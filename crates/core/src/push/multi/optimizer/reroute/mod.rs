@@ -1,8 +1,8 @@
-//! Permutations, as a large neighbourhood search: a few boxes get new routes, while all the others
-//! make the same pushes in the same order.
+//! Permutations of a solution, as a large neighbourhood search: a few *free* boxes get new routes,
+//! while all the others, the *fixed* boxes, make the same pushes in the same order.
 //!
-//! The free boxes may swap their goals, and move earlier or later. A result of the same length is
-//! kept too, since it often opens the way to a shorter one.
+//! The free boxes may swap their goals, and may move earlier or later. A result of the same length
+//! is kept too, since it often opens the way to a shorter one.
 
 mod layer;
 mod neighbourhood;
@@ -11,7 +11,7 @@ mod router;
 use std::ops::Range;
 
 use self::layer::layers;
-use self::neighbourhood::Sampler;
+use self::neighbourhood::NeighbourhoodSampler;
 use self::router::Router;
 use crate::grid::Words;
 use crate::push::multi::position::Push;
@@ -21,33 +21,41 @@ use crate::push::tuning::reroute;
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
+/// A local search that shortens the best solution by finding new routes for a few boxes at a time,
+/// while the other boxes keep their pushes.
 pub(in crate::push::multi) struct Rerouter<W> {
-    /// The solution being worked on, and the objective's first quantity for it.
+    /// The solution being worked on.
     pushes: Vec<Push>,
+    /// The length of the solution being worked on, in pushes or in moves, whichever the objective
+    /// counts first.
     length: u32,
-    sampler: Sampler<W>,
+    sampler: NeighbourhoodSampler<W>,
     rng: SeededRng,
+    /// How many more neighbourhoods are tried before the search goes idle. A shorter solution
+    /// resets the count.
     attempts_left: usize,
 }
 
 impl<W: Words> Rerouter<W> {
+    /// Returns a rerouter with no solution yet. `variation` seeds its random choices.
     pub fn new(variation: u32, turn: &mut Turn<W>) -> Self {
         Self {
             pushes: Vec::new(),
-            sampler: Sampler::new(&turn.shared.forward),
+            sampler: NeighbourhoodSampler::new(&turn.shared.forward),
             rng: SeededRng::new(0, variation.into()),
             length: u32::MAX,
             attempts_left: 0,
         }
     }
 
-    /// The best solution, if that is shorter than this one.
+    /// Returns the shared best solution if it is shorter than the one being worked on.
     fn overtaken_by<'a>(&self, shared: &'a Shared<W>) -> Option<&'a Incumbent> {
         let best = shared.best()?;
         (best.cost(shared.objective).first < self.length).then_some(best)
     }
 
-    /// Another solution, with no more pushes.
+    /// Reroutes the free boxes of one random neighbourhood. Returns a different solution with no
+    /// more pushes, or `None` if it finds none.
     fn attempt(
         &mut self,
         shared: &Shared<W>,
@@ -68,8 +76,9 @@ impl<W: Words> Rerouter<W> {
         Ok(rerouted.map(|new| [&self.pushes[..start], &new, &self.pushes[end..]].concat()))
     }
 
-    /// Works on these pushes from now on, unless they are longer. Says whether they are shorter.
-    fn take_up(&mut self, pushes: Vec<Push>, turn: &mut Turn<W>) -> Result<bool, Stop> {
+    /// Makes `pushes` the solution being worked on, unless it is longer than the present one.
+    /// Returns true if it is strictly shorter.
+    fn adopt(&mut self, pushes: Vec<Push>, turn: &mut Turn<W>) -> Result<bool, Stop> {
         let room = &turn.shared.forward;
         let length = if turn.shared.objective.counts_pushes_first() {
             pushes.len() as u32
@@ -94,13 +103,13 @@ impl<W: Words> Rerouter<W> {
 impl<W: Words> Search<W> for Rerouter<W> {
     fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
         if let Some(best) = self.overtaken_by(turn.shared) {
-            self.take_up(best.pushes.clone(), turn)?;
+            self.adopt(best.pushes.clone(), turn)?;
         } else if self.attempts_left == 0 {
             return Ok(Progress::Idle);
         } else {
             self.attempts_left -= 1;
             if let Some(pushes) = self.attempt(turn.shared, turn.meter)?
-                && self.take_up(pushes, turn)?
+                && self.adopt(pushes, turn)?
             {
                 return Ok(Progress::Found(self.pushes.clone()));
             }

@@ -1,4 +1,4 @@
-//! Which part of a solution to solve anew.
+//! Chooses the part of a solution that is solved anew.
 
 use std::ops::Range;
 
@@ -10,23 +10,28 @@ use crate::push::tuning::{reroute, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
-/// A few *free* boxes, within a stretch of the solution.
+/// The part of a solution to solve anew: a stretch of its pushes, and the few *free* boxes that may
+/// take new routes within that stretch.
 pub(super) struct Neighbourhood<W> {
+    /// The indices of the stretch's pushes in the solution.
     pub stretch: Range<usize>,
-    /// These three are as the stretch begins.
+    /// The boxes that get new routes, as they stand when the stretch begins.
     pub free: CellSet<W>,
+    /// The boxes that keep their pushes, as they stand when the stretch begins.
     pub fixed: CellSet<W>,
+    /// The player's cell when the stretch begins.
     pub player: Cell,
 }
 
-/// Draws neighbourhoods, most of them around pushes that the matching bound calls wasted.
-pub(super) struct Sampler<W> {
+/// Draws random neighbourhoods of a solution, most of them around wasted pushes: those that do not
+/// lower the matching bound.
+pub(super) struct NeighbourhoodSampler<W> {
     matching: Matching<W>,
-    /// Places in the solution.
+    /// The index in the solution of the first push of each leg that wastes pushes.
     wasted: Vec<usize>,
 }
 
-impl<W: Words> Sampler<W> {
+impl<W: Words> NeighbourhoodSampler<W> {
     pub fn new(room: &Room<W>) -> Self {
         Self {
             matching: Matching::new(&room.distances),
@@ -34,6 +39,8 @@ impl<W: Words> Sampler<W> {
         }
     }
 
+    /// Records the legs of the solution `pushes` that lower the matching bound by less than their
+    /// length.
     pub fn find_waste(
         &mut self,
         room: &Room<W>,
@@ -60,6 +67,8 @@ impl<W: Words> Sampler<W> {
         Ok(())
     }
 
+    /// Returns a random neighbourhood of the solution `pushes`, which must be the one last given to
+    /// [`find_waste`](Self::find_waste).
     pub fn draw(
         &self,
         room: &Room<W>,
@@ -81,7 +90,7 @@ impl<W: Words> Sampler<W> {
             boxes.remove(push.from());
             boxes.insert(room.landing(push));
         }
-        let mut free = companions(pushes[focus].from(), &boxes, room, rng);
+        let mut free = choose_free_boxes(pushes[focus].from(), &boxes, room, rng);
         let mut fixed = boxes - &free;
         for &push in pushes[stretch.start..focus].iter().rev() {
             let landing = room.landing(push);
@@ -103,7 +112,8 @@ impl<W: Words> Sampler<W> {
     }
 }
 
-/// Some legs before `focus`, and some after.
+/// Returns a range of indices into `pushes` that covers a random number of legs before and after
+/// the push at index `focus`.
 fn stretch_around<W: Words>(
     focus: usize,
     room: &Room<W>,
@@ -111,17 +121,20 @@ fn stretch_around<W: Words>(
     rng: &mut SeededRng,
 ) -> Range<usize> {
     let most = (reroute::CELLS_IN_ALL_LAYERS / room.floor.size).clamp(1, reroute::MOST_LEGS);
-    let reach = (most >> rng.among(&reroute::HALVINGS)).max(1);
+    let most_legs = (most >> rng.among(&reroute::HALVINGS)).max(1);
     let before = room
         .legs(&pushes[..focus])
         .rev()
-        .take(rng.among(&(0..=reach)));
-    let after = room.legs(&pushes[focus..]).take(rng.among(&(1..=reach)));
+        .take(rng.among(&(0..=most_legs)));
+    let after = room
+        .legs(&pushes[focus..])
+        .take(rng.among(&(1..=most_legs)));
     focus - before.map(<[_]>::len).sum::<usize>()..focus + after.map(<[_]>::len).sum::<usize>()
 }
 
-/// The box on `centre` and up to three others, the nearer the likelier.
-fn companions<W: Words>(
+/// Returns the box on `centre` and up to three other boxes, chosen at random. Nearer boxes are
+/// likelier to be chosen.
+fn choose_free_boxes<W: Words>(
     centre: Cell,
     boxes: &CellSet<W>,
     room: &Room<W>,

@@ -1,9 +1,9 @@
-//! A* for the free boxes of a neighbourhood, through its layers.
+//! An A* search that routes the free boxes of a neighbourhood through its layers.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::layer::{Layer, PUSH};
+use super::layer::{PUSH_COST, RerouteLayer};
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::bounds::{FewBoxes, MAX_EXACT};
 use crate::push::multi::position::Push;
@@ -12,74 +12,85 @@ use crate::push::multi::table::{Id, Table};
 use crate::push::tuning::{reroute, work};
 use crate::search::{Meter, Stop};
 
-/// A way to a position, from one in the same layer by a push, or else from one in the layer before.
+/// The last step of a path to a position: either a push of a free box within a layer, or a fixed
+/// box's leg that leads into the next layer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Route {
+struct RouteStep {
+    /// The index of the layer that the step ends in. It is reversed so that later layers sort
+    /// first.
     layer: Reverse<usize>,
+    /// The position before the step, which is in the layer before if `push` is `None`.
     parent: Id,
+    /// The push of a free box, or `None` for a step into the next layer.
     push: Option<Push>,
+    /// The cost of the whole path, in pushes times `PUSH_COST` plus the prices of its legs.
     cost: i32,
 }
 
+/// An A* search for new routes for a few free boxes, while the other boxes make the same pushes as
+/// before.
 pub(super) struct Router<'a, W> {
     room: &'a Room<W>,
-    layers: &'a [Layer<'a, W>],
-    /// For each layer, the free boxes and the player's area.
-    positions: Vec<Table<W, Route>>,
-    /// By score, and then by what is still needed.
-    queue: BinaryHeap<Reverse<(i32, i32, Route)>>,
+    layers: &'a [RerouteLayer<'a, W>],
+    /// For each layer, the positions reached in it, keyed by the free boxes and the player's area.
+    positions: Vec<Table<W, RouteStep>>,
+    /// The steps to try, ordered by estimated total cost and then by estimated remaining cost.
+    queue: BinaryHeap<Reverse<(i32, i32, RouteStep)>>,
+    /// Finds the cheapest way to give each free box an end cell of its own.
     assignment: FewBoxes,
-    /// A route that costs as much is of no use.
-    too_dear: i32,
+    /// A path is dropped if its cost plus the bound on the rest is this much or more.
+    cost_limit: i32,
 }
 
 impl<'a, W: Words> Router<'a, W> {
-    /// The free boxes may be pushed `most_pushes` times.
-    pub fn new(room: &'a Room<W>, layers: &'a [Layer<'a, W>], most_pushes: usize) -> Self {
+    /// Returns a search in which the free boxes may be pushed at most `most_pushes` times in all.
+    pub fn new(room: &'a Room<W>, layers: &'a [RerouteLayer<'a, W>], most_pushes: usize) -> Self {
         Self {
             room,
             layers,
             positions: layers.iter().map(|_| Table::default()).collect(),
             queue: BinaryHeap::new(),
             assignment: FewBoxes::default(),
-            too_dear: (most_pushes + 1).min(MAX_EXACT / PUSH as usize) as i32 * PUSH,
+            cost_limit: (most_pushes + 1).min(MAX_EXACT / PUSH_COST as usize) as i32 * PUSH_COST,
         }
     }
 
-    /// The pushes of all boxes, or nothing if the search takes too long.
+    /// Searches from the start of the stretch, and returns the stretch's new pushes, those of the
+    /// fixed boxes included. Returns `None` if no route is found within the limit on steps.
     pub fn run(
         mut self,
         free: &CellSet<W>,
         player: Cell,
         meter: &mut Meter,
     ) -> Result<Option<Vec<Push>>, Stop> {
-        let start = Route {
+        let start = RouteStep {
             layer: Reverse(0),
             parent: Id::NONE,
             push: None,
             cost: 0,
         };
         let mut end = self.expand(free.clone(), player, start, meter)?;
-        let shortest = self.layers.len() + (self.too_dear / PUSH) as usize;
-        for _ in 0..shortest * reroute::PATIENCE {
-            let Some(Reverse((_, _, route))) = self.queue.pop().filter(|_| end.is_none()) else {
+        let steps_in_a_route = self.layers.len() + (self.cost_limit / PUSH_COST) as usize;
+        for _ in 0..steps_in_a_route * reroute::PATIENCE {
+            let Some(Reverse((_, _, step))) = self.queue.pop().filter(|_| end.is_none()) else {
                 break;
             };
-            if let Some((free, player)) = self.play(route, meter) {
-                end = self.expand(free, player, route, meter)?;
+            if let Some((free, player)) = self.play(step, meter) {
+                end = self.expand(free, player, step, meter)?;
             }
         }
         Ok(end.map(|end| self.pushes_to(end)))
     }
 
-    /// The free boxes and the player at the end of a route, unless they block a fixed box's leg.
-    fn play(&self, route: Route, meter: &mut Meter) -> Option<(CellSet<W>, Cell)> {
+    /// Returns the free boxes and the player's cell after `step`, or `None` if the step is a fixed
+    /// box's leg and the free boxes keep the player from making it.
+    fn play(&self, step: RouteStep, meter: &mut Meter) -> Option<(CellSet<W>, Cell)> {
         let room = self.room;
-        let Reverse(layer) = route.layer;
-        if let Some(push) = route.push {
-            return Some(room.after(&self.positions[layer][route.parent].boxes, push));
+        let Reverse(layer) = step.layer;
+        if let Some(push) = step.push {
+            return Some(room.after(&self.positions[layer][step.parent].boxes, push));
         }
-        let free = &self.positions[layer - 1][route.parent].boxes;
+        let free = &self.positions[layer - 1][step.parent].boxes;
         let frame = &self.layers[layer - 1].frame;
         let others = &room.floor.cells - free - frame.fixed.without(frame.leg[0].from());
         for [push, next] in frame.leg.array_windows() {
@@ -98,16 +109,17 @@ impl<'a, W: Words> Router<'a, W> {
         Some((free.clone(), frame.leg.last()?.from()))
     }
 
-    /// Queues what can follow a position that is new. Gives the position if it ends the stretch.
+    /// Stores the position that `step` leads to and queues the steps that can follow, unless the
+    /// position is already known. Returns its id if it completes the stretch.
     fn expand(
         &mut self,
         free: CellSet<W>,
         player: Cell,
-        route: Route,
+        step: RouteStep,
         meter: &mut Meter,
     ) -> Result<Option<Id>, Stop> {
         let room = self.room;
-        let Reverse(index) = route.layer;
+        let Reverse(index) = step.layer;
         let layer = &self.layers[index];
         meter.spend(room.flood + work::LOOKUP)?;
         let position = room.position(&free | &layer.frame.fixed, player);
@@ -115,18 +127,18 @@ impl<'a, W: Words> Router<'a, W> {
         if positions.find(&free, position.player()).is_some() {
             return Ok(None);
         }
-        let id = positions.insert(free.clone(), position.player(), route, meter)?;
-        let from = Route {
+        let id = positions.insert(free.clone(), position.player(), step, meter)?;
+        let from = RouteStep {
             parent: id,
             push: None,
-            ..route
+            ..step
         };
 
         meter.note(room.pass * 4 + work::BOX * 16);
         let rows = free.iter().map(|cell| layer.row(cell, player));
         let needed = self.assignment.solve(rows);
         let pushes = room.pushes(&position.boxes, &position.reach);
-        let moving = route.push.map(|push| room.landing(push));
+        let moving = step.push.map(|push| room.landing(push));
         for (place, cell) in free.iter().enumerate() {
             let price = if moving == Some(cell) {
                 0
@@ -136,12 +148,12 @@ impl<'a, W: Words> Router<'a, W> {
             for direction in pushes.directions(cell) {
                 let push = Push::new(cell, direction);
                 let row = layer.row_after_push(room.landing(push), direction);
-                let route = Route {
+                let step = RouteStep {
                     push: Some(push),
-                    cost: from.cost + PUSH + price,
+                    cost: from.cost + PUSH_COST + price,
                     ..from
                 };
-                self.enqueue(route, self.assignment.with_row(place, row), meter)?;
+                self.enqueue(step, self.assignment.with_row(place, row), meter)?;
             }
         }
 
@@ -157,35 +169,40 @@ impl<'a, W: Words> Router<'a, W> {
         let rows = free.iter().map(|cell| next.row(cell, last.from()));
         let needed = self.assignment.solve(rows);
         let layer = Reverse(index + 1);
-        self.enqueue(Route { layer, ..from }, needed, meter)?;
+        self.enqueue(RouteStep { layer, ..from }, needed, meter)?;
         Ok(None)
     }
 
+    /// Queues `step`, unless its cost plus `needed`, a bound on the remaining cost, reaches the
+    /// limit.
     #[inline]
-    fn enqueue(&mut self, route: Route, needed: i32, meter: &mut Meter) -> Result<(), Stop> {
-        if route.cost + needed < self.too_dear {
+    fn enqueue(&mut self, step: RouteStep, needed: i32, meter: &mut Meter) -> Result<(), Stop> {
+        if step.cost + needed < self.cost_limit {
             meter.note(work::QUEUE);
             meter.reserve_in_heap(&mut self.queue, 1)?;
-            // The prices to come count twice, since the cheapest legs are not worth a long search.
-            let score = route.cost + needed + needed % PUSH;
-            self.queue.push(Reverse((score, needed, route)));
+            // The leg prices still to be paid count twice, since finding the cheapest legs is not
+            // worth a long search.
+            let score = step.cost + needed + needed % PUSH_COST;
+            self.queue.push(Reverse((score, needed, step)));
         }
         Ok(())
     }
 
+    /// Returns the pushes of all boxes, in playing order, that lead to the position `end` of the
+    /// last layer.
     fn pushes_to(&self, end: Id) -> Vec<Push> {
         let mut pushes = Vec::new();
         let mut layer = self.layers.len() - 1;
-        let mut route = self.positions[layer][end].value;
-        while route.parent != Id::NONE {
-            match route.push {
+        let mut step = self.positions[layer][end].value;
+        while step.parent != Id::NONE {
+            match step.push {
                 Some(push) => pushes.push(push),
                 None => {
                     layer -= 1;
                     pushes.extend(self.layers[layer].frame.leg.iter().rev());
                 }
             }
-            route = self.positions[layer][route.parent].value;
+            step = self.positions[layer][step.parent].value;
         }
         pushes.reverse();
         pushes
