@@ -1,4 +1,5 @@
-//! Text for people: safe to print, and printed without panicking when nobody listens.
+//! Formats and prints text for people. Text from files is escaped, and a closed standard error
+//! causes no panic.
 
 pub(crate) mod progress;
 pub(crate) mod viewer;
@@ -8,7 +9,8 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::Duration;
 
-/// Text from a user's file, with every character that could steer a terminal written as an escape.
+/// Returns `text` with every character that could control a terminal replaced by its escape. Use it
+/// on any text from a user's file.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |sign: char| {
         sign.is_control()
@@ -29,19 +31,23 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         .collect()
 }
 
-/// Writes a line to standard error. A night's run must not end because its terminal has gone.
+/// Writes a line to standard error. A failure is ignored, because a long run must not end when its
+/// terminal is closed.
 pub(crate) fn say(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
 }
 
+/// Writes `warning: message` to standard error.
 pub(crate) fn warn(message: impl Display) {
     labelled(console::style("warning").yellow(), message);
 }
 
+/// Writes `error: message` to standard error.
 pub(crate) fn complain(message: impl Display) {
     labelled(console::style("error").red(), message);
 }
 
+/// Writes `label: message` to standard error, and ignores a failure.
 fn labelled(label: console::StyledObject<&str>, message: impl Display) {
     let _ = writeln!(
         std::io::stderr(),
@@ -51,7 +57,7 @@ fn labelled(label: console::StyledObject<&str>, message: impl Display) {
     );
 }
 
-/// Such as `340 µs`, `1.2 s` or `3h 05m`.
+/// Formats a duration in few characters, such as `340 µs`, `1.2 s` or `3h 05m`.
 pub(crate) fn brief_duration(time: Duration) -> String {
     match (time.as_secs(), time.as_millis()) {
         (3600.., _) => format!(
@@ -67,7 +73,7 @@ pub(crate) fn brief_duration(time: Duration) -> String {
     }
 }
 
-/// Such as `1 level` or `1,200 levels`.
+/// Formats a count with a singular noun, which gets an `s` if needed: `1 level` or `1,200 levels`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
@@ -76,7 +82,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     )
 }
 
-/// Such as `1 push` or `8 moves`, from the unit's plural.
+/// Formats a count with a unit that is given in the plural, such as `1 push` or `8 moves`.
 pub(crate) fn in_units(count: u32, unit: &str) -> String {
     let ending = if unit.ends_with("shes") { "es" } else { "s" };
     let singular = unit.strip_suffix(ending).filter(|_| count == 1);

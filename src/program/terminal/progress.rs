@@ -1,4 +1,5 @@
-//! Progress on standard error: a bar on a terminal, and elsewhere a line about once a minute.
+//! Shows progress on standard error: as a bar on a terminal, and otherwise as a log line about once
+//! a minute.
 
 use std::io::IsTerminal;
 use std::sync::{Mutex, MutexGuard};
@@ -10,22 +11,30 @@ use puzzlemill_core::search::lock;
 
 use crate::program::terminal::{brief_duration, printable, say};
 
-const LOG_EVERY: Duration = Duration::from_secs(60);
+/// The time between progress lines when standard error is not a terminal.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
+/// The progress display of a command. It can be updated from any thread.
 pub(crate) struct Progress {
-    /// Hidden unless there is a terminal. It keeps the counts either way.
+    /// The bar, which is hidden unless standard error is a terminal. It keeps the counts either
+    /// way.
     bar: ProgressBar,
     is_quiet: bool,
+    /// When the run's `--budget` ends, if it has one.
     budget_ends: Option<Instant>,
-    state: Mutex<State>,
+    state: Mutex<DisplayState>,
 }
 
-struct State {
+/// What the progress display remembers between updates.
+struct DisplayState {
+    /// When the last progress line was logged.
     last_log: Instant,
+    /// The terminal width that the bar's style was chosen for, or 0 if none has been chosen.
     columns: u16,
 }
 
 impl Progress {
+    /// Creates a progress display, which shows nothing if `is_quiet` is true.
     pub fn new(is_quiet: bool) -> Self {
         let is_drawn = !is_quiet && std::io::stderr().is_terminal();
         let target = if is_drawn {
@@ -33,7 +42,7 @@ impl Progress {
         } else {
             ProgressDrawTarget::hidden()
         };
-        let state = Mutex::new(State {
+        let state = Mutex::new(DisplayState {
             last_log: Instant::now(),
             columns: 0,
         });
@@ -45,17 +54,18 @@ impl Progress {
         }
     }
 
-    /// Shows what is left of a budget, in place of a guess at the phase's end.
+    /// Makes the display show the time until `ends`, in place of an estimate of the phase's
+    /// remaining time.
     pub fn with_budget(mut self, ends: Option<Instant>) -> Self {
         self.budget_ends = ends;
         self
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, DisplayState> {
         lock(&self.state)
     }
 
-    /// Starts a phase of `total` levels, if that is known.
+    /// Starts a new phase with the given name. `total` is its number of levels, if that is known.
     pub fn begin(&self, phase: impl Into<String>, total: Option<u64>) {
         self.state().columns = 0;
         self.bar
@@ -68,18 +78,16 @@ impl Progress {
         self.bar.set_prefix(phase.into());
     }
 
-    /// `notes` gives the lines under the bar. It is called only when they are shown.
+    /// Sets the number of levels that are done. `notes` returns the lines to show under the bar,
+    /// and is called only when they are shown.
     pub fn update(&self, done: u64, notes: impl FnOnce() -> Vec<String>) {
         let mut state = self.state();
         self.bar.set_position(done);
         if !self.bar.is_hidden() {
             let columns = Term::stderr().size().1;
             if std::mem::replace(&mut state.columns, columns) != columns {
-                self.bar.set_style(style(
-                    columns,
-                    self.bar.length().is_some(),
-                    self.budget_ends,
-                ));
+                self.bar
+                    .set_style(bar_style(columns, self.bar.length(), self.budget_ends));
             }
             let fit = |note: &String| {
                 console::truncate_str(
@@ -91,7 +99,7 @@ impl Progress {
             };
             self.bar
                 .set_message(notes().iter().map(fit).collect::<Vec<_>>().join("\n"));
-        } else if !self.is_quiet && state.last_log.elapsed() >= LOG_EVERY {
+        } else if !self.is_quiet && state.last_log.elapsed() >= LOG_INTERVAL {
             state.last_log = Instant::now();
             let total = self
                 .bar
@@ -113,11 +121,12 @@ impl Progress {
         }
     }
 
-    /// Prints something without tearing the bar.
+    /// Hides the bar while `print` runs, so that its output does not mix with the bar.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
     }
 
+    /// Removes the bar from the terminal.
     pub fn finish(&self) {
         self.bar.finish_and_clear();
     }
@@ -129,24 +138,28 @@ impl Drop for Progress {
     }
 }
 
+/// Formats the time until `end`, in whole seconds and as at least one.
 fn time_until(end: Instant) -> String {
     let left = end.saturating_duration_since(Instant::now());
     brief_duration(Duration::from_secs(left.as_secs().max(1)))
 }
 
-/// A line that wraps cannot be redrawn, so narrow terminals get less.
-fn style(columns: u16, has_total: bool, budget_ends: Option<Instant>) -> ProgressStyle {
-    let template = match (has_total, columns) {
-        (false, _) => "{prefix:.bold} {human_pos}\n{msg}",
-        (true, 76..) => {
+/// Returns the bar's style for a terminal of this width. A narrow terminal gets a shorter layout,
+/// because a line that wraps cannot be redrawn.
+fn bar_style(columns: u16, total: Option<u64>, budget_ends: Option<Instant>) -> ProgressStyle {
+    let template = match (total, columns) {
+        (None, _) => "{prefix:.bold} {human_pos}\n{msg}",
+        (Some(_), 76..) => {
             "{prefix:.bold} {wide_bar:.cyan/dim} {human_pos}/{human_len}  {rate}  {left} \
              left\n{msg}"
         }
-        (true, 44..) => {
+        (Some(_), 44..) => {
             "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{human_pos}/{human_len}  \
              {rate}  {left} left\n{msg}"
         }
-        (true, _) => "{wide_bar:.cyan/dim} {percent:>3}%\n{pos}/{len}\n{rate}  {left} left\n{msg}",
+        (Some(_), _) => {
+            "{wide_bar:.cyan/dim} {percent:>3}%\n{pos}/{len}\n{rate}  {left} left\n{msg}"
+        }
     };
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let rate = state.per_sec();

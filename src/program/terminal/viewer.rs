@@ -1,8 +1,8 @@
-//! Boards in the terminal, and stepping through moves by keyboard.
+//! Draws boards in the terminal, and lets the user step through moves with the keyboard.
 
 use std::io;
 
-use console::{Key, Term, style};
+use console::{Key, StyledObject, Term, style};
 use puzzlemill_core::game::{Game, Puzzle, Rules};
 use puzzlemill_core::grid::Board;
 use puzzlemill_formats::draw;
@@ -10,20 +10,15 @@ use puzzlemill_formats::draw;
 const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h";
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
 
-/// The board as lines of text, in colour where that is wanted.
+/// Returns the board as lines of text, in colour if standard output has colours enabled.
 pub(crate) fn paint(game: Game, board: &Board) -> String {
-    let painted = |glyph: char| match (game, glyph) {
-        (Game::Curling, '.') => style(glyph).dim(),
-        (_, '.' | 'G') => style(glyph).red().bold(),
-        (_, '$') => style(glyph).yellow().bold(),
-        (_, '*') => style(glyph).green().bold(),
-        (_, '@' | '+' | 'S') => style(glyph).cyan().bold(),
-        _ => style(glyph),
+    let (style_glyph, spacing): (fn(char) -> StyledObject<char>, _) = match game {
+        Game::Curling => (style_curling_glyph, " "),
+        Game::Push => (style_sokoban_glyph, ""),
     };
-    let spacing = if game == Game::Curling { " " } else { "" };
     let line = |row: &String| {
         row.chars()
-            .map(|glyph| painted(glyph).to_string())
+            .map(|glyph| style_glyph(glyph).to_string())
             .collect::<Vec<_>>()
             .join(spacing)
             + "\n"
@@ -31,6 +26,27 @@ pub(crate) fn paint(game: Game, board: &Board) -> String {
     draw::picture(game, board).iter().map(line).collect()
 }
 
+/// Colours one character of a drawn curling board.
+fn style_curling_glyph(glyph: char) -> StyledObject<char> {
+    match glyph {
+        '.' => style(glyph).dim(),
+        _ => style_sokoban_glyph(glyph),
+    }
+}
+
+/// Colours one character of a drawn Sokoban board. Curling's start `S` and goal `G` get the colours
+/// of the player and of a goal.
+fn style_sokoban_glyph(glyph: char) -> StyledObject<char> {
+    match glyph {
+        '.' | 'G' => style(glyph).red().bold(),
+        '$' => style(glyph).yellow().bold(),
+        '*' => style(glyph).green().bold(),
+        '@' | '+' | 'S' => style(glyph).cyan().bold(),
+        _ => style(glyph),
+    }
+}
+
+/// Shows the moves in `lurd` one frame at a time on the alternate screen, until the user quits.
 pub(crate) fn step_through(
     puzzle: &Puzzle,
     rules: &Rules,
