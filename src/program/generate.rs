@@ -1,6 +1,6 @@
-//! Random levels, to order. Candidate `n` depends on the seed and `n` alone, and candidates are
-//! judged in order under a limit in nodes, so neither the thread count nor the machine changes a
-//! byte.
+//! Generates random levels that meet a request. Candidate `n` depends only on the seed and on `n`,
+//! and candidates are judged in order under a node limit. So the output is the same for every
+//! thread count and machine.
 
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -18,54 +18,67 @@ use rayon::prelude::*;
 use crate::program::terminal::counted;
 use crate::program::terminal::progress::Progress;
 
+/// The limits of the search that finds a candidate's status, optimum and difficulty.
 const CANDIDATE_LIMITS: Limits = Limits {
     time: None,
     nodes: Some(200_000),
 };
-/// Generating gives up after this much work without a new level. A unit is about a microsecond: a
-/// node, or ten cells.
-const PATIENCE: u64 = 20_000_000;
-const WORK_A_CANDIDATE: u64 = 8;
+/// Generating gives up after this many units of work without a new level. A unit is about a
+/// microsecond: one node, or ten cells.
+const MAX_FRUITLESS_WORK: u64 = 20_000_000;
+/// The units of work that every candidate costs. One that could not be built costs this much for
+/// each cell.
+const WORK_PER_CANDIDATE: u64 = 8;
+/// The number of cells that a candidate's pulls may visit before they are charged as work.
 const FREE_PULL_CELLS: u64 = 1 << 20;
-const PULL_CELLS_A_UNIT: u64 = 40;
-const ROUND_CELLS: usize = 4 << 20;
+/// The number of further cells visited by pulls that cost one unit of work.
+const PULL_CELLS_PER_WORK_UNIT: u64 = 40;
+/// The candidates that are made in parallel in one round visit about this many cells at most.
+const CELLS_PER_ROUND: usize = 4 << 20;
 
-pub(crate) struct Order {
+/// How many levels to generate, of what shape, and which results they must have.
+pub(crate) struct GenerationRequest {
     pub shape: Shape,
     pub count: u64,
     pub seed: u64,
     pub rules: Rules,
+    /// The range in which a level's fewest pushes or throws must lie, if any.
     pub optimal: Option<RangeInclusive<u32>>,
     pub difficulty: Option<RangeInclusive<f64>>,
     pub status: Option<Status>,
 }
 
-struct Candidate {
-    /// The level as text, if it is wanted.
+/// The result of one attempt to generate a level.
+struct CandidateLevel {
+    /// The level as text, or `None` if it could not be built or does not meet the request.
     text: Option<String>,
-    /// Only levels that are chosen by their results have to be distinct.
+    /// The level's fingerprint, if it was solved. Only levels that are chosen by their results have
+    /// to be distinct.
     fingerprint: Option<Fingerprint>,
+    /// The units of work that the attempt cost.
     work: u64,
 }
 
-impl Order {
-    fn candidate(&self, number: u64, pool: &MemoryPool) -> Candidate {
+impl GenerationRequest {
+    /// Builds the candidate with this number, and solves it if the request filters by results.
+    fn candidate(&self, number: u64, pool: &MemoryPool) -> CandidateLevel {
         let (puzzle, pulled_over) = self.shape.make(&mut SeededRng::new(self.seed, number));
-        // Small rooms are paid for by their size.
-        let pulling = pulled_over.saturating_sub(FREE_PULL_CELLS) / PULL_CELLS_A_UNIT;
+        // The pulls in a small room are covered by the work that is charged for its size.
+        let pulling = pulled_over.saturating_sub(FREE_PULL_CELLS) / PULL_CELLS_PER_WORK_UNIT;
         let Some(puzzle) = puzzle else {
-            return Candidate {
+            return CandidateLevel {
                 text: None,
                 fingerprint: None,
                 work: pulling
-                    + WORK_A_CANDIDATE * (self.shape.width.end() * self.shape.height.end()) as u64,
+                    + WORK_PER_CANDIDATE
+                        * (self.shape.width.end() * self.shape.height.end()) as u64,
             };
         };
         let work = pulling
-            + WORK_A_CANDIDATE
+            + WORK_PER_CANDIDATE
             + puzzle.board.cells.len() as u64 / if self.shape.is_walled() { 1 } else { 10 };
         if self.optimal.is_none() && self.difficulty.is_none() && self.status.is_none() {
-            return Candidate {
+            return CandidateLevel {
                 text: draw::exact(&puzzle),
                 fingerprint: None,
                 work,
@@ -81,7 +94,7 @@ impl Order {
             );
         // A curling node is far quicker than a push node.
         let search = outcome.nodes / if self.shape.is_walled() { 2 } else { 50 };
-        Candidate {
+        CandidateLevel {
             text: is_wanted.then(|| draw::exact(&puzzle)).flatten(),
             fingerprint: Some(outcome.fingerprint),
             work: work + search,
@@ -89,29 +102,35 @@ impl Order {
     }
 }
 
-pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    if !order.shape.has_room() {
+/// Writes the requested levels to `out`. Fails, after writing those that it found, if no more turn
+/// up.
+pub(crate) fn generate(
+    request: &GenerationRequest,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<()> {
+    if !request.shape.has_room() {
         bail!("boards of this size have no room for the pieces; raise --width or --height");
     }
-    progress.begin("generating", Some(order.count));
+    progress.begin("generating", Some(request.count));
     // A memory limit would make the levels depend on the machine. The node limit bounds memory
     // anyway.
     let pool = MemoryPool::new(u64::MAX);
-    let largest_round = (ROUND_CELLS / order.shape.cells_looked_at())
+    let largest_round = (CELLS_PER_ROUND / request.shape.cells_looked_at())
         .clamp(rayon::current_num_threads(), 4096) as u64;
     let mut tried = 0;
     let mut written = 0;
     let mut fruitless = 0;
     let mut seen = HashSet::new();
-    while written < order.count && fruitless < PATIENCE {
-        let round = (tried / 4).max(order.count - written).min(largest_round);
+    while written < request.count && fruitless < MAX_FRUITLESS_WORK {
+        let round = (tried / 4).max(request.count - written).min(largest_round);
         let candidates: Vec<_> = (tried..tried + round)
             .into_par_iter()
-            .map(|number| order.candidate(number, &pool))
+            .map(|number| request.candidate(number, &pool))
             .collect();
         let mut text = String::new();
         for candidate in candidates {
-            if written == order.count || fruitless >= PATIENCE {
+            if written == request.count || fruitless >= MAX_FRUITLESS_WORK {
                 break;
             }
             tried += 1;
@@ -123,7 +142,7 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
             }) {
                 written += 1;
                 fruitless = 0;
-                text += &if order.shape.is_walled() {
+                text += &if request.shape.is_walled() {
                     format!("; {written}\n{level}\n")
                 } else {
                     level
@@ -136,17 +155,17 @@ pub(crate) fn generate(order: &Order, out: &mut dyn Write, progress: &Progress) 
         progress.update(written, || vec![counted(tried, "candidate")]);
     }
     progress.finish();
-    out.write_all(if order.shape.is_walled() {
+    out.write_all(if request.shape.is_walled() {
         b""
     } else {
         b"0 0\n"
     })?;
     out.flush()?;
-    if written < order.count {
+    if written < request.count {
         bail!(
             "found {written} of {} in {}, and no more turn up; ask for fewer boxes, or widen the \
              size, the density, --optimal or --difficulty",
-            counted(order.count, "level"),
+            counted(request.count, "level"),
             counted(tried, "candidate")
         );
     }
@@ -159,10 +178,11 @@ mod tests {
 
     use super::*;
 
-    /// Pulling at random shuts the player in long before half of the boxes have moved.
+    /// Random pulls shut the player in long before half of the boxes have moved, so this room
+    /// cannot be built.
     #[test]
-    fn rooms_that_cannot_be_filled_use_up_the_patience() {
-        let order = Order {
+    fn a_room_that_cannot_be_filled_is_charged_for_its_pulls() {
+        let request = GenerationRequest {
             shape: Shape {
                 game: Game::Push,
                 width: 100..=100,
@@ -178,8 +198,8 @@ mod tests {
             difficulty: None,
             status: None,
         };
-        let failed = order.candidate(0, &MemoryPool::new(u64::MAX));
-        let for_its_size = WORK_A_CANDIDATE * 100 * 100;
+        let failed = request.candidate(0, &MemoryPool::new(u64::MAX));
+        let for_its_size = WORK_PER_CANDIDATE * 100 * 100;
         assert!(failed.text.is_none());
         assert!(failed.work > 2 * for_its_size, "{}", failed.work);
     }

@@ -7,14 +7,15 @@ use puzzlemill_formats::Entry;
 
 use super::inspect::{BoardFacts, Inspection, Inspector};
 
-/// What is known of the boards that were costly to inspect, by their exact hash. The others are
-/// forgotten after their round, so that memory does not grow with the corpus.
+/// A cache of the search results of boards that were costly to inspect, keyed by the board's exact
+/// hash. Other boards are forgotten after their round, so that memory does not grow with the
+/// corpus.
 #[derive(Default)]
 pub(super) struct CostlyBoards(HashMap<u128, BoardFacts>);
 
 impl CostlyBoards {
-    /// Inspects the levels of one round on all threads, and returns the inspections in their order.
-    /// `on_level` is called once a level.
+    /// Inspects the levels of one round on all threads, and returns the inspections in the order of
+    /// `entries`. `on_level` is called once for each level.
     pub fn inspect_all(
         &mut self,
         inspector: &Inspector,

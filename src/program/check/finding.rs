@@ -1,4 +1,4 @@
-//! What `check` can find, and how much each finding weighs.
+//! The findings of `check`: their codes, their severities and their help texts.
 
 use puzzlemill_core::grid::Spot;
 use puzzlemill_core::model::Reason;
@@ -7,6 +7,7 @@ use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr, VariantArray};
 
 use super::diagnosis::Diagnosis;
 
+/// How serious a finding is. Only an error makes `check` fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Severity {
@@ -21,10 +22,11 @@ impl Severity {
     }
 }
 
+/// The kind of a finding, as named by `--allow` and `--deny`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum Code {
-    /// A reason for `invalid`, or `internal-error`.
+pub(crate) enum FindingCode {
+    /// The level is invalid for this reason, or the solver had an internal error.
     #[strum(disabled)]
     Reason(Reason),
     Unreadable,
@@ -44,13 +46,15 @@ pub(crate) enum Code {
     NotContestFormat,
 }
 
-impl Code {
+impl FindingCode {
+    /// Returns every code that a finding can have.
     pub fn all() -> impl Iterator<Item = Self> {
         let is_finding = |reason: &Reason| reason.is_fault() || *reason == Reason::InternalError;
         let reasons = Reason::VARIANTS.iter().copied().filter(is_finding);
         reasons.map(Self::Reason).chain(Self::iter())
     }
 
+    /// Returns the code as users write it, such as `bad-solution`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Reason(reason) => reason.code(),
@@ -58,7 +62,8 @@ impl Code {
         }
     }
 
-    fn usual_severity(self) -> Severity {
+    /// Returns the severity that the code has without `--allow` or `--deny`.
+    fn default_severity(self) -> Severity {
         match self {
             Self::Reason(_)
             | Self::Unreadable
@@ -79,7 +84,7 @@ impl Code {
         }
     }
 
-    /// What to do about it.
+    /// Returns advice on how to fix a finding with this code.
     pub fn help(self) -> &'static str {
         match self {
             Self::Reason(reason) => remedy(reason),
@@ -119,7 +124,7 @@ impl Code {
     }
 }
 
-impl From<WarningCode> for Code {
+impl From<WarningCode> for FindingCode {
     fn from(code: WarningCode) -> Self {
         match code {
             WarningCode::UnreadBoards => Self::UnreadBoards,
@@ -130,6 +135,7 @@ impl From<WarningCode> for Code {
     }
 }
 
+/// Returns advice on how to fix a level that is invalid for this reason.
 fn remedy(reason: Reason) -> &'static str {
     match reason {
         Reason::SwappedHeader => {
@@ -156,19 +162,24 @@ fn remedy(reason: Reason) -> &'static str {
     }
 }
 
-/// `--allow` and `--deny`.
+/// The changes that `--allow` and `--deny` make to the severities of findings.
 #[derive(Default)]
-pub(crate) struct Policy {
-    pub allowed: Vec<Code>,
-    pub denied: Vec<Code>,
+pub(crate) struct SeverityPolicy {
+    /// The codes that are silenced.
+    pub allowed: Vec<FindingCode>,
+    /// The codes that are made errors.
+    pub denied: Vec<FindingCode>,
+    /// Whether `--allow warnings` was given.
     pub allows_warnings: bool,
+    /// Whether `--deny warnings` was given.
     pub denies_warnings: bool,
 }
 
-impl Policy {
-    /// Nothing if the code is silenced. A code that is named wins over `warnings`.
-    pub fn severity(&self, code: Code) -> Option<Severity> {
-        match code.usual_severity() {
+impl SeverityPolicy {
+    /// Returns the severity to report a code with, or `None` if the code is silenced. A code that
+    /// is named by itself wins over `warnings`.
+    pub fn severity(&self, code: FindingCode) -> Option<Severity> {
+        match code.default_severity() {
             _ if self.denied.contains(&code) => Some(Severity::Error),
             _ if self.allowed.contains(&code) => None,
             Severity::Warning if self.denies_warnings => Some(Severity::Error),
@@ -177,24 +188,27 @@ impl Policy {
         }
     }
 
-    pub fn wants(&self, code: Code) -> bool {
+    /// Returns true if findings with this code are reported.
+    pub fn wants(&self, code: FindingCode) -> bool {
         self.severity(code).is_some()
     }
 }
 
-/// Something wrong with a level or a file.
+/// A problem that `check` has found in a level or a file.
 pub(super) struct Finding {
-    pub code: Code,
+    pub code: FindingCode,
     pub message: String,
-    /// The cell to point at, with a few words on it.
+    /// The cell to point at in the drawn board, with a short label for it.
     pub pointer: Option<(Spot, &'static str)>,
-    /// The line to name, if it is not the pointer's or the board's.
+    /// The line of the file to report. If it is `None`, the pointer's line or the board's first
+    /// line is used.
     pub line: Option<u64>,
+    /// The boxes at fault and the repairs, if the level is an unsolvable Sokoban level.
     pub diagnosis: Option<Box<Diagnosis>>,
 }
 
 impl Finding {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
+    pub fn new(code: FindingCode, message: impl Into<String>) -> Self {
         Self {
             code,
             message: message.into(),
@@ -204,7 +218,7 @@ impl Finding {
         }
     }
 
-    /// The cells to mark, of which the pointer's is one.
+    /// Returns the cells to mark in the drawn board. The pointer's cell is one of them.
     pub fn marks(&self) -> Vec<Spot> {
         match &self.diagnosis {
             Some(diagnosis) => diagnosis.cells.clone(),
@@ -212,6 +226,7 @@ impl Finding {
         }
     }
 
+    /// Sets the line of the file that the finding is reported at.
     pub fn on_line(self, line: u64) -> Self {
         Self {
             line: Some(line),
@@ -219,6 +234,7 @@ impl Finding {
         }
     }
 
+    /// Sets the cell that the finding points at, and its label.
     pub fn pointing(self, spot: Option<Spot>, label: &'static str) -> Self {
         Self {
             pointer: spot.map(|spot| (spot, label)),

@@ -1,4 +1,5 @@
-//! The findings of one board's levels. It searches only as far as they need.
+//! Computes the findings of the levels that share one board. It searches only as far as those
+//! findings need.
 
 use std::time::{Duration, Instant};
 
@@ -8,53 +9,61 @@ use puzzlemill_core::push::Objective;
 use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
 use puzzlemill_formats::{Entry, Notation};
 
-use super::diagnosis::{Diagnosis, Examiner};
-use super::finding::{Code, Finding, Policy};
+use super::contest::{judge_answer, outside_contest_limits};
+use super::diagnosis::{Diagnoser, Diagnosis};
+use super::finding::{Finding, FindingCode, SeverityPolicy};
 
-/// How far to look for a better solution than a stored one.
+/// The node limit of the search for a better solution than a stored one.
 const SHORT_SEARCH_NODES: u64 = 50_000;
-/// A search or an explanation that takes this much is kept for any later copy of the board.
+/// A search of at least this many nodes is cached for later copies of the board.
 const COSTLY_NODES: u64 = 5_000;
+/// An explanation of an unsolvable board that takes at least this long is cached likewise.
 const COSTLY_TIME: Duration = Duration::from_millis(10);
 
+/// Finds what is wrong with levels, under the rules, limits and severities of one `check`.
 pub(crate) struct Inspector {
     pub rules: Rules,
     pub limits: Limits,
     pub pool: MemoryPool,
-    pub policy: Policy,
+    pub policy: SeverityPolicy,
 }
 
+/// The result of inspecting one level.
 #[derive(Default)]
 pub(super) struct Inspection {
     pub findings: Vec<Finding>,
+    /// The level's fingerprint, or `None` if it is invalid or duplicates are not reported.
     pub fingerprint: Option<Fingerprint>,
-    /// The best of the level's own solutions.
+    /// The best valid solution that the level's file gives for it.
     stored: Option<Solution>,
 }
 
-/// What has been found out about a board, for all its copies to share.
+/// The search results for one board, which all levels with exactly that board share.
 #[derive(Clone, Default)]
 pub(super) struct BoardFacts {
     /// The best solution that came with any copy.
     stored: Option<Solution>,
-    searches: Vec<(Query, Outcome)>,
-    /// Why the board is unsolvable, in words and for push in cells.
+    /// The searches that have been run on the board, each with its outcome.
+    searches: Vec<(SearchRequest, Outcome)>,
+    /// Why the board is unsolvable: a text and, for Sokoban, the boxes at fault and the repairs.
     explanation: Option<(String, Option<Diagnosis>)>,
+    /// Whether these facts took so much work that they should be cached for later rounds.
     pub is_costly: bool,
-    /// Whether other searches took memory that one of this board's needed.
+    /// Whether a search of this board ran out of memory because other searches held it.
     pub was_starved: bool,
 }
 
-/// The search that a level's findings need.
+/// The parameters of the search that a level's findings need.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Query {
+struct SearchRequest {
     rules: Rules,
     aim: Aim,
     limits: Limits,
 }
 
 impl Inspector {
-    /// Inspects levels that all have the same board.
+    /// Inspects levels that all have the same board, and returns one inspection for each. Search
+    /// results are taken from `facts` and added to it.
     pub(super) fn inspect_copies<'a>(
         &self,
         copies: impl Iterator<Item = &'a Entry> + Clone,
@@ -62,7 +71,7 @@ impl Inspector {
     ) -> Vec<Inspection> {
         let mut inspections: Vec<_> = copies
             .clone()
-            .map(|copy| self.without_search(copy))
+            .map(|copy| self.inspect_without_search(copy))
             .collect();
         let stored = inspections.iter().flat_map(|inspection| &inspection.stored);
         let best = facts
@@ -73,16 +82,18 @@ impl Inspector {
         facts.stored = best.cloned();
         for (entry, inspection) in copies.zip(&mut inspections) {
             if entry.fault.is_none() {
-                self.add_findings_of_a_search(entry, inspection, facts);
+                self.add_search_findings(entry, inspection, facts);
             }
         }
         inspections
     }
 
-    fn without_search(&self, entry: &Entry) -> Inspection {
+    /// Returns the findings of a level that need no search, with its fingerprint and its best
+    /// stored solution.
+    fn inspect_without_search(&self, entry: &Entry) -> Inspection {
         let mut inspection = Inspection::default();
         if let Some(fault) = &entry.fault {
-            let finding = Finding::new(Code::Reason(fault.reason), entry.describe(fault))
+            let finding = Finding::new(FindingCode::Reason(fault.reason), entry.describe(fault))
                 .pointing(fault.spot, "here");
             inspection
                 .findings
@@ -91,29 +102,37 @@ impl Inspector {
         }
         inspection.fingerprint = self
             .policy
-            .wants(Code::Duplicate)
+            .wants(FindingCode::Duplicate)
             .then(|| entry.puzzle.fingerprint());
         inspection.findings.extend(outside_contest_limits(entry));
-        let ignored = |line| Finding::new(Code::IgnoredRule, Entry::IGNORED_RULE).on_line(line);
+        let ignored =
+            |line| Finding::new(FindingCode::IgnoredRule, Entry::IGNORED_RULE).on_line(line);
         inspection.findings.extend(entry.ignored_rule.map(ignored));
         inspection.stored = self.best_stored(entry, &mut inspection.findings);
         if entry.puzzle.replay(&self.rules, &[]).is_ok() {
             inspection.findings.push(Finding::new(
-                Code::StartsSolved,
+                FindingCode::StartsSolved,
                 Reason::StartsSolved.explanation(),
             ));
         }
         inspection
     }
 
-    /// Returns `None` if the level's findings need no search. `own` is its best stored solution.
-    fn query(&self, entry: &Entry, own: Option<&Solution>, facts: &BoardFacts) -> Option<Query> {
+    /// Returns the search that the level's findings need, or `None` if they need none. `own` is the
+    /// level's best stored solution.
+    fn needed_search(
+        &self,
+        entry: &Entry,
+        own: Option<&Solution>,
+        facts: &BoardFacts,
+    ) -> Option<SearchRequest> {
         let expected = entry
             .expected
-            .filter(|_| self.policy.wants(Code::WrongAnswer));
-        let wants_verdict = self.policy.wants(Code::Undecided) || self.wants_explanation(entry);
-        let wants_better =
-            own.is_some_and(|own| own.moves() > 0) && self.policy.wants(Code::BeatableSolution);
+            .filter(|_| self.policy.wants(FindingCode::WrongAnswer));
+        let wants_verdict =
+            self.policy.wants(FindingCode::Undecided) || self.wants_explanation(entry);
+        let wants_better = own.is_some_and(|own| own.moves() > 0)
+            && self.policy.wants(FindingCode::BeatableSolution);
         let short = Limits {
             nodes: Some(
                 self.limits
@@ -135,36 +154,40 @@ impl Inspector {
         if expected.is_some() && entry.notation == Notation::Digits {
             rules.objective = Objective::Pushes;
         }
-        Some(Query { rules, aim, limits })
+        Some(SearchRequest { rules, aim, limits })
     }
 
-    /// Returns true if it is a finding for this level to be unsolvable.
+    /// Returns true if the level must be reported and explained should it be unsolvable. It need
+    /// not be if that code is silenced, or if the answer file expects no solution.
     fn wants_explanation(&self, entry: &Entry) -> bool {
         let is_meant = entry.expected.is_some_and(|it| it.optimum.is_none());
-        self.policy.wants(Code::Unsolvable) && !is_meant
+        self.policy.wants(FindingCode::Unsolvable) && !is_meant
     }
 
-    /// Returns the answer to `query`, together with the board's best stored solution.
-    fn outcome(&self, entry: &Entry, query: Query, facts: &mut BoardFacts) -> Outcome {
-        let earlier = facts.searches.iter().find(|(asked, _)| *asked == query);
+    /// Returns the outcome of the requested search, improved by the board's best stored solution.
+    /// The search is run only if `facts` does not have it yet.
+    fn outcome(&self, entry: &Entry, request: SearchRequest, facts: &mut BoardFacts) -> Outcome {
+        let earlier = facts.searches.iter().find(|(asked, _)| *asked == request);
         let mut outcome = earlier
             .map(|(_, outcome)| outcome.clone())
             .unwrap_or_else(|| {
-                let mut meter = Meter::new(query.limits, &self.pool).with_help();
+                let mut meter = Meter::new(request.limits, &self.pool).with_help();
                 let attempt =
-                    solve_guarded(&entry.puzzle, &query.rules, query.aim, None, &mut meter);
+                    solve_guarded(&entry.puzzle, &request.rules, request.aim, None, &mut meter);
                 facts.was_starved |= was_starved(&attempt, &meter);
                 facts.is_costly |= attempt.outcome.nodes >= COSTLY_NODES;
-                facts.searches.push((query, attempt.outcome.clone()));
+                facts.searches.push((request, attempt.outcome.clone()));
                 attempt.outcome
             });
         if let Some(stored) = facts.stored.clone() {
-            outcome.offer(stored, &query.rules);
+            outcome.offer(stored, &request.rules);
         }
         outcome
     }
 
-    fn add_findings_of_a_search(
+    /// Runs the search that a valid level needs, if any, and adds the resulting findings to
+    /// `inspection`.
+    fn add_search_findings(
         &self,
         entry: &Entry,
         inspection: &mut Inspection,
@@ -173,44 +196,48 @@ impl Inspector {
         let Inspection {
             findings, stored, ..
         } = inspection;
-        let Some(query) = self.query(entry, stored.as_ref(), facts) else {
+        let Some(request) = self.needed_search(entry, stored.as_ref(), facts) else {
             return;
         };
-        let outcome = self.outcome(entry, query, facts);
+        let outcome = self.outcome(entry, request, facts);
         let reason = outcome.reason.unwrap_or(Reason::NoRoute);
         let expected = entry
             .expected
-            .filter(|_| self.policy.wants(Code::WrongAnswer));
+            .filter(|_| self.policy.wants(FindingCode::WrongAnswer));
         if outcome.is_internal_error() {
-            findings.push(Finding::new(Code::Reason(reason), reason.explanation()));
+            findings.push(Finding::new(
+                FindingCode::Reason(reason),
+                reason.explanation(),
+            ));
         } else if let Some(expected) = expected {
             findings.extend(judge_answer(
                 expected.optimum,
                 expected.line,
                 &outcome,
-                &query.rules,
+                &request.rules,
             ));
         } else if outcome.status == Status::Unknown {
             let message = format!("no solution found: {}", reason.explanation());
-            findings.push(Finding::new(Code::Undecided, message));
+            findings.push(Finding::new(FindingCode::Undecided, message));
         }
         if outcome.status == Status::Unsolvable && self.wants_explanation(entry) {
-            findings.push(self.unsolvable(entry, reason, facts));
+            findings.push(self.explain_unsolvable(entry, reason, facts));
         }
         if let Some((stored, found)) = stored.as_ref().zip(outcome.solution()) {
             findings.extend(self.beatable(entry.puzzle.game, stored, found));
         }
     }
 
-    fn unsolvable(&self, entry: &Entry, reason: Reason, facts: &mut BoardFacts) -> Finding {
+    /// Returns the finding for an unsolvable level, with its cause. The cause is cached in `facts`.
+    fn explain_unsolvable(&self, entry: &Entry, reason: Reason, facts: &mut BoardFacts) -> Finding {
         let (words, diagnosis) = facts.explanation.get_or_insert_with(|| {
             let started = Instant::now();
-            let examiner = Examiner {
+            let diagnoser = Diagnoser {
                 puzzle: &entry.puzzle,
                 rules: &self.rules,
                 pool: &self.pool,
             };
-            let explanation = examiner.examine(reason);
+            let explanation = diagnoser.explain(reason);
             facts.is_costly |= started.elapsed() >= COSTLY_TIME;
             explanation
         });
@@ -218,19 +245,23 @@ impl Inspector {
         let first = diagnosis.as_ref().map(|diagnosis| diagnosis.cells[0]);
         Finding {
             diagnosis: diagnosis.clone().map(Box::new),
-            ..Finding::new(Code::Unsolvable, message).pointing(first, "at fault")
+            ..Finding::new(FindingCode::Unsolvable, message).pointing(first, "at fault")
         }
     }
 
+    /// Replays the level's stored solutions, and returns the best valid one. Adds a finding for
+    /// each that fails.
     fn best_stored(&self, entry: &Entry, findings: &mut Vec<Finding>) -> Option<Solution> {
         entry.best_solution(&self.rules, |stored, error| {
             let message = format!("the solution {} fails: {error}", stored.place);
             findings.push(
-                Finding::new(Code::BadSolution, message).pointing(error.spot, "it goes wrong here"),
+                Finding::new(FindingCode::BadSolution, message)
+                    .pointing(error.spot, "it goes wrong here"),
             );
         })
     }
 
+    /// Returns a finding if `found` is better than `stored` under the objective.
     fn beatable(&self, game: Game, stored: &Solution, found: &Solution) -> Option<Finding> {
         let [theirs, ours] = [stored, found].map(|solution| self.rules.cost(solution));
         let (unit, theirs, ours) = self.rules.first_difference(game, theirs, ours);
@@ -240,60 +271,6 @@ impl Inspector {
                 theirs - ours
             )
         };
-        (ours < theirs).then(|| Finding::new(Code::BeatableSolution, message()))
+        (ours < theirs).then(|| Finding::new(FindingCode::BeatableSolution, message()))
     }
-}
-
-fn judge_answer(
-    expected: Option<u32>,
-    line: u64,
-    outcome: &Outcome,
-    rules: &Rules,
-) -> Option<Finding> {
-    let written =
-        |answer: Option<u32>| answer.map_or_else(|| "-1".to_owned(), |count| count.to_string());
-    let claim = format!("line {line} of the answer file says {}", written(expected));
-    let found = outcome
-        .solution()
-        .map(|solution| rules.cost(solution).first);
-    let truth = match (found, expected) {
-        _ if outcome.is_decided() && found == expected => return None,
-        _ if outcome.is_decided() => format!("the answer is {}", written(found)),
-        (Some(found), _) if expected.is_none_or(|expected| found < expected) => {
-            format!("there is a solution in {found}")
-        }
-        (_, Some(expected)) if expected < outcome.lower_bound => {
-            format!("the answer is at least {}", outcome.lower_bound)
-        }
-        _ => {
-            let why = outcome.reason.map_or("", Reason::explanation);
-            return Some(Finding::new(
-                Code::Undecided,
-                format!("{claim}, which could not be verified: {why}"),
-            ));
-        }
-    };
-    Some(Finding::new(
-        Code::WrongAnswer,
-        format!("{claim}, but {truth}"),
-    ))
-}
-
-fn outside_contest_limits(entry: &Entry) -> Option<Finding> {
-    let width = entry.puzzle.board.width;
-    let height = entry.puzzle.board.height;
-    let (fits, limits) = match entry.puzzle.game {
-        _ if entry.notation != Notation::Digits => return None,
-        Game::Curling => (
-            (2..=20).contains(&width) && height <= 20,
-            "2 to 20 wide and 1 to 20 high",
-        ),
-        Game::Push => (width.max(height) <= 7, "at most 7 by 7"),
-    };
-    (!fits).then(|| {
-        Finding::new(
-            Code::OutsideContestLimits,
-            format!("the board is {width} by {height}, and the contest's are {limits}"),
-        )
-    })
 }

@@ -1,17 +1,18 @@
-//! Findings as JSON Lines.
+//! Prints findings as JSON Lines.
 
 use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::diagnosis::{Repair, from_one};
-use super::{Located, Printer};
+use super::diagnosis::{Repair, one_based};
+use super::{LocatedFinding, Printer};
 
-pub(super) struct Json;
+/// Prints each finding as one line of JSON.
+pub(super) struct JsonPrinter;
 
-impl Printer for Json {
-    fn finding(&mut self, found: &Located, out: &mut dyn Write) -> io::Result<()> {
-        let Located {
+impl Printer for JsonPrinter {
+    fn print_finding(&mut self, found: &LocatedFinding, out: &mut dyn Write) -> io::Result<()> {
+        let LocatedFinding {
             file,
             entry,
             severity,
@@ -28,11 +29,11 @@ impl Printer for Json {
             "title": entry.map(|entry| &entry.title).filter(|title| !title.is_empty()),
         });
         if let Some(diagnosis) = &finding.diagnosis {
-            let repair = |repair: &Repair| json!({"remove_wall": from_one(repair.wall)});
+            let repair = |repair: &Repair| json!({"remove_wall": one_based(repair.wall)});
             object["cells"] = diagnosis
                 .cells
                 .iter()
-                .map(|&spot| json!(from_one(spot)))
+                .map(|&spot| json!(one_based(spot)))
                 .collect();
             object["cells_cut_short"] = diagnosis.cells_are_cut_short.into();
             object["repairs"] = diagnosis.repairs.iter().map(repair).collect();

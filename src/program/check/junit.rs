@@ -1,5 +1,5 @@
-//! Findings as JUnit XML: a suite a file, a case a finding, and one passing case for the levels
-//! without any.
+//! Prints findings as JUnit XML. Each file is a test suite, each finding is a test case, and one
+//! passing case stands for the levels without findings.
 
 use std::io::{self, BufWriter, Seek, Write};
 
@@ -7,34 +7,38 @@ use quick_xml::Writer;
 use quick_xml::events::BytesText;
 use tempfile::SpooledTempFile;
 
-use super::{Code, Located, Printer, Severity, text};
+use super::{FindingCode, LocatedFinding, Printer, Severity, text};
 use crate::program::terminal::{counted, printable};
 
-/// A file's cases beyond this wait on disk.
-const CASES_IN_MEMORY: usize = 1 << 20;
+/// A suite's test cases are moved to a temporary file once their XML has this many bytes.
+const MAX_CASE_BYTES_IN_MEMORY: usize = 1 << 20;
 
+/// Prints findings as one JUnit XML document.
 #[derive(Default)]
-pub(super) struct Junit {
+pub(super) struct JunitPrinter {
+    /// Whether the XML declaration and the opening root tag have been written.
     has_begun: bool,
-    suite: Suite,
+    suite: TestSuite,
 }
 
-/// The current file.
-struct Suite {
-    /// They wait, since a suite begins with their counts.
+/// The test suite of the file that is being checked.
+struct TestSuite {
+    /// The XML of the test cases. It is buffered, because a suite's opening tag has their counts.
     cases: BufWriter<SpooledTempFile>,
     tests: u64,
     failures: u64,
     levels_with_findings: u64,
+    /// The number of the last level that had a finding.
     last_level: u64,
-    /// The codes that the last level has had, and that the file as a whole has.
-    level_codes: Vec<Code>,
-    file_codes: Vec<Code>,
+    /// The codes of the last level's findings so far.
+    level_codes: Vec<FindingCode>,
+    /// The codes of the findings so far about the file as a whole.
+    file_codes: Vec<FindingCode>,
 }
 
-impl Suite {
-    /// Counts a finding, and gives it a name that no other has.
-    fn name_for(&mut self, found: &Located) -> String {
+impl TestSuite {
+    /// Records a finding, and returns a name for its test case that is unique in the suite.
+    fn next_case_name(&mut self, found: &LocatedFinding) -> String {
         let code = found.finding.code;
         let (level, earlier) = match found.entry {
             Some(entry) => {
@@ -54,10 +58,10 @@ impl Suite {
     }
 }
 
-impl Default for Suite {
+impl Default for TestSuite {
     fn default() -> Self {
         Self {
-            cases: BufWriter::new(SpooledTempFile::new(CASES_IN_MEMORY)),
+            cases: BufWriter::new(SpooledTempFile::new(MAX_CASE_BYTES_IN_MEMORY)),
             tests: 0,
             failures: 0,
             levels_with_findings: 0,
@@ -68,7 +72,8 @@ impl Default for Suite {
     }
 }
 
-impl Junit {
+impl JunitPrinter {
+    /// Writes the start of the XML document, unless it has been written already.
     fn begin(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if std::mem::replace(&mut self.has_begun, true) {
             return Ok(());
@@ -80,12 +85,12 @@ impl Junit {
     }
 }
 
-impl Printer for Junit {
-    fn finding(&mut self, found: &Located, _: &mut dyn Write) -> io::Result<()> {
+impl Printer for JunitPrinter {
+    fn print_finding(&mut self, found: &LocatedFinding, _: &mut dyn Write) -> io::Result<()> {
         let suite = &mut self.suite;
         let code = found.finding.code.name();
         let file = printable(found.file);
-        let name = suite.name_for(found);
+        let name = suite.next_case_name(found);
         suite.tests += 1;
         suite.failures += u64::from(found.severity == Severity::Error);
         let details = console::strip_ansi_codes(&text::render(found)).into_owned();
@@ -109,7 +114,7 @@ impl Printer for Junit {
 
     fn end_of_file(&mut self, file: &str, levels: u64, out: &mut dyn Write) -> io::Result<()> {
         self.begin(out)?;
-        let Suite {
+        let TestSuite {
             mut cases,
             mut tests,
             failures,

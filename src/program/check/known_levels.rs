@@ -1,4 +1,4 @@
-//! The levels that a later one can repeat: those checked so far, and those that it is checked against.
+//! Finds duplicates for `check`, among the levels checked so far and those of `--against`.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -10,13 +10,15 @@ use crate::program::batch::{Corpus, CorpusTotals};
 use crate::program::duplicates::{Duplicates, FileNames};
 use crate::program::terminal::warn;
 
+/// The fingerprints of all levels seen so far, each with the place where it first occurred.
 pub(crate) struct KnownLevels {
     duplicates: Duplicates,
     names: FileNames,
+    /// The files of `--against` that could not be read in full.
     pub(super) unread_files: Vec<UnreadFile>,
 }
 
-/// A file to check against that may hold more levels than were read.
+/// A file of `--against` that may hold more levels than were read.
 pub(super) struct UnreadFile {
     pub name: String,
     pub reason: String,
@@ -31,7 +33,8 @@ impl KnownLevels {
         }
     }
 
-    /// Gives the file and the number of the first level with this fingerprint, if that is another.
+    /// Records a level. If an earlier level has the same fingerprint, returns that level's file and
+    /// number.
     pub(super) fn add(
         &mut self,
         file: &str,
@@ -47,8 +50,9 @@ impl KnownLevels {
         Some(self.names.resolve(first))
     }
 
-    /// Fingerprints the levels of `others`, but for the files that are `checked` themselves. Nothing if
-    /// there were only such files.
+    /// Records the levels of `others`, except for the files that are also in `checked`, and returns
+    /// what was read. Returns `None` if files were left out for that reason and no other file held
+    /// a level.
     pub fn add_corpus(&mut self, others: &Corpus, checked: &Corpus) -> Option<CorpusTotals> {
         let real_path = |source: &Source| std::fs::canonicalize(&source.name).ok();
         let own: HashSet<_> = checked
@@ -67,8 +71,10 @@ impl KnownLevels {
         (totals.levels > 0 || !has_own_files).then_some(totals)
     }
 
-    /// Published packs are in XSB whatever the legend, so a file that the legend does not suit is read
-    /// without it.
+    /// Records the levels of one file, and counts them in `totals`.
+    ///
+    /// If `--legend` finds no level in the file, it is read again without the legend, because
+    /// published packs are in XSB whatever alphabet the checked levels use.
     fn add_source(&mut self, source: &Source, options: &ReadOptions, totals: &mut CorpusTotals) {
         let before = totals.levels;
         let mut first_unread_board = None;

@@ -1,5 +1,7 @@
-//! A linter for level packs: levels in, findings out, in order. It writes no files.
+//! The linter behind `puzzlemill check`. It reads levels and prints their findings in input order.
+//! It writes no files.
 
+mod contest;
 mod copies;
 mod diagnosis;
 mod finding;
@@ -10,6 +12,7 @@ mod junit;
 mod known_levels;
 mod named_files;
 mod output;
+mod printer;
 mod text;
 
 use std::io::{self, Write};
@@ -17,136 +20,83 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use puzzlemill_formats::{
+    self as formats, Answers, Companion, Ending, Entry, Event, Trouble, Warning,
+};
 use strum::EnumCount;
 
 use self::copies::CostlyBoards;
 use self::finding::Finding;
-pub(crate) use self::finding::{Code, Policy, Severity};
+pub(crate) use self::finding::{FindingCode, Severity, SeverityPolicy};
 use self::inspect::Inspection;
 pub(crate) use self::inspect::Inspector;
 pub(crate) use self::known_levels::KnownLevels;
 use self::known_levels::UnreadFile;
-pub(crate) use self::named_files::answers_for_all;
-use puzzlemill_formats::{
-    self as formats, Answers, Companion, Ending, Entry, Event, Trouble, Warning,
-};
-
-use self::output::Output;
+pub(crate) use self::named_files::shared_answer_file;
+use self::output::ClosableOutput;
+pub(crate) use self::printer::FindingFormat;
+use self::printer::{LocatedFinding, Printer};
 use crate::program::batch::{Corpus, CorpusTotals};
 use crate::program::terminal::progress::Progress;
 
-/// Levels are read until there are this many, or this many cells, and then inspected side by side.
-const ROUND_LEVELS: usize = 8192;
-const ROUND_CELLS: usize = 32 << 20;
+/// Levels are buffered until there are this many, and are then inspected in parallel. One such
+/// batch is a round.
+const LEVELS_PER_ROUND: usize = 8192;
+/// A round also ends when its boards have this many cells in total.
+const CELLS_PER_ROUND: usize = 32 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    Text,
-    Json,
-    Junit,
-    /// Annotations for GitHub Actions
-    Github,
-}
-
-/// A finding with all that a format needs to show it.
-struct Located<'a> {
-    file: &'a str,
-    /// Absent if the finding is about the whole file.
-    entry: Option<&'a Entry>,
-    severity: Severity,
-    finding: &'a Finding,
-    /// What to do about it.
-    help: &'static str,
-}
-
-impl Located<'_> {
-    fn line(&self) -> Option<u64> {
-        let of_entry = |entry: &Entry| {
-            let pointed = self
-                .finding
-                .pointer
-                .map(|(spot, _)| entry.line_of_row(spot.row));
-            pointed.unwrap_or(entry.line)
-        };
-        self.finding.line.or(self.entry.map(of_entry))
-    }
-
-    /// Without the place, for a format that gives that apart.
-    fn message(&self) -> &str {
-        let fault = self.entry.and_then(|entry| entry.fault.as_ref());
-        fault.map_or(&self.finding.message, |fault| &fault.message)
-    }
-
-    /// As in `level 3: Leak`.
-    fn level(&self) -> Option<String> {
-        let Entry { number, title, .. } = self.entry?;
-        let colon = if title.is_empty() { "" } else { ": " };
-        Some(format!("level {number}{colon}{title}"))
-    }
-}
-
-trait Printer {
-    fn finding(&mut self, found: &Located, out: &mut dyn Write) -> io::Result<()>;
-
-    fn end_of_file(&mut self, _file: &str, _levels: u64, _out: &mut dyn Write) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn end(&mut self, _out: &mut dyn Write) -> io::Result<()> {
-        Ok(())
-    }
-}
-
+/// The counts that a whole `check` ends with.
 #[derive(Default)]
-pub(crate) struct Totals {
+pub(crate) struct CheckTotals {
     pub corpus: CorpusTotals,
+    /// The number of files that held at least one level.
     pub files: u64,
+    /// The number of files that held no level, not counting answer and solution files.
     pub skipped_files: u64,
-    /// By severity.
+    /// The number of reported findings, indexed by [`Severity`].
     pub findings: [u64; Severity::COUNT],
-    /// Whether the reader of the findings left before their end.
-    pub is_unread: bool,
+    /// Whether the output pipe was closed before all findings had been written.
+    pub is_output_closed: bool,
 }
 
-/// What reading has given, in order. Levels wait in a list of their own.
-enum Step {
+/// An event from the reader that waits for the end of its round, so that findings are printed in
+/// input order.
+enum PendingEvent {
+    /// A level was read. The levels themselves are buffered in a separate list.
     Level,
     Warning(Warning),
+    /// A file has ended.
     End(Ending),
 }
 
-/// `answers` are for all levels in order.
+/// Checks every level of `corpus`, and writes the findings to `out`. If `answers` is given, it
+/// holds the expected answers of all levels in order.
 ///
-/// Fails with a broken pipe only if nobody reads on and an error has been found.
+/// If `out` is a pipe that gets closed, checking goes on so that the exit code is right. It stops
+/// early, with a broken pipe error, only once a finding of error severity has been seen.
 pub(crate) fn check(
     corpus: &Corpus,
     mut answers: Option<Answers>,
     known: KnownLevels,
     inspector: &Inspector,
-    format: Format,
+    format: FindingFormat,
     out: &mut dyn Write,
     progress: &Progress,
-) -> io::Result<Totals> {
-    let printer: Box<dyn Printer> = match format {
-        Format::Text => Box::new(text::Text),
-        Format::Json => Box::new(json::Json),
-        Format::Github => Box::new(github::Github),
-        Format::Junit => Box::new(junit::Junit::default()),
-    };
+) -> io::Result<CheckTotals> {
     let mut checker = Checker {
         inspector,
-        printer,
-        out: Output::new(out),
+        printer: format.printer(),
+        out: ClosableOutput::new(out),
         progress,
         known,
         costly_boards: CostlyBoards::default(),
-        totals: Totals::default(),
+        totals: CheckTotals::default(),
         levels_in_file: 0,
     };
     checker.report_unread_known_files()?;
     progress.begin("checking", None);
 
-    let mut steps = Vec::new();
+    let mut pending = Vec::new();
     let mut entries = Vec::new();
     let mut cells = 0;
     let mut name: Rc<str> = Rc::from("");
@@ -161,17 +111,19 @@ pub(crate) fn check(
                     expected: answers.as_mut().map_or(entry.expected, Answers::next),
                     ..entry.clone()
                 });
-                steps.push((Rc::clone(&name), Step::Level));
+                pending.push((Rc::clone(&name), PendingEvent::Level));
             }
-            Event::Warning { file, warning } => steps.push((file.into(), Step::Warning(warning))),
-            Event::End { file, ending } => steps.push((file.into(), Step::End(ending))),
+            Event::Warning { file, warning } => {
+                pending.push((file.into(), PendingEvent::Warning(warning)))
+            }
+            Event::End { file, ending } => pending.push((file.into(), PendingEvent::End(ending))),
         }
-        if steps.len() < ROUND_LEVELS && cells < ROUND_CELLS {
+        if pending.len() < LEVELS_PER_ROUND && cells < CELLS_PER_ROUND {
             return ControlFlow::Continue(());
         }
         cells = 0;
         checker
-            .round(&mut steps, &mut entries)
+            .finish_round(&mut pending, &mut entries)
             .map_or_else(ControlFlow::Break, ControlFlow::Continue)
     };
     let mut failure = None;
@@ -186,53 +138,62 @@ pub(crate) fn check(
             answer_problem: answers.problem(),
             ..Ending::default()
         };
-        steps.push((file, Step::End(ending)));
+        pending.push((file, PendingEvent::End(ending)));
     }
-    checker.round(&mut steps, &mut entries)?;
+    checker.finish_round(&mut pending, &mut entries)?;
     progress.finish();
     checker.printer.end(&mut checker.out)?;
     checker.out.flush()?;
-    checker.totals.is_unread = checker.out.is_closed;
+    checker.totals.is_output_closed = checker.out.is_closed;
     Ok(checker.totals)
 }
 
+/// The state of one `check`: it inspects rounds of levels, and counts and prints their findings.
 struct Checker<'a> {
     inspector: &'a Inspector,
     printer: Box<dyn Printer>,
-    out: Output<'a>,
+    out: ClosableOutput<'a>,
     progress: &'a Progress,
     known: KnownLevels,
     costly_boards: CostlyBoards,
-    totals: Totals,
+    totals: CheckTotals,
+    /// The number of levels reported so far in the current file.
     levels_in_file: u64,
 }
 
 impl Checker<'_> {
-    /// A level may repeat one in a file of `--against` that was not read, so each is a finding.
+    /// Reports each file of `--against` that could not be read in full, because a checked level may
+    /// repeat one of its levels.
     fn report_unread_known_files(&mut self) -> io::Result<()> {
         const HELP: &str = "a level may repeat one in this file of --against; \
             make it readable, or give --against only the other files";
         for UnreadFile { name, reason } in std::mem::take(&mut self.known.unread_files) {
-            self.report_with_help(&name, None, &Finding::new(Code::Unreadable, reason), HELP)?;
+            self.report_with_help(
+                &name,
+                None,
+                &Finding::new(FindingCode::Unreadable, reason),
+                HELP,
+            )?;
             self.printer.end_of_file(&name, 0, &mut self.out)?;
         }
         Ok(())
     }
 
-    /// Both lists are emptied.
-    fn round(
+    /// Inspects the buffered levels, and reports the findings of all pending events in order. Both
+    /// lists are emptied.
+    fn finish_round(
         &mut self,
-        steps: &mut Vec<(Rc<str>, Step)>,
+        pending: &mut Vec<(Rc<str>, PendingEvent)>,
         entries: &mut Vec<Entry>,
     ) -> io::Result<()> {
         let inspections = self.inspect_all(entries);
         let mut levels = inspections.into_iter().zip(entries.drain(..));
         let progress = self.progress;
         progress.aside(|| {
-            for (file, step) in steps.drain(..) {
-                match step {
-                    Step::End(ending) => self.end_of_file(&file, ending)?,
-                    Step::Warning(Warning {
+            for (file, event) in pending.drain(..) {
+                match event {
+                    PendingEvent::End(ending) => self.report_end_of_file(&file, ending)?,
+                    PendingEvent::Warning(Warning {
                         line,
                         code,
                         message,
@@ -240,9 +201,11 @@ impl Checker<'_> {
                         let finding = Finding::new(code.into(), message).on_line(line);
                         self.report(&file, None, &finding)?;
                     }
-                    Step::Level => levels.next().map_or(Ok(()), |(inspection, entry)| {
-                        self.level(&file, &entry, inspection)
-                    })?,
+                    PendingEvent::Level => {
+                        levels.next().map_or(Ok(()), |(inspection, entry)| {
+                            self.report_level(&file, &entry, inspection)
+                        })?
+                    }
                 }
             }
             self.out.flush()
@@ -253,6 +216,8 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Inspects `entries` in parallel while updating the progress bar, and returns one inspection
+    /// for each.
     fn inspect_all(&mut self, entries: &[Entry]) -> Vec<Inspection> {
         let progress = self.progress;
         let done = AtomicU64::new(self.totals.corpus.levels);
@@ -261,13 +226,19 @@ impl Checker<'_> {
             .inspect_all(self.inspector, entries, on_level)
     }
 
-    fn level(&mut self, file: &str, entry: &Entry, mut inspection: Inspection) -> io::Result<()> {
+    /// Counts a level, and reports its findings and whether it is a duplicate.
+    fn report_level(
+        &mut self,
+        file: &str,
+        entry: &Entry,
+        mut inspection: Inspection,
+    ) -> io::Result<()> {
         self.totals.files += u64::from(entry.number == 1);
         self.totals.corpus.levels += 1;
         self.levels_in_file += 1;
         if let Some((file, level)) = self.known.add(file, entry.number, inspection.fingerprint) {
             inspection.findings.push(Finding::new(
-                Code::Duplicate,
+                FindingCode::Duplicate,
                 format!("the same puzzle as {file}:{level}"),
             ));
         }
@@ -277,7 +248,8 @@ impl Checker<'_> {
             .try_for_each(|finding| self.report(file, Some(entry), finding))
     }
 
-    fn end_of_file(
+    /// Reports the findings about a file as a whole, and tells the printer that the file has ended.
+    fn report_end_of_file(
         &mut self,
         file: &str,
         Ending {
@@ -287,8 +259,9 @@ impl Checker<'_> {
             ..
         }: Ending,
     ) -> io::Result<()> {
-        let mut findings =
-            Vec::from_iter(answer_problem.map(|problem| Finding::new(Code::WrongAnswer, problem)));
+        let mut findings = Vec::from_iter(
+            answer_problem.map(|problem| Finding::new(FindingCode::WrongAnswer, problem)),
+        );
         if let Some(&(line, _)) = deviations.iter().min() {
             let all: Vec<_> = deviations
                 .iter()
@@ -298,18 +271,18 @@ impl Checker<'_> {
                 "a contest program could not read this file: {}",
                 all.join("; ")
             );
-            findings.push(Finding::new(Code::NotContestFormat, message).on_line(line));
+            findings.push(Finding::new(FindingCode::NotContestFormat, message).on_line(line));
         }
         trouble
             .iter()
             .for_each(|trouble| self.totals.corpus.note_trouble(file, trouble));
         match trouble {
             Some(Trouble::Unreadable(reason)) => {
-                findings.push(Finding::new(Code::Unreadable, reason))
+                findings.push(Finding::new(FindingCode::Unreadable, reason))
             }
             Some(Trouble::Skipped(reason)) if Companion::named(file).is_none() => {
                 self.totals.skipped_files += 1;
-                findings.push(Finding::new(Code::SkippedFile, reason));
+                findings.push(Finding::new(FindingCode::SkippedFile, reason));
             }
             _ => {}
         }
@@ -323,10 +296,12 @@ impl Checker<'_> {
         )
     }
 
+    /// Reports a finding with the usual help text of its code.
     fn report(&mut self, file: &str, entry: Option<&Entry>, finding: &Finding) -> io::Result<()> {
         self.report_with_help(file, entry, finding, finding.code.help())
     }
 
+    /// Counts and prints a finding, unless `--allow` silences its code.
     fn report_with_help(
         &mut self,
         file: &str,
@@ -338,8 +313,8 @@ impl Checker<'_> {
             return Ok(());
         };
         self.totals.findings[severity as usize] += 1;
-        self.printer.finding(
-            &Located {
+        self.printer.print_finding(
+            &LocatedFinding {
                 file,
                 entry,
                 severity,

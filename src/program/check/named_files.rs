@@ -1,5 +1,5 @@
-//! The answer and solution files among the arguments. Each is used or refused, because a check that
-//! ignored one would pass without having looked at it.
+//! Handles the answer and solution files ("companions") among the arguments of `check`. Each is
+//! used or refused, because a check that ignored one would pass without having looked at it.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -12,11 +12,14 @@ use puzzlemill_formats::{
 
 use crate::program::batch::Corpus;
 
-/// Returns the file that has the answers for all levels in order, if there is one: the `--answers`
-/// `option`, or the second argument in `check t.in student.out`.
+/// Returns the file that has the answers for all levels in order, if there is one. That is
+/// `option`, the value of `--answers`, or else the answer file in `check t.in student.out`.
 ///
 /// Fails if an answer or solution file among the arguments would not be used.
-pub(crate) fn answers_for_all(corpus: &Corpus, option: Option<&Path>) -> Result<Option<PathBuf>> {
+pub(crate) fn shared_answer_file(
+    corpus: &Corpus,
+    option: Option<&Path>,
+) -> Result<Option<PathBuf>> {
     let paths = corpus.paths.iter().map(PathBuf::as_path);
     let (companions, levels): (Vec<_>, Vec<_>) =
         paths.partition(|path| is_companion(path, &corpus.options));
@@ -58,8 +61,8 @@ pub(crate) fn answers_for_all(corpus: &Corpus, option: Option<&Path>) -> Result<
     }
 }
 
-/// Whether a path is named like a companion and holds no level. A pipe goes by its name alone, since
-/// it can be read only once.
+/// Returns true if `path` is named like an answer or solution file and holds no level. A pipe is
+/// judged by its name alone, since it can be read only once.
 fn is_companion(path: &Path, options: &ReadOptions) -> bool {
     let mut stop_at_a_level = |event: Event| match event {
         Event::Level { .. } => ControlFlow::Break(()),
@@ -83,7 +86,7 @@ fn first_unused<'a>(named: &[&'a Path], kind: Companion, corpus: &Corpus) -> Opt
         let beside = candidates.find(|path| path.is_file());
         if let Some(beside) = beside.as_deref().map(real_path)
             && unused.contains(&beside)
-            && takes(&source, kind, &corpus.options)
+            && uses_companion(&source, kind, &corpus.options)
         {
             unused.remove(&beside);
         }
@@ -92,8 +95,8 @@ fn first_unused<'a>(named: &[&'a Path], kind: Companion, corpus: &Corpus) -> Opt
     named.find(|path| unused.contains(&real_path(path)))
 }
 
-/// Whether reading the file makes use of a companion of this kind beside it.
-fn takes(source: &Source, kind: Companion, options: &ReadOptions) -> bool {
+/// Returns true if reading `source` would use an answer or solution file of this `kind` beside it.
+fn uses_companion(source: &Source, kind: Companion, options: &ReadOptions) -> bool {
     let fits = |entry: &Entry| match kind {
         Companion::Answers => entry.notation == Notation::Digits,
         Companion::Solutions => entry.takes_lurd(),
@@ -121,6 +124,7 @@ fn takes(source: &Source, kind: Companion, options: &ReadOptions) -> bool {
     has_a_fit && (kind == Companion::Answers || boards == 1)
 }
 
+/// Returns the canonical form of `path`, or `path` itself if it cannot be resolved.
 fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

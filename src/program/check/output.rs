@@ -1,15 +1,16 @@
-//! Where findings go.
+//! A writer for findings that outlives a closed pipe.
 
 use std::io::{self, ErrorKind, Write};
 
-/// Drops what is written once the reader has gone, as `head` does. The exit code still has to speak
-/// of every level.
-pub(super) struct Output<'a> {
+/// A writer that discards its data once the pipe is closed, as it is by `head`. This lets `check`
+/// go on, because its exit code must cover every level.
+pub(super) struct ClosableOutput<'a> {
     out: &'a mut dyn Write,
+    /// Whether a write has failed with a broken pipe.
     pub is_closed: bool,
 }
 
-impl<'a> Output<'a> {
+impl<'a> ClosableOutput<'a> {
     pub fn new(out: &'a mut dyn Write) -> Self {
         Self {
             out,
@@ -17,6 +18,8 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Runs `job` on the inner writer unless the pipe is closed. A broken pipe is recorded in
+    /// `is_closed`, and is not returned as an error.
     fn unless_closed(
         &mut self,
         job: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -32,7 +35,7 @@ impl<'a> Output<'a> {
     }
 }
 
-impl Write for Output<'_> {
+impl Write for ClosableOutput<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.unless_closed(|out| out.write_all(bytes))
             .map(|()| bytes.len())

@@ -1,4 +1,4 @@
-//! Findings as a compiler would print them, with the board drawn and the cell pointed at.
+//! Prints findings as a compiler would, with the board drawn and the faulty cells marked.
 
 use std::io::{self, Write};
 
@@ -7,23 +7,27 @@ use puzzlemill_core::grid::Spot;
 use puzzlemill_formats::draw;
 use puzzlemill_formats::{Entry, Notation};
 
-use super::{Located, Printer, Severity};
+use super::{LocatedFinding, Printer, Severity};
 use crate::program::terminal::printable;
 
-/// A larger board is cut to the part around the pointer.
+/// The most rows of a board that are drawn. A taller board is cut to the part around the first
+/// marked cell.
 const MAX_ROWS: usize = 32;
+/// The most characters of a row that are drawn. A wider board is cut in the same way.
 const MAX_COLUMNS: usize = 70;
 
-pub(super) struct Text;
+/// Prints findings as text for people.
+pub(super) struct TextPrinter;
 
-impl Printer for Text {
-    fn finding(&mut self, found: &Located, out: &mut dyn Write) -> io::Result<()> {
+impl Printer for TextPrinter {
+    fn print_finding(&mut self, found: &LocatedFinding, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", render(found))
     }
 }
 
-pub(super) fn render(found: &Located) -> String {
-    let Located {
+/// Returns a finding as several lines of text: its message, its location, the board and the help.
+pub(super) fn render(found: &LocatedFinding) -> String {
+    let LocatedFinding {
         file,
         entry,
         severity,
@@ -44,7 +48,7 @@ pub(super) fn render(found: &Located) -> String {
 
     let heading = colour.apply_to(format!("{}[{}]", severity.name(), finding.code.name()));
     let mut text = format!("{heading}: {}\n", style(printable(message)).bold());
-    let level = found.level().map(|level| format!(" ({level})"));
+    let level = found.level_label().map(|level| format!(" ({level})"));
     let place = format!(
         "{file}{}{}",
         line.map(|line| format!(":{line}")).unwrap_or_default(),
@@ -67,13 +71,18 @@ pub(super) fn render(found: &Located) -> String {
     text + &format!("{:gutter$} {} {}\n", "", style("= help:").bold(), help)
 }
 
+/// One row of a board, as it is drawn in a finding.
 struct ShownRow {
+    /// The row's line number in its file.
     line: u64,
     text: String,
-    /// A `^` under each cell that is marked.
+    /// The line to print below the row, with a `^` under each marked cell. It is empty if no cell
+    /// is marked.
     marks: String,
 }
 
+/// Returns the rows to draw for a level, with `spots` marked. A large board is cut to the part
+/// around the first spot.
 fn shown_rows(entry: &Entry, spots: &[Spot]) -> Vec<ShownRow> {
     let board = &entry.puzzle.board;
     let rows = match (&entry.fault, entry.notation) {
@@ -103,7 +112,7 @@ fn shown_rows(entry: &Entry, spots: &[Spot]) -> Vec<ShownRow> {
         centre.column - columns / 2
     };
     let shown = |(row, text): (usize, &String)| {
-        // One column a character, so that the pointer stays under its cell.
+        // Each character takes one column, so that the pointer stays under its cell.
         let glyph = |sign: char| {
             if sign == '\t' {
                 "→".to_owned()

@@ -1,10 +1,11 @@
-//! Settings of the C library's allocator. They hold for the whole process.
+//! Tunes the C library's allocator. The settings apply to the whole process.
 
-/// Keeps the allocator from holding much more than the searches are allowed.
+/// Keeps the allocator from holding much more than `memory_limit`, the bytes that the searches are
+/// allowed. It does nothing except with glibc.
 pub(super) fn tune_allocator(memory_limit: usize) {
-    // By default glibc comes to serve blocks of up to 32 MiB from heaps that it seldom gives
-    // back. Under a limit of 64 MiB, hard levels then peaked at 139 MiB, and with this at 84
-    // MiB. There is no safe call for it.
+    // By default glibc comes to serve blocks of up to 32 MiB from heaps that it seldom returns to
+    // the system. Under a limit of 64 MiB, hard levels then peaked at 139 MiB. With these settings
+    // they peak at 84 MiB. There is no safe wrapper for `mallopt`.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code)]
     {

@@ -1,3 +1,5 @@
+//! The `check` command, which validates levels.
+
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -5,11 +7,13 @@ use anyhow::{Context, Result};
 use clap::Args;
 use puzzlemill_formats::{Answers, Globs, ReadOptions, name_of};
 
-use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs, ensure_exists, nothing_found};
+use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs, ensure_exists, no_levels_error};
 use super::values::one_of;
-use super::{Exit, output};
+use super::{Exit, buffered_stdout};
 use crate::program::batch::Corpus;
-use crate::program::check::{self, Code, Format, Inspector, KnownLevels, Policy, Severity};
+use crate::program::check::{
+    self, FindingCode, FindingFormat, Inspector, KnownLevels, Severity, SeverityPolicy,
+};
 use crate::program::terminal::progress::Progress;
 use crate::program::terminal::{counted, say, warn};
 
@@ -22,17 +26,17 @@ Examples:
   puzzlemill check tests.in --answers student.txt
   puzzlemill check pack.sok --deny warnings --allow starts-solved
   puzzlemill check levels/ --node-limit 5000000 --format junit > findings.xml")]
-pub(super) struct Check {
+pub(super) struct CheckCommand {
     /// How to print findings
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: FindingFormat,
     /// Make a finding's code, or all warnings, an error
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code_or_warnings())]
     #[arg(hide_possible_values = true)]
-    deny: Vec<Subject>,
+    deny: Vec<CodeOrWarnings>,
     /// Silence a code, or all warnings, and skip the work behind it
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code_or_warnings())]
-    allow: Vec<Subject>,
+    allow: Vec<CodeOrWarnings>,
     /// The expected answers, one a level in order [default: NAME.out or NAME.ans beside a file]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
@@ -52,57 +56,44 @@ pub(super) struct Check {
     limits: LimitArgs,
 }
 
-/// A code, or nothing for all warnings.
+/// A value of `--allow` or `--deny`: one finding code, or `None` for all warnings.
 #[derive(Clone, Copy)]
-struct Subject(Option<Code>);
+struct CodeOrWarnings(Option<FindingCode>);
 
-fn code_or_warnings() -> impl clap::builder::TypedValueParser<Value = Subject> {
+/// Returns the parser for the values of `--allow` and `--deny`.
+fn code_or_warnings() -> impl clap::builder::TypedValueParser<Value = CodeOrWarnings> {
     one_of(
-        Code::all()
-            .map(|code| (code.name(), Subject(Some(code))))
-            .chain([("warnings", Subject(None))]),
+        FindingCode::all()
+            .map(|code| (code.name(), CodeOrWarnings(Some(code))))
+            .chain([("warnings", CodeOrWarnings(None))]),
     )
 }
 
-impl Check {
+impl CheckCommand {
     pub fn run(self) -> Result<Exit> {
-        let split = |subjects: &[Subject]| {
-            (
-                subjects.iter().filter_map(|subject| subject.0).collect(),
-                subjects.iter().any(|subject| subject.0.is_none()),
-            )
-        };
-        let (allowed, allows_warnings) = split(&self.allow);
-        let (denied, denies_warnings) = split(&self.deny);
-        let policy = Policy {
-            allowed,
-            denied,
-            allows_warnings,
-            denies_warnings,
-        };
         let mut corpus = self.corpus.resolve()?;
         let open = |path: PathBuf| {
             Answers::open(&path, &corpus.options)
                 .with_context(|| format!("cannot read {}", path.display()))
         };
-        let answers = check::answers_for_all(&corpus, self.answers.as_deref())?;
+        let answers = check::shared_answer_file(&corpus, self.answers.as_deref())?;
         let answers = answers.map(open).transpose()?;
         corpus.options.with_answers = answers.is_none();
         if let Some(answers) = &answers {
-            // It has been read, and a pipe would block if it were opened again for levels.
+            // The answer file has been read. A pipe would block if it were opened again for levels.
             corpus
                 .paths
                 .retain(|path| path.is_file() || name_of(path) != answers.name);
         }
-        let (limits, pool) = self.limits.resolve(true);
+        let (limits, pool) = self.limits.resolve();
         self.threads.start()?;
 
-        let mut out = output();
+        let mut out = buffered_stdout();
         let inspector = Inspector {
             rules: self.rules.resolve(&corpus.options),
             limits,
             pool,
-            policy,
+            policy: self.policy(),
         };
         let known = self.known_levels(&corpus, &inspector.policy)?;
         let progress = Progress::new(self.quiet);
@@ -119,11 +110,11 @@ impl Check {
             checked => checked?,
         };
         if totals.corpus.levels == 0 {
-            return Err(self.corpus.nothing_found(&totals.corpus));
+            return Err(self.corpus.no_levels_error(&totals.corpus));
         }
         let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|severity| counted(totals.findings[severity as usize], severity.name()));
-        if !self.quiet && !totals.is_unread {
+        if !self.quiet && !totals.is_output_closed {
             let skipped = match totals.skipped_files {
                 0 => String::new(),
                 count => format!(", and skipped {}", counted(count, "file")),
@@ -141,12 +132,26 @@ impl Check {
         })
     }
 
-    fn known_levels(&self, checked: &Corpus, policy: &Policy) -> Result<KnownLevels> {
+    /// Returns the severities that `--allow` and `--deny` ask for.
+    fn policy(&self) -> SeverityPolicy {
+        let codes = |values: &[CodeOrWarnings]| values.iter().filter_map(|value| value.0).collect();
+        let has_warnings = |values: &[CodeOrWarnings]| values.iter().any(|value| value.0.is_none());
+        SeverityPolicy {
+            allowed: codes(&self.allow),
+            denied: codes(&self.deny),
+            allows_warnings: has_warnings(&self.allow),
+            denies_warnings: has_warnings(&self.deny),
+        }
+    }
+
+    /// Reads and fingerprints the levels of `--against`, unless duplicates are silenced. Fails if
+    /// one of its paths holds no level.
+    fn known_levels(&self, checked: &Corpus, policy: &SeverityPolicy) -> Result<KnownLevels> {
         let mut known = KnownLevels::new();
         for path in self
             .against
             .iter()
-            .filter(|_| policy.wants(Code::Duplicate))
+            .filter(|_| policy.wants(FindingCode::Duplicate))
         {
             ensure_exists(path)?;
             let others = Corpus {
@@ -161,7 +166,7 @@ impl Check {
             };
             match known.add_corpus(&others, checked) {
                 Some(totals) if totals.levels == 0 => {
-                    return Err(nothing_found(&others.paths, false, &totals));
+                    return Err(no_levels_error(&others.paths, &[], &totals));
                 }
                 Some(_) => {}
                 None => warn(format_args!(

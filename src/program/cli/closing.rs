@@ -1,4 +1,4 @@
-//! What a person is told of a run that has been written or opened.
+//! Prints the messages about a run that `solve`, `report` and `export` share.
 
 use std::io::Write;
 
@@ -8,9 +8,11 @@ use crate::program::report::{Written, closing_table};
 use crate::program::store::{Folder, Run};
 use crate::program::terminal::{brief_duration, complain, counted, printable, warn};
 
-/// How many unreadable files are named on the terminal. The summary has them all.
-const NAMED_FILES: usize = 10;
+/// The most warnings, and the most unreadable files, that are named on the terminal. The summary
+/// lists them all.
+const MAX_NAMED_FILES: usize = 10;
 
+/// Prints a warning if part of the run's journal was damaged and had to be skipped.
 pub(super) fn warn_of_damage(run: &Run) {
     if run.damaged_bytes > 0 {
         let amount = counted(run.damaged_bytes, "byte");
@@ -21,8 +23,8 @@ pub(super) fn warn_of_damage(run: &Run) {
     }
 }
 
-/// Faults on standard error and, unless `is_quiet`, the table on standard output.
-pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) {
+/// Prints a run's failed reports, warnings, invalid levels and unreadable files to standard error.
+pub(super) fn print_faults(written: &Written) {
     let Written { summary, failures } = written;
     for failure in failures {
         complain(format_args!("{failure:#}"));
@@ -30,7 +32,7 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
     // Errors come first, so that no number of warnings hides why the command fails.
     let mut notices = Vec::from_iter(&summary.warnings);
     notices.sort_by_key(|found| !found.warning.is_error());
-    for found in notices.into_iter().take(NAMED_FILES) {
+    for found in notices.into_iter().take(MAX_NAMED_FILES) {
         let message = found.warning.describe(&found.file);
         if found.warning.is_error() {
             complain(message);
@@ -38,7 +40,7 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
             warn(message);
         }
     }
-    if let more @ 1.. = summary.warnings.len().saturating_sub(NAMED_FILES) {
+    if let more @ 1.. = summary.warnings.len().saturating_sub(MAX_NAMED_FILES) {
         let more = counted(more as u64, "more warning");
         warn(format_args!("{more}; summary.json lists all"));
     }
@@ -50,11 +52,14 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
             level.detail.as_deref().unwrap_or_default()
         ));
     }
-    for note in summary.unreadable_files.iter().take(NAMED_FILES) {
+    for note in summary.unreadable_files.iter().take(MAX_NAMED_FILES) {
         complain(format_args!("{}: {}", note.file, note.reason));
     }
     let more_levels = summary.count(Status::Invalid) - summary.invalid.len() as u64;
-    let more_files = summary.unreadable_files.len().saturating_sub(NAMED_FILES) as u64;
+    let more_files = summary
+        .unreadable_files
+        .len()
+        .saturating_sub(MAX_NAMED_FILES) as u64;
     for (count, noun) in [
         (more_levels, "more invalid level"),
         (more_files, "more unreadable file"),
@@ -67,10 +72,12 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
             counted(count, noun)
         ));
     }
-    if is_quiet {
-        return;
-    }
+}
 
+/// Prints a run's table of results to standard output, with notes on undecided levels and the place
+/// of the reports.
+pub(super) fn print_closing_table(written: &Written, folder: &Folder) {
+    let summary = &written.summary;
     let mut text = closing_table(summary) + "\n";
     let mut tell = |count: u64, noun: &str, what: &str| {
         text.extend((count > 0).then(|| format!("{}{what}\n", counted(count, noun))))
@@ -114,6 +121,6 @@ pub(super) fn print_closing(written: &Written, folder: &Folder, is_quiet: bool) 
         brief_duration(summary.closing.wall_time),
         printable(&folder.path.display().to_string())
     );
-    // The reports stand, so the exit code should speak of them even if nobody reads the table.
+    // The reports have been written, so a closed pipe here must not change the exit code.
     let _ = std::io::stdout().write_all(text.as_bytes());
 }

@@ -1,3 +1,5 @@
+//! The `export` command, which writes a run's levels to standard output.
+
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -8,7 +10,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::model::Status;
 
 use super::closing::warn_of_damage;
-use super::{Exit, output, values};
+use super::{Exit, buffered_stdout, values};
 use crate::program::export::{self, Format, Request};
 use crate::program::report::FIELDS;
 use crate::program::store::Run;
@@ -21,7 +23,7 @@ Examples:
   puzzlemill export run --sort difficulty --reverse --top 100 --format sok > hardest.sok
   puzzlemill export run --status solved --unique > clean.jsonl
   puzzlemill export run --game curling --optimal 7..9 --format contest > tests.in")]
-pub(super) struct Export {
+pub(super) struct ExportCommand {
     /// A folder written by solve or report
     #[arg(value_name = "RUN")]
     run: PathBuf,
@@ -58,7 +60,7 @@ pub(super) struct Export {
     solutions: bool,
 }
 
-impl Export {
+impl ExportCommand {
     pub fn run(self) -> Result<Exit> {
         let Self {
             run,
@@ -98,7 +100,7 @@ impl Export {
             format,
             with_solutions: solutions,
         };
-        let mut out = output();
+        let mut out = buffered_stdout();
         if export::export(&run, &request, &mut out)? == 0 {
             warn("no level was chosen");
         }

@@ -1,3 +1,5 @@
+//! The `generate` command, which writes random levels.
+
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
@@ -10,8 +12,8 @@ use puzzlemill_core::shapes::{DENSITY_UNIT, Shape};
 use puzzlemill_formats::ReadOptions;
 
 use super::options::{CurlingArgs, ThreadArgs};
-use super::{Exit, output, values};
-use crate::program::generate::{self, Order};
+use super::{Exit, buffered_stdout, values};
+use crate::program::generate::{self, GenerationRequest};
 use crate::program::terminal::progress::Progress;
 
 /// Write random levels to standard output: digit grids, or XSB for several boxes
@@ -21,7 +23,7 @@ Ranges include both ends. Examples:
   puzzlemill generate curling --count 50 --seed 1 --optimal 7..9
   puzzlemill generate push --count 1000 --seed 2 --width 5..7 --height 5..7
   puzzlemill generate push --count 20 --seed 3 --boxes 3..4 --optimal 15..")]
-pub(super) struct Generate {
+pub(super) struct GenerateCommand {
     #[arg(value_parser = values::variant::<Game>())]
     game: Game,
     /// How many levels
@@ -57,15 +59,17 @@ pub(super) struct Generate {
     rules: CurlingArgs,
 }
 
-impl Generate {
+impl GenerateCommand {
     pub fn run(self) -> Result<Exit> {
         let rules = self.rules.resolve(&ReadOptions::default());
-        let is_curling = self.game == Game::Curling;
         let scatters = self.status == Some(Status::Unsolvable);
-        ensure!(
-            !is_curling || self.boxes.is_none(),
-            "curling has no --boxes"
-        );
+        let max_optimum = match self.game {
+            Game::Curling => {
+                ensure!(self.boxes.is_none(), "curling has no --boxes");
+                rules.curling.max_throws
+            }
+            Game::Push => None,
+        };
         ensure!(
             !scatters || self.difficulty.is_none(),
             "an unsolvable level has no difficulty; drop --difficulty or --status"
@@ -75,11 +79,7 @@ impl Generate {
                 !scatters,
                 "an unsolvable level has no optimum; drop --optimal or --status"
             );
-            let limit = rules
-                .curling
-                .max_throws
-                .filter(|_| is_curling)
-                .unwrap_or(u32::MAX);
+            let limit = max_optimum.unwrap_or(u32::MAX);
             ensure!(
                 *optimal.start() <= limit,
                 "--optimal asks for more than the {limit} throws that are allowed; raise \
@@ -103,7 +103,7 @@ impl Generate {
             boxes,
             scatters,
         };
-        let order = Order {
+        let request = GenerationRequest {
             shape,
             count: self.count,
             seed: self.seed,
@@ -113,7 +113,7 @@ impl Generate {
             status: self.status,
         };
         self.threads.start()?;
-        generate::generate(&order, &mut output(), &Progress::new(false))?;
+        generate::generate(&request, &mut buffered_stdout(), &Progress::new(false))?;
         Ok(Exit::Done)
     }
 }

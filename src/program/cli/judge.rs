@@ -1,3 +1,5 @@
+//! The `judge` command, which stands in for a contest program.
+
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -15,7 +17,7 @@ use puzzlemill_formats::{
 };
 
 use super::options::{CurlingArgs, LimitArgs, TextArgs, ensure_exists};
-use super::{Exit, output, values};
+use super::{Exit, buffered_stdout, values};
 use crate::program::terminal::warn;
 
 /// Stand in for a contest program: boards in, one integer a board out, -1 for no solution
@@ -24,7 +26,7 @@ use crate::program::terminal::warn;
 Examples:
   puzzlemill judge curling < tests.in > tests.out
   puzzlemill judge push tests.in")]
-pub(super) struct Judge {
+pub(super) struct JudgeCommand {
     #[arg(value_parser = values::variant::<Game>())]
     game: Game,
     /// The boards, up to 0 0; - is standard input
@@ -38,13 +40,13 @@ pub(super) struct Judge {
     limits: LimitArgs,
 }
 
-impl Judge {
+impl JudgeCommand {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.file)?;
         let rules = self.rules.resolve(&self.text.resolve());
-        let (limits, pool) = self.limits.resolve(false);
+        let (limits, pool) = self.limits.resolve_without_default_time();
         let started = Instant::now();
-        let out = RefCell::new(output());
+        let out = RefCell::new(buffered_stdout());
         let mut boards = 0u64;
         let mut last_line = 0;
         let mut answer = |file: &str, entry: &Entry| {
@@ -54,7 +56,8 @@ impl Judge {
             if let Some(fault) = &entry.fault {
                 let is_at_its_header =
                     fault.reason == Reason::Syntax && entry.line_of_fault(fault) == entry.line;
-                // A pipe's board is answered before what follows it is seen.
+                // A board from a pipe is answered before the text after it is seen, so this bad
+                // header may really be a surplus row of the previous board.
                 let doubt = if is_at_its_header && boards > 1 && self.is_pipe() {
                     format!(
                         "; or board {}, line {line_before}, has a row too many",
@@ -102,7 +105,7 @@ impl Judge {
                     warn(warning.describe(file));
                     Ok(())
                 }
-                // No input is an empty list, but text that holds no board is a mistake.
+                // Blank input counts as an empty list, but text that holds no board is a mistake.
                 Event::End { ending, .. } if ending.is_blank => Ok(()),
                 Event::End { file, ending } => match ending.trouble {
                     Some(Trouble::Unreadable(reason)) => Err(anyhow!("{file}: {reason}")),
@@ -119,13 +122,15 @@ impl Judge {
                 ControlFlow::Break(())
             }
         };
-        // A failure shows again at the end.
+        // An error is ignored here, because the last flush below fails in the same way.
         let flush = || drop(out.borrow_mut().flush());
         self.read(&flush, &mut listener)?;
         out.borrow_mut().flush()?;
         ended.map(|()| Exit::Done)
     }
 
+    /// Returns true if the input is a stream, such as a pipe or a terminal, and not a file or
+    /// folder.
     fn is_pipe(&self) -> bool {
         let path = if self.file == Path::new("-") {
             Path::new("/dev/stdin")
@@ -135,6 +140,8 @@ impl Judge {
         !path.is_file() && !path.is_dir()
     }
 
+    /// Reads the boards, and passes them to `listener`. For a pipe, `before_waiting` is called
+    /// before each read that may block, so that the answers so far can be flushed.
     fn read(&self, before_waiting: &dyn Fn(), listener: &mut Listener) -> Result<()> {
         let source = Source::named(&self.file);
         let is_standard_input = self.file == Path::new("-");
@@ -159,7 +166,7 @@ impl Judge {
                 File::open(&self.file).with_context(|| format!("cannot read {}", source.name))?,
             )
         };
-        let pipe = Announced {
+        let pipe = NotifyingReader {
             pipe,
             before_waiting,
         };
@@ -168,12 +175,13 @@ impl Judge {
     }
 }
 
-struct Announced<'a> {
+/// A reader that calls `before_waiting` before each read from its pipe.
+struct NotifyingReader<'a> {
     pipe: Box<dyn Read>,
     before_waiting: &'a dyn Fn(),
 }
 
-impl Read for Announced<'_> {
+impl Read for NotifyingReader<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         (self.before_waiting)();
         self.pipe.read(into)

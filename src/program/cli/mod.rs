@@ -1,4 +1,5 @@
-//! The command line: arguments in, an exit code out. One file a command.
+//! Parses the command line, runs the command, and returns its exit code. Each command has its own
+//! file.
 
 mod allocator;
 mod check;
@@ -23,19 +24,21 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::program::terminal::complain;
 
-/// How a command ended, when it came to its end.
+/// How a command ended, if it returned no error. This decides the exit code.
 #[derive(Clone, Copy)]
 enum Exit {
+    /// The command succeeded (exit code 0).
     Done,
-    /// Done, but the input has faults.
+    /// The command ran to its end, but found faults in its input (exit code 1).
     Faults,
-    /// Part of the job could not be done, and it has said why.
-    CouldNot,
-    /// Stopped by a signal, with this code.
+    /// Part of the job could not be done, and the command has printed why (exit code 2).
+    Failed,
+    /// A signal stopped the command, which exits with this code.
     Signal(u8),
 }
 
-const COULD_NOT: u8 = 2;
+/// The exit code of a command that could not do its job.
+const FAILURE_CODE: u8 = 2;
 
 /// Solves corpora of Sokoban and curling puzzles optimally, validates level packs, and rates
 /// difficulty
@@ -46,6 +49,7 @@ struct Arguments {
     command: Command,
 }
 
+/// The examples at the end of `puzzlemill --help`.
 const EXAMPLES: &str = "\
 Examples:
   puzzlemill solve levels/                        solve all, report to reports/latest
@@ -54,17 +58,18 @@ Examples:
   puzzlemill score answers.jsonl --field board --solution-field answer
   puzzlemill export run --sort difficulty --reverse --top 100 --format sok";
 
+/// A subcommand with its arguments.
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Solve),
-    Status(status::Status),
-    Check(check::Check),
-    Score(score::Score),
-    Report(report::Report),
-    Export(export::Export),
-    Show(show::Show),
-    Judge(judge::Judge),
-    Generate(generate::Generate),
+    Solve(solve::SolveCommand),
+    Status(status::StatusCommand),
+    Check(check::CheckCommand),
+    Score(score::ScoreCommand),
+    Report(report::ReportCommand),
+    Export(export::ExportCommand),
+    Show(show::ShowCommand),
+    Judge(judge::JudgeCommand),
+    Generate(generate::GenerateCommand),
     /// Print shell completions
     #[command(after_help = "Example:\n  puzzlemill completions bash > \
             ~/.local/share/bash-completion/completions/puzzlemill")]
@@ -79,7 +84,8 @@ pub fn run() -> ExitCode {
     run_with(wild::args_os().collect()).into()
 }
 
-/// The same on these arguments, of which the first is the program's name. Gives the exit code.
+/// Runs the `puzzlemill` program on `arguments`, of which the first is the program's name. Returns
+/// the exit code.
 pub fn run_with(arguments: Vec<OsString>) -> u8 {
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         console::set_colors_enabled(false);
@@ -100,7 +106,7 @@ pub fn run_with(arguments: Vec<OsString>) -> u8 {
     match ended {
         Ok(Exit::Done) => 0,
         Ok(Exit::Faults) => 1,
-        Ok(Exit::CouldNot) => COULD_NOT,
+        Ok(Exit::Failed) => FAILURE_CODE,
         Ok(Exit::Signal(code)) => code,
         Err(error)
             if error
@@ -111,11 +117,12 @@ pub fn run_with(arguments: Vec<OsString>) -> u8 {
         }
         Err(error) => {
             complain(format_args!("{error:#}"));
-            COULD_NOT
+            FAILURE_CODE
         }
     }
 }
 
+/// Prints the completion script for `shell`.
 fn completions(shell: clap_complete::Shell) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "puzzlemill", &mut script);
@@ -123,7 +130,8 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Standard output, buffered. Flush it, or a failed write goes unnoticed.
-fn output() -> BufWriter<StdoutLock<'static>> {
+/// Returns a buffered writer for standard output. The caller must flush it, or a failed write goes
+/// unnoticed.
+fn buffered_stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(64 << 10, io::stdout().lock())
 }

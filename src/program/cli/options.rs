@@ -1,4 +1,4 @@
-//! Groups of options that several commands take, and what they resolve to.
+//! The groups of options that several commands share, and their conversion to settings.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ use crate::program::batch::{Corpus, CorpusTotals};
 use crate::program::store::Report;
 use crate::program::terminal::{counted, warn};
 
+/// The options that say how to decode the text of boards.
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub(super) struct TextArgs {
@@ -35,6 +36,7 @@ pub(super) struct TextArgs {
 }
 
 impl TextArgs {
+    /// Returns the read options that these arguments set, with defaults for the rest.
     pub fn resolve(&self) -> ReadOptions {
         ReadOptions {
             legend: self.legend.clone(),
@@ -44,6 +46,7 @@ impl TextArgs {
     }
 }
 
+/// The options that say how to read levels and answers from a file.
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub(super) struct ReadArgs {
@@ -72,6 +75,7 @@ pub(super) struct ReadArgs {
 }
 
 impl ReadArgs {
+    /// Returns the read options that these arguments set.
     pub fn resolve(&self) -> ReadOptions {
         ReadOptions {
             game: self.game,
@@ -87,6 +91,7 @@ impl ReadArgs {
     }
 }
 
+/// The arguments that say which files to read, and how.
 #[derive(Args)]
 pub(super) struct CorpusArgs {
     /// Files and folders; - is standard input
@@ -100,6 +105,8 @@ pub(super) struct CorpusArgs {
 }
 
 impl CorpusArgs {
+    /// Returns the corpus that these arguments name. Fails if a path does not exist or a glob is
+    /// malformed.
     pub fn resolve(&self) -> Result<Corpus> {
         self.paths.iter().try_for_each(|path| ensure_exists(path))?;
         Ok(Corpus {
@@ -109,15 +116,17 @@ impl CorpusArgs {
         })
     }
 
-    /// The error for a corpus without a single level.
-    pub fn nothing_found(&self, totals: &CorpusTotals) -> anyhow::Error {
-        nothing_found(&self.paths, !self.globs.is_empty(), totals)
+    /// Returns the error for a corpus in which no level was found.
+    pub fn no_levels_error(&self, totals: &CorpusTotals) -> anyhow::Error {
+        no_levels_error(&self.paths, &self.globs, totals)
     }
 }
 
-pub(super) fn nothing_found(
+/// Returns the error for `paths` in which no level was found. It says why files were skipped or
+/// unreadable.
+pub(super) fn no_levels_error(
     paths: &[PathBuf],
-    has_globs: bool,
+    globs: &[String],
     totals: &CorpusTotals,
 ) -> anyhow::Error {
     let paths: Vec<_> = paths
@@ -131,7 +140,9 @@ pub(super) fn nothing_found(
         };
     let mut reasons: Vec<_> = totals.troubles.iter().map(reason).collect();
     match totals.troubled_files - reasons.len() as u64 {
-        0 if reasons.is_empty() && has_globs => reasons.push("no file matches --glob".to_owned()),
+        0 if reasons.is_empty() && !globs.is_empty() => {
+            reasons.push("no file matches --glob".to_owned())
+        }
         0 if reasons.is_empty() => {
             reasons.push("no files, apart from hidden ones and reports".to_owned())
         }
@@ -145,6 +156,7 @@ pub(super) fn nothing_found(
     )
 }
 
+/// Fails if `path` cannot be accessed. The path `-` stands for standard input, and always passes.
 pub(super) fn ensure_exists(path: &Path) -> Result<()> {
     if path == "-" {
         Ok(())
@@ -155,6 +167,7 @@ pub(super) fn ensure_exists(path: &Path) -> Result<()> {
     }
 }
 
+/// The options that set the rules of curling.
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct CurlingArgs {
@@ -172,8 +185,8 @@ pub(super) struct CurlingArgs {
 }
 
 impl CurlingArgs {
-    /// Returns the rules for boards that are read with these options, with the contest's objective
-    /// for push.
+    /// Returns the rules for boards that are read with `reading`, whose legend decides the
+    /// defaults. Sokoban gets the contest's objective, the fewest pushes.
     pub fn resolve(&self, reading: &ReadOptions) -> Rules {
         let chosen = ChosenRules {
             max_throws: self.max_throws.map(|limit| limit.0),
@@ -187,6 +200,7 @@ impl CurlingArgs {
     }
 }
 
+/// The options that set the rules of curling and the objective of Sokoban.
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleArgs {
@@ -198,6 +212,8 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
+    /// Returns the rules for boards that are read with `reading`, whose legend decides the
+    /// defaults.
     pub fn resolve(&self, reading: &ReadOptions) -> Rules {
         Rules {
             objective: self.objective,
@@ -206,6 +222,7 @@ impl RuleArgs {
     }
 }
 
+/// The options that limit the time, nodes and memory of searches.
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct LimitArgs {
@@ -223,11 +240,22 @@ pub(super) struct LimitArgs {
 }
 
 impl LimitArgs {
-    pub fn resolve(&self, has_default_time: bool) -> (Limits, MemoryPool) {
+    /// Returns the limits of one level and the memory pool of all searches. If neither a time nor a
+    /// node limit was given, the default time limit applies.
+    pub fn resolve(&self) -> (Limits, MemoryPool) {
+        self.resolve_with(self.node_limit.is_none().then_some(Limits::DEFAULT_TIME))
+    }
+
+    /// Returns the same as [`Self::resolve`], but with no time limit unless one was given.
+    pub fn resolve_without_default_time(&self) -> (Limits, MemoryPool) {
+        self.resolve_with(None)
+    }
+
+    /// Returns the limits and the memory pool, with `default_time` in place of a missing
+    /// `--time-limit`. It also tunes the allocator for the pool's size.
+    fn resolve_with(&self, default_time: Option<Duration>) -> (Limits, MemoryPool) {
         let pool = memory_pool(self.memory_limit);
         tune_allocator(pool.size());
-        let default_time =
-            (has_default_time && self.node_limit.is_none()).then_some(Limits::DEFAULT_TIME);
         (
             Limits {
                 time: self.time_limit.map_or(default_time, |given| given.0),
@@ -238,6 +266,7 @@ impl LimitArgs {
     }
 }
 
+/// The option that sets the number of threads.
 #[derive(Args)]
 pub(super) struct ThreadArgs {
     /// How many threads to use [default: every core]
@@ -246,7 +275,7 @@ pub(super) struct ThreadArgs {
 }
 
 impl ThreadArgs {
-    /// Starts the threads, and says how many there are.
+    /// Starts the global thread pool, and returns its number of threads.
     pub fn start(&self) -> Result<usize> {
         let threads = useful_threads(self.threads);
         if let Some(wanted) = self.threads.filter(|wanted| wanted.get() > threads) {
@@ -263,6 +292,7 @@ impl ThreadArgs {
     }
 }
 
+/// The options that choose which reports are written, and whether progress is shown.
 #[derive(Args)]
 pub(super) struct ReportArgs {
     /// Which reports to write
@@ -278,6 +308,7 @@ pub(super) struct ReportArgs {
     pub quiet: bool,
 }
 
+/// A value of `--reports`, which stands for one or more report files.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum ReportKind {
     Csv,
@@ -287,6 +318,7 @@ enum ReportKind {
 }
 
 impl ReportArgs {
+    /// Returns the report files that `--reports` asks for.
     pub fn resolve(&self) -> Vec<Report> {
         let kind = |report: &Report| match report {
             Report::LevelsCsv | Report::SummaryCsv => ReportKind::Csv,

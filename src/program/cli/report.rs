@@ -1,3 +1,5 @@
+//! The `report` command, which merges runs and writes their reports.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -5,7 +7,7 @@ use clap::Args;
 use puzzlemill_core::model::Reason;
 
 use super::Exit;
-use super::closing::{print_closing, warn_of_damage};
+use super::closing::{print_closing_table, print_faults, warn_of_damage};
 use super::options::ReportArgs;
 use crate::program::report;
 use crate::program::store::{Folder, Run, common_manifest, merge};
@@ -18,7 +20,7 @@ use crate::program::terminal::{complain, warn};
 Examples:
   puzzlemill report runs/shard-* --out runs/all
   puzzlemill report runs/night --out runs/night --reports html")]
-pub(super) struct Report {
+pub(super) struct ReportCommand {
     /// Folders written by solve
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<PathBuf>,
@@ -29,7 +31,7 @@ pub(super) struct Report {
     reports: ReportArgs,
 }
 
-impl Report {
+impl ReportCommand {
     pub fn run(self) -> Result<Exit> {
         let mut runs = Vec::new();
         let mut unfinished = Vec::new();
@@ -81,7 +83,10 @@ impl Report {
             &progress,
         )?;
         progress.finish();
-        print_closing(&written, &folder, self.reports.quiet);
+        print_faults(&written);
+        if !self.reports.quiet {
+            print_closing_table(&written, &folder);
+        }
         let shards = &merged.manifest.settings.shards;
         let missing: Vec<u32> = (1..=shards.count)
             .filter(|shard| shards.held.binary_search(shard).is_err())
@@ -94,7 +99,7 @@ impl Report {
         }
         unfinished.iter().for_each(complain);
         Ok(if !written.failures.is_empty() {
-            Exit::CouldNot
+            Exit::Failed
         } else if written.summary.is_complete()
             && written.summary.reason_count(Reason::InternalError) == 0
         {
@@ -105,6 +110,7 @@ impl Report {
     }
 }
 
+/// Returns a list such as `shard 1/4, shard 3/4`, where `count` is the number of all shards.
 fn shard_names(shards: &[u32], count: u32) -> String {
     shards
         .iter()

@@ -1,3 +1,5 @@
+//! The `score` command, which judges the answers in a data set.
+
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -13,14 +15,16 @@ use serde::Serialize;
 use strum::{EnumCount, VariantArray};
 
 use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
-use super::{Exit, output};
+use super::{Exit, buffered_stdout};
 use crate::program::batch::CorpusTotals;
 use crate::program::terminal::progress::Progress;
 use crate::program::terminal::{complain, counted, say, warn};
 
-/// Records are read until there are this many, or this many bytes, and then scored side by side.
-const ROUND_RECORDS: usize = 8192;
-const ROUND_BYTES: usize = 32 << 20;
+/// Records are buffered until there are this many, and are then scored in parallel. One such batch
+/// is a round.
+const RECORDS_PER_ROUND: usize = 8192;
+/// A round also ends when its boards and answers have this many bytes in total.
+const BYTES_PER_ROUND: usize = 32 << 20;
 
 /// Judge the answers in a data set: one JSON object a record
 #[derive(Args)]
@@ -31,7 +35,7 @@ Examples:
   puzzlemill score answers.jsonl --field board --solution-field answer > scores.jsonl
   puzzlemill score episodes.parquet --field grid --legend gym-sokoban \\
       --solution-field actions --actions gym-sokoban")]
-pub(super) struct Score {
+pub(super) struct ScoreCommand {
     /// No progress and no tally
     #[arg(short, long)]
     quiet: bool,
@@ -45,10 +49,10 @@ pub(super) struct Score {
     limits: LimitArgs,
 }
 
-impl Score {
+impl ScoreCommand {
     pub fn run(self) -> Result<Exit> {
         let corpus = self.corpus.resolve()?;
-        let (limits, pool) = self.limits.resolve(true);
+        let (limits, pool) = self.limits.resolve();
         self.threads.start()?;
         let allowance = Allowance {
             limits,
@@ -58,7 +62,7 @@ impl Score {
         };
         let progress = Progress::new(self.quiet);
         progress.begin("scoring", None);
-        let mut rounds = Rounds {
+        let mut rounds = RoundScorer {
             scorer: Scorer::new(
                 self.rules.resolve(&corpus.options),
                 corpus.options.blocked,
@@ -72,10 +76,10 @@ impl Score {
             results: [0; AnswerResult::COUNT],
             has_faults: false,
         };
-        let mut taken = Ok(());
+        let mut handled = Ok(());
         let mut listener = |event: Event| {
-            taken = rounds.take(event);
-            match taken {
+            handled = rounds.handle(event);
+            match handled {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
             }
@@ -83,11 +87,11 @@ impl Score {
         let _ = corpus
             .sources()
             .try_for_each(|source| formats::read_source(&source, &corpus.options, &mut listener));
-        taken.and_then(|()| rounds.score_waiting())?;
+        handled.and_then(|()| rounds.score_waiting())?;
         progress.finish();
 
         if rounds.totals.levels == 0 {
-            return Err(self.corpus.nothing_found(&rounds.totals));
+            return Err(self.corpus.no_levels_error(&rounds.totals));
         } else if !self.quiet {
             say(rounds.tally());
         }
@@ -105,19 +109,26 @@ impl Score {
     }
 }
 
-struct Rounds<'a> {
+/// Buffers the records that are read, scores them in rounds, and prints their scores in order.
+struct RoundScorer<'a> {
     scorer: Scorer<'a>,
     progress: &'a Progress,
+    /// The records of the current round, each with the name of its file.
     waiting: Vec<(Rc<str>, Entry)>,
+    /// The size of the waiting records' boards and answers.
     waiting_bytes: usize,
+    /// The name of the file that is being read.
     file: Rc<str>,
     totals: CorpusTotals,
+    /// The number of answers scored so far, indexed by [`AnswerResult`].
     results: [u64; AnswerResult::COUNT],
+    /// Whether a file was unreadable or lacked the solution field.
     has_faults: bool,
 }
 
-impl Rounds<'_> {
-    fn take(&mut self, event: Event) -> io::Result<()> {
+impl RoundScorer<'_> {
+    /// Buffers a record or reports a problem, and scores the round if it is full.
+    fn handle(&mut self, event: Event) -> io::Result<()> {
         match event {
             Event::Level { file, entry } => {
                 if entry.number == 1 {
@@ -136,17 +147,18 @@ impl Rounds<'_> {
             }
             Event::End { file, ending } => {
                 if let Some(trouble) = ending.trouble {
-                    self.progress.aside(|| self.note(file, &trouble));
+                    self.progress.aside(|| self.report_trouble(file, &trouble));
                 }
             }
         }
-        if self.waiting.len() >= ROUND_RECORDS || self.waiting_bytes >= ROUND_BYTES {
+        if self.waiting.len() >= RECORDS_PER_ROUND || self.waiting_bytes >= BYTES_PER_ROUND {
             self.score_waiting()?;
         }
         Ok(())
     }
 
-    fn note(&mut self, file: &str, trouble: &Trouble) {
+    /// Counts a file that was unreadable or skipped, and tells the user.
+    fn report_trouble(&mut self, file: &str, trouble: &Trouble) {
         self.totals.note_trouble(file, trouble);
         match trouble {
             Trouble::Unreadable(reason) => {
@@ -158,6 +170,7 @@ impl Rounds<'_> {
         }
     }
 
+    /// Scores the waiting records in parallel, and prints one line of JSON for each.
     fn score_waiting(&mut self) -> io::Result<()> {
         let submissions = self.waiting.iter().map(|(_, entry)| Submission {
             puzzle: match &entry.fault {
@@ -175,17 +188,18 @@ impl Rounds<'_> {
 
         self.waiting_bytes = 0;
         progress.aside(|| {
-            let mut out = output();
+            let mut out = buffered_stdout();
             for ((file, entry), score) in self.waiting.drain(..).zip(scores) {
                 self.totals.levels += 1;
                 self.results[score.result() as usize] += 1;
-                serde_json::to_writer(&mut out, &Line::new(&file, &entry, &score))?;
+                serde_json::to_writer(&mut out, &ScoreLine::new(&file, &entry, &score))?;
                 out.write_all(b"\n")?;
             }
             out.flush()
         })
     }
 
+    /// Returns the closing line, which counts the answers by result.
     fn tally(&self) -> String {
         let counts = AnswerResult::VARIANTS.iter().zip(self.results);
         let counts: Vec<_> = counts
@@ -196,8 +210,9 @@ impl Rounds<'_> {
     }
 }
 
+/// The JSON object that `score` prints for one record. docs/scoring.md describes its fields.
 #[derive(Serialize)]
-struct Line<'a> {
+struct ScoreLine<'a> {
     file: &'a str,
     level: u64,
     title: Option<&'a str>,
@@ -211,7 +226,7 @@ struct Line<'a> {
     fatal_step: Option<u32>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> ScoreLine<'a> {
     fn new(file: &'a str, entry: &'a Entry, score: &'a AnswerScore) -> Self {
         Self {
             file,

@@ -1,3 +1,5 @@
+//! The `show` command, which draws a level and plays a solution or an answer.
+
 use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -12,7 +14,7 @@ use puzzlemill_core::search::{Aim, Allowance, Meter};
 use puzzlemill_formats::{self as formats, Entry, Event, ReadOptions, Source, Trouble};
 
 use super::options::{LimitArgs, ReadArgs, RuleArgs, ThreadArgs, ensure_exists};
-use super::{Exit, output};
+use super::{Exit, buffered_stdout};
 use crate::program::store::{Run, is_run_folder};
 use crate::program::terminal::viewer;
 use crate::program::terminal::{complain, counted, in_units, printable, warn};
@@ -26,7 +28,7 @@ Examples:
   puzzlemill show runs/night --file levels/pack.sok --level 12
   puzzlemill show answers.jsonl --field board --solution-field answer --level 3
   puzzlemill show boards.txt --edge wall | less")]
-pub(super) struct Show {
+pub(super) struct ShowCommand {
     /// A file of levels, or a run folder; - is standard input
     #[arg(value_name = "FILE|RUN")]
     path: PathBuf,
@@ -47,7 +49,7 @@ pub(super) struct Show {
     limits: LimitArgs,
 }
 
-impl Show {
+impl ShowCommand {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.path)?;
         self.threads.start()?;
@@ -59,26 +61,28 @@ impl Show {
         }
     }
 
+    /// Draws a level from a file. Then plays its answer if `--solution-field` is given, or else
+    /// solves it and plays the solution.
     fn show_from_file(&self, options: &ReadOptions) -> Result<Exit> {
         let entry = self.find_level(options)?;
         let puzzle = &entry.puzzle;
         let heading = heading(&self.path.to_string_lossy(), self.level, &entry.title);
         draw(&heading, puzzle)?;
         if let Some(fault) = &entry.fault {
-            return Ok(invalid(fault.reason, &entry.describe(fault)));
+            return Ok(report_invalid(fault.reason, &entry.describe(fault)));
         }
         let rules = &self.rules.resolve(options);
         if options.solution_field.is_some() {
             return self.show_answer(&heading, &entry, rules, options.blocked);
         }
-        let (limits, pool) = self.limits.resolve(true);
+        let (limits, pool) = self.limits.resolve();
         let meter = &mut Meter::new(limits, &pool).with_help();
         let known = entry.known(rules);
         let attempt = rayon::scope(|_| solve_guarded(puzzle, rules, Aim::Optimum, known, meter));
         play_outcome(&heading, puzzle, rules, &attempt.outcome)
     }
 
-    /// Plays the level's answer as far as it is legal, and gives its score.
+    /// Plays the level's answer as far as it is legal, and prints its score.
     fn show_answer(
         &self,
         heading: &str,
@@ -90,10 +94,10 @@ impl Show {
         let answer = entry.solutions.first();
         let actions = match answer.map(|answer| answer.actions()) {
             Some(Ok(actions)) => actions,
-            Some(Err(why)) => return Ok(nothing_to_play(&why)),
-            None => return Ok(nothing_to_play("this level has none")),
+            Some(Err(why)) => return Ok(report_unplayable(&why)),
+            None => return Ok(report_unplayable("this level has none")),
         };
-        let (limits, pool) = self.limits.resolve(true);
+        let (limits, pool) = self.limits.resolve();
         let allowance = Allowance {
             limits,
             pool: &pool,
@@ -109,6 +113,7 @@ impl Show {
         play(heading, puzzle, rules, &lurd, &verdict_on_answer(&score))
     }
 
+    /// Draws a level from a run folder, and plays the run's solution.
     fn show_from_run(&self, options: &ReadOptions) -> Result<Exit> {
         if options.solution_field.is_some() {
             bail!("a run keeps no answers; to play a --solution-field, name the data set itself");
@@ -124,12 +129,14 @@ impl Show {
         let heading = heading(level.file, level.number, level.title);
         draw(&heading, &puzzle)?;
         if let Some((reason, detail)) = level.fault {
-            return Ok(invalid(reason, detail));
+            return Ok(report_invalid(reason, detail));
         }
         let outcome = run.outcome(&level, chunk.first + place, &mut run.reader()?)?;
         play_outcome(&heading, &puzzle, run.rules(), &outcome)
     }
 
+    /// Reads the file up to the level that `--level` names, and returns that level. Fails if there
+    /// is no such level, or if no record has the solution field.
     fn find_level(&self, options: &ReadOptions) -> Result<Entry> {
         if self.path.is_dir() {
             bail!(
@@ -187,35 +194,42 @@ impl Show {
     }
 }
 
+/// Returns the line above the board: `file:number`, and the title.
 fn heading(file: &str, number: u64, title: &str) -> String {
     printable(format!("{file}:{number}  {title}").trim_end()).into_owned()
 }
 
+/// Prints the heading and the puzzle's starting position.
 fn draw(heading: &str, puzzle: &Puzzle) -> Result<()> {
-    let mut out = output();
+    let mut out = buffered_stdout();
     let board = viewer::paint(puzzle.game, &puzzle.board);
     writeln!(out, "{heading}\n{board}")?;
     Ok(out.flush()?)
 }
 
-fn invalid(reason: Reason, detail: &str) -> Exit {
+/// Prints why the level is invalid, and returns the exit status for that.
+fn report_invalid(reason: Reason, detail: &str) -> Exit {
     complain(format_args!("the level is invalid ({reason}): {detail}"));
     Exit::Faults
 }
 
-fn nothing_to_play(why: &str) -> Exit {
+/// Prints why the answer cannot be played, and returns the exit status for that.
+fn report_unplayable(why: &str) -> Exit {
     complain(format_args!("cannot play the answer: {why}"));
     Exit::Faults
 }
 
+/// Plays the outcome's solution, if it has one, and prints the verdict.
 fn play_outcome(heading: &str, puzzle: &Puzzle, rules: &Rules, outcome: &Outcome) -> Result<Exit> {
     let lurd = outcome.solution().map_or("", Solution::as_str);
-    let verdict = verdict(outcome, puzzle.game, rules);
+    let verdict = verdict_on_outcome(outcome, puzzle.game, rules);
     play(heading, puzzle, rules, lurd, &verdict)
 }
 
+/// Plays the moves in `lurd`, and then prints `verdict`. On a terminal the user steps through the
+/// frames; otherwise all frames are printed.
 fn play(heading: &str, puzzle: &Puzzle, rules: &Rules, lurd: &str, verdict: &str) -> Result<Exit> {
-    let mut out = output();
+    let mut out = buffered_stdout();
     if lurd.is_empty() {
         writeln!(out, "{verdict}")?;
     } else if std::io::stdout().is_terminal() && std::io::stdin().is_terminal() {
@@ -232,6 +246,7 @@ fn play(heading: &str, puzzle: &Puzzle, rules: &Rules, lurd: &str, verdict: &str
     Ok(Exit::Done)
 }
 
+/// Returns one line with an answer's result and its fatal step.
 fn verdict_on_answer(score: &AnswerScore) -> String {
     let mut parts = vec![format!("the answer is {}", score.result())];
     parts.extend(score.detail().map(str::to_owned));
@@ -242,7 +257,8 @@ fn verdict_on_answer(score: &AnswerScore) -> String {
     parts.join("; ")
 }
 
-fn verdict(outcome: &Outcome, game: Game, rules: &Rules) -> String {
+/// Returns one line with a search's status, solution length, lower bound and difficulty.
+fn verdict_on_outcome(outcome: &Outcome, game: Game, rules: &Rules) -> String {
     let mut parts = Vec::new();
     if let Some(solution) = outcome.solution() {
         parts.push(match solution.pushes() {

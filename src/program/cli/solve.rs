@@ -1,3 +1,5 @@
+//! The `solve` command, which solves a corpus into a run folder.
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -6,7 +8,7 @@ use clap::Args;
 use puzzlemill_core::game::SOLVER_REVISION;
 use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Status};
 
-use super::closing::{print_closing, warn_of_damage};
+use super::closing::{print_closing_table, print_faults, warn_of_damage};
 use super::options::{CorpusArgs, LimitArgs, ReportArgs, RuleArgs, ThreadArgs};
 use super::{Exit, values};
 use crate::program::batch::{self, Corpus, CorpusTotals, Signals};
@@ -23,7 +25,7 @@ Examples:
   puzzlemill solve pack.sok --objective moves --time-limit 2m --out runs/moves
   puzzlemill solve levels/ --budget 8h --out runs/night
   puzzlemill solve data.csv --field board --id-field id")]
-pub(super) struct Solve {
+pub(super) struct SolveCommand {
     /// The run folder. Solving into it again reuses what still holds
     #[arg(long, value_name = "DIR", default_value = "reports/latest")]
     out: PathBuf,
@@ -57,7 +59,7 @@ pub(super) struct Solve {
     limits: LimitArgs,
 }
 
-impl Solve {
+impl SolveCommand {
     pub fn run(self) -> Result<Exit> {
         let started = Instant::now();
         let corpus = self.corpus.resolve()?;
@@ -66,7 +68,7 @@ impl Solve {
         if self.dry_run {
             return match corpus.sources().next() {
                 Some(_) => Ok(Exit::Done),
-                None => Err(self.corpus.nothing_found(&CorpusTotals::default())),
+                None => Err(self.corpus.no_levels_error(&CorpusTotals::default())),
             };
         }
         let signals = Signals::watch()?;
@@ -75,7 +77,7 @@ impl Solve {
         let progress = Progress::new(self.reports.quiet).with_budget(budget_ends);
         let announcer = Announcer::new(&folder.path, budget_ends);
         announcer.announce(Activity::Reading, None, Vec::new());
-        let manifest = match self.list(&corpus, settings, &folder, &signals, &progress) {
+        let manifest = match self.write_listing(&corpus, settings, &folder, &signals, &progress) {
             Ok(Some(manifest)) => manifest,
             Ok(None) => {
                 let message = "stopped while reading the levels; the earlier run stands unchanged";
@@ -108,9 +110,12 @@ impl Solve {
         announcer.announce(Activity::Reporting, None, Vec::new());
         let written = report::write(&run, &folder, &reports, || started.elapsed(), &progress)?;
         progress.finish();
-        print_closing(&written, &folder, self.reports.quiet);
+        print_faults(&written);
+        if !self.reports.quiet {
+            print_closing_table(&written, &folder);
+        }
         if !written.failures.is_empty() {
-            return Ok(Exit::CouldNot);
+            return Ok(Exit::Failed);
         }
         let summary = &written.summary;
         let has_faults =
@@ -126,8 +131,13 @@ impl Solve {
         ))
     }
 
+    /// Returns the settings to store with the run. It also starts the thread pool, to learn its
+    /// size.
     fn settings(&self, corpus: &Corpus) -> Result<Settings> {
-        let (limits, pool) = self.limits.resolve(self.budget.is_none());
+        let (limits, pool) = match self.budget {
+            Some(_) => self.limits.resolve_without_default_time(),
+            None => self.limits.resolve(),
+        };
         Ok(Settings {
             paths: corpus
                 .paths
@@ -159,8 +169,9 @@ impl Solve {
         })
     }
 
-    /// Nothing if a signal came first, and the part that was read would replace an earlier run.
-    fn list(
+    /// Reads the corpus into the run folder's listing, and returns the new manifest. Returns `None`
+    /// if a signal stopped the reading and the partial listing would have replaced an earlier run.
+    fn write_listing(
         &self,
         corpus: &Corpus,
         settings: Settings,
@@ -181,7 +192,7 @@ impl Solve {
         if !is_whole && folder.holds_a_run() {
             return Ok(None);
         } else if is_whole && totals.levels == 0 {
-            return Err(self.corpus.nothing_found(&totals));
+            return Err(self.corpus.no_levels_error(&totals));
         }
         let manifest = Manifest {
             program_version: env!("CARGO_PKG_VERSION").to_owned(),

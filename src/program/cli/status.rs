@@ -1,10 +1,12 @@
+//! The `status` command, which says how far a run has got.
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::{Exit, output};
+use super::{Exit, buffered_stdout};
 use crate::program::status::Snapshot;
 
 /// Say how far a run has got, whether it is live, killed or finished. Changes nothing
@@ -13,27 +15,28 @@ use crate::program::status::Snapshot;
 Examples:
   puzzlemill status runs/night
   puzzlemill status runs/night --format json | jq .status.unknown")]
-pub(super) struct Status {
+pub(super) struct StatusCommand {
     /// A folder written by solve
     run: PathBuf,
     /// How to print it
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: StatusFormat,
 }
 
+/// The output format of `status`.
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum StatusFormat {
     Text,
     Json,
 }
 
-impl Status {
+impl StatusCommand {
     pub fn run(self) -> Result<Exit> {
         let snapshot = Snapshot::take(&self.run)?;
-        let mut out = output();
+        let mut out = buffered_stdout();
         match self.format {
-            Format::Text => write!(out, "{snapshot}")?,
-            Format::Json => writeln!(out, "{}", snapshot.to_json())?,
+            StatusFormat::Text => write!(out, "{snapshot}")?,
+            StatusFormat::Json => writeln!(out, "{}", snapshot.to_json())?,
         }
         out.flush()?;
         Ok(Exit::Done)

@@ -9,18 +9,20 @@ use strum::VariantArray;
 
 use crate::program::store::Shard;
 
-/// A bare number below this was hardly meant as bytes.
-const LEAST_LIKELY_BYTES: f64 = (1 << 20) as f64;
-/// A bare number below this was more likely meant as GiB than as MiB.
-const LEAST_LIKELY_MEBIBYTES: f64 = 100.0;
+/// A size without a unit is refused below this number, because it is unlikely to mean bytes.
+const MIN_PLAUSIBLE_BYTES: f64 = (1 << 20) as f64;
+/// A size without a unit below this number more likely means GiB than MiB.
+const MIN_PLAUSIBLE_MEBIBYTES: f64 = 100.0;
 
+/// The error message for a value that is not a positive duration.
 const EXPECTED_TIME: &str = "expected a time above 0 with a unit, such as 250ms, 10s, 2m or 8h";
 
-/// A limit that can be switched off with `none`.
+/// The value of a limit that the user can switch off by writing `none`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OrNone<T>(pub Option<T>);
 
-/// Parses one of `values` by its name, and lists the names in help and completions.
+/// Returns a parser that accepts one of the names in `values`, and gives the value paired with it.
+/// The names are listed in help and completions.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     values: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
@@ -35,7 +37,7 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-/// Parses any variant of an enum.
+/// Returns a parser that accepts the name of any variant of the enum `T`.
 pub(super) fn variant<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + Into<&'static str> + Copy + Send + Sync,
@@ -43,7 +45,7 @@ where
     among(T::VARIANTS)
 }
 
-/// Parses one of some variants of an enum.
+/// Returns a parser that accepts the name of one of `variants`.
 pub(super) fn among<T>(variants: &'static [T]) -> impl TypedValueParser<Value = T>
 where
     T: Into<&'static str> + Copy + Send + Sync,
@@ -51,10 +53,12 @@ where
     one_of(variants.iter().map(|&variant| (variant.into(), variant)))
 }
 
+/// Parses a positive duration with a unit, such as `10s`.
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
     positive_time(text)?.ok_or_else(|| EXPECTED_TIME.to_owned())
 }
 
+/// Parses a positive duration with a unit, or `none`.
 pub(super) fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
     if text == "none" {
         return Ok(OrNone(None));
@@ -63,8 +67,8 @@ pub(super) fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
     Ok(OrNone(Some(time)))
 }
 
-/// Returns `None` if the text is no time above 0. The unit `M` is an error, because it stands for
-/// months and is nearly always meant as minutes.
+/// Parses a duration, and returns `None` if `text` is not a positive one. The unit `M` is an error,
+/// because it stands for months and is nearly always meant as minutes.
 fn positive_time(text: &str) -> Result<Option<Duration>, String> {
     let time = humantime::parse_duration(text).ok();
     let time = time.filter(|time| !time.is_zero());
@@ -78,6 +82,7 @@ fn positive_time(text: &str) -> Result<Option<Duration>, String> {
     Ok(time)
 }
 
+/// Parses a number of throws, or `none`.
 pub(super) fn max_throws(text: &str) -> Result<OrNone<u32>, &'static str> {
     if text == "none" {
         Ok(OrNone(None))
@@ -94,9 +99,9 @@ pub(super) fn size(text: &str) -> Result<u64, String> {
     let text = text.trim();
     if let Ok(number) = text.parse::<f64>()
         && 0.0 < number
-        && number < LEAST_LIKELY_BYTES
+        && number < MIN_PLAUSIBLE_BYTES
     {
-        let likely = if number < LEAST_LIKELY_MEBIBYTES {
+        let likely = if number < MIN_PLAUSIBLE_MEBIBYTES {
             format!("{text}GiB or {text}MiB")
         } else {
             format!("{text}MiB")
@@ -112,6 +117,7 @@ pub(super) fn size(text: &str) -> Result<u64, String> {
         .ok_or_else(|| "expected a size, such as 512MiB or 8GB".to_owned())
 }
 
+/// Parses `I/N`, which names the I-th of N shards, counted from 1.
 pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {
     let shard = text.split_once('/').and_then(|(index, count)| {
         Some(Shard {
@@ -124,8 +130,8 @@ pub(super) fn shard(text: &str) -> Result<Shard, &'static str> {
         .ok_or("expected I/N with I from 1 to N, such as 2/8")
 }
 
-/// Parses `A..B` with both ends included, or one value. An end that is left out is that of
-/// `bounds`.
+/// Returns a parser for a range `A..B` with both ends included, or for a single value. Both ends
+/// must lie within `bounds`, and an omitted end is that of `bounds`.
 pub(super) fn range<T>(
     bounds: RangeInclusive<T>,
 ) -> impl Fn(&str) -> Result<RangeInclusive<T>, String> + Clone

@@ -1,5 +1,5 @@
-//! Why a level is unsolvable, and what would help. The work is counted, so the answer is the same on
-//! every machine.
+//! Explains why a level is unsolvable, and what would make it solvable. The searches are limited by
+//! nodes and not by time, so the explanation is the same on every machine.
 
 use std::cmp::Reverse;
 
@@ -11,53 +11,65 @@ use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
 
 use crate::program::terminal::in_units;
 
-const MOST_REPAIRS: usize = 3;
-/// The nodes for the boxes at fault, for all repairs, for one of them, and for more throws.
+/// The most removable walls that a diagnosis suggests.
+const MAX_REPAIRS: usize = 3;
+/// The node limit of the search for the boxes at fault.
 const CULPRIT_NODES: u64 = 300_000;
+/// The node limit of all searches for a removable wall together.
 const REPAIR_NODES: u64 = 1_000_000;
-const NODES_A_REPAIR: u64 = 150_000;
+/// The node limit of the search with one wall removed.
+const NODES_PER_REPAIR: u64 = 150_000;
+/// The node limit of the search for a curling solution with unlimited throws.
 const THROW_NODES: u64 = 1_000_000;
-/// Setting a board up is not counted by its search.
-const CELLS_A_NODE: usize = 40;
+/// Setting up this many cells of a board is charged as one node, because a search does not count
+/// its own setup.
+const CELLS_PER_NODE: usize = 40;
 
-/// Of a push level.
+/// The boxes that make a Sokoban level unsolvable, and the walls whose removal would make it
+/// solvable.
 #[derive(Clone)]
 pub(super) struct Diagnosis {
-    /// These boxes cannot all reach goals, even with the others gone.
+    /// The cells of boxes that cannot all reach goals, even with the other boxes removed.
     pub cells: Vec<Spot>,
+    /// Whether the search hit its limit, so that a smaller set of boxes may be at fault.
     pub cells_are_cut_short: bool,
-    /// The best come first.
+    /// The suggested repairs. Those that leave the longest solution come first.
     pub repairs: Vec<Repair>,
+    /// Whether some wall got no verdict, so that there may be other repairs.
     pub repairs_are_cut_short: bool,
 }
 
-/// A wall without which the level has a solution.
+/// A wall whose removal makes an unsolvable level solvable.
 #[derive(Clone)]
 pub(super) struct Repair {
     pub wall: Spot,
-    /// In the objective's first quantity.
+    /// The length of the solution without the wall, in the objective's first quantity.
     length: u32,
+    /// Whether that solution is proven optimal.
     is_optimal: bool,
 }
 
-pub(super) struct Examiner<'a> {
+/// Explains why one puzzle is unsolvable.
+pub(super) struct Diagnoser<'a> {
     pub puzzle: &'a Puzzle,
     pub rules: &'a Rules,
     pub pool: &'a MemoryPool,
 }
 
-impl Examiner<'_> {
-    /// What to add to the finding's message, and for push the facts behind it.
-    pub fn examine(&self, reason: Reason) -> (String, Option<Diagnosis>) {
+impl Diagnoser<'_> {
+    /// Returns the sentences to add to the finding's message and, for Sokoban, the diagnosis that
+    /// they describe.
+    pub fn explain(&self, reason: Reason) -> (String, Option<Diagnosis>) {
         match self.puzzle.game {
-            Game::Curling => (self.more_throws(reason), None),
+            Game::Curling => (self.advice_on_throws(reason), None),
             Game::Push => {
                 let diagnosis = self.diagnose();
-                (self.in_words(&diagnosis), Some(diagnosis))
+                (self.describe(&diagnosis), Some(diagnosis))
             }
         }
     }
 
+    /// Returns a meter with a limit of `nodes` and no time limit.
     fn meter(&self, nodes: u64) -> Meter<'_> {
         let limits = Limits {
             time: None,
@@ -66,11 +78,13 @@ impl Examiner<'_> {
         Meter::new(limits, self.pool)
     }
 
+    /// Solves `puzzle` within a limit of `nodes`.
     fn solve(&self, puzzle: &Puzzle, rules: &Rules, aim: Aim, nodes: u64) -> Outcome {
         solve_guarded(puzzle, rules, aim, None, &mut self.meter(nodes)).outcome
     }
 
-    fn more_throws(&self, reason: Reason) -> String {
+    /// Returns a sentence that says whether more throws would solve the curling puzzle.
+    fn advice_on_throws(&self, reason: Reason) -> String {
         let mut rules = *self.rules;
         rules.curling.max_throws = None;
         let unlimited = (reason == Reason::OverMaxThrows)
@@ -88,6 +102,7 @@ impl Examiner<'_> {
         }
     }
 
+    /// Searches for the boxes at fault, and for walls whose removal would help.
     fn diagnose(&self) -> Diagnosis {
         let board = &self.puzzle.board;
         let culprits = push::culprits(board, &mut self.meter(CULPRIT_NODES));
@@ -104,7 +119,8 @@ impl Examiner<'_> {
         }
     }
 
-    /// Says too whether some wall has had no verdict.
+    /// Tries removing each wall in turn. Returns the best repairs, and true if some wall got no
+    /// verdict within the limits.
     fn repairs(&self, culprits: &push::Culprits) -> (Vec<Repair>, bool) {
         let mut repairs = Vec::new();
         let mut is_cut_short = false;
@@ -116,13 +132,13 @@ impl Examiner<'_> {
                 break;
             }
             changed.board.cells[wall] = tile::FLOOR;
-            let mut nodes = (changed.board.cells.len() / CELLS_A_NODE) as u64;
+            let mut nodes = (changed.board.cells.len() / CELLS_PER_NODE) as u64;
             if changed.validate().is_ok() {
                 let outcome = self.solve(
                     &changed,
                     self.rules,
                     Aim::Optimum,
-                    NODES_A_REPAIR.min(nodes_left),
+                    NODES_PER_REPAIR.min(nodes_left),
                 );
                 nodes += outcome.nodes;
                 is_cut_short |= outcome.status == Status::Unknown;
@@ -136,11 +152,11 @@ impl Examiner<'_> {
             nodes_left = nodes_left.saturating_sub(nodes);
         }
         repairs.sort_by_key(|repair| Reverse(repair.length));
-        repairs.truncate(MOST_REPAIRS);
+        repairs.truncate(MAX_REPAIRS);
         (repairs, is_cut_short)
     }
 
-    /// Those that touch floor, the nearest first.
+    /// Returns all walls that touch floor, ordered by their distance from `cell`.
     fn walls_near(&self, cell: Cell) -> Vec<Cell> {
         let board = &self.puzzle.board;
         let touches_floor = |&wall: &Cell| {
@@ -158,14 +174,23 @@ impl Examiner<'_> {
         walls
     }
 
-    fn in_words(&self, diagnosis: &Diagnosis) -> String {
+    /// Returns the diagnosis as sentences for the finding's message.
+    fn describe(&self, diagnosis: &Diagnosis) -> String {
         let board = &self.puzzle.board;
-        let sealed = push::sealed_goal(board)
-            .map(|goal| format!("The goal at {} is walled off.", place(board.spot(goal))));
+        let sealed = push::sealed_goal(board).map(|goal| {
+            format!(
+                "The goal at {} is walled off.",
+                format_spot(board.spot(goal))
+            )
+        });
         let fault = match &diagnosis.cells[..] {
-            &[only] => format!("The box at {} cannot reach a goal.", place(only)),
+            &[only] => format!("The box at {} cannot reach a goal.", format_spot(only)),
             cells => {
-                let places: Vec<_> = cells.iter().take(8).map(|&spot| place(spot)).collect();
+                let places: Vec<_> = cells
+                    .iter()
+                    .take(8)
+                    .map(|&spot| format_spot(spot))
+                    .collect();
                 let more = if cells.len() > places.len() {
                     " and so on"
                 } else {
@@ -182,15 +207,16 @@ impl Examiner<'_> {
             .cells_are_cut_short
             .then(|| "The search for fewer was cut short.".to_owned());
         let sentences = sealed.into_iter().chain([fault]).chain(fewer);
-        let sentences = sentences.chain([self.repairs_in_words(diagnosis)]);
+        let sentences = sentences.chain([self.describe_repairs(diagnosis)]);
         sentences.collect::<Vec<_>>().join(" ")
     }
 
-    fn repairs_in_words(&self, diagnosis: &Diagnosis) -> String {
+    /// Returns a sentence that names the walls to remove, or says that none was found.
+    fn describe_repairs(&self, diagnosis: &Diagnosis) -> String {
         let repair = |repair: &Repair| {
             let about = if repair.is_optimal { "" } else { "at most " };
             let length = in_units(repair.length, self.rules.unit_of(Game::Push));
-            format!("{} ({about}{length})", place(repair.wall))
+            format!("{} ({about}{length})", format_spot(repair.wall))
         };
         let walls: Vec<_> = diagnosis.repairs.iter().map(repair).collect();
         let walls = walls.join(" or ");
@@ -207,13 +233,14 @@ impl Examiner<'_> {
     }
 }
 
-/// Row and column, from 1.
-pub(super) fn from_one(spot: Spot) -> [usize; 2] {
+/// Returns the row and column of `spot`, counted from 1.
+pub(super) fn one_based(spot: Spot) -> [usize; 2] {
     [spot.row + 1, spot.column + 1]
 }
 
-fn place(spot: Spot) -> String {
-    format!("{:?}", from_one(spot))
+/// Formats `spot` as `[row, column]`, counted from 1.
+fn format_spot(spot: Spot) -> String {
+    format!("{:?}", one_based(spot))
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! Tests of the diagnosis against searches without pruning.
+
 use std::collections::HashSet;
 
 use puzzlemill_core::grid::Board;
@@ -7,16 +9,16 @@ use puzzlemill_core::testing::{grids, puzzle, rooms, solve};
 
 use super::*;
 
-fn examine(puzzle: &Puzzle, reason: Reason) -> (String, Option<Diagnosis>) {
-    let examiner = Examiner {
+fn explain(puzzle: &Puzzle, reason: Reason) -> (String, Option<Diagnosis>) {
+    let diagnoser = Diagnoser {
         puzzle,
         rules: &Rules::default(),
         pool: &MemoryPool::new(1 << 30),
     };
-    examiner.examine(reason)
+    diagnoser.explain(reason)
 }
 
-/// Tries every step, with no pruning.
+/// Returns true if `boxes` can all be pushed to goals. It tries every step, with no pruning.
 fn can_be_placed(board: &Board, boxes: Vec<Cell>) -> bool {
     let step = |cell, way| {
         board
@@ -48,7 +50,7 @@ fn can_be_placed(board: &Board, boxes: Vec<Cell>) -> bool {
 }
 
 #[test]
-fn the_culprits_are_lost_and_least_and_the_repairs_are_the_longest() {
+fn the_boxes_at_fault_are_a_minimal_deadlock_and_the_repairs_are_the_longest() {
     let mut sizes = HashSet::new();
     let mut repaired = 0;
     for level in rooms(6..=7, 2..=4, 500).chain(grids(Game::Push, 3..=6, 3..=6, 100)) {
@@ -60,7 +62,7 @@ fn the_culprits_are_lost_and_least_and_the_repairs_are_the_longest() {
             continue;
         };
         let board = &level.board;
-        let found = examine(&level, reason).1.unwrap();
+        let found = explain(&level, reason).1.unwrap();
         let cells = || found.cells.iter().map(|&spot| board.cell(spot));
         assert!(!found.cells_are_cut_short && !found.repairs_are_cut_short);
         assert!(!can_be_placed(board, cells().collect()), "{level:?}");
@@ -94,12 +96,12 @@ fn the_culprits_are_lost_and_least_and_the_repairs_are_the_longest() {
 }
 
 #[test]
-fn a_pair_is_found_among_many_boxes_and_a_limit_is_owned_up_to() {
+fn a_pair_is_found_among_many_boxes_and_a_limit_is_reported() {
     let lanes = "#  $      .#\n#          #\n".repeat(12);
     let level = puzzle(&format!(
         "############\n# $$   ..  #\n#@         #\n{lanes}############"
     ));
-    let (words, found) = examine(&level, Reason::NoRoute);
+    let (words, found) = explain(&level, Reason::NoRoute);
     assert!(
         words.starts_with("The 2 boxes at [2, 3], [2, 4] cannot"),
         "{words}"
@@ -118,7 +120,7 @@ fn a_pair_is_found_among_many_boxes_and_a_limit_is_owned_up_to() {
 #[test]
 fn a_sealed_goal_leaves_too_few_for_the_boxes() {
     let level = puzzle("#########\n#@$ .  ##\n# $    ##\n#########\n#.#\n###");
-    let (words, found) = examine(&level, Reason::SealedBox);
+    let (words, found) = explain(&level, Reason::SealedBox);
     assert!(
         words.starts_with("The goal at [5, 2] is walled off."),
         "{words}"
@@ -130,12 +132,12 @@ fn a_sealed_goal_leaves_too_few_for_the_boxes() {
 fn curling_says_whether_more_throws_would_do() {
     let corridor = puzzle(&format!("15 1\n2 0 {}3\n", "1 ".repeat(12)));
     assert!(
-        examine(&corridor, Reason::OverMaxThrows)
+        explain(&corridor, Reason::OverMaxThrows)
             .0
             .contains("--max-throws 13")
     );
     assert!(
-        examine(&puzzle("3 1\n2 1 3\n"), Reason::NoRoute)
+        explain(&puzzle("3 1\n2 1 3\n"), Reason::NoRoute)
             .0
             .contains("would not")
     );
