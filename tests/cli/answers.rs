@@ -1,11 +1,13 @@
-//! Agents' answers in every command that takes them.
+//! Tests of agents' answers in every command that takes them.
 
 use serde_json::{Value, json};
 
 use crate::support::{ROOM, Sandbox, column, json_lines};
 
+/// The arguments that read the data set that `with_answers` writes.
 const INPUT: &str = "a.jsonl --field board --solution-field answer";
 
+/// Returns a sandbox whose `a.jsonl` has one record of `board` for each answer.
 fn with_answers(board: &str, answers: &[Value]) -> Sandbox {
     let sandbox = Sandbox::new();
     let line = |answer: &Value| format!("{}\n", json!({"board": board, "answer": answer}));

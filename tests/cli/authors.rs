@@ -1,4 +1,5 @@
-//! What pack authors need: causes and repairs, originality, annotations, and packs that lose nothing.
+//! Tests of the features for pack authors: causes and repairs, `--against`, annotations, and
+//! exports that keep a pack's text.
 
 use serde_json::json;
 
@@ -113,6 +114,7 @@ fn annotations_are_escaped_and_junit_names_differ() {
     );
 }
 
+/// A SOK pack of two levels with a header, comments, solutions and a saved game.
 const ATTIC: &str = "Title: Attic\nCopyright: free to share\n\nFirst\n\n\
     ######\n#@$ .#\n#    #\n######\nAuthor: One\nComment:\nmind the <gap> & go\nComment-End:\n\n\
     The scenic way\nduRR\n\nSaveGame\nd\n\n; Second\n; a remark\n#####\n#@$.#\n#####\nSolution: R\n";
@@ -237,7 +239,9 @@ fn of_the_comments_at_the_top_a_mixed_pack_drops_only_the_framed_ones() {
     assert!(!mixed.contains("File Notes"), "{mixed}");
 }
 
-/// The format's own rules: a key after the board, or else the last line before it if that stands alone.
+/// Returns the title of each `ROOM` in `text` by SOK's own rules, without the program's reader. The
+/// title is a `Title:` key after the board. Asserts that a lone line before the board, which SOK
+/// also takes for a title, agrees with it.
 fn titles_by_the_rules_of_sok(text: &str) -> Vec<String> {
     let mut gaps: Vec<Vec<&str>> = text
         .split(ROOM)

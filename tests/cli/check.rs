@@ -1,7 +1,9 @@
-//! The findings of `check`.
+//! Tests of the findings of `check`.
 
 use crate::support::{RINK, ROOM, Sandbox, as_text, json_lines};
 
+/// Runs `check`, asserts that it exits with `code`, and returns each finding as `level severity
+/// code`.
 #[track_caller]
 fn findings(sandbox: &Sandbox, arguments: &str, code: i32) -> Vec<String> {
     let found = json_lines(
@@ -19,6 +21,7 @@ fn findings(sandbox: &Sandbox, arguments: &str, code: i32) -> Vec<String> {
         .collect()
 }
 
+/// Returns a sandbox whose `pack.sok` has one sound level and five with different findings.
 fn faulty_pack() -> Sandbox {
     let sandbox = Sandbox::new();
     let boards = [

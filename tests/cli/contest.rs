@@ -1,4 +1,4 @@
-//! `judge`, `show`, the small cases, and how the program behaves in a pipe.
+//! Tests of `judge`, `show`, the levels in tests/cases, and the program's behaviour in a pipe.
 
 use std::io::Write;
 use std::process::Stdio;

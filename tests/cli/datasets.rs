@@ -1,4 +1,5 @@
-//! Scoring, stored solutions and Parquet. The Python tests try Parquet as other programs write it.
+//! Tests of scoring, stored solutions and Parquet. The Python tests cover Parquet files that other
+//! programs write.
 
 use std::sync::Arc;
 
@@ -11,15 +12,17 @@ use serde_json::{Value, json};
 
 use crate::support::{RINK, ROOM, Sandbox, column, json_lines};
 
+/// The options that name the fields that `write_answers` writes.
 const FIELDS: &str = "--field board --solution-field answer";
 
+/// Writes a JSON Lines file with one record for each pair of a board and an answer.
 fn write_answers(sandbox: &Sandbox, name: &str, answers: &[(&str, Value)]) {
     let line =
         |(board, answer): &(_, _)| format!("{}\n", json!({"board": board, "answer": answer}));
     sandbox.write(name, answers.iter().map(line).collect::<String>());
 }
 
-/// One row group a board.
+/// Returns a Parquet file with the column `board`, and one row group for each board.
 fn parquet(boards: &[&str]) -> Vec<u8> {
     let schema = parse_message_type("message row { required binary board (STRING); }").unwrap();
     let writer = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default());
@@ -37,7 +40,7 @@ fn parquet(boards: &[&str]) -> Vec<u8> {
     writer.into_inner().unwrap()
 }
 
-/// One row, from the name and the text of each column.
+/// Returns a Parquet file of one row, from the name and the text of each column.
 fn parquet_row(columns: &[(&str, &str)]) -> Vec<u8> {
     let declared = |(name, _): &(&str, &str)| format!("required binary {name} (STRING);");
     let fields: String = columns.iter().map(declared).collect();

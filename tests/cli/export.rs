@@ -1,9 +1,11 @@
-//! Choosing levels from a run, and reading them back.
+//! Tests of `export`: choosing levels from a run, and reading the output back.
 
 use serde_json::Value;
 
 use crate::support::{Condition, ROOM, Sandbox, column, json_lines};
 
+/// Solves levels of both games into the folder `run`, and deletes the input. Returns the sandbox
+/// and the run's records.
 fn finished_run() -> (Sandbox, Vec<Value>) {
     let sandbox = Sandbox::new();
     sandbox.generate(
@@ -208,7 +210,8 @@ fn each_file_with_boards_that_the_run_passed_over_is_named_once() {
     }
 }
 
-/// Solves a pack and exports it as SLC, which must then read back as itself.
+/// Solves a pack, and returns its export as SLC. Asserts that exporting that SLC again gives the
+/// same text.
 #[track_caller]
 fn as_slc(pack: &str) -> String {
     let sandbox = Sandbox::new();

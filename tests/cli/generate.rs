@@ -1,4 +1,4 @@
-//! Random levels, to order.
+//! Tests of the `generate` command.
 
 use crate::support::{Condition, Sandbox, project};
 

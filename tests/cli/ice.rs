@@ -1,10 +1,11 @@
-//! The rules that `--legend ice` brings.
+//! Tests of the default rules that `--legend ice` brings.
 
 use serde_json::json;
 
 use crate::support::{Sandbox, column, json_lines};
 
-/// It takes four throws under its own rules, and has no solution under the contest's.
+/// An ice map that takes four throws under the legend's rules, and has no solution under the
+/// contest's.
 const MAP: &str = "S.0.\n....\n.0.F\n";
 
 #[test]

@@ -1,4 +1,4 @@
-//! Tests of the real program, from outside.
+//! End-to-end tests, which run the `puzzlemill` binary.
 
 mod answers;
 mod authors;

@@ -1,11 +1,13 @@
-//! What is not read is reported, and the options that say how to read.
+//! Tests of the options that say how to read files, and of the messages about what was not read.
 
 use serde_json::json;
 
 use crate::support::{RINK, ROOM, Sandbox, column, json_lines};
 
+/// A level in an alphabet that cannot be read without `--legend`.
 const LETTERS: &str = "Level 1\n\nWWWWWW\nWP B.W\nW    W\nWWWWWW\n";
 
+/// Runs `check`, asserts that it exits with `code`, and returns the codes of its findings.
 fn codes(sandbox: &Sandbox, arguments: &str, code: i32) -> Vec<String> {
     let ran = sandbox.run(&format!("check {arguments} --format json"), code);
     column(&json_lines(&ran.out), "code")

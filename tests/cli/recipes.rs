@@ -1,4 +1,5 @@
-//! Runs the recipes of docs/recipes.md as they stand. The Python tests run those with Python in them.
+//! Runs the shell recipes of docs/recipes.md unchanged. The Python tests run the recipes that
+//! contain Python.
 #![cfg(unix)]
 
 use crate::support::{Sandbox, column, finish, json_lines, project};

@@ -1,9 +1,10 @@
-//! What the reports say.
+//! Tests of the content of the reports.
 
 use serde_json::json;
 
 use crate::support::{RINK, ROOM, Sandbox, as_text, column};
 
+/// Returns a sandbox whose folder `in` has levels of both games, one of them invalid.
 fn mixed_corpus() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.generate("in/ice/c.txt", "curling --count 700 --seed 1");

@@ -1,4 +1,4 @@
-//! Options that were hardly meant, and pipes that close early or stay open.
+//! Tests of mistyped options, and of pipes that close early or stay open.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;

@@ -1,9 +1,10 @@
-//! Slurm's variables, and the script with a stand-in for `sbatch` that notes its arguments.
+//! Tests of Slurm's environment variables, and of `slurm-solve.sh` with a fake `sbatch`.
 #![cfg(unix)]
 
 use crate::support::{ROOM, Sandbox, finish};
 
-/// Runs `script`, in which `slurm-solve` is the project's.
+/// Runs a Bash script and asserts that it exits with `code`. In it, `slurm-solve` is the project's
+/// script, and `sbatch` appends its arguments to the file `submitted`.
 fn run(sandbox: &Sandbox, script: &str, code: i32) {
     sandbox.write("p.xsb", ROOM);
     sandbox.copy("scripts/slurm-solve.sh", "slurm-solve.sh");

@@ -1,7 +1,9 @@
-//! Which files are read, and in what order.
+//! Tests of which files are read, and in what order.
 
 use crate::support::{RINK, ROOM, Sandbox, column, finish};
 
+/// Returns a sandbox whose folder `in` has three files of levels, two hidden files, and three files
+/// without levels.
 fn corpus() -> Sandbox {
     let sandbox = Sandbox::new();
     for name in [
