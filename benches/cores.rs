@@ -1,8 +1,10 @@
-//! The cores beside the textbook methods, on the sample corpus: `cargo bench`.
+//! Benchmarks the solvers against the textbook methods, on the sample corpus. Run it with `cargo
+//! bench`.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use puzzlemill::{Level, Objective, Options, Reader};
 
+/// Returns the levels of a file in corpus/generated.
 fn read(name: &str) -> Vec<Level> {
     Reader::new()
         .read_file(format!(
@@ -12,6 +14,7 @@ fn read(name: &str) -> Vec<Level> {
         .expect("the sample corpus")
 }
 
+/// Solves each level, and returns its optimum, or `None` if it has no proven one.
 fn optima(levels: &[Level], options: &Options) -> Vec<Option<u32>> {
     levels
         .iter()
@@ -19,6 +22,8 @@ fn optima(levels: &[Level], options: &Options) -> Vec<Option<u32>> {
         .collect()
 }
 
+/// Times the curling and one-box solvers and their textbook methods, after checking that they
+/// agree.
 fn beside_the_textbook(criterion: &mut Criterion) {
     for name in ["curling-20x20.txt", "push-one-box.txt"] {
         let levels = read(name);
@@ -44,6 +49,7 @@ fn beside_the_textbook(criterion: &mut Criterion) {
     }
 }
 
+/// Times the solver for several boxes, for the fewest pushes and for the fewest moves.
 fn many_boxes(criterion: &mut Criterion) {
     let levels = read("push-many-boxes.xsb");
     let mut group = criterion.benchmark_group("push-many-boxes.xsb");

@@ -1,4 +1,5 @@
-//! `judge` by the textbook methods: the baseline of scripts/benchmark.py.
+//! Prints what `puzzlemill judge` prints, but solves by the textbook methods. It is the baseline of
+//! scripts/benchmark.py.
 
 use std::io::Write;
 

@@ -1,5 +1,5 @@
-//! The soukoban crate's optimum for each XSB board on standard input. benchmark.py builds this in a
-//! project of its own, so that the peer is no dependency of puzzlemill.
+//! Prints the soukoban crate's optimum for each XSB board on standard input. benchmark.py builds
+//! this file in a project of its own, so that puzzlemill does not depend on that crate.
 
 use soukoban::prelude::Level;
 use soukoban::solver::{Algorithm, Solver, Strategy};

@@ -41,18 +41,21 @@ BOXOBAN_SUM_OF_OPTIMA = 20_381_601
 
 @dataclass
 class Timed:
+    """The CPU seconds, wall seconds and peak memory of one run of a program."""
+
     cpu: float
     wall: float
     peak_mib: float
 
 
 class Bench:
-    """Runs programs in one scratch folder. The last one's standard output stays in `output`."""
+    """Runs programs in one scratch folder. The last program's standard output stays in the file `output`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.output, self.out = folder, folder / "output", folder / "run"
 
     def run(self, *command: object, given: Path = Path(os.devnull)) -> Timed:
+        """Runs and times a command, with the file `given` as its standard input. Exits if the command fails."""
         with given.open("rb") as source, self.output.open("wb") as sink:
             start = time.perf_counter()
             child = subprocess.Popen([str(word) for word in command], stdin=source, stdout=sink)
@@ -64,14 +67,16 @@ class Bench:
         return Timed(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak_bytes / 2**20)
 
     def answers(self) -> list[str]:
+        """Returns the words that the last program printed."""
         return self.output.read_text().split()
 
     def generate(self, name: str, order: str) -> Path:
+        """Generates levels with the arguments in `order`, and returns the path of their file."""
         self.run(PROGRAM, "generate", "--seed", 1, *order.split())
         return self.output.rename(self.folder / name)
 
     def solve(self, path: Path, *options: object, repeats: int = REPEATS) -> Timed:
-        """The quickest of some runs from nothing, each with every default report."""
+        """Solves `path` afresh `repeats` times, with every default report, and returns the quickest run."""
         runs: list[Timed] = []
         for _ in range(repeats):
             shutil.rmtree(self.out, ignore_errors=True)
@@ -79,15 +84,17 @@ class Bench:
         return min(runs, key=lambda timed: timed.wall)
 
     def records(self) -> Iterator[dict[str, Any]]:
+        """Yields the records of the last `solve`."""
         with (self.out / "levels.jsonl").open(encoding="utf-8") as lines:
             yield from map(json.loads, lines)
 
     def optima(self) -> list[str]:
+        """Returns each level's optimum in the last `solve`, or -1 if it is unsolvable, as `judge` prints them."""
         return ["-1" if record["status"] == "unsolvable" else str(record["optimal"]) for record in self.records()]
 
 
 class Contender:
-    """Programs that run at the same time, and only during their turns."""
+    """A group of processes that are timed together. They are suspended except during the group's turns."""
 
     def __init__(self, commands: Sequence[Sequence[object]], turn_seconds: float) -> None:
         self.turn_seconds, self.wall = turn_seconds, 0.0
@@ -102,6 +109,7 @@ class Contender:
         return all(child.poll() is not None for child in self.children)
 
     def take_turn(self) -> None:
+        """Lets the processes run for one turn, and adds its length to `wall`."""
         start = time.perf_counter()
         self.send(signal.SIGCONT)
         while not self.is_done() and time.perf_counter() - start < self.turn_seconds:
@@ -111,7 +119,7 @@ class Contender:
 
 
 def run_by_turns(contenders: list[Contender]) -> None:
-    """A shared machine's speed drifts within seconds. Short turns give each contender the same of it."""
+    """Runs the contenders in short turns until all end, so that a machine's drifting speed affects them equally."""
     try:
         while waiting := [contender for contender in contenders if not contender.is_done()]:
             for contender in waiting:
@@ -125,16 +133,19 @@ def run_by_turns(contenders: list[Contender]) -> None:
 
 
 def row(*cells: object) -> None:
+    """Prints one row of a Markdown table."""
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def table(*headings: str) -> None:
+    """Prints the header of a Markdown table."""
     print()
     row(*headings)
     row(*["---"] * len(headings))
 
 
 def compare(work: str, beside: str, ours: tuple[float, list[str]], theirs: tuple[float, list[str]]) -> None:
+    """Prints a row that compares two pairs of seconds and answers. Exits if the answers differ."""
     if ours[1] != theirs[1]:
         sys.exit(f"{work}: the answers differ from those of {beside}")
     each = [f"{seconds / len(answers) * 1e6:,.2f} µs" for seconds, answers in (ours, theirs)]
@@ -142,6 +153,7 @@ def compare(work: str, beside: str, ours: tuple[float, list[str]], theirs: tuple
 
 
 def contest_games(bench: Bench) -> None:
+    """Compares `judge` and `solve` with the textbook methods, on curling and on levels with one box."""
     for game, name, method, order in (
         ("curling", "curling, 20 by 20", "backtracking", "--count 20000 --width 20 --height 20 --density 0.15..0.5"),
         ("push", "one box, 7 by 7", "relaxation", "--count 200000 --density 0..0.3"),
@@ -154,6 +166,7 @@ def contest_games(bench: Bench) -> None:
 
 
 def build_peer() -> Path:
+    """Builds benchmark-peer.rs in a project of its own, and returns the path of the binary."""
     project = TARGET / "peer"
     (project / "src").mkdir(parents=True, exist_ok=True)
     (project / "Cargo.toml").write_text(PEER_MANIFEST)
@@ -163,6 +176,7 @@ def build_peer() -> Path:
 
 
 def many_boxes(bench: Bench, pack: Path | None) -> None:
+    """Compares `solve` with the soukoban crate on levels with several boxes, and two threads with one."""
     name = pack.name if pack else "4 boxes, generated"
     pack = pack or bench.generate("boxes", "push --count 1000 --boxes 4 --density 0.3..0.4 --optimal 14..")
     bench.solve(pack, repeats=1)
@@ -179,7 +193,7 @@ def many_boxes(bench: Bench, pack: Path | None) -> None:
 
 
 def sampled(bench: Bench, levels: Path, every: int) -> Path:
-    """The last of each `every` levels of a pack or a folder, as one pack."""
+    """Writes each `every`-th level of a pack or folder to one pack, and returns its path."""
     bench.solve(levels, "--node-limit", 1, repeats=1)
     bench.run(PROGRAM, "export", bench.out)
     boards = [json.loads(line)["board"] + "\n" for line in bench.output.read_text().splitlines()]
@@ -189,6 +203,7 @@ def sampled(bench: Bench, levels: Path, every: int) -> Path:
 
 
 def strength(bench: Bench, sources: list[Path], every: int, objective: str) -> None:
+    """Prints how many sampled levels get a solution or a proof in 10 seconds, and how long the solutions are."""
     quantity = objective.partition("-")[0]
     table("levels from", "objective", "levels", "with a solution", "proven optimal", "length over the lower bounds")
     for source in sources:
@@ -203,7 +218,7 @@ def strength(bench: Bench, sources: list[Path], every: int, objective: str) -> N
 
 
 def first_solutions(bench: Bench, sources: list[Path], every: int) -> None:
-    """`check` runs the searches of `solve`, but stops at a level's first solution."""
+    """Prints how many sampled levels get any solution in 10 seconds. It uses `check`, which stops at the first."""
     table("levels from", "levels", "with a solution")
     for source in sources:
         sample = sampled(bench, source, every)
@@ -214,8 +229,9 @@ def first_solutions(bench: Bench, sources: list[Path], every: int) -> None:
 
 
 def threads(bench: Bench, pack: Path, every: int) -> None:
-    """Each level alone, to the same node limit. Those that get decided are left out.
+    """Prints how much faster two threads search one level than one thread does.
 
+    Each level is searched alone, to the same node limit. Levels that end before that limit are left out.
     Two separate programs share nothing, so they show the most that this machine's second core can give.
     """
     level = bench.folder / "level.xsb"
@@ -243,6 +259,7 @@ def threads(bench: Bench, pack: Path, every: int) -> None:
 
 
 def boxoban(bench: Bench, folder: Path) -> None:
+    """Solves all of Boxoban, checks the sum of the optima, and prints the time and memory taken."""
     timed = bench.solve(folder, repeats=1)
     optima = Counter(record["optimal"] for record in bench.records() if record["status"] == "solved")
     levels, total = optima.total(), sum(optimum * count for optimum, count in optima.items())
@@ -253,6 +270,7 @@ def boxoban(bench: Bench, folder: Path) -> None:
 
 
 def growth(bench: Bench) -> None:
+    """Prints how time, memory and the run folder grow with the number of levels."""
     table("levels", "wall time", "CPU time", "peak memory", "peak memory, resumed", "run folder")
     for count in (100_000, 1_000_000, 10_000_000):
         path = bench.generate("growth", f"push --count {count}")

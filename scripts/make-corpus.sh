@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes corpus/generated again, byte for byte. Usage: make-corpus.sh [FOLDER]
+# Regenerates corpus/generated, byte for byte. Usage: make-corpus.sh [FOLDER]
 # PUZZLEMILL names a binary to use instead of building one.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -13,7 +13,7 @@ generate() {
   fi
 }
 
-# No --optimal and no --status: which levels those keep may change between releases.
+# --optimal and --status are not used, because the levels that they keep may change between releases.
 mkdir -p "$folder"
 generate curling --count 600 --seed 1 --width 4..12 --height 4..12 >"$folder/curling-small.txt"
 generate curling --count 300 --seed 2 --width 20 --height 20 >"$folder/curling-20x20.txt"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Solves a corpus as a Slurm job array, one task a shard, with a job behind it that merges them.
+# Solves a corpus as a Slurm job array, with one task for each shard and a final job that merges them.
 set -euo pipefail
 
 usage() {
@@ -16,7 +16,8 @@ USAGE
   exit 2
 }
 
-# Slurm runs a copy of this script for each job, with the job's part as its first argument.
+# Slurm runs a copy of this script for each job, with --job-solve or --job-merge as its first argument.
+# This function solves the shard of one array task.
 solve_shard() {
   local program=$1 shards=$2 folder=$3 threads=(--threads "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}")
   local options=() option
@@ -34,6 +35,7 @@ solve_shard() {
     ${threads[@]+"${threads[@]}"} "${options[@]}"
 }
 
+# Merges the shards that have started, and writes their reports.
 merge_shards() {
   local program=$1 shards=$2 folder=$3 runs=() reports=csv,json,html run
   shift 3
@@ -51,6 +53,7 @@ merge_shards() {
   exec "$program" report "${runs[@]}" --out "$folder/merged" --reports "$reports"
 }
 
+# Checks the arguments, submits the array and the merge job, and prints their ids.
 submit() {
   if [ $# -lt 3 ] || ! [[ $1 =~ ^[1-9][0-9]*$ ]]; then usage; fi
   local shards=$1 folder=$2 options=() slurm=() wanted='' throttle='' program array merge
@@ -62,7 +65,7 @@ submit() {
   done
   shift || true
   [ ${#options[@]} -gt 0 ] || usage
-  # The merge is no array, so it must not get that option.
+  # --array is taken out of the options of sbatch, because the merge job is not an array.
   while [ $# -gt 0 ]; do
     case $1 in
       -a | --array) [ $# -gt 1 ] || usage; wanted=$2; shift ;;
