@@ -192,6 +192,18 @@ fn an_order_of_boxes_gets_one_note() {
 }
 
 #[test]
+fn show_says_that_it_ignores_an_order_of_boxes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.sok", format!("{ROOM}boxorder 1\n\n{ROOM}"));
+    sandbox.solve("a.sok", 0);
+    for path in ["a.sok", "out"] {
+        let stderr = |level: u32| sandbox.run(&format!("show {path} --level {level}"), 0).err;
+        assert!(stderr(1).contains("solved as plain Sokoban"), "{path}");
+        assert_eq!(stderr(2), "", "{path}");
+    }
+}
+
+#[test]
 fn an_order_of_boxes_is_named_in_every_view_of_its_record() {
     let sandbox = Sandbox::new();
     let stuck = "#####\n#$@.#\n#####\n";

@@ -71,6 +71,9 @@ impl ShowCommand {
         if let Some(fault) = &entry.fault {
             return Ok(report_invalid(fault.reason, &entry.describe(fault)));
         }
+        if entry.ignored_rule.is_some() {
+            warn(Entry::IGNORED_RULE);
+        }
         let rules = &self.rules.resolve(options);
         if options.solution_field.is_some() {
             return self.show_answer(&heading, &entry, rules, options.blocked);
@@ -130,6 +133,9 @@ impl ShowCommand {
         draw(&heading, &puzzle)?;
         if let Some((reason, detail)) = level.fault {
             return Ok(report_invalid(reason, detail));
+        }
+        if formats::name_ordering_rules(level.notes).is_some() {
+            warn(Entry::IGNORED_RULE);
         }
         let outcome = run.outcome(&level, chunk.first + place, &mut run.reader()?)?;
         play_outcome(&heading, &puzzle, run.rules(), &outcome)
