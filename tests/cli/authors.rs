@@ -94,6 +94,35 @@ fn a_file_to_check_against_that_was_not_read_is_an_error() {
 }
 
 #[test]
+fn a_level_to_check_against_that_was_not_read_is_a_finding() {
+    let sandbox = Sandbox::new();
+    let other = "#####\n#@$.#\n#####\n";
+    let record = |board: &str| format!("{}\n", json!({"board": board}));
+    sandbox.write("mine.xsb", ROOM);
+    sandbox.write(
+        "old/a.txt",
+        format!("{other}\nWWWWWW\nWP B.W\nW    W\nWWWWWW\n"),
+    );
+    sandbox.write("old/b.jsonl", record(other) + &record(ROOM)[..20]);
+    sandbox.write("old/c.jsonl", record("WWWWWW\nWPB_GW\nWWWWWW").repeat(2));
+    let findings = |options: &str, code| {
+        let line = format!("check mine.xsb --field board --format json --against {options}");
+        let found = json_lines(&sandbox.run(&line, code).out);
+        ["file", "line", "code"].map(|field| column(&found, field).join(" "))
+    };
+    assert_eq!(
+        findings("old", 1),
+        [
+            "old/a.txt old/b.jsonl old/c.jsonl",
+            "5 2 1",
+            "unread-boards unreadable unreadable"
+        ]
+    );
+    assert_eq!(findings("old/a.txt", 0)[2], "unread-boards");
+    assert_eq!(findings("old/a.txt --deny warnings", 1)[2], "unread-boards");
+}
+
+#[test]
 fn annotations_are_escaped_and_junit_names_differ() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use puzzlemill_core::model::Fingerprint;
-use puzzlemill_formats::{self as formats, Event, ReadOptions, Source, WarningCode};
+use puzzlemill_core::model::{Fingerprint, Reason};
+use puzzlemill_formats::{
+    self as formats, Entry, Event, ReadOptions, Source, Trouble, WarningCode,
+};
 
+use super::finding::{Finding, FindingCode};
 use crate::program::batch::{Corpus, CorpusTotals};
 use crate::program::duplicates::{Duplicates, FileNames};
-use crate::program::terminal::warn;
 
 /// The fingerprints of all levels seen so far, each with the place where it first occurred.
 pub(crate) struct KnownLevels {
@@ -21,7 +23,8 @@ pub(crate) struct KnownLevels {
 /// A file of `--against` that may hold more levels than were read.
 pub(super) struct UnreadFile {
     pub name: String,
-    pub reason: String,
+    /// What was not read, and why.
+    pub finding: Finding,
 }
 
 impl KnownLevels {
@@ -77,6 +80,7 @@ impl KnownLevels {
     /// published packs are in XSB whatever alphabet the checked levels use.
     fn add_source(&mut self, source: &Source, options: &ReadOptions, totals: &mut CorpusTotals) {
         let before = totals.levels;
+        let mut first_unparsed_level = None;
         let mut first_unread_board = None;
         let mut unread_files = Vec::new();
         let _ = formats::read_source(source, options, &mut |event| {
@@ -85,20 +89,32 @@ impl KnownLevels {
                     let fingerprint = entry.fault.is_none().then(|| entry.puzzle.fingerprint());
                     totals.levels += u64::from(fingerprint.is_some());
                     self.add(file, entry.number, fingerprint);
+                    if first_unparsed_level.is_none() {
+                        first_unparsed_level = unparsed_level(entry);
+                    }
                 }
-                Event::Warning { file, warning } => {
+                Event::Warning { warning, .. } => {
                     if warning.code == WarningCode::UnreadBoards {
-                        first_unread_board.get_or_insert_with(|| warning.describe(file));
+                        first_unread_board.get_or_insert_with(|| {
+                            Finding::new(FindingCode::UnreadBoards, warning.message)
+                                .on_line(warning.line)
+                        });
                     }
                 }
                 Event::End { file, ending } => {
-                    if let Some(trouble) = &ending.trouble {
-                        totals.note_trouble(file, trouble);
-                        unread_files.extend(trouble.hidden_levels().map(|reason| UnreadFile {
-                            name: file.to_owned(),
-                            reason: reason.to_owned(),
-                        }));
-                    }
+                    let trouble = ending.trouble.as_ref();
+                    trouble.inspect(|trouble| totals.note_trouble(file, trouble));
+                    let unread_part = trouble
+                        .and_then(Trouble::hidden_levels)
+                        .map(|reason| Finding::new(FindingCode::Unreadable, reason));
+                    // A file gets one finding, the most serious of the three.
+                    let finding = unread_part
+                        .or(first_unparsed_level.take())
+                        .or(first_unread_board.take());
+                    unread_files.extend(finding.map(|finding| UnreadFile {
+                        name: file.to_owned(),
+                        finding,
+                    }));
                 }
             }
             ControlFlow::Continue(())
@@ -111,8 +127,16 @@ impl KnownLevels {
             return self.add_source(source, &plain, totals);
         }
         self.unread_files.extend(unread_files);
-        if let Some(first) = first_unread_board {
-            warn(format_args!("not all of --against was read: {first}"));
-        }
     }
+}
+
+/// Returns a finding if the level's text could not be parsed, as in a torn record or in another
+/// alphabet. A board that was parsed but is invalid gets none, since no valid level can repeat it.
+fn unparsed_level(entry: &Entry) -> Option<Finding> {
+    let fault = entry
+        .fault
+        .as_ref()
+        .filter(|fault| fault.reason == Reason::Syntax)?;
+    let message = format!("level {} was not read: {}", entry.number, fault.message);
+    Some(Finding::new(FindingCode::Unreadable, message).on_line(entry.line_of_fault(fault)))
 }

@@ -167,13 +167,8 @@ impl Checker<'_> {
     fn report_unread_known_files(&mut self) -> io::Result<()> {
         const HELP: &str = "a level may repeat one in this file of --against; \
             make it readable, or give --against only the other files";
-        for UnreadFile { name, reason } in std::mem::take(&mut self.known.unread_files) {
-            self.report_with_help(
-                &name,
-                None,
-                &Finding::new(FindingCode::Unreadable, reason),
-                HELP,
-            )?;
+        for UnreadFile { name, finding } in std::mem::take(&mut self.known.unread_files) {
+            self.report_with_help(&name, None, &finding, HELP)?;
             self.printer.end_of_file(&name, 0, &mut self.out)?;
         }
         Ok(())
