@@ -42,4 +42,4 @@ pub use self::library::{
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use self::program::{binding, cli::run as run_command_line};
+pub use self::{library::binding, program::cli::run as run_command_line};

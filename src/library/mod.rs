@@ -1,12 +1,17 @@
 //! The public interface. Whatever is here is promised for good, so it is small and hides every
 //! field.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod binding;
 mod game;
 mod level;
 mod levels;
 mod memory;
 mod options;
 mod reader;
+#[cfg(feature = "cli")]
+pub(crate) mod record;
 mod solver;
 #[cfg(test)]
 mod tests;

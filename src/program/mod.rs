@@ -1,14 +1,12 @@
 //! The `puzzlemill` program: its commands, the run folder and the reports.
 
 mod batch;
-#[doc(hidden)]
-pub mod binding;
 mod check;
 pub(crate) mod cli;
-mod duplicates;
+pub(crate) mod duplicates;
 mod export;
 mod generate;
-mod report;
+pub(crate) mod report;
 mod status;
-mod store;
+pub(crate) mod store;
 mod terminal;

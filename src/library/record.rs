@@ -37,7 +37,7 @@ pub(crate) enum Value<'a> {
 
 /// A field's type, for a format that declares it.
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Text,
     Count,
     Decimal,
@@ -55,7 +55,7 @@ impl Value<'_> {
 
     /// Writes a number or a flag, which look the same in CSV and JSON.
     #[inline(always)]
-    pub(super) fn write_scalar(self, into: &mut Vec<u8>) {
+    pub(crate) fn write_scalar(self, into: &mut Vec<u8>) {
         match self {
             Self::Count(count) => write_count(count, into),
             Self::Tenths(tenths) => {
@@ -80,7 +80,7 @@ impl Value<'_> {
 }
 
 #[inline(always)]
-pub(super) fn write_count(count: u64, into: &mut Vec<u8>) {
+pub(crate) fn write_count(count: u64, into: &mut Vec<u8>) {
     match count {
         0..10 => into.push(b'0' + count as u8),
         10..100 => into.extend_from_slice(&[b'0' + count as u8 / 10, b'0' + count as u8 % 10]),
@@ -105,7 +105,7 @@ macro_rules! fields {
     ) => {
         /// The fields' names, in order. New ones go at the end.
         pub(crate) const FIELDS: &[&str] = &[$($name),*];
-        pub(super) const KINDS: &[Kind] = &[$(Kind::$kind),*];
+        pub(crate) const KINDS: &[Kind] = &[$(Kind::$kind),*];
 
         impl Record<'_> {
             #[inline(always)]
