@@ -1,12 +1,14 @@
 //! The `puzzlemill` program: its commands, the run folder and the reports.
 
 mod batch;
+#[doc(hidden)]
+pub mod binding;
 mod check;
 pub(crate) mod cli;
-pub(crate) mod duplicates;
+mod duplicates;
 mod export;
 mod generate;
-pub(crate) mod report;
+mod report;
 mod status;
-pub(crate) mod store;
+mod store;
 mod terminal;

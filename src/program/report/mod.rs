@@ -5,6 +5,7 @@ mod levels_csv;
 mod levels_jsonl;
 mod levels_parquet;
 mod page;
+mod record;
 mod records;
 mod statistics;
 mod summary;
@@ -25,7 +26,6 @@ use self::summary::Group;
 pub(crate) use self::summary::Summary;
 use self::summary_csv::SummaryCsv;
 pub(crate) use self::table::closing_table;
-use crate::library::record;
 use crate::program::store::{Folder, Report, Run};
 use crate::program::terminal::progress::Progress;
 
