@@ -31,15 +31,18 @@ mod library;
 mod program;
 
 pub use puzzlemill_core::curling::{Blocks, Edge};
-pub use puzzlemill_core::game::{Blocked, Outcome};
+pub use puzzlemill_core::game::Blocked;
 pub use puzzlemill_core::model::{Fingerprint, Reason, ReplayError, Solution, Status};
 pub use puzzlemill_core::push::Objective;
 pub use puzzlemill_core::score::{AnswerResult, AnswerScore};
 pub use puzzlemill_formats::{Actions, BadActions, BadEncoding, BadLegend, Legend};
 
 pub use self::library::{
-    Game, InvalidLevel, Level, Levels, Options, ReadError, ReadWarning, Reader, Solver,
+    Game, InvalidLevel, Level, Levels, Options, Outcome, ReadError, ReadWarning, Reader, Solver,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use self::{library::binding, program::cli::run as run_command_line};
+pub use self::{
+    library::binding,
+    program::cli::{run as run_command_line, run_with as run_command_line_with},
+};

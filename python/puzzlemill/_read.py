@@ -54,7 +54,7 @@ def _each(levels: _native.Levels, process: int) -> Iterator[Level]:
             errors.append(found)
         else:
             level = Level(*found[:-1])
-            object.__setattr__(level, "_packed", found[-1])
+            object.__setattr__(level, "_snapshot", found[-1])
             yield level
     if errors:
         raise ReadError("; ".join(errors))

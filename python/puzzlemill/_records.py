@@ -33,7 +33,7 @@ class Level:
     is_ice_map: bool = False
     """Whether it was read with the legend "ice", whose rules are then the default for it."""
     # What the file had, with its stored solution. It is no field, so a changed copy goes by its `board`.
-    _packed = b""
+    _snapshot = b""
 
     def __repr__(self) -> str:
         return _brief(self, "file level title game reason")

@@ -50,7 +50,7 @@ def _items(value: object) -> Sequence[object]:
 def native_board(board: Board) -> tuple[str | tuple[str, bytes], bool]:
     """Returns the board's text or its packed level, and whether it is a level that was read as an ice map."""
     if isinstance(board, Level):
-        content = (board.file, board._packed) if board._packed else board.board or ""
+        content = (board.file, board._snapshot) if board._snapshot else board.board or ""
         return content, board.is_ice_map
     value = _native(board)
     return _encodable(value if isinstance(value, str) else _to_json(_items(value))), False

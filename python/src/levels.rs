@@ -19,15 +19,15 @@ pub(crate) struct Board(Content, bool);
 enum Content {
     Text(String),
     /// The file and the bytes of a level that [`Levels`] gave.
-    Packed(String, PyBackedBytes),
+    Snapshot(String, PyBackedBytes),
 }
 
 impl Board {
     pub fn read(self, number: u64, options: &Options) -> PyResult<Level> {
         let Self(content, is_ice_map) = self;
         let mut level = match content {
-            Content::Text(text) => binding::numbered(options.reader.read_board(&text), number),
-            Content::Packed(file, bytes) => binding::unpack(&file, &bytes)
+            Content::Text(text) => binding::with_number(options.reader.read_board(&text), number),
+            Content::Snapshot(file, bytes) => binding::from_snapshot(&file, &bytes)
                 .ok_or("expected a level from read")
                 .map_err(bad("board"))?,
         };
@@ -112,7 +112,7 @@ fn fields<'py>(py: Python<'py>, level: &Level) -> PyResult<Fields<'py>> {
         invalid.as_ref().map(|invalid| invalid.reason().code()),
         invalid.as_ref().map(ToString::to_string),
         binding::is_ice_map(level),
-        PyBytes::new(py, &binding::pack(level)),
+        PyBytes::new(py, &binding::to_snapshot(level)),
     );
     fields.into_pyobject(py)
 }

@@ -8,7 +8,7 @@ mod options;
 use std::ffi::OsString;
 use std::io::Write;
 
-use puzzlemill::binding::{self, Value};
+use puzzlemill::binding::{self, OwnedValue};
 use puzzlemill::{AnswerScore, InvalidLevel, Level, Outcome};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -71,7 +71,7 @@ fn score_many<'py>(
 
 #[pyfunction]
 fn run_command_line(py: Python, arguments: Vec<OsString>) -> u8 {
-    let code = py.detach(|| binding::run_command_line(arguments));
+    let code = py.detach(|| puzzlemill::run_command_line_with(arguments));
     // Rust's runtime does this when `main` returns, and here there is none.
     let _ = std::io::stdout().flush();
     code
@@ -84,13 +84,13 @@ fn records<'py>(
     options: &Options,
 ) -> PyResult<Vec<Fields<'py>>> {
     let to_python = |value| match value {
-        Value::Absent => Ok(py.None()),
-        Value::Text(text) => text.into_py_any(py),
-        Value::Count(count) => count.into_py_any(py),
-        Value::Decimal(number) => number.into_py_any(py),
-        Value::Flag(flag) => flag.into_py_any(py),
+        OwnedValue::Absent => Ok(py.None()),
+        OwnedValue::Text(text) => text.into_py_any(py),
+        OwnedValue::Count(count) => count.into_py_any(py),
+        OwnedValue::Decimal(number) => number.into_py_any(py),
+        OwnedValue::Flag(flag) => flag.into_py_any(py),
     };
-    let to_tuple = |values: Vec<Value>| {
+    let to_tuple = |values: Vec<OwnedValue>| {
         let fields: PyResult<Vec<_>> = values.into_iter().map(to_python).collect();
         PyTuple::new(py, fields?)
     };

@@ -33,6 +33,17 @@ def test_results_are_the_program_s_records(command):
         assert list(map(timeless, results)) == list(map(timeless, records))
 
 
+def test_an_unheeded_box_order_is_named_as_in_the_reports(command):
+    Path("plus.sok").write_text(f"{ROOM}\nboxorder 1\ngoalorder 1\n\n{ROOM}\n\n#####\n#$@.#\n#####\nGoalOrder: 1\n")
+    command("solve plus.sok --out out")
+    reported = [json.loads(line)["detail"] for line in Path("out/levels.jsonl").read_text().splitlines()]
+    levels = pickle.loads(pickle.dumps(list(pm.read("plus.sok"))))
+    details = [result.detail for result in pm.solve_many(levels)]
+    assert details == reported
+    assert details[:2] == ["the level was solved without its boxorder and goalorder, as plain Sokoban", None]
+    assert details[2].endswith("; the level was taken without its goalorder, as plain Sokoban")
+
+
 def test_scores_are_the_program_s_lines(command):
     file = "corpus/datasets/answers.jsonl"
     lines = command(f"score {file} --field board --solution-field answer --id-field id").stdout.splitlines()
@@ -155,6 +166,20 @@ def test_what_comes_back_can_be_pickled_and_read():
         assert pickle.loads(pickle.dumps(value)) == value
         assert shown in repr(value)
     assert pm.solve(pickle.loads(pickle.dumps(level))).fingerprint == level.fingerprint
+
+
+def test_a_pickled_level_keeps_its_stored_solution():
+    Path("detour.sok").write_text(f"{ROOM}\n\nSolution\nudRR\n")
+    (level,) = pickle.loads(pickle.dumps(list(pm.read("detour.sok"))))
+    result = pm.solve(level, objective="moves", node_limit=0)
+    assert (result.status, result.solution) == ("feasible", "udRR")
+
+
+def test_a_pickled_level_keeps_its_exact_size():
+    Path("bare.json").write_text(json.dumps([{"board": [[5, 4, 2]]}]))
+    (level,) = pickle.loads(pickle.dumps(list(pm.read("bare.json", field="board", legend="gym-sokoban"))))
+    results = pm.solve_many([level, level.board])
+    assert [(result.width, result.height, result.optimal) for result in results] == [(3, 1, 1), (5, 3, 1)]
 
 
 def test_reading_says_what_it_lost():

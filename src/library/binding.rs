@@ -1,18 +1,14 @@
-//! What the Python package needs beyond the public interface. Nothing here is promised: the two are
-//! built and released together.
+//! What the Python package needs beyond the public interface. Nothing here is promised, because the
+//! package and this crate are built and released together.
 
-pub use crate::program::cli::run_with as run_command_line;
-use puzzlemill_core::game::Outcome;
-use puzzlemill_core::model::Fault;
-use puzzlemill_formats::{Entry, StoredSolution};
+use std::collections::HashMap;
 
-use crate::library::{InvalidLevel, Level, Options, Reader};
-use crate::program::duplicates::{Duplicates, Place};
-use crate::program::report::{self, Record, Visitor};
-use crate::program::store::Listed;
+use super::record::{FIELDS, FieldValue, FieldVisitor, LevelFacts, LevelRecord};
+pub use super::snapshot::{from_snapshot, to_snapshot};
+use super::{InvalidLevel, Level, Options, Outcome, Reader};
 
-/// One field of a record.
-pub enum Value {
+/// The value of one field of a record, in a form that maps directly to a Python type.
+pub enum OwnedValue {
     Absent,
     Text(String),
     Count(u64),
@@ -20,46 +16,13 @@ pub enum Value {
     Flag(bool),
 }
 
-/// All that solving needs of a level, in the form that run folders keep.
-pub fn pack(level: &Level) -> Vec<u8> {
-    let entry = &level.entry;
-    let is_valid = entry.fault.is_none();
-    let rules = Options::new().rules_for(level);
-    let stored = is_valid.then(|| entry.best_solution(&rules, |_, _| {}));
-    let mut packed = Vec::new();
-    Listed::encode(entry, stored.flatten().as_ref(), &mut packed);
-    packed
-}
-
-/// Nothing if the bytes are not from [`pack`].
-pub fn unpack(file: &str, packed: &[u8]) -> Option<Level> {
-    let listed = Listed::decode(file, packed)?;
-    let stored = |letters: &[u8]| StoredSolution::in_lurd(String::new(), letters.to_vec());
-    let entry = Entry {
-        number: listed.number,
-        line: listed.line,
-        title: listed.title.to_owned(),
-        puzzle: listed.puzzle(),
-        fault: listed.fault.map(|(reason, _)| Fault::new(reason, "")),
-        solutions: listed.stored.map(stored).into_iter().collect(),
-        ..Entry::default()
-    };
-    let invalid = |(reason, detail): (_, &str)| InvalidLevel::new(reason, detail.to_owned());
-    Some(Level {
-        file: file.into(),
-        invalid: listed.fault.map(invalid),
-        entry,
-        is_ice_map: false,
-    })
-}
-
-/// Gives a board that has no file its place among others.
-pub fn numbered(mut level: Level, number: u64) -> Level {
+/// Sets the level's number. A board that comes from no file is numbered by its place in a list.
+pub fn with_number(mut level: Level, number: u64) -> Level {
     level.entry.number = number;
     level
 }
 
-/// Returns true if the level was read with the legend `ice`, which [`pack`] does not keep.
+/// Returns true if the level was read with the legend `ice`, which [`to_snapshot`] does not keep.
 pub fn is_ice_map(level: &Level) -> bool {
     level.is_ice_map
 }
@@ -74,50 +37,68 @@ pub fn mark_as_ice_map(level: &mut Level) {
     level.is_ice_map = true;
 }
 
-/// Each level's fields, in the order that the reports have them.
+/// Returns the record of each level and its outcome, as the values of the fields in the order that
+/// the reports have them. `duplicate_of` names an earlier one of `levels`.
 pub fn records<'a>(
     levels: &'a [Level],
     outcomes: &'a [Result<Outcome, InvalidLevel>],
     options: &'a Options,
-) -> impl Iterator<Item = Vec<Value>> + 'a {
-    let mut duplicates = Duplicates::with_capacity(levels.len());
-    let mut encoded = Vec::new();
-    let record = move |(ordinal, (level, outcome)): (usize, (&Level, &Result<_, InvalidLevel>))| {
-        encoded.clear();
-        Listed::encode(&level.entry, None, &mut encoded);
-        let listed = Listed::decode(level.file(), &encoded);
-        let mut listed = listed.expect("it has just been encoded");
-        listed.fault = outcome.as_ref().err().map(InvalidLevel::as_listed);
-        let outcome: Option<&Outcome> = outcome.as_ref().ok();
-        let place = Place {
-            file: 0,
-            level: ordinal as u32,
-        };
-        let first = outcome.and_then(|outcome| duplicates.first_before(outcome.fingerprint, place));
-        let first = first.map(|place| &levels[place.level as usize]);
-        let record = Record {
-            level: listed,
+) -> impl Iterator<Item = Vec<OwnedValue>> + 'a {
+    let mut first_by_fingerprint = HashMap::with_capacity(levels.len());
+    let numbered = levels.iter().zip(outcomes).enumerate();
+    numbered.map(move |(ordinal, (level, outcome))| {
+        let outcome = outcome.as_ref().ok().map(|outcome| &outcome.0);
+        let original = outcome
+            .map(|outcome| {
+                *first_by_fingerprint
+                    .entry(outcome.fingerprint)
+                    .or_insert(ordinal)
+            })
+            .filter(|&first| first != ordinal)
+            .map(|first| &levels[first]);
+        let record = LevelRecord {
+            level: LevelFacts::from(level),
             outcome,
-            duplicate_of: first.map(|first| (first.file(), first.number())),
+            duplicate_of: original.map(|original| (original.file(), original.number())),
             rules: &options.rules_for(level),
             ordinal,
         };
-        let mut values = Vec::with_capacity(report::FIELDS.len());
+        let mut values = Vec::with_capacity(FIELDS.len());
         record.visit(&mut values);
         values
-    };
-    levels.iter().zip(outcomes).enumerate().map(record)
+    })
 }
 
-impl Visitor for Vec<Value> {
-    fn field(&mut self, _: &'static str, value: report::Value) {
+impl<'a> From<&'a Level> for LevelFacts<'a> {
+    fn from(level: &'a Level) -> Self {
+        let entry = &level.entry;
+        let invalid = level.invalid.as_ref();
+        Self {
+            file: level.file(),
+            number: entry.number,
+            line: entry.line,
+            title: &entry.title,
+            game: entry.puzzle.game,
+            width: entry.puzzle.board.width,
+            height: entry.puzzle.board.height,
+            boxes: level.puzzle().ok().and_then(|puzzle| puzzle.boxes()),
+            fault: invalid.map(|invalid| (invalid.reason(), invalid.detail.as_str())),
+            notes: &entry.notes,
+        }
+    }
+}
+
+impl FieldVisitor for Vec<OwnedValue> {
+    fn field(&mut self, _: &'static str, value: FieldValue) {
         self.push(match value {
-            report::Value::Text(text) => Value::Text(text.to_owned()),
-            report::Value::Plain(text) => Value::Text(String::from_utf8_lossy(text).into_owned()),
-            report::Value::Place(file, level) => Value::Text(format!("{file}:{level}")),
-            report::Value::Count(count) => Value::Count(count),
-            report::Value::Flag(flag) => Value::Flag(flag),
-            other => other.as_decimal().map_or(Value::Absent, Value::Decimal),
+            FieldValue::Text(text) => OwnedValue::Text(text.to_owned()),
+            FieldValue::Plain(text) => OwnedValue::Text(String::from_utf8_lossy(text).into_owned()),
+            FieldValue::Place(file, level) => OwnedValue::Text(format!("{file}:{level}")),
+            FieldValue::Count(count) => OwnedValue::Count(count),
+            FieldValue::Flag(flag) => OwnedValue::Flag(flag),
+            other => other
+                .as_decimal()
+                .map_or(OwnedValue::Absent, OwnedValue::Decimal),
         });
     }
 }

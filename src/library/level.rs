@@ -1,21 +1,21 @@
 use std::sync::Arc;
 
-use puzzlemill_core::game::{Game, Outcome, Puzzle};
+use puzzlemill_core::game::{Game, Puzzle};
 use puzzlemill_core::model::{Fingerprint, Reason, ReplayError, Solution};
 use puzzlemill_core::score::AnswerScore;
 use puzzlemill_formats::draw;
 use puzzlemill_formats::{Entry, ReadOptions, parse_moves};
 
-use super::{Options, Solver};
+use super::{Options, Outcome, Solver};
 
 /// A level as it stood in its file, well formed or not.
 #[derive(Clone, Debug)]
 pub struct Level {
-    pub(crate) file: Arc<str>,
-    pub(crate) entry: Entry,
-    pub(crate) invalid: Option<InvalidLevel>,
+    pub(super) file: Arc<str>,
+    pub(super) entry: Entry,
+    pub(super) invalid: Option<InvalidLevel>,
     /// Whether it was read with the legend `ice`, whose rules are then the default.
-    pub(crate) is_ice_map: bool,
+    pub(super) is_ice_map: bool,
 }
 
 impl Level {
@@ -61,8 +61,8 @@ impl Level {
     pub fn board(&self) -> Option<String> {
         let puzzle = &self.entry.puzzle;
         match puzzle.game {
-            Game::Push if !puzzle.board.cells.is_empty() => Some(draw::xsb(puzzle)),
-            _ => draw::exact(puzzle),
+            Game::Curling => draw::exact(puzzle),
+            Game::Push => (!puzzle.board.cells.is_empty()).then(|| draw::xsb(puzzle)),
         }
     }
 
@@ -159,16 +159,12 @@ impl Level {
 #[error("{detail}")]
 pub struct InvalidLevel {
     reason: Reason,
-    detail: String,
+    pub(super) detail: String,
 }
 
 impl InvalidLevel {
-    pub(crate) fn new(reason: Reason, detail: String) -> Self {
+    pub(super) fn new(reason: Reason, detail: String) -> Self {
         Self { reason, detail }
-    }
-
-    pub(crate) fn as_listed(&self) -> (Reason, &str) {
-        (self.reason, &self.detail)
     }
 
     /// The kind of fault.

@@ -1,5 +1,7 @@
-//! The public interface. Whatever is here is promised for good, so it is small and hides every
-//! field.
+//! The public interface. Every later release must keep it, so it is small and has no public fields.
+//!
+//! The modules under the `cli` feature are no part of that promise. They serve the Python package,
+//! which includes the program, and `record` serves the program's reports too.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -9,9 +11,12 @@ mod level;
 mod levels;
 mod memory;
 mod options;
+mod outcome;
 mod reader;
 #[cfg(feature = "cli")]
 pub(crate) mod record;
+#[cfg(feature = "cli")]
+mod snapshot;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -21,5 +26,6 @@ pub use level::{InvalidLevel, Level};
 pub use levels::{Levels, ReadWarning};
 pub(crate) use memory::memory_pool;
 pub use options::Options;
+pub use outcome::Outcome;
 pub use reader::{ReadError, Reader};
 pub use solver::Solver;

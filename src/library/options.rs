@@ -92,7 +92,7 @@ impl Options {
         self
     }
 
-    pub(crate) fn rules_for(&self, level: &Level) -> Rules {
+    pub(super) fn rules_for(&self, level: &Level) -> Rules {
         Rules {
             objective: self.objective,
             curling: self.curling.completed(level.is_ice_map),

@@ -20,7 +20,7 @@ const NO_FILE: &str = "text";
 /// # Ok::<(), puzzlemill::ReadError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Reader(pub(crate) ReadOptions);
+pub struct Reader(pub(super) ReadOptions);
 
 impl Reader {
     /// A reader that detects the game and skips data sets.

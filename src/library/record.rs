@@ -2,15 +2,39 @@
 
 use std::borrow::Cow;
 
-use puzzlemill_core::game::{Outcome, Rules};
+use puzzlemill_core::game::{Game, Outcome, Rules};
 use puzzlemill_core::model::{Measures, Reason, Score, Solution, Status};
 use puzzlemill_formats::name_ordering_rules;
 
-use crate::program::store::Listed;
-
+/// What a record says about the level itself, apart from any search. Both a `Level` and a level in
+/// a run folder's listing convert to this.
 #[derive(Clone, Copy)]
-pub(crate) struct Record<'a> {
-    pub level: Listed<'a>,
+pub(crate) struct LevelFacts<'a> {
+    pub file: &'a str,
+    /// The level's position in its file, from 1.
+    pub number: u64,
+    /// The line on which the board begins, from 1.
+    pub line: u64,
+    /// The level's title, which is empty if it has none.
+    pub title: &'a str,
+    pub game: Game,
+    /// The board's width in cells, or 0 if the text could not be made into a board.
+    pub width: usize,
+    /// The board's height in cells, or 0 if the text could not be made into a board.
+    pub height: usize,
+    /// The number of boxes in play. It is `None` for an invalid level and for a game without boxes.
+    pub boxes: Option<u32>,
+    /// The reason and the message, if the level is not well formed.
+    pub fault: Option<(Reason, &'a str)>,
+    /// The text that came with the level in its file.
+    pub notes: &'a str,
+}
+
+/// A level together with its result, which is one row of a report. `L` is any form of a level that
+/// converts to [`LevelFacts`].
+#[derive(Clone, Copy)]
+pub(crate) struct LevelRecord<'a, L> {
+    pub level: L,
     /// Absent for an invalid level.
     pub outcome: Option<&'a Outcome>,
     /// The file and number of the run's first level with this fingerprint, if that is another.
@@ -21,7 +45,7 @@ pub(crate) struct Record<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Value<'a> {
+pub(crate) enum FieldValue<'a> {
     Absent,
     /// Comes from a user's file.
     Text(&'a str),
@@ -37,14 +61,14 @@ pub(crate) enum Value<'a> {
 
 /// A field's type, for a format that declares it.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+pub(crate) enum FieldKind {
     Text,
     Count,
     Decimal,
     Flag,
 }
 
-impl Value<'_> {
+impl FieldValue<'_> {
     pub fn as_decimal(self) -> Option<f64> {
         match self {
             Self::Tenths(tenths) => Some(tenths as f64 / 10.0),
@@ -52,65 +76,28 @@ impl Value<'_> {
             _ => None,
         }
     }
-
-    /// Writes a number or a flag, which look the same in CSV and JSON.
-    #[inline(always)]
-    pub(crate) fn write_scalar(self, into: &mut Vec<u8>) {
-        match self {
-            Self::Count(count) => write_count(count, into),
-            Self::Tenths(tenths) => {
-                write_count(tenths / 10, into);
-                into.extend_from_slice(&[b'.', b'0' + (tenths % 10) as u8]);
-            }
-            Self::Nanoseconds(nanos) => {
-                write_count(nanos / 1_000_000_000, into);
-                // The leading 1 keeps the fraction's zeros, and gives way to the point.
-                let point = into.len();
-                into.extend_from_slice(
-                    &itoa::Buffer::new()
-                        .format(1_000_000_000 + (nanos % 1_000_000_000) as u32)
-                        .as_bytes()[..10],
-                );
-                into[point] = b'.';
-            }
-            Self::Flag(flag) => into.extend_from_slice(if flag { b"true" } else { b"false" }),
-            Self::Absent | Self::Text(_) | Self::Plain(_) | Self::Place(..) => {}
-        }
-    }
-}
-
-#[inline(always)]
-pub(crate) fn write_count(count: u64, into: &mut Vec<u8>) {
-    match count {
-        0..10 => into.push(b'0' + count as u8),
-        10..100 => into.extend_from_slice(&[b'0' + count as u8 / 10, b'0' + count as u8 % 10]),
-        _ => write_long_count(count, into),
-    }
-}
-
-fn write_long_count(count: u64, into: &mut Vec<u8>) {
-    into.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
 }
 
 /// Takes a record's fields one by one. A trait and not a closure, so that each call can be inlined.
-pub(crate) trait Visitor {
+pub(crate) trait FieldVisitor {
     /// `json_key` is the name as `,"name":`.
-    fn field(&mut self, json_key: &'static str, value: Value);
+    fn field(&mut self, json_key: &'static str, value: FieldValue);
 }
 
 macro_rules! fields {
     (
-        $record:ident, $outcome:ident, $solution:ident, $measures:ident;
+        $record:ident, $level:ident, $outcome:ident, $solution:ident, $measures:ident;
         $($name:literal: $kind:ident = $value:expr,)*
     ) => {
         /// The fields' names, in order. New ones go at the end.
         pub(crate) const FIELDS: &[&str] = &[$($name),*];
-        pub(crate) const KINDS: &[Kind] = &[$(Kind::$kind),*];
+        pub(crate) const KINDS: &[FieldKind] = &[$(FieldKind::$kind),*];
 
-        impl Record<'_> {
+        impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
             #[inline(always)]
-            pub fn visit(&self, visitor: &mut impl Visitor) {
+            pub fn visit(&self, visitor: &mut impl FieldVisitor) {
                 let $record = self;
+                let $level = self.facts();
                 let $outcome = self.outcome;
                 let $solution = self.solution();
                 let $measures = self.measures();
@@ -121,65 +108,69 @@ macro_rules! fields {
 }
 
 #[inline(always)]
-fn count(count: Option<impl Into<u64>>) -> Value<'static> {
-    count.map_or(Value::Absent, |count| Value::Count(count.into()))
+fn count(count: Option<impl Into<u64>>) -> FieldValue<'static> {
+    count.map_or(FieldValue::Absent, |count| FieldValue::Count(count.into()))
 }
 
 #[inline(always)]
-fn plain(text: Option<&str>) -> Value<'_> {
-    text.map_or(Value::Absent, |text| Value::Plain(text.as_bytes()))
+fn plain(text: Option<&str>) -> FieldValue<'_> {
+    text.map_or(FieldValue::Absent, |text| {
+        FieldValue::Plain(text.as_bytes())
+    })
 }
 
 #[inline(always)]
-fn text(text: &str) -> Value<'_> {
+fn text(text: &str) -> FieldValue<'_> {
     if text.is_empty() {
-        Value::Absent
+        FieldValue::Absent
     } else {
-        Value::Text(text)
+        FieldValue::Text(text)
     }
 }
 
 #[inline(always)]
-fn flag(flag: Option<bool>) -> Value<'static> {
-    flag.map_or(Value::Absent, Value::Flag)
+fn flag(flag: Option<bool>) -> FieldValue<'static> {
+    flag.map_or(FieldValue::Absent, FieldValue::Flag)
 }
 
 #[inline(always)]
-fn hex(digits: &Option<[u8; 32]>) -> Value<'_> {
+fn hex(digits: &Option<[u8; 32]>) -> FieldValue<'_> {
     digits
         .as_ref()
-        .map_or(Value::Absent, |digits| Value::Plain(digits))
+        .map_or(FieldValue::Absent, |digits| FieldValue::Plain(digits))
 }
 
 #[inline(always)]
-fn place(place: Option<(&str, u64)>) -> Value<'_> {
-    place.map_or(Value::Absent, |(file, level)| Value::Place(file, level))
+fn place(place: Option<(&str, u64)>) -> FieldValue<'_> {
+    place.map_or(FieldValue::Absent, |(file, level)| {
+        FieldValue::Place(file, level)
+    })
 }
 
 fields! {
-    record, outcome, solution, measures;
-    "file": Text = Value::Text(record.level.file),
-    "level": Count = Value::Count(record.level.number),
-    "line": Count = Value::Count(record.level.line),
-    "title": Text = text(record.level.title),
-    "game": Text = plain(Some(record.level.game.code())),
+    record, level, outcome, solution, measures;
+    "file": Text = FieldValue::Text(level.file),
+    "level": Count = FieldValue::Count(level.number),
+    "line": Count = FieldValue::Count(level.line),
+    "title": Text = text(level.title),
+    "game": Text = plain(Some(level.game.code())),
     "status": Text = plain(Some(record.status().code())),
     "reason": Text = plain(record.reason().map(Reason::code)),
     "detail": Text = text(&record.detail()),
-    "objective": Text = plain(Some(record.rules.objective_of(record.level.game))),
+    "objective": Text = plain(Some(record.rules.objective_of(level.game))),
     "optimal": Count = count(outcome.and_then(Outcome::optimal)),
     "lower_bound": Count = count(outcome.and_then(Outcome::lower_bound)),
-    "solution": Text = solution.map_or(Value::Absent, |solution| Value::Plain(&solution.letters)),
+    "solution": Text = solution.map_or(FieldValue::Absent, |solution| FieldValue::Plain(&solution.letters)),
     "solution_moves": Count = count(solution.map(Solution::moves)),
     "solution_pushes": Count = count(solution.and_then(Solution::pushes)),
-    "width": Count = count(Some(record.level.width as u64).filter(|&width| width > 0)),
-    "height": Count = count(Some(record.level.height as u64).filter(|&height| height > 0)),
-    "boxes": Count = count(record.level.boxes),
-    "nodes": Count = Value::Count(outcome.map_or(0, |outcome| outcome.nodes)),
-    "seconds": Decimal = Value::Nanoseconds(record.nanoseconds()),
+    "width": Count = count(Some(level.width as u64).filter(|&width| width > 0)),
+    "height": Count = count(Some(level.height as u64).filter(|&height| height > 0)),
+    "boxes": Count = count(level.boxes),
+    "nodes": Count = FieldValue::Count(outcome.map_or(0, |outcome| outcome.nodes)),
+    "seconds": Decimal = FieldValue::Nanoseconds(record.nanoseconds()),
     "fingerprint": Text = hex(&outcome.map(|outcome| outcome.fingerprint.hex())),
     "duplicate_of": Text = place(record.duplicate_of),
-    "difficulty": Decimal = record.score().map_or(Value::Absent, |score| Value::Tenths(score.0.into())),
+    "difficulty": Decimal = record.score().map_or(FieldValue::Absent, |score| FieldValue::Tenths(score.0.into())),
     "grade": Text = plain(record.score().map(Score::grade)),
     "detour": Count = count(measures.detour),
     "effort": Count = count(measures.effort),
@@ -190,7 +181,12 @@ fields! {
     "losing_percent": Count = count(measures.losing_percent),
 }
 
-impl<'a> Record<'a> {
+impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
+    #[inline(always)]
+    fn facts(&self) -> LevelFacts<'a> {
+        self.level.into()
+    }
+
     #[inline(always)]
     pub fn status(&self) -> Status {
         self.outcome
@@ -200,7 +196,7 @@ impl<'a> Record<'a> {
     #[inline(always)]
     pub fn reason(&self) -> Option<Reason> {
         self.outcome
-            .map_or(self.level.fault.map(|(reason, _)| reason), |outcome| {
+            .map_or(self.facts().fault.map(|(reason, _)| reason), |outcome| {
                 outcome.reason
             })
     }
@@ -208,11 +204,11 @@ impl<'a> Record<'a> {
     /// Explains the reason, and names any rules that the search did not heed. Empty if there is neither.
     #[inline(always)]
     pub fn detail(&self) -> Cow<'a, str> {
-        if let Some((_, fault)) = self.level.fault {
+        if let Some((_, fault)) = self.facts().fault {
             return fault.into();
         }
         let explanation = self.reason().map_or("", Reason::explanation);
-        let Some(rules) = name_ordering_rules(self.level.notes) else {
+        let Some(rules) = name_ordering_rules(self.facts().notes) else {
             return explanation.into();
         };
         let joint = if explanation.is_empty() { "" } else { "; " };

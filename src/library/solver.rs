@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use puzzlemill_core::game::{Outcome, Rules, solve_guarded, was_starved};
+use puzzlemill_core::game::{Rules, solve_guarded, was_starved};
 use puzzlemill_core::model::Reason;
 use puzzlemill_core::score::{AnswerScore, Scorer, Submission};
 use puzzlemill_core::search::{
@@ -15,7 +15,7 @@ use puzzlemill_core::search::{
 use puzzlemill_formats::StoredSolution;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
-use super::{InvalidLevel, Level, Options, memory_pool};
+use super::{InvalidLevel, Level, Options, Outcome, memory_pool};
 
 /// How often the caller is asked whether to go on, while other threads work.
 const ASK_EVERY: Duration = Duration::from_millis(10);
@@ -185,7 +185,7 @@ impl<'a> Solver<'a> {
         let known = level.entry.known(rules);
         if allowance.cancellation.is_cancelled() {
             let untried = known.unwrap_or_else(|| puzzle.untried(rules, None));
-            return (Ok(untried), false);
+            return (Ok(Outcome(untried)), false);
         }
         let mut meter = allowance.meter();
         let attempt = solve_guarded(puzzle, rules, Aim::Optimum, known, &mut meter);
@@ -194,7 +194,7 @@ impl<'a> Solver<'a> {
         if attempt.stop == Some(Stop::Cancelled) && !outcome.is_decided() {
             outcome.reason = Some(Reason::NotTried);
         }
-        (Ok(outcome), was_starved)
+        (Ok(Outcome(outcome)), was_starved)
     }
 
     fn on_this_thread<T>(&self, job: impl FnOnce(Allowance) -> T) -> T {

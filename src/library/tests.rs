@@ -117,3 +117,21 @@ fn a_node_limit_alone_lifts_the_time_limit() {
     let both = Options::new().time_limit(second).node_limit(Some(5));
     assert_eq!(time(both), second);
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_snapshot_keeps_its_level_and_a_damaged_one_is_refused() {
+    use crate::binding::{from_snapshot, to_snapshot};
+
+    for board in ["5#|#@$.#|5#", "3 1\n2 0 3", "## ##|#@$.#|5#", "no board"] {
+        let level = Reader::new().read_board(board);
+        let again = from_snapshot("text", &to_snapshot(&level)).unwrap();
+        assert_eq!(again.entry.puzzle, level.entry.puzzle);
+        assert_eq!(again.validate(), level.validate());
+    }
+    let sound = to_snapshot(&Reader::new().read_board("5#|#@$.#|5#"));
+    let sound = String::from_utf8(sound).unwrap();
+    for (part, damaged) in [("}", ""), ("\"width\":5", "\"width\":6"), ("824", "024")] {
+        assert!(from_snapshot("text", sound.replace(part, damaged).as_bytes()).is_none());
+    }
+}

@@ -1,8 +1,6 @@
 //! The `puzzlemill` program: its commands, the run folder and the reports.
 
 mod batch;
-#[doc(hidden)]
-pub mod binding;
 mod check;
 pub(crate) mod cli;
 mod duplicates;

@@ -3,7 +3,9 @@
 
 use std::borrow::Cow;
 
-use super::record::{FIELDS, Record, Value, Visitor, write_count};
+use super::Record;
+use super::scalar::{write_count, write_scalar};
+use crate::library::record::{FIELDS, FieldValue, FieldVisitor};
 
 pub(super) fn header() -> String {
     FIELDS.join(",") + "\n"
@@ -29,19 +31,19 @@ pub(super) fn defused(cell: &str) -> Cow<'_, str> {
 
 struct Cells<'a>(&'a mut Vec<u8>);
 
-impl Visitor for Cells<'_> {
+impl FieldVisitor for Cells<'_> {
     #[inline(always)]
-    fn field(&mut self, _: &'static str, value: Value) {
+    fn field(&mut self, _: &'static str, value: FieldValue) {
         match value {
-            Value::Plain(text) => self.0.extend_from_slice(text),
-            Value::Text(text) => write_text(text, self.0),
-            Value::Place(file, level) if is_plain(file) => {
+            FieldValue::Plain(text) => self.0.extend_from_slice(text),
+            FieldValue::Text(text) => write_text(text, self.0),
+            FieldValue::Place(file, level) if is_plain(file) => {
                 self.0.extend_from_slice(file.as_bytes());
                 self.0.push(b':');
                 write_count(level, self.0);
             }
-            Value::Place(file, level) => write_text(&format!("{file}:{level}"), self.0),
-            scalar => scalar.write_scalar(self.0),
+            FieldValue::Place(file, level) => write_text(&format!("{file}:{level}"), self.0),
+            scalar => write_scalar(scalar, self.0),
         }
         self.0.push(b',');
     }

@@ -1,7 +1,9 @@
 //! `levels.jsonl`. A record is mostly numbers and codes, so only text that needs escaping goes
 //! through serde.
 
-use super::record::{Record, Value, Visitor, write_count};
+use super::Record;
+use super::scalar::{write_count, write_scalar};
+use crate::library::record::{FieldValue, FieldVisitor};
 
 pub(super) fn write(record: &Record, into: &mut Vec<u8>) {
     let start = into.len();
@@ -16,29 +18,29 @@ pub(crate) fn write_with_board(record: &Record, board: Option<&str>, into: &mut 
     into.truncate(into.len() - 2);
     let author = Some(record.level.author).filter(|author| !author.is_empty());
     for (key, text) in [(",\"author\":", author), (",\"board\":", board)] {
-        Members(into).field(key, text.map_or(Value::Absent, Value::Text));
+        Members(into).field(key, text.map_or(FieldValue::Absent, FieldValue::Text));
     }
     into.extend_from_slice(b"}\n");
 }
 
 struct Members<'a>(&'a mut Vec<u8>);
 
-impl Visitor for Members<'_> {
+impl FieldVisitor for Members<'_> {
     #[inline(always)]
-    fn field(&mut self, key: &'static str, value: Value) {
+    fn field(&mut self, key: &'static str, value: FieldValue) {
         self.0.extend_from_slice(key.as_bytes());
         match value {
-            Value::Absent => self.0.extend_from_slice(b"null"),
-            Value::Plain(text) => write_quoted(text, self.0),
-            Value::Text(text) => write_text(text, self.0),
-            Value::Place(file, level) => {
+            FieldValue::Absent => self.0.extend_from_slice(b"null"),
+            FieldValue::Plain(text) => write_quoted(text, self.0),
+            FieldValue::Text(text) => write_text(text, self.0),
+            FieldValue::Place(file, level) => {
                 write_text(file, self.0);
                 self.0.pop();
                 self.0.push(b':');
                 write_count(level, self.0);
                 self.0.push(b'"');
             }
-            scalar => scalar.write_scalar(self.0),
+            scalar => write_scalar(scalar, self.0),
         }
     }
 }

@@ -9,7 +9,8 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
-use super::record::{FIELDS, KINDS, Kind, Record, Value, Visitor};
+use super::Record;
+use crate::library::record::{FIELDS, FieldKind, FieldValue, FieldVisitor, KINDS};
 use crate::program::store::{PARQUET_WRITER, Staged};
 
 /// A row group is held in memory until it has so many rows, or so much text.
@@ -70,12 +71,12 @@ impl LevelsParquet {
     }
 }
 
-fn column_type(name: &str, kind: Kind) -> Result<Type> {
+fn column_type(name: &str, kind: FieldKind) -> Result<Type> {
     let (physical, logical) = match kind {
-        Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
-        Kind::Count => (Physical::INT64, None),
-        Kind::Decimal => (Physical::DOUBLE, None),
-        Kind::Flag => (Physical::BOOLEAN, None),
+        FieldKind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        FieldKind::Count => (Physical::INT64, None),
+        FieldKind::Decimal => (Physical::DOUBLE, None),
+        FieldKind::Flag => (Physical::BOOLEAN, None),
     };
     let column = Type::primitive_type_builder(name, physical)
         .with_repetition(Repetition::OPTIONAL)
@@ -83,7 +84,7 @@ fn column_type(name: &str, kind: Kind) -> Result<Type> {
     Ok(column.build()?)
 }
 
-/// Only the lists of its [`Kind`] are used.
+/// Only the lists of its [`FieldKind`] are used.
 #[derive(Default)]
 struct Column {
     /// Parquet's definition levels: 1 for a row that has a value.
@@ -96,16 +97,19 @@ struct Column {
 }
 
 impl Column {
-    fn add(&mut self, value: Value) {
-        self.presence.push((!matches!(value, Value::Absent)).into());
+    fn add(&mut self, value: FieldValue) {
+        self.presence
+            .push((!matches!(value, FieldValue::Absent)).into());
         match value {
-            Value::Absent => {}
-            Value::Text(text) => self.add_text(text.as_bytes()),
-            Value::Plain(text) => self.add_text(text),
-            Value::Place(file, level) => self.add_text(format!("{file}:{level}").as_bytes()),
-            Value::Count(count) => self.counts.push(count.cast_signed()),
-            Value::Tenths(_) | Value::Nanoseconds(_) => self.decimals.extend(value.as_decimal()),
-            Value::Flag(flag) => self.flags.push(flag),
+            FieldValue::Absent => {}
+            FieldValue::Text(text) => self.add_text(text.as_bytes()),
+            FieldValue::Plain(text) => self.add_text(text),
+            FieldValue::Place(file, level) => self.add_text(format!("{file}:{level}").as_bytes()),
+            FieldValue::Count(count) => self.counts.push(count.cast_signed()),
+            FieldValue::Tenths(_) | FieldValue::Nanoseconds(_) => {
+                self.decimals.extend(value.as_decimal())
+            }
+            FieldValue::Flag(flag) => self.flags.push(flag),
         }
     }
 
@@ -114,10 +118,10 @@ impl Column {
         self.text_lengths.push(text.len());
     }
 
-    fn write(self, kind: Kind, mut writer: SerializedColumnWriter) -> Result<()> {
+    fn write(self, kind: FieldKind, mut writer: SerializedColumnWriter) -> Result<()> {
         let presence = Some(&self.presence[..]);
         match kind {
-            Kind::Text => {
+            FieldKind::Text => {
                 let all = ByteArray::from(self.text);
                 let texts = self.text_lengths.iter().scan(0, |end, &length| {
                     *end += length;
@@ -126,11 +130,15 @@ impl Column {
                 let column = writer.typed::<ByteArrayType>();
                 column.write_batch(&Vec::from_iter(texts), presence, None)
             }
-            Kind::Count => (writer.typed::<Int64Type>()).write_batch(&self.counts, presence, None),
-            Kind::Decimal => {
+            FieldKind::Count => {
+                (writer.typed::<Int64Type>()).write_batch(&self.counts, presence, None)
+            }
+            FieldKind::Decimal => {
                 (writer.typed::<DoubleType>()).write_batch(&self.decimals, presence, None)
             }
-            Kind::Flag => (writer.typed::<BoolType>()).write_batch(&self.flags, presence, None),
+            FieldKind::Flag => {
+                (writer.typed::<BoolType>()).write_batch(&self.flags, presence, None)
+            }
         }?;
         Ok(writer.close()?)
     }
@@ -138,8 +146,8 @@ impl Column {
 
 struct Cells<'a>(std::slice::IterMut<'a, Column>);
 
-impl Visitor for Cells<'_> {
-    fn field(&mut self, _: &'static str, value: Value) {
+impl FieldVisitor for Cells<'_> {
+    fn field(&mut self, _: &'static str, value: FieldValue) {
         self.0.next().expect("every field has a column").add(value);
     }
 }

@@ -1,0 +1,43 @@
+//! The public result of solving a level.
+
+use puzzlemill_core::game::Outcome as CoreOutcome;
+use puzzlemill_core::model::{Reason, Solution, Status};
+
+/// The result of solving a level: its status, its best solution and its proven bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome(pub(super) CoreOutcome);
+
+impl Outcome {
+    /// Returns what is known about the level. This is never [`Status::Invalid`].
+    pub fn status(&self) -> Status {
+        self.0.status()
+    }
+
+    /// Returns why the level is unsolvable or undecided, or that it starts solved.
+    pub fn reason(&self) -> Option<Reason> {
+        self.0.reason()
+    }
+
+    /// Returns the proven minimum of the objective's first quantity, such as pushes. Returns `None`
+    /// unless the status is [`Status::Solved`].
+    pub fn optimal(&self) -> Option<u32> {
+        self.0.optimal()
+    }
+
+    /// Returns a length, in the objective's first quantity, that no solution can beat. Returns
+    /// `None` if the level is unsolvable.
+    pub fn lower_bound(&self) -> Option<u32> {
+        self.0.lower_bound()
+    }
+
+    /// Returns the best solution known, which has been checked by replaying it.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.0.solution()
+    }
+
+    /// Returns the difficulty from 0 to 100, if the level was rated. It is an estimate unless the
+    /// level is solved.
+    pub fn difficulty(&self) -> Option<f64> {
+        self.0.difficulty()
+    }
+}

@@ -1,0 +1,25 @@
+//! The record of a level in a run folder.
+
+use crate::library::record::{LevelFacts, LevelRecord};
+use crate::program::store::Listed;
+
+/// A level from a run's listing together with its result, which is one row of a report.
+pub(crate) type Record<'a> = LevelRecord<'a, Listed<'a>>;
+
+impl<'a> From<Listed<'a>> for LevelFacts<'a> {
+    #[inline(always)]
+    fn from(level: Listed<'a>) -> Self {
+        Self {
+            file: level.file,
+            number: level.number,
+            line: level.line,
+            title: level.title,
+            game: level.game,
+            width: level.width,
+            height: level.height,
+            boxes: level.boxes,
+            fault: level.fault,
+            notes: level.notes,
+        }
+    }
+}

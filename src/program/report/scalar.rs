@@ -1,0 +1,42 @@
+//! Writes numbers and flags, which look the same in CSV and JSON.
+
+use crate::library::record::FieldValue;
+
+/// Writes a number or a flag, which look the same in CSV and JSON.
+#[inline(always)]
+pub(super) fn write_scalar(value: FieldValue, into: &mut Vec<u8>) {
+    match value {
+        FieldValue::Count(count) => write_count(count, into),
+        FieldValue::Tenths(tenths) => {
+            write_count(tenths / 10, into);
+            into.extend_from_slice(&[b'.', b'0' + (tenths % 10) as u8]);
+        }
+        FieldValue::Nanoseconds(nanos) => {
+            write_count(nanos / 1_000_000_000, into);
+            // The leading 1 keeps the fraction's zeros, and gives way to the point.
+            let point = into.len();
+            into.extend_from_slice(
+                &itoa::Buffer::new()
+                    .format(1_000_000_000 + (nanos % 1_000_000_000) as u32)
+                    .as_bytes()[..10],
+            );
+            into[point] = b'.';
+        }
+        FieldValue::Flag(flag) => into.extend_from_slice(if flag { b"true" } else { b"false" }),
+        FieldValue::Absent | FieldValue::Text(_) | FieldValue::Plain(_) | FieldValue::Place(..) => {
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn write_count(count: u64, into: &mut Vec<u8>) {
+    match count {
+        0..10 => into.push(b'0' + count as u8),
+        10..100 => into.extend_from_slice(&[b'0' + count as u8 / 10, b'0' + count as u8 % 10]),
+        _ => write_long_count(count, into),
+    }
+}
+
+fn write_long_count(count: u64, into: &mut Vec<u8>) {
+    into.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
+}
