@@ -30,7 +30,7 @@ pub enum Game {
 }
 
 impl Game {
-    /// The name used on the command line and in reports.
+    /// Returns the game's name as the command line and the reports have it.
     pub fn code(self) -> &'static str {
         self.to_core().code()
     }

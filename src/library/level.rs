@@ -1,3 +1,5 @@
+//! One level, and what can be done with it.
+
 use std::sync::Arc;
 
 use puzzlemill_core::game::{Game, Puzzle};
@@ -8,13 +10,15 @@ use puzzlemill_formats::{Entry, ReadOptions, parse_moves};
 
 use super::{Options, Outcome, Solver};
 
-/// A level as it stood in its file, well formed or not.
+/// A level as it was read from its file, which may or may not be well formed.
 #[derive(Clone, Debug)]
 pub struct Level {
     pub(super) file: Arc<str>,
+    /// The board and all else that the reader found for the level.
     pub(super) entry: Entry,
+    /// Why the level is not well formed, or `None` if it is.
     pub(super) invalid: Option<InvalidLevel>,
-    /// Whether it was read with the legend `ice`, whose rules are then the default.
+    /// Whether the level was read with the legend `ice`, whose rules are then the default.
     pub(super) is_ice_map: bool,
 }
 
@@ -30,34 +34,35 @@ impl Level {
         }
     }
 
-    /// Its file as reports name it, with the member if that is an archive. `text` if it has none.
+    /// Returns the name of the level's file as the reports have it, which includes the member if
+    /// the file is an archive. Returns `text` if the level comes from no file.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// Its position in the file, from 1.
+    /// Returns the level's position in its file, from 1.
     pub fn number(&self) -> u64 {
         self.entry.number
     }
 
-    /// The line on which the board begins, from 1.
+    /// Returns the line on which the board begins, from 1.
     pub fn line(&self) -> u64 {
         self.entry.line
     }
 
-    /// Its own name, if it has one.
+    /// Returns the level's title, if it has one.
     pub fn title(&self) -> Option<&str> {
         Some(&self.entry.title[..]).filter(|title| !title.is_empty())
     }
 
-    /// Which game it is for.
+    /// Returns the game that the level is for.
     pub fn game(&self) -> crate::Game {
         crate::Game::from_core(self.entry.puzzle.game)
     }
 
-    /// Its rows in XSB, or for curling as a digit grid with its header. A [`Reader`](super::Reader)
-    /// without a legend reads that back, though not as an ice map with its rules. Absent if
-    /// the text could not be made into a board.
+    /// Returns the board in XSB, or for curling as a digit grid with its header. A
+    /// [`Reader`](super::Reader) without a legend reads that back, though not as an ice map with
+    /// its rules. Returns `None` if the level's text could not be made into a board.
     pub fn board(&self) -> Option<String> {
         let puzzle = &self.entry.puzzle;
         match puzzle.game {
@@ -66,7 +71,8 @@ impl Level {
         }
     }
 
-    /// What it shares with its rotations and mirror images. Absent if it is not well formed.
+    /// Returns a hash of the puzzle that its rotations and mirror images share. Returns `None` if
+    /// the level is not well formed.
     ///
     /// ```
     /// let reader = puzzlemill::Reader::new();
@@ -77,7 +83,7 @@ impl Level {
         self.puzzle().ok().map(Puzzle::fingerprint)
     }
 
-    /// Says whether the level is well formed.
+    /// Checks that the level is well formed.
     ///
     /// ```
     /// use puzzlemill::{Reader, Reason};
@@ -88,11 +94,12 @@ impl Level {
     /// ```
     ///
     /// # Errors
-    /// If it is not.
+    /// If the level is not well formed.
     pub fn validate(&self) -> Result<(), InvalidLevel> {
         self.invalid.clone().map_or(Ok(()), Err)
     }
 
+    /// Returns the level's puzzle if it is well formed, and otherwise the fault.
     pub(super) fn puzzle(&self) -> Result<&Puzzle, InvalidLevel> {
         self.validate().map(|()| &self.entry.puzzle)
     }
@@ -106,8 +113,8 @@ impl Level {
         Solver::new(options).solve(self)
     }
 
-    /// Plays an answer, and holds it against the optimum. It may be LURD, the words `up`, `down`,
-    /// `left` and `right`, or the digits of [`Options::actions`].
+    /// Plays an answer, and compares it with the optimum. The answer may be LURD, the words `up`,
+    /// `down`, `left` and `right`, or the digits of [`Options::actions`].
     ///
     /// ```
     /// use puzzlemill::{AnswerResult, Options, Reader};
@@ -120,7 +127,8 @@ impl Level {
         Solver::new(options).score(self, answer)
     }
 
-    /// Plays moves in LURD notation, in either case and with any run-lengths.
+    /// Plays moves in LURD notation, and returns them as a checked solution. The letters may be in
+    /// upper or lower case, and may have run-lengths.
     ///
     /// ```
     /// use puzzlemill::{Options, Reader};
@@ -139,8 +147,9 @@ impl Level {
         puzzle.replay(&options.rules_for(self), &parse_moves(moves.as_bytes())?)
     }
 
-    /// The fewest throws or pushes by the textbook method, under the contest's rules. For the
-    /// benchmarks.
+    /// Returns the fewest throws under the contest's rules, or the fewest pushes of a level with
+    /// one box, or `None` if there is no solution. It uses the plain textbook solvers, which the
+    /// benchmarks compare against.
     #[doc(hidden)]
     pub fn solve_by_textbook(&self) -> Option<u32> {
         let board = &self.entry.puzzle.board;
@@ -154,11 +163,12 @@ impl Level {
     }
 }
 
-/// Why a level is not well formed. Its text gives the line and what was expected.
+/// The error for a level that is not well formed. Its text gives the line and what was expected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{detail}")]
 pub struct InvalidLevel {
     reason: Reason,
+    /// The message, with the line and what was expected.
     pub(super) detail: String,
 }
 
@@ -167,7 +177,7 @@ impl InvalidLevel {
         Self { reason, detail }
     }
 
-    /// The kind of fault.
+    /// Returns the kind of fault.
     pub fn reason(&self) -> Reason {
         self.reason
     }

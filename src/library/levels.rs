@@ -1,4 +1,5 @@
-//! A file's levels one by one. Readers hand levels on as they come, so one runs on a thread here.
+//! An iterator over a file's levels. The readers pass levels to a callback, so the iterator runs
+//! one on a thread of its own.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -9,19 +10,20 @@ use puzzlemill_formats::{self as formats, Companion, Event, ReadOptions, Source,
 
 use super::{Level, ReadError};
 
-/// How far the reading may run ahead.
-const WAITING_LEVELS: usize = 64;
+/// The most items that the reading thread may queue before the caller takes them.
+const READ_AHEAD_LEVELS: usize = 64;
 
-/// What reading has come upon.
-pub(super) enum Found {
+/// One thing that reading a file yields.
+pub(super) enum ReadItem {
     Level(Box<Level>),
     Warning(ReadWarning),
     Error(ReadError),
 }
 
-impl Found {
-    /// `file` is the name of the last level's file, which its levels share.
-    pub fn of(event: Event, file: &mut Arc<str>, options: &ReadOptions) -> Option<Self> {
+impl ReadItem {
+    /// Converts a reader's event, or returns `None` if the caller need not know of it. `file` holds
+    /// the name of the current file, so that its levels share one allocation.
+    pub fn from_event(event: Event, file: &mut Arc<str>, options: &ReadOptions) -> Option<Self> {
         match event {
             Event::Level { file: name, entry } => {
                 if entry.number == 1 {
@@ -46,8 +48,8 @@ impl Found {
     }
 }
 
-/// Something that was passed over, though it may have been meant to count. Its text gives the file,
-/// the line and the cause.
+/// A warning that reading passed over something which may have been meant to count. Its text gives
+/// the file, the line and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadWarning(String);
 
@@ -57,21 +59,26 @@ impl fmt::Display for ReadWarning {
     }
 }
 
-/// The iterator of [`Reader::levels`](super::Reader::levels).
+/// An iterator over the levels of one file or archive, from
+/// [`Reader::levels`](super::Reader::levels).
 #[derive(Debug)]
 pub struct Levels {
-    found: Receiver<Found>,
+    /// The items that the reading thread has sent.
+    found: Receiver<ReadItem>,
+    /// The reading thread, until it has been joined.
     reader: Option<std::thread::JoinHandle<()>>,
+    /// The warnings that the caller has not taken yet.
     warnings: Vec<ReadWarning>,
 }
 
 impl Levels {
+    /// Starts a thread that reads `source`. The thread ends early if the iterator is dropped.
     pub(super) fn new(source: Source, options: ReadOptions) -> Self {
-        let (sender, found) = sync_channel(WAITING_LEVELS);
+        let (sender, found) = sync_channel(READ_AHEAD_LEVELS);
         let reader = std::thread::spawn(move || {
             let mut file = Arc::from("");
             let _ = formats::read_source(&source, &options, &mut |event| {
-                let found = Found::of(event, &mut file, &options);
+                let found = ReadItem::from_event(event, &mut file, &options);
                 match found.map(|found| sender.send(found)) {
                     Some(Err(_)) => ControlFlow::Break(()),
                     _ => ControlFlow::Continue(()),
@@ -85,7 +92,8 @@ impl Levels {
         }
     }
 
-    /// The warnings that have come up since the last call, such as of boards in another alphabet.
+    /// Returns the warnings that have come up since the last call, such as one about boards in
+    /// another alphabet.
     pub fn take_warnings(&mut self) -> Vec<ReadWarning> {
         std::mem::take(&mut self.warnings)
     }
@@ -97,12 +105,12 @@ impl Iterator for Levels {
     fn next(&mut self) -> Option<Self::Item> {
         for found in &self.found {
             match found {
-                Found::Level(level) => return Some(Ok(*level)),
-                Found::Error(error) => return Some(Err(error)),
-                Found::Warning(warning) => self.warnings.push(warning),
+                ReadItem::Level(level) => return Some(Ok(*level)),
+                ReadItem::Error(error) => return Some(Err(error)),
+                ReadItem::Warning(warning) => self.warnings.push(warning),
             }
         }
-        // A reader that failed must not look like the end of its file.
+        // A panic of the reading thread must not look like the end of the file.
         let ended = self.reader.take()?.join();
         ended.map_or_else(|panic| std::panic::resume_unwind(panic), |()| None)
     }

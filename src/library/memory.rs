@@ -12,14 +12,15 @@ pub(crate) fn memory_pool(limit: Option<u64>) -> MemoryPool {
     MemoryPool::new(limit.unwrap_or_else(|| *ALLOWED / 2))
 }
 
+/// Returns the least number of bytes that the machine, its cgroup and Slurm allow.
 fn allowed_memory() -> u64 {
-    const IF_UNKNOWN: u64 = 4 << 30;
+    const FALLBACK_BYTES: u64 = 4 << 30;
     let known = [system_memory(), slurm_memory()];
-    known.into_iter().flatten().min().unwrap_or(IF_UNKNOWN)
+    known.into_iter().flatten().min().unwrap_or(FALLBACK_BYTES)
 }
 
-/// Returns the memory that a Slurm job has asked for. Many clusters enforce it by killing the job,
-/// and have no cgroup that shows it.
+/// Returns the bytes of memory that a Slurm job has asked for. Many clusters enforce that by
+/// killing the job, and have no cgroup that shows it.
 fn slurm_memory() -> Option<u64> {
     // `--mem 0` asks for all of the node's memory, so 0 sets no limit.
     let number = |name: &str| {
@@ -36,7 +37,7 @@ fn slurm_memory() -> Option<u64> {
     Some(mebibytes.saturating_mul(1 << 20))
 }
 
-/// Returns the machine's memory, or its cgroup's if that is less.
+/// Returns the machine's memory in bytes, or its cgroup's limit if that is less.
 fn system_memory() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();

@@ -1,3 +1,5 @@
+//! The rules and limits that a caller can choose.
+
 use std::time::Duration;
 
 use puzzlemill_core::game::Rules;
@@ -6,92 +8,97 @@ use puzzlemill_formats::ChosenRules;
 
 use crate::{Actions, Blocked, Blocks, Edge, Level, Objective};
 
-/// The rules and limits for one level. The defaults are the program's.
+/// The rules and limits for solving or scoring one level. The defaults are the program's.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     objective: Objective,
+    /// The curling rules that the caller has set. The others default by the level's legend.
     curling: ChosenRules,
-    /// `Some(None)` lifts the limit.
+    /// The time limit, where `None` means the default and `Some(None)` means no limit.
     time_limit: Option<Option<Duration>>,
     node_limit: Option<u64>,
+    /// The memory limit in bytes, or `None` for the default.
     pub(super) memory_limit: Option<u64>,
     pub(super) actions: Option<Actions>,
     blocked: Option<Blocked>,
 }
 
 impl Options {
-    /// Fewest pushes, the contest's curling rules, ten seconds, and half of the memory that the
-    /// process may use. A level that was read with the [`Legend`](crate::Legend) `ice` has the rules
-    /// of ice maps instead.
+    /// Returns the defaults: fewest pushes, the contest's curling rules, ten seconds, and half of
+    /// the memory that the process may use. A level that was read with the
+    /// [`Legend`](crate::Legend) `ice` has the rules of ice maps instead.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// What to minimise in push.
+    /// Sets what a solution of a push level should minimise.
     #[must_use]
     pub fn objective(mut self, objective: Objective) -> Self {
         self.objective = objective;
         self
     }
 
-    /// The most throws allowed in curling.
+    /// Sets the most throws allowed in curling. `None` allows any number.
     #[must_use]
     pub fn max_throws(mut self, throws: Option<u32>) -> Self {
         self.curling.max_throws = Some(throws);
         self
     }
 
-    /// What becomes of a block that stops the curling stone.
+    /// Sets what becomes of a block that stops the curling stone.
     #[must_use]
     pub fn blocks(mut self, blocks: Blocks) -> Self {
         self.curling.blocks = Some(blocks);
         self
     }
 
-    /// What the edge does to the curling stone.
+    /// Sets what happens when the curling stone reaches the edge of the board.
     #[must_use]
     pub fn edge(mut self, edge: Edge) -> Self {
         self.curling.edge = Some(edge);
         self
     }
 
-    /// How long a search may take. Without this it is ten seconds, unless there is a node limit.
+    /// Sets how long a search may take, where `None` means no limit. The default is ten seconds,
+    /// unless there is a node limit.
     #[must_use]
     pub fn time_limit(mut self, time: Option<Duration>) -> Self {
         self.time_limit = Some(time);
         self
     }
 
-    /// How many nodes a search may visit. It lifts the default time limit, so that results repeat
-    /// exactly.
+    /// Sets how many nodes a search may visit. A node limit lifts the default time limit, so that
+    /// results repeat exactly.
     #[must_use]
     pub fn node_limit(mut self, nodes: Option<u64>) -> Self {
         self.node_limit = nodes;
         self
     }
 
-    /// How many bytes a search may use.
+    /// Sets how many bytes a search may use.
     #[must_use]
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self
     }
 
-    /// What the digits of an answer mean when it is scored. Without this, they are run-lengths.
+    /// Sets what the digits of an answer mean when it is scored. By default they are run-lengths.
     #[must_use]
     pub fn actions(mut self, actions: Actions) -> Self {
         self.actions = Some(actions);
         self
     }
 
-    /// What becomes of an answer's blocked actions when it is scored. Without this, they are
-    /// skipped if the [`actions`](Self::actions) are a named environment's, and otherwise illegal.
+    /// Sets what becomes of an answer's blocked actions, such as a step into a wall, when it is
+    /// scored. By default they are skipped if the [`actions`](Self::actions) are a named
+    /// environment's, and are otherwise illegal.
     #[must_use]
     pub fn blocked(mut self, blocked: Blocked) -> Self {
         self.blocked = Some(blocked);
         self
     }
 
+    /// Returns the chosen rules, completed by the defaults that apply to `level`.
     pub(super) fn rules_for(&self, level: &Level) -> Rules {
         Rules {
             objective: self.objective,
@@ -99,6 +106,7 @@ impl Options {
         }
     }
 
+    /// Returns the time and node limits of one search, with the defaults applied.
     pub(super) fn limits(&self) -> Limits {
         let default_time = self.node_limit.is_none().then_some(Limits::DEFAULT_TIME);
         Limits {

@@ -1,13 +1,15 @@
+//! Reading levels from files and text.
+
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use puzzlemill_formats::{self as formats, BadEncoding, Legend, Listener, ReadOptions, Source};
 
-use super::levels::Found;
+use super::levels::ReadItem;
 use super::{Game, Level, Levels};
 
-/// What stands for the file of a level that has none.
+/// The file name given to a level that was read from text in memory.
 const NO_FILE: &str = "text";
 
 /// Reads levels in any format that the program reads. The content decides the format.
@@ -23,12 +25,12 @@ const NO_FILE: &str = "text";
 pub struct Reader(pub(super) ReadOptions);
 
 impl Reader {
-    /// A reader that detects the game and skips data sets.
+    /// Returns a reader that detects the game and skips data sets.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Takes digit grids to be of this game.
+    /// Sets the game of digit grids, instead of detecting it.
     #[must_use]
     pub fn game(self, game: Game) -> Self {
         Self(ReadOptions {
@@ -37,7 +39,7 @@ impl Reader {
         })
     }
 
-    /// Reads boards in this alphabet.
+    /// Sets the alphabet in which boards are written.
     #[must_use]
     pub fn legend(self, legend: Legend) -> Self {
         Self(ReadOptions {
@@ -46,10 +48,10 @@ impl Reader {
         })
     }
 
-    /// Reads files in the encoding with this label, such as `windows-1251`.
+    /// Sets the text encoding of files by its label, such as `windows-1251`.
     ///
     /// # Errors
-    /// If no encoding has it.
+    /// If no encoding has this label.
     pub fn encoding(self, label: &str) -> Result<Self, BadEncoding> {
         Ok(Self(ReadOptions {
             encoding: Some(formats::encoding_named(label)?),
@@ -57,7 +59,8 @@ impl Reader {
         }))
     }
 
-    /// Reads data sets in CSV, JSON and Parquet, with the board in this column or at this path.
+    /// Makes the reader read data sets in CSV, JSON and Parquet, with the board in this column or
+    /// at this path.
     #[must_use]
     pub fn field(self, name: impl Into<String>) -> Self {
         Self(ReadOptions {
@@ -66,7 +69,7 @@ impl Reader {
         })
     }
 
-    /// Copies this column or key of a data set into the title.
+    /// Sets the column or key of a data set that becomes each level's title.
     #[must_use]
     pub fn id_field(self, name: impl Into<String>) -> Self {
         Self(ReadOptions {
@@ -96,8 +99,8 @@ impl Reader {
         })
     }
 
-    /// Reads one file or archive as its levels are asked for, so that its size does not matter. An
-    /// error stands where a file, or a member of an archive, cannot be read any further.
+    /// Reads one file or archive lazily, so that its size does not matter. The iterator yields an
+    /// error where a file, or a member of an archive, cannot be read any further.
     ///
     /// ```
     /// let mut levels = puzzlemill::Reader::new().field("board").levels("corpus/datasets/test.csv");
@@ -118,6 +121,8 @@ impl Reader {
     }
 }
 
+/// Runs `read` and returns all the levels that it finds. If there is an error, the first one is
+/// returned and holds those levels. Warnings are dropped.
 fn collect(
     options: &ReadOptions,
     read: impl FnOnce(&mut Listener) -> ControlFlow<()>,
@@ -126,9 +131,9 @@ fn collect(
     let mut problem = None;
     let mut file = Arc::from("");
     let _ = read(&mut |event| {
-        match Found::of(event, &mut file, options) {
-            Some(Found::Level(level)) => levels.push(*level),
-            Some(Found::Error(error)) if problem.is_none() => problem = Some(error),
+        match ReadItem::from_event(event, &mut file, options) {
+            Some(ReadItem::Level(level)) => levels.push(*level),
+            Some(ReadItem::Error(error)) if problem.is_none() => problem = Some(error),
             _ => {}
         }
         ControlFlow::Continue(())
@@ -139,11 +144,12 @@ fn collect(
     }
 }
 
-/// Why a file could not be read in full.
+/// The error for a file that could not be read in full.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct ReadError {
     message: String,
+    /// The levels that were read despite the error.
     levels: Vec<Level>,
 }
 
@@ -153,7 +159,8 @@ impl ReadError {
         Self { message, levels }
     }
 
-    /// The levels that could be read all the same, unless [`Levels`] has given them already.
+    /// Returns the levels that were read despite the error. The list is empty if the error comes
+    /// from [`Levels`], which has yielded them already.
     pub fn into_levels(self) -> Vec<Level> {
         self.levels
     }

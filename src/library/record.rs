@@ -1,4 +1,5 @@
-//! A level's record. Its fields are listed once, here, for every format and for sorting.
+//! A level's record. Its fields are listed once, here, for every report format, for sorting and for
+//! the Python package.
 
 use std::borrow::Cow;
 
@@ -35,31 +36,35 @@ pub(crate) struct LevelFacts<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct LevelRecord<'a, L> {
     pub level: L,
-    /// Absent for an invalid level.
+    /// The result of solving the level, or `None` if the level is invalid.
     pub outcome: Option<&'a Outcome>,
-    /// The file and number of the run's first level with this fingerprint, if that is another.
+    /// The file and number of the first level with the same fingerprint, if that is an earlier one.
     pub duplicate_of: Option<(&'a str, u64)>,
     pub rules: &'a Rules,
-    /// How many levels the run has before this one.
+    /// The level's index among all levels of the run, from 0.
     pub ordinal: usize,
 }
 
+/// The value of one field of a record.
 #[derive(Clone, Copy)]
 pub(crate) enum FieldValue<'a> {
+    /// The field has no value, which is `null` in JSON and an empty cell in CSV.
     Absent,
-    /// Comes from a user's file.
+    /// Text that may come from a user's file, and so may need quoting or escaping.
     Text(&'a str),
-    /// Our own ASCII, which needs no quoting or escaping in any format.
+    /// ASCII that the program made, which needs no quoting or escaping in any format.
     Plain(&'a [u8]),
-    /// A file and a level in it.
+    /// A file and a level's number in it, which is written as `file:number`.
     Place(&'a str, u64),
     Count(u64),
+    /// A number with one decimal, counted in tenths.
     Tenths(u64),
+    /// A time in nanoseconds, which is written in seconds.
     Nanoseconds(u64),
     Flag(bool),
 }
 
-/// A field's type, for a format that declares it.
+/// The type of a field, for a format that declares its columns' types.
 #[derive(Clone, Copy)]
 pub(crate) enum FieldKind {
     Text,
@@ -69,6 +74,8 @@ pub(crate) enum FieldKind {
 }
 
 impl FieldValue<'_> {
+    /// Returns tenths as a number with a fraction, and nanoseconds as seconds. Returns `None` for
+    /// any other value.
     pub fn as_decimal(self) -> Option<f64> {
         match self {
             Self::Tenths(tenths) => Some(tenths as f64 / 10.0),
@@ -78,12 +85,15 @@ impl FieldValue<'_> {
     }
 }
 
-/// Takes a record's fields one by one. A trait and not a closure, so that each call can be inlined.
+/// Receives a record's fields one by one. This is a trait rather than a closure, so that each call
+/// can be inlined.
 pub(crate) trait FieldVisitor {
-    /// `json_key` is the name as `,"name":`.
+    /// Receives the next field. `json_key` is the field's name in the form `,"name":`.
     fn field(&mut self, json_key: &'static str, value: FieldValue);
 }
 
+/// Defines [`FIELDS`], [`KINDS`] and [`LevelRecord::visit`] from one list of fields. The leading
+/// identifiers name the variables that the list's expressions may use.
 macro_rules! fields {
     (
         $record:ident, $level:ident, $outcome:ident, $solution:ident, $measures:ident;
@@ -91,9 +101,11 @@ macro_rules! fields {
     ) => {
         /// The fields' names, in order. New ones go at the end.
         pub(crate) const FIELDS: &[&str] = &[$($name),*];
+        /// The fields' types, in the order of [`FIELDS`].
         pub(crate) const KINDS: &[FieldKind] = &[$(FieldKind::$kind),*];
 
         impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
+            /// Passes each field to `visitor`, in the order of [`FIELDS`].
             #[inline(always)]
             pub fn visit(&self, visitor: &mut impl FieldVisitor) {
                 let $record = self;
@@ -119,6 +131,7 @@ fn plain(text: Option<&str>) -> FieldValue<'_> {
     })
 }
 
+/// Returns user text as a value, which is absent if the text is empty.
 #[inline(always)]
 fn text(text: &str) -> FieldValue<'_> {
     if text.is_empty() {
@@ -133,6 +146,7 @@ fn flag(flag: Option<bool>) -> FieldValue<'static> {
     flag.map_or(FieldValue::Absent, FieldValue::Flag)
 }
 
+/// Returns a fingerprint's hexadecimal digits as a value.
 #[inline(always)]
 fn hex(digits: &Option<[u8; 32]>) -> FieldValue<'_> {
     digits
@@ -193,6 +207,7 @@ impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
             .map_or(Status::Invalid, |outcome| outcome.status)
     }
 
+    /// Returns the fault of an invalid level, or else the reason that its outcome gives.
     #[inline(always)]
     pub fn reason(&self) -> Option<Reason> {
         self.outcome
@@ -201,7 +216,8 @@ impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
             })
     }
 
-    /// Explains the reason, and names any rules that the search did not heed. Empty if there is neither.
+    /// Returns a sentence that explains the reason, and names any `boxorder` or `goalorder` rule
+    /// that the search ignored. It is empty if there is neither.
     #[inline(always)]
     pub fn detail(&self) -> Cow<'a, str> {
         if let Some((_, fault)) = self.facts().fault {
@@ -217,22 +233,26 @@ impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
             .into()
     }
 
+    /// Returns the best solution known.
     #[inline(always)]
     pub fn solution(&self) -> Option<&'a Solution> {
         self.outcome?.solution.as_ref()
     }
 
+    /// Returns the difficulty score, if the level was rated.
     #[inline(always)]
     pub fn score(&self) -> Option<Score> {
         Some(self.outcome?.rating?.score)
     }
 
+    /// Returns the measures behind the difficulty score, which are all `None` for an unrated level.
     #[inline(always)]
     fn measures(&self) -> Measures {
         let rating = self.outcome.and_then(|outcome| outcome.rating);
         rating.map_or(Measures::default(), |rating| rating.measures)
     }
 
+    /// Returns the time spent searching the level, or 0 if it was not searched.
     #[inline(always)]
     pub fn nanoseconds(&self) -> u64 {
         self.outcome

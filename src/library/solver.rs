@@ -1,4 +1,4 @@
-//! Solving and scoring, of one level or of many, in a way that can be called off.
+//! Solving and scoring one level or many, with cancellation.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -17,13 +17,13 @@ use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use super::{InvalidLevel, Level, Options, Outcome, memory_pool};
 
-/// How often the caller is asked whether to go on, while other threads work.
-const ASK_EVERY: Duration = Duration::from_millis(10);
+/// How often the caller's `should_cancel` is called while other threads work.
+const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Solves levels and scores answers, on many threads or in a way that can be called off.
+/// Solves levels and scores answers, with support for many threads and for cancellation.
 ///
-/// It starts its threads for each call and ends them before it returns, so a process may fork
-/// between calls.
+/// A solver starts its threads for each call and ends them before the call returns, so a process
+/// may fork between calls.
 ///
 /// ```
 /// use puzzlemill::{Options, Reader, Solver};
@@ -50,8 +50,8 @@ impl fmt::Debug for Solver<'_> {
 }
 
 impl<'a> Solver<'a> {
-    /// The limits of time and nodes hold for each search. That of memory holds for all searches of
-    /// one call together.
+    /// Returns a solver with these options. The time and node limits apply to each search, and the
+    /// memory limit to all searches of one call together.
     pub fn new(options: &Options) -> Self {
         Self {
             options: *options,
@@ -60,7 +60,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// How many threads share many levels, up to four a core. By default there is one a core.
+    /// Sets how many threads work on many levels, up to four per core. The default is one per core.
     #[must_use]
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self {
@@ -69,10 +69,11 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Ends a call soon after `should_cancel` has said yes. It is asked often, and only on the thread
-    /// that made the call.
+    /// Makes each call end soon after `should_cancel` has returned true. That function is called
+    /// often, and only on the thread that made the call.
     ///
-    /// Levels that are still undecided then keep what is known of them, with [`Reason::NotTried`].
+    /// A level that is still undecided then keeps its best solution and its bound, and has
+    /// [`Reason::NotTried`].
     ///
     /// ```
     /// use puzzlemill::{Options, Reader, Reason, Solver};
@@ -94,7 +95,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// As [`Level::solve`], on the caller's thread.
+    /// Solves one level as [`Level::solve`] does, on the caller's thread.
     ///
     /// # Errors
     /// If the level is not well formed.
@@ -102,8 +103,8 @@ impl<'a> Solver<'a> {
         self.on_this_thread(|allowance| self.attempt(level, allowance).0)
     }
 
-    /// What [`solve`](Self::solve) gives for each level, in their order. Threads that run out of
-    /// levels join those that are left.
+    /// Solves the levels in parallel, and returns what [`solve`](Self::solve) would for each, in
+    /// their order. Threads that run out of levels help with the searches that are left.
     ///
     /// # Panics
     /// If the system starts no more threads.
@@ -115,7 +116,7 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// As [`Level::score`], on the caller's thread.
+    /// Scores one answer as [`Level::score`] does, on the caller's thread.
     pub fn score(&self, level: &Level, answer: &str) -> AnswerScore {
         let answer = StoredSolution::answer(answer, self.options.actions);
         let rules = self.options.rules_for(level);
@@ -125,8 +126,8 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// What [`score`](Self::score) gives for each level and answer, in their order. A board that
-    /// recurs is solved once.
+    /// Scores the answers in parallel, and returns what [`score`](Self::score) would for each, in
+    /// their order. A board that recurs is solved once.
     ///
     /// # Panics
     /// If the system starts no more threads.
@@ -140,7 +141,7 @@ impl<'a> Solver<'a> {
         // A scorer has one set of rules, and ice maps have other defaults than the rest.
         let (ice_maps, others) = answers.iter().partition(|(level, _)| level.is_ice_map);
         let (mut of_ice_maps, mut of_others) = self.on_all_threads(|allowance| {
-            let score = |group: Vec<_>| self.score_alike(&group, allowance).into_iter();
+            let score = |group: Vec<_>| self.score_under_same_rules(&group, allowance).into_iter();
             (score(ice_maps), score(others))
         });
         let next_score = |(level, _): &(&Level, _)| {
@@ -154,7 +155,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Scores answers whose levels all have the same rules.
-    fn score_alike(
+    fn score_under_same_rules(
         &self,
         answers: &[&(&Level, StoredSolution)],
         allowance: Allowance,
@@ -171,7 +172,8 @@ impl<'a> Solver<'a> {
         Scorer::new(rules, self.options.blocked_or_default(), allowance)
     }
 
-    /// Also says whether other searches took memory that this one needed.
+    /// Searches one level once. The bool is true if the search ran out of memory because other
+    /// searches held it, so that a second attempt may do better.
     fn attempt(
         &self,
         level: &Level,
@@ -197,10 +199,11 @@ impl<'a> Solver<'a> {
         (Ok(Outcome(outcome)), was_starved)
     }
 
+    /// Runs `job` on the caller's thread, with this solver's limits and cancellation.
     fn on_this_thread<T>(&self, job: impl FnOnce(Allowance) -> T) -> T {
-        let cancellation = Asking {
+        let cancellation = CancelCallback {
             should_cancel: &self.should_cancel,
-            has_said_yes: AtomicBool::new(false),
+            has_cancelled: AtomicBool::new(false),
         };
         job(Allowance {
             limits: self.options.limits(),
@@ -210,6 +213,7 @@ impl<'a> Solver<'a> {
         })
     }
 
+    /// Runs `job` in a new thread pool, while the caller's thread polls `should_cancel`.
     fn on_all_threads<T: Send>(&self, job: impl FnOnce(Allowance) -> T + Send) -> T {
         let cancelled = AtomicBool::new((self.should_cancel)());
         let allowance = Allowance {
@@ -221,7 +225,7 @@ impl<'a> Solver<'a> {
         let (sender, receiver) = mpsc::channel();
         let supervise = || {
             loop {
-                match receiver.recv_timeout(ASK_EVERY) {
+                match receiver.recv_timeout(CANCEL_POLL_INTERVAL) {
                     Err(RecvTimeoutError::Timeout) if cancelled.is_cancelled() => {}
                     Err(RecvTimeoutError::Timeout) => {
                         cancelled.store((self.should_cancel)(), Ordering::Relaxed);
@@ -242,6 +246,7 @@ impl<'a> Solver<'a> {
     }
 }
 
+/// Pairs a level with an answer in the form that the scorer takes.
 fn submission<'a>(level: &'a Level, answer: &'a StoredSolution) -> Submission<'a> {
     Submission {
         puzzle: level.puzzle().map_err(|invalid| invalid.to_string()),
@@ -249,16 +254,17 @@ fn submission<'a>(level: &'a Level, answer: &'a StoredSolution) -> Submission<'a
     }
 }
 
-/// Asks the caller, and remembers a yes.
-struct Asking<'a> {
+/// A [`Cancellation`] that calls the user's function, and stays cancelled once that has returned
+/// true.
+struct CancelCallback<'a> {
     should_cancel: &'a (dyn Fn() -> bool + Sync),
-    has_said_yes: AtomicBool,
+    has_cancelled: AtomicBool,
 }
 
-impl Cancellation for Asking<'_> {
+impl Cancellation for CancelCallback<'_> {
     fn is_cancelled(&self) -> bool {
-        let is_cancelled = self.has_said_yes.is_cancelled() || (self.should_cancel)();
-        self.has_said_yes.store(is_cancelled, Ordering::Relaxed);
+        let is_cancelled = self.has_cancelled.is_cancelled() || (self.should_cancel)();
+        self.has_cancelled.store(is_cancelled, Ordering::Relaxed);
         is_cancelled
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of the public interface.
+
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
