@@ -1,4 +1,4 @@
-// Looking at one level.
+// Tests of the dialog that shows one level.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -1,4 +1,4 @@
-// What the page says of the run.
+// Tests of what the page says about the run as a whole.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

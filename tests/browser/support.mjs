@@ -1,4 +1,5 @@
-// Runs and their pages in headless Chromium. PUZZLEMILL and CHROMIUM name the programs, if they are not the usual ones.
+// Makes runs, and opens their pages in headless Chromium. PUZZLEMILL and CHROMIUM name the programs, if they are not
+// the usual ones.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -24,36 +25,38 @@ after(async () => {
 
 export const ROOM = "#####\n#@$.#\n#####\n";
 
-/** Gives the file's path. */
+/** Writes a file into the tests' temporary folder, and returns its path. */
 export function write(name, text) {
   writeFileSync(join(folder, name), text);
   return join(folder, name);
 }
 
+/** Runs the program, checks that its exit code is 0 or 1, and returns its standard output. */
 export function mill(...words) {
   const ran = spawnSync(PROGRAM, words, { encoding: "utf8", maxBuffer: 1 << 28 });
   assert.ok(ran.status === 0 || ran.status === 1, String(ran.error ?? ran.stderr));
   return ran.stdout;
 }
 
-/** Gives the run's folder. */
+/** Runs `solve` into a new run folder, and returns that folder's path. */
 export function solve(...words) {
   const run = mkdtempSync(join(folder, "run-"));
   mill("solve", ...words, "--out", run);
   return run;
 }
 
+/** Returns the rows of a run's levels.csv as objects. */
 export function records(run) {
   return parse(readFileSync(join(run, "levels.csv")), { columns: true });
 }
 
-/** Runs a command that the page offers, and gives the records that it prints. */
+/** Runs a command that the page offers in the run's folder, and returns the records that it prints. */
 export function follow(command, run) {
   const options = { cwd: run, encoding: "utf8", maxBuffer: 1 << 28, env: { ...env, PATH: dirname(PROGRAM) + delimiter + env.PATH } };
   return execFileSync("sh", ["-c", command], options).trimEnd().split("\n").map(JSON.parse);
 }
 
-/** Opens the run's page and runs `use` on it. No console error and no request may come of that. */
+/** Opens the run's page and calls `use` with it. Fails if the page logs an error or makes a request. */
 export async function withPage(run, { hash = "", ...options }, use) {
   const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
   const problems = [];
@@ -67,11 +70,13 @@ export async function withPage(run, { hash = "", ...options }, use) {
   await page.close();
 }
 
+/** Returns the text of each shown cell of a column of the table. */
 export const cells = (page, column) => page.locator(`#rows td.${column}`).allTextContents();
 export const placeOf = ({ file, level }) => `${file}:${level}`;
+/** Returns a locator for the button with exactly this name. */
 export const named = (page, name) => page.getByRole("button", { name, exact: true });
 
-/** The places of all rows that match. */
+/** Returns the places of all levels that match the filters, and leaves the table empty. */
 export function allPlaces(page) {
   return page.evaluate(() => {
     if (!document.getElementById("more").hidden) document.getElementById("all-rows").click();

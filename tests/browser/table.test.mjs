@@ -1,4 +1,4 @@
-// Finding levels.
+// Tests of filtering, searching and sorting the table of levels.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ROOM, allPlaces, cells, follow, mill, named, placeOf, records, solve, withPage, write } from "./support.mjs";
 
+/** For each kind in the "Show" filter, a test of whether a row of levels.csv belongs to it. */
 const KINDS = {
   "": () => true,
   attention: ({ status }) => status !== "solved" && status !== "feasible",

@@ -1,19 +1,25 @@
-// What the page holds of a run, and the commands that give the rest.
+// Works out how much of a run the page holds, and builds the commands that export the rest.
 
+/** Knows which of the run's levels are on the page, and says so where a list may be incomplete. */
 class Coverage {
   /** @param {Run} run @param {Level[]} levels */
   constructor(run, levels) {
     this.run = run;
+    /** The number of levels on the page. */
     this.held = levels.length;
     this.isWhole = levels.length === run.summary.levels;
     const firstGap = levels.findIndex((level, place) => level.index !== place);
     const unbroken = firstGap < 0 ? levels : levels.slice(0, firstGap);
+    /** The number of levels from the run's start that the page holds without a gap. */
     this.first = unbroken.length;
+    /** The files of which the page holds every level. */
     this.wholeFiles = new Set(unbroken.slice(0, run.levels_in_whole_files).map((level) => level.file));
     if (unbroken.length < run.levels_in_whole_files) this.wholeFiles.delete(unbroken.at(-1)?.file ?? "");
+    /** The number of valid levels whose boards were left out. */
     this.undrawn = levels.filter((level) => !level.drawing && level.status !== "invalid").length;
   }
 
+  /** Returns the sentences above the table that say which levels it holds. */
   summary() {
     const undrawn = this.undrawn ? ` The page has no room for ${counted(this.undrawn, "board")}.` : "";
     if (this.isWhole) return `Choose a level to see its board and play its solution.${undrawn}`;
@@ -22,18 +28,27 @@ class Coverage {
     return `This table holds ${held}: the first ${grouped(this.first)}, ${others}.${undrawn} The counts and histograms above cover the whole run.`;
   }
 
-  /** How many levels of the run the filters would choose, if that can be known. @param {View} view @param {Kind} kind */
+  /**
+   * Returns how many levels of the whole run match the filters, or null if a search or a file filter hides that.
+   * @param {View} view @param {Kind} kind
+   */
   inRun({ q, file, game }, kind) {
     if (q.trim() || file) return null;
     return countInRun(this.run, (each) => kind.has(each) && (!game || each.game === game));
   }
 
-  /** Whether the run has no match but those on the page. @param {View} view @param {Kind} kind @param {number} matches */
+  /**
+   * Returns true if the page is known to hold all of the run's matches, of which it has `matches`.
+   * @param {View} view @param {Kind} kind @param {number} matches
+   */
   covers(view, kind, matches) {
     return this.isWhole || this.wholeFiles.has(view.file) || this.inRun(view, kind) === matches;
   }
 
-  /** Nothing if no match can be missing. @param {View} view @param {Level[]} matches */
+  /**
+   * Returns a warning with an export command if matches may be missing from the page, or else an empty list.
+   * @param {View} view @param {Level[]} matches
+   */
   notice(view, matches) {
     const kind = kindNamed(view.show);
     if (this.covers(view, kind, matches.length)) return [];
@@ -42,24 +57,30 @@ class Coverage {
       ? `This covers only the ${counted(this.held, "level")} on the page, of ${grouped(this.run.summary.levels)}.`
       : `The run has ${grouped(inRun)}, and the page only ${grouped(matches.length)} of them.`;
     const words = wordsOf(view.q);
-    // The records have the names, but not the page's other words.
+    // The exported records have titles and places, but not the other words that the page shows.
     const isByName = matches.every((level) => words.every((word) => `${nameOf(level)} ${placeOf(level)}`.toLowerCase().includes(word)));
     const gives = !words.length ? "all of them" : isByName ? "all whose title or place fits" : "all records to search through";
     return [`${part} In the page's folder, this writes ${gives}:`, commandBox(exportCommand({ ...view, q: isByName ? view.q : "" }))];
   }
 }
 
-/** @param {string} text */
+/** Quotes text as one word for a POSIX shell. @param {string} text */
 function shellWord(text) {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** As it stands in a record, of which a long one has kept only its end. @param {string} file */
+/**
+ * Returns the text that names this file in a JSON record. Of a shortened path, only the end can be matched.
+ * @param {string} file
+ */
 function fileInJson(file) {
   return file.startsWith("…") ? JSON.stringify(file.slice(1)).slice(1) : `{"file":${JSON.stringify(file)}`;
 }
 
-/** For `grep -E`, each of which a record must match. @param {string} query */
+/**
+ * Returns the `grep -E` patterns that a JSON record must all match to fit the search query by title or place.
+ * @param {string} query
+ */
 function namePatterns(query) {
   /** @param {string} text */
   const literal = (text) => escapedForPattern(JSON.stringify(text).slice(1, -1));
@@ -73,7 +94,7 @@ function namePatterns(query) {
   });
 }
 
-/** @param {View} view */
+/** Returns a shell command that prints the records of all levels that match the view's filters. @param {View} view */
 function exportCommand({ q, show, game, file }) {
   const { statuses, pattern } = kindNamed(show);
   const parts = [
@@ -87,13 +108,13 @@ function exportCommand({ q, show, game, file }) {
   return parts.filter(Boolean).join(" ");
 }
 
-/** @param {string} place */
+/** Returns a shell command that prints the record of the level at `file:number`. @param {string} place */
 function levelCommand(place) {
   const colon = place.lastIndexOf(":");
   return `puzzlemill export . | grep -F ${shellWord(`${fileInJson(place.slice(0, colon))},"level":${place.slice(colon + 1)},`)}`;
 }
 
-/** @param {string} command */
+/** Returns an element that shows a command with a button to copy it. @param {string} command */
 function commandBox(command) {
   return html("div", { class: "command" }, html("code", {}, command), copyButton("Copy", command));
 }

@@ -1,15 +1,20 @@
-// The difficulty along each file.
+// Charts of the difficulty of each file's levels, in their order.
 
+/** The number of curves that are shown when the page opens. */
 const CURVES_AT_FIRST = 6;
+/** The number of curves that each click on the button adds. */
 const MORE_CURVES = 60;
 
 /**
- * One level, or a stretch of a file that the page does not hold whole.
+ * A point of a curve is one level, or several consecutive levels of a file that the page holds only in part.
  * @typedef {{ first: number, last: number, score: number | null, isEstimate: boolean, level?: Level }} Point
  * @typedef {{ file: string, points: Point[] }} Curve
  */
 
-/** @param {Level[]} levels @param {Coverage} coverage @param {Address} address */
+/**
+ * Fills the section of difficulty curves, and sets up its button for more.
+ * @param {Level[]} levels @param {Coverage} coverage @param {Address} address
+ */
 function fillCurves(levels, coverage, address) {
   const curves = curvesOf(levels, coverage);
   const more = byId("more-curves");
@@ -30,7 +35,10 @@ function fillCurves(levels, coverage, address) {
   add(CURVES_AT_FIRST);
 }
 
-/** @param {Level[]} levels @param {Coverage} coverage @returns {Curve[]} */
+/**
+ * Returns the curves of the files that the page holds whole, followed by the embedded curves of other files.
+ * @param {Level[]} levels @param {Coverage} coverage @returns {Curve[]}
+ */
 function curvesOf(levels, { wholeFiles, run }) {
   /** @type {Map<string, Point[]>} */
   const byFile = new Map([...wholeFiles].map((file) => [file, []]));
@@ -46,14 +54,14 @@ function curvesOf(levels, { wholeFiles, run }) {
   return [...whole.map(([file, points]) => ({ file, points })), ...others];
 }
 
-/** @param {Point} point */
+/** Returns the text that is shown for a selected point of a curve. @param {Point} point */
 function pointInWords({ first, last, score, level }) {
   if (level) return `${nameOf(level)}: ${difficultyOf(level) || `${level.status}, no score`}`;
   if (first === last) return `No. ${first}: ${score ?? "no score"}`;
   return `No. ${first} to ${last}: ${score === null ? "no score" : `mean score ${score}`}`;
 }
 
-/** @param {Point[]} points */
+/** Returns the caption of a curve, with its range of scores and the meaning of its marks. @param {Point[]} points */
 function curveNote(points) {
   const scores = points.flatMap(({ score }) => (score === null ? [] : [score]));
   const areMeans = points.some(({ first, last }) => first < last);
@@ -66,14 +74,17 @@ function curveNote(points) {
   return parts.filter(Boolean).join("; ");
 }
 
-/** @param {Curve} curve @param {Address} address */
+/** Returns the interactive chart of one file's curve. @param {Curve} curve @param {Address} address */
 function curveChart({ file, points }, address) {
   const [first, last] = [points[0].first, points[points.length - 1].last];
   const across = points.map((point) => (100 * ((point.first + point.last) / 2 - first)) / (last - first));
   const places = points.map(({ score }, index) => `${across[index].toFixed(2)} ${(100 - (score ?? 0)).toFixed(1)}`);
   /** @param {string} kind @param {(point: Point, index: number) => string | false} stroke */
   const path = (kind, stroke) => svg("path", { class: kind, d: points.map(stroke).filter(Boolean).join("") });
-  /** A line must not run through levels that have no score, or that another shard has. @param {number} index */
+  /**
+   * Returns true if a line leads to this point. None may cross levels that have no score, or that another shard has.
+   * @param {number} index
+   */
   const isJoined = (index) => {
     const before = points[index - 1];
     return before && before.score !== null && (!before.level || before.last + 1 === points[index].first);
@@ -99,17 +110,21 @@ function curveChart({ file, points }, address) {
     if (level) address.open(level);
     else address.reveal({ file });
   };
-  steer(plot, across, point, open);
+  addPointSelection(plot, across, point, open);
   const chart = figure(file, curveNote(points), plot, axis([`level ${grouped(first)}`, grouped(last)]), readout);
   chart.classList.add("curve");
   return chart;
 }
 
 /**
- * Lets the pointer and the keyboard choose among places, which are in percent of the width.
- * @param {HTMLElement} plot @param {number[]} across @param {(index: number) => void} point @param {(index: number) => void} open
+ * Lets the pointer and the keyboard select a point of a plot. `across` has each point's position in percent of the
+ * width. `point` is called when a point is selected, and `open` on a click or Enter.
+ * @param {HTMLElement} plot
+ * @param {number[]} across
+ * @param {(index: number) => void} point
+ * @param {(index: number) => void} open
  */
-function steer(plot, across, point, open) {
+function addPointSelection(plot, across, point, open) {
   let chosen = 0;
   /** @param {MouseEvent} event */
   const follow = ({ clientX }) => {

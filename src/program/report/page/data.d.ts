@@ -2,19 +2,22 @@
 
 type Game = "curling" | "push";
 type Status = "solved" | "unsolvable" | "feasible" | "unknown" | "invalid";
+/** A histogram: how often each value occurs. */
 type Counts = Record<string, number>;
+/** A boolean, written as a number to save space. */
 type Flag = 0 | 1;
 
-/** A string is an array that has been deflated and put in Base64. */
+/** A part of a list. If it is a string, it is the array deflated and encoded in Base64. */
 type Block<T> = T[] | string;
 
+/** All the JSON that the page embeds. */
 interface Embedded {
   run: Run;
   facts: Block<Facts>[];
   drawings: Block<Drawing | Excerpt>[];
 }
 
-/** The game, status, reason and grade are places in the run's lists of them. */
+/** What the table shows of one level. The game, status, reason and grade are indices into the run's lists of them. */
 type Facts = [
   index: number,
   file: string,
@@ -34,7 +37,7 @@ type Facts = [
   original: [file: string, number: number] | null,
 ];
 
-/** Cells are numbered in reading order. The walls are a bit a cell, in Base64. */
+/** A level's board. Cells are numbered in reading order. The walls are one bit per cell, in Base64. */
 type Drawing = [
   index: number,
   width: number,
@@ -49,10 +52,10 @@ type Drawing = [
   marksAreCutShort: Flag,
 ];
 
-/** Text that is no board. */
+/** A level's text that could not be made into a board, with the character at fault. */
 type Excerpt = [index: number, text: string, blamed: [row: number, column: number] | null];
 
-/** What the filters ask of a level. */
+/** The properties of a level that the table's filters test. */
 interface Traits {
   game: Game;
   status: Status;
@@ -60,13 +63,14 @@ interface Traits {
   isDuplicate: boolean;
 }
 
-/** The run's levels that are alike in all this. */
+/** The number of the run's levels that share all these properties. */
 interface Class extends Traits {
   isRated: boolean;
   wasSearched: boolean;
   count: number;
 }
 
+/** A level that the page holds, decoded from its `Facts` and its `Drawing` or `Excerpt`. */
 interface Level extends Traits {
   index: number;
   file: string;
@@ -84,24 +88,27 @@ interface Level extends Traits {
   seconds: number;
   difficulty: number | null;
   grade: string | null;
-  /** The place of the level that it repeats. */
+  /** The place, as `file:number`, of the earlier level that this one repeats. */
   original: string | null;
   drawing?: Drawing;
   excerpt?: Excerpt;
 }
 
-/** What the address says. An empty text means that nothing is chosen. */
+/** The table's filters, its order and the open level, as the URL has them. An empty string means no choice. */
 interface View {
+  /** The search query. */
   q: string;
+  /** The key of the kind of level to show. */
   show: string;
   game: string;
   file: string;
-  /** A column's key, after a `-` for the greatest first. */
+  /** The key of the column to sort by, after a `-` for descending order. */
   sort: string;
-  /** The place of the open level. */
+  /** The place, as `file:number`, of the level whose dialog is open. */
   level: string;
 }
 
+/** The distribution of a figure over a game's levels. */
 interface Spread {
   min: number | null;
   median: number | null;
@@ -109,6 +116,7 @@ interface Spread {
   histogram: Counts;
 }
 
+/** One game's entry in summary.json. */
 interface GameSummary {
   levels: number;
   objective: string;
@@ -117,17 +125,20 @@ interface GameSummary {
   timing: { p50: number; p99: number } | null;
 }
 
+/** A file that was skipped or could not be read in full, with the reason. */
 interface FileNote {
   file: string;
   reason: string;
 }
 
+/** The run's curling rules. */
 interface Rules {
   max_throws: number | null;
   blocks: "break" | "fixed";
   edge: "open" | "wall";
 }
 
+/** The content of summary.json, with its lists and strings shortened. */
 interface Summary {
   version: string;
   difficulty_version: number;
@@ -145,16 +156,20 @@ interface Summary {
   warnings: { file: string; line: number | null; code: string; message: string }[];
 }
 
+/** The data about the run as a whole. */
 interface Run {
   summary: Summary;
   skipped_count: number;
   unreadable_count: number;
   warning_count: number;
   lacks_shards: boolean;
+  /** The number of levels in each class, over the whole run. */
   census: Class[];
+  /** The number of levels in the run's first files, which were selected whole for the page. */
   levels_in_whole_files: number;
+  /** The fewest rated levels that a file needs to get a difficulty curve. */
   fewest_rated_levels: number;
-  /** Of files whose levels are not all on the page. */
+  /** The difficulty curves of the files whose levels are not all on the page. */
   curves: { file: string; points: [first: number, last: number, meanTenths: number | null, hasEstimate: Flag][] }[];
   games: Game[];
   statuses: Status[];

@@ -1,6 +1,7 @@
-// Building elements. Text only ever enters the page as text nodes and attribute values.
+// Helpers that build elements. Text only ever enters the page as text nodes and attribute values.
 
 /**
+ * Sets an element's attributes, appends its children, and returns it.
  * @template {Element} T
  * @param {T} element
  * @param {Record<string, string | number>} attributes
@@ -12,17 +13,26 @@ function filled(element, attributes, children) {
   return element;
 }
 
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+/**
+ * Returns a new HTML element.
+ * @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children
+ */
 function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);
 }
 
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {Node[]} children */
+/**
+ * Returns a new SVG element.
+ * @param {string} tag @param {Record<string, string | number>} attributes @param {Node[]} children
+ */
 function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** @param {string} kind @param {() => void} action @param {(Node | string)[]} children */
+/**
+ * Returns a button with the CSS class `kind` that calls `action` when it is clicked.
+ * @param {string} kind @param {() => void} action @param {(Node | string)[]} children
+ */
 function button(kind, action, ...children) {
   const element = html("button", { type: "button", class: kind }, ...children);
   element.addEventListener("click", action);
@@ -39,23 +49,29 @@ function inputById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** @param {Status} status @param {string} text */
+/** Returns a label in the colour of a status. @param {Status} status @param {string} text */
 function statusBadge(status, text = status) {
   return html("span", { class: `status ${status}` }, text);
 }
 
-/** @param {string} title @param {string} note @param {(Node | string)[]} parts */
+/**
+ * Returns a card with a title and a note above its parts.
+ * @param {string} title @param {string} note @param {(Node | string)[]} parts
+ */
 function figure(title, note, ...parts) {
   const caption = html("figcaption", {}, html("h3", {}, title), html("p", { class: "muted" }, note));
   return html("figure", { class: "card" }, caption, ...parts);
 }
 
-/** @param {string[]} labels @param {string} kind */
+/** Returns the labels under a chart, with the extra CSS class `kind`. @param {string[]} labels @param {string} kind */
 function axis(labels, kind = "") {
   return html("div", { class: `axis ${kind}` }, ...labels.map((label) => html("span", {}, label)));
 }
 
-/** Where the browser keeps its clipboard shut, the text is shown selected. @param {string} label @param {string} text */
+/**
+ * Returns a button that copies `text`. If the browser denies the clipboard, the text is shown selected instead.
+ * @param {string} label @param {string} text
+ */
 function copyButton(label, text) {
   const copy = async () => {
     try {
@@ -72,7 +88,11 @@ function copyButton(label, text) {
   return element;
 }
 
-/** Where a key leads in a series. With Alt or Meta, the arrows are the browser's. @param {KeyboardEvent} event @param {number} from */
+/**
+ * Returns the index that an arrow key, Home or End leads to, which may be out of range. Returns undefined for other
+ * keys, and with Alt or Meta, which are the browser's shortcuts.
+ * @param {KeyboardEvent} event @param {number} from
+ */
 function placeAfterKey({ key, altKey, metaKey }, from) {
   return altKey || metaKey ? undefined : { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: Infinity }[key];
 }

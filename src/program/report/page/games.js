@@ -1,37 +1,45 @@
-// One section a game: its histograms, and its slowest and hardest levels.
+// Builds one section for each game, with its histograms and its slowest and hardest levels.
 
+/** The most bars in the histogram of optimal lengths. */
 const MAX_BARS = 48;
+/** How many of the slowest levels, and of the hardest, a section shows. */
 const LEADERS_SHOWN = 6;
 
-/** @param {string} name @param {Run} run @param {Level[]} levels @param {Address} address */
+/**
+ * Returns the section of one game.
+ * @param {Game} name @param {Run} run @param {Level[]} levels @param {Address} address
+ */
 function gameSection(name, run, levels, address) {
   const game = run.summary.games[name];
   const own = levels.filter((level) => level.game === name);
   const estimates = countInRun(run, (each) => each.game === name && each.isRated && each.status !== "solved");
   const searched = countInRun(run, (each) => each.game === name && each.wasSearched);
-  const rules = name === "curling" ? iceRules(run.summary.options) : `fewest ${game.objective.replace("-", ", then fewest ")}`;
+  const rules = GAMES[name].describeRules(game, run.summary.options);
   return html(
     "section",
     { id: name },
-    html("h2", {}, name === "curling" ? "Curling" : "Push"),
+    html("h2", {}, GAMES[name].title),
     html("p", { class: "muted" }, `${counted(game.levels, "level")} · ${rules}`),
     html("div", { class: "tiles" }, ...lengthChart(game), ...difficultyChart(game, estimates, run.grades), ...timing(game, searched, own, address)),
     ...gallery(own, run.summary.options, address),
   );
 }
 
-/** @param {Rules} rules */
+/** Returns the curling rules in words. @param {Rules} rules */
 function iceRules({ max_throws, blocks, edge }) {
   const throws = max_throws === null ? "no throw limit" : `at most ${counted(max_throws, "throw")}`;
   return [throws, blocks === "break" ? "blocks break" : "fixed blocks", edge === "open" ? "open edge" : "walled edge"].join(", ");
 }
 
-/** @param {Counts} histogram */
+/** Returns the sum of a histogram's counts. @param {Counts} histogram */
 function total(histogram) {
   return Object.values(histogram).reduce((sum, count) => sum + count, 0);
 }
 
-/** Bars of `step` values each. @param {Counts} histogram @param {number} first @param {number} last @param {number} step */
+/**
+ * Returns a bar chart of the values from `first` to `last`, in which each bar covers `step` values.
+ * @param {Counts} histogram @param {number} first @param {number} last @param {number} step
+ */
 function bars(histogram, first, last, step) {
   /** @type {number[]} */
   const counts = new Array(Math.floor((last - first) / step) + 1).fill(0);
@@ -49,7 +57,10 @@ function bars(histogram, first, last, step) {
   return html("div", { class: "plot" }, html("span", {}, counted(tallest, "level")), drawn);
 }
 
-/** @param {GameSummary} game */
+/**
+ * Returns a list with the histogram of optimal lengths, or an empty list if there are none.
+ * @param {GameSummary} game
+ */
 function lengthChart({ optimal: { min, median, max, histogram }, objective }) {
   if (min === null || max === null) return [];
   const span = max - min + 1;
@@ -60,7 +71,10 @@ function lengthChart({ optimal: { min, median, max, histogram }, objective }) {
   return [figure(`Fewest ${objective.split("-")[0]}`, note, bars(histogram, min, max, Math.ceil(span / MAX_BARS)), labels)];
 }
 
-/** @param {GameSummary} game @param {number} estimates @param {string[]} grades */
+/**
+ * Returns a list with the histogram of difficulty scores, or an empty list if no level has one.
+ * @param {GameSummary} game @param {number} estimates @param {string[]} grades
+ */
 function difficultyChart({ difficulty: { min, median, max, histogram } }, estimates, grades) {
   if (min === null) return [];
   const among = estimates ? `, ${grouped(estimates)} estimated` : "";
@@ -68,13 +82,19 @@ function difficultyChart({ difficulty: { min, median, max, histogram } }, estima
   return [figure("Difficulty, 0 to 100", note, bars(histogram, 0, 99, 5), axis(grades, "bands"))];
 }
 
-/** @param {Level[]} levels @param {(level: Level) => number | null} value */
+/**
+ * Returns the few levels with the greatest `value`, the greatest first.
+ * @param {Level[]} levels @param {(level: Level) => number | null} value
+ */
 function leaders(levels, value) {
   const ranked = levels.filter((level) => value(level) !== null).sort((a, b) => Number(value(b)) - Number(value(a)));
   return ranked.slice(0, LEADERS_SHOWN);
 }
 
-/** @param {GameSummary} game @param {number} searched @param {Level[]} levels @param {Address} address */
+/**
+ * Returns a list with the card of search times and slowest levels, or an empty list if none was searched.
+ * @param {GameSummary} game @param {number} searched @param {Level[]} levels @param {Address} address
+ */
 function timing({ timing }, searched, levels, address) {
   if (!timing) return [];
   const note = `Of ${counted(searched, "level")} searched: median about ${duration(timing.p50)}, 99th percentile ${duration(timing.p99)}. The slowest:`;
@@ -84,10 +104,13 @@ function timing({ timing }, searched, levels, address) {
   return [figure("Search time", note, html("ol", { class: "slowest" }, ...items))];
 }
 
-/** @param {Level[]} levels @param {Rules} rules @param {Address} address */
+/**
+ * Returns the heading and the pictures of the hardest levels, or an empty list if no level has a score.
+ * @param {Level[]} levels @param {Rules} rules @param {Address} address
+ */
 function gallery(levels, rules, address) {
   const cards = leaders(levels, (level) => level.difficulty).map((level) => {
-    const picture = level.drawing ? new BoardPicture(new Board(level.drawing, level.game, rules)).element : "";
+    const picture = level.drawing ? new BoardPicture(GAMES[level.game].board(level.drawing, rules)).element : "";
     const caption = [html("span", {}, nameOf(level)), html("span", { class: "muted" }, difficultyOf(level))];
     return button("card", () => address.open(level), picture, ...caption);
   });

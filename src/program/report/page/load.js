@@ -1,12 +1,17 @@
-// From the embedded data to levels.
+// Decodes the embedded data into levels.
 
 /** @param {string} text */
 function fromBase64(text) {
-  const signs = atob(text);
-  return new Uint8Array(signs.length).map((_, at) => signs.charCodeAt(at));
+  const characters = atob(text);
+  return new Uint8Array(characters.length).map((_, at) => characters.charCodeAt(at));
 }
 
-/** @template T @param {Block<T>[]} blocks @returns {Promise<T[]>} */
+/**
+ * Returns the values of all blocks as one list, inflating the blocks that are deflated.
+ * @template T
+ * @param {Block<T>[]} blocks
+ * @returns {Promise<T[]>}
+ */
 async function unpacked(blocks) {
   /** @param {Block<T>} block */
   const unpack = (block) => {
@@ -17,7 +22,10 @@ async function unpacked(blocks) {
   return (await Promise.all(blocks.map(unpack))).flat();
 }
 
-/** @param {Facts} facts @param {Run} run @returns {Level} */
+/**
+ * Converts a level's embedded array into an object with named fields.
+ * @param {Facts} facts @param {Run} run @returns {Level}
+ */
 function toLevel(facts, run) {
   const [index, file, number, line, title, author, game, status, reason, ownDetail, ...results] = facts;
   const [lowerBound, moves, pushes, nanoseconds, score, original] = results;
@@ -38,7 +46,7 @@ function toLevel(facts, run) {
   };
 }
 
-/** The levels come in the run's order. */
+/** Returns the run's data and the page's levels, in the run's order. */
 async function load() {
   /** @type {Embedded} */
   const { run, facts, drawings } = JSON.parse(byId("embedded").textContent ?? "");

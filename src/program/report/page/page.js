@@ -1,6 +1,6 @@
 // Fills the page from its embedded data.
 
-/** @param {Summary} summary */
+/** Fills the page's title, its header and its footer. @param {Summary} summary */
 function fillHeader({ options, levels, reused, files, wall_seconds, version, difficulty_version }) {
   const corpus = options.paths.slice(0, 3).join(", ") + (options.paths.length > 3 ? ", …" : "");
   const { count, held } = options.shards;
@@ -22,7 +22,8 @@ async function fillPage() {
   const coverage = new Coverage(run, levels);
   fillHeader(run.summary);
   fillVerdict(run, address);
-  byId("games").append(...Object.keys(run.summary.games).map((name) => gameSection(name, run, levels, address)));
+  const games = /** @type {Game[]} */ (Object.keys(run.summary.games));
+  byId("games").append(...games.map((name) => gameSection(name, run, levels, address)));
   fillCurves(levels, coverage, address);
   const table = new LevelTable(levels, coverage, address);
   const { q, show, game, file, sort, level } = address.view;

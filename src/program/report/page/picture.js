@@ -1,7 +1,9 @@
-// A board drawn, or the text that no board could be made of.
+// Draws a board, or shows the text that could not be made into one.
 
+/** The thickness, in cells, of the frame around a board whose edge acts as a wall. */
 const RIM = 0.3;
 
+/** An SVG picture of a board, which can be updated as a solution is played. */
 class BoardPicture {
   /** @param {Board} board */
   constructor(board) {
@@ -9,7 +11,7 @@ class BoardPicture {
     const rim = board.hasRim ? RIM : 0;
     const frame = { x: -rim, y: -rim, width: width + 2 * rim, height: height + 2 * rim };
     /** @param {number} cell */
-    const goal = (cell) => this.placed(svg("circle", { class: "goal", cx: 0.5, cy: 0.5, r: board.isCurling ? 0.38 : 0.19 }), cell);
+    const goal = (cell) => this.placed(svg("circle", { class: "goal", cx: 0.5, cy: 0.5, r: GAMES[board.game].goalRadius }), cell);
     /** @param {number} cell */
     const mark = (cell) => this.placed(svg("path", { class: "mark", d: "M.06.06h.88v.88h-.88zM.3.3l.4.4m0-.4l-.4.4" }), cell);
     this.width = width;
@@ -19,7 +21,7 @@ class BoardPicture {
     this.element = svg(
       "svg",
       {
-        class: `board ${board.isCurling ? "curling" : "push"}`,
+        class: `board ${board.game}`,
         viewBox: Object.values(frame).join(" "),
         role: "img",
         "aria-label": `A board of ${width} by ${height} cells`,
@@ -35,13 +37,16 @@ class BoardPicture {
     this.show(board);
   }
 
-  /** @param {SVGElement} piece @param {number} cell */
+  /** Moves an SVG element to a cell, and returns it. @param {SVGElement} piece @param {number} cell */
   placed(piece, cell) {
     piece.style.transform = `translate(${cell % this.width}px, ${Math.floor(cell / this.width)}px)`;
     return piece;
   }
 
-  /** @param {Iterable<number>} cells @param {number} inset */
+  /**
+   * Returns SVG path data with a square on each cell, shrunk by `inset` on every side.
+   * @param {Iterable<number>} cells @param {number} inset
+   */
   squares(cells, inset) {
     const side = 1 - 2 * inset;
     /** @param {number} cell */
@@ -49,22 +54,25 @@ class BoardPicture {
     return [...cells].map(square).join("");
   }
 
-  /** @param {Board} board */
+  /** Updates the picture to the board's current state. @param {Board} board */
   show(board) {
-    this.walls.setAttribute("d", this.squares(board.walls, board.isCurling ? 0.0625 : 0));
+    this.walls.setAttribute("d", this.squares(board.walls, GAMES[board.game].wallInset));
     board.movers.forEach((cell, index) => this.placed(this.movers[index], cell));
     board.boxes.forEach((cell, index) => this.placed(this.boxes[index], cell).classList.toggle("home", board.goals.has(cell)));
   }
 }
 
-/** @param {Excerpt} excerpt */
+/**
+ * Returns an element with the text that is no board, in which the character at fault is marked.
+ * @param {Excerpt} excerpt
+ */
 function excerptPicture([, text, blamed]) {
   /** @param {string} line @param {number} row */
   const parts = (line, row) => {
-    const signs = [...line.replaceAll("\t", "→")];
-    if (row !== blamed?.[0]) return [...signs, "\n"];
-    const column = Math.min(blamed[1], signs.length);
-    return [...signs.slice(0, column), html("mark", {}, signs[column] ?? " "), ...signs.slice(column + 1), "\n"];
+    const characters = [...line.replaceAll("\t", "→")];
+    if (row !== blamed?.[0]) return [...characters, "\n"];
+    const column = Math.min(blamed[1], characters.length);
+    return [...characters.slice(0, column), html("mark", {}, characters[column] ?? " "), ...characters.slice(column + 1), "\n"];
   };
   const picture = html("pre", {}, ...text.split("\n").flatMap(parts));
   picture.normalize();

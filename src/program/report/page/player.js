@@ -1,7 +1,6 @@
 // The dialog that shows one level and plays its solution.
 
-const PAUSES = { push: 130, curling: 600 };
-
+/** The dialog that shows the level named in the URL, and plays its solution. */
 class Player {
   /** @param {Level[]} levels @param {Rules} rules @param {Address} address */
   constructor(levels, rules, address) {
@@ -33,7 +32,10 @@ class Player {
     });
   }
 
-  /** @param {Level | string} level Only its place, if the page does not hold it. */
+  /**
+   * Opens the dialog on a level.
+   * @param {Level | string} level The level, or only its place if the page does not hold it.
+   */
   open(level) {
     this.shown = null;
     for (const id of ["player-place", "player-facts", "stage", "marks", "copies"]) byId(id).replaceChildren();
@@ -49,7 +51,7 @@ class Player {
     byId(byId("controls").hidden ? "close" : "play").focus();
   }
 
-  /** @param {Level} level */
+  /** Fills in the level's name, place and facts. @param {Level} level */
   describe(level) {
     const author = level.author ? `, by ${level.author}` : "";
     byId("player-title").textContent = nameOf(level);
@@ -57,11 +59,11 @@ class Player {
     byId("player-facts").append(statusBadge(level.status), ...factsOf(level).map((fact) => ` · ${fact}`));
   }
 
-  /** @param {Level} level */
+  /** Shows the level's board or its faulty text, or else a command that prints its record. @param {Level} level */
   draw(level) {
     const { drawing, excerpt, game } = level;
     if (drawing) {
-      const start = () => new Board(drawing, game, this.rules);
+      const start = () => GAMES[game].board(drawing, this.rules);
       const board = start();
       const letters = board.solution;
       this.shown = { game, start, board, letters, picture: new BoardPicture(board) };
@@ -75,6 +77,7 @@ class Player {
     }
   }
 
+  /** Resets the controls to the start of the solution, and hides them if there is none. */
   rewind() {
     byId("controls").hidden = !this.shown?.letters;
     inputById("step").max = String(this.shown?.letters.length ?? 0);
@@ -82,13 +85,13 @@ class Player {
     this.jump(0);
   }
 
-  /** @param {number} step */
+  /** Pauses, and shows the board after `step` moves. @param {number} step */
   jump(step) {
     this.pause();
     this.goTo(step);
   }
 
-  /** @param {number} wanted */
+  /** Shows the board after `wanted` moves, clamped to the solution's length, without pausing. @param {number} wanted */
   goTo(wanted) {
     if (!this.shown) return;
     const { start, letters, picture } = this.shown;
@@ -106,7 +109,7 @@ class Player {
     const { game, letters } = this.shown;
     const advance = () => (this.step + 1 < letters.length ? this.goTo(this.step + 1) : this.jump(letters.length));
     if (this.step === letters.length) this.goTo(0);
-    this.timer = window.setInterval(advance, PAUSES[game]);
+    this.timer = window.setInterval(advance, GAMES[game].millisecondsPerMove);
     byId("play").textContent = "Pause";
   }
 
@@ -117,11 +120,11 @@ class Player {
   }
 }
 
-/** @param {Level} level */
+/** Returns the phrases that the dialog shows about a level's result. @param {Level} level */
 function factsOf(level) {
   const facts = [
     level.pushes !== null && inUnits(level.pushes, "pushes"),
-    level.moves !== null && inUnits(level.moves, level.game === "push" ? "moves" : "throws"),
+    level.moves !== null && inUnits(level.moves, GAMES[level.game].moveUnit),
     boundOf(level),
     level.difficulty !== null && `difficulty ${difficultyOf(level)}`,
     level.original && `the same puzzle as ${level.original}`,
@@ -130,7 +133,10 @@ function factsOf(level) {
   return facts.filter(Boolean);
 }
 
-/** What the marks on a board mean. @param {Level} level @param {Board} board */
+/**
+ * Returns a sentence that explains the marks on a board, or an empty string if it has none.
+ * @param {Level} level @param {Board} board
+ */
 function marksOf({ status }, { marks, marksAreCutShort, width, boxes }) {
   if (!marks.length) return "";
   const places = marks.slice(0, 8).map((cell) => `[${Math.floor(cell / width) + 1}, ${(cell % width) + 1}]`);

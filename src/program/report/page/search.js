@@ -1,14 +1,18 @@
 // Finding levels by their words.
 
+/** A text search over all that the page shows of each level. */
 class Search {
   /** @param {Level[]} levels */
   constructor(levels) {
     this.levels = levels;
-    /** Made at the first search. @type {Map<Level, string> | undefined} */
+    /** The searchable text of each level, made at the first search. @type {Map<Level, string> | undefined} */
     this.texts = undefined;
   }
 
-  /** The levels with the phrase or, if there are none, with all its words. @param {Level[]} levels @param {string} query */
+  /**
+   * Returns the levels that have the query as a phrase or, if none does, those that have all of its words.
+   * @param {Level[]} levels @param {string} query
+   */
   among(levels, query) {
     const words = wordsOf(query);
     if (!words.length) return levels;
@@ -19,24 +23,28 @@ class Search {
   }
 }
 
-/** @param {string} query */
+/** Splits a query into normalised words in lower case. @param {string} query */
 function wordsOf(query) {
   return query.normalize().toLowerCase().split(/\s+/).filter(Boolean);
 }
 
-/** @param {string} text */
+/** Escapes the characters that are special in a regular expression. @param {string} text */
 function escapedForPattern(text) {
   return text.replace(/[\\.*+?^$(){}|[\]]/g, "\\$&");
 }
 
-/** "2 pushes" is not in "22 pushes", nor level 1 in level 12. @param {string} phrase */
+/**
+ * Returns a pattern for the phrase that does not match inside a longer number. So "2 pushes" is not found in "22
+ * pushes", nor level 1 in level 12.
+ * @param {string} phrase
+ */
 function phrasePattern(phrase) {
   const before = /^\d/.test(phrase) ? "(?<!\\d[.,]?)" : "";
   const after = /(:|no\. )\d+$/.test(phrase) ? "(?!\\d)" : "";
   return new RegExp(before + escapedForPattern(phrase) + after);
 }
 
-/** All that the page prints of a level, and the names of its kinds. @param {Level} level */
+/** Returns all that the page prints of a level, and the names of its kinds, in lower case. @param {Level} level */
 function searchedText(level) {
   const cells = [nameOf(level), level.status, lengthOf(level), boundOf(level), difficultyOf(level), timeOf(level), placeOf(level), noteOf(level)];
   const kinds = KINDS.filter((kind) => kind !== ALL && kind.has(level)).map((kind) => kind.label);

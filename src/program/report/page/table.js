@@ -1,15 +1,19 @@
 // The table of levels, with its search, filters and order.
 
+/** The number of rows that are shown after each change of the filters. */
 const ROWS_AT_FIRST = 50;
+/** The number of rows that each click on "Show more" adds. */
 const MORE_ROWS = 200;
-const MOST_ROWS_UNASKED = 1000;
+/** The most rows that are shown after a reload in order to reach the open level's row. */
+const MAX_ROWS_TO_RESTORE = 1000;
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
 /**
+ * A column of the table of levels.
  * @typedef {object} Column
- * @property {string} key Its name in the address, and its cells' class.
+ * @property {string} key The column's name in the URL, and the CSS class of its cells.
  * @property {string} name
- * @property {(level: Level) => string | number | null} value What it is sorted by.
+ * @property {(level: Level) => string | number | null} value Returns the value to sort by.
  * @property {(level: Level, address: Address) => (Node | string)[]} cell
  */
 
@@ -24,11 +28,15 @@ const COLUMNS = [
   { key: "note", name: "Note", value: (level) => noteOf(level) || null, cell: (level) => [noteOf(level)] },
 ];
 
-/** @param {string} text */
+/**
+ * Returns the nodes of a small remark after a cell's text, or an empty list if `text` is empty.
+ * @param {string} text
+ */
 function aside(text) {
   return text ? [" ", html("small", { class: "muted" }, text)] : [];
 }
 
+/** The table of levels, which follows the filters and the order in the URL. */
 class LevelTable {
   /** @param {Level[]} levels @param {Coverage} coverage @param {Address} address */
   constructor(levels, coverage, address) {
@@ -40,6 +48,7 @@ class LevelTable {
     this.search = new Search(levels);
     /** @type {Level[]} */
     this.matches = [];
+    /** The view that the rows were last drawn for, as JSON. */
     this.drawnFor = "";
 
     this.kinds = KINDS.filter((kind) => kind === ALL || coverage.run.census.some(kind.has));
@@ -49,7 +58,7 @@ class LevelTable {
     offer("game", Object.keys(coverage.run.summary.games));
     offer("file", new Set([...levels, ...coverage.run.curves].map(({ file }) => file)));
 
-    // Back undoes a whole search, not each letter.
+    // The browser's Back button should undo a whole search, not each letter.
     byId("search").addEventListener("input", () => address.go({ q: inputById("search").value }, address.view.q ? "replaceState" : "pushState"));
     for (const id of ["show", "game", "file"]) byId(id).addEventListener("change", () => address.go({ [id]: inputById(id).value }));
     byId("more-rows").addEventListener("click", () => this.showMore(MORE_ROWS));
@@ -57,19 +66,25 @@ class LevelTable {
     address.follow((view) => this.show(view));
   }
 
-  /** After a reload, closing the open level should lead back to its row. @param {string} place */
+  /**
+   * Shows and focuses the row of the level at `place`, so that closing that level after a reload leads back to it.
+   * @param {string} place
+   */
   focusOn(place) {
-    const row = this.matches.slice(0, MOST_ROWS_UNASKED).findIndex((level) => placeOf(level) === place);
+    const row = this.matches.slice(0, MAX_ROWS_TO_RESTORE).findIndex((level) => placeOf(level) === place);
     this.addRows(Math.max(0, row + 1 - ROWS_AT_FIRST));
     byId("rows").children[row]?.querySelector("button")?.focus();
   }
 
-  /** @param {string} key */
+  /** Sorts by a column, or reverses the order if the table is in ascending order by it already. @param {string} key */
   sortBy(key) {
     this.address.go({ sort: this.address.view.sort === key ? `-${key}` : key });
   }
 
-  /** Opening a level changes nothing here, so the rows and the focus stay. @param {View} view */
+  /**
+   * Redraws the table for a view. Opening a level redraws nothing, so the rows and the focus stay.
+   * @param {View} view
+   */
   show(view) {
     const chosen = JSON.stringify({ ...view, level: "" });
     if (chosen === this.drawnFor) return;
@@ -85,7 +100,10 @@ class LevelTable {
     this.addRows(ROWS_AT_FIRST);
   }
 
-  /** @param {View} view @param {Level[]} found Of every kind. */
+  /**
+   * Updates the filters and the column headings to match the view.
+   * @param {View} view @param {Level[]} found The levels that match all filters but the kind.
+   */
   showControls(view, found) {
     const shown = kindNamed(view.show);
     /** @param {Kind} kind */
@@ -105,7 +123,10 @@ class LevelTable {
     });
   }
 
-  /** Absent values come last either way round. @param {string} sort */
+  /**
+   * Returns the levels in the order that `sort` names. Absent values come last in both directions.
+   * @param {string} sort
+   */
   ordered(sort) {
     const column = COLUMNS.find(({ key }) => key === sort.replace(/^-/, ""));
     if (!column) return this.levels;
@@ -121,14 +142,14 @@ class LevelTable {
     return this.orders.get(sort) ?? [];
   }
 
-  /** The keyboard goes on from the first new row. @param {number} count */
+  /** Adds up to `count` rows, and moves the keyboard's focus to the first of them. @param {number} count */
   showMore(count) {
     const first = byId("rows").childElementCount;
     this.addRows(count);
     byId("rows").children[first].querySelector("button")?.focus({ preventScroll: true });
   }
 
-  /** @param {number} count */
+  /** Adds up to `count` more of the matching levels to the table. @param {number} count */
   addRows(count) {
     const rows = byId("rows");
     /** @param {Level} level */
@@ -140,12 +161,18 @@ class LevelTable {
   }
 }
 
-/** @param {string} id @param {Iterable<string>} choices */
+/**
+ * Fills the select element with this id with "all" and the choices.
+ * @param {string} id @param {Iterable<string>} choices
+ */
 function offer(id, choices) {
   byId(id).append(new Option("all", ""), ...[...choices].map((choice) => new Option(choice, choice)));
 }
 
-/** An address may ask for what the page does not offer. @param {string} id @param {string} value */
+/**
+ * Selects a value in a select element. The option is added if it is missing, because a URL may ask for anything.
+ * @param {string} id @param {string} value
+ */
 function choose(id, value) {
   inputById(id).value = value;
   if (inputById(id).value !== value) byId(id).append(new Option(value, value, true, true));

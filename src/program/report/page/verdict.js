@@ -1,6 +1,9 @@
-// The summary at the top: what the run came to, and what needs attention.
+// The summary at the top of the page: the run's result, and what needs attention.
 
-/** @param {Run} run @param {Address} address */
+/**
+ * Fills the summary with its headline, its bar of statuses and its list of remarks.
+ * @param {Run} run @param {Address} address
+ */
 function fillVerdict(run, address) {
   const { status } = run.summary;
   const present = STATUSES.filter((each) => status[each]);
@@ -12,7 +15,7 @@ function fillVerdict(run, address) {
   byId("attention").append(...incompleteness(run), ...gains(run.summary), ...concerns(run, address), ...readingNotes(run));
 }
 
-/** @param {Run} run */
+/** Returns the sentence that sums up the run. @param {Run} run */
 function headline(run) {
   const { levels, status, warnings } = run.summary;
   const troubled = countInRun(run, kindNamed("attention").has);
@@ -24,18 +27,27 @@ function headline(run) {
   return `${all}${read} ${status.feasible ? "can be solved" : `${are} solved optimally`}`;
 }
 
-/** @param {string} tone @param {string} lead @param {(Node | string)[]} rest */
+/**
+ * Returns a list item with the CSS class `tone` that begins with `lead` in bold.
+ * @param {string} tone @param {string} lead @param {(Node | string)[]} rest
+ */
 function item(tone, lead, ...rest) {
   return html("li", { class: tone }, html("b", {}, lead), " ", ...rest);
 }
 
-/** @param {Run} run */
+/**
+ * Returns a list with an item that says why the run is incomplete, or an empty list if it is complete.
+ * @param {Run} run
+ */
 function incompleteness({ summary, lacks_shards }) {
   const remedy = lacks_shards ? "Some of its shards are missing." : "It ended early, so levels may be undecided or not even read. Run the same solve again to carry on.";
   return summary.complete ? [] : [item("unknown", "The run is incomplete.", remedy)];
 }
 
-/** @param {Summary} summary */
+/**
+ * Returns a list with an item that says how the run improved on an earlier one, or an empty list.
+ * @param {Summary} summary
+ */
 function gains({ gained: { decided, solutions, shortened, bounds } }) {
   const parts = [
     decided && `${counted(decided, "level")} decided`,
@@ -46,7 +58,10 @@ function gains({ gained: { decided, solutions, shortened, bounds } }) {
   return parts.length ? [item("solved", "This run gained", `on levels that an earlier one had left open: ${parts.join(", ")}.`)] : [];
 }
 
-/** @param {Run} run @param {Address} address */
+/**
+ * Returns a list item, with a link to the table, for each notable kind of level that the run has.
+ * @param {Run} run @param {Address} address
+ */
 function concerns(run, address) {
   const within = `no solution within ${inUnits(run.summary.options.max_throws ?? 0, "throws")}; a longer one is not ruled out`;
   const limit = "met a limit before any solution was found";
@@ -69,7 +84,7 @@ function concerns(run, address) {
   });
 }
 
-/** @param {Run} run */
+/** Returns the list items about unreadable files, warnings and skipped files. @param {Run} run */
 function readingNotes({ summary, unreadable_count, warning_count, skipped_count }) {
   /** @param {FileNote} note */
   const ofFile = ({ file, reason }) => `${file}: ${reason}`;

@@ -1,8 +1,9 @@
-// The view lives in the address, so that reloading, going back and passing it on all work.
+// Keeps the view in the URL, so that reloading, going back and sharing a link all work.
 
-/** @type {View} */
-const PLAIN_VIEW = { q: "", show: "", game: "", file: "", sort: "", level: "" };
+/** The view with no filter, no order and no open level. @type {View} */
+const DEFAULT_VIEW = { q: "", show: "", game: "", file: "", sort: "", level: "" };
 
+/** Reads and changes the view in the URL's fragment, and tells listeners when it changes. */
 class Address {
   constructor() {
     /** @type {((view: View) => void)[]} */
@@ -12,7 +13,7 @@ class Address {
 
   /** @returns {View} */
   get view() {
-    return { ...PLAIN_VIEW, ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) };
+    return { ...DEFAULT_VIEW, ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) };
   }
 
   /** Calls the listener now, and at every change. @param {(view: View) => void} listener */
@@ -21,31 +22,35 @@ class Address {
     listener(this.view);
   }
 
+  /** Calls every listener with the current view. */
   announce() {
     this.listeners.forEach((listener) => listener(this.view));
   }
 
-  /** @param {Partial<View>} change @param {"pushState" | "replaceState"} how */
+  /**
+   * Applies a change to the view, in a new history entry unless `how` is "replaceState".
+   * @param {Partial<View>} change @param {"pushState" | "replaceState"} how
+   */
   go(change, how = "pushState") {
     const chosen = Object.entries({ ...this.view, ...change }).filter(([, value]) => value);
     history[how]({ hasOpened: Boolean(change.level) }, "", `#${new URLSearchParams(chosen)}`);
     this.announce();
   }
 
-  /** @param {Level} level */
+  /** Opens a level's dialog by naming the level in the URL. @param {Level} level */
   open(level) {
     this.go({ level: placeOf(level) });
   }
 
-  /** The same as Back, unless the page was entered with the level open. */
+  /** Closes the open level. This is the same as Back, unless the page was entered with the level open. */
   closeLevel() {
     if (history.state?.hasOpened) history.back();
     else this.go({ level: "" }, "replaceState");
   }
 
-  /** Shows only such levels, and takes the reader there. @param {Partial<View>} filters */
+  /** Replaces the view with these filters alone, and scrolls to the table. @param {Partial<View>} filters */
   reveal(filters) {
-    this.go({ ...PLAIN_VIEW, ...filters });
+    this.go({ ...DEFAULT_VIEW, ...filters });
     byId("levels").scrollIntoView();
     byId("show").focus();
   }

@@ -1,18 +1,25 @@
-// How numbers and levels are put into words.
+// Puts numbers and levels into words.
 
+/** Formats a number with commas between groups of three digits. */
 const grouped = new Intl.NumberFormat("en-US").format;
 
-/** @param {number} count @param {string} one @param {string} many */
+/**
+ * Returns a count with its noun, as in "1 level" or "1,200 levels".
+ * @param {number} count @param {string} one @param {string} many
+ */
 function counted(count, one, many = `${one}s`) {
   return `${grouped(count)} ${count === 1 ? one : many}`;
 }
 
-/** @param {number} count @param {string} unit One of "pushes", "moves" and "throws". */
+/**
+ * Returns a length with its unit, as in "1 push" or "3 moves".
+ * @param {number} count @param {string} unit One of "pushes", "moves" and "throws".
+ */
 function inUnits(count, unit) {
   return counted(count, unit === "pushes" ? "push" : unit.slice(0, -1), unit);
 }
 
-/** @param {number} seconds */
+/** Formats a time in the unit that suits it, from microseconds to hours. @param {number} seconds */
 function duration(seconds) {
   if (seconds >= 3600) return `${(seconds / 3600).toFixed(1)} h`;
   if (seconds >= 120) return `${(seconds / 60).toFixed(1)} min`;
@@ -21,42 +28,46 @@ function duration(seconds) {
   return `${(seconds * 1e6).toFixed(seconds < 1e-5 ? 1 : 0)} µs`;
 }
 
-/** @param {Level} level */
+/** Returns a level's place in the form `file:number`. @param {Level} level */
 function placeOf(level) {
   return `${level.file}:${level.number}`;
 }
 
-/** The title, unless that is only a number. @param {Level} level */
+/** Returns a level's title, or its number and file if the title is missing or is only a number. @param {Level} level */
 function nameOf({ title, number, file }) {
   const place = `No. ${number} of ${file.slice(file.lastIndexOf("/") + 1)}`;
   if (title === "" || title === String(number)) return place;
   return /^\d+$/.test(title) ? `${place} “${title}”` : title;
 }
 
-/** An estimate is marked wherever it shows. @param {Level} level */
+/** Returns a level's score with its grade, or marked as an estimate if the level is not solved. @param {Level} level */
 function difficultyOf({ difficulty, grade, status }) {
   if (difficulty === null) return "";
   return status === "solved" ? `${difficulty.toFixed(1)} ${grade}` : `≈ ${difficulty.toFixed(0)} (estimate)`;
 }
 
-/** @param {Level} level */
+/** Returns the length of a level's best solution with its unit, or an empty string. @param {Level} level */
 function lengthOf({ length, unit }) {
   return length === null ? "" : inUnits(length, unit);
 }
 
-/** @param {Level} level */
+/** Returns a level's search time, or an empty string if it was not searched. @param {Level} level */
 function timeOf({ seconds }) {
   return seconds ? duration(seconds) : "";
 }
 
-/** What is proven of a level that is still open. @param {Level} level */
+/** Returns the lower bound of a level that is still open in words, or an empty string. @param {Level} level */
 function boundOf({ status, length, lowerBound, unit }) {
   if (status === "solved" || lowerBound === null) return "";
   if (length !== null) return `gap ${grouped(length - lowerBound)} to the bound of ${inUnits(lowerBound, unit)}`;
   return lowerBound > 0 ? `at least ${inUnits(lowerBound, unit)}` : "";
 }
 
-/** Without the advice, which would stand in every row. @param {Level} level */
+/**
+ * Returns the table's note on a level: its reason, and the level that it repeats. The advice after a semicolon is left
+ * out, because it would stand in every row.
+ * @param {Level} level
+ */
 function noteOf({ status, reason, detail, original }) {
   const cause = reason ? `${status === "invalid" ? detail : detail.split(";")[0]} (${reason})` : detail;
   return [cause, original && `repeats ${original}`].filter(Boolean).join("; ");
