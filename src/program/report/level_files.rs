@@ -1,4 +1,4 @@
-//! The reports with a record a level, while they grow. Chunks are formatted side by side.
+//! Writes the reports that have one record per level. Chunks are formatted in parallel.
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -8,18 +8,21 @@ use super::records::ChunkRecords;
 use super::{levels_csv, levels_jsonl};
 use crate::program::store::{Folder, Report, Staged};
 
-/// One chunk's records in both formats of text.
+/// One chunk's records, formatted as CSV and as JSON Lines.
 #[derive(Default)]
-struct Texts {
+struct ChunkText {
     csv: Vec<u8>,
     jsonl: Vec<u8>,
 }
 
+/// The writers of `levels.csv`, `levels.jsonl` and `levels.parquet`. Each is `None` if its report
+/// is not wanted.
 pub(super) struct LevelFiles {
     csv: Option<Staged>,
     jsonl: Option<Staged>,
     parquet: Option<LevelsParquet>,
-    texts: Vec<Texts>,
+    /// One buffer for each chunk of a batch, reused between batches.
+    texts: Vec<ChunkText>,
 }
 
 impl LevelFiles {
@@ -39,6 +42,7 @@ impl LevelFiles {
         })
     }
 
+    /// Appends the records of these chunks to each wanted report.
     pub fn add(&mut self, chunks: &[ChunkRecords]) -> Result<()> {
         if let Some(parquet) = &mut self.parquet {
             let mut records = chunks.iter().flat_map(ChunkRecords::records);
@@ -46,7 +50,7 @@ impl LevelFiles {
         }
         let wants_csv = self.csv.is_some();
         let wants_jsonl = self.jsonl.is_some();
-        let format = |(texts, loaded): (&mut Texts, &ChunkRecords)| {
+        let format = |(texts, loaded): (&mut ChunkText, &ChunkRecords)| {
             texts.csv.clear();
             texts.jsonl.clear();
             for record in loaded.records() {
@@ -58,10 +62,10 @@ impl LevelFiles {
                 }
             }
         };
-        self.texts.resize_with(chunks.len(), Texts::default);
+        self.texts.resize_with(chunks.len(), ChunkText::default);
         self.texts.par_iter_mut().zip(chunks).for_each(format);
 
-        let append = |file: &mut Option<Staged>, text_of: fn(&Texts) -> &[u8]| {
+        let append = |file: &mut Option<Staged>, text_of: fn(&ChunkText) -> &[u8]| {
             let Some(file) = file else { return Ok(()) };
             self.texts
                 .iter()
@@ -74,6 +78,7 @@ impl LevelFiles {
         wrote_csv.and(wrote_jsonl)
     }
 
+    /// Completes the reports, and returns their temporary files, ready to be moved into place.
     pub fn finish(self) -> Result<Vec<(Report, Staged)>> {
         let parquet = self.parquet.map(LevelsParquet::finish).transpose()?;
         let files = [

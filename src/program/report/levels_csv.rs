@@ -1,5 +1,5 @@
-//! `levels.csv`. A row is mostly numbers and codes, so only text that needs quoting goes through
-//! the csv crate.
+//! Writes `levels.csv`. A row is mostly numbers and codes, so only text that needs quoting goes
+//! through the csv crate.
 
 use std::borrow::Cow;
 
@@ -7,19 +7,21 @@ use super::Record;
 use super::scalar::{write_count, write_scalar};
 use crate::library::record::{FIELDS, FieldValue, FieldVisitor};
 
+/// Returns the line of column names, with its line break.
 pub(super) fn header() -> String {
     FIELDS.join(",") + "\n"
 }
 
+/// Appends the record as one CSV line.
 pub(super) fn write(record: &Record, into: &mut Vec<u8>) {
-    record.visit(&mut Cells(into));
+    record.visit(&mut CsvCells(into));
     into.pop();
     into.push(b'\n');
 }
 
-/// Keeps a spreadsheet from running a cell as a formula. A lone `-`, the name of standard input, is
-/// none.
-pub(super) fn defused(cell: &str) -> Cow<'_, str> {
+/// Puts a `'` before a cell that a spreadsheet would run as a formula. A lone `-`, the name of
+/// standard input, is left as it is.
+pub(super) fn escape_formula(cell: &str) -> Cow<'_, str> {
     let is_formula =
         cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula && cell != "-" {
@@ -29,9 +31,10 @@ pub(super) fn defused(cell: &str) -> Cow<'_, str> {
     }
 }
 
-struct Cells<'a>(&'a mut Vec<u8>);
+/// A visitor that appends each field as a CSV cell, followed by a comma.
+struct CsvCells<'a>(&'a mut Vec<u8>);
 
-impl FieldVisitor for Cells<'_> {
+impl FieldVisitor for CsvCells<'_> {
     #[inline(always)]
     fn field(&mut self, _: &'static str, value: FieldValue) {
         match value {
@@ -49,6 +52,7 @@ impl FieldVisitor for Cells<'_> {
     }
 }
 
+/// Returns true if `text` certainly needs neither quoting nor escaping as a formula.
 #[inline]
 fn is_plain(text: &str) -> bool {
     let starts_well = text
@@ -61,6 +65,7 @@ fn is_plain(text: &str) -> bool {
         })
 }
 
+/// Appends user text as one cell, quoted and escaped as needed.
 fn write_text(text: &str, into: &mut Vec<u8>) {
     if is_plain(text) {
         return into.extend_from_slice(text.as_bytes());
@@ -69,7 +74,7 @@ fn write_text(text: &str, into: &mut Vec<u8>) {
         .buffer_capacity(256)
         .from_writer(&mut *into);
     writer
-        .write_record([defused(text).as_bytes()])
+        .write_record([escape_formula(text).as_bytes()])
         .expect("writing to memory does not fail");
     drop(writer);
     into.pop();

@@ -1,31 +1,34 @@
-//! `levels.jsonl`. A record is mostly numbers and codes, so only text that needs escaping goes
-//! through serde.
+//! Writes `levels.jsonl`. A record is mostly numbers and codes, so only text that needs escaping
+//! goes through serde.
 
 use super::Record;
 use super::scalar::{write_count, write_scalar};
 use crate::library::record::{FieldValue, FieldVisitor};
 
+/// Appends the record as one line of JSON.
 pub(super) fn write(record: &Record, into: &mut Vec<u8>) {
     let start = into.len();
-    record.visit(&mut Members(into));
+    record.visit(&mut JsonMembers(into));
     into[start] = b'{';
     into.extend_from_slice(b"}\n");
 }
 
-/// The record with its `author` and `board`, as `export` has it.
+/// Appends the record as one line of JSON with the extra fields `author` and `board`, as `export`
+/// writes it.
 pub(crate) fn write_with_board(record: &Record, board: Option<&str>, into: &mut Vec<u8>) {
     write(record, into);
     into.truncate(into.len() - 2);
     let author = Some(record.level.author).filter(|author| !author.is_empty());
     for (key, text) in [(",\"author\":", author), (",\"board\":", board)] {
-        Members(into).field(key, text.map_or(FieldValue::Absent, FieldValue::Text));
+        JsonMembers(into).field(key, text.map_or(FieldValue::Absent, FieldValue::Text));
     }
     into.extend_from_slice(b"}\n");
 }
 
-struct Members<'a>(&'a mut Vec<u8>);
+/// A visitor that appends each field as a member of a JSON object, after a comma.
+struct JsonMembers<'a>(&'a mut Vec<u8>);
 
-impl FieldVisitor for Members<'_> {
+impl FieldVisitor for JsonMembers<'_> {
     #[inline(always)]
     fn field(&mut self, key: &'static str, value: FieldValue) {
         self.0.extend_from_slice(key.as_bytes());
@@ -45,6 +48,7 @@ impl FieldVisitor for Members<'_> {
     }
 }
 
+/// Appends `text` between quotes. The text must need no escaping.
 #[inline(always)]
 fn write_quoted(text: &[u8], into: &mut Vec<u8>) {
     into.push(b'"');
@@ -52,6 +56,7 @@ fn write_quoted(text: &[u8], into: &mut Vec<u8>) {
     into.push(b'"');
 }
 
+/// Appends user text as a JSON string, escaped as needed.
 fn write_text(text: &str, into: &mut Vec<u8>) {
     if text.bytes().fold(false, |found, byte| {
         found | (byte < b' ') | (byte == b'\\') | (byte == b'"')

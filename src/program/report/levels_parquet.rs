@@ -1,4 +1,4 @@
-//! `levels.parquet`, a row group at a time.
+//! Writes `levels.parquet`, one row group at a time.
 
 use std::sync::Arc;
 
@@ -13,14 +13,18 @@ use super::Record;
 use crate::library::record::{FIELDS, FieldKind, FieldValue, FieldVisitor, KINDS};
 use crate::program::store::{PARQUET_WRITER, Staged};
 
-/// A row group is held in memory until it has so many rows, or so much text.
+/// A row group is held in memory until it has this many rows.
 const GROUP_ROWS: usize = 1 << 16;
+/// A row group is written early if it holds this many bytes of text.
 const GROUP_TEXT_BYTES: usize = 16 << 20;
 
+/// The writer of `levels.parquet`.
 pub(super) struct LevelsParquet {
     file: Staged,
+    /// Encodes into memory. Its bytes are moved to `file` after each row group.
     writer: SerializedFileWriter<Vec<u8>>,
-    columns: Vec<Column>,
+    /// The values of the current row group, one buffer per field.
+    columns: Vec<ColumnBuffer>,
 }
 
 impl LevelsParquet {
@@ -35,12 +39,13 @@ impl LevelsParquet {
         Ok(Self {
             file,
             writer: SerializedFileWriter::new(Vec::new(), schema, properties)?,
-            columns: KINDS.iter().map(|_| Column::default()).collect(),
+            columns: KINDS.iter().map(|_| ColumnBuffer::default()).collect(),
         })
     }
 
+    /// Adds the record as a row, and writes the row group if it is then full.
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        record.visit(&mut Cells(self.columns.iter_mut()));
+        record.visit(&mut ParquetCells(self.columns.iter_mut()));
         let text_bytes: usize = self.columns.iter().map(|column| column.text.len()).sum();
         if self.rows() >= GROUP_ROWS || text_bytes >= GROUP_TEXT_BYTES {
             self.write_group()?;
@@ -48,6 +53,7 @@ impl LevelsParquet {
         Ok(())
     }
 
+    /// Writes the last row group and the footer, and returns the finished temporary file.
     pub fn finish(mut self) -> Result<Staged> {
         if self.rows() > 0 {
             self.write_group()?;
@@ -56,10 +62,12 @@ impl LevelsParquet {
         Ok(self.file)
     }
 
+    /// Returns the number of rows in the current row group.
     fn rows(&self) -> usize {
         self.columns[0].presence.len()
     }
 
+    /// Writes the buffered rows to the file as one row group, and empties the buffers.
     fn write_group(&mut self) -> Result<()> {
         let mut group = self.writer.next_row_group()?;
         for (column, &kind) in self.columns.iter_mut().zip(KINDS) {
@@ -71,6 +79,7 @@ impl LevelsParquet {
     }
 }
 
+/// Returns the Parquet schema of an optional column for one field.
 fn column_type(name: &str, kind: FieldKind) -> Result<Type> {
     let (physical, logical) = match kind {
         FieldKind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
@@ -84,19 +93,22 @@ fn column_type(name: &str, kind: FieldKind) -> Result<Type> {
     Ok(column.build()?)
 }
 
-/// Only the lists of its [`FieldKind`] are used.
+/// One column's values in the current row group. Only the lists for the column's [`FieldKind`] are
+/// used.
 #[derive(Default)]
-struct Column {
-    /// Parquet's definition levels: 1 for a row that has a value.
+struct ColumnBuffer {
+    /// Parquet's definition levels: 1 for a row that has a value, and 0 for a null.
     presence: Vec<i16>,
+    /// All the column's strings, with nothing between them.
     text: Vec<u8>,
+    /// The length in bytes of each string in `text`.
     text_lengths: Vec<usize>,
     counts: Vec<i64>,
     decimals: Vec<f64>,
     flags: Vec<bool>,
 }
 
-impl Column {
+impl ColumnBuffer {
     fn add(&mut self, value: FieldValue) {
         self.presence
             .push((!matches!(value, FieldValue::Absent)).into());
@@ -144,9 +156,10 @@ impl Column {
     }
 }
 
-struct Cells<'a>(std::slice::IterMut<'a, Column>);
+/// A visitor that adds each field to the next column's buffer.
+struct ParquetCells<'a>(std::slice::IterMut<'a, ColumnBuffer>);
 
-impl FieldVisitor for Cells<'_> {
+impl FieldVisitor for ParquetCells<'_> {
     fn field(&mut self, _: &'static str, value: FieldValue) {
         self.0.next().expect("every field has a column").add(value);
     }

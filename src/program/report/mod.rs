@@ -1,4 +1,4 @@
-//! From a run to its reports, in one streaming pass. One file an output format.
+//! Writes a run's reports in one streaming pass. Each output format has its own file.
 
 mod level_files;
 mod levels_csv;
@@ -23,7 +23,6 @@ use self::page::Page;
 pub(crate) use self::record::Record;
 pub(crate) use self::records::Records;
 use self::statistics::Statistics;
-use self::summary::Group;
 pub(crate) use self::summary::Summary;
 use self::summary_csv::SummaryCsv;
 pub(crate) use self::table::closing_table;
@@ -31,13 +30,15 @@ pub(crate) use crate::library::record::{FIELDS, FieldValue as Value, FieldVisito
 use crate::program::store::{Folder, Report, Run};
 use crate::program::terminal::progress::Progress;
 
+/// The result of writing a run's reports.
 pub(crate) struct Written {
     pub summary: Summary,
-    /// Why some reports could not be put in place. The others are.
+    /// An error for each report that could not be moved into place. The other reports were.
     pub failures: Vec<anyhow::Error>,
 }
 
-/// Writes the `wanted` reports of `run` into `folder`. `wall_time` is asked for last.
+/// Writes the `wanted` reports of `run` into `folder`. `wall_time` is called after all levels have
+/// been written, so that the run's time includes reporting.
 pub(crate) fn write(
     run: &Run,
     folder: &Folder,
@@ -47,13 +48,12 @@ pub(crate) fn write(
 ) -> Result<Written> {
     progress.begin("reporting", Some(run.manifest.levels));
     let mut level_files = LevelFiles::new(folder, wanted)?;
-    let rows = wanted
+    let summary_csv = wanted
         .contains(&Report::SummaryCsv)
         .then(|| SummaryCsv::new(&folder.path));
-    let mut rows = rows.transpose()?;
+    let mut summary_csv = summary_csv.transpose()?;
     let mut page = wanted.contains(&Report::Page).then(Page::default);
-    let mut statistics = Statistics::new(run, rows.is_some());
-    let mut on_group = |group: Group| rows.as_mut().map_or(Ok(()), |rows| rows.add(group));
+    let mut statistics = Statistics::new(run);
 
     let mut records = Records::new(run)?;
     let mut done = 0;
@@ -63,7 +63,7 @@ pub(crate) fn write(
             let chunks = records.loaded_chunks();
             let count = || {
                 for loaded in &chunks {
-                    statistics.add(loaded, &mut on_group)?;
+                    statistics.add(loaded, summary_csv.as_mut())?;
                     if let Some(page) = &mut page {
                         page.add_chunk(loaded);
                     }
@@ -77,11 +77,12 @@ pub(crate) fn write(
         }
         anyhow::Ok(())
     })?;
-    let summary = statistics.finish(records.into_file_names(), wall_time(), &mut on_group)?;
+    let summary =
+        statistics.finish(records.into_file_names(), wall_time(), summary_csv.as_mut())?;
 
     let mut staged = level_files.finish()?;
-    if let Some(rows) = rows {
-        let file = rows.finish(&summary, folder.stage(Report::SummaryCsv)?)?;
+    if let Some(summary_csv) = summary_csv {
+        let file = summary_csv.finish(&summary, folder.stage(Report::SummaryCsv)?)?;
         staged.push((Report::SummaryCsv, file));
     }
     if let Some(page) = page {

@@ -1,4 +1,4 @@
-//! Streams a run's records in order: the listing joined to results, stored solutions and
+//! Streams a run's records in order, by joining the listing to results, stored solutions and
 //! duplicates.
 
 use anyhow::Result;
@@ -6,27 +6,33 @@ use puzzlemill_core::game::Outcome;
 use rayon::prelude::*;
 
 use super::Record;
-use crate::program::duplicates::{Duplicates, FileNames, Place};
+use crate::program::duplicates::{Duplicates, FileNames, LevelPlace};
 use crate::program::store::{Chunk, Chunks, JournalReader, Run};
 
-/// What one thread works on in one round.
+/// The buffers in which one thread loads one chunk of the listing with its results.
 struct ChunkSlot {
     reader: JournalReader,
+    /// The loaded chunk, or `None` once the listing has run out.
     chunk: Option<Chunk>,
+    /// The outcome of each level of the chunk, which is `None` for an invalid level.
     outcomes: Vec<Option<Outcome>>,
-    /// Each level's own place, and that of the level which it repeats.
-    places: Vec<(Place, Option<Place>)>,
+    /// Each level's own place, and the place of the earlier level that it repeats, if any.
+    places: Vec<(LevelPlace, Option<LevelPlace>)>,
 }
 
+/// A reader of all of a run's records in order, which loads a batch of chunks at a time.
 pub(crate) struct Records<'a> {
     run: &'a Run,
+    /// The chunks of the listing that have not been loaded yet.
     chunks: Chunks,
+    /// The current batch, one slot per chunk.
     slots: Vec<ChunkSlot>,
     duplicates: Duplicates,
+    /// The names of all files seen so far.
     names: FileNames,
 }
 
-/// The records of one chunk.
+/// A view of the records of one loaded chunk.
 pub(crate) struct ChunkRecords<'a> {
     pub chunk: &'a Chunk,
     pub names: &'a FileNames,
@@ -57,7 +63,7 @@ impl<'a> Records<'a> {
         })
     }
 
-    /// Loads the next round of chunks, and says whether there was one.
+    /// Loads the next batch of chunks in parallel. Returns false if no chunk was left.
     pub fn advance(&mut self) -> Result<bool> {
         for slot in &mut self.slots {
             slot.chunk = self.chunks.next()?;
@@ -106,6 +112,7 @@ impl<'a> Records<'a> {
         Ok(self.slots[0].chunk.is_some())
     }
 
+    /// Returns the chunks that the last [`advance`](Self::advance) loaded, in order.
     pub fn loaded_chunks(&self) -> Vec<ChunkRecords<'_>> {
         self.slots
             .iter()
@@ -120,7 +127,8 @@ impl<'a> Records<'a> {
             .collect()
     }
 
-    /// Shows each record with the notice at the top of its file.
+    /// Calls `visit` with each record, and with the text that stands at the top of the record's
+    /// file.
     pub fn for_each(mut self, mut visit: impl FnMut(&Record, &str) -> Result<()>) -> Result<()> {
         let mut notice = String::new();
         while self.advance()? {
@@ -137,12 +145,14 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
+    /// Returns the names of the files seen, which are needed to resolve a [`LevelPlace`].
     pub fn into_file_names(self) -> FileNames {
         self.names
     }
 }
 
 impl<'a> ChunkRecords<'a> {
+    /// Returns the record of the level at `index` in this chunk.
     #[inline]
     pub fn record(&self, index: usize) -> Record<'a> {
         Record {
@@ -156,7 +166,8 @@ impl<'a> ChunkRecords<'a> {
         }
     }
 
-    pub fn place(&self, index: usize) -> Place {
+    /// Returns the place of the level at `index` in this chunk.
+    pub fn place(&self, index: usize) -> LevelPlace {
         self.slot.places[index].0
     }
 

@@ -2,7 +2,7 @@
 
 use crate::library::record::FieldValue;
 
-/// Writes a number or a flag, which look the same in CSV and JSON.
+/// Appends a number or a flag as text. Any other value appends nothing.
 #[inline(always)]
 pub(super) fn write_scalar(value: FieldValue, into: &mut Vec<u8>) {
     match value {
@@ -13,7 +13,7 @@ pub(super) fn write_scalar(value: FieldValue, into: &mut Vec<u8>) {
         }
         FieldValue::Nanoseconds(nanos) => {
             write_count(nanos / 1_000_000_000, into);
-            // The leading 1 keeps the fraction's zeros, and gives way to the point.
+            // A leading 1 keeps the fraction's leading zeros, and is then replaced by the point.
             let point = into.len();
             into.extend_from_slice(
                 &itoa::Buffer::new()
@@ -28,6 +28,7 @@ pub(super) fn write_scalar(value: FieldValue, into: &mut Vec<u8>) {
     }
 }
 
+/// Appends `count` in decimal, with a fast path for one or two digits.
 #[inline(always)]
 pub(super) fn write_count(count: u64, into: &mut Vec<u8>) {
     match count {

@@ -1,5 +1,5 @@
-//! Statistics for each file, each folder and the run. A file's and a folder's are handed on as soon
-//! as they are whole.
+//! Gathers statistics for each file, each folder and the run. Those of a file or folder go to
+//! `summary.csv` as soon as they are complete.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -10,29 +10,30 @@ use puzzlemill_formats::Trouble;
 
 use super::Record;
 use super::records::ChunkRecords;
-use super::summary::{FileNote, FileWarning, Group, Named, Summary, Tallies};
-use super::tally::{Leaders, Tally};
+use super::summary::{FileNote, FileWarning, NamedLevel, Summary, SummaryGroup, Tallies};
+use super::summary_csv::SummaryCsv;
+use super::tally::{LevelTally, TopList};
 use crate::program::duplicates::FileNames;
 use crate::program::store::Run;
 
-/// Takes a file's or folder's statistics once they are whole.
-pub(super) type OnGroup<'a> = &'a mut dyn FnMut(Group) -> Result<()>;
+/// The length of the summary's lists of hardest, slowest and invalid levels.
+const MAX_NAMED_LEVELS: usize = 10;
 
-const NAMED_LEVELS: usize = 10;
-
+/// Builds a run's [`Summary`] from its records, which must be added in order.
 pub(super) struct Statistics {
     summary: Summary,
+    /// The name of the file whose levels are being added.
     file: String,
+    /// The tallies of that file so far.
     in_file: Tallies,
+    /// The tallies of the folders that may still get more files, by path.
     open_folders: BTreeMap<String, Tallies>,
-    /// The folders above the arguments. A later argument may come back to one, so they stay open to
-    /// the end.
+    /// The paths given as arguments, and the folders above them. A later argument may come back to
+    /// one, so they stay open to the end.
     shared_folders: HashSet<String>,
-    /// Whether anybody wants the groups. Folders cost time where files are many.
-    has_groups: bool,
 }
 
-/// The folders and archives that hold `path`, outermost first.
+/// Returns the folders and archives that hold `path`, outermost first.
 fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/')
         .map(|(end, _)| path[..end].trim_end_matches('!'))
@@ -40,7 +41,7 @@ fn folders_of(path: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Statistics {
-    pub fn new(run: &Run, has_groups: bool) -> Self {
+    pub fn new(run: &Run) -> Self {
         let summary = Summary {
             manifest: run.manifest.clone(),
             closing: run.closing,
@@ -51,9 +52,9 @@ impl Statistics {
             expects_all_shards: run.expects_all_shards,
             files: 0,
             games: Tallies::default(),
-            total: Tally::default(),
-            hardest: std::array::from_fn(|_| Leaders::new(NAMED_LEVELS)),
-            slowest: Leaders::new(NAMED_LEVELS),
+            total: LevelTally::default(),
+            hardest: std::array::from_fn(|_| TopList::new(MAX_NAMED_LEVELS)),
+            slowest: TopList::new(MAX_NAMED_LEVELS),
             names: FileNames::default(),
         };
         let shared_folders = run
@@ -70,11 +71,12 @@ impl Statistics {
             in_file: Tallies::default(),
             open_folders: BTreeMap::new(),
             shared_folders,
-            has_groups,
         }
     }
 
-    pub fn add(&mut self, loaded: &ChunkRecords, on_group: OnGroup) -> Result<()> {
+    /// Counts a chunk's levels and notes its warnings. Each file and folder that ends in the chunk
+    /// gets its rows in `csv`.
+    pub fn add(&mut self, loaded: &ChunkRecords, mut csv: Option<&mut SummaryCsv>) -> Result<()> {
         for (file, trouble) in &loaded.chunk.troubles {
             let (list, reason) = match trouble {
                 Trouble::Skipped(reason) => (&mut self.summary.skipped_files, reason),
@@ -90,19 +92,20 @@ impl Statistics {
         }
         for file in &loaded.chunk.files {
             if file.is_new {
-                self.close_file(Some(&file.name), loaded.names, on_group)?;
+                self.close_file(Some(&file.name), loaded.names, csv.as_deref_mut())?;
             }
             for index in file.levels.clone() {
                 let record = loaded.record(index);
                 self.in_file[record.level.game as usize].add(&record, loaded.place(index));
-                self.note_leaders(&record);
+                self.offer_to_lists(&record);
             }
         }
         Ok(())
     }
 
+    /// Adds the level to the lists of hardest, slowest and invalid levels, where it qualifies.
     #[inline]
-    fn note_leaders(&mut self, record: &Record) {
+    fn offer_to_lists(&mut self, record: &Record) {
         let Summary {
             hardest,
             slowest,
@@ -110,30 +113,30 @@ impl Statistics {
             ..
         } = &mut self.summary;
         if let Some(score) = record.score() {
-            hardest[record.level.game as usize].offer(score.0.into(), || Named::new(record));
+            hardest[record.level.game as usize].offer(score.0.into(), || NamedLevel::new(record));
         }
         if record.outcome.is_some() {
-            slowest.offer(record.nanoseconds(), || Named::new(record));
-        } else if invalid.len() < NAMED_LEVELS {
-            invalid.push(Named::new(record));
+            slowest.offer(record.nanoseconds(), || NamedLevel::new(record));
+        } else if invalid.len() < MAX_NAMED_LEVELS {
+            invalid.push(NamedLevel::new(record));
         }
     }
 
-    /// Ends the current file, and the folders that the `next` one is not in.
+    /// Ends the current file, and the folders that the `next` file is not in, and writes their rows
+    /// to `csv`. If `next` is `None`, all folders end.
     fn close_file(
         &mut self,
         next: Option<&str>,
         names: &FileNames,
-        on_group: OnGroup,
+        csv: Option<&mut SummaryCsv>,
     ) -> Result<()> {
         let file = std::mem::replace(&mut self.file, next.unwrap_or_default().to_owned());
         let in_file = std::mem::take(&mut self.in_file);
         self.summary.files += u64::from(in_file.iter().any(|tally| tally.levels > 0));
-        absorb(&mut self.summary.games, &in_file);
-        if !self.has_groups {
-            return Ok(());
-        }
-        on_group(Group {
+        merge(&mut self.summary.games, &in_file);
+        // Tallying folders costs time where files are many, and only `summary.csv` needs it.
+        let Some(csv) = csv else { return Ok(()) };
+        csv.add(SummaryGroup {
             scope: "file",
             path: &file,
             tallies: &in_file,
@@ -142,7 +145,7 @@ impl Statistics {
 
         for folder in folders_of(&file) {
             match self.open_folders.get_mut(folder) {
-                Some(tallies) => absorb(tallies, &in_file),
+                Some(tallies) => merge(tallies, &in_file),
                 None => drop(self.open_folders.insert(folder.to_owned(), in_file.clone())),
             }
         }
@@ -158,7 +161,7 @@ impl Statistics {
             closed.splice(..0, std::mem::take(&mut self.open_folders));
         }
         for (path, tallies) in closed.iter().rev() {
-            on_group(Group {
+            csv.add(SummaryGroup {
                 scope: "folder",
                 path,
                 tallies,
@@ -168,13 +171,14 @@ impl Statistics {
         Ok(())
     }
 
+    /// Ends the last file and all open folders, and returns the summary of the run.
     pub fn finish(
         mut self,
         names: FileNames,
         wall_time: Duration,
-        on_group: OnGroup,
+        csv: Option<&mut SummaryCsv>,
     ) -> Result<Summary> {
-        self.close_file(None, &names, on_group)?;
+        self.close_file(None, &names, csv)?;
         let mut summary = Summary {
             names,
             ..self.summary
@@ -183,15 +187,16 @@ impl Statistics {
         summary
             .games
             .iter()
-            .for_each(|tally| summary.total.absorb(tally));
+            .for_each(|tally| summary.total.merge(tally));
         Ok(summary)
     }
 }
 
-fn absorb(ours: &mut Tallies, theirs: &Tallies) {
+/// Adds each game's tally in `theirs` to the same game's in `ours`.
+fn merge(ours: &mut Tallies, theirs: &Tallies) {
     for (ours, theirs) in ours.iter_mut().zip(theirs) {
         if theirs.levels > 0 {
-            ours.absorb(theirs);
+            ours.merge(theirs);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a run comes to as a whole. `statistics` builds it, and the writers read it.
+//! The totals of a whole run. `statistics` builds them, and the writers of the reports read them.
 
 use puzzlemill_core::game::Game;
 use puzzlemill_core::model::{Reason, Score, Status};
@@ -7,21 +7,22 @@ use serde::Serialize;
 use strum::{EnumCount, VariantArray};
 
 use super::Record;
-use super::tally::{Leaders, Tally, seconds};
+use super::tally::{LevelTally, TopList, seconds};
 use crate::program::duplicates::FileNames;
 use crate::program::store::{Closing, Manifest};
 
-/// One tally a game.
-pub(super) type Tallies = [Tally; Game::COUNT];
+/// One tally per game, indexed by `Game as usize`.
+pub(super) type Tallies = [LevelTally; Game::COUNT];
 
-pub(super) fn played_games(tallies: &Tallies) -> impl Iterator<Item = (Game, &Tally)> {
+/// Returns each game that has at least one level, with its tally.
+pub(super) fn games_with_levels(tallies: &Tallies) -> impl Iterator<Item = (Game, &LevelTally)> {
     let games = Game::VARIANTS.iter().copied().zip(tallies);
     games.filter(|(_, tally)| tally.levels > 0)
 }
 
-/// A level that a summary names.
+/// The main facts of a level that the summary lists as one of the hardest, slowest or invalid.
 #[derive(Serialize)]
-pub(crate) struct Named {
+pub(crate) struct NamedLevel {
     pub file: String,
     pub level: u64,
     title: Option<String>,
@@ -33,7 +34,7 @@ pub(crate) struct Named {
     seconds: f64,
 }
 
-impl Named {
+impl NamedLevel {
     pub(super) fn new(record: &Record) -> Self {
         Self {
             file: record.level.file.to_owned(),
@@ -49,12 +50,14 @@ impl Named {
     }
 }
 
+/// A file that was skipped or could not be read in full, with the reason.
 #[derive(Serialize)]
 pub(crate) struct FileNote {
     pub file: String,
     pub reason: String,
 }
 
+/// A warning from reading, with the file that it is about.
 #[derive(Serialize)]
 pub(crate) struct FileWarning {
     pub file: String,
@@ -62,55 +65,68 @@ pub(crate) struct FileWarning {
     pub warning: Warning,
 }
 
-/// The run as a whole.
+/// The settings, totals and notable levels of a whole run.
 pub(crate) struct Summary {
     pub manifest: Manifest,
+    /// How the run ended, and how long it took.
     pub closing: Closing,
     pub skipped_files: Vec<FileNote>,
     pub unreadable_files: Vec<FileNote>,
     pub warnings: Vec<FileWarning>,
     /// The first few invalid levels.
-    pub invalid: Vec<Named>,
+    pub invalid: Vec<NamedLevel>,
     /// Whether the run was meant to hold every shard.
     pub expects_all_shards: bool,
+    /// The number of files that hold at least one level.
     pub(super) files: u64,
+    /// The run's tally for each game.
     pub(super) games: Tallies,
-    pub(super) total: Tally,
-    pub(super) hardest: [Leaders<Named>; Game::COUNT],
-    pub(super) slowest: Leaders<Named>,
+    /// The tally over all games.
+    pub(super) total: LevelTally,
+    /// The levels with the highest difficulty, for each game.
+    pub(super) hardest: [TopList<NamedLevel>; Game::COUNT],
+    /// The levels with the longest search times.
+    pub(super) slowest: TopList<NamedLevel>,
+    /// The file names that the places in the tallies refer to.
     pub(super) names: FileNames,
 }
 
 impl Summary {
+    /// Returns the number of levels with this status.
     pub fn count(&self, status: Status) -> u64 {
         self.total.statuses[status as usize]
     }
 
-    /// The games that the run has levels of.
-    pub(super) fn played_games(&self) -> impl Iterator<Item = (Game, &Tally)> {
-        played_games(&self.games)
+    /// Returns each game that the run has levels of, with its tally.
+    pub(super) fn games_with_levels(&self) -> impl Iterator<Item = (Game, &LevelTally)> {
+        games_with_levels(&self.games)
     }
 
+    /// Returns the number of levels with this reason.
     pub fn reason_count(&self, reason: Reason) -> u64 {
         self.total.reason_count(reason)
     }
 
+    /// Returns true if the run was meant to hold every shard, but some are missing.
     pub(super) fn lacks_shards(&self) -> bool {
         let shards = &self.manifest.settings.shards;
         self.expects_all_shards && shards.held.len() != shards.count as usize
     }
 
+    /// Returns true if the run was not stopped, lacks no shard, and left no level untried or
+    /// stopped. Levels that met a limit do not make a run incomplete.
     pub fn is_complete(&self) -> bool {
         let unfinished = self.reason_count(Reason::NotTried) + self.reason_count(Reason::Stopped);
         self.closing.is_finished && !self.lacks_shards() && unfinished == 0
     }
 }
 
-/// The statistics of one file or folder.
-pub(super) struct Group<'a> {
-    /// `total`, `folder` or `file`.
+/// The statistics of one file, one folder or the whole run, as `summary.csv` lists them.
+pub(super) struct SummaryGroup<'a> {
+    /// The kind of group: `total`, `folder` or `file`.
     pub scope: &'static str,
     pub path: &'a str,
     pub tallies: &'a Tallies,
+    /// The file names that the places in the tallies refer to.
     pub names: &'a FileNames,
 }

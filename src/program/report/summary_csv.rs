@@ -1,4 +1,4 @@
-//! `summary.csv`: a row for each game in the run, in each folder and in each file.
+//! Writes `summary.csv`, which has a row for each game in the run, in each folder and in each file.
 
 use std::fmt::{Display, Write};
 use std::fs::File;
@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use puzzlemill_core::game::Game;
 
-use super::levels_csv::defused;
-use super::summary::{Group, Summary, played_games};
-use super::tally::{Tally, seconds};
+use super::levels_csv::escape_formula;
+use super::summary::{Summary, SummaryGroup, games_with_levels};
+use super::tally::{LevelTally, seconds};
 use crate::program::store::Staged;
 
 const HEADER: &str = "\
@@ -19,9 +19,12 @@ const HEADER: &str = "\
     trivial,easy,medium,hard,expert,\
     solve_seconds,seconds_p50,seconds_p90,seconds_p99,seconds_max,hardest,slowest\n";
 
-/// The totals come first but are known last, so the other rows wait in a nameless file.
+/// The writer of `summary.csv`. The totals come first but are known last, so the other rows wait in
+/// a temporary file.
 pub(super) struct SummaryCsv {
-    waiting: csv::Writer<File>,
+    /// The rows of files and folders so far.
+    deferred_rows: csv::Writer<File>,
+    /// The folder of the temporary file, for error messages.
     folder: PathBuf,
 }
 
@@ -29,18 +32,20 @@ impl SummaryCsv {
     pub fn new(folder: &Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).with_context(|| cannot_write(folder))?;
         Ok(Self {
-            waiting: csv::Writer::from_writer(file),
+            deferred_rows: csv::Writer::from_writer(file),
             folder: folder.to_owned(),
         })
     }
 
-    pub fn add(&mut self, group: Group) -> Result<()> {
-        write_rows(&mut self.waiting, group).with_context(|| cannot_write(&self.folder))
+    /// Adds the rows of one file or folder.
+    pub fn add(&mut self, group: SummaryGroup) -> Result<()> {
+        write_rows(&mut self.deferred_rows, group).with_context(|| cannot_write(&self.folder))
     }
 
+    /// Writes the header, the totals and then all other rows to `file`, and returns it.
     pub fn finish(self, summary: &Summary, mut file: Staged) -> Result<Staged> {
         let mut totals = csv::Writer::from_writer(HEADER.as_bytes().to_vec());
-        let whole = Group {
+        let whole = SummaryGroup {
             scope: "total",
             path: "",
             tallies: &summary.games,
@@ -48,27 +53,32 @@ impl SummaryCsv {
         };
         write_rows(&mut totals, whole)?;
         file.write(&totals.into_inner()?)?;
-        let waiting = self
-            .waiting
+        let deferred_rows = self
+            .deferred_rows
             .into_inner()
             .map_err(csv::IntoInnerError::into_error);
-        file.copy_from(&mut waiting.with_context(|| cannot_write(&self.folder))?)?;
+        file.copy_from(&mut deferred_rows.with_context(|| cannot_write(&self.folder))?)?;
         Ok(file)
     }
 }
 
+/// Returns the error message for a failed write in `folder`.
 fn cannot_write(folder: &Path) -> String {
     format!("cannot write the summary in {}", folder.display())
 }
 
-fn write_rows(writer: &mut csv::Writer<impl std::io::Write>, group: Group) -> csv::Result<()> {
-    let Group {
+/// Writes one row for each game that the group has levels of.
+fn write_rows(
+    writer: &mut csv::Writer<impl std::io::Write>,
+    group: SummaryGroup,
+) -> csv::Result<()> {
+    let SummaryGroup {
         scope,
         path,
         tallies,
         names,
     } = group;
-    let row = |(game, tally): (Game, &Tally)| {
+    let row = |(game, tally): (Game, &LevelTally)| {
         let optimal = tally.optimal.distribution();
         let difficulty = tally.difficulty.distribution();
         let spread =
@@ -77,11 +87,12 @@ fn write_rows(writer: &mut csv::Writer<impl std::io::Write>, group: Group) -> cs
             tally.hardest.map(|(_, place)| place),
             tally.slowest.map(|(_, place)| place),
         ];
-        let name = |(file, level): (&str, u64)| defused(&format!("{file}:{level}")).into_owned();
+        let name =
+            |(file, level): (&str, u64)| escape_formula(&format!("{file}:{level}")).into_owned();
         writer.serialize((
             (
                 scope,
-                defused(path),
+                escape_formula(path),
                 game,
                 tally.levels,
                 tally.statuses,
@@ -103,10 +114,10 @@ fn write_rows(writer: &mut csv::Writer<impl std::io::Write>, group: Group) -> cs
             places.map(|place| place.map(|place| name(names.resolve(place)))),
         ))
     };
-    played_games(tallies).try_for_each(row)
+    games_with_levels(tallies).try_for_each(row)
 }
 
-/// Such as `3=10 4=2`.
+/// Formats names and their counts as in `3=10 4=2`.
 fn pairs(counts: impl Iterator<Item = (impl Display, u64)>) -> String {
     let mut text = String::new();
     for (name, count) in counts {

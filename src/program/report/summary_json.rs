@@ -1,15 +1,16 @@
-//! `summary.json`, which the page embeds too.
+//! Builds `summary.json`, which the page embeds too.
 
 use puzzlemill_core::model::{GRADES, Status};
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
-use super::summary::{Named, Summary};
-use super::tally::{Distribution, Leaders, Tally, seconds};
+use super::summary::{NamedLevel, Summary};
+use super::tally::{Distribution, LevelTally, TopList, seconds};
 use crate::program::store::FORMAT_VERSION;
 
-/// Lists of files and of arguments are cut to `longest_list` entries.
-pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
+/// Returns the content of `summary.json`. Lists of files, warnings and arguments are cut to
+/// `max_list_items` entries.
+pub(super) fn build(summary: &Summary, max_list_items: usize) -> Value {
     let Summary {
         manifest,
         closing,
@@ -17,7 +18,7 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
         ..
     } = summary;
     let settings = &manifest.settings;
-    let games = summary.played_games().map(|(game, tally)| {
+    let games = summary.games_with_levels().map(|(game, tally)| {
         let objective = settings.rules.objective_of(game);
         (
             game.code(),
@@ -44,8 +45,8 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
         "timing": timing(total),
         "slowest": named(&summary.slowest),
         "options": {
-            "paths": first(&settings.paths, longest_list),
-            "globs": first(&settings.globs, longest_list),
+            "paths": first(&settings.paths, max_list_items),
+            "globs": first(&settings.globs, max_list_items),
             "game": settings.game,
             "legend": settings.legend,
             "encoding": settings.encoding,
@@ -65,37 +66,44 @@ pub(super) fn build(summary: &Summary, longest_list: usize) -> Value {
             "threads": settings.threads,
             "shards": settings.shards,
         },
-        "skipped_files": first(&summary.skipped_files, longest_list),
-        "unreadable_files": first(&summary.unreadable_files, longest_list),
-        "warnings": first(&summary.warnings, longest_list),
+        "skipped_files": first(&summary.skipped_files, max_list_items),
+        "unreadable_files": first(&summary.unreadable_files, max_list_items),
+        "warnings": first(&summary.warnings, max_list_items),
     })
 }
 
+/// Returns the first `count` items, or all if there are fewer.
 fn first<T>(items: &[T], count: usize) -> &[T] {
     &items[..items.len().min(count)]
 }
 
+/// Collects names and values into a JSON object.
 fn object(members: impl Iterator<Item = (impl ToString, impl Into<Value>)>) -> Map<String, Value> {
     members
         .map(|(name, value)| (name.to_string(), value.into()))
         .collect()
 }
 
-fn statuses(tally: &Tally) -> Map<String, Value> {
+/// Returns an object with the number of levels for each status.
+fn statuses(tally: &LevelTally) -> Map<String, Value> {
     object(Status::VARIANTS.iter().zip(tally.statuses))
 }
 
-fn timing(tally: &Tally) -> Option<Map<String, Value>> {
+/// Returns an object with the percentiles and the maximum of the search times in seconds, or `None`
+/// if no level was searched.
+fn timing(tally: &LevelTally) -> Option<Map<String, Value>> {
     tally
         .timing()
         .map(|times| object(["p50", "p90", "p99", "max"].into_iter().zip(times)))
 }
 
-fn named(leaders: &Leaders<Named>) -> Vec<&Named> {
+/// Returns the levels of a top list without their keys, the greatest first.
+fn named(leaders: &TopList<NamedLevel>) -> Vec<&NamedLevel> {
     leaders.items.iter().map(|(_, level)| level).collect()
 }
 
-fn of_game(tally: &Tally, objective: &str, hardest: &Leaders<Named>) -> Value {
+/// Returns the summary's entry for one game.
+fn of_game(tally: &LevelTally, objective: &str, hardest: &TopList<NamedLevel>) -> Value {
     let mut difficulty = spread(tally.difficulty.distribution(), 10, 5);
     difficulty.insert(
         "grades".to_owned(),
@@ -115,7 +123,8 @@ fn of_game(tally: &Tally, objective: &str, hardest: &Leaders<Named>) -> Value {
     })
 }
 
-/// Figures and a histogram with bins of `bin` each, for values that count in parts of `1 / unit`.
+/// Returns an object with the minimum, median, mean, maximum and histogram of a distribution. Each
+/// value is divided by `unit` first, and the histogram's bins are then `bin` wide.
 fn spread(distribution: Option<Distribution>, unit: u64, bin: u64) -> Map<String, Value> {
     let as_number = |figure: f64| {
         if figure.fract() == 0.0 {

@@ -1,4 +1,4 @@
-//! The closing table.
+//! The table of counts that is printed in the terminal at the end of a run.
 
 use std::time::Duration;
 
@@ -9,20 +9,21 @@ use puzzlemill_core::model::Status;
 use strum::VariantArray;
 
 use super::Summary;
-use super::tally::Tally;
+use super::tally::LevelTally;
 use crate::program::store::Gained;
 use crate::program::terminal::brief_duration;
 
-/// One column a game, which fits a narrow terminal better than one a figure.
+/// Returns the table of counts to print at the end of a run. It has one column per game, which fits
+/// a narrow terminal better than one per figure.
 pub(crate) fn closing_table(summary: &Summary) -> String {
-    let games = summary.played_games();
-    let mut columns: Vec<(Option<Game>, &Tally)> =
+    let games = summary.games_with_levels();
+    let mut columns: Vec<(Option<Game>, &LevelTally)> =
         games.map(|(game, tally)| (Some(game), tally)).collect();
     if columns.len() != 1 {
         columns.push((None, &summary.total));
     }
     let mut rows: Vec<(&str, Vec<String>)> = Vec::new();
-    let mut row = |name, cell: &dyn Fn(Option<Game>, &Tally) -> Option<String>| {
+    let mut row = |name, cell: &dyn Fn(Option<Game>, &LevelTally) -> Option<String>| {
         rows.push((
             name,
             columns
@@ -50,7 +51,7 @@ pub(crate) fn closing_table(summary: &Summary) -> String {
             Some(HumanCount(tally.duplicates).to_string())
         });
     }
-    let optimal = |game: Option<Game>, tally: &Tally| game.zip(tally.optimal.distribution());
+    let optimal = |game: Option<Game>, tally: &LevelTally| game.zip(tally.optimal.distribution());
     row("optimal", &|game, tally| {
         let (game, lengths) = optimal(game, tally)?;
         Some(format!(
@@ -92,7 +93,8 @@ pub(crate) fn closing_table(summary: &Summary) -> String {
     rows.iter().map(line).collect::<String>() + &gains(summary.closing.gained)
 }
 
-/// Nothing unless the run has improved on an earlier one.
+/// Returns the lines that say how the run improved on an earlier one, or an empty string if it did
+/// not.
 fn gains(gained: Gained) -> String {
     let kinds = [
         ("decided", gained.decided),

@@ -5,8 +5,9 @@ use puzzlemill_core::model::{GRADES, Reason, Score, Status};
 use strum::{EnumCount, VariantArray};
 
 use super::Record;
-use crate::program::duplicates::Place;
+use crate::program::duplicates::LevelPlace;
 
+/// A map from each value to the number of times that it occurred.
 #[derive(Clone, Default)]
 pub(super) struct Histogram(HashMap<u64, u64>);
 
@@ -16,7 +17,7 @@ impl Histogram {
         *self.0.entry(value).or_default() += count;
     }
 
-    /// Nothing if it is empty.
+    /// Returns the values in sorted form, or `None` if the histogram is empty.
     pub fn distribution(&self) -> Option<Distribution> {
         let mut counts: Vec<_> = self
             .0
@@ -29,14 +30,16 @@ impl Histogram {
     }
 }
 
+/// A sorted histogram that is not empty, from which percentiles can be read.
 pub(super) struct Distribution {
     /// Values in ascending order, each with its count.
     pub counts: Vec<(u64, u64)>,
+    /// The sum of the counts.
     total: u64,
 }
 
 impl Distribution {
-    /// The value with `rank` values before it.
+    /// Returns the value at index `rank` of the sorted list of all occurrences.
     fn at_rank(&self, rank: u64) -> u64 {
         let mut passed = 0;
         let is_reached = |&&(_, count): &&(u64, u64)| {
@@ -49,7 +52,8 @@ impl Distribution {
             .map_or(0, |&(value, _)| value)
     }
 
-    /// By nearest rank, so 0 gives the least value and 100 the greatest.
+    /// Returns a percentile by the nearest-rank method, so 0 gives the least value and 100 the
+    /// greatest.
     pub fn percentile(&self, percent: u64) -> u64 {
         self.at_rank((self.total * percent).div_ceil(100).saturating_sub(1))
     }
@@ -66,7 +70,7 @@ impl Distribution {
             / self.total as f64
     }
 
-    /// The least, the median, the mean and the greatest, each divided by `unit` and cut to four
+    /// Returns the minimum, median, mean and maximum, each divided by `unit` and rounded to four
     /// decimals.
     pub fn figures(&self, unit: f64) -> [f64; 4] {
         [
@@ -79,34 +83,45 @@ impl Distribution {
     }
 }
 
-/// The levels of one game in a file, a folder or the run.
+/// Counts and distributions over the levels of a file, a folder or the run, usually for one game.
 #[derive(Clone, Default)]
-pub(super) struct Tally {
+pub(super) struct LevelTally {
     pub levels: u64,
+    /// The number of levels with each status, indexed by `Status as usize`.
     pub statuses: [u64; Status::COUNT],
+    /// The number of levels with each reason, indexed by `Reason as usize`.
     reasons: [u64; Reason::COUNT],
+    /// The number of levels that repeat an earlier level of the run.
     pub duplicates: u64,
-    /// Over solved levels, less those that start solved.
+    /// The optimal lengths of the solved levels, except for those that start solved.
     pub optimal: Histogram,
-    /// In tenths, over solved and feasible levels.
+    /// The difficulty scores in tenths, of solved and feasible levels.
     pub difficulty: Histogram,
-    /// In nanoseconds to about 3%, over the levels that were searched.
+    /// The search times in nanoseconds, rounded down by at most about 3%, of the levels that were
+    /// searched.
     times: Histogram,
+    /// The sum of all search times.
     pub nanoseconds: u64,
-    pub hardest: Option<(Score, Place)>,
-    pub slowest: Option<(u64, Place)>,
+    /// The highest difficulty score, with its level.
+    pub hardest: Option<(Score, LevelPlace)>,
+    /// The longest search time in nanoseconds, with its level.
+    pub slowest: Option<(u64, LevelPlace)>,
 }
 
-/// The earlier of two equals wins.
-fn keep_greater<T: Ord + Copy>(kept: &mut Option<(T, Place)>, offered: Option<(T, Place)>) {
+/// Replaces `kept` with `offered` if that has a greater value. On a tie, `kept` stays.
+fn keep_greater<T: Ord + Copy>(
+    kept: &mut Option<(T, LevelPlace)>,
+    offered: Option<(T, LevelPlace)>,
+) {
     if offered.map(|(value, _)| value) > kept.map(|(value, _)| value) {
         *kept = offered;
     }
 }
 
-impl Tally {
+impl LevelTally {
+    /// Counts one level, which is at `place`.
     #[inline]
-    pub fn add(&mut self, record: &Record, place: Place) {
+    pub fn add(&mut self, record: &Record, place: LevelPlace) {
         self.levels += 1;
         self.statuses[record.status() as usize] += 1;
         self.duplicates += u64::from(record.duplicate_of.is_some());
@@ -134,8 +149,9 @@ impl Tally {
         }
     }
 
-    /// `other` must cover later levels.
-    pub fn absorb(&mut self, other: &Self) {
+    /// Adds the counts of `other`. It must cover later levels, so that the earliest level wins a
+    /// tie for hardest or slowest.
+    pub fn merge(&mut self, other: &Self) {
         self.levels += other.levels;
         self.duplicates += other.duplicates;
         self.nanoseconds += other.nanoseconds;
@@ -163,7 +179,7 @@ impl Tally {
         self.reasons[reason as usize]
     }
 
-    /// The reasons that occur.
+    /// Returns each reason that occurs, with its number of levels.
     pub fn reasons(&self) -> impl Iterator<Item = (Reason, u64)> {
         Reason::VARIANTS
             .iter()
@@ -172,6 +188,7 @@ impl Tally {
             .filter(|&(_, count)| count > 0)
     }
 
+    /// Returns the number of rated levels in each grade, in the order of [`GRADES`].
     pub fn grades(&self) -> [u64; GRADES.len()] {
         let mut grades = [0; GRADES.len()];
         self.difficulty
@@ -181,7 +198,8 @@ impl Tally {
         grades
     }
 
-    /// The 50th, 90th and 99th percentiles and the maximum, in seconds.
+    /// Returns the 50th, 90th and 99th percentiles and the maximum of the search times, in seconds.
+    /// Returns `None` if no level was searched.
     pub fn timing(&self) -> Option<[f64; 4]> {
         let times = self.times.distribution()?;
         Some(
@@ -200,14 +218,15 @@ pub(super) fn seconds(nanoseconds: u64) -> f64 {
     nanoseconds as f64 / 1e9
 }
 
-/// The items with the greatest keys. Of equals, the earlier stay.
-pub(super) struct Leaders<T> {
+/// A list of bounded length that keeps the items with the greatest keys. On a tie, the earlier item
+/// ranks higher.
+pub(super) struct TopList<T> {
     capacity: usize,
-    /// The greatest first.
+    /// The items with their keys, the greatest key first.
     pub items: Vec<(u64, T)>,
 }
 
-impl<T> Leaders<T> {
+impl<T> TopList<T> {
     pub fn new(capacity: usize) -> Self {
         Self {
             capacity,
@@ -215,7 +234,7 @@ impl<T> Leaders<T> {
         }
     }
 
-    /// `item` is called only if the key makes the list.
+    /// Inserts an item if its key is great enough for the list. `item` is called only then.
     #[inline]
     pub fn offer(&mut self, key: u64, item: impl FnOnce() -> T) {
         if self

@@ -1,4 +1,5 @@
-//! How many levels of each class the run has, so that the page can count what it does not hold.
+//! Counts the run's levels by class, so that the page can give counts that include the levels it
+//! does not hold.
 
 use puzzlemill_core::game::Game;
 use puzzlemill_core::model::{Reason, Status};
@@ -6,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::program::report::Record;
 
-/// All that the page's counts and filters ask of a level, but for its file and its words.
+/// The properties of a level that the page counts and filters by, apart from its file and its text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Class {
+pub(super) struct LevelClass {
     game: Game,
     status: Status,
     reason: Option<Reason>,
@@ -17,7 +18,7 @@ pub(super) struct Class {
     was_searched: bool,
 }
 
-impl Class {
+impl LevelClass {
     #[inline]
     pub fn of(record: &Record) -> Self {
         Self {
@@ -30,19 +31,22 @@ impl Class {
         }
     }
 
-    pub fn is_remarkable(self) -> bool {
+    /// Returns true if the page should hold examples of this class, which is so unless its levels
+    /// are simply solved and repeat no other.
+    pub fn needs_examples(self) -> bool {
         self.status != Status::Solved || self.reason.is_some() || self.is_duplicate
     }
 }
 
-/// A run has only a handful of classes.
+/// The number of levels in each class. It is a plain list, because a run has only a handful of
+/// classes.
 #[derive(Default)]
-pub(super) struct Census(Vec<(Class, usize)>);
+pub(super) struct Census(Vec<(LevelClass, usize)>);
 
 impl Census {
-    /// Gives the class's count so far.
+    /// Counts one more level of this class, and returns the class's new count.
     #[inline]
-    pub fn add(&mut self, class: Class) -> usize {
+    pub fn add(&mut self, class: LevelClass) -> usize {
         let known = self.0.iter().position(|&(other, _)| other == class);
         let index = known.unwrap_or_else(|| {
             self.0.push((class, 0));
@@ -53,7 +57,7 @@ impl Census {
     }
 
     pub fn to_json(&self) -> Value {
-        let entry = |(class, count): &(Class, usize)| {
+        let entry = |(class, count): &(LevelClass, usize)| {
             json!({
                 "game": class.game,
                 "status": class.status.code(),

@@ -1,4 +1,5 @@
-//! The difficulty along files whose levels the page does not hold, in a bounded number of points.
+//! Difficulty curves with a bounded number of points, for files whose levels are not all on the
+//! page.
 
 use puzzlemill_core::model::Status;
 use serde_json::{Value, json};
@@ -6,18 +7,25 @@ use serde_json::{Value, json};
 use super::row::shortened_path;
 use crate::program::report::Record;
 
+/// The most files for which the page embeds a curve.
 const MAX_CURVES: usize = 200;
+/// The most points in one curve. When it is full, neighbouring points are joined in pairs.
 const MAX_POINTS: usize = 80;
-/// For any curve, also one that the page draws from its rows.
-pub(super) const FEWEST_RATED_LEVELS: u64 = 3;
+/// The fewest rated levels that a file needs to get a curve, also where the page's script draws the
+/// curve from the levels that it holds.
+pub(super) const MIN_RATED_LEVELS: u64 = 3;
 
+/// Builds the difficulty curves of a run's files, one file after another.
 #[derive(Default)]
 pub(super) struct Curves {
+    /// The curves of earlier files that the page will embed.
     kept: Vec<Curve>,
+    /// The curve of the file whose levels are being added.
     current: Curve,
 }
 
 impl Curves {
+    /// Adds a level to the current file's curve, unless there are enough curves already.
     #[inline]
     pub fn add(&mut self, record: &Record) {
         if self.kept.len() < MAX_CURVES {
@@ -25,10 +33,16 @@ impl Curves {
         }
     }
 
-    pub fn end_file(&mut self, is_wanted: bool) {
+    /// Ends the current file, and drops its curve.
+    pub fn discard_current(&mut self) {
+        self.current = Curve::default();
+    }
+
+    /// Ends the current file, and keeps its curve if it has enough rated levels.
+    pub fn keep_current(&mut self) {
         let curve = std::mem::take(&mut self.current);
         let rated: u64 = curve.points.iter().map(|point| point.rated).sum();
-        if is_wanted && rated >= FEWEST_RATED_LEVELS {
+        if rated >= MIN_RATED_LEVELS {
             self.kept.push(curve);
         }
     }
@@ -38,11 +52,12 @@ impl Curves {
     }
 }
 
+/// The difficulty of one file's levels, in their order.
 #[derive(Default)]
 struct Curve {
     file: String,
     points: Vec<Point>,
-    /// How often neighbouring points have been joined.
+    /// How often neighbouring points have been joined. A full point covers `1 << halvings` levels.
     halvings: u32,
 }
 
@@ -78,14 +93,20 @@ impl Curve {
     }
 }
 
-/// Consecutive levels.
+/// A point of a difficulty curve, which sums up one or more consecutive levels.
 #[derive(Clone, Copy)]
 struct Point {
+    /// The number in its file of the first level that the point covers.
     first_level: u64,
+    /// The number in its file of the last level that the point covers.
     last_level: u64,
+    /// How many levels the point covers.
     levels: u64,
+    /// How many of the point's levels have a difficulty score.
     rated: u64,
+    /// The sum of the levels' difficulty scores, in tenths.
     tenths: u64,
+    /// Whether any of the scores is an estimate, because its level is not solved optimally.
     has_estimate: bool,
 }
 
@@ -103,6 +124,7 @@ impl Point {
         }
     }
 
+    /// Returns one point that covers this point's levels and those of the `next` one.
     fn joined(self, next: Self) -> Self {
         Self {
             first_level: self.first_level,

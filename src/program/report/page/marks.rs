@@ -1,4 +1,4 @@
-//! The cells at fault in a level that is invalid or unsolvable.
+//! Finds the cells at fault in a level that is invalid or unsolvable, for the page to mark.
 
 use std::collections::HashMap;
 
@@ -8,27 +8,44 @@ use puzzlemill_core::model::{Fault, Reason, Status};
 use puzzlemill_core::push;
 use puzzlemill_core::search::{Limits, MemoryPool, Meter};
 
-/// The search for the boxes at fault has a few nodes for every level, and a store for the harder.
-const NODES_A_LEVEL: u64 = 50;
+/// The nodes that the search for the boxes at fault may spend on every level.
+const NODES_PER_LEVEL: u64 = 50;
+/// The extra nodes that all levels of a run share, for the harder searches for boxes at fault.
 const SPARE_NODES: u64 = 300_000;
-const MOST_SPARE_NODES_A_LEVEL: u64 = 30_000;
+/// The most of the [`SPARE_NODES`] that one level may spend.
+const MAX_SPARE_NODES_PER_LEVEL: u64 = 30_000;
+/// The memory limit of the search for the boxes at fault.
 const MEMORY_BYTES: u64 = 64 << 20;
 
+/// The cells to mark on a board as the cause of its being invalid or unsolvable.
 #[derive(Clone, Default)]
 pub(super) struct Marks {
     pub cells: Vec<Cell>,
-    /// Whether fewer boxes might do.
+    /// Whether a limit ended the search, so that fewer of the boxes might be unsolvable too.
     pub is_cut_short: bool,
 }
 
-pub(super) struct Marker {
+impl Marks {
+    /// Returns marks that needed no search, and so were not cut short.
+    fn exactly(cells: Vec<Cell>) -> Self {
+        Self {
+            cells,
+            is_cut_short: false,
+        }
+    }
+}
+
+/// Finds the [`Marks`] of levels, within one budget of nodes for the whole run.
+pub(super) struct FaultMarker {
     pool: MemoryPool,
+    /// How many of the [`SPARE_NODES`] are left.
     spare_nodes: u64,
-    /// The boxes at fault so far, by the board's exact hash, so that its copies show the same.
+    /// The results of earlier searches by the board's exact hash, so that copies of a board get the
+    /// same marks.
     searched: HashMap<u128, Marks>,
 }
 
-impl Default for Marker {
+impl Default for FaultMarker {
     fn default() -> Self {
         Self {
             pool: MemoryPool::new(MEMORY_BYTES),
@@ -38,43 +55,54 @@ impl Default for Marker {
     }
 }
 
-impl Marker {
+impl FaultMarker {
+    /// Returns the cells to mark on a level with this status and reason. Most levels have none.
     pub fn marks(&mut self, puzzle: &Puzzle, status: Status, reason: Option<Reason>) -> Marks {
-        let board = &puzzle.board;
-        let cells = match (status, puzzle.game) {
+        match (status, puzzle.game) {
             (Status::Invalid, _) => match puzzle.validate() {
-                Ok(()) => Vec::new(),
-                Err(fault) => blamed(board, &fault),
+                Ok(()) => Marks::default(),
+                Err(fault) => Marks::exactly(blamed(&puzzle.board, &fault)),
             },
-            _ if reason == Some(Reason::SealedBox)
-                && let Some(goal) = push::sealed_goal(board) =>
-            {
-                vec![goal]
-            }
-            (Status::Unsolvable, Game::Push) if board.count(tile::PIECE) > 1 => {
-                let earlier = self.searched.remove(&puzzle.exact_hash());
-                let marks = earlier.unwrap_or_else(|| self.culprits(board));
-                self.searched.insert(puzzle.exact_hash(), marks.clone());
-                return marks;
-            }
-            (Status::Unsolvable, Game::Push) => board.positions(tile::PIECE).collect(),
-            _ => Vec::new(),
-        };
-        Marks {
-            cells,
-            is_cut_short: false,
+            (_, Game::Push) => self.marks_of_push_level(puzzle, status, reason),
+            (_, Game::Curling) => Marks::default(),
         }
     }
 
+    /// Returns the sealed goal of a well-formed push level, or the boxes that make it unsolvable.
+    fn marks_of_push_level(
+        &mut self,
+        puzzle: &Puzzle,
+        status: Status,
+        reason: Option<Reason>,
+    ) -> Marks {
+        let board = &puzzle.board;
+        if reason == Some(Reason::SealedBox)
+            && let Some(goal) = push::sealed_goal(board)
+        {
+            return Marks::exactly(vec![goal]);
+        }
+        if status != Status::Unsolvable {
+            return Marks::default();
+        }
+        if board.count(tile::PIECE) <= 1 {
+            return Marks::exactly(board.positions(tile::PIECE).collect());
+        }
+        let earlier = self.searched.remove(&puzzle.exact_hash());
+        let marks = earlier.unwrap_or_else(|| self.culprits(board));
+        self.searched.insert(puzzle.exact_hash(), marks.clone());
+        marks
+    }
+
+    /// Searches an unsolvable board for a small set of boxes that is unsolvable by itself.
     fn culprits(&mut self, board: &Board) -> Marks {
         let limits = Limits {
             time: None,
-            nodes: Some(NODES_A_LEVEL + self.spare_nodes.min(MOST_SPARE_NODES_A_LEVEL)),
+            nodes: Some(NODES_PER_LEVEL + self.spare_nodes.min(MAX_SPARE_NODES_PER_LEVEL)),
         };
         let mut meter = Meter::new(limits, &self.pool);
         let culprits = push::culprits(board, &mut meter);
-        let beyond_its_own = meter.nodes(None).saturating_sub(NODES_A_LEVEL);
-        self.spare_nodes = self.spare_nodes.saturating_sub(beyond_its_own);
+        let spare_nodes_used = meter.nodes(None).saturating_sub(NODES_PER_LEVEL);
+        self.spare_nodes = self.spare_nodes.saturating_sub(spare_nodes_used);
         Marks {
             cells: culprits.boxes,
             is_cut_short: culprits.is_cut_short,
@@ -82,7 +110,8 @@ impl Marker {
     }
 }
 
-/// Where there are too many of something, any of them may be the wrong one.
+/// Returns the cells to mark for a fault. Where there are too many of something, all are marked,
+/// because any of them may be the wrong one.
 fn blamed(board: &Board, fault: &Fault) -> Vec<Cell> {
     let surplus = match fault.reason {
         Reason::ManyPlayers => tile::PLAYER,

@@ -1,5 +1,5 @@
-//! `report.html`: one offline file, with as many levels as fit its size. `data.d.ts` has the layout
-//! of what it embeds.
+//! Writes `report.html`, one offline file with as many levels as fit its size limit. `data.d.ts`
+//! describes the JSON that it embeds.
 
 mod census;
 mod curve;
@@ -14,18 +14,20 @@ use puzzlemill_core::model::{GRADES, Reason, Status};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use self::curve::{Curves, FEWEST_RATED_LEVELS};
+use self::curve::{Curves, MIN_RATED_LEVELS};
 use self::packer::Packer;
-use self::row::{shortened, shortened_path, without_tags};
+use self::row::{escape_for_script, shortened, shortened_path};
 use self::selection::Selection;
 use super::records::ChunkRecords;
 use super::{Summary, summary_json};
 use crate::program::store::Staged;
 
+/// The size limit of `report.html`.
 const MAX_PAGE_BYTES: usize = 2_950_000;
-/// Of the files and warnings that the summary names.
-const LONGEST_LIST: usize = 50;
+/// The most entries that the page embeds of each list of files, warnings or arguments.
+const MAX_LIST_ITEMS: usize = 50;
 
+/// The page's JavaScript. The files share one top-level scope.
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),
     include_str!("words.js"),
@@ -44,11 +46,13 @@ const SCRIPT: &str = concat!(
     include_str!("page.js")
 );
 
+/// Collects the data for `report.html` from a run's records, and then writes the page.
 #[derive(Default)]
 pub(super) struct Page {
     selection: Selection,
     curves: Curves,
-    /// The levels of the files that are held whole, which are the first.
+    /// The number of levels in the run's first files, up to the first file of which the page holds
+    /// only a part.
     levels_in_whole_files: usize,
 }
 
@@ -66,13 +70,20 @@ impl Page {
         }
     }
 
-    /// The page draws the curve of a file whose levels it holds from those.
+    /// Ends the current input file. Its difficulty curve is kept only if the page does not hold all
+    /// of its levels, because otherwise the page's script draws the curve from those.
     fn end_file(&mut self) {
-        let held = self.selection.count_if_all_are_held();
-        self.levels_in_whole_files = held.unwrap_or(self.levels_in_whole_files);
-        self.curves.end_file(held.is_none());
+        match self.selection.count_if_all_are_held() {
+            Some(levels) => {
+                self.levels_in_whole_files = levels;
+                self.curves.discard_current();
+            }
+            None => self.curves.keep_current(),
+        }
     }
 
+    /// Writes the page to `file`, leaving out the least important levels and boards if they do not
+    /// all fit.
     pub fn write(mut self, summary: &Summary, file: &mut Staged) -> Result<()> {
         self.end_file();
         let shell = include_str!("page.html")
@@ -81,32 +92,33 @@ impl Page {
         let (head, tail) = shell
             .split_once("\"data\"")
             .expect("the page has a place for its data");
-        let run = without_tags(self.run(summary).to_string().into_bytes());
+        let run = escape_for_script(self.run_json(summary).to_string().into_bytes());
 
         let rows = self.selection.by_importance();
         let facts = Vec::from_iter(rows.iter().map(|row| &row.facts[..]));
         let drawings = Vec::from_iter(rows.iter().filter_map(|row| row.drawing.as_deref()));
-        let room = MAX_PAGE_BYTES.saturating_sub(shell.len() + run.len());
-        let mut packer = Packer::new(room, facts.iter().chain(&drawings).copied());
+        let max_bytes = MAX_PAGE_BYTES.saturating_sub(shell.len() + run.len());
+        let mut packer = Packer::new(max_bytes, facts.iter().chain(&drawings).copied());
 
         file.write(&[head.as_bytes(), b"{\"run\":", &run, b",\"facts\":"].concat())?;
-        packer.write(&facts, room / 5 * 4, file)?;
+        packer.write(&facts, max_bytes / 5 * 4, file)?;
         file.write(b",\"drawings\":")?;
-        packer.write(&drawings, room, file)?;
+        packer.write(&drawings, max_bytes, file)?;
         file.write(format!("}}{tail}").as_bytes())
     }
 
-    fn run(&self, summary: &Summary) -> Value {
+    /// Returns the data about the run as a whole, which is `Run` in `data.d.ts`.
+    fn run_json(&self, summary: &Summary) -> Value {
         let reason = |&reason: &Reason| [reason.code(), reason.explanation()];
         let mut run = json!({
-            "summary": summary_json::build(summary, LONGEST_LIST),
+            "summary": summary_json::build(summary, MAX_LIST_ITEMS),
             "skipped_count": summary.skipped_files.len(),
             "unreadable_count": summary.unreadable_files.len(),
             "warning_count": summary.warnings.len(),
             "lacks_shards": summary.lacks_shards(),
             "census": self.selection.census().to_json(),
             "levels_in_whole_files": self.levels_in_whole_files,
-            "fewest_rated_levels": FEWEST_RATED_LEVELS,
+            "fewest_rated_levels": MIN_RATED_LEVELS,
             "curves": self.curves.to_json(),
             "games": Game::VARIANTS,
             "statuses": Vec::from_iter(Status::VARIANTS.iter().map(|status| status.code())),
@@ -118,7 +130,8 @@ impl Page {
     }
 }
 
-/// Cuts every string in `value`, so that no title or path can blow up the page.
+/// Shortens every string in `value`, so that no title or path can make the page too large. `key` is
+/// the name of the member that holds `value`.
 fn shorten_all(value: &mut Value, key: &str) {
     match value {
         Value::String(text) if key == "file" => *text = shortened_path(text).into_owned(),

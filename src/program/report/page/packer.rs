@@ -1,4 +1,4 @@
-//! Fits lists of JSON values into the room that the page has.
+//! Fits lists of JSON values into the page's size limit.
 //!
 //! A list is written as an array of blocks. A block is an array of values or, where not all would
 //! fit as they are, that array deflated and in Base64. Deflating every page would slow down a short
@@ -13,27 +13,33 @@ use flate2::write::ZlibEncoder;
 
 use crate::program::store::Staged;
 
+/// The size before deflating at which a block of values is closed.
 const BLOCK_BYTES: usize = 128 << 10;
-/// For the brackets and commas around blocks.
+/// The bytes reserved for the brackets and commas around blocks.
 const SLACK_BYTES: usize = 1 << 10;
 
+/// Writes lists of JSON values in blocks, which are deflated if they would not fit otherwise.
 pub(super) struct Packer {
+    /// Whether blocks are deflated.
     deflates: bool,
+    /// The bytes of all blocks written so far, over all lists.
     written: usize,
 }
 
 impl Packer {
-    pub fn new<'a>(room: usize, all_values: impl Iterator<Item = &'a [u8]>) -> Self {
+    /// Returns a packer that deflates only if `all_values` would not fit into `max_bytes` as they
+    /// are.
+    pub fn new<'a>(max_bytes: usize, all_values: impl Iterator<Item = &'a [u8]>) -> Self {
         let bytes: usize = all_values.map(|value| value.len() + 1).sum();
         Self {
-            deflates: bytes + SLACK_BYTES > room,
+            deflates: bytes + SLACK_BYTES > max_bytes,
             written: 0,
         }
     }
 
-    /// Leaves out the last values if deflated blocks would take more than `room`, together with
-    /// those of earlier lists.
-    pub fn write(&mut self, values: &[&[u8]], room: usize, file: &mut Staged) -> Result<()> {
+    /// Writes `values` as one list. The last values are left out if the deflated blocks would take
+    /// more than `max_bytes`, counting those of earlier lists too.
+    pub fn write(&mut self, values: &[&[u8]], max_bytes: usize, file: &mut Staged) -> Result<()> {
         let mut values = values.iter().peekable();
         let mut block = Vec::new();
         let mut separator: &[u8] = b"";
@@ -47,7 +53,7 @@ impl Packer {
             block.push(b']');
             if self.deflates {
                 block = deflated(&block)?;
-                if self.written + block.len() + SLACK_BYTES > room {
+                if self.written + block.len() + SLACK_BYTES > max_bytes {
                     break;
                 }
             }
@@ -59,6 +65,7 @@ impl Packer {
     }
 }
 
+/// Returns the block compressed with zlib and encoded in Base64, as a JSON string.
 fn deflated(block: &[u8]) -> Result<Vec<u8>> {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(3));
     encoder.write_all(block)?;

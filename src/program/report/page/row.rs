@@ -1,4 +1,5 @@
-//! One level as the page embeds it. Arrays and numbered names keep 10,000 of them small.
+//! One level as the page embeds it. Arrays instead of objects, and numbers instead of names, keep
+//! 10,000 levels small.
 
 use std::borrow::Cow;
 
@@ -8,26 +9,30 @@ use puzzlemill_core::model::Reason;
 use puzzlemill_core::push::Border;
 use serde::Serialize;
 
-use super::marks::Marker;
+use super::marks::FaultMarker;
 use crate::program::report::Record;
 
+/// The most cells that a board may have for the page to draw it.
 const MAX_DRAWN_CELLS: usize = 100 * 100;
+/// The most moves that a solution may have for the page to embed it.
 const MAX_PLAYED_MOVES: u32 = 20_000;
+/// The length in characters beyond which the page shortens a title, a path or other text.
 const MAX_TEXT_CHARS: usize = 300;
 
-/// Both parts are JSON, and begin with the index.
-pub(super) struct Row {
-    /// How many levels the run has before this one.
+/// One level's data for the page, as two JSON arrays that each begin with the level's index.
+pub(super) struct PageRow {
+    /// The level's index among all levels of the run, from 0.
     pub index: usize,
-    /// What the table shows.
+    /// The JSON of what the table shows, which is `Facts` in `data.d.ts`.
     pub facts: Vec<u8>,
-    /// The board with its solution or its marks, or the text that is no board.
+    /// The JSON of the board with its solution or its marks, or of the text that could not be made
+    /// into a board. These are `Drawing` and `Excerpt` in `data.d.ts`.
     pub drawing: Option<Vec<u8>>,
 }
 
-impl Row {
-    /// Without a marker, it has no drawing.
-    pub fn new(index: usize, record: &Record, marker: Option<&mut Marker>) -> Self {
+impl PageRow {
+    /// Encodes a record for the page. If `marker` is `None`, the row gets no drawing.
+    pub fn new(index: usize, record: &Record, marker: Option<&mut FaultMarker>) -> Self {
         Self {
             index,
             facts: facts(index, record),
@@ -36,6 +41,7 @@ impl Row {
     }
 }
 
+/// Returns the JSON of what the table shows of a level.
 fn facts(index: usize, record: &Record) -> Vec<u8> {
     let level = &record.level;
     let solution = record.solution();
@@ -63,7 +69,9 @@ fn facts(index: usize, record: &Record) -> Vec<u8> {
     ))
 }
 
-fn drawing(index: usize, record: &Record, marker: &mut Marker) -> Option<Vec<u8>> {
+/// Returns the JSON of a level's board, or of its text if it has no board. Returns `None` if the
+/// board is too large or the text was not kept.
+fn drawing(index: usize, record: &Record, marker: &mut FaultMarker) -> Option<Vec<u8>> {
     let level = &record.level;
     match level.width * level.height {
         0 => {
@@ -96,26 +104,27 @@ fn drawing(index: usize, record: &Record, marker: &mut Marker) -> Option<Vec<u8>
     }
 }
 
-/// A bit a cell, from the lowest.
+/// Returns the board's walls in Base64, as one bit per cell in reading order, lowest bit first.
 fn walls(board: &Board) -> String {
     let cells = board.cells.len();
     let byte = |start: usize| board.bits(start, (cells - start).min(8), tile::WALL) as u8;
     BASE64_STANDARD_NO_PAD.encode(Vec::from_iter((0..cells).step_by(8).map(byte)))
 }
 
+/// Returns `value` as JSON that is safe inside a script element.
 fn encoded(value: &impl Serialize) -> Vec<u8> {
-    without_tags(serde_json::to_vec(value).expect("numbers and text can always be written"))
+    escape_for_script(serde_json::to_vec(value).expect("numbers and text can always be written"))
 }
 
-/// JSON that can stand in a script element: with no `<`, nothing in it can close the element or
-/// open a comment.
-pub(super) fn without_tags(json: Vec<u8>) -> Vec<u8> {
+/// Escapes every `<` in JSON, so that nothing in it can close a script element or open a comment.
+pub(super) fn escape_for_script(json: Vec<u8>) -> Vec<u8> {
     if !json.contains(&b'<') {
         return json;
     }
     Vec::from_iter(json.split(|&byte| byte == b'<')).join(&b"\\u003c"[..])
 }
 
+/// Cuts off the end of a text that is too long, and marks the cut with an ellipsis.
 pub(super) fn shortened(text: &str) -> Cow<'_, str> {
     match text.char_indices().nth(MAX_TEXT_CHARS) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
@@ -123,7 +132,7 @@ pub(super) fn shortened(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// It is the end that tells one path from another.
+/// Cuts off the start of a path that is too long, because it is the end that tells paths apart.
 pub(super) fn shortened_path(path: &str) -> Cow<'_, str> {
     match path.char_indices().nth_back(MAX_TEXT_CHARS) {
         Some((start, _)) => format!("…{}", &path[start..]).into(),

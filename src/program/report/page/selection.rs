@@ -1,4 +1,5 @@
-//! The levels that the page holds: the first, and however large the run, those that tell most.
+//! Chooses the levels that the page holds: the run's first levels and, however large the run, its
+//! hardest, its slowest and examples of each class.
 
 use std::sync::Arc;
 
@@ -6,29 +7,42 @@ use hashbrown::HashSet;
 use puzzlemill_core::game::Game;
 use strum::EnumCount;
 
-use super::census::{Census, Class};
-use super::marks::Marker;
-use super::row::Row;
+use super::census::{Census, LevelClass};
+use super::marks::FaultMarker;
+use super::row::PageRow;
 use crate::program::report::Record;
-use crate::program::report::tally::Leaders;
+use crate::program::report::tally::TopList;
 
+/// How many levels from the start of the run are selected, whatever their results.
 const FIRST_LEVELS: usize = 10_000;
-/// Of the hardest and of the slowest, in each game.
-const LEADERS: usize = 50;
-/// Of each class that is not plainly solved.
-const EXAMPLES: usize = 200;
-/// More would never fit, however well it deflates, so it is not kept in memory.
+/// How many of the hardest levels, and how many of the slowest, are selected in each game.
+const TOP_LEVELS: usize = 50;
+/// How many levels are selected of each class that is not simply solved.
+const EXAMPLES_PER_CLASS: usize = 200;
+/// The most bytes of drawings to keep in memory. More would never fit the page, however well they
+/// deflate.
 const MAX_DRAWING_BYTES: usize = 24 << 20;
 
+/// When a row gets a drawing of its board.
+enum DrawBoard {
+    Always,
+    /// Only while the drawings so far are under [`MAX_DRAWING_BYTES`].
+    IfThereIsRoom,
+}
+
+/// The levels selected for the page so far, and a count by class of all levels seen.
 pub(super) struct Selection {
+    /// The number of levels seen so far.
     levels: usize,
     census: Census,
-    marker: Marker,
-    first: Vec<Arc<Row>>,
-    hardest: [Leaders<Arc<Row>>; Game::COUNT],
-    slowest: [Leaders<Arc<Row>>; Game::COUNT],
-    /// Each with its rank in its class.
-    examples: Vec<(usize, Arc<Row>)>,
+    marker: FaultMarker,
+    /// The rows of the run's first levels.
+    first: Vec<Arc<PageRow>>,
+    hardest: [TopList<Arc<PageRow>>; Game::COUNT],
+    slowest: [TopList<Arc<PageRow>>; Game::COUNT],
+    /// The examples of all classes, each with its position among its class's levels, from 1.
+    examples: Vec<(usize, Arc<PageRow>)>,
+    /// The total size of the drawings made so far.
     drawing_bytes: usize,
 }
 
@@ -37,10 +51,10 @@ impl Default for Selection {
         Self {
             levels: 0,
             census: Census::default(),
-            marker: Marker::default(),
+            marker: FaultMarker::default(),
             first: Vec::new(),
-            hardest: std::array::from_fn(|_| Leaders::new(LEADERS)),
-            slowest: std::array::from_fn(|_| Leaders::new(LEADERS)),
+            hardest: std::array::from_fn(|_| TopList::new(TOP_LEVELS)),
+            slowest: std::array::from_fn(|_| TopList::new(TOP_LEVELS)),
             examples: Vec::new(),
             drawing_bytes: 0,
         }
@@ -48,15 +62,19 @@ impl Default for Selection {
 }
 
 impl Selection {
+    /// Counts the run's next level, and keeps a row for it if it belongs on the page.
     #[inline]
     pub fn add(&mut self, record: &Record) {
         let index = self.levels;
         self.levels += 1;
-        let mut made: Option<Arc<Row>> = None;
-        let mut row = |is_leader: bool| {
+        let mut made: Option<Arc<PageRow>> = None;
+        let mut row = |draw: DrawBoard| {
             let make = || {
-                let may_draw = is_leader || self.drawing_bytes < MAX_DRAWING_BYTES;
-                let row = Row::new(index, record, may_draw.then_some(&mut self.marker));
+                let may_draw = match draw {
+                    DrawBoard::Always => true,
+                    DrawBoard::IfThereIsRoom => self.drawing_bytes < MAX_DRAWING_BYTES,
+                };
+                let row = PageRow::new(index, record, may_draw.then_some(&mut self.marker));
                 self.drawing_bytes += row.drawing.as_ref().map_or(0, Vec::len);
                 Arc::new(row)
             };
@@ -65,19 +83,20 @@ impl Selection {
 
         let game = record.level.game as usize;
         if let Some(score) = record.score() {
-            self.hardest[game].offer(score.0.into(), || row(true));
+            self.hardest[game].offer(score.0.into(), || row(DrawBoard::Always));
         }
-        self.slowest[game].offer(record.nanoseconds(), || row(true));
-        let class = Class::of(record);
+        self.slowest[game].offer(record.nanoseconds(), || row(DrawBoard::Always));
+        let class = LevelClass::of(record);
         let rank = self.census.add(class);
-        if rank <= EXAMPLES && class.is_remarkable() {
-            self.examples.push((rank, row(false)));
+        if rank <= EXAMPLES_PER_CLASS && class.needs_examples() {
+            self.examples.push((rank, row(DrawBoard::IfThereIsRoom)));
         }
         if index < FIRST_LEVELS {
-            self.first.push(row(false));
+            self.first.push(row(DrawBoard::IfThereIsRoom));
         }
     }
 
+    /// Returns the number of levels seen so far, or `None` if that is more than [`FIRST_LEVELS`].
     pub fn count_if_all_are_held(&self) -> Option<usize> {
         (self.levels <= FIRST_LEVELS).then_some(self.levels)
     }
@@ -86,18 +105,20 @@ impl Selection {
         &self.census
     }
 
-    /// The lists take turns, so that huge boards in one of them cannot crowd out the others.
-    pub fn by_importance(&self) -> Vec<&Row> {
+    /// Returns each selected row once, the most important first. The lists of hardest, slowest and
+    /// example levels are interleaved, so that huge boards in one cannot crowd out the others. The
+    /// run's first levels follow.
+    pub fn by_importance(&self) -> Vec<&PageRow> {
         let leaders = self.hardest.iter().chain(&self.slowest);
         let leaders = leaders.flat_map(|list| list.items.iter().map(|(_, row)| row).enumerate());
         let examples = self.examples.iter().map(|(rank, row)| (*rank, row));
-        let mut telling = Vec::from_iter(leaders.chain(examples));
-        telling.sort_by_key(|&(rank, _)| rank);
+        let mut notable = Vec::from_iter(leaders.chain(examples));
+        notable.sort_by_key(|&(rank, _)| rank);
 
         let mut taken = HashSet::new();
-        telling.retain(|(_, row)| taken.insert(row.index));
+        notable.retain(|(_, row)| taken.insert(row.index));
         let others = self.first.iter().filter(|row| !taken.contains(&row.index));
-        let telling = telling.into_iter().map(|(_, row)| row);
-        telling.chain(others).map(Arc::as_ref).collect()
+        let notable = notable.into_iter().map(|(_, row)| row);
+        notable.chain(others).map(Arc::as_ref).collect()
     }
 }
