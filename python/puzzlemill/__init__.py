@@ -27,6 +27,6 @@ __all__ = [
     "solve_many",
 ]
 
-# Pickles and tracebacks then name the public place, which is the one that stays.
+# Pickles and tracebacks should name the public module, because the private ones may be renamed.
 for _class in (Level, ReadError, ReadWarning, Result, Score):
     _class.__module__ = __name__

@@ -7,7 +7,8 @@ from ._native import run_command_line
 
 
 def main() -> int:
-    # Python's own handler would wait until the program has ended.
+    """Runs the program on the command line's arguments, and returns its exit code."""
+    # Python's own handler for Ctrl-C would only run after the program has ended.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     return run_command_line(["puzzlemill", *sys.argv[1:]])

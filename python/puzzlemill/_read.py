@@ -1,4 +1,4 @@
-"""Levels from files."""
+"""Reading levels from files."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ class ReadError(ValueError):
 
 
 class ReadWarning(UserWarning):
-    """Something was passed over, though it may have been meant to count."""
+    """Reading passed over something in a file that may have been meant to count."""
 
 
 def read(
@@ -27,7 +27,7 @@ def read(
     game: Game | None = None,
     encoding: str | None = None,
 ) -> Iterator[Level]:
-    """Gives the levels of a file or archive one by one, in any format that the program reads.
+    """Yields the levels of a file or archive one by one, in any format that the program reads.
 
     Levels that are not well formed are among them. After the last level that could be read, a damaged file raises
     `ReadError`.
@@ -40,9 +40,10 @@ def read(
 
 
 def _each(levels: _native.Levels, process: int) -> Iterator[Level]:
+    """Yields the levels of a native iterator, which was made in the process with the id `process`."""
     errors: list[str] = []
     while True:
-        # The thread that reads ahead does not come along in a fork.
+        # The thread that reads ahead does not exist in a forked process.
         if os.getpid() != process:
             raise RuntimeError("call read in the process that goes through the levels, or pass a list of them")
         found = levels.next()

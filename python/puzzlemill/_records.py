@@ -1,4 +1,4 @@
-"""What the functions give back. The fields are those of the program's output, in its order."""
+"""The dataclasses that the functions return. Their fields are those of the program's output, in its order."""
 
 import reprlib
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ _short.maxstring = 90
 
 
 def _brief(record: object, names: str) -> str:
+    """Returns a `repr` with only the fields in `names`, a list separated by spaces, that are not None."""
     values = ((name, getattr(record, name)) for name in names.split())
     shown = ", ".join(f"{name}={_short.repr(value)}" for name, value in values if value is not None)
     return f"{type(record).__name__}({shown})"
@@ -26,13 +27,14 @@ class Level:
     title: str | None
     game: Game
     board: str | None
-    """XSB, or for curling a digit grid. It needs no legend."""
+    """The board in XSB, or for curling as a digit grid. Reading it needs no legend."""
     fingerprint: str | None
     reason: str | None
     detail: str | None
     is_ice_map: bool = False
-    """Whether it was read with the legend "ice", whose rules are then the default for it."""
-    # What the file had, with its stored solution. It is no field, so a changed copy goes by its `board`.
+    """Whether the level was read with the legend "ice", whose rules are then the default for it."""
+    # The level exactly as its file had it, with its stored solution. This is not a dataclass field, so a copy from
+    # `dataclasses.replace` lacks it and is solved from its `board`.
     _snapshot = b""
 
     def __repr__(self) -> str:
@@ -41,7 +43,7 @@ class Level:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Result:
-    """What solving a level came to: a record of `levels.jsonl`. Its `repr` shows the main fields."""
+    """The result of solving a level, as in a record of `levels.jsonl`. Its `repr` shows the main fields."""
 
     file: str
     level: int
@@ -82,7 +84,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Score:
-    """What an answer came to: a line of `puzzlemill score`."""
+    """The result of scoring an answer, as in a line of `puzzlemill score`."""
 
     file: str
     level: int

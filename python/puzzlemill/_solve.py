@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from . import _native
 from ._records import Game, Result, Score
-from ._values import Answer, Board, native_answer, native_board, several
+from ._values import Answer, Board, native_answer, native_board, require_collection
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
 class Options(TypedDict, total=False):
-    """The keywords that all solving and scoring takes. They and their defaults are the program's."""
+    """The keywords of every function that solves or scores. They and their defaults are the program's."""
 
     legend: str | None
     """The boards' alphabet, such as "gym-sokoban". A level from `read` needs none.
@@ -27,11 +27,11 @@ class Options(TypedDict, total=False):
     blocks: Literal["break", "fixed"]
     edge: Literal["open", "wall"]
     time_limit: float | None
-    """Seconds for each search: no limit for None. The default is 10, or None beside a `node_limit`."""
+    """The seconds that each search may take, or None for no limit. The default is 10, or None with a `node_limit`."""
     node_limit: int | None
-    """Unless a `time_limit` is given too, results repeat exactly."""
+    """The nodes that each search may visit. Unless a `time_limit` is given too, results repeat exactly."""
     memory_limit: int | None
-    """Bytes for all searches of the call."""
+    """The bytes that all searches of the call may use together."""
 
 
 def solve(board: Board, **options: Unpack[Options]) -> Result:
@@ -43,9 +43,9 @@ def solve(board: Board, **options: Unpack[Options]) -> Result:
 
 
 def solve_many(boards: Iterable[Board], *, threads: int | None = None, **options: Unpack[Options]) -> list[Result]:
-    """Solves the boards side by side, by default on every core, and gives their results in order."""
+    """Solves the boards in parallel, by default on every core, and returns their results in order."""
     checked = _native.Options(**options)
-    texts = [native_board(board) for board in several(boards, "boards")]
+    texts = [native_board(board) for board in require_collection(boards, "boards")]
     return [Result(*fields) for fields in _native.solve_many(texts, checked, threads)]
 
 
@@ -57,10 +57,10 @@ def score(
     blocked: Literal["fail", "skip"] | None = None,
     **options: Unpack[Options],
 ) -> Score:
-    """Plays an answer, and holds it against the optimum.
+    """Plays an answer, and compares it with the optimum.
 
     An answer is LURD, the words up, down, left and right, or a list of either. With `actions`, it may be
-    digits. That is letters such as "_udlr", or one of the names "gym-sokoban", "ragen" and "jumanji". With
+    digits. `actions` is letters such as "_udlr", or one of the names "gym-sokoban", "ragen" and "jumanji". With
     `blocked="skip"`, which is the default for those names, a move into a wall does nothing but use up a step.
     """
     checked = _native.Options(actions, blocked, **options)
@@ -76,10 +76,10 @@ def score_many(
     blocked: Literal["fail", "skip"] | None = None,
     **options: Unpack[Options],
 ) -> list[Score]:
-    """Scores one answer a board, side by side and in order. A board that recurs is solved once."""
+    """Scores one answer per board in parallel, and returns the scores in order. A board that recurs is solved once."""
     checked = _native.Options(actions, blocked, **options)
-    board_texts = [native_board(board) for board in several(boards, "boards")]
-    answer_texts = [native_answer(answer) for answer in several(answers, "answers")]
+    board_texts = [native_board(board) for board in require_collection(boards, "boards")]
+    answer_texts = [native_answer(answer) for answer in require_collection(answers, "answers")]
     if len(board_texts) != len(answer_texts):
         raise ValueError(f"expected one answer a board, found {len(answer_texts)} for {len(board_texts)}")
     return [Score(*fields) for fields in _native.score_many(board_texts, answer_texts, checked, threads)]

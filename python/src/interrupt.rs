@@ -1,4 +1,4 @@
-//! Searches that leave the interpreter to other threads, and still stop on Ctrl-C.
+//! Runs searches with the GIL released, so that other Python threads go on and Ctrl-C still works.
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
@@ -8,25 +8,27 @@ use std::time::Instant;
 use puzzlemill::Solver;
 use pyo3::prelude::*;
 
-use crate::options::{Options, count};
+use crate::options::{PyOptions, count};
 
-/// Taking the interpreter back can mean waiting for other threads, so it is done seldom.
-const MILLISECONDS_BETWEEN_LOOKS: u64 = 50;
+/// The time between checks for signals. A check takes the GIL, which can mean waiting for other
+/// threads, so it is done seldom.
+const SIGNAL_CHECK_INTERVAL_MILLIS: u64 = 50;
 
-/// Fails with whatever a signal's handler raises.
+/// Runs `job` with a solver and with the GIL released. If a Python signal handler raises an
+/// exception, the solver is cancelled and that exception is returned.
 pub(crate) fn interruptible<T: Send>(
     py: Python,
-    options: &Options,
+    options: &PyOptions,
     threads: Option<i128>,
     job: impl FnOnce(&Solver) -> T + Send,
 ) -> PyResult<T> {
     let threads = count("threads", threads, 1)?.and_then(NonZeroUsize::new);
     let started = Instant::now();
-    let looks = AtomicU64::new(0);
+    let last_check = AtomicU64::new(0);
     let raised = OnceLock::new();
     let is_interrupted = || {
-        let due = started.elapsed().as_millis() as u64 / MILLISECONDS_BETWEEN_LOOKS;
-        if looks.swap(due, Ordering::Relaxed) < due
+        let due = started.elapsed().as_millis() as u64 / SIGNAL_CHECK_INTERVAL_MILLIS;
+        if last_check.swap(due, Ordering::Relaxed) < due
             && let Some(Err(error)) = Python::try_attach(|py| py.check_signals())
         {
             raised.get_or_init(|| error);

@@ -1,4 +1,4 @@
-//! Levels on their way in and out.
+//! Converts boards from Python into levels, and levels from files into Python tuples.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,27 +9,33 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
 use crate::Fields;
-use crate::options::{Options, bad, reader};
+use crate::options::{PyOptions, bad_argument, reader};
 
-/// A board's content, and whether it comes from a level that was read as an ice map.
+/// A board as Python passes it: its content, and whether it comes from a level that was read as an
+/// ice map.
 #[derive(FromPyObject)]
-pub(crate) struct Board(Content, bool);
+pub(crate) struct BoardArgument(BoardContent, bool);
 
+/// The two forms in which Python passes a board.
 #[derive(FromPyObject)]
-enum Content {
+enum BoardContent {
+    /// A board as a data set's field may hold it.
     Text(String),
-    /// The file and the bytes of a level that [`Levels`] gave.
+    /// The file name and the snapshot of a level that [`PyLevels`] gave.
     Snapshot(String, PyBackedBytes),
 }
 
-impl Board {
-    pub fn read(self, number: u64, options: &Options) -> PyResult<Level> {
+impl BoardArgument {
+    /// Converts the argument into a level. A board given as text gets `number` as its level number.
+    pub fn read(self, number: u64, options: &PyOptions) -> PyResult<Level> {
         let Self(content, is_ice_map) = self;
         let mut level = match content {
-            Content::Text(text) => binding::with_number(options.reader.read_board(&text), number),
-            Content::Snapshot(file, bytes) => binding::from_snapshot(&file, &bytes)
+            BoardContent::Text(text) => {
+                binding::with_number(options.reader.read_board(&text), number)
+            }
+            BoardContent::Snapshot(file, bytes) => binding::from_snapshot(&file, &bytes)
                 .ok_or("expected a level from read")
-                .map_err(bad("board"))?,
+                .map_err(bad_argument("board"))?,
         };
         if is_ice_map || binding::reads_ice_maps(&options.reader) {
             binding::mark_as_ice_map(&mut level);
@@ -37,7 +43,9 @@ impl Board {
         Ok(level)
     }
 
-    pub fn read_all(boards: Vec<Self>, options: &Options) -> PyResult<Vec<Level>> {
+    /// Converts all the arguments into levels. Boards given as text are numbered by their place in
+    /// the list, from 1.
+    pub fn read_all(boards: Vec<Self>, options: &PyOptions) -> PyResult<Vec<Level>> {
         let numbered = (1..).zip(boards);
         numbered
             .map(|(number, board)| board.read(number, options))
@@ -45,12 +53,12 @@ impl Board {
     }
 }
 
-/// Gives each level's fields, or the text of an error.
-#[pyclass(frozen)]
-pub(crate) struct Levels(Mutex<puzzlemill::Levels>);
+/// The native iterator behind Python's `read`, over the levels of one file or archive.
+#[pyclass(frozen, name = "Levels")]
+pub(crate) struct PyLevels(Mutex<puzzlemill::Levels>);
 
 #[pymethods]
-impl Levels {
+impl PyLevels {
     #[new]
     fn new(
         path: PathBuf,
@@ -68,37 +76,42 @@ impl Levels {
             reader = reader.id_field(name);
         }
         if let Some(label) = encoding {
-            reader = reader.encoding(label).map_err(bad("encoding"))?;
+            reader = reader.encoding(label).map_err(bad_argument("encoding"))?;
         }
         Ok(Self(Mutex::new(reader.levels(path))))
     }
 
-    fn next<'py>(&self, py: Python<'py>) -> PyResult<Option<Next<'py>>> {
+    /// Returns the next level or error, or `None` at the end of the file.
+    fn next<'py>(&self, py: Python<'py>) -> PyResult<Option<NextItem<'py>>> {
         Ok(match py.detach(|| self.levels().next()) {
             None => None,
-            Some(Ok(level)) => Some(Next::Level(fields(py, &level)?)),
-            Some(Err(error)) => Some(Next::Error(error.to_string())),
+            Some(Ok(level)) => Some(NextItem::Level(fields(py, &level)?)),
+            Some(Err(error)) => Some(NextItem::Error(error.to_string())),
         })
     }
 
+    /// Returns the text of each warning that has come up since the last call.
     fn take_warnings(&self) -> Vec<String> {
         let warnings = self.levels().take_warnings();
         warnings.iter().map(ToString::to_string).collect()
     }
 }
 
-impl Levels {
+impl PyLevels {
+    /// Locks and returns the library's iterator.
     fn levels(&self) -> MutexGuard<'_, puzzlemill::Levels> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+/// One item from reading a file. Python sees a level as a tuple, and an error as its message.
 #[derive(IntoPyObject)]
-enum Next<'py> {
+enum NextItem<'py> {
     Level(Fields<'py>),
     Error(String),
 }
 
+/// Returns the fields of Python's `Level` in their order, followed by the level's snapshot.
 fn fields<'py>(py: Python<'py>, level: &Level) -> PyResult<Fields<'py>> {
     let invalid = level.validate().err();
     let fields = (

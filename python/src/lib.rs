@@ -1,5 +1,5 @@
-//! The native half of the Python package. It takes and gives plain values, which the other half
-//! dresses.
+//! The native half of the Python package. It takes and returns plain values and tuples, which the
+//! Python half turns into dataclasses.
 
 mod interrupt;
 mod levels;
@@ -15,51 +15,56 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use self::interrupt::interruptible;
-use self::levels::Board;
-use self::options::Options;
+use self::levels::BoardArgument;
+use self::options::PyOptions;
 
+/// A tuple with the fields of one of the Python dataclasses, in their order.
 type Fields<'py> = Bound<'py, PyTuple>;
 
+/// Solves one board, and returns the fields of its `Result`.
 #[pyfunction]
-fn solve<'py>(py: Python<'py>, board: Board, options: &Options) -> PyResult<Fields<'py>> {
+fn solve<'py>(py: Python<'py>, board: BoardArgument, options: &PyOptions) -> PyResult<Fields<'py>> {
     let level = board.read(1, options)?;
     let outcome = interruptible(py, options, None, |solver| solver.solve(&level))?;
     records(py, &[level], &[outcome], options).map(|mut only| only.remove(0))
 }
 
+/// Solves boards in parallel, and returns the fields of each one's `Result`.
 #[pyfunction]
 fn solve_many<'py>(
     py: Python<'py>,
-    boards: Vec<Board>,
-    options: &Options,
+    boards: Vec<BoardArgument>,
+    options: &PyOptions,
     threads: Option<i128>,
 ) -> PyResult<Vec<Fields<'py>>> {
-    let levels = py.detach(|| Board::read_all(boards, options))?;
+    let levels = py.detach(|| BoardArgument::read_all(boards, options))?;
     let outcomes = interruptible(py, options, threads, |solver| solver.solve_many(&levels))?;
     records(py, &levels, &outcomes, options)
 }
 
+/// Scores one answer, and returns the fields of its `Score`.
 #[pyfunction]
 fn score<'py>(
     py: Python<'py>,
-    board: Board,
+    board: BoardArgument,
     answer: &str,
-    options: &Options,
+    options: &PyOptions,
 ) -> PyResult<Fields<'py>> {
     let level = board.read(1, options)?;
     let score = interruptible(py, options, None, |solver| solver.score(&level, answer))?;
     score_fields(py, &level, &score)
 }
 
+/// Scores one answer per board in parallel, and returns the fields of each one's `Score`.
 #[pyfunction]
 fn score_many<'py>(
     py: Python<'py>,
-    boards: Vec<Board>,
+    boards: Vec<BoardArgument>,
     answers: Vec<String>,
-    options: &Options,
+    options: &PyOptions,
     threads: Option<i128>,
 ) -> PyResult<Vec<Fields<'py>>> {
-    let levels = py.detach(|| Board::read_all(boards, options))?;
+    let levels = py.detach(|| BoardArgument::read_all(boards, options))?;
     let scores = interruptible(py, options, threads, |solver| {
         solver.score_many(levels.iter().zip(answers))
     })?;
@@ -69,19 +74,22 @@ fn score_many<'py>(
         .collect()
 }
 
+/// Runs the `puzzlemill` program, and returns its exit code. The first argument is the program's
+/// name.
 #[pyfunction]
 fn run_command_line(py: Python, arguments: Vec<OsString>) -> u8 {
     let code = py.detach(|| puzzlemill::run_command_line_with(arguments));
-    // Rust's runtime does this when `main` returns, and here there is none.
+    // Rust's runtime flushes when `main` returns, but an extension module has no `main`.
     let _ = std::io::stdout().flush();
     code
 }
 
+/// Returns the fields of a `Result` for each level and its outcome.
 fn records<'py>(
     py: Python<'py>,
     levels: &[Level],
     outcomes: &[Result<Outcome, InvalidLevel>],
-    options: &Options,
+    options: &PyOptions,
 ) -> PyResult<Vec<Fields<'py>>> {
     let to_python = |value| match value {
         OwnedValue::Absent => Ok(py.None()),
@@ -98,6 +106,7 @@ fn records<'py>(
     records.map(to_tuple).collect()
 }
 
+/// Returns the fields of the `Score` of an answer to `level`.
 fn score_fields<'py>(py: Python<'py>, level: &Level, score: &AnswerScore) -> PyResult<Fields<'py>> {
     let fields = (
         level.file(),
@@ -118,7 +127,9 @@ fn score_fields<'py>(py: Python<'py>, level: &Level, score: &AnswerScore) -> PyR
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Options, levels::Levels, run_command_line, score, score_many, solve, solve_many};
+    use super::{
+        PyOptions, levels::PyLevels, run_command_line, score, score_many, solve, solve_many,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

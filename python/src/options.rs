@@ -1,4 +1,4 @@
-//! Keyword arguments, checked.
+//! Checks Python's keyword arguments, and converts them into the library's options.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -10,19 +10,24 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-#[pyclass(frozen)]
-pub(crate) struct Options {
+/// The checked keyword arguments of a call that solves or scores.
+#[pyclass(frozen, name = "Options")]
+pub(crate) struct PyOptions {
+    /// The reader for boards that are given as text.
     pub reader: Reader,
+    /// The rules and limits of the searches.
     pub search: puzzlemill::Options,
 }
 
-/// A limit whose default depends on other arguments. `None` lifts it, so it cannot mean "not given".
-enum Keyword<T> {
+/// A keyword argument for a limit whose default depends on other arguments. Python's `None` lifts
+/// the limit, so it cannot also mean that the argument was not given.
+enum LimitKeyword<T> {
     Absent,
     Given(Option<T>),
 }
 
-impl<T> Keyword<T> {
+impl<T> LimitKeyword<T> {
+    /// Converts an argument that the caller passed, which may be Python's `None`.
     fn given<'py>(value: &Bound<'py, PyAny>) -> PyResult<Self>
     where
         T: FromPyObjectOwned<'py>,
@@ -32,14 +37,16 @@ impl<T> Keyword<T> {
 }
 
 #[pymethods]
-impl Options {
+impl PyOptions {
     /// The first two are positional, so that only scoring takes them.
     #[new]
     #[pyo3(signature = (
         actions=None, blocked=None, /, *, legend=None, game=None, objective="pushes",
-        max_throws=Keyword::Absent, blocks=None, edge=None, time_limit=Keyword::Absent,
+        max_throws=LimitKeyword::Absent, blocks=None, edge=None, time_limit=LimitKeyword::Absent,
         node_limit=None, memory_limit=None
     ))]
+    /// Checks the arguments, and raises `ValueError` for a bad one. `actions` and `blocked` are
+    /// positional only, so that `solve` cannot be given them as keywords.
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         actions: Option<&str>,
@@ -47,17 +54,17 @@ impl Options {
         legend: Option<&str>,
         game: Option<&str>,
         objective: &str,
-        #[pyo3(from_py_with = Keyword::given)] max_throws: Keyword<i128>,
+        #[pyo3(from_py_with = LimitKeyword::given)] max_throws: LimitKeyword<i128>,
         blocks: Option<&str>,
         edge: Option<&str>,
-        #[pyo3(from_py_with = Keyword::given)] time_limit: Keyword<f64>,
+        #[pyo3(from_py_with = LimitKeyword::given)] time_limit: LimitKeyword<f64>,
         node_limit: Option<i128>,
         memory_limit: Option<i128>,
     ) -> PyResult<Self> {
         let mut search = puzzlemill::Options::new()
             .objective(variant("objective", objective)?)
             .node_limit(count("node_limit", node_limit, 0)?);
-        if let Keyword::Given(throws) = max_throws {
+        if let LimitKeyword::Given(throws) = max_throws {
             search = search.max_throws(count("max_throws", throws, 0)?);
         }
         if let Some(blocks) = blocks {
@@ -66,14 +73,14 @@ impl Options {
         if let Some(edge) = edge {
             search = search.edge(variant("edge", edge)?);
         }
-        if let Keyword::Given(seconds) = time_limit {
+        if let LimitKeyword::Given(seconds) = time_limit {
             search = search.time_limit(seconds.map(duration).transpose()?);
         }
         if let Some(bytes) = count("memory_limit", memory_limit, 1)? {
             search = search.memory_limit(bytes);
         }
         if let Some(actions) = actions {
-            search = search.actions(actions.parse().map_err(bad("actions"))?);
+            search = search.actions(actions.parse().map_err(bad_argument("actions"))?);
         }
         if let Some(blocked) = blocked {
             search = search.blocked(variant("blocked", blocked)?);
@@ -83,10 +90,11 @@ impl Options {
     }
 }
 
+/// Returns a reader for the legend and the game with these names.
 pub(crate) fn reader(legend: Option<&str>, game: Option<&str>) -> PyResult<Reader> {
     let mut reader = Reader::new();
     if let Some(legend) = legend {
-        reader = reader.legend(legend.parse().map_err(bad("legend"))?);
+        reader = reader.legend(legend.parse().map_err(bad_argument("legend"))?);
     }
     if let Some(game) = game {
         reader = reader.game(variant("game", game)?);
@@ -94,11 +102,13 @@ pub(crate) fn reader(legend: Option<&str>, game: Option<&str>) -> PyResult<Reade
     Ok(reader)
 }
 
-pub(crate) fn bad<Cause: Display>(argument: &str) -> impl FnOnce(Cause) -> PyErr {
+/// Returns a function that turns a cause into a `ValueError` which names `argument`.
+pub(crate) fn bad_argument<Cause: Display>(argument: &str) -> impl FnOnce(Cause) -> PyErr {
     move |cause| PyValueError::new_err(format!("{argument}: {cause}"))
 }
 
-/// Python's own conversion would raise `OverflowError`, and name no argument.
+/// Converts an optional integer argument to `T`, and raises `ValueError` if it is below `least` or
+/// too large. Python's own conversion would raise `OverflowError`, and name no argument.
 pub(crate) fn count<T: TryFrom<i128>>(
     argument: &str,
     given: Option<i128>,
@@ -106,19 +116,22 @@ pub(crate) fn count<T: TryFrom<i128>>(
 ) -> PyResult<Option<T>> {
     let checked = |number: i128| {
         let fitting = T::try_from(number).ok().filter(|_| number >= least);
-        fitting
-            .ok_or_else(|| bad(argument)(format!("expected a count from {least}, found {number}")))
+        fitting.ok_or_else(|| {
+            bad_argument(argument)(format!("expected a count from {least}, found {number}"))
+        })
     };
     given.map(checked).transpose()
 }
 
+/// Returns the enum variant called `name`, or raises a `ValueError` that names `argument`.
 fn variant<'a, T: Deserialize<'a>>(argument: &str, name: &str) -> PyResult<T> {
-    T::deserialize(StrDeserializer::<Error>::new(name)).map_err(bad(argument))
+    T::deserialize(StrDeserializer::<Error>::new(name)).map_err(bad_argument(argument))
 }
 
+/// Converts the `time_limit` argument, and raises `ValueError` unless it is above 0.
 fn duration(seconds: f64) -> PyResult<Duration> {
     let time = || Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     let time = (seconds > 0.0).then(time);
     time.ok_or("expected seconds above 0, or None")
-        .map_err(bad("time_limit"))
+        .map_err(bad_argument("time_limit"))
 }

@@ -1,3 +1,5 @@
+"""Fixtures that all tests of the Python package share."""
+
 import os
 import shutil
 import subprocess
@@ -21,6 +23,8 @@ def sandbox(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 
 @pytest.fixture
 def command() -> Callable[..., subprocess.CompletedProcess[str]]:
+    """Returns a function that runs the program on a line of arguments, and checks its exit code."""
+
     def run(line: str, code: int = 0) -> subprocess.CompletedProcess[str]:
         ran = subprocess.run(["puzzlemill", *line.split()], capture_output=True, text=True)
         assert ran.returncode == code, ran.stderr

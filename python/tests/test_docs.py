@@ -12,11 +12,13 @@ INTERPRETERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
 
 
 def sections(page):
+    """Returns the text of each section of a docs page that has Python in it, by its heading."""
     texts = (DOCS / page).read_text().split("\n## ")
     return {text.partition("\n")[0]: text for text in texts if "```python" in text}
 
 
 def run(section):
+    """Runs a section's shell and Python blocks in order, and returns what they print."""
     blocks = re.findall(r"```(sh|python)\n(.*?)```", section, re.DOTALL)
     return "".join(subprocess.check_output([*INTERPRETERS[language], code], text=True) for language, code in blocks)
 

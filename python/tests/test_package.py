@@ -1,3 +1,5 @@
+"""Tests of reading, solving and scoring through the Python package."""
+
 import dataclasses
 import json
 import multiprocessing
@@ -21,6 +23,7 @@ GRID = [[0, 0, 0, 0, 0, 0], [0, 5, 4, 1, 2, 0], [0, 0, 0, 0, 0, 0]]
 
 
 def timeless(record):
+    """Returns a record's fields in order, with the search time blanked because it varies."""
     return list({**record, "seconds": None}.items())
 
 

@@ -1,4 +1,4 @@
-"""Parquet as another program writes and reads it."""
+"""Tests against Parquet files as another program, polars, writes and reads them."""
 
 import json
 from pathlib import Path
