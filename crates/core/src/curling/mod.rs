@@ -21,7 +21,7 @@ pub(crate) use stages::PausedCurling;
 use self::stages::{CurlingTask, SolutionsWanted};
 use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
-use crate::search::{Aim, Known, Meter, Searched, Verdict};
+use crate::search::{Aim, Meter, PriorKnowledge, SearchResult, Verdict};
 
 /// Returns the hash that identifies a curling board in any of its orientations.
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
@@ -41,10 +41,10 @@ pub(crate) fn solve(
     board: &Board,
     rules: CurlingRules,
     aim: Aim,
-    known: &Known,
+    known: &PriorKnowledge,
     paused: &mut Option<Box<PausedCurling>>,
     meter: &mut Meter,
-) -> Searched {
+) -> SearchResult {
     let oriented = Oriented::whole(board);
     let task = CurlingTask {
         board: &oriented.board,
@@ -59,7 +59,7 @@ pub(crate) fn solve(
     if let Some(throws) = verdict.moves_mut() {
         oriented.turn_back(throws);
     }
-    Searched {
+    SearchResult {
         verdict,
         stats,
         fingerprint: Fingerprint::new(b'c', &oriented.board),

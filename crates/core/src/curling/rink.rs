@@ -77,10 +77,10 @@ impl Rink {
     /// and stop before any of them. The `relaxed` module says why that is a lower bound.
     fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let goal = self.board.find(tile::GOAL).expect("the board is valid");
-        let mut throws = meter.filled(UNREACHABLE, self.board.cells.len())?;
+        let mut throws = meter.filled_vec(UNREACHABLE, self.board.cells.len())?;
         // This holds the directions in which each cell has been swept, so that no line is swept
         // twice in one direction.
-        let mut swept = meter.filled(0u8, throws.len())?;
+        let mut swept = meter.filled_vec(0u8, throws.len())?;
         let mut queue = Vec::new();
         meter.push(&mut queue, goal)?;
         throws[goal] = 0;

@@ -18,7 +18,7 @@ pub struct Continuation {
 /// A search of any game that a limit has stopped, and that can be resumed.
 pub(super) enum PausedSearch {
     Curling(Box<curling::PausedCurling>),
-    Push(push::Paused),
+    Push(push::PausedPush),
 }
 
 impl PausedSearch {
@@ -33,7 +33,7 @@ impl PausedSearch {
 
     /// Returns the push search, or `None` if the search is of another game.
     #[inline]
-    pub fn into_push(self) -> Option<push::Paused> {
+    pub fn into_push(self) -> Option<push::PausedPush> {
         match self {
             Self::Curling(_) => None,
             Self::Push(search) => Some(search),

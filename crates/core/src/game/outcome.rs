@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Revisions, Rules};
 use crate::model::{Claim, Fingerprint, Rating, Reason, Solution, Status};
 use crate::push::Objective;
-use crate::search::{Known, SearchStats};
+use crate::search::{PriorKnowledge, SearchStats};
 
 /// The result of solving a level: its status, its best solution and lower bound, and its
 /// difficulty.
@@ -91,12 +91,12 @@ impl Outcome {
     }
 
     /// Returns this outcome's bound and solution, for a new search to start from.
-    pub(super) fn as_known(&self) -> Known {
+    pub(super) fn as_known(&self) -> PriorKnowledge {
         let solution = self.solution.as_ref();
-        Known {
+        PriorKnowledge {
             lower_bound: self.lower_bound,
             solution: solution.map(|solution| solution.directions().collect()),
-            ..Known::default()
+            ..PriorKnowledge::default()
         }
     }
 

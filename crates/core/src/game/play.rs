@@ -21,7 +21,7 @@ pub struct Play<'a> {
 enum PlayState {
     Curling(curling::CurlingPlay),
     Push {
-        play: push::Play,
+        play: push::PushPlay,
         boxes_off_goal: usize,
     },
 }
@@ -75,7 +75,7 @@ impl<'a> Play<'a> {
         let state = match start.game {
             Game::Curling => PlayState::Curling(curling::CurlingPlay::new(board, rules.curling)),
             Game::Push => PlayState::Push {
-                play: push::Play::new(board),
+                play: push::PushPlay::new(board),
                 boxes_off_goal: memchr::memchr_iter(tile::PIECE, &board.cells).count(),
             },
         };

@@ -80,11 +80,14 @@ impl Puzzle {
                         .then(|| (leg, play.board.clone()))
                 },
             )),
-            Game::Push => Box::new(legs.scan(push::Play::new(&self.board), move |play, leg| {
-                moves(leg)
-                    .all(|step| play.step(step).is_ok())
-                    .then(|| (leg, play.board.clone()))
-            })),
+            Game::Push => Box::new(legs.scan(
+                push::PushPlay::new(&self.board),
+                move |play, leg| {
+                    moves(leg)
+                        .all(|step| play.step(step).is_ok())
+                        .then(|| (leg, play.board.clone()))
+                },
+            )),
         }
     }
 

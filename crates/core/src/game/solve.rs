@@ -4,7 +4,7 @@ use super::continuation::PausedSearch;
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Interim, Known, Meter, Obstacle, Searched, Stop, Verdict};
+use crate::search::{Aim, Interim, Meter, Obstacle, PriorKnowledge, SearchResult, Stop, Verdict};
 use crate::{curling, push};
 
 /// The result of one try at solving a level.
@@ -76,13 +76,13 @@ impl Puzzle {
         known: Option<&Outcome>,
         continuation: &mut Continuation,
         meter: &mut Meter,
-    ) -> Searched {
+    ) -> SearchResult {
         if continuation.can_go_on() {
             meter.resume(std::mem::take(&mut continuation.suspended));
         }
-        let known = Known {
+        let known = PriorKnowledge {
             earlier_tries: continuation.earlier_tries,
-            ..known.map_or_else(Known::default, Outcome::as_known)
+            ..known.map_or_else(PriorKnowledge::default, Outcome::as_known)
         };
         let board = &self.board;
         let paused = continuation.paused.take();
@@ -109,7 +109,13 @@ impl Puzzle {
     /// Converts a search's result into an attempt, replaying any solution. Panics if the solution
     /// does not replay.
     #[inline]
-    fn attempt_from(&self, rules: &Rules, aim: Aim, searched: Searched, meter: &Meter) -> Attempt {
+    fn attempt_from(
+        &self,
+        rules: &Rules,
+        aim: Aim,
+        searched: SearchResult,
+        meter: &Meter,
+    ) -> Attempt {
         let replayed = |moves: Vec<Direction>| {
             let replayed = self.replay(rules, &moves);
             replayed

@@ -58,11 +58,11 @@ impl AreaCounts {
         fn counts<W: Words>(board: &Board) -> AreaCounts {
             let floor = Floor::<W>::of_board(board);
             let area = floor.flood(board.find(tile::PLAYER).unwrap_or_default(), &floor.cells);
-            let boxes = floor.holding(board, tile::PIECE) & &area;
+            let boxes = floor.cells_with(board, tile::PIECE) & &area;
             let pairs = floor.beside(&area, Direction::Right) & &area;
             AreaCounts {
                 boxes: boxes.len() as u32,
-                boxes_on_goals: (floor.holding(board, tile::GOAL) & &boxes).len() as u32,
+                boxes_on_goals: (floor.cells_with(board, tile::GOAL) & &boxes).len() as u32,
                 open_squares: (floor.beside(&pairs, Direction::Down) & &pairs).len() as u32,
             }
         }
@@ -88,8 +88,8 @@ pub(super) fn reaches_edge(board: &Board) -> bool {
 fn canonical<W: Words>(board: &Board) -> Canonical {
     let player = board.find(tile::PLAYER).expect("the board is valid");
     let floor = Floor::<W>::of_board(board);
-    let boxes = floor.holding(board, tile::PIECE);
-    let goals = floor.holding(board, tile::GOAL);
+    let boxes = floor.cells_with(board, tile::PIECE);
+    let goals = floor.cells_with(board, tile::GOAL);
     let area = floor.flood(player, &floor.cells);
     let reach = floor.flood(player, &(&floor.cells - &boxes));
     let strays = (&boxes ^ &goals) - &area;

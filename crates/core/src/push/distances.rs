@@ -9,7 +9,7 @@ use crate::grid::Direction;
 use crate::search::{Meter, Stop};
 
 /// The distance to a goal that cannot be reached. Four of these can be added without overflow.
-pub(super) const NEVER: i32 = 1 << 28;
+pub(super) const UNREACHABLE: i32 = 1 << 28;
 
 /// A table of how many pushes or pulls take a lone box to each goal. It has a row for each sided
 /// cell, and a column for each goal or set of goals.
@@ -22,10 +22,10 @@ pub(super) struct Distances {
 }
 
 impl Distances {
-    /// Creates a table with this many columns, in which every distance is [`NEVER`].
+    /// Creates a table with this many columns, in which every distance is [`UNREACHABLE`].
     pub fn new(sides: &SideTable, columns: usize, meter: &mut Meter) -> Result<Self, Stop> {
-        let table = meter.filled(NEVER, sides.len() * columns)?;
-        let queue = meter.filled(SidedCell::default(), sides.len() + 1)?;
+        let table = meter.filled_vec(UNREACHABLE, sides.len() * columns)?;
+        let queue = meter.filled_vec(SidedCell::default(), sides.len() + 1)?;
         Ok(Self {
             columns,
             table,
@@ -47,7 +47,7 @@ impl Distances {
         for goal in goals {
             queued += self.reach(goal, column, 0, queued);
         }
-        let work_per_cell = if self.table.len() > work::CACHED_DISTANCES {
+        let work_per_cell = if self.table.len() > work::MAX_CACHED_DISTANCES {
             work::UNCACHED_CELL
         } else {
             work::CELL
@@ -81,7 +81,7 @@ impl Distances {
     #[inline(always)]
     fn reach(&mut self, sided: SidedCell, column: usize, distance: i32, end: usize) -> usize {
         let entry = &mut self.table[sided.index() * self.columns + column];
-        let is_new = *entry == NEVER;
+        let is_new = *entry == UNREACHABLE;
         *entry = distance.min(*entry);
         self.queue[end] = sided;
         usize::from(is_new)

@@ -80,20 +80,20 @@ impl<W: Words> Floor<W> {
 
     /// Returns the cells of `board` whose tile has `flag`.
     #[inline]
-    pub fn holding(&self, board: &Board, flag: u8) -> CellSet<W> {
+    pub fn cells_with(&self, board: &Board, flag: u8) -> CellSet<W> {
         gather(board, |start, length| board.bits(start, length, flag))
     }
 
     /// Returns an empty set of cells, sized for this board.
     #[inline(always)]
-    pub fn nothing(&self) -> CellSet<W> {
+    pub fn empty_set(&self) -> CellSet<W> {
         CellSet::empty(self.size)
     }
 
     /// Returns the set that holds only `cell`.
     #[inline(always)]
-    pub fn only(&self, cell: Cell) -> CellSet<W> {
-        let mut set = self.nothing();
+    pub fn singleton(&self, cell: Cell) -> CellSet<W> {
+        let mut set = self.empty_set();
         set.insert(cell);
         set
     }
@@ -158,7 +158,7 @@ impl<W: Words> Floor<W> {
     /// Returns `start` and the cells of `free` that can be walked to from it.
     #[inline]
     pub fn flood(&self, start: Cell, free: &CellSet<W>) -> CellSet<W> {
-        self.spread(self.only(start), free)
+        self.spread(self.singleton(start), free)
     }
 
     /// Returns `reached` and the cells of `free` that can be walked to from any of its cells.
@@ -177,7 +177,8 @@ impl<W: Words> Floor<W> {
         free: &CellSet<W>,
     ) -> Option<CellSet<W>> {
         let has_end = |reached: &CellSet<W>| reached.contains(end);
-        Some(self.spread_until(self.only(start), free, has_end)).filter(|reached| !has_end(reached))
+        Some(self.spread_until(self.singleton(start), free, has_end))
+            .filter(|reached| !has_end(reached))
     }
 
     /// Grows `reached` over the cells of `free` until it can grow no more or `is_enough` returns
@@ -277,8 +278,8 @@ impl<W: Words> Floor<W> {
     /// nearest cells connect all of its free sides.
     #[inline]
     pub fn possible_cuts(&self, free: &CellSet<W>) -> CellSet<W> {
-        let mut once = self.nothing();
-        let mut twice = self.nothing();
+        let mut once = self.empty_set();
+        let mut twice = self.empty_set();
         for side in Direction::ALL {
             // Going clockwise, a run of free neighbours ends here unless the corner and the next
             // side are free too.
@@ -378,7 +379,7 @@ mod tests {
             let floor = Floor::<Box<[u64]>>::of_board(&board);
 
             let next = crate::push::textbook::neighbours(&board);
-            let mut walked = floor.nothing();
+            let mut walked = floor.empty_set();
             let mut pending = vec![start];
             while let Some(cell) = pending.pop() {
                 if !walked.contains(cell) {

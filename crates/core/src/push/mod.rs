@@ -18,16 +18,16 @@ mod walker;
 
 pub use difficulty::{rate, score_of_version_1};
 pub use multi::{Culprits, culprits};
-pub(crate) use paused::Paused;
+pub(crate) use paused::PausedPush;
 pub use rules::Objective;
-pub use rules::{Border, MAX_BOXES, Play, replay, validate};
+pub use rules::{Border, MAX_BOXES, PushPlay, replay, validate};
 
 use self::canonical::Canonical;
 use self::floor::Floor;
 use self::paused::PausedSearch;
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
-use crate::search::{Aim, Known, Meter, Obstacle, SearchStats, Searched, Verdict};
+use crate::search::{Aim, Meter, Obstacle, PriorKnowledge, SearchResult, SearchStats, Verdict};
 
 /// Returns the hash of the board's canonical form, which is the same for all of its rotations and
 /// reflections.
@@ -54,7 +54,7 @@ pub(crate) fn boxes_in_play(board: &Board) -> usize {
 pub fn sealed_goal(board: &Board) -> Option<Cell> {
     let floor = Floor::<Box<[u64]>>::of_board(board);
     let area = floor.flood(board.find(tile::PLAYER)?, &floor.cells);
-    (floor.holding(board, tile::GOAL) - floor.holding(board, tile::PIECE) - area).first()
+    (floor.cells_with(board, tile::GOAL) - floor.cells_with(board, tile::PIECE) - area).first()
 }
 
 /// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes
@@ -66,10 +66,10 @@ pub(crate) fn solve(
     board: &Board,
     objective: Objective,
     aim: Aim,
-    mut known: Known,
-    paused: &mut Option<Paused>,
+    mut known: PriorKnowledge,
+    paused: &mut Option<PausedPush>,
     meter: &mut Meter,
-) -> Searched {
+) -> SearchResult {
     let canonical = Canonical::new(board);
     let form = &canonical.oriented.board;
     let player = canonical.oriented.marked;
@@ -96,7 +96,7 @@ pub(crate) fn solve(
     if let Some(moves) = verdict.moves_mut() {
         canonical.oriented.turn_back(moves);
     }
-    Searched {
+    SearchResult {
         verdict,
         stats,
         fingerprint: canonical.fingerprint(),
@@ -109,12 +109,12 @@ pub(crate) fn solve(
 fn solve_several_boxes(
     task: multi::EngineTask,
     aim: Aim,
-    paused: &mut Option<Paused>,
+    paused: &mut Option<PausedPush>,
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
     let started = match paused.take() {
-        Some(Paused(PausedSearch::SeveralBoxes(engine))) => Ok(Some(engine)),
+        Some(PausedPush(PausedSearch::SeveralBoxes(engine))) => Ok(Some(engine)),
         _ => multi::start(task, meter),
     };
     match started {
@@ -122,7 +122,7 @@ fn solve_several_boxes(
             let verdict = engine.run(aim, meter);
             *stats = engine.stats();
             if matches!(verdict, Verdict::Open { .. }) {
-                *paused = Some(Paused(PausedSearch::SeveralBoxes(engine)));
+                *paused = Some(PausedPush(PausedSearch::SeveralBoxes(engine)));
             }
             verdict
         }
@@ -139,7 +139,7 @@ fn solve_one_box(
     board: &Board,
     player: Cell,
     objective: Objective,
-    paused: &mut Option<Paused>,
+    paused: &mut Option<PausedPush>,
     stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
@@ -148,11 +148,11 @@ fn solve_one_box(
     }
     let mut unspent = meter.fork();
     let mut walks = match paused.take() {
-        Some(Paused(PausedSearch::OneBox(walks))) => Some(walks),
+        Some(PausedPush(PausedSearch::OneBox(walks))) => Some(walks),
         _ => None,
     };
     let mut verdict = one_box::search(board, player, objective, &mut walks, stats, meter);
-    *paused = walks.map(PausedSearch::OneBox).map(Paused);
+    *paused = walks.map(PausedSearch::OneBox).map(PausedPush);
     // A limit that is enough for a solution with the fewest pushes must give some solution under
     // every other objective too.
     if let Verdict::Open {
@@ -176,7 +176,7 @@ pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u
         board,
         Objective::Pushes,
         Aim::Optimum,
-        Known::default(),
+        PriorKnowledge::default(),
         &mut None,
         meter,
     )

@@ -63,7 +63,7 @@ impl OneWordLevel {
     fn new(board: &Board, player: Cell) -> Self {
         let floor = Floor::of_board(board);
         let [start, goal] = [tile::PIECE, tile::GOAL]
-            .map(|flag| floor.holding(board, flag).first().unwrap_or_default());
+            .map(|flag| floor.cells_with(board, flag).first().unwrap_or_default());
         Self {
             floor,
             player,
@@ -88,7 +88,7 @@ impl OneWordLevel {
         mut on_layer: impl FnMut(&Arrivals),
     ) -> Result<Result<(), Obstacle>, Stop> {
         let floor = &self.floor;
-        let live = floor.live_cells(Mode::Push, &floor.only(self.goal));
+        let live = floor.live_cells(Mode::Push, &floor.singleton(self.goal));
         if !live.contains(self.start) {
             return Ok(Err(Obstacle::DeadBox));
         }
@@ -97,7 +97,7 @@ impl OneWordLevel {
             Direction::ALL.map(|way| floor.movable(Mode::Push, way, &floor.cells, &live));
         let ready_at = |cell: Cell, player: Cell| {
             let reach = self.reach(player, cell);
-            Direction::ALL.map(|way| floor.beside(&reach, way.opposite()) & floor.only(cell))
+            Direction::ALL.map(|way| floor.beside(&reach, way.opposite()) & floor.singleton(cell))
         };
         // For each direction, the box cells that the player can get behind.
         let mut ready = ready_at(self.start, self.player);
@@ -178,11 +178,11 @@ impl OneWordLevel {
         let floor = &self.floor;
         let mut unseen = floor.cells.without(box_cell).without(from);
         // These two sets hold the two bits of the direction in which each cell was first entered.
-        let mut sideways = floor.nothing();
-        let mut second_half = floor.nothing();
-        let mut ring = floor.only(from);
+        let mut sideways = floor.empty_set();
+        let mut second_half = floor.empty_set();
+        let mut ring = floor.singleton(from);
         while unseen.contains(to) {
-            let mut next = floor.nothing();
+            let mut next = floor.empty_set();
             for way in Direction::ALL {
                 let entered = floor.beside(&ring, way.opposite()) & &unseen;
                 unseen -= &entered;

@@ -5,15 +5,15 @@ use super::one_box::WalkSearch;
 
 /// The state of a push level's search after a limit has stopped it. Passing it to
 /// [`solve`](super::solve) continues the search.
-pub(crate) struct Paused(pub(super) PausedSearch);
+pub(crate) struct PausedPush(pub(super) PausedSearch);
 
-/// The search that a [`Paused`] holds, which depends on the level's number of boxes.
+/// The search that a [`PausedPush`] holds, which depends on the level's number of boxes.
 pub(super) enum PausedSearch {
     OneBox(Box<WalkSearch>),
     SeveralBoxes(Box<dyn Engine>),
 }
 
-impl Paused {
+impl PausedPush {
     /// Returns true if the search has reached the portfolio, whose searches break ties differently
     /// in each try at the level.
     pub fn is_varied(&self) -> bool {

@@ -59,7 +59,7 @@ impl SideTable {
 
     /// Returns a table in which only each cell's `exits` are filled in.
     fn with_exits<W: Words>(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
-        let mut visits = meter.filled(DfsCell::default(), floor.size)?;
+        let mut visits = meter.filled_vec(DfsCell::default(), floor.size)?;
         for side in Direction::ALL {
             for cell in floor.open(side) {
                 visits[cell].exits |= side.bit();

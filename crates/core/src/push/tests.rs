@@ -202,7 +202,7 @@ fn the_same_puzzle_has_the_same_fingerprint_effort_and_difficulty() {
             )
         });
 
-        let mut play = super::Play::new(&puzzle.board);
+        let mut play = super::PushPlay::new(&puzzle.board);
         if objective == Objective::Pushes && play.step(crate::grid::Direction::Up) == Ok(false) {
             assert_eq!(
                 facts(&Puzzle {

@@ -20,7 +20,7 @@ pub(super) mod work {
     /// caches.
     pub const UNCACHED_CELL: Work = Work::ticks(80);
     /// The most entries that a table of distances can have and still fit the processor's caches.
-    pub const CACHED_DISTANCES: usize = 1 << 20;
+    pub const MAX_CACHED_DISTANCES: usize = 1 << 20;
     /// The work of one pass over the board, for each 64-bit word of a cell set. A pass is about ten
     /// operations on sets.
     pub const PASS_PER_WORD: Work = Work::ticks(6);
@@ -144,7 +144,7 @@ pub(super) mod planning {
     pub const UNPACKING: Work = Work::nodes(60_000);
     /// The first part of `UNPACKING`, during which the planner looks for the plan that parks the
     /// fewest boxes.
-    pub const PATIENCE: Work = Work::nodes(15_000);
+    pub const FEWEST_PARKINGS: Work = Work::nodes(15_000);
     /// The most work spent on finding the zones of a packing plan, in which boxes can wait.
     pub const ZONING: Work = Work::nodes(20_000);
     /// The most work spent on working out a room's topology.
@@ -165,7 +165,7 @@ pub(super) mod fess {
     /// front more.
     pub const EAGER_PERIOD: usize = 4;
     /// A search keeps its target until the level's work has grown by this factor.
-    pub const TARGET_PATIENCE: usize = 2;
+    pub const TARGET_WORK_FACTOR: usize = 2;
 }
 
 /// The searches' shares of a round while there is no solution.
@@ -248,7 +248,7 @@ pub(super) mod reroute {
     pub const PERCENT_ANYWHERE: usize = 30;
     /// The most legs that a rerouted stretch reaches to either side of its centre. A leg is a run
     /// of pushes of one box.
-    pub const MOST_LEGS: usize = 64;
+    pub const MAX_LEGS: usize = 64;
     /// The range of how many times a stretch's greatest reach is halved, at random.
     pub const HALVINGS: RangeInclusive<usize> = 0..=3;
     /// The cap on a stretch's reach, in legs, times the board's cells. It keeps the stretches short
@@ -260,10 +260,10 @@ pub(super) mod reroute {
     /// The range of the random price that the router adds to a route's cost for each leg.
     pub const LEG_PRICES: RangeInclusive<usize> = 8..=24;
     /// The router may try this many moves for each move that a route has.
-    pub const PATIENCE: usize = 16;
+    pub const TRIES_PER_MOVE: usize = 16;
     /// How many attempts without a gain the rerouter makes for each push of the solution, before it
     /// goes idle.
-    pub const ATTEMPTS_A_PUSH: usize = 100;
+    pub const ATTEMPTS_PER_PUSH: usize = 100;
 }
 
 /// The sizes of the vicinities around the best solution in which a better one is looked for.

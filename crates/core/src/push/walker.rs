@@ -88,7 +88,7 @@ impl<W: Words> RingWalker<W> {
         free: &CellSet<W>,
         moves: &mut Vec<Direction>,
     ) {
-        let mut near = floor.only(to);
+        let mut near = floor.singleton(to);
         while !near.contains(from) {
             self.rings.push(near.clone());
             near |= floor.around(&near) & free;

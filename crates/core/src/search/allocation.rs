@@ -64,9 +64,9 @@ impl Meter<'_> {
 
     /// Returns `vec![item; length]`, after charging for its memory and counting the work of filling
     /// it.
-    pub(crate) fn filled<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
+    pub(crate) fn filled_vec<T: Clone>(&mut self, item: T, length: usize) -> Result<Vec<T>, Stop> {
         self.charge(length.saturating_mul(size_of::<T>()))?;
-        self.note(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
+        self.count_work(WORK_PER_FRESH_KIB * (length * size_of::<T>() / 1024));
         let mut items = Vec::new();
         items.try_reserve_exact(length).map_err(|_| Stop::Memory)?;
         items.resize(length, item);

@@ -64,9 +64,9 @@ impl<'a> Meter<'a> {
     /// longer than solving the smallest levels.
     #[inline]
     pub fn since(started: Instant, limits: Limits, pool: &'a MemoryPool) -> Self {
-        let work_limit = limits.nodes.map_or(Work::ENDLESS, Work::nodes);
+        let work_limit = limits.nodes.map_or(Work::UNLIMITED, Work::nodes);
         Self {
-            work: Work::NONE,
+            work: Work::ZERO,
             work_limit,
             next_check: CHECK_INTERVAL.min(work_limit),
             started,
@@ -168,10 +168,10 @@ impl<'a> Meter<'a> {
     /// Returns a separate meter with no node limit, for writing out the moves of a solution that
     /// has already been found. Its work does not count toward this meter, and it first checks the
     /// clock only after an amount of work that takes a huge board.
-    pub(crate) fn uncounted(&self) -> Self {
+    pub(crate) fn fork_uncounted(&self) -> Self {
         Self {
-            work: Work::NONE,
-            work_limit: Work::ENDLESS,
+            work: Work::ZERO,
+            work_limit: Work::UNLIMITED,
             next_check: MAX_TURN_OVERRUN * 4,
             ..self.fork()
         }
@@ -235,7 +235,7 @@ impl<'a> Meter<'a> {
     /// Counts `work` without checking the limits. A later [`spend`](Self::spend) or
     /// [`check`](Self::check) does that.
     #[inline(always)]
-    pub(crate) fn note(&mut self, work: Work) {
+    pub(crate) fn count_work(&mut self, work: Work) {
         self.work += work;
     }
 
@@ -277,7 +277,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Runs `job` with its memory charged to `account` instead of the meter's own account.
-    pub(crate) fn charging<T>(
+    pub(crate) fn with_account<T>(
         &mut self,
         account: &mut Account,
         job: impl FnOnce(&mut Self) -> T,
@@ -290,7 +290,7 @@ impl<'a> Meter<'a> {
 
     /// Runs `job`, and then refunds all the memory that it has charged. The job must have freed
     /// that memory by the time it returns.
-    pub(crate) fn temporarily<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with_scratch_memory<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.bytes_used();
         let result = job(self);
         self.refund(self.bytes_used() - before);
@@ -311,14 +311,14 @@ impl<'a> Meter<'a> {
     /// Records that this level was refused memory when the pool had `lent` bytes out in total, of
     /// which this level `held` some. If other levels held the rest, the level counts as
     /// [starved](Self::was_starved).
-    pub(crate) fn note_refusal(&mut self, lent: usize, held: usize) {
+    pub(crate) fn record_refusal(&mut self, lent: usize, held: usize) {
         self.starved |= lent > held;
     }
 
     /// Records that one of the level's searches or tables was dropped for lack of memory, and that
-    /// the rest carried on. The arguments are those of [`note_refusal`](Self::note_refusal).
-    pub(crate) fn note_eviction(&mut self, lent: usize, held: usize) {
-        self.note_refusal(lent, held);
+    /// the rest carried on. The arguments are those of [`record_refusal`](Self::record_refusal).
+    pub(crate) fn record_eviction(&mut self, lent: usize, held: usize) {
+        self.record_refusal(lent, held);
         self.note_memory_shortage();
     }
 

@@ -38,7 +38,7 @@ pub enum Aim {
 
 /// What is already known about a level when its search starts.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Known {
+pub(crate) struct PriorKnowledge {
     /// A proven lower bound on the objective's first quantity.
     pub lower_bound: u32,
     /// The best solution so far, which has been checked by a replay.
@@ -102,7 +102,7 @@ impl Verdict {
 }
 
 /// The result of one game's search of a level.
-pub(crate) struct Searched {
+pub(crate) struct SearchResult {
     pub verdict: Verdict,
     pub stats: SearchStats,
     /// The level's fingerprint. The search returns it because it already has the canonical board

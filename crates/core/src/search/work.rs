@@ -11,12 +11,12 @@ pub struct Work(u64);
 
 impl Work {
     /// No work at all.
-    pub const NONE: Self = Self(0);
+    pub const ZERO: Self = Self(0);
     /// The work of one node, the unit in which users set limits and read reports.
     pub const NODE: Self = Self(2048);
     /// An amount that no search reaches, which stands for "no limit". It is small enough that
     /// adding to it does not overflow.
-    pub const ENDLESS: Self = Self(u64::MAX / 4);
+    pub const UNLIMITED: Self = Self(u64::MAX / 4);
 
     /// Returns the work of this many ticks.
     #[inline(always)]
@@ -24,13 +24,13 @@ impl Work {
         Self(ticks)
     }
 
-    /// Returns the work of this many nodes, capped at [`ENDLESS`](Self::ENDLESS).
+    /// Returns the work of this many nodes, capped at [`UNLIMITED`](Self::UNLIMITED).
     #[inline(always)]
     pub const fn nodes(nodes: u64) -> Self {
-        if nodes < Self::ENDLESS.as_nodes() {
+        if nodes < Self::UNLIMITED.as_nodes() {
             Self(nodes * Self::NODE.0)
         } else {
-            Self::ENDLESS
+            Self::UNLIMITED
         }
     }
 
@@ -59,7 +59,7 @@ impl AddAssign for Work {
 
 impl Sum for Work {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::NONE, Add::add)
+        parts.fold(Self::ZERO, Add::add)
     }
 }
 

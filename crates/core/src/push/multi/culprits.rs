@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::position::Push;
 use super::pruning::frozen_on_goals;
 use super::room::{FloorPlan, Room};
-use super::table::{Id, Table};
+use super::table::{Id, PositionTable};
 use crate::grid::{Board, Cell, CellSet, Direction, tile};
 use crate::push::floor::{Floor, Mode};
 use crate::push::tuning::{diagnosis, work};
@@ -30,8 +30,8 @@ pub fn culprits(board: &Board, meter: &mut Meter) -> Culprits {
     let floor = Floor::<Words>::of_board(board);
     let player = board.find(tile::PLAYER).expect("the board is valid");
     let area = floor.flood(player, &floor.cells);
-    let boxes = floor.holding(board, tile::PIECE);
-    let goals = floor.holding(board, tile::GOAL);
+    let boxes = floor.cells_with(board, tile::PIECE);
+    let goals = floor.cells_with(board, tile::GOAL);
     let live = floor.live_cells(Mode::Push, &(&goals & &area)) & &area;
     if let Some(lost) = (&boxes - &goals - live).first() {
         return Culprits {
@@ -149,14 +149,14 @@ impl SubsetSearch {
         if boxes.len() > self.room.goals.len() {
             return Ok(Some(false));
         }
-        meter.temporarily(|meter| self.search(boxes, meter.work() + length, meter))
+        meter.with_scratch_memory(|meter| self.search(boxes, meter.work() + length, meter))
     }
 
     /// Runs a complete greedy best-first search, and returns whether `boxes` can all be pushed onto
     /// goals. Returns `None` if the meter's work reaches `until` first.
     fn search(&self, boxes: &Cells, until: Work, meter: &mut Meter) -> Result<Option<bool>, Stop> {
         let room = &self.room;
-        let mut seen = Table::<Words, ()>::default();
+        let mut seen = PositionTable::<Words, ()>::default();
         let mut open: BinaryHeap<(Reverse<u64>, Id, Push)> = BinaryHeap::new();
         let (mut boxes, mut player) = (boxes.clone(), self.player);
         while meter.work() < until {

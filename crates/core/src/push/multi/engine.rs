@@ -15,7 +15,9 @@ use crate::grid::{Board, Cell, Words};
 use crate::model::Claim;
 use crate::push::Objective;
 use crate::push::tuning::WorkSchedule;
-use crate::search::{Account, Aim, Known, Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+use crate::search::{
+    Account, Aim, Meter, Obstacle, PriorKnowledge, SearchStats, Stop, Verdict, Work,
+};
 
 /// The level that an engine is to solve, with the settings for its search.
 pub(in crate::push) struct EngineTask<'a> {
@@ -25,7 +27,7 @@ pub(in crate::push) struct EngineTask<'a> {
     pub objective: Objective,
     /// The results of earlier tries. Only the portfolio uses them, so that an easy level's record
     /// depends on nothing but the level.
-    pub known: Known,
+    pub known: PriorKnowledge,
     pub schedule: WorkSchedule,
 }
 
@@ -91,7 +93,7 @@ pub(super) struct StagedEngine<W> {
     shared: Shared<W>,
     stage: EngineStage<W>,
     /// The results of earlier tries at the level, which are applied when the portfolio begins.
-    known: Known,
+    known: PriorKnowledge,
     schedule: WorkSchedule,
     stats: SearchStats,
     /// The account for the memory of the rooms' distance tables.
@@ -107,9 +109,9 @@ impl<W: Words> StagedEngine<W> {
             return Ok(None);
         };
         let mut account = Account::default();
-        meter.begin_turn(Work::NONE);
-        let room = meter.charging(&mut account, |meter| Room::new(plan, meter));
-        meter.note_refusal(account.lent_at_refusal(), account.borrowed());
+        meter.begin_turn(Work::ZERO);
+        let room = meter.with_account(&mut account, |meter| Room::new(plan, meter));
+        meter.record_refusal(account.lent_at_refusal(), account.borrowed());
         let shared = Shared::new(room?, start, task.objective);
         let engine = Self::new(shared, task.known, task.schedule);
         Ok(Some(Box::new(Self { account, ..engine })))
@@ -117,7 +119,7 @@ impl<W: Words> StagedEngine<W> {
 
     /// Creates the engine for the room and the start in `shared`. The room may have served other
     /// starts before.
-    pub fn new(shared: Shared<W>, known: Known, schedule: WorkSchedule) -> Self {
+    pub fn new(shared: Shared<W>, known: PriorKnowledge, schedule: WorkSchedule) -> Self {
         let first_stage = FirstStage::new(LeanAStar::new, schedule.first_stage);
         Self {
             shared,
@@ -220,10 +222,10 @@ impl<W: Words> StagedEngine<W> {
     /// Builds the room for pulling unless it exists, and charges its memory to the engine's
     /// account.
     fn add_backward_room(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        meter.begin_turn(Work::NONE);
+        meter.begin_turn(Work::ZERO);
         let mut account = Account::default();
-        let added = meter.charging(&mut account, |meter| self.shared.add_backward_room(meter));
-        meter.note_refusal(
+        let added = meter.with_account(&mut account, |meter| self.shared.add_backward_room(meter));
+        meter.record_refusal(
             account.lent_at_refusal(),
             account.borrowed() + self.account.borrowed(),
         );

@@ -1,7 +1,7 @@
 //! A first stage, in which one lean search runs alone for a fixed amount of work.
 
 use super::pruning::Finds;
-use super::search::{Progress, Search, Turn};
+use super::search::{Search, SearchProgress, Turn};
 use super::shared::Shared;
 use crate::grid::Words;
 use crate::model::Claim;
@@ -47,7 +47,7 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
             search: None,
             account: Account::default(),
             length,
-            spent: Work::NONE,
+            spent: Work::ZERO,
             first_bound: 0,
         }
     }
@@ -80,23 +80,23 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
                 .min(meter.work_left());
             let mut account = std::mem::take(&mut self.account);
             let progress =
-                meter.charging(&mut account, |meter| self.take_turn(shared, length, meter));
+                meter.with_account(&mut account, |meter| self.take_turn(shared, length, meter));
             self.account = account;
             let progress = progress.and_then(|progress| match progress {
-                Progress::Optimal(pushes) => {
-                    shared.offer(pushes, meter).map(|_| Progress::Exhausted)
-                }
+                SearchProgress::Optimal(pushes) => shared
+                    .offer(pushes, meter)
+                    .map(|_| SearchProgress::Exhausted),
                 other => Ok(other),
             });
             let bound = Claim::of_bound(self.search.as_ref().map_or(0, S::lower_bound));
             shared.add_claim(bound.min(shared.claim_of_best()));
             match progress {
-                Ok(Progress::Exhausted) => return Ok(StageEnding::Proof),
-                Ok(_) if meter.work_left() == Work::NONE => return Err(Stop::Nodes),
+                Ok(SearchProgress::Exhausted) => return Ok(StageEnding::Proof),
+                Ok(_) if meter.work_left() == Work::ZERO => return Err(Stop::Nodes),
                 Ok(_) => meter.check()?,
                 Err(Stop::Memory) => {
                     let held = self.account.borrowed() + table_bytes;
-                    meter.note_eviction(self.account.lent_at_refusal(), held);
+                    meter.record_eviction(self.account.lent_at_refusal(), held);
                     return Ok(StageEnding::OutOfMemory);
                 }
                 Err(stop) => {
@@ -118,7 +118,7 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         shared: &Shared<W>,
         length: Work,
         meter: &mut Meter,
-    ) -> Result<Progress<W>, Stop> {
+    ) -> Result<SearchProgress<W>, Stop> {
         let until = meter.begin_turn(length);
         let origin = meter.work() - self.spent;
         let turn = &mut Turn {
@@ -136,14 +136,14 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         };
         let progress = loop {
             if turn.meter.work() >= until {
-                break Progress::Going;
+                break SearchProgress::Going;
             }
             let progress = search.step(turn)?;
             // On small boards a position costs less than a node, but users count it as one.
             turn.meter
-                .note(origin + Work::NODE * search.expansions() - turn.meter.work());
+                .count_work(origin + Work::NODE * search.expansions() - turn.meter.work());
             match progress {
-                Progress::Going => {}
+                SearchProgress::Going => {}
                 other => break other,
             }
         };

@@ -76,7 +76,7 @@ impl<W: Words> MacroMoves<W> {
         Ok(Self {
             surroundings: Surroundings::new(&room.floor, meter)?,
             found: Vec::new(),
-            seen: meter.filled(0, room.floor.size)?,
+            seen: meter.filled_vec(0, room.floor.size)?,
             reaches: Vec::new(),
             charged: 0,
             corrals_opened: 0,
@@ -205,7 +205,7 @@ impl<W: Words> MacroMoves<W> {
             if position.reach.contains(beside) {
                 sides |= side.bit();
             } else if !area.contains(beside) {
-                meter.note(room.pass * 4);
+                meter.count_work(room.pass * 4);
                 area |= room.reach(&position.boxes, beside);
                 self.corrals_opened += 1;
             }
@@ -262,7 +262,7 @@ impl<W: Words> MacroMoves<W> {
             if destination.sides & side.bit() != 0 || !reach.contains(beside) {
                 continue;
             }
-            meter.note(room.flood);
+            meter.count_work(room.flood);
             match floor.flood_unless_it_gets_to(player, beside, &reach) {
                 None => destination.sides |= ring.joined_to(side),
                 Some(corral) => {
@@ -325,14 +325,14 @@ mod tests {
 
     use super::*;
     use crate::push::Objective;
-    use crate::push::multi::oracle::{SAMPLES, Sample, State, in_a_turn};
+    use crate::push::multi::reference::{ReferenceState, SAMPLES, SampleLevel, in_a_turn};
 
     /// Returns every pair of a box cell and a player's area that single moves of the box on `from`
     /// can reach without using a dead cell.
     fn by_single_moves(
-        sample: &Sample,
+        sample: &SampleLevel,
         room: &Room<[u64; 1]>,
-        first: State,
+        first: ReferenceState,
         from: Cell,
     ) -> BTreeSet<(Cell, Cell)> {
         let mut seen = BTreeSet::from([(from, first.player)]);

@@ -13,36 +13,36 @@ use crate::search::{Meter, Stop};
 
 /// Identifies a search by its index among the members of the portfolio.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Visitor(pub u8);
+pub(super) struct MemberId(pub u8);
 
 /// A record that one search has reached one position.
 #[derive(Clone, Copy)]
-pub(super) struct Visit {
+pub(super) struct MeetingEntry {
     /// A hash of the boxes alone, so that they can be looked up before the player's area is known.
     hash: u32,
     /// The index of the cell that stands for the player's area.
     player: u16,
     /// The search that reached the position.
-    pub visitor: Visitor,
+    pub member_id: MemberId,
     /// The position's id in that search's tree.
     pub id: Id,
 }
 
-impl Visit {
+impl MeetingEntry {
     /// The value of an empty slot.
     const NONE: Self = Self {
         hash: 0,
         player: 0,
-        visitor: Visitor(0),
+        member_id: MemberId(0),
         id: Id::NONE,
     };
 
     #[inline]
-    pub fn new<W: Words>(boxes: &CellSet<W>, player: Cell, visitor: Visitor, id: Id) -> Self {
+    pub fn new<W: Words>(boxes: &CellSet<W>, player: Cell, member_id: MemberId, id: Id) -> Self {
         Self {
             hash: hash(boxes),
             player: player.index() as u16,
-            visitor,
+            member_id,
             id,
         }
     }
@@ -61,8 +61,8 @@ fn hash<W: Words>(boxes: &CellSet<W>) -> u32 {
 
 /// A hash table, with open addressing, of the positions reached in one direction of search.
 #[derive(Default)]
-struct VisitTable {
-    slots: Vec<Visit>,
+struct MeetingEntries {
+    slots: Vec<MeetingEntry>,
     /// How many slots are in use.
     len: usize,
     /// Eight bits for each slot, of which each stored hash sets one. The filter answers most
@@ -70,7 +70,7 @@ struct VisitTable {
     filter: Vec<u8>,
 }
 
-impl VisitTable {
+impl MeetingEntries {
     /// Returns the index of the first slot to try for `hash`, and the hash's bit in the filter.
     #[inline]
     fn first_slot_and_bit(&self, hash: u32) -> (usize, u8) {
@@ -82,7 +82,7 @@ impl VisitTable {
 
     /// Returns a visit with this hash that `is_wanted` accepts, or `None` if there is none.
     #[inline]
-    fn find(&self, hash: u32, is_wanted: impl Fn(&Visit) -> bool) -> Option<Visit> {
+    fn find(&self, hash: u32, is_wanted: impl Fn(&MeetingEntry) -> bool) -> Option<MeetingEntry> {
         let (first_slot, bit) = self.first_slot_and_bit(hash);
         if self.filter.get(first_slot)? & bit == 0 {
             return None;
@@ -92,7 +92,7 @@ impl VisitTable {
 
     /// Returns the index of the first slot, from `index` on, that is empty or holds a wanted visit.
     #[inline]
-    fn probe(&self, mut index: usize, is_wanted: impl Fn(&Visit) -> bool) -> usize {
+    fn probe(&self, mut index: usize, is_wanted: impl Fn(&MeetingEntry) -> bool) -> usize {
         while self.slots[index].id != Id::NONE && !is_wanted(&self.slots[index]) {
             index = (index + 1) & (self.slots.len() - 1);
         }
@@ -102,7 +102,7 @@ impl VisitTable {
     /// Adds a visit. It replaces an earlier visit to the same position, since the search that made
     /// that one may have restarted.
     #[inline]
-    fn insert(&mut self, visit: Visit) {
+    fn insert(&mut self, visit: MeetingEntry) {
         let (first_slot, bit) = self.first_slot_and_bit(visit.hash);
         self.filter[first_slot] |= bit;
         let index = self.probe(first_slot, |other| other.looks_like(&visit));
@@ -115,15 +115,15 @@ impl VisitTable {
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let size = (self.slots.len() * 2).max(256);
         let larger = Self {
-            slots: meter.filled(Visit::NONE, size)?,
+            slots: meter.filled_vec(MeetingEntry::NONE, size)?,
             len: 0,
-            filter: meter.filled(0, size)?,
+            filter: meter.filled_vec(0, size)?,
         };
         let old = std::mem::replace(self, larger);
         for &visit in old.slots.iter().filter(|visit| visit.id != Id::NONE) {
             self.insert(visit);
         }
-        meter.note(work::CELL * self.len);
+        meter.count_work(work::CELL * self.len);
         meter.release(old.slots);
         meter.release(old.filter);
         Ok(())
@@ -135,7 +135,7 @@ impl VisitTable {
 #[derive(Default)]
 pub(super) struct MeetingTable {
     /// The visits of the pushing searches and those of the pulling searches, indexed by `Mode`.
-    ends: [VisitTable; 2],
+    ends: [MeetingEntries; 2],
 }
 
 impl MeetingTable {
@@ -154,10 +154,10 @@ impl MeetingTable {
     pub fn add(
         &mut self,
         mode: Mode,
-        visit: Visit,
+        visit: MeetingEntry,
         meter: &mut Meter,
-    ) -> Result<Option<Visit>, Stop> {
-        meter.note(work::LOOKUP / 2);
+    ) -> Result<Option<MeetingEntry>, Stop> {
+        meter.count_work(work::LOOKUP / 2);
         let own = &mut self.ends[mode as usize];
         if own.len * 3 >= own.slots.len() * 2 {
             own.grow(meter)?;

@@ -9,12 +9,12 @@ mod macro_moves;
 mod meeting;
 mod optimal;
 mod optimizer;
-#[cfg(test)]
-mod oracle;
 mod portfolio;
 mod position;
 mod pruning;
 mod queue;
+#[cfg(test)]
+mod reference;
 mod room;
 mod satisficing;
 mod search;

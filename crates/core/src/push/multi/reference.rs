@@ -30,19 +30,19 @@ const MAX_POSITIONS: usize = 6000;
 
 /// The random solvable levels that tests run on. They are small and have corridors, and in half of
 /// them the goals lie together.
-pub(super) static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
-    let levels = (0..).filter_map(|stream| Sample::random(&mut rng(stream)));
+pub(super) static SAMPLES: LazyLock<Vec<SampleLevel>> = LazyLock::new(|| {
+    let levels = (0..).filter_map(|stream| SampleLevel::random(&mut rng(stream)));
     levels.take(160).collect()
 });
 
 /// A position in the reference solver: the boxes as a bit mask of cells, and the player's cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct State {
+pub(super) struct ReferenceState {
     pub boxes: u64,
     pub player: Cell,
 }
 
-impl State {
+impl ReferenceState {
     fn has_box(self, cell: Cell) -> bool {
         self.boxes & bit(cell) != 0
     }
@@ -61,22 +61,22 @@ fn bit(cell: Cell) -> u64 {
 
 /// A small level with all of its positions listed, and the true distances that searches are tested
 /// against.
-pub(super) struct Sample {
+pub(super) struct SampleLevel {
     /// The level, with the boxes and the player at the start.
     pub board: Board,
-    pub start: State,
+    pub start: ReferenceState,
     /// For each cell, its neighbour in each direction, or `None` at a wall.
     next: Vec<[Option<Cell>; 4]>,
     /// The fewest pushes that solve each solvable position.
-    to_end: BTreeMap<State, u32>,
+    to_end: BTreeMap<ReferenceState, u32>,
     /// The fewest pushes from the start to each reachable position.
-    from_start: BTreeMap<State, u32>,
+    from_start: BTreeMap<ReferenceState, u32>,
     /// For each objective, the optimal cost from every solvable position. It is computed on first
     /// use.
-    optima: [OnceLock<HashMap<State, Cost>>; Objective::COUNT],
+    optima: [OnceLock<HashMap<ReferenceState, Cost>>; Objective::COUNT],
 }
 
-impl Sample {
+impl SampleLevel {
     /// Returns a random solvable level, or `None` if the one drawn is too small, too large or too
     /// easy.
     fn random(rng: &mut SeededRng) -> Option<Self> {
@@ -93,7 +93,7 @@ impl Sample {
         board.cells[seed] = tile::FLOOR;
         let mut sample = Self::unexplored(
             board,
-            State {
+            ReferenceState {
                 boxes: 0,
                 player: seed,
             },
@@ -131,7 +131,7 @@ impl Sample {
     }
 
     /// Returns a sample whose positions have not been listed yet.
-    fn unexplored(board: Board, start: State) -> Self {
+    fn unexplored(board: Board, start: ReferenceState) -> Self {
         Self {
             next: neighbours(&board),
             board,
@@ -145,7 +145,7 @@ impl Sample {
     /// Returns the sample for a level that is drawn as rows of text, without its outer walls.
     pub fn drawn(rows: &[&str]) -> Self {
         let board = drawn_board(rows);
-        let start = State {
+        let start = ReferenceState {
             boxes: board.positions(tile::PIECE).map(bit).sum(),
             player: board.find(tile::PLAYER).unwrap(),
         };
@@ -158,7 +158,7 @@ impl Sample {
     }
 
     /// Returns the cells that the player can walk to, nearest first.
-    pub fn area(&self, state: State) -> Vec<Cell> {
+    pub fn area(&self, state: ReferenceState) -> Vec<Cell> {
         let mut cells = vec![state.player];
         let mut closed = state.boxes | bit(state.player);
         let mut next = 0;
@@ -175,27 +175,32 @@ impl Sample {
     }
 
     /// Returns `state` with the player on the lowest cell of the player's area.
-    fn normalised(&self, state: State) -> State {
-        State {
+    fn normalised(&self, state: ReferenceState) -> ReferenceState {
+        ReferenceState {
             player: self.area(state).into_iter().min().unwrap(),
             ..state
         }
     }
 
     /// Returns the solved position once for every free cell that the player can stand on.
-    fn solved_states(&self) -> Vec<State> {
+    fn solved_states(&self) -> Vec<ReferenceState> {
         let boxes = self.board.positions(tile::GOAL).map(bit).sum();
         let is_free = |&cell: &Cell| self.board.cells[cell] & (tile::WALL | tile::GOAL) == 0;
         self.board
             .all_cells()
             .filter(is_free)
-            .map(|player| State { boxes, player })
+            .map(|player| ReferenceState { boxes, player })
             .collect()
     }
 
     /// Returns the push or pull that the player makes by stepping in direction `way`, and the state
     /// after it. Returns `None` if that step can move no box.
-    fn step(&self, mode: Mode, state: State, way: Direction) -> Option<(Push, State)> {
+    fn step(
+        &self,
+        mode: Mode,
+        state: ReferenceState,
+        way: Direction,
+    ) -> Option<(Push, ReferenceState)> {
         let free = |cell: Cell, way: Direction| {
             self.next[cell][way.index()].filter(|&next| !state.has_box(next))
         };
@@ -208,7 +213,7 @@ impl Sample {
         };
         Some((
             Push::new(from, way),
-            State {
+            ReferenceState {
                 boxes: state.boxes ^ bit(from) ^ bit(to),
                 player,
             },
@@ -216,9 +221,10 @@ impl Sample {
     }
 
     /// Returns every legal push or pull, with the normalised position after it.
-    pub fn moves(&self, mode: Mode, state: State) -> Vec<(Push, State)> {
-        let from_cell =
-            |player| Direction::ALL.map(|way| self.step(mode, State { player, ..state }, way));
+    pub fn moves(&self, mode: Mode, state: ReferenceState) -> Vec<(Push, ReferenceState)> {
+        let from_cell = |player| {
+            Direction::ALL.map(|way| self.step(mode, ReferenceState { player, ..state }, way))
+        };
         let moves = self.area(state).into_iter().flat_map(from_cell).flatten();
         moves
             .map(|(push, after)| (push, self.normalised(after)))
@@ -227,7 +233,12 @@ impl Sample {
 
     /// Returns every position that `mode` reaches from `first`, with its distance in pushes or
     /// pulls. Returns `None` if there are more than `most`.
-    fn explore(&self, mode: Mode, first: Vec<State>, most: usize) -> Option<BTreeMap<State, u32>> {
+    fn explore(
+        &self,
+        mode: Mode,
+        first: Vec<ReferenceState>,
+        most: usize,
+    ) -> Option<BTreeMap<ReferenceState, u32>> {
         let mut distances: BTreeMap<_, _> = first
             .into_iter()
             .map(|state| (self.normalised(state), 0))
@@ -251,7 +262,7 @@ impl Sample {
     }
 
     /// Returns every position that pushing from the start or pulling from the end reaches.
-    pub fn states(&self) -> impl Iterator<Item = State> {
+    pub fn states(&self) -> impl Iterator<Item = ReferenceState> {
         let only_reached = self
             .from_start
             .keys()
@@ -261,7 +272,7 @@ impl Sample {
 
     /// Returns up to about `count` positions that are not yet solved, evenly spread over all of
     /// them.
-    pub fn some_states(&self, count: usize) -> impl Iterator<Item = State> {
+    pub fn some_states(&self, count: usize) -> impl Iterator<Item = ReferenceState> {
         let stride = (self.to_end.len() + self.from_start.len()) / count + 1;
         self.states()
             .filter(|state| self.to_end.get(state) != Some(&0))
@@ -270,7 +281,7 @@ impl Sample {
 
     /// Returns the fewest pushes from `state` to the end, or the fewest pulls to the start. Returns
     /// `None` if there is no way.
-    pub fn distance(&self, mode: Mode, state: State) -> Option<u32> {
+    pub fn distance(&self, mode: Mode, state: ReferenceState) -> Option<u32> {
         let distances = if mode == Mode::Push {
             &self.to_end
         } else {
@@ -281,7 +292,7 @@ impl Sample {
 
     /// Returns the optimal cost of solving `state` under `objective`, or `None` if it is
     /// unsolvable.
-    pub fn optimum(&self, objective: Objective, state: State) -> Option<Cost> {
+    pub fn optimum(&self, objective: Objective, state: ReferenceState) -> Option<Cost> {
         let costs = || self.costs(|pushes, moves| objective.cost(pushes, moves));
         self.optima[objective as usize]
             .get_or_init(costs)
@@ -291,7 +302,7 @@ impl Sample {
 
     /// Returns the least cost of solving each solvable position, for every cell of the player.
     /// `cost` turns a number of pushes and a number of moves into a cost.
-    pub fn costs(&self, cost: impl Fn(u32, u32) -> Cost) -> HashMap<State, Cost> {
+    pub fn costs(&self, cost: impl Fn(u32, u32) -> Cost) -> HashMap<ReferenceState, Cost> {
         let mut costs = HashMap::new();
         let solved = self.solved_states().into_iter();
         let mut open: BinaryHeap<_> = solved
@@ -304,7 +315,7 @@ impl Sample {
             for way in Direction::ALL {
                 let walk =
                     self.next[state.player][way.index()].filter(|&cell| !state.has_box(cell));
-                let walk = walk.map(|player| (pushes, State { player, ..state }));
+                let walk = walk.map(|player| (pushes, ReferenceState { player, ..state }));
                 let pull = self
                     .step(Mode::Pull, state, way)
                     .map(|(_, before)| (pushes + 1, before));
@@ -324,7 +335,7 @@ impl Sample {
     }
 
     /// Returns the level that begins with this position.
-    pub fn board_at(&self, state: State) -> Board {
+    pub fn board_at(&self, state: ReferenceState) -> Board {
         let mut board = self.board.clone();
         board
             .cells
@@ -338,7 +349,7 @@ impl Sample {
     }
 
     /// Converts `state` to the searches' own type of position.
-    pub fn position<W: Words>(&self, state: State) -> Position<W> {
+    pub fn position<W: Words>(&self, state: ReferenceState) -> Position<W> {
         let size = self.board.cells.len();
         Position {
             boxes: CellSet::of(size, state.box_cells()),

@@ -27,7 +27,7 @@ impl<W: Words> FloorPlan<W> {
     /// boxes and player are ignored.
     pub fn of(board: &Board) -> Self {
         let floor = Floor::of_board(board);
-        let goals = floor.holding(board, tile::GOAL);
+        let goals = floor.cells_with(board, tile::GOAL);
         Self::new(floor, Mode::Push, goals, None)
     }
 
@@ -43,7 +43,7 @@ impl<W: Words> FloorPlan<W> {
 
     /// Returns the start that has the boxes of `board`, or `None` if one of them is on a dead cell.
     pub fn start(&self, board: &Board, player: Cell) -> Option<Start<W>> {
-        let boxes = self.floor.holding(board, tile::PIECE);
+        let boxes = self.floor.cells_with(board, tile::PIECE);
         boxes
             .is_subset(&self.live)
             .then_some(Start { boxes, player })

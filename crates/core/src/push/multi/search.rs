@@ -3,7 +3,7 @@
 use super::position::Push;
 use super::pruning::{DeadlockCache, Finds};
 use super::room::Room;
-use super::satisficing::{Advice, Target};
+use super::satisficing::{Preparation, Target};
 use super::shared::Shared;
 use super::tree::Tree;
 use crate::push::floor::Mode;
@@ -13,24 +13,24 @@ use crate::search::{Meter, Stop, Work};
 /// later.
 pub(super) trait Search<W>: Send {
     /// Does a small piece of work. After an error, the search must not be used again.
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop>;
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop>;
 
     /// Does one step of up to about `most` work. Searches that run better in long pieces override
     /// this; by default it is one ordinary [`step`](Self::step).
-    fn long_step(&mut self, _most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn long_step(&mut self, _most: Work, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         self.step(turn)
     }
 
     /// Takes steps until the meter's work reaches `until`, or a step returns anything but
-    /// [`Progress::Going`].
-    fn advance(&mut self, until: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    /// [`SearchProgress::Going`].
+    fn advance(&mut self, until: Work, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         while turn.meter.work() < until {
             match self.long_step(until - turn.meter.work(), turn)? {
-                Progress::Going => {}
+                SearchProgress::Going => {}
                 other => return Ok(other),
             }
         }
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 
     /// Returns a lower bound on the first quantity (pushes or moves) of the search's objective. It
@@ -57,7 +57,7 @@ pub(super) trait Search<W>: Send {
 }
 
 /// The result of a step of a search.
-pub(super) enum Progress<W> {
+pub(super) enum SearchProgress<W> {
     /// The search has more to do, and nothing to report.
     Going,
     /// The search has nothing to do for the rest of this turn.
@@ -71,7 +71,7 @@ pub(super) enum Progress<W> {
     /// level is unsolvable.
     Exhausted,
     /// The search has finished preparing this advice for other searches.
-    Prepared(Box<Advice<W>>),
+    Prepared(Box<Preparation<W>>),
     /// The search would do better if it were started again.
     Stale,
     /// The search has nothing left to try, which proves nothing.

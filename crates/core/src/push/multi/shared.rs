@@ -157,7 +157,7 @@ impl<W: Words> Shared<W> {
     /// Keeps the solution with these pushes if it is the best so far. Returns its cost, whether or
     /// not it is kept.
     pub fn offer(&mut self, pushes: Vec<Push>, meter: &Meter) -> Result<Cost, Stop> {
-        let moves = self.with_walks(&pushes, &mut meter.uncounted())?;
+        let moves = self.with_walks(&pushes, &mut meter.fork_uncounted())?;
         let offered = Incumbent { pushes, moves };
         let cost = offered.cost(self.objective);
         let rank = offered.cost(self.objective.with_ties_broken());

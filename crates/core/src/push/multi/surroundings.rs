@@ -67,7 +67,7 @@ pub(super) struct Surroundings<W> {
 impl<W: Words> Surroundings<W> {
     /// Returns the surroundings of a floor with no boxes on it.
     pub fn new(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
-        let mut bare = meter.filled(Ring::default(), floor.size)?;
+        let mut bare = meter.filled_vec(Ring::default(), floor.size)?;
         for side in Direction::ALL {
             meter.spend(work::CELL * floor.size / 4)?;
             let next = side.clockwise();
@@ -80,7 +80,7 @@ impl<W: Words> Surroundings<W> {
         }
         meter.charge(floor.size)?;
         Ok(Self {
-            boxes: floor.nothing(),
+            boxes: floor.empty_set(),
             rings: bare.clone(),
             bare,
         })
@@ -92,7 +92,7 @@ impl<W: Words> Surroundings<W> {
     pub fn update(&mut self, floor: &Floor<W>, boxes: CellSet<W>, meter: &mut Meter) {
         self.boxes ^= &boxes;
         for cell in &self.boxes {
-            meter.note(work::CELL);
+            meter.count_work(work::CELL);
             let bare = self.bare[cell];
             for side in Direction::among(bare.sides()) {
                 self.rings[floor.step(cell, side)].0 ^= side.opposite().bit();

@@ -9,7 +9,7 @@ use crate::search::{Meter, Stop};
 /// The number of slots that a table allocates for its first entry.
 const FIRST_SLOTS: usize = 512;
 
-/// The index of an entry in a [`Table`]. Entries are numbered in order of insertion.
+/// The index of an entry in a [`PositionTable`]. Entries are numbered in order of insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Id(u32);
 
@@ -24,7 +24,7 @@ impl Id {
     }
 }
 
-/// A position in a [`Table`] with its value. The boxes and the player's cell are the key.
+/// A position in a [`PositionTable`] with its value. The boxes and the player's cell are the key.
 pub(super) struct TableEntry<W, V> {
     pub boxes: CellSet<W>,
     pub player: Cell,
@@ -36,14 +36,14 @@ pub(super) struct TableEntry<W, V> {
 ///
 /// It uses open addressing. Unlike a general map it keeps half of each hash in the slot, so that
 /// growing reads no position, and it charges its memory to a meter.
-pub(super) struct Table<W, V> {
+pub(super) struct PositionTable<W, V> {
     /// The hash index. A slot holds a hash's upper 32 bits and then the entry's id plus one, or
     /// zero if it is free.
     slots: Vec<u64>,
     entries: Vec<TableEntry<W, V>>,
 }
 
-impl<W, V> Default for Table<W, V> {
+impl<W, V> Default for PositionTable<W, V> {
     fn default() -> Self {
         Self {
             slots: Vec::new(),
@@ -52,7 +52,7 @@ impl<W, V> Default for Table<W, V> {
     }
 }
 
-impl<W: Words, V> Table<W, V> {
+impl<W: Words, V> PositionTable<W, V> {
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -187,12 +187,12 @@ impl<W: Words, V> Table<W, V> {
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let factor = if self.slots.len() < 1 << 14 { 4 } else { 2 };
-        let larger = meter.filled(0, (self.slots.len() * factor).max(FIRST_SLOTS))?;
+        let larger = meter.filled_vec(0, (self.slots.len() * factor).max(FIRST_SLOTS))?;
         let old = std::mem::replace(&mut self.slots, larger);
         for &slot in old.iter().filter(|&&slot| slot != 0) {
             self.place(slot);
         }
-        meter.note(work::CELL * self.entries.len());
+        meter.count_work(work::CELL * self.entries.len());
         meter.release(old);
         Ok(())
     }
@@ -213,7 +213,7 @@ impl<W: Words, V> Table<W, V> {
     }
 }
 
-impl<W, V> Index<Id> for Table<W, V> {
+impl<W, V> Index<Id> for PositionTable<W, V> {
     type Output = TableEntry<W, V>;
 
     #[inline(always)]
@@ -222,7 +222,7 @@ impl<W, V> Index<Id> for Table<W, V> {
     }
 }
 
-impl<W, V> IndexMut<Id> for Table<W, V> {
+impl<W, V> IndexMut<Id> for PositionTable<W, V> {
     #[inline(always)]
     fn index_mut(&mut self, id: Id) -> &mut Self::Output {
         &mut self.entries[id.0 as usize]

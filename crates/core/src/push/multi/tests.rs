@@ -4,7 +4,7 @@
 use strum::VariantArray;
 
 use super::engine::{Engine, EngineTask, StagedEngine};
-use super::oracle::{Coverage, SAMPLES, Sample, State, cost_of};
+use super::reference::{Coverage, ReferenceState, SAMPLES, SampleLevel, cost_of};
 use super::room::{FloorPlan, Room};
 use super::shared::Shared;
 use crate::game::Rules;
@@ -13,7 +13,7 @@ use crate::model::Cost;
 use crate::push::Objective;
 use crate::push::tuning::{SCHEDULE, WorkSchedule};
 use crate::rng::SeededRng;
-use crate::search::{Aim, Known, Limits, MemoryPool, Meter, Stop, Verdict, Work};
+use crate::search::{Aim, Limits, MemoryPool, Meter, PriorKnowledge, Stop, Verdict, Work};
 use crate::testing::{puzzle, rng, solve};
 
 /// A size of memory pool that no test level exhausts.
@@ -25,7 +25,7 @@ struct EngineTrial {
     objective: Objective,
     optimum: Option<Cost>,
     schedule: WorkSchedule,
-    known: Known,
+    known: PriorKnowledge,
     /// Whether the engine keeps its cell sets on the heap, and not in one word.
     is_on_heap: bool,
 }
@@ -100,9 +100,9 @@ fn tiny_schedule(rng: &mut SeededRng) -> WorkSchedule {
 /// Returns test cases for every `step`th sample: its start and about `positions` other positions,
 /// each under every objective.
 fn trials(step: usize, positions: usize) -> impl Iterator<Item = EngineTrial> {
-    let of_sample = move |(index, sample): (usize, &'static Sample)| {
+    let of_sample = move |(index, sample): (usize, &'static SampleLevel)| {
         let mut rng = rng(index as u64);
-        let states: Vec<State> = sample
+        let states: Vec<ReferenceState> = sample
             .some_states(positions)
             .chain([sample.start])
             .collect();
@@ -113,9 +113,9 @@ fn trials(step: usize, positions: usize) -> impl Iterator<Item = EngineTrial> {
                 objective,
                 optimum: sample.optimum(objective, state),
                 schedule: tiny_schedule(&mut rng),
-                known: Known {
+                known: PriorKnowledge {
                     earlier_tries: index as u32 % 3,
-                    ..Known::default()
+                    ..PriorKnowledge::default()
                 },
                 is_on_heap: rng.below(8) == 0,
             }));
@@ -216,7 +216,7 @@ fn what_is_known_beforehand_misleads_no_search() {
         let solution = outcome
             .solution()
             .map(|solution| solution.directions().collect());
-        trial.known = Known {
+        trial.known = PriorKnowledge {
             earlier_tries: trial.known.earlier_tries,
             lower_bound: optimum.first - index as u32 % 2,
             solution,
@@ -292,7 +292,7 @@ fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
                 _ => None,
             }
         };
-        let (rough, polished) = (moves_after(Work::NONE), moves_after(SCHEDULE.polishing));
+        let (rough, polished) = (moves_after(Work::ZERO), moves_after(SCHEDULE.polishing));
         assert!(polished <= rough);
         coverage.note("a shorter walk", polished < rough);
     }
@@ -317,12 +317,12 @@ fn one_room_serves_every_start() {
             };
             // Only the portfolio learns deadlocks.
             let schedule = WorkSchedule {
-                first_stage: Work::NONE,
+                first_stage: Work::ZERO,
                 ..tiny_schedule(&mut rng(index as u64))
             };
             let mut engine = StagedEngine::new(
                 Shared::new(room, start, objective),
-                Known::default(),
+                PriorKnowledge::default(),
                 schedule,
             );
             let found = match engine.run(Aim::Optimum, meter) {
@@ -339,14 +339,14 @@ fn one_room_serves_every_start() {
 #[test]
 fn measuring_ends_with_the_first_stage() {
     let pool = &MemoryPool::exact(AMPLE_BYTES);
-    let level = Sample::drawn(&["@    ", " $$$ ", " ... ", "  #  "]);
+    let level = SampleLevel::drawn(&["@    ", " $$$ ", " ... ", "  #  "]);
     let optimum = level.optimum(Objective::Pushes, level.start);
     let mut trial = EngineTrial {
         board: level.board,
         objective: Objective::Pushes,
         optimum,
         schedule: SCHEDULE,
-        known: Known::default(),
+        known: PriorKnowledge::default(),
         is_on_heap: false,
     };
     assert!(is_decided(&trial.run(Aim::Measures, None, pool).unwrap().0));
@@ -391,8 +391,8 @@ fn a_bound_above_a_solution_is_a_contradiction() {
             continue;
         };
         // Only the portfolio looks at what is known.
-        trial.schedule.first_stage = Work::NONE;
-        trial.known = Known {
+        trial.schedule.first_stage = Work::ZERO;
+        trial.known = PriorKnowledge {
             lower_bound: cost_of(&trial.board, trial.objective, &moves).first + 1,
             solution: Some(moves),
             earlier_tries: 0,

@@ -3,7 +3,7 @@
 use super::macro_moves::{MacroMove, MacroMoves};
 use super::position::Push;
 use super::room::Room;
-use super::table::{Id, Table};
+use super::table::{Id, PositionTable};
 use crate::grid::{Cell, CellSet, Words};
 use crate::search::{Meter, Stop};
 
@@ -22,7 +22,7 @@ pub(super) trait Tree<W> {
     fn node(&self, id: Id) -> Option<Node<'_, W>>;
 }
 
-/// A value in a [`Table`] that knows its position's parent. A table of such values is a [`Tree`].
+/// A value in a [`PositionTable`] that knows its position's parent. A table of such values is a [`Tree`].
 pub(super) trait HasParent {
     /// Returns the id of the parent position, or `Id::NONE` for a root.
     fn parent(&self) -> Id;
@@ -34,7 +34,7 @@ impl HasParent for Id {
     }
 }
 
-impl<W: Words, V: HasParent> Tree<W> for Table<W, V> {
+impl<W: Words, V: HasParent> Tree<W> for PositionTable<W, V> {
     #[inline]
     fn node(&self, id: Id) -> Option<Node<'_, W>> {
         self.entry(id).map(|entry| Node {

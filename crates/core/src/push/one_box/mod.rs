@@ -5,7 +5,7 @@ mod walks;
 
 pub(super) use self::walks::WalkSearch;
 use super::Objective;
-use super::distances::{Distances, NEVER};
+use super::distances::{Distances, UNREACHABLE};
 use super::floor::{Floor, Mode};
 use super::sides::{SideTable, SidedCell};
 use super::walker::Walker;
@@ -109,7 +109,7 @@ impl OneBoxLevel {
     /// get there.
     fn to_goal(&self, sided: SidedCell) -> Option<u32> {
         let distance = self.distances.row(sided)[0];
-        (distance != NEVER).then_some(distance as u32)
+        (distance != UNREACHABLE).then_some(distance as u32)
     }
 
     /// Returns the pushes that the player can make from `state` and that keep the goal reachable,
@@ -157,7 +157,7 @@ impl OneBoxLevel {
         pushes: &[Direction],
         meter: &Meter,
     ) -> Result<Vec<Direction>, Stop> {
-        let mut meter = meter.uncounted();
+        let mut meter = meter.fork_uncounted();
         let mut moves = Vec::new();
         for &direction in pushes {
             state = self.push(state, direction, &mut moves, &mut meter)?;

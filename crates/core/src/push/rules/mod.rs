@@ -10,13 +10,13 @@ use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{ReplayError, Solution};
 
 /// A game of push that is being played one step at a time.
-pub struct Play {
+pub struct PushPlay {
     /// The present position.
     pub board: Board,
     pub player: Cell,
 }
 
-impl Play {
+impl PushPlay {
     pub fn new(board: &Board) -> Self {
         Self {
             board: board.clone(),
@@ -54,7 +54,7 @@ impl Play {
 /// Plays `moves` on a valid board, and returns them as a solution if they are legal and leave every
 /// box on a goal. The play itself determines which of them are pushes.
 pub fn replay(board: &Board, moves: &[Direction]) -> Result<Solution, ReplayError> {
-    let mut play = Play::new(board);
+    let mut play = PushPlay::new(board);
     let mut letters = Vec::with_capacity(moves.len());
     let mut pushes = 0;
     for (step, &direction) in (1..).zip(moves) {

@@ -1,7 +1,7 @@
 //! Finds the cheapest way to give every box its own goal. Boxes are the rows of a distance table,
 //! and goals are its columns.
 
-use crate::push::distances::{Distances, NEVER};
+use crate::push::distances::{Distances, UNREACHABLE};
 use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::Meter;
@@ -45,15 +45,15 @@ impl Hungarian {
         self.is_new.resize(sided_cells, false);
     }
 
-    /// Returns the least total distance that gives each of `boxes` a goal of its own, or `NEVER` if
+    /// Returns the least total distance that gives each of `boxes` a goal of its own, or `UNREACHABLE` if
     /// there is no such assignment.
     pub fn solve(&mut self, distances: &Distances, boxes: &[SidedCell], meter: &mut Meter) -> i32 {
-        // Prices only fall. Start again long before they could hide a `NEVER`.
+        // Prices only fall. Start again long before they could hide a `UNREACHABLE`.
         if self
             .prices
             .iter()
             .fold(0, |lowest, &price| price.min(lowest))
-            < -NEVER / 64
+            < -UNREACHABLE / 64
         {
             self.reset(self.owners.len(), self.is_new.len());
         }
@@ -71,7 +71,7 @@ impl Hungarian {
         );
         while let Some(row) = self.waiting.pop() {
             if !self.augment(distances, row, meter) {
-                return NEVER;
+                return UNREACHABLE;
             }
         }
         self.total = self
@@ -99,7 +99,7 @@ impl Hungarian {
         let mut offset = 0;
         let mut via = FROM_NEWCOMER;
         let (mut goal, length) = loop {
-            meter.note(work::DISTANCE * (3 * count + 16));
+            meter.count_work(work::DISTANCE * (3 * count + 16));
             let mut length = i32::MAX;
             for goal in 0..count {
                 let through = row[goal] - prices[goal] + offset;
@@ -110,7 +110,7 @@ impl Hungarian {
                 // done.
                 length = length.min(lengths[goal] | settled[goal]);
             }
-            if length >= NEVER / 2 {
+            if length >= UNREACHABLE / 2 {
                 return false;
             }
             let mut nearest = (0..count).filter(|&goal| lengths[goal] | settled[goal] == length);
@@ -167,18 +167,18 @@ impl Hungarian {
 mod tests {
     use super::*;
     use crate::push::Objective;
-    use crate::push::multi::oracle::{Sample, in_a_turn};
+    use crate::push::multi::reference::{SampleLevel, in_a_turn};
 
     #[test]
     fn prices_that_have_fallen_for_a_long_time_make_no_deadlock() {
-        let level = Sample::drawn(&["@$ .", " $ .", "    "]);
+        let level = SampleLevel::drawn(&["@$ .", " $ .", "    "]);
         let total = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
             let table = &turn.shared.forward.distances;
             let row = |cell| table.sides.facing(cell, level.start.player);
             let boxes: Vec<_> = level.start.box_cells().map(row).collect();
             let mut hungarian = Hungarian::default();
             hungarian.reset(boxes.len(), table.sides.len());
-            hungarian.prices.fill(-NEVER / 2);
+            hungarian.prices.fill(-UNREACHABLE / 2);
             hungarian.solve(&table.distances, &boxes, turn.meter)
         });
         assert_eq!(total, Some(4));

@@ -22,7 +22,7 @@ impl<W: Words> Conflicts<W> {
         // The distance to the nearest goal can keep its value over a push, so a wasted push need
         // not cost two.
         if table.mode == Mode::Pull || table.method == Method::Nearest {
-            return Self([floor.nothing(), floor.nothing()]);
+            return Self([floor.empty_set(), floor.empty_set()]);
         }
         let gets_nearer = |cell: Cell, direction: Direction| {
             let side = direction.opposite();

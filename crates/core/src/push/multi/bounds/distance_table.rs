@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use super::conflicts::Conflicts;
-use super::few_boxes::{FEW, MAX_EXACT, Row};
+use super::few_boxes::{FEW, GoalDistances, MAX_EXACT};
 use crate::grid::{Cell, CellSet, Words};
-use crate::push::distances::{Distances, NEVER};
+use crate::push::distances::{Distances, UNREACHABLE};
 use crate::push::floor::{Floor, Mode};
 use crate::push::sides::{SideTable, SidedCell};
 use crate::push::tuning::{MAX_DISTANCE_ENTRIES, MAX_MATCHED_BOXES};
@@ -97,7 +97,7 @@ impl<W: Words> DistanceTable<W> {
             self.distances
                 .row(sided)
                 .iter()
-                .filter(|&&far| far != NEVER)
+                .filter(|&&far| far != UNREACHABLE)
                 .count()
         };
         self.sides.all_at(cell).map(count).max().unwrap_or(0)
@@ -105,17 +105,17 @@ impl<W: Words> DistanceTable<W> {
 
     /// Returns a box's distances to the goals. The table's method must be [`Method::Few`].
     #[inline(always)]
-    pub(super) fn few(&self, sided: SidedCell) -> Row {
+    pub(super) fn few(&self, sided: SidedCell) -> GoalDistances {
         self.distances.row_of(sided)
     }
 
     /// Returns a box's distance to the nearest goal, capped so that no sum of real distances can be
-    /// mistaken for `NEVER`. The table's method must be [`Method::Nearest`].
+    /// mistaken for `UNREACHABLE`. The table's method must be [`Method::Nearest`].
     #[inline]
     pub(super) fn nearest(&self, sided: SidedCell) -> i32 {
         match self.distances.row(sided)[0] {
-            NEVER => NEVER,
-            distance => distance.min(NEVER / 4 / self.goal_count as i32),
+            UNREACHABLE => UNREACHABLE,
+            distance => distance.min(UNREACHABLE / 4 / self.goal_count as i32),
         }
     }
 

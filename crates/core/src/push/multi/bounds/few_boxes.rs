@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::push::distances::NEVER;
+use crate::push::distances::UNREACHABLE;
 
 /// The most boxes that [`FewBoxes`] can match to goals.
 pub(in crate::push::multi) const FEW: usize = 4;
@@ -11,7 +11,7 @@ pub(in crate::push::multi) const FEW: usize = 4;
 pub(in crate::push::multi) const MAX_EXACT: usize = 1 << f32::MANTISSA_DIGITS;
 
 /// One box's distance to each of up to four goals.
-pub(in crate::push::multi) type Row = [i32; FEW];
+pub(in crate::push::multi) type GoalDistances = [i32; FEW];
 
 /// A cost for each of four goals. The costs are floats, because every 64-bit processor takes the
 /// minimum of four floats in one instruction, which is not so for integers.
@@ -20,7 +20,7 @@ struct Lanes([f32; FEW]);
 
 impl Lanes {
     #[inline(always)]
-    fn of(row: Row) -> Self {
+    fn of(row: GoalDistances) -> Self {
         Self(row.map(|cost| cost as f32))
     }
 
@@ -58,11 +58,11 @@ pub(in crate::push::multi) struct FewBoxes {
 
 impl FewBoxes {
     /// Returns the least total distance that gives each box a goal of its own. The result is at
-    /// least `NEVER` if there is no such assignment.
+    /// least `UNREACHABLE` if there is no such assignment.
     #[inline(always)]
-    pub fn solve(&mut self, mut boxes: impl Iterator<Item = Row>) -> i32 {
+    pub fn solve(&mut self, mut boxes: impl Iterator<Item = GoalDistances>) -> i32 {
         // A missing box takes a missing goal at no cost.
-        let missing = |index| from_fn(|goal| if goal == index { 0 } else { NEVER });
+        let missing = |index| from_fn(|goal| if goal == index { 0 } else { UNREACHABLE });
         let mut next = |index| boxes.next().unwrap_or_else(|| missing(index));
         let rows = [next(0), next(1), next(2), next(3)];
         let [a, b, c, d] = rows.map(Lanes::of);
@@ -78,7 +78,7 @@ impl FewBoxes {
     /// Returns the least total for the boxes last solved, with the distances of box `index`
     /// replaced by `row`.
     #[inline(always)]
-    pub fn with_row(&self, index: usize, row: Row) -> i32 {
+    pub fn with_row(&self, index: usize, row: GoalDistances) -> i32 {
         let totals = Lanes::of(row).plus(self.rest[index % FEW]);
         totals.min_of_pair(1).min_of_pair(2).0[0] as i32
     }

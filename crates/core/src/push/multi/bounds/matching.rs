@@ -10,7 +10,7 @@ use super::assignment::Hungarian;
 use super::distance_table::{DistanceTable, Method};
 use super::few_boxes::FewBoxes;
 use crate::grid::{Cell, CellSet, Words};
-use crate::push::distances::NEVER;
+use crate::push::distances::UNREACHABLE;
 use crate::push::multi::position::Push;
 use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
@@ -24,7 +24,7 @@ pub(in crate::push::multi) struct Matching<W> {
     rows: Vec<SidedCell>,
     /// For each cell that holds a box, that box's index in `rows`.
     places: Vec<u16>,
-    /// The matching bound of the last position, or at least `NEVER` if it has no matching.
+    /// The matching bound of the last position, or at least `UNREACHABLE` if it has no matching.
     total: i32,
     few: FewBoxes,
     hungarian: Hungarian,
@@ -73,16 +73,16 @@ impl<W: Words> Matching<W> {
             *row = table.sides.facing(cell, player);
             self.places[cell] = place as u16;
         }
-        meter.note(work::BOX * self.rows.len());
+        meter.count_work(work::BOX * self.rows.len());
         self.total = match table.method {
             Method::Few => self.few.solve(self.rows.iter().map(|&row| table.few(row))),
             Method::Hungarian => self.hungarian.solve(&table.distances, &self.rows, meter),
             Method::Nearest => {
-                let add = |total: i32, &row| (total + table.nearest(row)).min(NEVER);
+                let add = |total: i32, &row| (total + table.nearest(row)).min(UNREACHABLE);
                 self.rows.iter().fold(0, add)
             }
         };
-        (self.total < NEVER).then_some(self.total as u32)
+        (self.total < UNREACHABLE).then_some(self.total as u32)
     }
 
     /// Returns a lower bound on the matching bound after `push`, made from the position last
@@ -99,7 +99,7 @@ impl<W: Words> Matching<W> {
             Method::Hungarian => self.hungarian.with_row(row(self.rows[index]), row(new)),
             Method::Nearest => self.total - table.nearest(self.rows[index]) + table.nearest(new),
         };
-        (total < NEVER / 2).then_some(total.max(self.total - 1).max(0) as u32)
+        (total < UNREACHABLE / 2).then_some(total.max(self.total - 1).max(0) as u32)
     }
 
     /// Returns the work to count for one call of [`after`](Self::after).

@@ -12,7 +12,7 @@ mod walk_bound;
 mod waste;
 
 pub(super) use distance_table::DistanceTable;
-pub(super) use few_boxes::{FEW, FewBoxes, MAX_EXACT, Row};
+pub(super) use few_boxes::{FEW, FewBoxes, GoalDistances, MAX_EXACT};
 pub(super) use matching::Matching;
 pub(super) use rematching::Rematching;
 pub(super) use walk_bound::WalkBound;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::assignment::Hungarian;
 use super::distance_table::{DistanceTable, Method};
 use crate::grid::{Cell, CellSet, Direction, Words};
-use crate::push::distances::NEVER;
+use crate::push::distances::UNREACHABLE;
 use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -28,7 +28,7 @@ pub(in crate::push::multi) struct Rematching<W> {
     player: Cell,
     /// The boxes of the measured position, as rows of the distance table.
     rows: Vec<SidedCell>,
-    /// The matching bound of the measured position, or `NEVER` if it has no matching.
+    /// The matching bound of the measured position, or `UNREACHABLE` if it has no matching.
     total: i32,
     /// For each freed goal and each goal that is taken instead, the cost of the cheapest chain of
     /// reassignments, minus the prices.
@@ -52,8 +52,8 @@ impl<W: Words> Rematching<W> {
             hungarian,
             player: Cell::default(),
             rows: Vec::new(),
-            total: NEVER,
-            chains: meter.filled(NO_CHAIN, columns * padded)?,
+            total: UNREACHABLE,
+            chains: meter.filled_vec(NO_CHAIN, columns * padded)?,
             through: vec![0; padded],
             rest: vec![0; columns],
             table,
@@ -68,17 +68,17 @@ impl<W: Words> Rematching<W> {
         self.rows.clear();
         self.rows
             .extend(boxes.iter().map(|cell| table.sides.facing(cell, player)));
-        meter.note(work::BOX * self.rows.len());
+        meter.count_work(work::BOX * self.rows.len());
         if table.method == Method::Nearest {
-            let add = |total: i32, &row| (total + table.nearest(row)).min(NEVER);
+            let add = |total: i32, &row| (total + table.nearest(row)).min(UNREACHABLE);
             self.total = self.rows.iter().fold(0, add);
         } else {
             self.total = self.hungarian.solve(&table.distances, &self.rows, meter);
-            if self.total < NEVER {
+            if self.total < UNREACHABLE {
                 self.find_chains(meter);
             }
         }
-        (self.total < NEVER).then_some(self.total as u32)
+        (self.total < UNREACHABLE).then_some(self.total as u32)
     }
 
     /// Fills `chains` by the Floyd-Warshall algorithm, on costs that the prices have made
@@ -87,7 +87,7 @@ impl<W: Words> Rematching<W> {
         let prices = self.hungarian.prices();
         let padded = self.through.len();
         let count = prices.len();
-        meter.note(work::DISTANCE * count * count * (8 + padded / 4));
+        meter.count_work(work::DISTANCE * count * count * (8 + padded / 4));
         for (taken, owner) in self.hungarian.owners().enumerate() {
             let row = self.table.distances.row(owner);
             let own = row[taken] - prices[taken];
@@ -113,10 +113,10 @@ impl<W: Words> Rematching<W> {
     /// Takes the box on `cell` out of the measured position, so that [`with_box`](Self::with_box)
     /// can put it elsewhere.
     pub fn lift(&mut self, cell: Cell, meter: &mut Meter) {
-        meter.note(work::DISTANCE * (16 + 3 * self.rest.len()));
+        meter.count_work(work::DISTANCE * (16 + 3 * self.rest.len()));
         let lifted = self.table.sides.facing(cell, self.player);
-        if self.total >= NEVER {
-            self.rest.fill(NEVER);
+        if self.total >= UNREACHABLE {
+            self.rest.fill(UNREACHABLE);
         } else if self.table.method == Method::Nearest {
             self.rest[0] = self.total - self.table.nearest(lifted);
         } else {
@@ -127,7 +127,7 @@ impl<W: Words> Rematching<W> {
             let chains = &self.chains[free * self.through.len()..];
             for ((rest, &chain), price) in self.rest.iter_mut().zip(chains).zip(prices) {
                 *rest = match chain {
-                    NO_CHAIN => NEVER,
+                    NO_CHAIN => UNREACHABLE,
                     chain => others + i32::from(chain) - price,
                 };
             }
@@ -138,10 +138,10 @@ impl<W: Words> Rematching<W> {
     /// it, or `None` if there is then no matching.
     #[inline]
     pub fn with_box(&self, cell: Cell, side: Direction, meter: &mut Meter) -> Option<u32> {
-        meter.note(work::DISTANCE * (8 + self.rest.len() / 2));
+        meter.count_work(work::DISTANCE * (8 + self.rest.len() / 2));
         let row = self.table.distances.row(self.table.sides.at(cell, side));
         let totals = row.iter().zip(&self.rest).map(|(own, rest)| own + rest);
-        let total = totals.fold(NEVER, i32::min);
-        (total < NEVER).then_some(total as u32)
+        let total = totals.fold(UNREACHABLE, i32::min);
+        (total < UNREACHABLE).then_some(total as u32)
     }
 }

@@ -6,10 +6,10 @@ use super::{DistanceTable, Matching, WalkBound};
 use crate::grid::{Board, Cell, CellSet, Direction, tile};
 use crate::model::Cost;
 use crate::push::Objective;
-use crate::push::distances::NEVER;
+use crate::push::distances::UNREACHABLE;
 use crate::push::floor::Mode;
-use crate::push::multi::oracle::{Coverage, SAMPLES, in_a_turn};
 use crate::push::multi::position::Push;
+use crate::push::multi::reference::{Coverage, SAMPLES, in_a_turn};
 
 /// Returns the least cost of giving each row a column of its own, by trying every way.
 /// `free_columns` is a bit mask. Returns `None` if there is no way.
@@ -17,8 +17,8 @@ fn cheapest_assignment(rows: &[&[i32]], free_columns: u32) -> Option<u32> {
     let Some((row, others)) = rows.split_first() else {
         return Some(0);
     };
-    let columns =
-        (0..row.len()).filter(|&column| free_columns >> column & 1 == 1 && row[column] != NEVER);
+    let columns = (0..row.len())
+        .filter(|&column| free_columns >> column & 1 == 1 && row[column] != UNREACHABLE);
     let total = |column: usize| {
         Some(row[column] as u32 + cheapest_assignment(others, free_columns ^ 1 << column)?)
     };
@@ -102,7 +102,7 @@ fn a_huge_sum_of_distances_is_not_taken_for_a_deadlock() {
     let bounds = crate::testing::with_meter(Default::default(), |meter| {
         let floor = crate::push::floor::Floor::<Box<[u64]>>::of_board(&board);
         let [boxes, goals]: [CellSet<_>; 2] =
-            [tile::PIECE, tile::GOAL].map(|flag| floor.holding(&board, flag));
+            [tile::PIECE, tile::GOAL].map(|flag| floor.cells_with(&board, flag));
         let table = DistanceTable::new(&floor, Mode::Push, &goals, None, meter).unwrap();
         let mut matching = Matching::new(&Arc::new(table));
         let bound = matching.measure(&boxes, Cell::new(0), meter);

@@ -35,12 +35,12 @@ impl WalkBound {
         let width = room.floor.width;
         let size = room.floor.size;
         meter.spend(work::CELL * size)?;
-        let mut places = meter.filled([0; 2], size)?;
+        let mut places = meter.filled_vec([0; 2], size)?;
         for (index, place) in places.iter_mut().enumerate() {
             *place = [(index % width) as i32, (index / width) as i32];
         }
 
-        let mut to_goal = meter.filled(u16::MAX - 1, size)?;
+        let mut to_goal = meter.filled_vec(u16::MAX - 1, size)?;
         let mut sum_of_goals = [0; 2];
         for goal in &room.goals {
             to_goal[goal] = 0;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::assignment::Hungarian;
 use super::distance_table::{DistanceTable, Method};
 use crate::grid::{Cell, CellSet, Words};
-use crate::push::distances::NEVER;
+use crate::push::distances::UNREACHABLE;
 use crate::push::multi::position::Push;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -48,17 +48,17 @@ impl<W: Words> Waste<W> {
             .map(|cell| sides.facing(cell, player))
             .collect();
         let matching_bound = hungarian.solve(&table.distances, &rows, meter);
-        if matching_bound >= NEVER {
+        if matching_bound >= UNREACHABLE {
             return Ok(None);
         }
 
-        let mut potentials = meter.filled(NEVER, sides.len())?;
+        let mut potentials = meter.filled_vec(UNREACHABLE, sides.len())?;
         for sided in sides.all() {
             meter.spend(work::DISTANCE * table.goal_count)?;
             let offers = table.distances.row(sided).iter().zip(hungarian.prices());
-            let in_reach = offers.filter(|&(&distance, _)| distance != NEVER);
+            let in_reach = offers.filter(|&(&distance, _)| distance != UNREACHABLE);
             let cheapest = in_reach.map(|(distance, price)| distance - price).min();
-            potentials[sided.index()] = cheapest.unwrap_or(NEVER);
+            potentials[sided.index()] = cheapest.unwrap_or(UNREACHABLE);
         }
         Ok(Some(Self {
             table: Arc::clone(table),
@@ -74,6 +74,6 @@ impl<W: Words> Waste<W> {
         let side = push.direction().opposite();
         let potential = |cell| self.potentials[sides.at(cell, side).index()];
         let after = potential(sides.step(push.from(), push.direction()));
-        (after != NEVER).then(|| (1 + after - potential(push.from())) as u32)
+        (after != UNREACHABLE).then(|| (1 + after - potential(push.from())) as u32)
     }
 }

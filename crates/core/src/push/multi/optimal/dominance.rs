@@ -10,7 +10,7 @@
 use crate::grid::{Cell, CellSet, Words};
 use crate::push::Objective;
 use crate::push::multi::room::Room;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
@@ -24,7 +24,7 @@ struct Covered<W> {
 /// Records where the player has stood in each arrangement of boxes, so that a search can skip a
 /// position which an earlier player could have walked to as soon.
 pub(super) struct Dominance<W> {
-    by_boxes: Table<W, Covered<W>>,
+    by_boxes: PositionTable<W, Covered<W>>,
     /// The entry that [`covered`](Self::covered) has just looked up.
     current: Option<Id>,
     /// The moves by which an earlier player must be ahead: 1 if pushes break ties, and otherwise 0.
@@ -34,7 +34,7 @@ pub(super) struct Dominance<W> {
 impl<W: Words> Dominance<W> {
     pub fn new(objective: Objective) -> Self {
         Self {
-            by_boxes: Table::default(),
+            by_boxes: PositionTable::default(),
             current: None,
             lead: u32::from(objective.has_second_quantity()),
         }
@@ -51,14 +51,14 @@ impl<W: Words> Dominance<W> {
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
         let floor = &room.floor;
-        meter.note(work::LOOKUP);
+        meter.count_work(work::LOOKUP);
         self.current = self.by_boxes.find(boxes, Cell::default());
         let Some(id) = self.current else {
-            return Ok(floor.nothing());
+            return Ok(floor.empty_set());
         };
         let covered = &mut self.by_boxes[id].value;
         if covered.moves + self.lead > moves {
-            return Ok(floor.nothing());
+            return Ok(floor.empty_set());
         }
         while covered.moves + self.lead < moves {
             meter.spend(room.pass)?;
@@ -81,7 +81,7 @@ impl<W: Words> Dominance<W> {
     ) -> Result<(), Stop> {
         let Some(id) = self.current else {
             let covered = Covered {
-                cells: room.floor.only(player),
+                cells: room.floor.singleton(player),
                 moves,
             };
             meter.charge(covered.cells.heap_bytes())?;

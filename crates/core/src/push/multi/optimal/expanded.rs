@@ -7,7 +7,7 @@ use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::position::{Position, Push};
 use crate::push::multi::room::Room;
 use crate::push::multi::symmetry::Symmetry;
-use crate::push::multi::table::{Id, Table, TableEntry};
+use crate::push::multi::table::{Id, PositionTable, TableEntry};
 use crate::push::multi::tree::{Node, Tree};
 use crate::search::{Meter, Stop};
 
@@ -54,11 +54,11 @@ struct ExpandedPosition<W> {
 
 /// The closed list of a search over single pushes: every position that it has expanded, with the
 /// route to it.
-pub(super) struct Expanded<W>(Table<W, ExpandedPosition<W>>);
+pub(super) struct Expanded<W>(PositionTable<W, ExpandedPosition<W>>);
 
 impl<W: Words> Expanded<W> {
     pub fn new() -> Self {
-        Self(Table::default())
+        Self(PositionTable::default())
     }
 
     /// Returns the boxes and the player's cell at the end of `route`. `first_boxes` are the boxes

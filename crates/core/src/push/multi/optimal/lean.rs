@@ -10,7 +10,7 @@ use crate::push::multi::first_stage::CountsExpansions;
 use crate::push::multi::position::Push;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
 use crate::push::multi::queue::Queue;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::{a_star, work};
 use crate::search::{Meter, Stop};
 
@@ -79,14 +79,14 @@ impl<W: Words> LeanAStar<W> {
             return Ok(true);
         }
 
-        turn.meter.note(room.flood);
+        turn.meter.count_work(room.flood);
         let position = room.position(boxes, player);
         let id = self.expanded.insert(&position, route, turn.meter)?;
         let pushes = useful_pushes(room, &position, turn.meter)?;
         for index in 0..pushes.list_by_box(&position.boxes, &mut self.children) {
             let push = self.children[index];
             if let Some(left) = self.pruner.bound_after(push, turn.meter) {
-                turn.meter.note(work::QUEUE);
+                turn.meter.count_work(work::QUEUE);
                 self.enqueue(route.then(id, push), left, turn.meter)?;
             }
         }
@@ -96,14 +96,14 @@ impl<W: Words> LeanAStar<W> {
 
 impl<W: Words> Search<W> for LeanAStar<W> {
     #[inline]
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let Some(route) = self.queue.pop(turn.meter)? else {
-            return Ok(Progress::Exhausted);
+            return Ok(SearchProgress::Exhausted);
         };
         Ok(if self.expand(route, turn)? {
-            Progress::Optimal(self.expanded.path(route))
+            SearchProgress::Optimal(self.expanded.path(route))
         } else {
-            Progress::Going
+            SearchProgress::Going
         })
     }
 

@@ -63,7 +63,7 @@ impl<W: Words> Images<W> {
         self.0[0].boxes = boxes.clone();
         self.0[0].player = player;
         for image in &mut self.0[1..] {
-            meter.note(work::IMAGE_PER_BOX * boxes.len());
+            meter.count_work(work::IMAGE_PER_BOX * boxes.len());
             let turned = |cell| image.symmetry.cell(cell, floor);
             image.boxes = CellSet::of(floor.size, boxes.iter().map(turned));
             image.player = turned(player);
@@ -75,7 +75,7 @@ impl<W: Words> Images<W> {
     pub fn set_after(&mut self, before: &Self, push: Push, room: &Room<W>, meter: &mut Meter) {
         (self.0[0].boxes, self.0[0].player) = room.after(&before.0[0].boxes, push);
         for (image, before) in self.0[1..].iter_mut().zip(&before.0[1..]) {
-            meter.note(room.pass);
+            meter.count_work(room.pass);
             let push = image.symmetry.push(push, &room.floor);
             (image.boxes, image.player) = room.after(&before.boxes, push);
         }

@@ -14,8 +14,10 @@ use crate::grid::{Board, Cell, tile};
 use crate::model::Cost;
 use crate::push::Objective;
 use crate::push::floor::Floor;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, cost_of, in_a_turn};
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::reference::{
+    Coverage, ReferenceState, SAMPLES, SampleLevel, cost_of, in_a_turn,
+};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::textbook::uniform_cost;
 use crate::rng::SeededRng;
 use crate::search::{Limits, MemoryPool, Meter, Work};
@@ -47,12 +49,17 @@ fn finish(
                 optimum.is_none_or(|optimum| search.lower_bound() <= optimum.first),
                 "{objective:?} {board:?}"
             );
-            if let Progress::Found(pushes) | Progress::Optimal(pushes) = &progress {
+            if let SearchProgress::Found(pushes) | SearchProgress::Optimal(pushes) = &progress {
                 let moves = turn.shared.with_walks(pushes, turn.meter).unwrap();
                 best = Some(cost_of(board, objective, &moves));
             }
             let is_met = best.is_some_and(|best| objective.is_proven(search.lower_bound(), best));
-            if is_met || matches!(progress, Progress::Optimal(_) | Progress::Exhausted) {
+            if is_met
+                || matches!(
+                    progress,
+                    SearchProgress::Optimal(_) | SearchProgress::Exhausted
+                )
+            {
                 return best;
             }
         }
@@ -123,7 +130,7 @@ fn thorough_a_star_finds_every_optimum() {
 /// This level is fixed, since random levels hardly ever need a position reopened.
 #[test]
 fn a_star_reopens_a_position_that_it_reaches_more_cheaply() {
-    let level = Sample::drawn(&["#.$ ", ".$$@", ".. $", "#$ .", " $ #", " . #", " #  "]);
+    let level = SampleLevel::drawn(&["#.$ ", ".$$@", ".. $", "#$ .", " $ #", " . #", " #  "]);
     let objective = Objective::PushesMoves;
     let optimum = level.optimum(objective, level.start);
     let start: Starter = |turn| Box::new(WalkAStar::thorough(turn.shared.objective, turn).unwrap());
@@ -160,7 +167,7 @@ fn the_search_from_both_ends_keeps_a_true_bound_when_it_is_broken_off() {
                 finds: turn.finds,
                 meter: &mut Meter::new(limits, &pool),
             };
-            coverage.note("broken off", search.advance(Work::ENDLESS, turn).is_err());
+            coverage.note("broken off", search.advance(Work::UNLIMITED, turn).is_err());
             assert!(search.lower_bound() <= optimum.first, "{:?}", sample.board);
         });
     }
@@ -240,7 +247,7 @@ fn the_search_by_moves_finds_the_fewest_moves() {
 }
 
 /// Returns each cell of the player's area with its walking distance from the player.
-fn steps(sample: &Sample, state: State) -> Vec<(Cell, u32)> {
+fn steps(sample: &SampleLevel, state: ReferenceState) -> Vec<(Cell, u32)> {
     let mut steps = vec![(state.player, 0)];
     for cell in sample.area(state).into_iter().skip(1) {
         let touches = |&&(other, _): &&(Cell, u32)| {
@@ -263,7 +270,13 @@ fn walks_are_measured_to_every_cell_beside_a_box() {
             for state in sample.some_states(10) {
                 let boxes = sample.position(state).boxes;
                 let reached = walks
-                    .measure(room, &boxes, state.player, room.floor.nothing(), turn.meter)
+                    .measure(
+                        room,
+                        &boxes,
+                        state.player,
+                        room.floor.empty_set(),
+                        turn.meter,
+                    )
                     .unwrap();
                 for (cell, far) in steps(sample, state) {
                     if room.floor.around(&boxes).contains(cell) {
@@ -311,7 +324,7 @@ fn a_cell_is_covered_only_if_an_earlier_player_could_have_walked_there() {
                         .unwrap();
                     let walks = steps(
                         sample,
-                        State {
+                        ReferenceState {
                             player,
                             ..sample.start
                         },

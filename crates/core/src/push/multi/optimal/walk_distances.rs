@@ -15,7 +15,7 @@ pub(super) struct WalkDistances<W> {
 impl<W: Words> WalkDistances<W> {
     pub fn new(floor: &Floor<W>) -> Self {
         Self {
-            planes: vec![floor.nothing(); floor.cells.len().ilog2() as usize + 1],
+            planes: vec![floor.empty_set(); floor.cells.len().ilog2() as usize + 1],
         }
     }
 
@@ -34,8 +34,8 @@ impl<W: Words> WalkDistances<W> {
         let floor = &room.floor;
         let free = &floor.cells - boxes;
         let wanted = floor.around(boxes);
-        self.planes.fill(floor.nothing());
-        let mut ring = floor.only(player);
+        self.planes.fill(floor.empty_set());
+        let mut ring = floor.singleton(player);
         let mut reached = ring.clone();
         let mut unseen = free.without(player);
         for distance in 1usize.. {

@@ -5,7 +5,7 @@ use crate::grid::Words;
 use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
 use crate::push::multi::position::{Position, Push};
 use crate::push::multi::room::Room;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -70,7 +70,7 @@ impl<W: Words> Rearranger<W> {
             }
         };
         let rest = &self.pushes[self.passed..];
-        meter.note(work::BOX * rest.len());
+        meter.count_work(work::BOX * rest.len());
         self.ahead = room.legs(rest).rev().map(leg).collect();
     }
 
@@ -131,7 +131,7 @@ impl<W: Words> Rearranger<W> {
             {
                 return Ok(None);
             }
-            meter.note(room.flood);
+            meter.count_work(room.flood);
             position = room.position(wanted.apply(&position.boxes), wanted.player);
         }
         Ok(Some(position))
@@ -139,9 +139,9 @@ impl<W: Words> Rearranger<W> {
 }
 
 impl<W: Words> Search<W> for Rearranger<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let room = &turn.shared.forward;
-        turn.meter.note(room.flood);
+        turn.meter.count_work(room.flood);
         if self.ahead.is_empty() {
             match turn
                 .shared
@@ -150,7 +150,7 @@ impl<W: Words> Search<W> for Rearranger<W> {
             {
                 Some(best) => self.pushes.clone_from(&best.pushes),
                 None if self.has_improved => {}
-                None => return Ok(Progress::Idle),
+                None => return Ok(SearchProgress::Idle),
             }
             self.has_improved = false;
             self.passed = 0;
@@ -165,9 +165,9 @@ impl<W: Words> Search<W> for Rearranger<W> {
         }
         let has_new_solution = self.ahead.is_empty() && self.has_improved;
         Ok(if has_new_solution {
-            Progress::Found(self.pushes.clone())
+            SearchProgress::Found(self.pushes.clone())
         } else {
-            Progress::Going
+            SearchProgress::Going
         })
     }
 

@@ -7,10 +7,12 @@ use crate::grid::{Cell, Direction};
 use crate::model::Cost;
 use crate::push::Objective;
 use crate::push::floor::Mode;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, in_a_turn, with_shared};
 use crate::push::multi::position::Push;
 use crate::push::multi::pruning::Finds;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::reference::{
+    Coverage, ReferenceState, SAMPLES, SampleLevel, in_a_turn, with_shared,
+};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::vicinity::{WIDTHS, Width};
 use crate::rng::SeededRng;
 use crate::testing::rng;
@@ -24,7 +26,7 @@ const REARRANGER: Starter = |turn| Box::new(Rearranger::new(turn).unwrap());
 const REROUTER: Starter = |turn| Box::new(Rerouter::new(0, turn));
 
 /// Returns a needlessly long solution of `sample`, which makes a random push now and then.
-fn long_solution(sample: &Sample, rng: &mut SeededRng) -> Vec<Push> {
+fn long_solution(sample: &SampleLevel, rng: &mut SeededRng) -> Vec<Push> {
     let distance = |state| sample.distance(Mode::Push, state);
     let mut state = sample.start;
     let mut pushes = Vec::new();
@@ -43,7 +45,7 @@ fn long_solution(sample: &Sample, rng: &mut SeededRng) -> Vec<Push> {
 
 /// Returns every position that `pushes` pass through, the start included. Panics unless they are
 /// legal and solve the level.
-fn play(sample: &Sample, pushes: &[Push]) -> Vec<State> {
+fn play(sample: &SampleLevel, pushes: &[Push]) -> Vec<ReferenceState> {
     let mut states = vec![sample.start];
     for (index, &push) in pushes.iter().enumerate() {
         let mut moves = sample.moves(Mode::Push, states[index]).into_iter();
@@ -56,7 +58,12 @@ fn play(sample: &Sample, pushes: &[Push]) -> Vec<State> {
 
 /// Runs an optimizer on the solution `pushes` until it is idle. Returns the best solution's cost,
 /// with ties broken, before and after.
-fn optimize(sample: &Sample, pushes: Vec<Push>, objective: Objective, start: Starter) -> [Cost; 2] {
+fn optimize(
+    sample: &SampleLevel,
+    pushes: Vec<Push>,
+    objective: Objective,
+    start: Starter,
+) -> [Cost; 2] {
     let ranks = with_shared(&sample.board, objective, |shared, meter| {
         shared.offer(pushes, meter).unwrap();
         let before = shared.best_rank().unwrap();
@@ -75,11 +82,11 @@ fn optimize(sample: &Sample, pushes: Vec<Push>, objective: Objective, start: Sta
                 })
                 .unwrap()
             {
-                Progress::Found(pushes) => {
+                SearchProgress::Found(pushes) => {
                     play(sample, &pushes);
                     shared.offer(pushes, meter).unwrap();
                 }
-                Progress::Going | Progress::Idle => {}
+                SearchProgress::Going | SearchProgress::Idle => {}
                 _ => panic!("an optimizer proves nothing"),
             }
             assert_eq!(search.lower_bound(), 0);
@@ -159,7 +166,8 @@ fn a_vicinity_holds_its_solution_and_no_more_strays_than_it_may() {
             for state in sample.some_states(100) {
                 let allowed = allowed(state);
                 for (push, after) in sample.moves(Mode::Push, state) {
-                    let strays = |anchor: &State| (after.boxes & !anchor.boxes).count_ones();
+                    let strays =
+                        |anchor: &ReferenceState| (after.boxes & !anchor.boxes).count_ones();
                     let fewest = anchors.iter().map(strays).min().unwrap() as usize;
                     assert!(fewest <= width.strays || !allowed.contains(&push));
                     coverage.note("too many strays", fewest > width.strays);
@@ -179,7 +187,7 @@ fn pushes(list: &[(usize, Direction)]) -> Vec<Push> {
 #[test]
 fn a_needless_round_trip_is_removed() {
     use Direction::{Left, Right};
-    let level = Sample::drawn(&["      ", "@$  . ", " $  . "]);
+    let level = SampleLevel::drawn(&["      ", "@$  . ", " $  . "]);
     let out = pushes(&[(7, Right), (8, Right), (13, Right), (9, Left)]);
     let home = pushes(&[(14, Right), (15, Right), (8, Right), (9, Right)]);
     let [_, after] = optimize(&level, [out, home].concat(), Objective::Pushes, REARRANGER);
@@ -189,7 +197,7 @@ fn a_needless_round_trip_is_removed() {
 #[test]
 fn boxes_that_cross_swap_their_goals() {
     use Direction::{Down, Right, Up};
-    let level = Sample::drawn(&["     ", "@$ . ", " $ . ", "     "]);
+    let level = SampleLevel::drawn(&["     ", "@$ . ", " $ . ", "     "]);
     let down = pushes(&[(6, Right), (7, Right), (8, Down)]);
     let up = pushes(&[(11, Right), (12, Up), (7, Right)]);
     let [_, after] = optimize(&level, [down, up].concat(), Objective::Pushes, REROUTER);

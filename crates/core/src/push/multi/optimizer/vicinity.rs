@@ -46,8 +46,8 @@ impl<W: Words> Vicinity<W> {
         meter: &mut Meter,
     ) -> Result<PushSet<W>, Stop> {
         let floor = &room.floor;
-        let mut strays = floor.nothing();
-        let mut vacated = floor.nothing();
+        let mut strays = floor.empty_set();
+        let mut vacated = floor.empty_set();
         let mut allows_another_stray = false;
         let mut index = 0;
         while let Some(anchor) = self.anchors.get(index) {
@@ -66,15 +66,15 @@ impl<W: Words> Vicinity<W> {
 
         let mut near = vacated.clone();
         for _ in 0..self.width.radius {
-            meter.note(room.pass);
+            meter.count_work(room.pass);
             near |= floor.around(&near) & &floor.cells;
         }
         let settled = if allows_another_stray {
             boxes - &strays
         } else {
-            floor.nothing()
+            floor.empty_set()
         };
-        meter.note(room.pass * 3);
+        meter.count_work(room.pass * 3);
         Ok(PushSet::new(|way| {
             let roaming = floor.beside(&near, way) & &strays;
             (roaming | floor.beside(&vacated, way) | &settled) & pushes.toward(way)

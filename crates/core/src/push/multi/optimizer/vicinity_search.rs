@@ -5,7 +5,7 @@ use super::vicinity::Vicinity;
 use crate::grid::Words;
 use crate::model::Cost;
 use crate::push::multi::optimal::WalkAStar;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::vicinity::Width;
 use crate::search::Stop;
@@ -42,7 +42,7 @@ impl<W: Words> VicinitySearch<W> {
 }
 
 impl<W: Words> Search<W> for VicinitySearch<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let shared = turn.shared;
         if self.centre != shared.best_rank() {
             self.centre = shared.best_rank();
@@ -50,7 +50,7 @@ impl<W: Words> Search<W> for VicinitySearch<W> {
             self.drop_search(turn);
         }
         let Some((best, &width)) = shared.best().zip(self.widths.get(self.exhausted)) else {
-            return Ok(Progress::Idle);
+            return Ok(SearchProgress::Idle);
         };
         let search = match &mut self.search {
             Some(search) => search,
@@ -66,10 +66,10 @@ impl<W: Words> Search<W> for VicinitySearch<W> {
             }
         };
         let progress = match search.step(turn)? {
-            Progress::Optimal(pushes) => Progress::Found(pushes),
-            Progress::Exhausted => {
+            SearchProgress::Optimal(pushes) => SearchProgress::Found(pushes),
+            SearchProgress::Exhausted => {
                 self.exhausted += 1;
-                Progress::Going
+                SearchProgress::Going
             }
             progress => return Ok(progress),
         };

@@ -3,7 +3,7 @@
 use super::member::PortfolioMember;
 use crate::grid::Words;
 use crate::push::floor::Mode;
-use crate::push::multi::meeting::Visit;
+use crate::push::multi::meeting::MeetingEntry;
 use crate::push::multi::position::Push;
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::Id;
@@ -41,22 +41,25 @@ fn enter_from<W: Words>(
     };
     while let Some(node) = tree.node(*next) {
         let id = *next;
-        let visit = Visit::new(node.boxes, node.player, member.visitor, id);
+        let visit = MeetingEntry::new(node.boxes, node.player, member.member_id, id);
         if let Some(twin) = shared.meeting_table.add(mode, visit, meter)?
-            && let Some(other) = members.iter().find(|other| other.visitor == twin.visitor)
+            && let Some(other) = members
+                .iter()
+                .find(|other| other.member_id == twin.member_id)
             && let Some(other_tree) = other.tree(mode.reversed())
             && other_tree
                 .node(twin.id)
                 .is_some_and(|twin| is_same(&node, &twin))
         {
-            let mut halves = meter
-                .uncounted()
-                .charging(&mut Account::default(), |meter| {
-                    Ok([
-                        pushes_to(tree, id, shared.room(mode), meter)?,
-                        pushes_to(other_tree, twin.id, shared.room(mode.reversed()), meter)?,
-                    ])
-                })?;
+            let mut halves =
+                meter
+                    .fork_uncounted()
+                    .with_account(&mut Account::default(), |meter| {
+                        Ok([
+                            pushes_to(tree, id, shared.room(mode), meter)?,
+                            pushes_to(other_tree, twin.id, shared.room(mode.reversed()), meter)?,
+                        ])
+                    })?;
             if mode == Mode::Pull {
                 halves.reverse();
             }
@@ -75,10 +78,10 @@ fn is_same<W: Words>(one: &Node<W>, other: &Node<W>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::push::multi::meeting::Visitor;
-    use crate::push::multi::oracle::{Coverage, SAMPLES, with_shared};
+    use crate::push::multi::meeting::MemberId;
     use crate::push::multi::portfolio::SearchRole;
-    use crate::push::multi::search::Progress;
+    use crate::push::multi::reference::{Coverage, SAMPLES, with_shared};
+    use crate::push::multi::search::SearchProgress;
     use crate::push::{Objective, replay};
     use crate::search::Work;
 
@@ -87,7 +90,7 @@ mod tests {
     fn meet_halfway(shared: &mut Shared<[u64; 1]>, meter: &mut Meter) -> Option<Vec<Push>> {
         let modes = [Mode::Push, Mode::Pull];
         let mut members = modes
-            .map(|mode| PortfolioMember::new(SearchRole::Greedy(mode), Visitor(mode as u8), 0));
+            .map(|mode| PortfolioMember::new(SearchRole::Greedy(mode), MemberId(mode as u8), 0));
         for (turn, mode) in modes.into_iter().cycle().enumerate() {
             let member = &mut members[mode as usize];
             // The table now points into a tree that is gone.
@@ -98,7 +101,7 @@ mod tests {
             if member
                 .report
                 .take()
-                .is_some_and(|report| !matches!(report.progress, Ok(Progress::Going)))
+                .is_some_and(|report| !matches!(report.progress, Ok(SearchProgress::Going)))
             {
                 break;
             }

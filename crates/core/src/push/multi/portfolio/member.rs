@@ -4,9 +4,9 @@ use super::SearchRole;
 use crate::grid::Words;
 use crate::model::Claim;
 use crate::push::floor::Mode;
-use crate::push::multi::meeting::Visitor;
+use crate::push::multi::meeting::MemberId;
 use crate::push::multi::pruning::Finds;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::multi::table::Id;
 use crate::push::multi::tree::Tree;
@@ -15,7 +15,7 @@ use crate::search::{Account, Meter, Stop, Work};
 
 /// The result of a member's turn, which is merged into the shared state when the round ends.
 pub(super) struct TurnReport<W> {
-    pub progress: Result<Progress<W>, Stop>,
+    pub progress: Result<SearchProgress<W>, Stop>,
     /// The search's lower bound at the end of the turn.
     pub lower_bound: u32,
     /// The pushes of the best solution that the member saw, or 0 if it saw none.
@@ -30,7 +30,7 @@ pub(super) struct TurnReport<W> {
 pub(super) struct PortfolioMember<W> {
     pub role: SearchRole,
     /// The number that marks this member's positions in the meeting table.
-    pub visitor: Visitor,
+    pub member_id: MemberId,
     /// The member's part of a round, relative to the other members, before [`weight`](Self::weight)
     /// adjusts it.
     pub shares: usize,
@@ -60,17 +60,17 @@ pub(super) struct PortfolioMember<W> {
 }
 
 impl<W: Words> PortfolioMember<W> {
-    pub fn new(role: SearchRole, visitor: Visitor, earlier_tries: u32) -> Self {
+    pub fn new(role: SearchRole, member_id: MemberId, earlier_tries: u32) -> Self {
         Self {
             role,
-            visitor,
+            member_id,
             first_unentered: [Id::FIRST; 2],
             shares: 1,
-            work_since_gain: Work::NONE,
+            work_since_gain: Work::ZERO,
             search: None,
             finds: Finds::default(),
             account: Account::default(),
-            debt: Work::NONE,
+            debt: Work::ZERO,
             restarts: 0,
             first_variation: earlier_tries.wrapping_mul(MAX_RESTARTS + 1),
             is_retired: false,
@@ -94,7 +94,7 @@ impl<W: Words> PortfolioMember<W> {
         if self.debt < share {
             let until = meter.begin_turn(share - self.debt);
             let variation = self.first_variation.wrapping_add(self.restarts);
-            let progress = meter.charging(&mut self.account, |meter| {
+            let progress = meter.with_account(&mut self.account, |meter| {
                 let turn = &mut Turn {
                     shared,
                     finds: &mut self.finds,

@@ -13,9 +13,9 @@ impl<W: Words> Portfolio<W> {
     ///
     /// The level's other accounts may have shrunk since the refusal, so other levels are to blame
     /// only if they still hold memory.
-    pub(super) fn note_refusal(&self, refused: &Account, meter: &mut Meter) {
+    pub(super) fn record_refusal(&self, refused: &Account, meter: &mut Meter) {
         let lent = refused.lent_at_refusal().min(meter.pool().lent());
-        meter.note_eviction(lent, self.borrowed());
+        meter.record_eviction(lent, self.borrowed());
     }
 
     /// Returns the accounts of all members and of the shared tables.
@@ -66,7 +66,7 @@ impl<W: Words> Portfolio<W> {
             if is_alone || pool.can_spare(largest / HEADROOM_DIVISOR) {
                 return;
             }
-            meter.note_eviction(pool.lent(), self.borrowed());
+            meter.record_eviction(pool.lent(), self.borrowed());
             if self.deadlock_account.borrowed() == largest {
                 self.forget_deadlocks(shared);
             } else if self.meeting_account.borrowed() == largest {

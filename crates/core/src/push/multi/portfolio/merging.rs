@@ -5,7 +5,7 @@ use super::{Portfolio, RoundOutcome, meetings};
 use crate::grid::Words;
 use crate::model::Claim;
 use crate::push::floor::Mode;
-use crate::push::multi::search::Progress;
+use crate::push::multi::search::SearchProgress;
 use crate::push::multi::shared::Shared;
 use crate::search::{Meter, Stop, Work};
 
@@ -35,7 +35,7 @@ impl<W: Words> Portfolio<W> {
                 Err(stop) => limit = Err(stop),
             }
             if standing(shared) != before {
-                self.members[index].work_since_gain = Work::NONE;
+                self.members[index].work_since_gain = Work::ZERO;
             }
         }
         self.members.retain(|member| !member.is_retired);
@@ -50,12 +50,12 @@ impl<W: Words> Portfolio<W> {
     /// if memory runs out.
     fn share_finds(&mut self, index: usize, shared: &mut Shared<W>, meter: &mut Meter) {
         let member = &mut self.members[index];
-        let moved = meter.fork().charging(&mut member.account, |ours| {
+        let moved = meter.fork().with_account(&mut member.account, |ours| {
             let share = |theirs: &mut Meter| shared.learn(&mut member.finds, ours, theirs);
-            meter.charging(&mut self.deadlock_account, share)
+            meter.with_account(&mut self.deadlock_account, share)
         });
         if moved.is_err() {
-            self.note_refusal(&self.deadlock_account, meter);
+            self.record_refusal(&self.deadlock_account, meter);
             self.forget_deadlocks(shared);
         }
     }
@@ -77,14 +77,14 @@ impl<W: Words> Portfolio<W> {
             shared.guidance.offer(target);
         }
         for mode in [Mode::Push, Mode::Pull] {
-            let met = meter.charging(&mut self.meeting_account, |meter| {
+            let met = meter.with_account(&mut self.meeting_account, |meter| {
                 meetings::enter_positions(&mut self.members, index, mode, shared, meter)
             });
             match met {
                 Ok(Some(pushes)) => return shared.offer(pushes, meter).map(drop),
                 Ok(None) => {}
                 Err(Stop::Memory) => {
-                    self.note_refusal(&self.meeting_account, meter);
+                    self.record_refusal(&self.meeting_account, meter);
                     self.empty_meeting_table(shared);
                 }
                 Err(stop) => return Err(stop),
@@ -106,7 +106,9 @@ impl<W: Words> Portfolio<W> {
         let member = &mut self.members[index];
         let is_for_objective = member.role.objective() == Some(shared.objective);
         let mut strongest_claim = report.strongest_claim;
-        if let Ok(Progress::Found(pushes) | Progress::Optimal(pushes)) = &mut report.progress {
+        if let Ok(SearchProgress::Found(pushes) | SearchProgress::Optimal(pushes)) =
+            &mut report.progress
+        {
             let offered = shared.offer(std::mem::take(pushes), meter);
             let cost = offered.inspect_err(|_| member.reset())?;
             strongest_claim = strongest_claim.min(Claim::AtLeast(cost));
@@ -114,32 +116,32 @@ impl<W: Words> Portfolio<W> {
         shared.add_claim(strongest_claim.min(Claim::of_bound(report.lower_bound)));
 
         match report.progress {
-            Ok(Progress::Going | Progress::Idle | Progress::Found(_)) => {}
-            Ok(Progress::Optimal(_) | Progress::Exhausted)
+            Ok(SearchProgress::Going | SearchProgress::Idle | SearchProgress::Found(_)) => {}
+            Ok(SearchProgress::Optimal(_) | SearchProgress::Exhausted)
                 if is_for_objective || strongest_claim == Claim::NoSolution =>
             {
                 member.is_retired = true;
                 shared.add_claim(strongest_claim);
                 return Ok(RoundOutcome::Decided);
             }
-            Ok(Progress::Optimal(_)) => member.is_retired = true,
-            Ok(Progress::Exhausted) => {
+            Ok(SearchProgress::Optimal(_)) => member.is_retired = true,
+            Ok(SearchProgress::Exhausted) => {
                 // A search for the fewest pushes says nothing of the moves among those solutions.
                 shared.add_claim(Claim::of_bound(report.pushes_to_beat));
                 member.is_retired = true;
             }
-            Ok(Progress::Prepared(advice)) => {
+            Ok(SearchProgress::Prepared(advice)) => {
                 member.is_retired = true;
                 member.reset();
                 let keep = |meter: &mut Meter| meter.charge(advice.bytes());
-                if meter.charging(&mut self.guidance_account, keep).is_ok() {
+                if meter.with_account(&mut self.guidance_account, keep).is_ok() {
                     shared.guidance.add(*advice);
                 }
             }
-            Ok(Progress::Stale) => member.reset(),
-            Ok(Progress::GaveUp) => member.is_retired = true,
+            Ok(SearchProgress::Stale) => member.reset(),
+            Ok(SearchProgress::GaveUp) => member.is_retired = true,
             Err(Stop::Memory) => {
-                self.note_refusal(&self.members[index].account, meter);
+                self.record_refusal(&self.members[index].account, meter);
                 self.members[index].evict();
             }
             Err(stop) => {
@@ -156,19 +158,19 @@ mod tests {
     use super::*;
     use crate::grid::Direction;
     use crate::push::Objective;
-    use crate::push::multi::meeting::Visitor;
-    use crate::push::multi::oracle::{Sample, with_shared};
+    use crate::push::multi::meeting::MemberId;
     use crate::push::multi::portfolio::{PortfolioMember, SearchRole};
+    use crate::push::multi::reference::{SampleLevel, with_shared};
     use crate::push::tuning::SCHEDULE;
 
     /// An interrupted step may have taken a position from its queue and lost the children.
     #[test]
     fn a_search_whose_step_was_broken_off_begins_again() {
-        let level = Sample::drawn(&["@$   .", " $   .", "      "]);
+        let level = SampleLevel::drawn(&["@$   .", " $   .", "      "]);
         let is_kept =
             with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
                 let mut member =
-                    PortfolioMember::new(SearchRole::AStar(Objective::Pushes), Visitor(0), 0);
+                    PortfolioMember::new(SearchRole::AStar(Objective::Pushes), MemberId(0), 0);
                 member.take_turn(shared, Work::ticks(1), meter.fork());
                 assert!(member.search.is_some());
                 let report = TurnReport {
@@ -188,7 +190,7 @@ mod tests {
 
     #[test]
     fn a_solution_from_the_same_round_refutes_a_false_claim() {
-        let level = Sample::drawn(&["@$ ."]);
+        let level = SampleLevel::drawn(&["@$ ."]);
         let is_contradicted = |progress, lower_bound| {
             with_shared::<[u64; 1], _>(&level.board, Objective::Pushes, |shared, meter| {
                 let report = TurnReport {
@@ -200,14 +202,14 @@ mod tests {
                 let solution = shared.without_walks(&[Direction::Right; 2]);
                 shared.offer(solution, meter).unwrap();
                 let mut portfolio = Portfolio::new(SCHEDULE, 0, 0);
-                let member = PortfolioMember::new(SearchRole::BaeStar, Visitor(0), 0);
+                let member = PortfolioMember::new(SearchRole::BaeStar, MemberId(0), 0);
                 portfolio.members.push(member);
                 portfolio.apply_report(0, report, shared, meter).unwrap();
                 shared.is_contradicted()
             })
         };
-        assert_eq!(is_contradicted(Progress::Going, 2), Some(false));
-        assert_eq!(is_contradicted(Progress::Going, 3), Some(true));
-        assert_eq!(is_contradicted(Progress::Exhausted, 0), Some(true));
+        assert_eq!(is_contradicted(SearchProgress::Going, 2), Some(false));
+        assert_eq!(is_contradicted(SearchProgress::Going, 3), Some(true));
+        assert_eq!(is_contradicted(SearchProgress::Exhausted, 0), Some(true));
     }
 }

@@ -14,7 +14,7 @@ mod turns;
 
 use self::member::PortfolioMember;
 use self::roster::{Phase, SearchRole, roster};
-use super::meeting::Visitor;
+use super::meeting::MemberId;
 use super::shared::Shared;
 use crate::grid::Words;
 use crate::push::Objective;
@@ -56,9 +56,9 @@ impl<W: Words> Portfolio<W> {
         Self {
             members: Vec::new(),
             phase: None,
-            phase_began: Work::NONE,
+            phase_began: Work::ZERO,
             schedule,
-            spent: Work::NONE,
+            spent: Work::ZERO,
             deadlock_account: Account::default(),
             meeting_account: Account::default(),
             guidance_account: Account::default(),
@@ -101,7 +101,7 @@ impl<W: Words> Portfolio<W> {
             return Err(Stop::Memory);
         }
         let work = turns::take_turns(active, length, shared, meter);
-        meter.note(work);
+        meter.count_work(work);
         self.spent += work;
         let round = self.merge(shared, meter)?;
         let polishing_follows = shared.best().is_some() && needs_polishing(shared);
@@ -122,12 +122,12 @@ impl<W: Words> Portfolio<W> {
         self.empty_meeting_table(shared);
         let mut earlier = std::mem::take(&mut self.members);
         for (role, shares) in roster(shared) {
-            let visitor = Visitor(self.members.len() as u8);
+            let member_id = MemberId(self.members.len() as u8);
             let kept = earlier.extract_if(.., |member| member.role == role).next();
             self.members.push(PortfolioMember {
                 shares,
-                visitor,
-                ..kept.unwrap_or_else(|| PortfolioMember::new(role, visitor, self.earlier_tries))
+                member_id,
+                ..kept.unwrap_or_else(|| PortfolioMember::new(role, member_id, self.earlier_tries))
             });
         }
     }

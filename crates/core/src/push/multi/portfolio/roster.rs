@@ -6,7 +6,9 @@ use crate::push::floor::Mode;
 use crate::push::multi::optimal::{BaeStar, MoveSearch, PenaltySearch, PushAStar, WalkAStar};
 use crate::push::multi::optimizer::{Rearranger, Rerouter, VicinitySearch};
 use crate::push::multi::room::Room;
-use crate::push::multi::satisficing::{Fess, Greedy, Heading, PlanKind, Planner, Style, Surveyor};
+use crate::push::multi::satisficing::{
+    Fess, FessHeading, Greedy, PlanKind, Planner, Style, Surveyor,
+};
 use crate::push::multi::search::{Search, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::{proof_shares, satisficing_shares, vicinity};
@@ -114,7 +116,7 @@ fn preparations(searches: &[(SearchRole, usize)]) -> Vec<(SearchRole, usize)> {
             continue;
         };
         let planner = match heading {
-            Heading::Plan(kind) => Some(SearchRole::Planner(kind)),
+            FessHeading::Plan(kind) => Some(SearchRole::Planner(kind)),
             _ => None,
         };
         for needed in planner

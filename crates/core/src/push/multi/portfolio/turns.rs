@@ -77,22 +77,22 @@ mod tests {
     use super::*;
     use crate::grid::Direction;
     use crate::push::Objective;
-    use crate::push::multi::meeting::Visitor;
-    use crate::push::multi::oracle::{Sample, with_shared};
+    use crate::push::multi::meeting::MemberId;
     use crate::push::multi::portfolio::SearchRole;
     use crate::push::multi::position::Push;
+    use crate::push::multi::reference::{SampleLevel, with_shared};
 
     #[test]
     fn bae_star_goes_last_only_once_it_works_at_both_ends() {
         let first_turn = |shared: &Shared<[u64; 1]>| {
             let roles = [SearchRole::BaeStar, SearchRole::Penalties];
             let [mut heavy, mut light] =
-                roles.map(|role| PortfolioMember::new(role, Visitor(0), 0));
+                roles.map(|role| PortfolioMember::new(role, MemberId(0), 0));
             let mut turns = [(2, &mut heavy), (1, &mut light)];
             postpone_divisible(&mut turns, shared);
             turns[0].1.role
         };
-        let level = Sample::drawn(&["@$."]);
+        let level = SampleLevel::drawn(&["@$."]);
         let firsts = with_shared(&level.board, Objective::Pushes, |shared, meter| {
             let before = first_turn(shared);
             let push = Push::new(shared.start.boxes.first().unwrap(), Direction::Right);

@@ -8,7 +8,7 @@ use crate::grid::{Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::DistanceTable;
 use crate::push::multi::position::Position;
-use crate::push::multi::table::{Table, TableEntry};
+use crate::push::multi::table::{PositionTable, TableEntry};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
@@ -20,18 +20,18 @@ type ChargedTable<W> = (Arc<DistanceTable<W>>, usize);
 /// that room.
 pub(in crate::push::multi) struct DeadlockCache<W> {
     /// The result of each search of a corral, by its barrier and the player's area.
-    findings: Table<W, CorralFinding<W>>,
+    findings: PositionTable<W, CorralFinding<W>>,
     patterns: Patterns<W>,
     /// The distances on floors that frozen boxes have narrowed, by that floor.
-    distances: Table<W, ChargedTable<W>>,
+    distances: PositionTable<W, ChargedTable<W>>,
 }
 
 impl<W> Default for DeadlockCache<W> {
     fn default() -> Self {
         Self {
-            findings: Table::default(),
+            findings: PositionTable::default(),
             patterns: Patterns::default(),
-            distances: Table::default(),
+            distances: PositionTable::default(),
         }
     }
 }
@@ -179,7 +179,7 @@ impl<W: Words> Finds<W> {
     ) -> Result<(), Stop> {
         let mut drained = self.0.each_mut().map(|own| own.drain(ours));
         for (cache, DrainedCache { findings, .. }) in caches.iter_mut().zip(&mut drained) {
-            theirs.note(work::LOOKUP * findings.len());
+            theirs.count_work(work::LOOKUP * findings.len());
             for entry in findings.drain(..) {
                 cache.add_finding(entry.boxes, entry.player, entry.value, theirs)?;
             }

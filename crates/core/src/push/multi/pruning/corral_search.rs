@@ -26,7 +26,7 @@ use crate::grid::{Cell, Words};
 use crate::push::multi::position::Position;
 use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
-use crate::push::multi::table::Table;
+use crate::push::multi::table::PositionTable;
 use crate::push::tuning::{corral, work};
 use crate::search::Stop;
 
@@ -44,7 +44,7 @@ pub(super) enum CorralFinding<W> {
 /// Proves corral deadlocks by small depth-first searches of their barriers, and holds the buffers
 /// for those.
 pub(super) struct CorralSearch<W> {
-    visited: Table<W, ()>,
+    visited: PositionTable<W, ()>,
     /// The stack of positions that have yet to be expanded.
     pending: Vec<Position<W>>,
     /// How often each undecided barrier has recurred since its last search, indexed by its hash.
@@ -54,7 +54,7 @@ pub(super) struct CorralSearch<W> {
 impl<W: Words> CorralSearch<W> {
     pub fn new() -> Self {
         Self {
-            visited: Table::default(),
+            visited: PositionTable::default(),
             pending: Vec::new(),
             returns: Box::new([0; _]),
         }
@@ -74,8 +74,8 @@ impl<W: Words> CorralSearch<W> {
         if corrals.is_empty() {
             return Ok(false);
         }
-        turn.meter.note(room.pass * 3);
-        let touching = floor.around(&floor.only(moved));
+        turn.meter.count_work(room.pass * 3);
+        let touching = floor.around(&floor.singleton(moved));
         let mut seeds = (floor.around(&(&touching & &position.boxes)) | touching) & &corrals;
         while let Some(seed) = seeds.first() {
             turn.meter.spend(room.pass * 6)?;
@@ -86,7 +86,7 @@ impl<W: Words> CorralSearch<W> {
             if boxes.is_subset(&room.goals) && !corral.intersects(&room.goals) {
                 continue;
             }
-            turn.meter.note(room.flood + work::LOOKUP);
+            turn.meter.count_work(room.flood + work::LOOKUP);
             let reach = floor.spread(position.reach.clone(), &(&floor.cells - &boxes));
             if let CorralFinding::Deadlock(pattern) =
                 self.judge(room, Position { boxes, reach }, turn)?

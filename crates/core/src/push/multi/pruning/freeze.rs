@@ -20,7 +20,7 @@ pub(in crate::push::multi) fn frozen_on_goals<W: Words>(
     let floor = &room.floor;
     let mut frozen = boxes.clone();
     loop {
-        meter.note(room.pass * 3);
+        meter.count_work(room.pass * 3);
         let free = &floor.cells - &frozen;
         let land = &room.live - &frozen;
         let movable = floor.union(

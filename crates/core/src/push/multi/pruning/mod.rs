@@ -98,7 +98,7 @@ impl<W: Words> Pruner<W> {
             return Ok(None);
         };
         let matched = self.matching.measure(&loose, player, turn.meter);
-        turn.meter.note(room.pass * 2);
+        turn.meter.count_work(room.pass * 2);
         Ok(matched.map(|matched| matched + self.matching.table().linear_conflicts(&loose)))
     }
 
@@ -143,7 +143,7 @@ impl<W: Words> Pruner<W> {
     /// bounded. Returns `None` if the move leads to a deadlock.
     #[inline(always)]
     pub fn bound_after(&self, push: Push, meter: &mut Meter) -> Option<u32> {
-        meter.note(self.matching.work_per_push());
+        meter.count_work(self.matching.work_per_push());
         self.matching.after(push)
     }
 
@@ -167,7 +167,7 @@ impl<W: Words> Pruner<W> {
         let cells = if frozen.is_empty() {
             room.floor.cells.clone()
         } else {
-            turn.meter.note(room.flood);
+            turn.meter.count_work(room.flood);
             room.reach(frozen, player)
         };
         if !room.can_end_in(&cells) || !(boxes ^ &room.goals).is_subset(&cells) {
@@ -188,7 +188,7 @@ pub(super) fn useful_pushes<W: Words>(
     position: &Position<W>,
     meter: &mut Meter,
 ) -> Result<PushSet<W>, Stop> {
-    meter.note(room.pass * 3);
+    meter.count_work(room.pass * 3);
     let pushes = room.pushes(&position.boxes, &position.reach);
     match room.mode {
         Mode::Push => pi_corral::restrict(room, position, &room.goals, pushes, meter),
@@ -204,9 +204,9 @@ pub(super) fn useful_pushes_of_group<W: Words>(
     position: &Position<W>,
     meter: &mut Meter,
 ) -> Result<PushSet<W>, Stop> {
-    meter.note(room.pass * 3);
+    meter.count_work(room.pass * 3);
     let pushes = room.pushes(&position.boxes, &position.reach);
-    pi_corral::restrict(room, position, &room.floor.nothing(), pushes, meter)
+    pi_corral::restrict(room, position, &room.floor.empty_set(), pushes, meter)
 }
 
 /// Returns true if a subset of the level's boxes is frozen off its goals, or matches a known
@@ -252,7 +252,7 @@ fn distances_on<W: Words>(
     if *cells == room.floor.cells {
         return Ok(Arc::clone(&room.distances));
     }
-    turn.meter.note(work::LOOKUP * 3);
+    turn.meter.count_work(work::LOOKUP * 3);
     if let Some(table) = turn.recall(room, |cache| cache.distances(cells)) {
         return Ok(table);
     }

@@ -94,7 +94,7 @@ impl<W: Words> Patterns<W> {
         meter: &mut Meter,
     ) -> Option<&Arc<Pattern<W>>> {
         let listed = self.by_cell.get(cell.index())?;
-        meter.note(work::DISTANCE * (8 + 2 * listed.len()));
+        meter.count_work(work::DISTANCE * (8 + 2 * listed.len()));
         let absent = !signature(boxes);
         let likely = listed
             .iter()

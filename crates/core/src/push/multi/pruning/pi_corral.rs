@@ -70,14 +70,14 @@ fn grow<W: Words>(
     meter: &mut Meter,
 ) -> Result<Option<PiCorral<W>>, Stop> {
     let floor = &room.floor;
-    let mut barrier = floor.nothing();
+    let mut barrier = floor.empty_set();
     loop {
         meter.spend(room.pass * 12)?;
         barrier |= floor.around(&corral) & boxes;
         // Until the barrier moves, the player can be anywhere else, and any other box can be gone.
         let stand = &floor.cells - &barrier - &corral;
         let land = &room.live - &barrier;
-        let mut in_the_way = floor.nothing();
+        let mut in_the_way = floor.empty_set();
         for direction in Direction::ALL {
             let back = direction.opposite();
             let could_be_first = floor.movable(Mode::Push, direction, &stand, &land) & &barrier;

@@ -4,7 +4,9 @@ use super::{Finds, Pruner, frozen_on_goals, useful_pushes};
 use crate::grid::{Cell, Words};
 use crate::push::Objective;
 use crate::push::floor::Mode;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, in_a_turn, with_shared};
+use crate::push::multi::reference::{
+    Coverage, ReferenceState, SAMPLES, SampleLevel, in_a_turn, with_shared,
+};
 use crate::push::multi::search::Turn;
 use crate::push::multi::shared::Shared;
 use crate::search::Meter;
@@ -18,7 +20,7 @@ fn is_at_most(claim: Option<u32>, truth: Option<u32>) -> bool {
 /// Asserts, at every position of `sample`, that no bound exceeds the true distance and no solvable
 /// position is called a deadlock.
 fn assert_pruning_is_sound<W: Words>(
-    sample: &Sample,
+    sample: &SampleLevel,
     mode: Mode,
     turn: &mut Turn<W>,
     coverage: &mut Coverage,
@@ -109,7 +111,7 @@ fn no_bound_passes_the_true_distance_and_no_live_position_is_called_lost() {
 
 /// Examines every position, and shares the finds now and then, so that later searches of corrals
 /// build on them.
-fn learn(sample: &Sample, mode: Mode, shared: &mut Shared<[u64; 1]>, meter: &mut Meter) {
+fn learn(sample: &SampleLevel, mode: Mode, shared: &mut Shared<[u64; 1]>, meter: &mut Meter) {
     let mut pruner = Pruner::thorough(shared.room(mode));
     let states: Vec<_> = sample.states().collect();
     for round in states.chunks(50) {
@@ -223,7 +225,7 @@ fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
 /// These are the boards that are drawn beside the rules, each within a whole level.
 #[test]
 fn the_drawn_deadlocks_are_lost_and_are_found() {
-    let assert_lost = |level: &Sample, mode, state: State| {
+    let assert_lost = |level: &SampleLevel, mode, state: ReferenceState| {
         assert_eq!(level.distance(mode, state), None);
         let examined = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
             let room = turn.shared.room(mode);
@@ -237,19 +239,19 @@ fn the_drawn_deadlocks_are_lost_and_are_found() {
         &["#   #", "#$$$#", "  @  ", " ... "],
         &[".  ##", "##*##", "  @  ", " $   ", "     "],
     ];
-    for level in pushing.map(Sample::drawn) {
+    for level in pushing.map(SampleLevel::drawn) {
         let player = level.area(level.start).into_iter().min().unwrap();
         assert_lost(
             &level,
             Mode::Push,
-            State {
+            ReferenceState {
                 player,
                 ..level.start
             },
         );
     }
-    let level = Sample::drawn(&["#   #", "#...#", " $$$ ", "  @  "]);
-    let shut_in = State {
+    let level = SampleLevel::drawn(&["#   #", "#...#", " $$$ ", "  @  "]);
+    let shut_in = ReferenceState {
         boxes: 0b111 << 6,
         player: Cell::new(1),
     };

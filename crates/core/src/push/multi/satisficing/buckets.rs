@@ -62,7 +62,7 @@ impl<K: FeatureVector, T: Ord> Buckets<K, T> {
     /// Returns `None` if all buckets are empty.
     pub fn pop(&mut self, meter: &mut Meter) -> Option<(K, T)> {
         loop {
-            meter.note(work::QUEUE * 6);
+            meter.count_work(work::QUEUE * 6);
             self.turns += 1;
             let key = if self.turns.is_multiple_of(self.period) {
                 self.next_of_all()?
@@ -92,7 +92,7 @@ impl<K: FeatureVector, T: Ord> Buckets<K, T> {
     /// each of its buckets has had a turn.
     fn next_on_front(&mut self, meter: &mut Meter) -> Option<K> {
         if self.front.is_empty() {
-            meter.note(work::CELL * self.heaps.len());
+            meter.count_work(work::CELL * self.heaps.len());
             for key in self.heaps.keys() {
                 if !self.front.iter().any(|better| better.dominates(key)) {
                     self.front.push(*key);

@@ -15,8 +15,8 @@ use crate::push::floor::Mode;
 use crate::push::multi::position::{Position, Push};
 use crate::push::multi::pruning::{Pruner, useful_pushes};
 use crate::push::multi::room::Room;
-use crate::push::multi::search::{Progress, Search, Turn};
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::multi::tree::{Tree, pushes_to};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
@@ -56,7 +56,7 @@ pub(in crate::push::multi) struct Greedy<W> {
     variation: u32,
     pruner: Pruner<W>,
     /// The positions reached so far, each with the id of its parent.
-    positions: Table<W, Id>,
+    positions: PositionTable<W, Id>,
     queue: BinaryHeap<Reverse<GreedyCandidate>>,
     /// For each number of filled goals and each move, the cells on which boxes have stood after
     /// that move.
@@ -72,7 +72,7 @@ impl<W: Words> Greedy<W> {
             mode,
             variation,
             pruner: Pruner::thorough(room),
-            positions: Table::default(),
+            positions: PositionTable::default(),
             queue: BinaryHeap::new(),
             seen: HashMap::new(),
             first_players: turn.shared.first_players(mode),
@@ -107,26 +107,26 @@ impl<W: Words> Greedy<W> {
         parent: Id,
         moved: Cell,
         turn: &mut Turn<W>,
-    ) -> Result<Progress<W>, Stop> {
+    ) -> Result<SearchProgress<W>, Stop> {
         turn.meter.spend(room.flood + work::LOOKUP * 2)?;
         let player = position.player();
         if self.positions.find(&position.boxes, player).is_some() {
-            return Ok(Progress::Going);
+            return Ok(SearchProgress::Going);
         }
         if self.pruner.examine(room, &position, moved, turn)?.is_none() {
-            return Ok(Progress::Going);
+            return Ok(SearchProgress::Going);
         }
         let id = self
             .positions
             .insert(position.boxes.clone(), player, parent, turn.meter)?;
         if room.is_solved(&position) {
-            return pushes_to(&self.positions, id, room, turn.meter).map(Progress::Found);
+            return pushes_to(&self.positions, id, room, turn.meter).map(SearchProgress::Found);
         }
         for push in useful_pushes(room, &position, turn.meter)?.iter() {
             let Some(distance) = self.pruner.bound_after(push, turn.meter) else {
                 continue;
             };
-            turn.meter.note(room.pass + work::QUEUE * 3);
+            turn.meter.count_work(room.pass + work::QUEUE * 3);
             let (boxes, _) = room.after(&position.boxes, push);
             let tie = match self.variation {
                 0 => self.positions.len() as u32,
@@ -150,21 +150,21 @@ impl<W: Words> Greedy<W> {
                 push,
             }));
         }
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 }
 
 impl<W: Words> Search<W> for Greedy<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let room = turn.shared.room(self.mode);
         if let Some(player) = self.first_players.pop() {
             let start = room.position(turn.shared.first_boxes(self.mode).clone(), player);
             return self.visit(room, start, Id::NONE, player, turn);
         }
         let Some(Reverse(GreedyCandidate { parent, push, .. })) = self.queue.pop() else {
-            return Ok(Progress::GaveUp);
+            return Ok(SearchProgress::GaveUp);
         };
-        turn.meter.note(work::QUEUE * 4);
+        turn.meter.count_work(work::QUEUE * 4);
         let (boxes, player) = room.after(&self.positions[parent].boxes, push);
         self.visit(
             room,

@@ -11,14 +11,14 @@ use crate::grid::{CellSet, Words};
 use crate::push::floor::Mode;
 
 /// The finished result of a preparing search, to be added to the [`Guidance`].
-pub(in crate::push::multi) enum Advice<W> {
+pub(in crate::push::multi) enum Preparation<W> {
     /// An order in which the goals can be filled.
     Plan(PlanKind, PackingPlan<W>),
     /// The places where boxes are in the way, for one direction of play.
     Topology(Mode, Topology<W>),
 }
 
-impl<W: Words> Advice<W> {
+impl<W: Words> Preparation<W> {
     /// Returns the heap memory that the plan or topology takes, in bytes.
     pub fn bytes(&self) -> usize {
         match self {
@@ -51,10 +51,12 @@ impl<W> Default for Guidance<W> {
 
 impl<W: Words> Guidance<W> {
     /// Stores a finished plan or topology, in place of any earlier one of its kind.
-    pub fn add(&mut self, advice: Advice<W>) {
+    pub fn add(&mut self, advice: Preparation<W>) {
         match advice {
-            Advice::Plan(kind, plan) => self.plans[kind as usize] = Some(Arc::new(plan)),
-            Advice::Topology(mode, topology) => self.topologies[mode as usize] = Some(topology),
+            Preparation::Plan(kind, plan) => self.plans[kind as usize] = Some(Arc::new(plan)),
+            Preparation::Topology(mode, topology) => {
+                self.topologies[mode as usize] = Some(topology)
+            }
         }
     }
 

@@ -15,9 +15,9 @@ mod topology;
 mod unpacking;
 mod zones;
 
-pub(super) use fess::{Fess, Heading, OpeningKind, Style};
+pub(super) use fess::{Fess, FessHeading, OpeningKind, Style};
 pub(super) use greedy::Greedy;
-pub(super) use guidance::{Advice, Guidance};
+pub(super) use guidance::{Guidance, Preparation};
 pub(super) use packing_plan::PlanKind;
 pub(super) use planner::Planner;
 pub(super) use target::Target;

@@ -98,7 +98,7 @@ impl<W: Words> PackingPlan<W> {
 
     /// Returns a plan of one stage, which fills `cells` in any order.
     pub(super) fn unordered(floor: &Floor<W>, cells: CellSet<W>) -> Self {
-        Self::new(vec![PackingStage::new(floor, floor.nothing(), cells)])
+        Self::new(vec![PackingStage::new(floor, floor.empty_set(), cells)])
     }
 
     /// Returns how far `boxes` have come in this plan.
@@ -123,7 +123,7 @@ impl<W: Words> PackingPlan<W> {
     /// Returns the cells on which one more box would complete the base of a later stage.
     #[inline]
     pub(super) fn completing_cells(&self, floor: &Floor<W>, boxes: &CellSet<W>) -> CellSet<W> {
-        let mut cells = floor.nothing();
+        let mut cells = floor.empty_set();
         for (stage, _) in &self.stages {
             let missing = &stage.base - boxes;
             match missing.first() {

@@ -1,12 +1,12 @@
 //! Prepares a packing plan: first its stages, and then their zones.
 
-use super::Advice;
+use super::Preparation;
 use super::packing_plan::{PackingPlan, PlanKind};
 use super::unpacking::{Unpacking, UnpackingQueue};
 use super::zones::Zoning;
 use crate::grid::Words;
 use crate::push::multi::macro_moves::MacroMoves;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::planning;
 use crate::search::{Stop, Work};
 
@@ -34,18 +34,18 @@ impl<W: Words> Planner<W> {
             kind,
             phase: PlannerPhase::Unpacking(Box::new(Unpacking::new(kind, turn)?)),
             macro_moves: MacroMoves::new(turn.shared.room(kind.mode().reversed()), turn.meter)?,
-            spent: Work::NONE,
+            spent: Work::ZERO,
         })
     }
 }
 
 impl<W: Words> Search<W> for Planner<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let room = turn.shared.room(self.kind.mode().reversed());
         let started = turn.meter.work();
         match &mut self.phase {
             PlannerPhase::Unpacking(unpacking) => {
-                let queue = if self.spent < planning::PATIENCE {
+                let queue = if self.spent < planning::FEWEST_PARKINGS {
                     UnpackingQueue::ByRank
                 } else {
                     UnpackingQueue::ByFeatures
@@ -56,7 +56,7 @@ impl<W: Words> Search<W> for Planner<W> {
                     let packed = turn.shared.first_boxes(room.mode);
                     self.phase =
                         PlannerPhase::Zoning(Zoning::new(unpacking.stages(room), packed, room));
-                    self.spent = Work::NONE;
+                    self.spent = Work::ZERO;
                 }
             }
             PlannerPhase::Zoning(zoning) => {
@@ -64,11 +64,13 @@ impl<W: Words> Search<W> for Planner<W> {
                     || !zoning.step(room, &mut self.macro_moves, turn.meter)?
                 {
                     let plan = PackingPlan::new(zoning.finish(room));
-                    return Ok(Progress::Prepared(Box::new(Advice::Plan(self.kind, plan))));
+                    return Ok(SearchProgress::Prepared(Box::new(Preparation::Plan(
+                        self.kind, plan,
+                    ))));
                 }
             }
         }
         self.spent += turn.meter.work() - started;
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 }

@@ -51,7 +51,7 @@ impl<W: Words> Supply<W> {
         untried: &mut CellSet<W>,
         meter: &mut Meter,
     ) -> Option<Cell> {
-        meter.note(work::DISTANCE * (16 + 2 * self.demands.len()));
+        meter.count_work(work::DISTANCE * (16 + 2 * self.demands.len()));
         if let Some(start) = (sources & &self.unused).first() {
             self.unused.remove(start);
             return Some(start);

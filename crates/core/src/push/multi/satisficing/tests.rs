@@ -1,12 +1,12 @@
 //! Tests of the satisficing searches and of packing plans. No search here is trusted with a
 //! verdict, but each must find a solution, if there is one, when it runs to its end.
 
-use super::{Fess, Greedy, Heading, OpeningKind, PlanKind, Planner, Style, Surveyor};
+use super::{Fess, FessHeading, Greedy, OpeningKind, PlanKind, Planner, Style, Surveyor};
 use crate::grid::{Board, Cell, CellSet};
 use crate::push::floor::Mode;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, with_shared};
 use crate::push::multi::pruning::Finds;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::reference::{Coverage, SAMPLES, SampleLevel, with_shared};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::{Objective, replay};
 use crate::search::{Meter, Stop, Work};
@@ -20,7 +20,7 @@ fn run<S: Search<Word>>(
     meter: &mut Meter,
     work: Work,
     start: impl FnOnce(&mut Turn<Word>) -> Result<S, Stop>,
-) -> (S, Progress<Word>) {
+) -> (S, SearchProgress<Word>) {
     let until = meter.work() + work;
     let turn = &mut Turn {
         shared,
@@ -33,7 +33,7 @@ fn run<S: Search<Word>>(
 }
 
 /// Returns a style with this heading, whose other settings vary with `choice`.
-pub(super) fn style(heading: Heading, choice: usize) -> Style {
+pub(super) fn style(heading: FessHeading, choice: usize) -> Style {
     Style {
         heading,
         measures_distance: choice & 1 == 0,
@@ -47,33 +47,34 @@ pub(super) fn style(heading: Heading, choice: usize) -> Style {
 /// without running it if a box is on a dead cell or no target was found.
 pub(super) fn prepared<T>(
     board: &Board,
-    heading: Heading,
+    heading: FessHeading,
     test: impl FnOnce(&Shared<Word>, &mut Meter) -> T,
 ) -> Option<T> {
     with_shared(board, Objective::Pushes, |shared, meter| {
         let survey = |mode| {
-            run(shared, meter, Work::ENDLESS, |turn| {
+            run(shared, meter, Work::UNLIMITED, |turn| {
                 Surveyor::new(mode, turn)
             })
             .1
         };
         let mut results = Vec::from([Mode::Push, Mode::Pull].map(survey));
-        if let Heading::Plan(kind) = heading {
+        if let FessHeading::Plan(kind) = heading {
             results.push(
-                run(shared, meter, Work::ENDLESS, |turn| {
+                run(shared, meter, Work::UNLIMITED, |turn| {
                     Planner::new(kind, turn)
                 })
                 .1,
             );
         }
         for result in results {
-            let Progress::Prepared(advice) = result else {
+            let SearchProgress::Prepared(advice) = result else {
                 panic!("nothing was prepared")
             };
             shared.guidance.add(*advice);
         }
-        if let Heading::Target(source) = heading {
-            let start = |turn: &mut Turn<Word>| Fess::new(style(Heading::Away(source), 0), 0, turn);
+        if let FessHeading::Target(source) = heading {
+            let start =
+                |turn: &mut Turn<Word>| Fess::new(style(FessHeading::Away(source), 0), 0, turn);
             let (opening, _) = run(shared, meter, Work::nodes(20), start);
             shared.guidance.offer(opening.target()?);
         }
@@ -83,12 +84,13 @@ pub(super) fn prepared<T>(
 }
 
 /// Returns headings of every kind, in both directions of play.
-pub(super) fn headings() -> Vec<Heading> {
-    let mut headings =
-        Vec::from([PlanKind::Entrance, PlanKind::Supply, PlanKind::Backward].map(Heading::Plan));
+pub(super) fn headings() -> Vec<FessHeading> {
+    let mut headings = Vec::from(
+        [PlanKind::Entrance, PlanKind::Supply, PlanKind::Backward].map(FessHeading::Plan),
+    );
     for (mode, spares_goals) in [(Mode::Push, false), (Mode::Pull, true)] {
         let opening = OpeningKind { mode, spares_goals };
-        headings.extend([Heading::Away(opening), Heading::Target(opening)]);
+        headings.extend([FessHeading::Away(opening), FessHeading::Target(opening)]);
     }
     headings
 }
@@ -96,8 +98,8 @@ pub(super) fn headings() -> Vec<Heading> {
 /// Asserts, for several starts in `sample`, that the search finds a legal solution exactly when
 /// there is one.
 fn assert_complete<S: Search<Word>>(
-    sample: &Sample,
-    heading: Heading,
+    sample: &SampleLevel,
+    heading: FessHeading,
     start: impl Fn(&mut Turn<Word>) -> Result<S, Stop>,
 ) {
     for state in sample.some_states(4).chain([sample.start]) {
@@ -105,12 +107,12 @@ fn assert_complete<S: Search<Word>>(
         let search = |shared: &Shared<Word>, meter: &mut Meter| match run(
             shared,
             meter,
-            Work::ENDLESS,
+            Work::UNLIMITED,
             &start,
         )
         .1
         {
-            Progress::Found(pushes) => Some(shared.with_walks(&pushes, meter).unwrap()),
+            SearchProgress::Found(pushes) => Some(shared.with_walks(&pushes, meter).unwrap()),
             _ => None,
         };
         let found = prepared(&board, heading, search).flatten();
@@ -141,7 +143,7 @@ fn fess_finds_a_solution_whenever_there_is_one() {
 fn the_greedy_search_finds_a_solution_whenever_there_is_one() {
     for (index, sample) in SAMPLES.iter().enumerate() {
         let mode = [Mode::Push, Mode::Pull][index % 2];
-        assert_complete(sample, Heading::Plan(PlanKind::Entrance), |turn| {
+        assert_complete(sample, FessHeading::Plan(PlanKind::Entrance), |turn| {
             Ok(Greedy::new(mode, index as u32 % 3, turn))
         });
     }
@@ -154,7 +156,7 @@ const TWO_ENTRANCES: [&str; 3] = [" $ .... $ $ $ ", " ###### # # # ", "@        
 /// Puts boxes in these columns of the first row of `TWO_ENTRANCES`. Returns the steps that the plan
 /// has left, and the cells of the boxes that are out of plan.
 fn plan_progress(kind: PlanKind, columns: [usize; 4]) -> (u32, Vec<usize>) {
-    let board = Sample::drawn(&TWO_ENTRANCES).board;
+    let board = SampleLevel::drawn(&TWO_ENTRANCES).board;
     let boxes = CellSet::of(board.cells.len(), columns.map(Cell::new));
     let judge = |shared: &Shared<Word>, _: &mut Meter| {
         let packing = shared.guidance.plan(kind).unwrap().packing(&boxes);
@@ -164,7 +166,7 @@ fn plan_progress(kind: PlanKind, columns: [usize; 4]) -> (u32, Vec<usize>) {
             out_of_plan.iter().map(Cell::index).collect(),
         )
     };
-    prepared(&board, Heading::Plan(kind), judge).unwrap()
+    prepared(&board, FessHeading::Plan(kind), judge).unwrap()
 }
 
 #[test]
@@ -191,11 +193,11 @@ fn every_plan_ends_on_the_goals() {
     let mut coverage = Coverage::default();
     for sample in SAMPLES.iter() {
         for kind in [PlanKind::Entrance, PlanKind::Supply, PlanKind::Backward] {
-            prepared(&sample.board, Heading::Plan(kind), |shared, _| {
+            prepared(&sample.board, FessHeading::Plan(kind), |shared, _| {
                 let room = shared.room(kind.mode());
                 let steps_left = |boxes| shared.guidance.steps_left(kind, boxes) as usize;
                 assert_eq!(steps_left(&room.goals), 0);
-                let nothing = room.floor.nothing();
+                let nothing = room.floor.empty_set();
                 assert!(steps_left(&nothing) >= room.goals.len());
                 coverage.note("a parking", steps_left(&nothing) > room.goals.len());
             });

@@ -3,12 +3,12 @@
 //! A *chamber* is an open area of the floor, and a *link* is a shortest path between two chambers.
 //! A *hotspot* is a box that cuts another box off from a goal.
 
-use super::Advice;
+use super::Preparation;
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::floor::{Floor, Mode};
 use crate::push::multi::bounds::DistanceTable;
 use crate::push::multi::room::Room;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::planning::SURVEYING;
 use crate::push::tuning::work;
 use crate::search::{Account, Meter, Stop, Work};
@@ -75,12 +75,12 @@ impl<W: Words> Surveyor<W> {
             mode,
             topology: Topology {
                 links: Vec::new(),
-                blocked_by: turn.meter.filled(None, room.floor.size)?,
+                blocked_by: turn.meter.filled_vec(None, room.floor.size)?,
             },
             unlinked: chamber_cells.clone(),
             chamber_cells,
             unsurveyed: room.live.clone(),
-            spent: Work::NONE,
+            spent: Work::ZERO,
         })
     }
 
@@ -105,7 +105,7 @@ impl<W: Words> Surveyor<W> {
                 meter.spend(room.flood + room.pass * 2 * rings.len())?;
                 others -= floor.flood(door, &self.chamber_cells);
                 let back = |cell: &mut Cell, earlier: &CellSet<W>| {
-                    *cell = (floor.around(&floor.only(*cell)) & earlier).first()?;
+                    *cell = (floor.around(&floor.singleton(*cell)) & earlier).first()?;
                     Some(*cell)
                 };
                 let way = rings.iter().rev().scan(door, back).chain([door]);
@@ -121,7 +121,7 @@ impl<W: Words> Surveyor<W> {
     fn survey(&mut self, room: &Room<W>, blocker: Cell, meter: &mut Meter) -> Result<(), Stop> {
         let floor = &room.floor;
         let own_goal = usize::from(room.goals.contains(blocker));
-        let mut blocked = floor.nothing();
+        let mut blocked = floor.empty_set();
         for region in floor.regions(floor.cells.without(blocker)) {
             let goals = &room.goals & &region;
             let first = region.first().expect("no region is empty");
@@ -130,8 +130,8 @@ impl<W: Words> Surveyor<W> {
             let region = floor.narrowed_to(region);
             let measure =
                 |meter: &mut Meter| DistanceTable::new(&region, self.mode, &goals, player, meter);
-            let hindered = meter.charging(&mut Account::default(), measure)?;
-            meter.note(work::DISTANCE * goals.len() * region.cells.len() * 2);
+            let hindered = meter.with_account(&mut Account::default(), measure)?;
+            meter.count_work(work::DISTANCE * goals.len() * region.cells.len() * 2);
             for cell in &(&region.cells & &room.live) {
                 if hindered.goals_in_reach(cell) + own_goal < room.distances.goals_in_reach(cell) {
                     blocked.insert(cell);
@@ -145,7 +145,7 @@ impl<W: Words> Surveyor<W> {
 }
 
 impl<W: Words> Search<W> for Surveyor<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let room = turn.shared.room(self.mode);
         let started = turn.meter.work();
         match (self.unlinked.first(), self.unsurveyed.first()) {
@@ -160,19 +160,19 @@ impl<W: Words> Search<W> for Surveyor<W> {
                     blocked_by: Vec::new(),
                 };
                 let topology = std::mem::replace(&mut self.topology, empty);
-                return Ok(Progress::Prepared(Box::new(Advice::Topology(
+                return Ok(SearchProgress::Prepared(Box::new(Preparation::Topology(
                     self.mode, topology,
                 ))));
             }
         }
         self.spent += turn.meter.work() - started;
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 }
 
 /// Returns the cells of all chambers, which are the open areas built of 2 by 3 blocks of floor.
 fn chambers<W: Words>(floor: &Floor<W>) -> CellSet<W> {
-    let mut chamber_cells = floor.nothing();
+    let mut chamber_cells = floor.empty_set();
     for (long, short) in [
         (Direction::Right, Direction::Down),
         (Direction::Down, Direction::Right),

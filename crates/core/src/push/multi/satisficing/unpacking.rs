@@ -15,7 +15,7 @@ use crate::push::multi::macro_moves::{MacroMove, MacroMoves};
 use crate::push::multi::position::Position;
 use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::{fess, work};
 use crate::search::{Meter, Stop};
 
@@ -83,7 +83,7 @@ pub(super) struct Unpacking<W> {
     sink_capacity: SinkCapacity,
     /// The cells from which a lone box can get to a sink.
     live: CellSet<W>,
-    positions: Table<W, UnpackingNode<W>>,
+    positions: PositionTable<W, UnpackingNode<W>>,
     /// All queued positions, in the order that finds a plan with few parkings.
     by_rank: BinaryHeap<Reverse<UnpackingRank>>,
     /// The same positions, in the order that finds a plan where many parkings are needed.
@@ -117,7 +117,7 @@ impl<W: Words> Unpacking<W> {
             live: room.floor.live_cells(reversed.mode, &sinks),
             sinks,
             sink_capacity,
-            positions: Table::default(),
+            positions: PositionTable::default(),
             by_rank: BinaryHeap::new(),
             by_features: Buckets::new(fess::ROUND_ROBIN_PERIOD),
             first_players: turn.shared.first_players(reversed.mode),
@@ -156,7 +156,7 @@ impl<W: Words> Unpacking<W> {
                 stages: vec![PackingStage::new(
                     &room.floor,
                     parked.boxes.clone(),
-                    room.floor.only(parking.from),
+                    room.floor.singleton(parking.from),
                 )],
                 parkings: entry.value.parkings + 1,
                 supply: entry.value.supply.clone(),
@@ -224,7 +224,7 @@ impl<W: Words> Unpacking<W> {
             let layer =
                 self.removable_boxes(room, &position, node.supply.as_mut(), macro_moves, meter)?;
             let Some(player) = layer.first() else { break };
-            meter.note(room.flood + room.pass * 4);
+            meter.count_work(room.flood + room.pass * 4);
             position = room.position(position.boxes - &layer, player);
             node.stages.push(PackingStage::new(
                 &room.floor,
@@ -253,7 +253,7 @@ impl<W: Words> Unpacking<W> {
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
         let movable = room.pushes(&position.boxes, &position.reach).boxes();
-        let mut layer = room.floor.nothing();
+        let mut layer = room.floor.empty_set();
         // A box that is on a sink may stay there, so the others have the first claim on the supply.
         for from in (&movable - &self.sinks)
             .iter()
@@ -292,7 +292,7 @@ impl<W: Words> Unpacking<W> {
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let floor = &room.floor;
-        meter.note(room.flood * 2 + work::QUEUE * 4);
+        meter.count_work(room.flood * 2 + work::QUEUE * 4);
         let features = UnpackingFeatures {
             boxes_left: self.boxes_left(&position),
             on_goals: (&position.boxes & &self.packed).len(),
@@ -326,7 +326,7 @@ impl<W: Words> Unpacking<W> {
             .last()
             .map_or(&self.packed, |stage| &stage.base)
             .clone();
-        stages.push(PackingStage::new(&room.floor, room.floor.nothing(), rest));
+        stages.push(PackingStage::new(&room.floor, room.floor.empty_set(), rest));
         stages
     }
 }
@@ -345,7 +345,7 @@ fn busiest_basin<W: Words>(
     let mut untried = &outside.cells & &room.live;
     while let Some(cell) = untried.first() {
         meter.spend(room.flood * 4)?;
-        let basin = outside.live_cells(room.mode, &outside.only(cell));
+        let basin = outside.live_cells(room.mode, &outside.singleton(cell));
         untried -= &basin;
         let size = Some(((&basin & boxes).len(), basin.len()));
         if size >= most {

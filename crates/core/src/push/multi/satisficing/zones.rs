@@ -37,10 +37,10 @@ impl<W: Words> Zoning<W> {
         Self {
             stages,
             done: 0,
-            targets: room.floor.nothing(),
+            targets: room.floor.empty_set(),
             fixed: packed.clone(),
             packed: packed.clone(),
-            feeders: room.floor.nothing(),
+            feeders: room.floor.empty_set(),
         }
     }
 
@@ -75,7 +75,7 @@ impl<W: Words> Zoning<W> {
         let mut stages = std::mem::take(&mut self.stages);
         let end = PackingStage {
             base: self.packed.clone(),
-            next: room.floor.nothing(),
+            next: room.floor.empty_set(),
             zone: stages[0].zone.clone(),
         };
         stages.insert(0, end);
@@ -90,7 +90,7 @@ impl<W: Words> Zoning<W> {
         macro_moves: &mut MacroMoves<W>,
         meter: &mut Meter,
     ) -> Result<CellSet<W>, Stop> {
-        let mut feeders = room.floor.nothing();
+        let mut feeders = room.floor.empty_set();
         for target in &(&self.targets - &self.fixed) {
             if feeders.contains(target) {
                 continue;

@@ -7,7 +7,7 @@ use crate::grid::Words;
 use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::multi::pruning::{Pruner, useful_pushes};
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::tree::Tree;
 use crate::search::Stop;
 
@@ -24,18 +24,18 @@ impl<W: Words> PushAStar<W> {
 
 impl<W: Words> Search<W> for PushAStar<W> {
     #[inline]
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let frontier = &mut self.0;
         let room = &turn.shared.forward;
         let Some(queued) = frontier.queue.pop(turn.meter)? else {
-            return Ok(Progress::Exhausted);
+            return Ok(SearchProgress::Exhausted);
         };
         let (boxes, player) = frontier.play(queued, turn.shared);
-        turn.meter.note(room.flood);
+        turn.meter.count_work(room.flood);
         let position = room.position(boxes, player);
         let boxes = &position.boxes;
         let id = match frontier.admit(queued, (boxes, player), position.player(), || 0, turn)? {
-            Admission::Dropped => return Ok(Progress::Going),
+            Admission::Dropped => return Ok(SearchProgress::Going),
             Admission::Solved(id) => return Ok(frontier.solution(id)),
             Admission::Open(id) => id,
         };
@@ -43,7 +43,7 @@ impl<W: Words> Search<W> for PushAStar<W> {
             let pushes = useful_pushes(room, &position, turn.meter)?;
             frontier.enqueue_all(id, boxes, &pushes, |_| WalkCost::default(), turn)?;
         }
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 
     fn tree(&self, mode: Mode) -> Option<&dyn Tree<W>> {

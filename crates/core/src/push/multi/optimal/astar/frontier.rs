@@ -11,9 +11,9 @@ use crate::push::multi::position::{Position, Push, PushSet};
 use crate::push::multi::pruning::Pruner;
 use crate::push::multi::queue::Queue;
 use crate::push::multi::satisficing::PlanKind;
-use crate::push::multi::search::{Progress, Turn};
+use crate::push::multi::search::{SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::multi::tree::HasParent;
 use crate::push::tuning::a_star::MAX_TIE;
 use crate::push::tuning::work;
@@ -82,7 +82,7 @@ pub(super) struct Frontier<W> {
     tie_break: TieBreak,
     pub pruner: Pruner<W>,
     /// The expanded positions, each with the last push of the cheapest known way to it.
-    pub positions: Table<W, QueuedPush>,
+    pub positions: PositionTable<W, QueuedPush>,
     pub queue: Queue<QueuedPush>,
     /// How many positions have had their bound worked out.
     pub expansions: usize,
@@ -119,7 +119,7 @@ impl<W: Words> Frontier<W> {
             objective,
             tie_break,
             pruner,
-            positions: Table::default(),
+            positions: PositionTable::default(),
             queue,
             expansions: 0,
         })
@@ -234,9 +234,9 @@ impl<W: Words> Frontier<W> {
     }
 
     /// Returns the pushes from the start to the `solved` position, as the search's result.
-    pub fn solution(&self, solved: Id) -> Progress<W> {
+    pub fn solution(&self, solved: Id) -> SearchProgress<W> {
         let link = |queued: &QueuedPush| (queued.parent, queued.push);
-        Progress::Optimal(self.positions.path(solved, link))
+        SearchProgress::Optimal(self.positions.path(solved, link))
     }
 
     /// Returns the least that a solution through `queued` can cost.
@@ -271,7 +271,7 @@ impl<W: Words> Frontier<W> {
         let tie = match self.tie_break {
             TieBreak::SecondQuantity => estimate.second,
             TieBreak::PackingPlan => {
-                turn.meter.note(turn.shared.forward.pass * 3);
+                turn.meter.count_work(turn.shared.forward.pass * 3);
                 let unpacked = turn
                     .shared
                     .guidance
@@ -280,7 +280,7 @@ impl<W: Words> Frontier<W> {
             }
             TieBreak::PushesLeft => remaining.pushes.min(MAX_TIE * MAX_TIE),
         };
-        turn.meter.note(work::QUEUE);
+        turn.meter.count_work(work::QUEUE);
         self.queue.push(estimate.first, tie, queued, turn.meter)
     }
 }

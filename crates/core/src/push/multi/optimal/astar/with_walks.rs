@@ -11,7 +11,7 @@ use crate::push::multi::optimal::dominance::Dominance;
 use crate::push::multi::optimal::walk_distances::WalkDistances;
 use crate::push::multi::optimizer::Vicinity;
 use crate::push::multi::pruning::Pruner;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::table::Id;
 use crate::search::Stop;
 
@@ -74,7 +74,7 @@ impl<W: Words> WalkAStar<W> {
         let room = &turn.shared.forward;
         match &mut self.dominance {
             Some(dominance) => dominance.covered(room, boxes, moves, turn.meter),
-            None => Ok(room.floor.nothing()),
+            None => Ok(room.floor.empty_set()),
         }
     }
 
@@ -91,7 +91,7 @@ impl<W: Words> WalkAStar<W> {
             return Ok(false);
         }
         let room = &turn.shared.forward;
-        turn.meter.note(room.flood);
+        turn.meter.count_work(room.flood);
         let position = room.position(boxes.clone(), player);
         self.frontier.is_deadlock(queued, &position, turn)
     }
@@ -133,14 +133,14 @@ impl<W: Words> WalkAStar<W> {
 
 impl<W: Words> Search<W> for WalkAStar<W> {
     #[inline]
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let Some(queued) = self.frontier.queue.pop(turn.meter)? else {
-            return Ok(Progress::Exhausted);
+            return Ok(SearchProgress::Exhausted);
         };
         let (boxes, player) = self.frontier.play(queued, turn.shared);
         let dominated = self.dominated_cells(&boxes, queued.moves, turn)?;
         if dominated.contains(player) {
-            return Ok(Progress::Going);
+            return Ok(SearchProgress::Going);
         }
         let position = (&boxes, player);
         let bound = self.walk_bound.as_ref();
@@ -149,14 +149,14 @@ impl<W: Words> Search<W> for WalkAStar<W> {
             .frontier
             .admit(queued, position, player, steps_left, turn)?
         {
-            Admission::Dropped => return Ok(Progress::Going),
+            Admission::Dropped => return Ok(SearchProgress::Going),
             Admission::Solved(id) => return Ok(self.frontier.solution(id)),
             Admission::Open(id) => id,
         };
         if !self.is_deadlock(queued, position, turn)? {
             self.expand(id, position, dominated, turn)?;
         }
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 
     fn lower_bound(&self) -> u32 {

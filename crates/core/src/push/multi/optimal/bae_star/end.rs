@@ -120,7 +120,7 @@ impl<W: Words> SearchEnd<W> {
             return self.queue.push(score, ahead, route, turn.meter);
         }
 
-        turn.meter.note(room.flood);
+        turn.meter.count_work(room.flood);
         let position = room.position(boxes, player);
         let id = self
             .expanded
@@ -149,13 +149,13 @@ impl<W: Words> SearchEnd<W> {
         shortest: u32,
         turn: &mut Turn<W>,
     ) -> Result<(), Stop> {
-        turn.meter.note(self.ahead.work_per_push());
+        turn.meter.count_work(self.ahead.work_per_push());
         let could_improve = |&ahead: &u32| route.pushes + ahead < shortest;
         let Some(ahead) = self.ahead.after(route.push).filter(could_improve) else {
             return Ok(());
         };
 
-        turn.meter.note(work::LOOKUP + work::QUEUE);
+        turn.meter.count_work(work::LOOKUP + work::QUEUE);
         let room = turn.shared.room(self.mode);
         self.child_images
             .set_after(&self.images, route.push, room, turn.meter);
@@ -171,7 +171,7 @@ impl<W: Words> SearchEnd<W> {
         let room = shared.room(self.mode);
         let mut images = self.images.clone();
         let meeting = |&(_, route): &(u64, PushRoute)| {
-            meter.note(room.pass + work::LOOKUP);
+            meter.count_work(room.pass + work::LOOKUP);
             let (boxes, player) = self
                 .expanded
                 .play(room, shared.first_boxes(self.mode), route);

@@ -22,7 +22,7 @@ use crate::grid::Words;
 use crate::push::floor::Mode;
 use crate::push::multi::position::Push;
 use crate::push::multi::pruning::Finds;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::{Incumbent, Shared};
 use crate::push::multi::tree::Tree;
 use crate::push::tuning::WORK_BETWEEN_JOINS;
@@ -64,7 +64,7 @@ impl<W: Words> BaeStar<W> {
     }
 
     /// Searches for about `length` of work, and then looks for positions where the two ends meet.
-    fn search(&mut self, length: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn search(&mut self, length: Work, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let Turn {
             shared,
             finds,
@@ -76,7 +76,7 @@ impl<W: Words> BaeStar<W> {
         let shortest = self.shortest;
         if let Some((mode, route)) = self.roots.pop() {
             self.ends[mode as usize].expand(route, shortest, turn)?;
-            return Ok(Progress::Going);
+            return Ok(SearchProgress::Going);
         }
 
         let [for_pushes, for_pulls] = self.shares(length);
@@ -118,10 +118,10 @@ impl<W: Words> BaeStar<W> {
         Ok(match meetings.min_by_key(Meeting::pushes) {
             Some(meeting) if meeting.pushes() < shortest => {
                 self.shortest = meeting.pushes();
-                Progress::Found(self.solution(meeting, shared))
+                SearchProgress::Found(self.solution(meeting, shared))
             }
-            _ if self.ends.iter().any(|end| end.queue.len() == 0) => Progress::Exhausted,
-            _ => Progress::Going,
+            _ if self.ends.iter().any(|end| end.queue.len() == 0) => SearchProgress::Exhausted,
+            _ => SearchProgress::Going,
         })
     }
 
@@ -136,9 +136,9 @@ impl<W: Words> BaeStar<W> {
         if self.shortest < u32::MAX {
             [length / 2; 2]
         } else if backward < forward {
-            [Work::NONE, length]
+            [Work::ZERO, length]
         } else {
-            [length, Work::NONE]
+            [length, Work::ZERO]
         }
     }
 
@@ -156,11 +156,11 @@ impl<W: Words> BaeStar<W> {
 }
 
 impl<W: Words> Search<W> for BaeStar<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         self.search(Work::NODE, turn)
     }
 
-    fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         self.search(most.clamp(Work::NODE, WORK_BETWEEN_JOINS), turn)
     }
 

@@ -7,7 +7,7 @@ use crate::push::multi::position::Push;
 use crate::push::multi::pruning::frozen_on_goals;
 use crate::push::multi::room::Room;
 use crate::push::multi::shared::Shared;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::{move_search, work};
 use crate::search::{Meter, Stop, Work};
 
@@ -73,7 +73,7 @@ impl<W> Default for WaveLayer<W> {
 /// aligned so that two threads never write to one cache line.
 #[repr(align(128))]
 pub(super) struct ParityClass<W> {
-    arrangements: Table<W, Arrangement<W>>,
+    arrangements: PositionTable<W, Arrangement<W>>,
     /// The pushes and pulls that have led into this class, each with the index of the one before it
     /// in the other class's `origins`.
     origins: Vec<(u32, Push)>,
@@ -94,7 +94,7 @@ pub(super) struct ParityClass<W> {
 impl<W: Words> ParityClass<W> {
     pub fn new() -> Self {
         Self {
-            arrangements: Table::default(),
+            arrangements: PositionTable::default(),
             origins: Vec::new(),
             next: Default::default(),
             current: WaveLayer::default(),
@@ -112,7 +112,7 @@ impl<W: Words> ParityClass<W> {
         let arrangement =
             self.find_or_add_arrangement(room, shared.first_boxes(mode).clone(), meter)?;
         let cells = match room.mode {
-            Mode::Push => room.floor.only(shared.start.player),
+            Mode::Push => room.floor.singleton(shared.start.player),
             // A solution ends with a push.
             Mode::Pull => self.arrangements[arrangement].value.stands[Mode::Pull as usize].clone(),
         };
@@ -203,7 +203,13 @@ impl<W: Words> ParityClass<W> {
                     pushes: before.pushes + 1,
                 };
                 meter.push(&mut self.origins, (before.origin, push))?;
-                self.take(room, room.floor.only(player), arrangement, route, meter)?;
+                self.take(
+                    room,
+                    room.floor.singleton(player),
+                    arrangement,
+                    route,
+                    meter,
+                )?;
             } else {
                 break;
             }
@@ -226,7 +232,7 @@ impl<W: Words> ParityClass<W> {
             Some(id) if self.arrangements[id].value.is_tested[end] => return Ok(id),
             Some(id) => id,
             None => {
-                let nothing = || [floor.nothing(), floor.nothing()];
+                let nothing = || [floor.empty_set(), floor.empty_set()];
                 let arrangement = Arrangement {
                     taken: nothing(),
                     stands: nothing(),
@@ -243,7 +249,7 @@ impl<W: Words> ParityClass<W> {
         arrangement.is_tested[end] = true;
         if frozen_on_goals(room, &boxes, meter).is_some() {
             self.expansions += 1;
-            meter.note(room.pass * 4);
+            meter.count_work(room.pass * 4);
             let pushes = room.pushes(&boxes, &(&floor.cells - &boxes));
             arrangement.stands[end] = floor.union(
                 #[inline(always)]
@@ -287,7 +293,7 @@ impl<W: Words> ParityClass<W> {
         let next = &mut self.next[end];
         let crossings = next.pushes.len();
         if front.intersects(&stands[end]) {
-            meter.note(room.pass * 4);
+            meter.count_work(room.pass * 4);
             let pushes = room.pushes_from(&entry.boxes, &front);
             for way in pushes.all_directions() {
                 for from in pushes.toward(way) {

@@ -22,7 +22,7 @@ use crate::grid::{Cell, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::first_stage::CountsExpansions;
 use crate::push::multi::position::Push;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::tuning::WORK_BETWEEN_JOINS;
 use crate::search::{Meter, Stop, Work};
@@ -66,9 +66,9 @@ impl<W: Words> MoveSearch<W> {
 
     /// Returns the optimal solution if the ends have met. Otherwise begins the next layer, and
     /// returns `Exhausted` if no better solution can exist.
-    fn end_layer(&mut self, turn: &mut Turn<W>) -> Progress<W> {
+    fn end_layer(&mut self, turn: &mut Turn<W>) -> SearchProgress<W> {
         if let Some(pushes) = self.solution(turn.shared) {
-            return Progress::Optimal(pushes);
+            return SearchProgress::Optimal(pushes);
         }
         let goes_on = self.begin_layer(turn.meter);
         let objective = turn.shared.objective;
@@ -77,9 +77,9 @@ impl<W: Words> MoveSearch<W> {
             .best()
             .is_some_and(|best| objective.is_proven(self.moves, best.cost(objective)));
         if goes_on && !is_proven {
-            Progress::Going
+            SearchProgress::Going
         } else {
-            Progress::Exhausted
+            SearchProgress::Exhausted
         }
     }
 
@@ -131,7 +131,7 @@ impl<W: Words> MoveSearch<W> {
 
 impl<W: Words> Search<W> for MoveSearch<W> {
     #[inline]
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let shared = turn.shared;
         let [even, odd] = &mut self.classes;
         let class = if even.is_layer_done() { odd } else { even };
@@ -142,11 +142,11 @@ impl<W: Words> Search<W> for MoveSearch<W> {
         Ok(if self.has_the_optimum(shared) {
             self.end_layer(turn)
         } else {
-            Progress::Going
+            SearchProgress::Going
         })
     }
 
-    fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn long_step(&mut self, most: Work, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let room = turn.shared.room(self.mode);
         let length = most.clamp(Work::NODE, WORK_BETWEEN_JOINS) / 2;
         let [even, odd] = &mut self.classes;
@@ -158,7 +158,7 @@ impl<W: Words> Search<W> for MoveSearch<W> {
         Ok(if is_layer_done || self.has_the_optimum(turn.shared) {
             self.end_layer(turn)
         } else {
-            Progress::Going
+            SearchProgress::Going
         })
     }
 

@@ -11,7 +11,7 @@ use crate::push::multi::pruning::{group_is_lost, useful_pushes_of_group};
 use crate::push::multi::queue::Queue;
 use crate::push::multi::room::Room;
 use crate::push::multi::search::Turn;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
@@ -27,7 +27,7 @@ enum GroupStep {
 /// A uniform-cost search for the fewest pushes that one group of boxes must waste on its way to the
 /// goals.
 pub(super) struct GroupSearch<W> {
-    positions: Table<W, ()>,
+    positions: PositionTable<W, ()>,
     queue: Queue<GroupStep>,
     /// The stack of pushes that [`has_free_way`](Self::has_free_way) has yet to try.
     pending: Vec<Push>,
@@ -41,7 +41,7 @@ impl<W: Words> GroupSearch<W> {
         turn: &mut Turn<W>,
     ) -> Result<Self, Stop> {
         let mut search = Self {
-            positions: Table::default(),
+            positions: PositionTable::default(),
             queue: Queue::new(0),
             pending: Vec::new(),
         };
@@ -79,7 +79,7 @@ impl<W: Words> GroupSearch<W> {
         let room = &turn.shared.forward;
         let meter = &mut *turn.meter;
         let mut position = Position {
-            reach: room.floor.only(player),
+            reach: room.floor.singleton(player),
             boxes,
         };
         let id = loop {
@@ -110,7 +110,7 @@ impl<W: Words> GroupSearch<W> {
         }
         for push in useful_pushes_of_group(room, &position, meter)?.iter() {
             if let Some(wasted) = waste.of_push(push) {
-                meter.note(work::QUEUE);
+                meter.count_work(work::QUEUE);
                 let step = GroupStep::Push(id, push);
                 self.queue.push(so_far + wasted, boxes_left, step, meter)?;
             }
@@ -126,7 +126,7 @@ impl<W: Words> GroupSearch<W> {
         waste: &Waste<W>,
         meter: &mut Meter,
     ) -> CellSet<W> {
-        meter.note(room.pass * 4);
+        meter.count_work(room.pass * 4);
         let mut boxes = position.boxes.clone();
         let pushes = room.pushes(&boxes, &position.reach);
         for cell in &position.boxes {
@@ -154,9 +154,9 @@ impl<W: Words> GroupSearch<W> {
     ) -> bool {
         let floor = &room.floor;
         let free = &floor.cells - others;
-        let mut seen = floor.nothing();
+        let mut seen = floor.empty_set();
         while let Some(push) = self.pending.pop() {
-            meter.note(work::CELL * 2);
+            meter.count_work(work::CELL * 2);
             let (player, cell) = (push.from(), room.landing(push));
             if seen.contains(cell) {
                 continue;
@@ -181,7 +181,7 @@ impl<W: Words> GroupSearch<W> {
                 }
                 let stand = room.stand(next);
                 if stand != player {
-                    meter.note(room.flood / 2);
+                    meter.count_work(room.flood / 2);
                     if floor
                         .flood_unless_it_gets_to(stand, player, &free.without(cell))
                         .is_some()

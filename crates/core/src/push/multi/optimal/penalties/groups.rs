@@ -59,8 +59,8 @@ impl<W: Words> Groups<W> {
                 penalty: newest.penalty,
             });
         }
-        meter.note(work::CELL * room.goals.len() * 2);
-        meter.note(room.pass * (self.proven.len() + self.exhausted.len()) / 8);
+        meter.count_work(work::CELL * room.goals.len() * 2);
+        meter.count_work(room.pass * (self.proven.len() + self.exhausted.len()) / 8);
         let group = self.draw(room, boxes);
         let rules_out =
             |more: &BoxGroup<W>| more.penalty < group.penalty && group.boxes.is_subset(&more.boxes);
@@ -85,7 +85,7 @@ impl<W: Words> Groups<W> {
         let mut merges_left = rng.among(&penalties::MERGES);
         let mut vacancies = rng.among(&(self.size.div_ceil(2)..=self.size));
         let mut group = BoxGroup {
-            boxes: room.floor.nothing(),
+            boxes: room.floor.empty_set(),
             penalty: 1,
         };
         for cell in cells {

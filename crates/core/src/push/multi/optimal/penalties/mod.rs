@@ -20,7 +20,7 @@ use self::group_search::GroupSearch;
 use self::groups::{BoxGroup, Groups};
 use crate::grid::Words;
 use crate::push::multi::bounds::Waste;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::penalties;
 use crate::search::Stop;
 
@@ -105,11 +105,11 @@ impl<W: Words> PenaltySearch<W> {
 }
 
 impl<W: Words> Search<W> for PenaltySearch<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         let room = &turn.shared.forward;
         let has_hope = self.failures < penalties::FAILURES_PER_BOX * room.goals.len();
         let Some(waste) = self.waste.as_ref().filter(|_| has_hope) else {
-            return Ok(Progress::GaveUp);
+            return Ok(SearchProgress::GaveUp);
         };
         if let Some(trial) = &mut self.trial {
             let is_exhausted = !trial.search.step(waste, turn)?;
@@ -122,12 +122,12 @@ impl<W: Words> Search<W> for PenaltySearch<W> {
             } else if trial.steps_left == 0 {
                 TrialEnding::OutOfSteps
             } else {
-                return Ok(Progress::Going);
+                return Ok(SearchProgress::Going);
             };
             if let Some(trial) = self.trial.take() {
                 self.conclude(trial, ending, turn)?;
             }
-            return Ok(Progress::Going);
+            return Ok(SearchProgress::Going);
         }
         self.failures += 1;
         if let Some(group) = self
@@ -146,7 +146,7 @@ impl<W: Words> Search<W> for PenaltySearch<W> {
                 group,
             });
         }
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 
     fn lower_bound(&self) -> u32 {

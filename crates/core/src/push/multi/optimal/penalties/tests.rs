@@ -6,17 +6,19 @@ use crate::grid::{Cell, CellSet};
 use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::multi::bounds::Waste;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample, State, in_a_turn};
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::reference::{Coverage, ReferenceState, SAMPLES, SampleLevel, in_a_turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::testing::rng;
 
 type Word = [u64; 1];
 
 /// Runs `test` on every solvable position, with its fewest pushes and the waste at the prices of
 /// its own matching.
-fn at_every_position(mut test: impl FnMut(&Sample, State, u32, &Waste<Word>, &mut Turn<Word>)) {
+fn at_every_position(
+    mut test: impl FnMut(&SampleLevel, ReferenceState, u32, &Waste<Word>, &mut Turn<Word>),
+) {
     let two_conflicts =
-        Sample::drawn(&["##       ##", ".. $$@$$ ..", "##       ##", "###     ###"]);
+        SampleLevel::drawn(&["##       ##", ".. $$@$$ ..", "##       ##", "###     ###"]);
     for sample in SAMPLES.iter().chain([&two_conflicts]) {
         in_a_turn::<Word, _>(&sample.board, Objective::Pushes, |turn| {
             for state in sample.states() {
@@ -80,13 +82,13 @@ fn the_penalties_of_disjoint_groups_never_pass_the_fewest_pushes() {
 
 /// Returns the lower bound of a penalty search from `state`, before its first step and after up to
 /// `steps` steps.
-fn bounds(sample: &Sample, state: State, steps: usize) -> (u32, u32) {
+fn bounds(sample: &SampleLevel, state: ReferenceState, steps: usize) -> (u32, u32) {
     let search = |turn: &mut Turn<Word>| {
         let mut search = PenaltySearch::new(0, turn).unwrap();
         let first = search.lower_bound();
         for _ in 0..steps {
             let before = search.lower_bound();
-            if matches!(search.step(turn).unwrap(), Progress::GaveUp) {
+            if matches!(search.step(turn).unwrap(), SearchProgress::GaveUp) {
                 break;
             }
             assert!(search.lower_bound() >= before);
@@ -113,6 +115,6 @@ fn the_groups_that_are_chosen_never_pass_the_fewest_pushes() {
 
 #[test]
 fn two_boxes_side_by_side_cost_two_pushes_more() {
-    let level = Sample::drawn(&["      ##", "@$$   ..", "      ##", "      ##"]);
+    let level = SampleLevel::drawn(&["      ##", "@$$   ..", "      ##", "      ##"]);
     assert_eq!(bounds(&level, level.start, 500), (10, 12));
 }

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 
 use super::neighbourhood::Neighbourhood;
 use crate::grid::{Cell, CellSet, Direction, Words};
-use crate::push::distances::NEVER;
-use crate::push::multi::bounds::{FEW, Row};
+use crate::push::distances::UNREACHABLE;
+use crate::push::multi::bounds::{FEW, GoalDistances};
 use crate::push::multi::position::Push;
 use crate::push::multi::room::Room;
 use crate::push::sides::{SideTable, SidedCell};
@@ -22,7 +22,7 @@ use crate::search::{Meter, Stop};
 pub(super) const PUSH_COST: i32 = 1 << 10;
 
 /// The costs of a box that can get to none of the cells on which the free boxes must end.
-const UNREACHABLE: Row = [NEVER; FEW];
+const NO_GOAL_IN_REACH: GoalDistances = [UNREACHABLE; FEW];
 
 /// The part of a layer that the old solution dictates: where the fixed boxes stand, and which of
 /// them moves next.
@@ -53,16 +53,16 @@ pub(super) struct RerouteLayer<'a, W> {
     /// For a box on each cell of `area`, which of its sides the player can walk between.
     sides: SideTable,
     /// For each cell, the costs to the end cells of a box that stays there until the next layer.
-    staying: Vec<Row>,
+    staying: Vec<GoalDistances>,
     /// For each sided cell, the costs to the end cells of a box that has already paid `leg_price`.
-    moving: Vec<Row>,
+    moving: Vec<GoalDistances>,
 }
 
 impl<W: Words> RerouteLayer<'_, W> {
     /// Returns the least cost to each end cell for a free box at rest on `cell`, with the player on
     /// `player`.
     #[inline]
-    pub fn row(&self, cell: Cell, player: Cell) -> Row {
+    pub fn row(&self, cell: Cell, player: Cell) -> GoalDistances {
         if !self.area.contains(cell) {
             return self.staying[cell];
         }
@@ -78,7 +78,7 @@ impl<W: Words> RerouteLayer<'_, W> {
     /// Returns the least cost to each end cell for a free box that has just been pushed to `cell`
     /// in `direction`.
     #[inline]
-    pub fn row_after_push(&self, cell: Cell, direction: Direction) -> Row {
+    pub fn row_after_push(&self, cell: Cell, direction: Direction) -> GoalDistances {
         self.moving[self.sides.at(cell, direction.opposite()).index()]
     }
 
@@ -97,7 +97,7 @@ impl<W: Words> RerouteLayer<'_, W> {
         let mut pending = VecDeque::new();
         for sided in sides.all() {
             let (cell, _) = sides.place(sided);
-            if self.staying[cell] != UNREACHABLE && self.can_reach_next_push(cell, sided) {
+            if self.staying[cell] != NO_GOAL_IN_REACH && self.can_reach_next_push(cell, sided) {
                 self.moving[sided.index()] = self.staying[cell];
                 pending.push_back(sided);
             }
@@ -139,7 +139,7 @@ pub(super) fn layers<'a, W: Words>(
         let stands = frame.leg.iter().map(|&push| room.stand(push));
         let swept = CellSet::of(floor.size, box_path.chain(stands));
 
-        let mut staying = meter.filled(UNREACHABLE, floor.size)?;
+        let mut staying = meter.filled_vec(NO_GOAL_IN_REACH, floor.size)?;
         match layers.last() {
             Some(next) => {
                 for cell in &(&room.live - &frame.fixed - &swept) {
@@ -159,7 +159,7 @@ pub(super) fn layers<'a, W: Words>(
             swept,
             leg_price: rng.among(&reroute::LEG_PRICES) as i32,
             area,
-            moving: meter.filled(UNREACHABLE, sides.len())?,
+            moving: meter.filled_vec(NO_GOAL_IN_REACH, sides.len())?,
             sides,
             staying,
         };
@@ -209,12 +209,12 @@ fn frames<'a, W: Words>(
 
 /// Returns the lesser of two costs in each column.
 #[inline(always)]
-fn least(one: Row, other: Row) -> Row {
+fn least(one: GoalDistances, other: GoalDistances) -> GoalDistances {
     std::array::from_fn(|column| one[column].min(other[column]))
 }
 
-/// Returns `row` with `cost` added to each column, capped at `NEVER`.
+/// Returns `row` with `cost` added to each column, capped at `UNREACHABLE`.
 #[inline(always)]
-fn plus(row: Row, cost: i32) -> Row {
-    row.map(|needed| (needed + cost).min(NEVER))
+fn plus(row: GoalDistances, cost: i32) -> GoalDistances {
+    row.map(|needed| (needed + cost).min(UNREACHABLE))
 }

@@ -15,7 +15,7 @@ use self::neighbourhood::NeighbourhoodSampler;
 use self::router::Router;
 use crate::grid::Words;
 use crate::push::multi::position::Push;
-use crate::push::multi::search::{Progress, Search, Turn};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::{Incumbent, Shared};
 use crate::push::tuning::reroute;
 use crate::rng::SeededRng;
@@ -66,7 +66,7 @@ impl<W: Words> Rerouter<W> {
             self.sampler
                 .draw(room, &shared.start, &self.pushes, &mut self.rng, meter);
         let Range { start, end } = neighbourhood.stretch;
-        let rerouted = meter.temporarily(|meter| {
+        let rerouted = meter.with_scratch_memory(|meter| {
             let layers = layers(room, &self.pushes, &neighbourhood, &mut self.rng, meter)?;
             let fixed_pushes: usize = layers.iter().map(|layer| layer.frame.leg.len()).sum();
             let router = Router::new(room, &layers, end - start - fixed_pushes);
@@ -83,12 +83,12 @@ impl<W: Words> Rerouter<W> {
         let length = if turn.shared.objective.counts_pushes_first() {
             pushes.len() as u32
         } else {
-            turn.meter.note(room.pass * pushes.len() * 4);
+            turn.meter.count_work(room.pass * pushes.len() * 4);
             turn.shared.with_walks(&pushes, turn.meter)?.len() as u32
         };
         let is_shorter = length < self.length;
         if is_shorter {
-            self.attempts_left = reroute::ATTEMPTS_A_PUSH * pushes.len();
+            self.attempts_left = reroute::ATTEMPTS_PER_PUSH * pushes.len();
         }
         if length <= self.length {
             self.sampler
@@ -101,20 +101,20 @@ impl<W: Words> Rerouter<W> {
 }
 
 impl<W: Words> Search<W> for Rerouter<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         if let Some(best) = self.overtaken_by(turn.shared) {
             self.adopt(best.pushes.clone(), turn)?;
         } else if self.attempts_left == 0 {
-            return Ok(Progress::Idle);
+            return Ok(SearchProgress::Idle);
         } else {
             self.attempts_left -= 1;
             if let Some(pushes) = self.attempt(turn.shared, turn.meter)?
                 && self.adopt(pushes, turn)?
             {
-                return Ok(Progress::Found(self.pushes.clone()));
+                return Ok(SearchProgress::Found(self.pushes.clone()));
             }
         }
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 
     fn is_idle(&self, shared: &Shared<W>) -> bool {

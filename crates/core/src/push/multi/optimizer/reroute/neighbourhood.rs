@@ -77,7 +77,7 @@ impl<W: Words> NeighbourhoodSampler<W> {
         rng: &mut SeededRng,
         meter: &mut Meter,
     ) -> Neighbourhood<W> {
-        meter.note(work::BOX * (pushes.len() + start.boxes.len() * FEW));
+        meter.count_work(work::BOX * (pushes.len() + start.boxes.len() * FEW));
         let focus = if self.wasted.is_empty() || rng.below(100) < reroute::PERCENT_ANYWHERE {
             rng.below(pushes.len())
         } else {
@@ -120,7 +120,7 @@ fn stretch_around<W: Words>(
     pushes: &[Push],
     rng: &mut SeededRng,
 ) -> Range<usize> {
-    let most = (reroute::CELLS_IN_ALL_LAYERS / room.floor.size).clamp(1, reroute::MOST_LEGS);
+    let most = (reroute::CELLS_IN_ALL_LAYERS / room.floor.size).clamp(1, reroute::MAX_LEGS);
     let most_legs = (most >> rng.among(&reroute::HALVINGS)).max(1);
     let before = room
         .legs(&pushes[..focus])

@@ -8,7 +8,7 @@ use crate::grid::{Cell, CellSet, Words};
 use crate::push::multi::bounds::{FewBoxes, MAX_EXACT};
 use crate::push::multi::position::Push;
 use crate::push::multi::room::Room;
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::{reroute, work};
 use crate::search::{Meter, Stop};
 
@@ -33,7 +33,7 @@ pub(super) struct Router<'a, W> {
     room: &'a Room<W>,
     layers: &'a [RerouteLayer<'a, W>],
     /// For each layer, the positions reached in it, keyed by the free boxes and the player's area.
-    positions: Vec<Table<W, RouteStep>>,
+    positions: Vec<PositionTable<W, RouteStep>>,
     /// The steps to try, ordered by estimated total cost and then by estimated remaining cost.
     queue: BinaryHeap<Reverse<(i32, i32, RouteStep)>>,
     /// Finds the cheapest way to give each free box an end cell of its own.
@@ -48,7 +48,7 @@ impl<'a, W: Words> Router<'a, W> {
         Self {
             room,
             layers,
-            positions: layers.iter().map(|_| Table::default()).collect(),
+            positions: layers.iter().map(|_| PositionTable::default()).collect(),
             queue: BinaryHeap::new(),
             assignment: FewBoxes::default(),
             cost_limit: (most_pushes + 1).min(MAX_EXACT / PUSH_COST as usize) as i32 * PUSH_COST,
@@ -71,7 +71,7 @@ impl<'a, W: Words> Router<'a, W> {
         };
         let mut end = self.expand(free.clone(), player, start, meter)?;
         let steps_in_a_route = self.layers.len() + (self.cost_limit / PUSH_COST) as usize;
-        for _ in 0..steps_in_a_route * reroute::PATIENCE {
+        for _ in 0..steps_in_a_route * reroute::TRIES_PER_MOVE {
             let Some(Reverse((_, _, step))) = self.queue.pop().filter(|_| end.is_none()) else {
                 break;
             };
@@ -95,7 +95,7 @@ impl<'a, W: Words> Router<'a, W> {
         let others = &room.floor.cells - free - frame.fixed.without(frame.leg[0].from());
         for [push, next] in frame.leg.array_windows() {
             if push.direction() != next.direction() {
-                meter.note(room.flood / 2);
+                meter.count_work(room.flood / 2);
                 let open = others.without(next.from());
                 let stand = room.stand(*next);
                 let cut_off = room
@@ -134,7 +134,7 @@ impl<'a, W: Words> Router<'a, W> {
             ..step
         };
 
-        meter.note(room.pass * 4 + work::BOX * 16);
+        meter.count_work(room.pass * 4 + work::BOX * 16);
         let rows = free.iter().map(|cell| layer.row(cell, player));
         let needed = self.assignment.solve(rows);
         let pushes = room.pushes(&position.boxes, &position.reach);
@@ -178,7 +178,7 @@ impl<'a, W: Words> Router<'a, W> {
     #[inline]
     fn enqueue(&mut self, step: RouteStep, needed: i32, meter: &mut Meter) -> Result<(), Stop> {
         if step.cost + needed < self.cost_limit {
-            meter.note(work::QUEUE);
+            meter.count_work(work::QUEUE);
             meter.reserve_in_heap(&mut self.queue, 1)?;
             // The leg prices still to be paid count twice, since finding the cheapest legs is not
             // worth a long search.

@@ -73,7 +73,7 @@ impl<W: Words> Children<W> {
     ) -> Result<(), Stop> {
         let room = scorer.room;
         let corrals = room.floor.regions(room.corrals(position)).count();
-        turn.meter.note(room.pass * 5 * corrals);
+        turn.meter.count_work(room.pass * 5 * corrals);
         self.parent = scorer.partial_score(&position.boxes, turn.meter).score;
         self.parent.features.regions = saturated(corrals + 1);
         let mobility = scorer.mobility(&position.boxes, &position.reach, turn.meter);
@@ -120,7 +120,7 @@ impl<W: Words> Children<W> {
         if let Some(matching) = &mut self.matching {
             matching.lift(from, meter);
         }
-        meter.note(room.pass * (8 + scorer.plan.stage_count() / 2));
+        meter.count_work(room.pass * (8 + scorer.plan.stage_count() / 2));
         meter.reserve(&mut self.list, moves.destinations().len())?;
 
         for found in moves.destinations() {
@@ -150,7 +150,7 @@ impl<W: Words> Children<W> {
                 score.distance = distance.map_or(u16::MAX, saturated);
             }
             let opens_new_move = may_open && {
-                meter.note(room.pass * 4);
+                meter.count_work(room.pass * 4);
                 let reach = moves.reach(found).without(to);
                 !reach.without(from).is_subset(&position.reach) && has_new_move(&boxes, &reach)
             };

@@ -21,7 +21,7 @@ use strum::VariantArray;
 use self::advisors::{Advisor, ParentSummary};
 use self::children::{Children, RankedMove};
 use self::score::{FessFeatures, FessScorer};
-pub(in crate::push::multi) use self::style::{Heading, OpeningKind, Style};
+pub(in crate::push::multi) use self::style::{FessHeading, OpeningKind, Style};
 use super::buckets::Buckets;
 use super::packing_plan::PackingPlan;
 use super::target::{Openness, Target};
@@ -32,8 +32,8 @@ use crate::push::multi::macro_moves::MacroMove;
 use crate::push::multi::position::Position;
 use crate::push::multi::pruning::Pruner;
 use crate::push::multi::room::Room;
-use crate::push::multi::search::{Progress, Search, Turn};
-use crate::push::multi::table::{Id, Table};
+use crate::push::multi::search::{Search, SearchProgress, Turn};
+use crate::push::multi::table::{Id, PositionTable};
 use crate::push::multi::tree::{Tree, pushes_to};
 use crate::push::tuning::{fess, work};
 use crate::search::{Meter, Stop, Work};
@@ -85,7 +85,7 @@ pub(in crate::push::multi) struct Fess<W> {
     /// The scored moves of the position that was listed last.
     children: Children<W>,
     /// The positions reached so far, each with the id of its parent.
-    positions: Table<W, Id>,
+    positions: PositionTable<W, Id>,
     /// The moves that have yet to be tried.
     buckets: Buckets<FessFeatures, FessCandidate>,
     /// For each bucket, the cells on which a box has stood in one of its positions. It stays empty
@@ -98,7 +98,7 @@ pub(in crate::push::multi) struct Fess<W> {
 }
 
 impl<W: Words> Fess<W> {
-    /// Starts a search in this style, whose heading must be [prepared](Heading::is_prepared).
+    /// Starts a search in this style, whose heading must be [prepared](FessHeading::is_prepared).
     /// `variation` changes the order in which ties are broken.
     pub fn new(style: Style, variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let room = turn.shared.room(style.heading.mode());
@@ -109,16 +109,18 @@ impl<W: Words> Fess<W> {
         let mut distances = Arc::clone(&room.distances);
         let mut current_target = None;
         let plan = match style.heading {
-            Heading::Plan(kind) => Arc::clone(guidance.plan(kind).expect("the plan is prepared")),
-            Heading::Away(opening) if opening.spares_goals => {
+            FessHeading::Plan(kind) => {
+                Arc::clone(guidance.plan(kind).expect("the plan is prepared"))
+            }
+            FessHeading::Away(opening) if opening.spares_goals => {
                 unordered((&floor.cells - first_boxes) | &room.goals)
             }
-            Heading::Away(_) => unordered(&floor.cells - first_boxes),
-            Heading::Target(source) => {
+            FessHeading::Away(_) => unordered(&floor.cells - first_boxes),
+            FessHeading::Target(source) => {
                 let target = guidance.target(source).expect("the target is prepared");
                 current_target = Some(CurrentTarget {
                     openness: target.openness,
-                    until: turn.meter.work() * fess::TARGET_PATIENCE,
+                    until: turn.meter.work() * fess::TARGET_WORK_FACTOR,
                 });
                 distances = Arc::new(DistanceTable::new(
                     floor,
@@ -140,7 +142,7 @@ impl<W: Words> Fess<W> {
             current_target,
             pruner: Pruner::thorough(room),
             children: Children::new(room, matching, variation, turn.meter)?,
-            positions: Table::default(),
+            positions: PositionTable::default(),
             buckets: Buckets::new(style.round_robin_period),
             visited_cells: HashMap::new(),
             first_players: turn.shared.first_players(room.mode),
@@ -194,14 +196,14 @@ impl<W: Words> Fess<W> {
             let cells = self
                 .visited_cells
                 .entry(parent.bucket)
-                .or_insert_with(|| floor.nothing());
+                .or_insert_with(|| floor.empty_set());
             *cells |= boxes;
             visited_cells = cells;
         }
         Ok(ParentSummary {
             score: self.children.parent,
-            near_blocker: blocker.map_or(floor.nothing(), |cell| {
-                let touching = floor.around(&floor.only(cell)).with(cell);
+            near_blocker: blocker.map_or(floor.empty_set(), |cell| {
+                let touching = floor.around(&floor.singleton(cell)).with(cell);
                 floor.around(&touching) | touching
             }),
             visited_cells: visited_cells.clone(),
@@ -221,7 +223,7 @@ impl<W: Words> Fess<W> {
         for &advisor in Advisor::VARIANTS {
             for _ in 0..fess::ADVISOR_TRIES {
                 turn.meter
-                    .note(work::DISTANCE * 4 * self.children.list.len());
+                    .count_work(work::DISTANCE * 4 * self.children.list.len());
                 let children = self.children.list.iter().enumerate();
                 let approved = children
                     .filter(|(_, child)| !child.is_rejected && advisor.approves(child, &summary));
@@ -267,7 +269,7 @@ impl<W: Words> Fess<W> {
     ) -> Result<(), Stop> {
         let children = &mut self.children.list;
         let end = (queued + queued.max(fess::FIRST_WINDOW)).min(children.len());
-        meter.note(work::QUEUE * (children.len() / 2 + 4 * (end - queued)));
+        meter.count_work(work::QUEUE * (children.len() / 2 + 4 * (end - queued)));
         if end < children.len() {
             children.select_nth_unstable_by_key(end, |child| child.ranked);
         }
@@ -296,7 +298,7 @@ impl<W: Words> Fess<W> {
         position: &Position<W>,
         from: Option<Parent>,
         turn: &mut Turn<W>,
-    ) -> Result<Progress<W>, Stop> {
+    ) -> Result<SearchProgress<W>, Stop> {
         let parent = from.map_or(Id::NONE, |parent| parent.id);
         let id = self.positions.insert(
             position.boxes.clone(),
@@ -305,7 +307,8 @@ impl<W: Words> Fess<W> {
             turn.meter,
         )?;
         if scorer.room.is_solved(position) {
-            return pushes_to(&self.positions, id, scorer.room, turn.meter).map(Progress::Found);
+            return pushes_to(&self.positions, id, scorer.room, turn.meter)
+                .map(SearchProgress::Found);
         }
         self.children.list(scorer, position, turn)?;
         self.record_if_most_open(position);
@@ -318,13 +321,13 @@ impl<W: Words> Fess<W> {
         };
         let advised = self.advise(scorer, expanded, turn)?;
         self.queue_window(expanded, 0, advised, turn.meter)?;
-        Ok(Progress::Going)
+        Ok(SearchProgress::Going)
     }
 
     /// Records `position` if this is an opening search and the position is its most open so far.
     /// The position's moves must be the ones that were listed last.
     fn record_if_most_open(&mut self, position: &Position<W>) {
-        let Heading::Away(source) = self.style.heading else {
+        let FessHeading::Away(source) = self.style.heading else {
             return;
         };
         let score = self.children.parent;
@@ -351,7 +354,7 @@ impl<W: Words> Fess<W> {
 
     /// Returns true if the search has kept its target long enough, and a more open one is on offer.
     fn has_a_better_target(&self, turn: &Turn<W>) -> bool {
-        let (Heading::Target(source), Some(current_target)) =
+        let (FessHeading::Target(source), Some(current_target)) =
             (self.style.heading, self.current_target)
         else {
             return false;
@@ -363,9 +366,9 @@ impl<W: Words> Fess<W> {
 }
 
 impl<W: Words> Search<W> for Fess<W> {
-    fn step(&mut self, turn: &mut Turn<W>) -> Result<Progress<W>, Stop> {
+    fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop> {
         if self.has_a_better_target(turn) {
-            return Ok(Progress::Stale);
+            return Ok(SearchProgress::Stale);
         }
         let room = turn.shared.room(self.style.heading.mode());
         let plan = Arc::clone(&self.plan);
@@ -385,7 +388,7 @@ impl<W: Words> Search<W> for Fess<W> {
         }
 
         let Some((bucket, candidate)) = self.buckets.pop(turn.meter) else {
-            return Ok(Progress::GaveUp);
+            return Ok(SearchProgress::GaveUp);
         };
         let parent = Parent {
             id: candidate.parent,
@@ -400,7 +403,7 @@ impl<W: Words> Search<W> for Fess<W> {
         }
         match self.play(room, parent.id, candidate.ranked.macro_move, turn)? {
             Some(position) => self.expand(scorer, &position, Some(parent), turn),
-            None => Ok(Progress::Going),
+            None => Ok(SearchProgress::Going),
         }
     }
 

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::style::{Heading, Style};
+use super::style::{FessHeading, Style};
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::multi::room::Room;
 use crate::push::multi::satisficing::buckets::FeatureVector;
@@ -79,8 +79,8 @@ impl<'a, W: Words> FessScorer<'a, W> {
     #[inline]
     fn placed_boxes_are_obstacles(&self) -> bool {
         match self.style.heading {
-            Heading::Away(_) => true,
-            Heading::Plan(_) | Heading::Target(_) => false,
+            FessHeading::Away(_) => true,
+            FessHeading::Plan(_) | FessHeading::Target(_) => false,
         }
     }
 
@@ -99,7 +99,7 @@ impl<'a, W: Words> FessScorer<'a, W> {
         score.features.zones_left = packing.left.zones as u16;
         score.features.steps_left = packing.left.steps as u16;
 
-        let mut sensitive = self.room.floor.nothing();
+        let mut sensitive = self.room.floor.empty_set();
         for link in self.topology.links() {
             if link.intersects(&obstacles) {
                 score.features.blocked_links += 1;
@@ -107,7 +107,7 @@ impl<'a, W: Words> FessScorer<'a, W> {
                 sensitive |= link;
             }
         }
-        let mut harmless = self.room.floor.nothing();
+        let mut harmless = self.room.floor.empty_set();
         let mut tests = self.plan.stage_count() + self.topology.links().len();
         for cell in obstacles.iter().filter(|_| self.style.counts_hotspots) {
             tests += 2;
@@ -120,7 +120,7 @@ impl<'a, W: Words> FessScorer<'a, W> {
                 None => {}
             }
         }
-        meter.note(self.room.pass * (16 + tests) / 4);
+        meter.count_work(self.room.pass * (16 + tests) / 4);
         PartialScore {
             score,
             packing,
@@ -157,7 +157,7 @@ impl<'a, W: Words> FessScorer<'a, W> {
             u16::from(blocked.is_some_and(|blocked| blocked.intersects(&partial.obstacles)));
         if partial.sensitive.contains(cell) {
             let links = self.topology.links();
-            meter.note(work::DISTANCE * 3 * (links.len() + partial.harmless.len()));
+            meter.count_work(work::DISTANCE * 3 * (links.len() + partial.harmless.len()));
             let is_closed =
                 |link: &&CellSet<W>| link.contains(cell) && !link.intersects(&partial.obstacles);
             score.features.blocked_links += links.iter().filter(is_closed).count() as u16;
@@ -174,7 +174,7 @@ impl<'a, W: Words> FessScorer<'a, W> {
     /// Returns how many sides of `boxes` a player who can walk to all of `reach` can get to.
     #[inline]
     pub fn mobility(&self, boxes: &CellSet<W>, reach: &CellSet<W>, meter: &mut Meter) -> usize {
-        meter.note(self.room.pass * 4);
+        meter.count_work(self.room.pass * 4);
         let sides = |side| (self.room.floor.beside(reach, side) & boxes).len();
         sides(Direction::Up)
             + sides(Direction::Right)

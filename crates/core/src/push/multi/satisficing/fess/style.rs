@@ -18,7 +18,7 @@ pub(in crate::push::multi) struct OpeningKind {
 
 /// Where a feature space search tries to take the boxes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::push::multi) enum Heading {
+pub(in crate::push::multi) enum FessHeading {
     /// Onto the goals, in the order of the packing plan of this kind.
     Plan(PlanKind),
     /// Off the cells on which they begin. A search with this heading is an opening search.
@@ -28,7 +28,7 @@ pub(in crate::push::multi) enum Heading {
     Target(OpeningKind),
 }
 
-impl Heading {
+impl FessHeading {
     /// Returns whether a search with this heading pushes or pulls.
     pub fn mode(self) -> Mode {
         match self {
@@ -54,7 +54,7 @@ impl Heading {
 /// progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::push::multi) struct Style {
-    pub heading: Heading,
+    pub heading: FessHeading,
     /// Whether the matching bound breaks ties between moves.
     pub measures_distance: bool,
     /// Whether the score counts hotspots, which are boxes that cut another off from a goal.
@@ -86,29 +86,31 @@ impl Style {
             spares_goals: false,
         };
         [
-            Self::plain(Heading::Plan(PlanKind::Entrance))
+            Self::plain(FessHeading::Plan(PlanKind::Entrance))
                 .without_distance()
                 .with_novelty()
                 .eager(),
-            Self::plain(Heading::Plan(PlanKind::Supply))
+            Self::plain(FessHeading::Plan(PlanKind::Supply))
                 .without_distance()
                 .with_novelty(),
-            Self::plain(Heading::Plan(PlanKind::Supply)).eager(),
-            Self::plain(Heading::Plan(PlanKind::Backward)),
-            Self::plain(Heading::Away(sparing_pulls)),
-            Self::plain(Heading::Target(sparing_pulls)),
-            Self::plain(Heading::Away(pulls)).without_hotspots().eager(),
-            Self::plain(Heading::Target(pulls))
+            Self::plain(FessHeading::Plan(PlanKind::Supply)).eager(),
+            Self::plain(FessHeading::Plan(PlanKind::Backward)),
+            Self::plain(FessHeading::Away(sparing_pulls)),
+            Self::plain(FessHeading::Target(sparing_pulls)),
+            Self::plain(FessHeading::Away(pulls))
+                .without_hotspots()
+                .eager(),
+            Self::plain(FessHeading::Target(pulls))
                 .without_hotspots()
                 .with_novelty()
                 .eager(),
-            Self::plain(Heading::Away(pushes)),
-            Self::plain(Heading::Target(pushes)),
+            Self::plain(FessHeading::Away(pushes)),
+            Self::plain(FessHeading::Target(pushes)),
         ]
     };
 
     /// Returns the default style for a heading, which measures distance and counts hotspots.
-    const fn plain(heading: Heading) -> Self {
+    const fn plain(heading: FessHeading) -> Self {
         Self {
             heading,
             measures_distance: true,

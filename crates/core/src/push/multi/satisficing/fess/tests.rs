@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use super::children::Children;
 use super::score::FessScorer;
-use super::{Fess, Heading};
+use super::{Fess, FessHeading};
 use crate::push::multi::bounds::Rematching;
-use crate::push::multi::oracle::{Coverage, SAMPLES, Sample};
 use crate::push::multi::pruning::Finds;
+use crate::push::multi::reference::{Coverage, SAMPLES, SampleLevel};
 use crate::push::multi::satisficing::tests::{Word, headings, prepared, style};
 use crate::push::multi::search::Turn;
 
 /// Asserts, for some solvable positions of `sample`, that each move's score equals that of the
 /// position it leads to.
 fn assert_scores_agree(
-    sample: &Sample,
-    heading: Heading,
+    sample: &SampleLevel,
+    heading: FessHeading,
     turn: &mut Turn<Word>,
     coverage: &mut Coverage,
 ) {
