@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{RINK, Sandbox, column};
+use crate::support::{RINK, Sandbox, column, json_lines};
 
 #[test]
 fn a_run_reuses_what_still_holds_and_nothing_else() {
@@ -224,47 +224,77 @@ fn merged_shards_equal_one_run() {
     }
 }
 
+/// The fields of a record that come from its rating.
+const RATING_FIELDS: [&str; 6] = [
+    "difficulty",
+    "grade",
+    "detour",
+    "effort",
+    "box_changes",
+    "walking",
+];
+
+/// Checks that `export` and `report` give a fixture's expected records, and returns the sandbox,
+/// which has the reported folder as `old`. `amend` may change each expected record first.
+///
 /// These folders were written by releases. They must open whole for ever: never make them again.
-fn opened_whole(fixture: &str) -> Sandbox {
+fn opened_whole(fixture: &str, amend: impl Fn(&mut Value)) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy(&format!("tests/fixtures/{fixture}"), "old");
     sandbox.copy(&format!("tests/fixtures/{fixture}.jsonl"), "expected.jsonl");
-    let expected = crate::support::json_lines(&sandbox.read("expected.jsonl"));
-    let has_all = |records: &[Value], skipped: &[&str]| {
-        let agrees = |(old, new): (&Value, &Value)| {
-            old.as_object()
-                .unwrap()
-                .iter()
-                .all(|(field, value)| skipped.contains(&&field[..]) || new[field] == *value)
-        };
-        records.len() == expected.len() && expected.iter().zip(records).all(agrees)
+    let mut expected = json_lines(&sandbox.read("expected.jsonl"));
+    expected.iter_mut().for_each(amend);
+    let assert_has_all = |records: &[Value], skipped: &[&str]| {
+        assert_eq!(records.len(), expected.len());
+        for (old, new) in expected.iter().zip(records) {
+            for (field, value) in old.as_object().unwrap() {
+                let is_skipped = skipped.contains(&&field[..]);
+                assert!(is_skipped || new[field] == *value, "{field} of {new}");
+            }
+        }
     };
-    assert!(has_all(
-        &crate::support::json_lines(&sandbox.run("export old", 0).out),
-        &[]
-    ));
+    assert_has_all(&json_lines(&sandbox.run("export old", 0).out), &[]);
     sandbox.run("report old --out old", 0);
-    assert!(has_all(&sandbox.records("old"), &["board", "author"]));
-    assert_eq!(
-        sandbox.summary("old")["status"]
-            .as_object()
-            .unwrap()
-            .values()
-            .filter(|&count| count == 0)
-            .count(),
-        0
-    );
+    assert_has_all(&sandbox.records("old"), &["board", "author"]);
+    for (status, count) in sandbox.summary("old")["status"].as_object().unwrap() {
+        let records = expected.iter().filter(|old| old["status"] == **status);
+        assert_eq!(*count, records.count(), "{status}");
+    }
     sandbox
+}
+
+/// Changes the fields of an expected record that the folder of format 1 has never stored.
+///
+/// The journal has three levels as `unknown`, with a bound and no score. The listing has a solution
+/// for each of their boards, which meets that bound and so proves it optimal. Release 0.1.0 worked
+/// out their status and rating only to show them.
+fn amend_what_format_1_never_stored(record: &mut Value) {
+    let (solution, pushes) = match (record["file"].as_str(), record["level"].as_u64()) {
+        (Some("in/first-steps.sok"), Some(1)) => ("RRlldRR", 4),
+        // These two are copies of one board, and the second came with the solution.
+        (Some("in/first-steps.sok"), Some(3)) | (Some("in/odd.xsb"), Some(2)) => {
+            ("UdlluurRRlddlUruL", 5)
+        }
+        _ => return,
+    };
+    record["status"] = "solved".into();
+    record["optimal"] = pushes.into();
+    record["solution"] = solution.into();
+    record["solution_moves"] = solution.len().into();
+    record["solution_pushes"] = pushes.into();
+    for field in RATING_FIELDS.into_iter().chain(["reason", "detail"]) {
+        record[field] = Value::Null;
+    }
 }
 
 #[test]
 fn a_run_folder_of_format_1_opens_whole() {
-    opened_whole("run-format-1");
+    opened_whole("run-format-1", amend_what_format_1_never_stored);
 }
 
 #[test]
 fn a_run_folder_of_format_2_opens_whole_with_its_notes_and_warnings() {
-    let sandbox = opened_whole("run-format-2");
+    let sandbox = opened_whole("run-format-2", |_| {});
     let line = "export old --game push --status solved --format sok";
     let pack = sandbox.run(line, 0).out;
     assert!(pack.contains("Copyright: the puzzlemill project") && pack.contains("A note."));
@@ -284,7 +314,10 @@ fn a_run_folder_of_format_1_resumes_with_its_results_and_is_rated_again() {
     let exported = sandbox
         .run("export old --status solved,unsolvable,feasible,unknown", 0)
         .out;
-    let before = crate::support::json_lines(&exported);
+    // The boards come without their solutions, so only the stored verdicts hold.
+    sandbox.copy("tests/fixtures/run-format-1.jsonl", "expected.jsonl");
+    let mut before = json_lines(&sandbox.read("expected.jsonl"));
+    before.retain(|record| record["status"] != "invalid");
     sandbox.write("boards.jsonl", exported);
 
     sandbox.run(

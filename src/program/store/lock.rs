@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::folder::JOURNAL;
 use super::frames::cannot_write;
 use crate::program::terminal::warn;
 
@@ -51,15 +50,11 @@ impl Lock {
 
 /// Whether a process is writing the folder. Nothing if the file system cannot tell.
 pub(super) fn is_held(folder: &Path) -> Option<bool> {
-    // The first release locks the journal.
-    for name in [LOCK, JOURNAL] {
-        match File::open(folder.join(name)).map(|file| file.try_lock_shared()) {
-            Ok(Err(TryLockError::WouldBlock)) => return Some(true),
-            Ok(Err(TryLockError::Error(_))) => return None,
-            Ok(Ok(())) | Err(_) => {}
-        }
+    match File::open(folder.join(LOCK)).map(|file| file.try_lock_shared()) {
+        Ok(Err(TryLockError::WouldBlock)) => Some(true),
+        Ok(Err(TryLockError::Error(_))) => None,
+        Ok(Ok(())) | Err(_) => Some(false),
     }
-    Some(false)
 }
 
 #[cfg(test)]

@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, bail};
 use puzzlemill_core::game::{Game, Outcome, Rules};
-use puzzlemill_core::model::{Reason, Solution};
-use puzzlemill_core::push;
+use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Solution};
 use puzzlemill_core::push::Objective;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use strum::VariantArray;
@@ -145,7 +144,7 @@ impl Run {
 
     /// Lets open levels show what the journal has under other objectives.
     pub(super) fn consult_other_objectives(&mut self, index: Index) {
-        self.index = (!self.is_of_first_release()).then_some(index);
+        self.index = Some(index);
     }
 
     fn look_up(&self, chunk: &Chunk, index: &Index) -> Result<Lookup> {
@@ -180,12 +179,6 @@ impl Run {
     #[inline]
     pub fn rules(&self) -> &Rules {
         &self.manifest.settings.rules
-    }
-
-    /// Such a run shows what it showed then: nothing from other objectives, and no proof by a
-    /// stored solution. The next `solve` adds both.
-    fn is_of_first_release(&self) -> bool {
-        self.manifest.solver_revision == 1
     }
 
     /// Whether an opened run came to its end with a result for every level.
@@ -307,12 +300,8 @@ impl Run {
             let translated = other.clone().translated(theirs.objective, rules.objective);
             known = known.combined(translated, rules);
         }
-        match stored {
-            Some(solution) if self.is_of_first_release() => {
-                known.keep_if_better(solution, None, rules);
-            }
-            Some(solution) => known.offer(solution, rules),
-            None => {}
+        if let Some(solution) = stored {
+            known.offer(solution, rules);
         }
         // Translating drops the claims that say nothing about this objective, but they too must hold.
         let refutes_another = |solution: &mut Solution| {
@@ -351,15 +340,12 @@ impl Run {
         Ok(others)
     }
 
-    /// Rates a solution that has come from elsewhere, on the run's own scale.
+    /// Rates the outcome's solution if it has no score. A run of another difficulty version gets no
+    /// new scores, since they would not compare with those that it has stored.
     fn rated(&self, level: &Listed, mut outcome: Outcome) -> Outcome {
-        if outcome.rating.is_none() && outcome.solution.is_some() {
+        let lacks_score = outcome.rating.is_none() && outcome.solution.is_some();
+        if lacks_score && self.manifest.difficulty_version == DIFFICULTY_VERSION {
             level.puzzle().rate(self.rules(), &mut outcome);
-            let is_scored_otherwise =
-                self.manifest.difficulty_version == 1 && level.game == Game::Push;
-            if let Some(rating) = outcome.rating.as_mut().filter(|_| is_scored_otherwise) {
-                rating.score = push::score_of_version_1(&rating.measures);
-            }
         }
         outcome
     }
