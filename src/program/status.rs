@@ -11,35 +11,41 @@ use serde_json::{Map, Value, json};
 use strum::{EnumCount, VariantArray};
 
 use crate::program::report::Records;
-use crate::program::store::{Live, Run};
+use crate::program::store::{LiveState, Run};
 use crate::program::terminal::{brief_duration, printable};
 
-/// A live run may replace its listing or empty its journal between two reads.
-const READINGS: usize = 3;
+/// How often reading a folder is tried. A live run may replace its listing or empty its journal
+/// between two reads.
+const READ_ATTEMPTS: usize = 3;
 
+/// The state of a run folder at one moment, as `status` prints it.
 pub(crate) struct Snapshot {
     is_running: bool,
-    /// Absent if the process has not said what it does.
-    live: Option<Live>,
-    counts: Counts,
+    /// What the running process is doing, or `None` if none runs or it has not said so.
+    live: Option<LiveState>,
+    counts: RunCounts,
 }
 
+/// What a run folder's listing and journal say about its progress.
 #[derive(Default)]
-struct Counts {
+struct RunCounts {
+    /// Whether the latest `solve` came to its end.
     is_finished: bool,
+    /// The number of levels with each status.
     statuses: [u64; Status::COUNT],
 }
 
 impl Snapshot {
+    /// Reads the current state of the run in `folder`, without changing it.
     pub fn take(folder: &Path) -> Result<Self> {
-        let mut counts = Counts::of(folder);
-        for _ in 1..READINGS {
-            counts = counts.or_else(|_| Counts::of(folder));
+        let mut counts = RunCounts::of(folder);
+        for _ in 1..READ_ATTEMPTS {
+            counts = counts.or_else(|_| RunCounts::of(folder));
         }
-        let is_running = Live::is_running(folder);
+        let is_running = LiveState::is_running(folder);
         Ok(Self {
             is_running,
-            live: Live::read(folder).filter(|_| is_running),
+            live: LiveState::read(folder).filter(|_| is_running),
             counts: counts?,
         })
     }
@@ -59,7 +65,7 @@ impl Snapshot {
     pub fn to_json(&self) -> Value {
         let live = self.live.as_ref();
         let member = |(status, count): (Status, u64)| (status.to_string(), count.into());
-        let budget_left = live.and_then(Live::budget_left);
+        let budget_left = live.and_then(LiveState::budget_left);
         json!({
             "running": self.is_running,
             "finished": self.is_finished(),
@@ -72,6 +78,8 @@ impl Snapshot {
         })
     }
 
+    /// Returns the first line of the text output, which says whether the run is running, finished
+    /// or stopped.
     fn headline(&self) -> String {
         let Some(live) = &self.live else {
             let state = match (self.is_running, self.is_finished()) {
@@ -89,8 +97,8 @@ impl Snapshot {
     }
 }
 
-impl Counts {
-    /// As the reports would have them.
+impl RunCounts {
+    /// Counts the levels of the run in `folder` by the status that the reports would give them.
     fn of(folder: &Path) -> Result<Self> {
         let mut counts = Self::default();
         if Run::is_unlisted(folder) {

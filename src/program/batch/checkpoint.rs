@@ -7,7 +7,7 @@ use anyhow::Result;
 use puzzlemill_core::search::Interim;
 
 use super::monitor::LevelAtWork;
-use crate::program::store::{Batch, JournalReader, Origin, Run, Saved};
+use crate::program::store::{JournalBatch, JournalReader, Origin, Run, SavedResult};
 
 /// A search that has run for less than this is not worth a record.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(500);
@@ -35,7 +35,7 @@ impl<'a> Checkpoints<'a> {
         &mut self,
         at_work: &LevelAtWork,
         interim: &Interim,
-        batch: &mut Batch,
+        batch: &mut JournalBatch,
     ) -> Result<()> {
         if at_work.elapsed < SHORTEST_SEARCH {
             return Ok(());
@@ -61,7 +61,7 @@ impl<'a> Checkpoints<'a> {
         let (nodes, time) = of_this_run.map_or((0, Duration::ZERO), |it| (it.nodes, it.elapsed));
         outcome.nodes = interim.nodes().max(nodes);
         outcome.elapsed = *self.earlier_time.entry(ordinal).or_insert(time) + at_work.elapsed;
-        let saved = Saved::stopped(outcome, cutoff);
+        let saved = SavedResult::stopped(outcome, cutoff);
         batch.add(ordinal, level.key(run.rules()), &saved, Origin::ThisRun);
         Ok(())
     }

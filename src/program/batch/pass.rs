@@ -16,7 +16,7 @@ use super::monitor::{Monitor, Statuses};
 use super::selection::{Allotment, Pass};
 use super::shelf::Shelf;
 use super::worker::{Visit, Worker};
-use crate::program::store::{Activity, Announcer, Batch, Journal, Run};
+use crate::program::store::{Activity, Announcer, Journal, JournalBatch, Run};
 use crate::program::terminal::progress::Progress;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -71,7 +71,7 @@ pub(super) struct Foremost {
 pub(super) struct Unsaved {
     /// The thread takes this lock between any two searches, and clears `interim` under it. So
     /// whoever holds the lock sees the gains of one search, and no later record of its level.
-    pub batch: Mutex<Batch>,
+    pub batch: Mutex<JournalBatch>,
     /// The gains of the thread's running search.
     pub interim: Interim,
 }
@@ -106,7 +106,7 @@ pub(super) fn run(
         monitor: Monitor::new(threads, carried),
         unsaved: (0..threads)
             .map(|_| Unsaved {
-                batch: Mutex::new(Batch::new()),
+                batch: Mutex::new(JournalBatch::new()),
                 interim: Interim::default(),
             })
             .collect(),

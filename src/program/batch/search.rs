@@ -9,11 +9,11 @@ use super::cutoff::cutoff;
 use super::pass::Context;
 use super::selection::Job;
 use super::shelf::Paused;
-use crate::program::store::Saved;
+use crate::program::store::SavedResult;
 
 /// A level's search as it stood when its time in this pass ended.
 pub(super) struct Tried {
-    pub saved: Saved,
+    pub saved: SavedResult,
     pub stop: Option<Stop>,
     pub is_starved: bool,
 }
@@ -109,7 +109,7 @@ impl Search<'_> {
             continuation.tries(),
             &meter,
         );
-        let cutoff = cutoff.map(|cutoff| cutoff.on_top_of(paused.elapsed));
+        let cutoff = cutoff.map(|cutoff| cutoff.plus_earlier_time(paused.elapsed));
 
         // Searches that go on count their nodes from their beginning.
         let outcome = &mut attempt.outcome;
@@ -119,7 +119,7 @@ impl Search<'_> {
         Tried {
             is_starved: was_starved(&attempt, &meter),
             stop: attempt.stop,
-            saved: Saved::new(attempt.outcome, cutoff),
+            saved: SavedResult::new(attempt.outcome, cutoff),
         }
     }
 }

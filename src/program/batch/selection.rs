@@ -6,7 +6,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::model::{Reason, Solution};
 use puzzlemill_core::search::{Aim, Limits};
 
-use crate::program::store::{Listed, Saved, Settings};
+use crate::program::store::{Listed, SavedResult, Settings};
 
 /// Rating a level again gets this many nodes beyond twice what solving it took, whatever the run's
 /// limits.
@@ -65,7 +65,7 @@ impl Job {
     /// search from a better start would change that. A budget is for the most results, so there a
     /// solution is too good a start to pass over.
     #[inline]
-    pub fn repeats_the_try_of(&self, earlier: &Saved) -> bool {
+    pub fn repeats_the_try_of(&self, earlier: &SavedResult) -> bool {
         let has_met_a_limit = earlier.cutoff.is_some();
         let has_a_head_start = self.goes_on && earlier.outcome.solution.is_some();
         earlier.is_stopped && !has_met_a_limit && !has_a_head_start
@@ -82,7 +82,7 @@ impl Pass<'_> {
     pub fn job_for(
         &self,
         level: &Listed,
-        earlier: Option<&Saved>,
+        earlier: Option<&SavedResult>,
         stored: impl Fn() -> Option<Solution>,
     ) -> Option<Job> {
         let goes_on = self.goes_on(earlier);
@@ -121,14 +121,14 @@ impl Pass<'_> {
     /// Under a budget, an open level's searches go on from pass to pass. They start from its bound,
     /// and may differ from earlier ones, so any time is of use to them, however much they have had.
     #[inline]
-    fn goes_on(&self, earlier: Option<&Saved>) -> bool {
+    fn goes_on(&self, earlier: Option<&SavedResult>) -> bool {
         let is_decided = earlier.is_some_and(|earlier| earlier.outcome.is_decided());
         self.settings.budget.is_some() && !is_decided
     }
 
     /// The allotment, within the run's own limits.
     #[inline]
-    fn limits_for(&self, goes_on: bool, earlier: Option<&Saved>) -> Limits {
+    fn limits_for(&self, goes_on: bool, earlier: Option<&SavedResult>) -> Limits {
         let own = self.settings.limits;
         let Some(Allotment { further, anew }) = self.allotment else {
             return own;
@@ -146,7 +146,7 @@ impl Pass<'_> {
 
     /// Whether more of the budget could help.
     #[inline]
-    pub fn is_open(&self, saved: &Saved) -> bool {
+    pub fn is_open(&self, saved: &SavedResult) -> bool {
         let cutoff = saved.cutoff;
         let Some(cutoff) = cutoff.filter(|cutoff| cutoff.reason == Reason::TimeLimit) else {
             return is_starved(saved);
@@ -161,18 +161,18 @@ impl Pass<'_> {
 
     /// Whether more of the budget could bring the first solution.
     #[inline]
-    pub fn is_unsolved(&self, saved: &Saved) -> bool {
+    pub fn is_unsolved(&self, saved: &SavedResult) -> bool {
         self.is_open(saved) && saved.outcome.solution.is_none()
     }
 
     /// Whether the level has come with a better solution since its last try.
     #[inline]
-    fn has_a_new_start(&self, saved: &Saved, stored: Option<Solution>) -> bool {
+    fn has_a_new_start(&self, saved: &SavedResult, stored: Option<Solution>) -> bool {
         stored.is_some_and(|stored| saved.outcome.would_gain_by(&stored, &self.settings.rules))
     }
 }
 
-fn rating_job(earlier: &Saved) -> Job {
+fn rating_job(earlier: &SavedResult) -> Job {
     let twice = earlier.outcome.nodes.saturating_mul(2);
     Job {
         aim: Aim::Measures,
@@ -185,7 +185,7 @@ fn rating_job(earlier: &Saved) -> Job {
 }
 
 /// Whether its neighbours left it without memory.
-fn is_starved(saved: &Saved) -> bool {
+fn is_starved(saved: &SavedResult) -> bool {
     saved
         .cutoff
         .is_some_and(|cutoff| cutoff.reason == Reason::MemoryLimit && cutoff.allowance == 0)

@@ -13,7 +13,7 @@ use super::pass::{Context, Unsaved};
 use super::search::{Search, Tried};
 use super::selection::{Job, Pass, Purpose};
 use super::shelf::{Gap, Paused};
-use crate::program::store::{Chunk, Cutoff, JournalReader, Listed, Origin, Saved};
+use crate::program::store::{Chunk, Cutoff, JournalReader, Listed, Origin, SavedResult};
 use crate::program::terminal::complain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -148,7 +148,7 @@ impl<'a> Worker<'a> {
         ordinal: usize,
         place: usize,
         job: Job,
-        earlier: Option<&Saved>,
+        earlier: Option<&SavedResult>,
     ) -> Result<Option<Tried>> {
         let context = self.context;
         let run = context.run;
@@ -159,7 +159,7 @@ impl<'a> Worker<'a> {
         let is_reported = had_failed && run.is_recorded(ordinal);
         if let Some(contradicted) = known.take_if(|it| it.is_internal_error() && !is_reported) {
             return Ok(Some(Tried {
-                saved: Saved::new(contradicted, None),
+                saved: SavedResult::new(contradicted, None),
                 stop: None,
                 is_starved: false,
             }));
@@ -218,24 +218,24 @@ impl<'a> Worker<'a> {
     #[inline]
     fn with_cutoff_after(
         &self,
-        saved: Saved,
+        saved: SavedResult,
         stop: Option<Stop>,
         job: Job,
         earlier: Option<Cutoff>,
-    ) -> Saved {
-        let Saved {
+    ) -> SavedResult {
+        let SavedResult {
             outcome, cutoff, ..
         } = saved;
         // The end of the budget cancels searches too, but that is a limit of time.
         if stop == Some(Stop::Cancelled) && !self.context.is_past_deadline() {
             let tries = cutoff.map_or(0, |cutoff| cutoff.tries);
             let earlier = earlier.map(|earlier| Cutoff { tries, ..earlier });
-            Saved::stopped(outcome, earlier)
+            SavedResult::stopped(outcome, earlier)
         } else if job.aim == Aim::Measures && !outcome.is_decided() && !outcome.is_internal_error()
         {
-            Saved::new(outcome, earlier)
+            SavedResult::new(outcome, earlier)
         } else {
-            Saved::new(outcome, cutoff.map(|cutoff| cutoff.after(earlier)))
+            SavedResult::new(outcome, cutoff.map(|cutoff| cutoff.after(earlier)))
         }
     }
 

@@ -1,13 +1,16 @@
-//! Numbers and byte strings as they stand in the run folder: LEB128, and a length before each
+//! The encoding of numbers and byte strings in a run folder: LEB128, and a length before each
 //! string.
 
+/// Appends encoded values to a buffer.
 pub(super) trait Encode {
+    /// Appends a number as LEB128.
     fn number(&mut self, value: u64);
+    /// Appends the length of `bytes` as a number, and then the bytes.
     fn bytes(&mut self, bytes: &[u8]);
-    /// Writes what `body` writes behind its length in four bytes, so that a reader can skip it.
+    /// Appends what `body` writes, after its length in four bytes, so that a reader can skip it.
     fn sized(&mut self, body: impl FnOnce(&mut Self));
 
-    /// Absent is 0, and any other value is raised by one.
+    /// Appends the number 0 for `None`, and otherwise one more than the value.
     #[inline(always)]
     fn optional(&mut self, value: Option<u32>) {
         self.number(value.map_or(0, |value| u64::from(value) + 1));
@@ -40,7 +43,8 @@ impl Encode for Vec<u8> {
     }
 }
 
-/// Every method gives nothing if the bytes run out or make no sense.
+/// Reads values that [`Encode`] has written from the front of a slice. Every method returns `None`
+/// if the bytes run out or are malformed.
 pub(super) struct Decoder<'a>(pub &'a [u8]);
 
 impl<'a> Decoder<'a> {
@@ -49,16 +53,19 @@ impl<'a> Decoder<'a> {
         self.0.split_off_first().copied()
     }
 
+    /// Reads the next `length` bytes.
     #[inline(always)]
     pub fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)
     }
 
+    /// Reads the next `N` bytes.
     #[inline(always)]
     pub fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
         self.take(N)?.try_into().ok()
     }
 
+    /// Reads a LEB128 number, which must fit into `T`.
     #[inline(always)]
     pub fn number<T: TryFrom<u64>>(&mut self) -> Option<T> {
         let mut value = 0;
@@ -73,6 +80,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// Reads a number that may be absent, in which case it returns `Some(None)`.
     #[inline(always)]
     pub fn optional(&mut self) -> Option<Option<u32>> {
         Some(
@@ -82,12 +90,14 @@ impl<'a> Decoder<'a> {
         )
     }
 
+    /// Reads a length as a number, and then that many bytes.
     #[inline(always)]
     pub fn bytes(&mut self) -> Option<&'a [u8]> {
         let length = self.number()?;
         self.take(length)
     }
 
+    /// Reads a length as a number, and then that many bytes of UTF-8.
     #[inline(always)]
     pub fn text(&mut self) -> Option<&'a str> {
         self.bytes().and_then(|bytes| {
@@ -99,6 +109,7 @@ impl<'a> Decoder<'a> {
         })
     }
 
+    /// Reads a length of four bytes, and then that many bytes.
     #[inline(always)]
     pub fn sized(&mut self) -> Option<&'a [u8]> {
         let length = u32::from_le_bytes(self.array()?);

@@ -10,7 +10,8 @@ use rayon::slice::ParallelSliceMut;
 
 use super::{Listed, Run};
 
-/// Levels are named by their ordinals, which count through the listing from 0.
+/// Which levels of a listing have the same board. A level is named by its ordinal, which is its
+/// index in the whole listing.
 #[derive(Default)]
 pub(crate) struct Copies {
     /// For each later copy, the first level with its board.
@@ -19,15 +20,17 @@ pub(crate) struct Copies {
     repeated: HashMap<u32, RepeatedBoard>,
 }
 
+/// A board that more than one level of the listing has.
 #[derive(Default)]
 struct RepeatedBoard {
+    /// The number of levels with this board, not counting the first.
     later_copies: u32,
     /// The best solution that came with any of the board's levels.
     stored: Option<Box<Solution>>,
 }
 
 impl Copies {
-    /// Reads the run's listing, with 16 bytes a level for as long as that takes.
+    /// Finds the copies in the run's listing. While it works, it takes 16 bytes per level.
     pub(super) fn find(run: &Run) -> Result<Self> {
         // Each item has 96 bits of a level's key, and below them the level's ordinal.
         let mut keyed = Vec::with_capacity(run.manifest.levels as usize);
@@ -52,6 +55,7 @@ impl Copies {
         Ok(copies)
     }
 
+    /// Gives each repeated board the best solution that came with any of its levels.
     fn collect_stored_solutions(&mut self, run: &Run) -> Result<()> {
         let rules = run.rules();
         for_each_valid_level(run, |level, ordinal| {
@@ -88,6 +92,7 @@ impl Copies {
     }
 }
 
+/// Calls `visit` with each valid level of the run's listing and its ordinal.
 fn for_each_valid_level(run: &Run, mut visit: impl FnMut(&Listed, u32)) -> Result<()> {
     let mut chunks = run.chunks()?;
     while let Some(chunk) = chunks.next()? {

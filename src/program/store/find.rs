@@ -4,10 +4,12 @@ use anyhow::{Result, bail};
 
 use super::{Chunk, Run};
 
+/// The most files that an error message suggests when a name is ambiguous.
 const NAMED_FILES: usize = 3;
 
 impl Run {
-    /// The chunk and the place in it of a file's level. A run of one file needs no name.
+    /// Returns the chunk that holds the level with this `number` in `file`, and the level's index
+    /// in that chunk. A run of one file needs no file name.
     pub fn find(&self, file: Option<&str>, number: u64) -> Result<(Chunk, usize)> {
         let wanted = self.full_name(file)?;
         let mut chunks = self.chunks()?;
@@ -24,7 +26,8 @@ impl Run {
         )
     }
 
-    /// The name in the listing that is `file`, or else the only one whose path ends in it.
+    /// Returns the listed file name that equals `file`, or else the only one whose path ends in
+    /// `file`.
     fn full_name(&self, file: Option<&str>) -> Result<String> {
         let end = file.map(|file| format!("/{}", file.trim_start_matches("./")));
         let mut matches = Vec::new();

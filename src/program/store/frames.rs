@@ -8,32 +8,40 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::handle::Handle;
+use super::handle::RandomAccessFile;
 
 /// The version of the run folder and of the reports' layout.
 pub(crate) const FORMAT_VERSION: u32 = 3;
-/// A higher number can only be damage.
+/// The highest format version that a later release might have. A header with a higher number is
+/// damaged.
 const HIGHEST_VERSION: u32 = u16::MAX as u32;
+/// The length of a file's header: the signature and the format version.
 pub(super) const HEADER_BYTES: u64 = 16;
+/// The length of a frame's head: the mark, the payload's length, and its checksum.
 pub(super) const FRAME_HEAD_BYTES: usize = 16;
+/// The bytes that a listing and a journal begin with.
 const SIGNATURE: &[u8; 12] = b"puzzlemill\r\n";
+/// The bytes that every frame begins with. A reader looks for them after damage.
 const FRAME_MARK: &[u8; 4] = b"\xF5PMF";
 
+/// Returns the header that a file of the current format begins with.
 pub(super) fn header() -> Vec<u8> {
     [&SIGNATURE[..], &FORMAT_VERSION.to_le_bytes()].concat()
 }
 
+/// The condition of the header of a listing or a journal.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Header {
+pub(super) enum HeaderState {
+    /// The header is ours, and of a format that this program reads.
     Whole,
-    /// A kill has cut it short.
+    /// The file holds only the start of our header, because a kill cut the write short.
     Torn,
-    /// Damaged, or not ours.
+    /// The header is damaged, or the file is not ours.
     Foreign,
 }
 
-impl Header {
-    /// Fails on a file of a newer format.
+impl HeaderState {
+    /// Reads the header of the file at `path`. Fails if the file is of a newer format.
     pub fn of(path: &Path) -> Result<Self> {
         let mut found = Vec::new();
         File::open(path)
@@ -54,27 +62,30 @@ impl Header {
     }
 }
 
+/// Returns the context for an error in reading `path`.
 pub(super) fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
+/// Returns the context for an error in writing `path`.
 pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
 /// A frame being filled: room for its head, then its payload.
-pub(super) struct Frame(pub Vec<u8>);
+pub(super) struct FrameBuffer(pub Vec<u8>);
 
-impl Frame {
+impl FrameBuffer {
     pub fn new() -> Self {
         Self(vec![0; FRAME_HEAD_BYTES])
     }
 
+    /// Empties the payload, and keeps the room for the head.
     pub fn clear(&mut self) {
         self.0.truncate(FRAME_HEAD_BYTES);
     }
 
-    /// Fills in the head, and gives the bytes to write.
+    /// Fills in the head with the payload's length and checksum, and returns the whole frame.
     pub fn seal(&mut self) -> &[u8] {
         let (head, payload) = self.0.split_at_mut(FRAME_HEAD_BYTES);
         head[..4].copy_from_slice(FRAME_MARK);
@@ -84,25 +95,28 @@ impl Frame {
     }
 }
 
+/// Reads the checksummed frames of a listing or a journal in order.
 pub(super) struct FrameReader {
-    pub file: Handle,
-    /// Where the next frame begins.
+    pub file: RandomAccessFile,
+    /// The byte offset at which the next frame begins.
     pub offset: u64,
+    /// The file's length in bytes when it was opened, and at least that of a header.
     pub length: u64,
 }
 
 impl FrameReader {
-    /// A file without our header is still ours if it has a sound frame.
+    /// Opens a file at its first frame. A file without our header is accepted if it has an
+    /// undamaged frame.
     pub fn open(path: &Path) -> Result<Self> {
-        let header = Header::of(path)?;
-        let file = Handle::open(path).with_context(|| cannot_read(path))?;
+        let header = HeaderState::of(path)?;
+        let file = RandomAccessFile::open(path).with_context(|| cannot_read(path))?;
         let length = file.length().with_context(|| cannot_read(path))?;
         let mut reader = Self {
             file,
             offset: HEADER_BYTES,
             length: length.max(HEADER_BYTES),
         };
-        if header == Header::Foreign
+        if header == HeaderState::Foreign
             && !reader.finds_a_frame().with_context(|| cannot_read(path))?
         {
             bail!(
@@ -114,6 +128,7 @@ impl FrameReader {
         Ok(reader)
     }
 
+    /// Returns true if the rest of the file has an undamaged frame.
     fn finds_a_frame(&mut self) -> io::Result<bool> {
         while self.next()?.is_none() {
             if !self.skip_damage()? {
@@ -123,7 +138,7 @@ impl FrameReader {
         Ok(true)
     }
 
-    /// The next frame's payload. Nothing at the end, and nothing if the frame is damaged.
+    /// Returns the next frame's payload, or `None` at the end of the file or at a damaged frame.
     pub fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
         let Some(room) = (self.length - self.offset).checked_sub(FRAME_HEAD_BYTES as u64) else {
             return Ok(None);
@@ -150,8 +165,7 @@ impl FrameReader {
         Ok(Some(payload))
     }
 
-    /// Moves on from a damaged frame to the next place that looks like one. Says whether there is
-    /// such a place.
+    /// Moves from a damaged frame to the next frame mark. Returns false if there is none.
     pub fn skip_damage(&mut self) -> io::Result<bool> {
         let mut block = Vec::new();
         let mut start = self.offset + 1;

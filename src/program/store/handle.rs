@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-pub(super) struct Handle {
+/// A file that is read by byte offset, and that can be closed between reads.
+pub(super) struct RandomAccessFile {
     pub path: PathBuf,
-    /// While it is open, it stays the same file even if another one gets its name.
+    /// The open file, or `None` if each read opens it. An open file stays the same even if another
+    /// one gets its name.
     file: Option<File>,
 }
 
-impl Handle {
+impl RandomAccessFile {
     pub fn open(path: &Path) -> io::Result<Self> {
         Ok(Self {
             file: Some(File::open(path)?),
@@ -18,8 +20,8 @@ impl Handle {
         })
     }
 
-    /// From now on each read opens the file anew. A merge reads more files than a process may have
-    /// open.
+    /// Closes the file, so that each read opens it anew. A merge reads more files than a process
+    /// may have open.
     pub fn close(&mut self) {
         self.file = None;
     }
@@ -28,7 +30,7 @@ impl Handle {
         self.with_file(|file| Ok(file.metadata()?.len()))
     }
 
-    /// Appends `length` bytes to `into`, or as many as there are.
+    /// Appends the `length` bytes at `offset` to `into`, or as many of them as the file has.
     pub fn read(&self, offset: u64, length: u64, into: &mut Vec<u8>) -> io::Result<()> {
         into.try_reserve(length as usize)?;
         self.with_file(|mut file| {

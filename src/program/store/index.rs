@@ -1,4 +1,4 @@
-//! Finds the journal's result for a key, at 16 bytes a record.
+//! An index that finds the journal's result for a key. It takes 16 bytes per record.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,24 +9,25 @@ use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::Status;
 use puzzlemill_core::search::lock;
 
-use super::Saved;
+use super::SavedResult;
 use super::codec::Decoder;
 use super::frames::{FrameReader, HEADER_BYTES, cannot_read};
 use super::journal::{JournalReader, Offset};
-use super::saved::Head;
+use super::record::RecordHead;
 
 /// The join of more records than this is kept, since they come from as many copies of a board and
 /// each copy will ask for it.
 const MANY_RECORDS: usize = 16;
 
-/// A record's offset, then a bit for whether it is decided, then the low bits of its ordinal.
+/// What the index keeps of one record, packed from high bits to low: its offset, whether it is
+/// decided, and the low bits of its level's ordinal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u64);
+struct IndexEntry(u64);
 
-impl Entry {
+impl IndexEntry {
     const ORDINAL_BITS: u32 = 20;
 
-    fn new(offset: u64, head: &Head) -> Self {
+    fn new(offset: u64, head: &RecordHead) -> Self {
         let is_decided = matches!(head.status, Status::Solved | Status::Unsolvable);
         let high_bits = offset << 1 | u64::from(is_decided);
         Self(high_bits << Self::ORDINAL_BITS | Self::low_bits(head.ordinal.into()))
@@ -45,41 +46,44 @@ impl Entry {
     }
 }
 
-pub(super) struct Index {
+/// An in-memory index of all records of a journal, by key.
+pub(super) struct JournalIndex {
     /// Every record with the low half of its key, sorted by that and then from old to new.
-    entries: Vec<(u64, Entry)>,
+    entries: Vec<(u64, IndexEntry)>,
     /// The decided records of keys that have several, by half of the key and the low bits of the
     /// ordinal. Formats 1 and 2 have one for each copy of a board, with the time that it took.
-    repeats: HashMap<(u64, u32), Entry>,
+    repeats: HashMap<(u64, u32), IndexEntry>,
     /// The results of the keys that took [`MANY_RECORDS`] to work out.
-    costly: Mutex<HashMap<u128, Found>>,
+    costly: Mutex<HashMap<u128, FoundResult>>,
     /// The number of different keys.
     pub keys: usize,
-    /// The end of the last sound frame.
+    /// The byte offset at which the last undamaged frame ends.
     pub end: u64,
+    /// The number of bytes that belong to no undamaged frame.
     pub damaged_bytes: u64,
 }
 
 /// The journal's result for a key.
 #[derive(Clone)]
-pub(super) enum Found {
+pub(super) enum FoundResult {
     /// The record at this offset says all that is known.
     Record(Offset),
     /// Several records say this together, and none says it alone.
-    Joined(Box<Saved>),
+    Joined(Box<SavedResult>),
 }
 
-impl Found {
-    pub fn read(&self, reader: &mut JournalReader) -> Result<Saved> {
+impl FoundResult {
+    /// Returns the result, reading it from the journal if it is one record.
+    pub fn read(&self, reader: &mut JournalReader) -> Result<SavedResult> {
         match self {
             Self::Record(offset) => reader.read(*offset),
-            Self::Joined(saved) => Ok(Saved::clone(saved)),
+            Self::Joined(saved) => Ok(SavedResult::clone(saved)),
         }
     }
 }
 
-impl Index {
-    /// Reads the whole journal. Damage costs the frames that it touches, and no others.
+impl JournalIndex {
+    /// Reads and indexes the whole journal. Damaged frames are skipped, and no others.
     pub fn build(path: &Path) -> Result<Self> {
         let mut frames = FrameReader::open(path)?;
         let mut index = Self {
@@ -107,7 +111,7 @@ impl Index {
             let decided = same_key.iter().filter(|(_, entry)| entry.is_decided());
             if decided.clone().count() > 1 {
                 for &(half, entry) in decided {
-                    let ordinal = Entry::low_bits(entry.0) as u32;
+                    let ordinal = IndexEntry::low_bits(entry.0) as u32;
                     index.repeats.insert((half, ordinal), entry);
                 }
             }
@@ -115,19 +119,19 @@ impl Index {
         Ok(index)
     }
 
-    /// The payload must be that of the last sound frame.
+    /// Indexes the records of a frame's payload. That frame must end at `self.end`.
     fn add_records(&mut self, payload: &[u8]) {
         let mut records = Decoder(payload);
         loop {
             let offset = self.end - records.0.len() as u64;
             let Some(head) = records
                 .sized()
-                .and_then(|record| Head::decode(&mut Decoder(record)))
+                .and_then(|record| RecordHead::decode(&mut Decoder(record)))
             else {
                 return;
             };
             self.entries
-                .push((head.key as u64, Entry::new(offset, &head)));
+                .push((head.key as u64, IndexEntry::new(offset, &head)));
         }
     }
 
@@ -139,14 +143,14 @@ impl Index {
         ordinal: usize,
         rules: &Rules,
         reader: &mut JournalReader,
-    ) -> Result<Option<Found>> {
+    ) -> Result<Option<FoundResult>> {
         let found = self.find(key, rules, reader)?;
-        let repeat = (key as u64, Entry::low_bits(ordinal as u64) as u32);
+        let repeat = (key as u64, IndexEntry::low_bits(ordinal as u64) as u32);
         if let Some(found) = &found
             && let Some(own) = self.repeats.get(&repeat).and_then(|entry| entry.offset())
             && reader.read(own)?.differs_only_in_time(&found.read(reader)?)
         {
-            return Ok(Some(Found::Record(own)));
+            return Ok(Some(FoundResult::Record(own)));
         }
         Ok(found)
     }
@@ -157,7 +161,7 @@ impl Index {
         key: u128,
         rules: &Rules,
         reader: &mut JournalReader,
-    ) -> Result<Option<Found>> {
+    ) -> Result<Option<FoundResult>> {
         let half = key as u64;
         let end = self.entries.partition_point(|entry| entry.0 <= half);
         let newest_first = self.entries[..end].iter().rev();
@@ -171,13 +175,13 @@ impl Index {
         let mut found = None;
         let mut records = 0;
         for offset in candidates.filter_map(|&(_, entry)| entry.offset()) {
-            let head = Head::decode(&mut Decoder(reader.record(offset)?));
+            let head = RecordHead::decode(&mut Decoder(reader.record(offset)?));
             let Some(head) = head.filter(|head| head.key == key) else {
                 continue;
             };
             records += 1;
             found = Some(match found {
-                None => Found::Record(offset),
+                None => FoundResult::Record(offset),
                 Some(newer) => join(newer, offset, rules, reader)?,
             });
             if head.is_cumulative {
@@ -191,15 +195,20 @@ impl Index {
     }
 }
 
-fn join(newer: Found, older: Offset, rules: &Rules, reader: &mut JournalReader) -> Result<Found> {
+fn join(
+    newer: FoundResult,
+    older: Offset,
+    rules: &Rules,
+    reader: &mut JournalReader,
+) -> Result<FoundResult> {
     let of_newer = newer.read(reader)?;
     let of_older = reader.read(older)?;
     let both = of_newer.clone().combined(of_older.clone(), rules);
     Ok(if both == of_newer {
         newer
     } else if both == of_older {
-        Found::Record(older)
+        FoundResult::Record(older)
     } else {
-        Found::Joined(Box::new(both))
+        FoundResult::Joined(Box::new(both))
     })
 }

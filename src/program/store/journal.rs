@@ -13,36 +13,37 @@ use puzzlemill_core::game::WITHDRAWN_REVISIONS;
 use puzzlemill_core::search::lock;
 
 use super::codec::Decoder;
-use super::frames::{self, Frame, cannot_read, cannot_write};
-use super::handle::Handle;
-use super::{Origin, Run, Saved};
+use super::frames::{self, FrameBuffer, cannot_read, cannot_write};
+use super::handle::RandomAccessFile;
+use super::{Origin, Run, SavedResult};
 use crate::program::terminal::warn;
 
-/// Where a record begins in the journal.
+/// The byte offset at which a record begins in the journal.
 pub(super) type Offset = NonZeroU64;
 
 /// Results that wait to be written together.
-pub(crate) struct Batch {
-    frame: Frame,
-    /// Each result's level, where it stands in the frame, and its origin.
+pub(crate) struct JournalBatch {
+    frame: FrameBuffer,
+    /// For each result, its level's ordinal, its byte offset in the frame, and its origin.
     places: Vec<(usize, usize, Origin)>,
 }
 
-impl Batch {
+impl JournalBatch {
     pub fn new() -> Self {
         Self {
-            frame: Frame::new(),
+            frame: FrameBuffer::new(),
             places: Vec::new(),
         }
     }
 
-    /// `level` counts through the listing.
+    /// Encodes a result under `key`. `ordinal` is its level's index in the listing.
     #[inline]
-    pub fn add(&mut self, level: usize, key: u128, saved: &Saved, origin: Origin) {
-        self.places.push((level, self.frame.0.len(), origin));
-        saved.encode(key, level, &mut self.frame.0);
+    pub fn add(&mut self, ordinal: usize, key: u128, saved: &SavedResult, origin: Origin) {
+        self.places.push((ordinal, self.frame.0.len(), origin));
+        saved.encode(key, ordinal, &mut self.frame.0);
     }
 
+    /// Returns true if the batch is large enough to be written without waiting for more.
     pub fn is_full(&self) -> bool {
         self.frame.0.len() >= 32 << 10
     }
@@ -52,14 +53,20 @@ impl Batch {
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
+    /// The byte offset at which the next frame is written.
     end: Mutex<u64>,
+    /// Whether anything has been appended since the last sync.
     is_unsynced: AtomicBool,
+    /// Makes sure that a file system without fsync gets only one warning.
     cannot_sync: Once,
 }
 
 impl Journal {
-    /// Cuts off whatever lies past `end`, which is a torn frame or results to be forgotten. An
-    /// older journal gets the current header, since each record says what it holds.
+    /// Opens the journal for appending at the byte offset `end`. What lies past it is cut off,
+    /// being a torn frame or results to be forgotten.
+    ///
+    /// The header is written anew. That suits an older journal too, since each record says which
+    /// layout it has.
     pub(super) fn open(path: PathBuf, file: &File, end: u64) -> Result<Self> {
         let prepare = |mut file: File| {
             file.set_len(end)?;
@@ -80,7 +87,7 @@ impl Journal {
     }
 
     /// Writes the batch, tells `run` where its results are, and empties it.
-    pub fn append(&self, batch: &mut Batch, run: &Run) -> Result<()> {
+    pub fn append(&self, batch: &mut JournalBatch, run: &Run) -> Result<()> {
         if batch.places.is_empty() {
             return Ok(());
         }
@@ -96,14 +103,14 @@ impl Journal {
             start
         };
         self.is_unsynced.store(true, Ordering::Relaxed);
-        for (level, place, origin) in batch.places.drain(..) {
-            run.set_result(level, start + place as u64, origin);
+        for (ordinal, place, origin) in batch.places.drain(..) {
+            run.results.set(ordinal, start + place as u64, origin);
         }
         batch.frame.clear();
         Ok(())
     }
 
-    /// Makes what has been appended safe from a power cut too.
+    /// Flushes what has been appended to the disk, so that it survives a power cut.
     pub fn sync(&self) -> Result<()> {
         if !self.is_unsynced.swap(false, Ordering::Relaxed) {
             return Ok(());
@@ -124,12 +131,14 @@ impl Journal {
     }
 }
 
-/// Reads records by offset. Neighbouring levels have neighbouring records, so a few blocks are
-/// kept.
+/// Reads the journal's records by offset. It caches a few blocks, since neighbouring levels have
+/// neighbouring records.
 pub(crate) struct JournalReader {
-    file: Handle,
+    file: RandomAccessFile,
+    /// The cached blocks, each with the offset at which it begins.
     blocks: [(u64, Vec<u8>); 4],
-    oldest: usize,
+    /// The index of the block that was loaded last. The one after it is replaced next.
+    last_loaded: usize,
 }
 
 impl JournalReader {
@@ -137,18 +146,19 @@ impl JournalReader {
 
     pub(super) fn open(path: &Path) -> Result<Self> {
         Ok(Self {
-            file: Handle::open(path).with_context(|| cannot_read(path))?,
+            file: RandomAccessFile::open(path).with_context(|| cannot_read(path))?,
             blocks: Default::default(),
-            oldest: 0,
+            last_loaded: 0,
         })
     }
 
-    /// See [`Handle::close`].
+    /// Returns this reader with its file closed between reads.
     pub(super) fn closed(mut self) -> Self {
         self.file.close();
         self
     }
 
+    /// Returns the bytes of the record at `offset`, without the length before them.
     #[inline]
     pub(super) fn record(&mut self, offset: Offset) -> Result<&[u8]> {
         fn within((start, bytes): &(u64, Vec<u8>), offset: Offset) -> Option<&[u8]> {
@@ -172,10 +182,12 @@ impl JournalReader {
         })
     }
 
+    /// Caches a block that begins at `offset` and holds the whole record there. Returns the block's
+    /// index.
     #[cold]
     fn load(&mut self, offset: u64) -> std::io::Result<usize> {
-        self.oldest = (self.oldest + 1) % self.blocks.len();
-        let (start, bytes) = &mut self.blocks[self.oldest];
+        self.last_loaded = (self.last_loaded + 1) % self.blocks.len();
+        let (start, bytes) = &mut self.blocks[self.last_loaded];
         *start = offset;
         bytes.clear();
         self.file.read(offset, Self::BLOCK_BYTES as u64, bytes)?;
@@ -186,12 +198,13 @@ impl JournalReader {
         if needed > loaded {
             self.file.read(offset + loaded, needed - loaded, bytes)?;
         }
-        Ok(self.oldest)
+        Ok(self.last_loaded)
     }
 
+    /// Reads and decodes the record at `offset`.
     #[inline]
-    pub(super) fn read(&mut self, offset: Offset) -> Result<Saved> {
-        let saved = Saved::decode(self.record(offset)?, WITHDRAWN_REVISIONS);
+    pub(super) fn read(&mut self, offset: Offset) -> Result<SavedResult> {
+        let saved = SavedResult::decode(self.record(offset)?, WITHDRAWN_REVISIONS);
         saved.with_context(|| {
             format!(
                 "{} holds a record that cannot be read",

@@ -7,13 +7,15 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::folder::Staged;
-use super::lock;
+use super::{Staged, lock};
 
+/// The name of the hidden file in which a running `solve` says what it is doing.
 pub(super) const LIVE: &str = ".puzzlemill-live";
-/// Where there are no locks, a run counts as live for so long after its last word.
-const SILENCE: Duration = Duration::from_secs(60);
+/// On a file system without locks, a run counts as running for this long after it last wrote its
+/// live file.
+const MAX_SILENCE: Duration = Duration::from_secs(60);
 
+/// The phase that a running `solve` is in.
 #[derive(Clone, Copy, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -23,44 +25,50 @@ pub(crate) enum Activity {
     Reporting,
 }
 
+/// A level that is being searched, as `status` shows it.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LevelInProgress {
     pub file: String,
+    /// The level's number in its file, from 1.
     pub level: u64,
     pub title: Option<String>,
-    /// In this pass.
+    /// How long the level has been searched in this pass.
     pub seconds: f64,
 }
 
+/// What a running `solve` is doing, as written to its live file.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Live {
+pub(crate) struct LiveState {
     pub activity: Activity,
+    /// The number of the current pass over the levels, from 1, or `None` outside the passes.
     pub pass: Option<u32>,
     pub in_progress: Vec<LevelInProgress>,
     budget_ends: Option<SystemTime>,
 }
 
-impl Live {
-    /// Whether a process is at work in the folder.
+impl LiveState {
+    /// Returns true if a process is writing the run folder.
     pub fn is_running(folder: &Path) -> bool {
         lock::is_held(folder).unwrap_or_else(|| {
             let written = fs::metadata(folder.join(LIVE)).and_then(|file| file.modified());
-            written.is_ok_and(|time| time.elapsed().unwrap_or_default() < SILENCE)
+            written.is_ok_and(|time| time.elapsed().unwrap_or_default() < MAX_SILENCE)
         })
     }
 
-    /// The latest word of a run. A killed one leaves its last behind.
+    /// Reads the folder's live file, or returns `None` if there is no readable one. A killed run
+    /// leaves its file behind.
     pub fn read(folder: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(folder.join(LIVE)).ok()?).ok()
     }
 
+    /// Returns the time until the run's `--budget` ends, or `None` if it has no budget.
     pub fn budget_left(&self) -> Option<Duration> {
         let left = self.budget_ends?.duration_since(SystemTime::now());
         Some(left.unwrap_or_default())
     }
 }
 
-/// Keeps the file up to date, and takes it away in the end.
+/// Writes the live file that tells `status` what a run is doing, and removes it when dropped.
 pub(crate) struct Announcer {
     folder: PathBuf,
     budget_ends: Option<SystemTime>,
@@ -75,14 +83,14 @@ impl Announcer {
         }
     }
 
-    /// A failure is no reason to end the run.
+    /// Replaces the live file. A failure is ignored, since it is no reason to end the run.
     pub fn announce(
         &self,
         activity: Activity,
         pass: Option<u32>,
         in_progress: Vec<LevelInProgress>,
     ) {
-        let live = Live {
+        let live = LiveState {
             activity,
             pass,
             in_progress,

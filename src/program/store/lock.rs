@@ -11,15 +11,18 @@ use anyhow::{Context, Result, bail};
 use super::frames::cannot_write;
 use crate::program::terminal::warn;
 
-/// The file stays after a run. Removing it would let two processes lock two different files.
+/// The name of the file that carries a run folder's lock. It stays after a run, since removing it
+/// would let two processes lock two different files.
 pub(super) const LOCK: &str = ".puzzlemill-lock";
 
-/// Held until it is dropped or the process ends.
-pub(super) struct Lock {
+/// The exclusive lock on a run folder. It is held until it is dropped or the process ends.
+pub(super) struct FolderLock {
     _file: File,
 }
 
-impl Lock {
+impl FolderLock {
+    /// Locks the folder. Fails if another run holds the lock, and only warns if the file system has
+    /// no locks.
     pub fn take(folder: &Path) -> Result<Self> {
         let path = folder.join(LOCK);
         let opened = File::options().create(true).append(true).open(&path);
@@ -33,7 +36,7 @@ impl Lock {
             }
             match file.try_lock() {
                 Ok(()) => break,
-                // It may be somebody who only looks.
+                // A process that only checks the lock holds it for a moment.
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
                 Err(TryLockError::Error(error)) => {
                     warn(format_args!(
@@ -48,7 +51,7 @@ impl Lock {
     }
 }
 
-/// Whether a process is writing the folder. Nothing if the file system cannot tell.
+/// Returns whether a process holds the folder's lock, or `None` if the file system has no locks.
 pub(super) fn is_held(folder: &Path) -> Option<bool> {
     match File::open(folder.join(LOCK)).map(|file| file.try_lock_shared()) {
         Ok(Err(TryLockError::WouldBlock)) => Some(true),
@@ -62,18 +65,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn somebody_who_looks_only_delays_a_run() {
+    fn a_check_of_the_lock_only_delays_a_run() {
         let folder = tempfile::tempdir().unwrap();
-        let looker = File::create(folder.path().join(LOCK)).unwrap();
-        looker.lock_shared().unwrap();
+        let checker = File::create(folder.path().join(LOCK)).unwrap();
+        checker.lock_shared().unwrap();
         assert_eq!(is_held(folder.path()), Some(false));
         let lock = std::thread::scope(|scope| {
-            let taking = scope.spawn(|| Lock::take(folder.path()));
+            let taking = scope.spawn(|| FolderLock::take(folder.path()));
             std::thread::sleep(Duration::from_millis(20));
-            looker.unlock().unwrap();
+            checker.unlock().unwrap();
             taking.join().unwrap()
         });
         assert!(lock.is_ok() && is_held(folder.path()) == Some(true));
-        assert!(Lock::take(folder.path()).is_err());
+        assert!(FolderLock::take(folder.path()).is_err());
     }
 }

@@ -18,7 +18,9 @@ pub(crate) struct Shard {
 /// Which parts of a corpus a run holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shards {
+    /// The number of shards that the corpus is split into.
     pub count: u32,
+    /// The numbers of the shards that the run holds, from 1 and in ascending order.
     pub held: Vec<u32>,
 }
 
@@ -31,48 +33,55 @@ impl From<Shard> for Shards {
     }
 }
 
-/// The options of `solve`, resolved.
+/// The options that `solve` was given, with their defaults filled in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub paths: Vec<String>,
     pub globs: Vec<String>,
     pub game: Option<Game>,
-    /// These four are absent in format 1.
+    /// The `--legend`, if one was given. A listing that lacks an optional field reads as `None`.
     pub legend: Option<String>,
     pub encoding: Option<String>,
     pub solution_field: Option<String>,
     pub actions: Option<String>,
-    /// Absent without a solution field, and in the runs of release 0.2.0 and before.
+    /// What a blocked step of an answer does. It is `None` without a solution field.
     pub blocked: Option<Blocked>,
     pub field: Option<String>,
     pub id_field: Option<String>,
     pub rules: Rules,
+    /// The limits of time and nodes for each level.
     pub limits: Limits,
+    /// The bytes that all searches together may use.
     pub memory_limit: u64,
+    /// The time for the whole run.
     pub budget: Option<Duration>,
     pub threads: usize,
     pub shards: Shards,
 }
 
+/// The part of a listing that says which program and options made the run, and on which corpus.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub program_version: String,
     pub solver_revision: u32,
     pub difficulty_version: u32,
     pub settings: Settings,
-    /// A hash of every level of every shard, with its file and number. Absent if the listing was
-    /// interrupted.
+    /// A hash of every level of every shard, with its file and number. It is `None` if a signal
+    /// interrupted the reading of the levels.
     pub corpus: Option<u64>,
+    /// The number of levels in the listing.
     pub levels: u64,
 }
 
+/// The part of a listing that says how the run ended. It is appended when solving ends.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Closing {
     /// Whether solving ran to its end, rather than being stopped.
     pub is_finished: bool,
+    /// The number of levels whose result comes from an earlier run.
     pub reused: u64,
     pub wall_time: Duration,
-    /// Absent in format 1.
+    /// What the run added to the results of earlier runs. It is all zeros if the listing lacks it.
     #[serde(default)]
     pub gained: Gained,
 }
@@ -81,12 +90,13 @@ pub(crate) struct Closing {
 /// in several.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Gained {
+    /// Levels that are now solved or proven unsolvable.
     pub decided: u64,
-    /// They have their first solution.
+    /// Levels that have got their first solution.
     pub solutions: u64,
-    /// In the objective's first quantity.
+    /// Levels whose solution has become shorter in the objective's first quantity.
     pub shortened: u64,
-    /// Their lower bound has risen.
+    /// Levels whose lower bound has risen.
     pub bounds: u64,
 }
 

@@ -1,3 +1,5 @@
+//! Tests of the journal's records and the listing's levels.
+
 use puzzlemill_core::game::{Outcome, Revisions, Rules, SOLVER_REVISION};
 use puzzlemill_core::model::{Reason, Status};
 use puzzlemill_core::search::Limits;
@@ -5,17 +7,18 @@ use puzzlemill_core::testing::{puzzle, solve};
 use puzzlemill_formats::{ReadOptions, read_board};
 
 use super::codec::{Decoder, Encode};
-use super::frames::{Frame, header};
-use super::index::Index;
-use super::saved::IS_CUMULATIVE;
-use super::{Cutoff, JournalReader, Listed, Saved};
+use super::frames::{FrameBuffer, header};
+use super::index::JournalIndex;
+use super::record::IS_CUMULATIVE;
+use super::{Cutoff, JournalReader, Listed, SavedResult};
 
 const ROOM: &str = "######\n#@$ .#\n######\n";
 
-fn reread(saved: &Saved, withdrawn: &[u32]) -> Saved {
+/// Encodes and decodes a result, as a program would that has `withdrawn` these solver revisions.
+fn reread(saved: &SavedResult, withdrawn: &[u32]) -> SavedResult {
     let mut bytes = Vec::new();
     saved.encode(7, 0, &mut bytes);
-    Saved::decode(Decoder(&bytes).sized().unwrap(), withdrawn).unwrap()
+    SavedResult::decode(Decoder(&bytes).sized().unwrap(), withdrawn).unwrap()
 }
 
 #[test]
@@ -24,7 +27,7 @@ fn a_withdrawn_revision_keeps_only_its_solutions() {
         (ROOM, Status::Feasible),
         ("#####\n#$@.#\n#####\n", Status::Unknown),
     ] {
-        let mut saved = Saved::new(solve(&puzzle(board), &Rules::default()), None);
+        let mut saved = SavedResult::new(solve(&puzzle(board), &Rules::default()), None);
         saved.outcome.revisions = Revisions {
             oldest: 3,
             newest: 5,
@@ -45,10 +48,10 @@ fn a_withdrawn_revision_keeps_only_its_solutions() {
 fn result_of(outcomes: &[&Outcome], is_cumulative: bool) -> Outcome {
     /// A record's status byte follows its length and its key.
     const STATUS: usize = 4 + 16;
-    let mut frame = Frame::new();
+    let mut frame = FrameBuffer::new();
     for &outcome in outcomes {
         let start = frame.0.len();
-        Saved::new(outcome.clone(), None).encode(7, 0, &mut frame.0);
+        SavedResult::new(outcome.clone(), None).encode(7, 0, &mut frame.0);
         if !is_cumulative {
             frame.0[start + STATUS] &= !IS_CUMULATIVE;
         }
@@ -56,7 +59,7 @@ fn result_of(outcomes: &[&Outcome], is_cumulative: bool) -> Outcome {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, [&header(), frame.seal()].concat()).unwrap();
     let reader = &mut JournalReader::open(file.path()).unwrap();
-    let index = Index::build(file.path()).unwrap();
+    let index = JournalIndex::build(file.path()).unwrap();
     let found = index.find(7, &Rules::default(), reader).unwrap().unwrap();
     found.read(reader).unwrap().outcome
 }
@@ -87,8 +90,8 @@ fn the_records_of_older_formats_are_joined_and_a_newer_one_stands_alone() {
 
 #[test]
 fn of_two_proofs_the_one_with_the_newer_score_stands() {
-    let new = Saved::new(solve(&puzzle(ROOM), &Rules::default()), None);
-    let old = Saved {
+    let new = SavedResult::new(solve(&puzzle(ROOM), &Rules::default()), None);
+    let old = SavedResult {
         difficulty_version: 1,
         ..new.clone()
     };
@@ -106,7 +109,7 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
             revision,
             tries: 3,
         };
-        let saved = Saved::new(puzzle(ROOM).untried(&Rules::default(), None), Some(cutoff));
+        let saved = SavedResult::new(puzzle(ROOM).untried(&Rules::default(), None), Some(cutoff));
         assert_eq!(reread(&saved, &[]), saved);
         saved.could_get_further(Limits { time: None, nodes }, 0)
     };

@@ -4,31 +4,39 @@ use puzzlemill_formats::{Trouble, Warning};
 
 use super::{Listed, frame};
 use crate::program::store::codec::{Decoder, Encode};
-use crate::program::store::frames::{self, Frame};
+use crate::program::store::frames::{self, FrameBuffer};
 
+/// The most levels that one chunk holds.
 const CHUNK_LEVELS: usize = 256;
+/// The size in bytes at which a chunk takes no more items.
 const CHUNK_BYTES: usize = 64 << 10;
 
-/// The first byte of an item in a chunk.
+/// The values of an item's first byte, which says what the item is.
 mod item {
     pub const LEVEL: u8 = 0;
     pub const FILE: u8 = 1;
-    /// The file that the chunk before ended in.
+    /// The item repeats the name of the file that the previous chunk ended in.
     pub const SAME_FILE: u8 = 2;
     pub const SKIPPED: u8 = 3;
     pub const UNREADABLE: u8 = 4;
     pub const WARNING: u8 = 5;
-    /// Of the file that has just begun.
+    /// The item is the text at the top of the file that has just begun.
     pub const NOTICE: u8 = 6;
 }
 
 /// Encodes items into chunks, which wait in `frames` for the listing's writer.
 pub(crate) struct ChunkWriter {
+    /// The finished chunks, as frames that are ready to be written.
     pub(super) frames: Vec<u8>,
-    open: Frame,
+    /// The chunk that is being filled.
+    open: FrameBuffer,
+    /// The number of levels in the chunk that is being filled.
     open_levels: usize,
+    /// The name of the file that the next level belongs to.
     file: String,
+    /// Whether the chunk that is being filled has an item with that file's name.
     is_file_named: bool,
+    /// The number of levels that have been added in all.
     pub levels: u64,
 }
 
@@ -36,7 +44,7 @@ impl ChunkWriter {
     pub fn new() -> Self {
         Self {
             frames: Vec::new(),
-            open: Frame::new(),
+            open: FrameBuffer::new(),
             open_levels: 0,
             file: String::new(),
             is_file_named: false,
@@ -44,6 +52,7 @@ impl ChunkWriter {
         }
     }
 
+    /// Adds an item of this `kind` to the open chunk, with the bytes that `body` writes.
     #[inline]
     fn item(&mut self, kind: u8, body: impl FnOnce(&mut Vec<u8>)) {
         if self.open.0.len() == frames::FRAME_HEAD_BYTES {
@@ -66,6 +75,7 @@ impl ChunkWriter {
         }
     }
 
+    /// Adds a level of the file that was started last.
     #[inline]
     pub fn level(&mut self, level: &Listed) {
         self.seal_if_full();
@@ -80,6 +90,7 @@ impl ChunkWriter {
         self.levels += 1;
     }
 
+    /// Records that the file `name` was skipped or could not be read.
     pub fn trouble(&mut self, name: &str, trouble: &Trouble) {
         self.seal_if_full();
         let (kind, reason) = match trouble {
@@ -93,6 +104,7 @@ impl ChunkWriter {
         });
     }
 
+    /// Adds a warning about the file `name`.
     pub fn warning(&mut self, name: &str, warning: &Warning) {
         self.seal_if_full();
         self.item(item::WARNING, |body| {
@@ -107,6 +119,7 @@ impl ChunkWriter {
         }
     }
 
+    /// Finishes the open chunk, moves it to `frames`, and begins an empty one.
     pub(super) fn seal(&mut self) {
         if self.open.0.len() > frames::FRAME_HEAD_BYTES {
             self.frames.extend_from_slice(self.open.seal());
@@ -116,33 +129,40 @@ impl ChunkWriter {
         self.is_file_named = false;
     }
 
+    /// Returns the size of the finished chunks that have not been written yet.
     pub fn waiting_bytes(&self) -> usize {
         self.frames.len()
     }
 }
 
+/// The part of one level file that lies in a chunk.
 pub(crate) struct ChunkFile {
     pub name: String,
     /// Whether the file begins in this chunk.
     pub is_new: bool,
-    /// What stands at the top of the file, if it begins here.
+    /// The text at the top of the file. It is empty unless the file begins in this chunk.
     pub notice: String,
-    /// Its levels, as positions in the chunk.
+    /// The indices of the file's levels in the chunk.
     pub levels: std::ops::Range<usize>,
 }
 
+/// Some consecutive levels of a listing, with the names of their files.
 pub(crate) struct Chunk {
     bytes: Vec<u8>,
-    /// How many levels the listing has before this chunk.
+    /// The ordinal of the chunk's first level, which is the number of levels in earlier chunks.
     pub first: usize,
     pub files: Vec<ChunkFile>,
+    /// The files that were skipped or could not be read, by name.
     pub troubles: Vec<(String, Trouble)>,
+    /// The warnings, each with the name of its file.
     pub warnings: Vec<(String, Warning)>,
-    /// Each level's bytes and its file.
+    /// For each level, its range in `bytes` and the index of its file in `files`.
     levels: Vec<(std::ops::Range<u32>, u32)>,
 }
 
 impl Chunk {
+    /// Decodes a frame's payload, or returns `None` if it is malformed. `first` is the ordinal of
+    /// its first level.
     pub(super) fn decode(bytes: Vec<u8>, first: usize) -> Option<Self> {
         let mut files = Vec::<ChunkFile>::new();
         let mut troubles = Vec::new();
@@ -193,10 +213,12 @@ impl Chunk {
         })
     }
 
+    /// Returns the number of levels in the chunk.
     pub fn len(&self) -> usize {
         self.levels.len()
     }
 
+    /// Decodes the level that has this index in the chunk.
     #[inline]
     pub fn level(&self, index: usize) -> Listed<'_> {
         let (bytes, file) = &self.levels[index];

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{Chunk, ChunkWriter, frame};
-use crate::program::store::folder::Staged;
-use crate::program::store::frames::{self, Frame, FrameReader, Header, cannot_read, cannot_write};
-use crate::program::store::{Closing, Manifest};
+use crate::program::store::frames::{
+    self, FrameBuffer, FrameReader, HeaderState, cannot_read, cannot_write,
+};
+use crate::program::store::{Closing, Manifest, Staged};
 
 /// A new listing. It replaces the old one only when it is committed.
 pub(crate) struct ListingWriter {
     staged: Staged,
+    /// The number of levels that have been [appended](Self::append).
     pub levels: u64,
 }
 
@@ -23,19 +25,21 @@ impl ListingWriter {
         Ok(Self { staged, levels: 0 })
     }
 
-    /// Writes the chunks that are full.
+    /// Writes the finished chunks of `chunks`, which can then take more items.
     pub fn drain(&mut self, chunks: &mut ChunkWriter) -> Result<()> {
         self.staged.write(&chunks.frames)?;
         chunks.frames.clear();
         Ok(())
     }
 
+    /// Writes all that is left in `chunks`, and counts its levels.
     pub fn append(&mut self, mut chunks: ChunkWriter) -> Result<()> {
         chunks.seal();
         self.levels += chunks.levels;
         self.drain(&mut chunks)
     }
 
+    /// Ends the listing with its manifest, and puts it in the place of the old one.
     pub fn commit(mut self, manifest: &Manifest) -> Result<()> {
         self.staged
             .write(json_frame(frame::MANIFEST, manifest)?.seal())?;
@@ -43,13 +47,15 @@ impl ListingWriter {
     }
 }
 
-fn json_frame(kind: u8, content: &impl serde::Serialize) -> Result<Frame> {
-    let mut frame = Frame::new();
+/// Returns a frame of this `kind` that holds `content` as JSON.
+fn json_frame(kind: u8, content: &impl serde::Serialize) -> Result<FrameBuffer> {
+    let mut frame = FrameBuffer::new();
     frame.0.push(kind);
     serde_json::to_writer(&mut frame.0, content)?;
     Ok(frame)
 }
 
+/// Appends the closing to the committed listing at `path`.
 pub(in crate::program::store) fn append_closing(path: &Path, closing: &Closing) -> Result<()> {
     let mut frame = json_frame(frame::CLOSING, closing)?;
     File::options()
@@ -59,9 +65,10 @@ pub(in crate::program::store) fn append_closing(path: &Path, closing: &Closing) 
         .with_context(|| cannot_write(path))
 }
 
-/// Reads a listing through, which checks it, for what stands at its end.
+/// Checks every frame of the listing at `path`, and returns its manifest and its closing. A run
+/// that has not ended gets the default closing.
 pub(in crate::program::store) fn read_ending(path: &Path) -> Result<(Manifest, Closing)> {
-    ensure!(Header::of(path)? == Header::Whole, damaged(path));
+    ensure!(HeaderState::of(path)? == HeaderState::Whole, damaged(path));
     let mut frames = FrameReader::open(path)?;
     let mut manifest = None;
     let mut closing = Closing::default();
@@ -77,6 +84,7 @@ pub(in crate::program::store) fn read_ending(path: &Path) -> Result<(Manifest, C
     Ok((manifest.with_context(|| damaged(path))?, closing))
 }
 
+/// Returns the error message for a damaged listing.
 fn damaged(path: &Path) -> String {
     format!(
         "{} is damaged; run the same solve again, which rewrites it and reuses the results",
@@ -84,9 +92,11 @@ fn damaged(path: &Path) -> String {
     )
 }
 
+/// Reads the chunks of a listing in order.
 pub(crate) struct Chunks {
     path: PathBuf,
     frames: FrameReader,
+    /// The number of levels in the chunks that have been read.
     levels: usize,
 }
 
@@ -99,12 +109,13 @@ impl Chunks {
         })
     }
 
-    /// Leaves the file closed between chunks.
+    /// Returns this reader with its file closed between chunks.
     pub(in crate::program::store) fn closed(mut self) -> Self {
         self.frames.file.close();
         self
     }
 
+    /// Returns the next chunk, or `None` after the last. Fails if the listing is damaged.
     pub fn next(&mut self) -> Result<Option<Chunk>> {
         let start = self.frames.offset;
         let payload = self

@@ -1,4 +1,4 @@
-//! One level's bytes.
+//! The encoding of one level in the listing.
 
 use puzzlemill_core::game::{Game, Puzzle, Rules};
 use puzzlemill_core::grid::Spot;
@@ -10,25 +10,31 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::program::store::codec::{Decoder, Encode};
 
-/// The kinds of attachment, in their order.
+/// The kind number of the attachment with a level's notes. It comes first.
 const NOTES: u64 = 1;
+/// The kind number of the attachment with the text that no board could be made of.
 const EXCERPT: u64 = 2;
+/// The longest text of an invalid board that the listing keeps.
 const MAX_EXCERPT_BYTES: usize = 4 << 10;
-/// A board's first byte, with what it stands for. Other values are free for further games.
+/// The values of an encoded board's first byte, each with its game and border. Other values are
+/// free for further games.
 const KINDS: [(u8, Game, Border); 3] = [
     (0, Game::Curling, Border::Implied),
     (1, Game::Push, Border::Implied),
     (3, Game::Push, Border::Drawn),
 ];
 
-/// Part of every key. Format 1 had the solver's revision here, which was 1.
+/// Part of the hash seed of every journal key. Run folders hold keys made with it, so it never
+/// changes.
 const KEY_SEED: u64 = 1 << 48;
 
 /// A level as the listing holds it.
 #[derive(Clone, Copy)]
 pub(crate) struct Listed<'a> {
     pub file: &'a str,
+    /// The level's number in its file, from 1.
     pub number: u64,
+    /// The line of the file on which the level begins.
     pub line: u64,
     pub title: &'a str,
     pub author: &'a str,
@@ -36,20 +42,25 @@ pub(crate) struct Listed<'a> {
     border: Border,
     pub width: usize,
     pub height: usize,
+    /// The number of boxes in play, or `None` if the level is invalid or its game has no boxes.
     pub boxes: Option<u32>,
+    /// Why the level is invalid, with the message for the user, or `None` if it is valid.
     pub fault: Option<(Reason, &'a str)>,
     /// The letters of the best solution that came with the level.
     pub stored: Option<&'a [u8]>,
-    /// The text that came with it. Empty in format 1.
+    /// The text that came with the level in its file.
     pub notes: &'a str,
-    /// The game, the border, the size, and two tiles a byte.
+    /// The encoded board: its game and border, its size, and two tiles per byte.
     exact_board: &'a [u8],
+    /// All bytes of the level in the listing.
     pub(super) encoded: &'a [u8],
-    /// How much of that format 1 has too.
-    without_attachments: usize,
+    /// The offset in `encoded` at which the attachments, such as the notes, begin.
+    attachments_start: usize,
 }
 
 impl<'a> Listed<'a> {
+    /// Appends the encoding of a level to `into`, with `stored` as the best solution that came with
+    /// it.
     pub fn encode(entry: &Entry, stored: Option<&Solution>, into: &mut Vec<u8>) {
         let Puzzle {
             game,
@@ -94,6 +105,7 @@ impl<'a> Listed<'a> {
         }
     }
 
+    /// Decodes a level of the file named `file`, or returns `None` if the bytes are malformed.
     #[inline]
     pub fn decode(file: &'a str, encoded: &'a [u8]) -> Option<Self> {
         let mut from = Decoder(encoded);
@@ -113,7 +125,7 @@ impl<'a> Listed<'a> {
             None => None,
         };
         let stored = Some(from.bytes()?).filter(|letters| !letters.is_empty());
-        let without_attachments = encoded.len() - from.0.len();
+        let attachments_start = encoded.len() - from.0.len();
         // Attachments of other kinds may follow.
         let has_notes = from.number::<u64>() == Some(NOTES);
         let notes = if has_notes { from.text()? } else { "" };
@@ -131,15 +143,16 @@ impl<'a> Listed<'a> {
             fault,
             stored,
             notes,
-            without_attachments,
+            attachments_start,
             exact_board,
             encoded,
         })
     }
 
-    /// The text that no board could be made of, and the character to blame. Format 1 has none.
+    /// Returns the text that no board could be made of, and the character to blame if there is one.
+    /// Returns `None` if the listing has no such text.
     pub fn excerpt(&self) -> Option<(&'a str, Option<Spot>)> {
-        let mut from = Decoder(&self.encoded[self.without_attachments..]);
+        let mut from = Decoder(&self.encoded[self.attachments_start..]);
         let mut attachments = std::iter::from_fn(|| Some((from.number::<u64>()?, from.bytes()?)));
         let mut from = Decoder(attachments.find(|&(kind, _)| kind == EXCERPT)?.1);
         let spot = from.optional()?.zip(from.optional()?);
@@ -150,6 +163,7 @@ impl<'a> Listed<'a> {
         Some((from.text()?, spot))
     }
 
+    /// Overwrites `puzzle` with this level's board and game, reusing its memory.
     #[inline]
     pub fn unpack_into(&self, puzzle: &mut Puzzle) {
         let size = self.width * self.height;
@@ -178,29 +192,31 @@ impl<'a> Listed<'a> {
         puzzle
     }
 
-    /// Names this exact board's result under these rules.
+    /// Returns the journal key of this exact board's result under `rules`.
     #[inline]
     pub fn key(&self, rules: &Rules) -> u128 {
         xxh3_128_with_seed(self.exact_board, KEY_SEED ^ rules.code(self.game))
     }
 
-    /// The best solution that came with the level.
+    /// Replays the best solution that came with the level. Returns `None` if there is none, or if
+    /// it is illegal under `rules`.
     pub fn stored_solution(&self, rules: &Rules) -> Option<Solution> {
         let moves = parse_moves(self.stored?).ok()?;
         self.puzzle().replay(rules, &moves).ok()
     }
 
-    /// Decides the shard. It follows the board, so that a level keeps its shard when others come
-    /// and go.
+    /// Returns the hash that decides the level's shard. For a valid level it depends only on the
+    /// board, so the level keeps its shard when others come and go.
     pub fn board_hash(&self) -> u64 {
         xxh3_64(if self.fault.is_some() {
-            &self.encoded[..self.without_attachments]
+            &self.encoded[..self.attachments_start]
         } else {
             self.exact_board
         })
     }
 }
 
+/// Encodes the text and the spot of a fault, or returns `None` if the text is empty or too long.
 fn encode_excerpt(fault: &Fault) -> Option<Vec<u8>> {
     let length: usize = fault.excerpt.iter().map(String::len).sum();
     (1..=MAX_EXCERPT_BYTES).contains(&length).then(|| {

@@ -10,7 +10,7 @@ pub(crate) use file::{Chunks, ListingWriter};
 pub(super) use file::{append_closing, read_ending};
 pub(crate) use level::Listed;
 
-/// The first byte of a frame.
+/// The values of a listing frame's first byte, which says what the frame holds.
 mod frame {
     pub const CHUNK: u8 = 0;
     pub const MANIFEST: u8 = 1;

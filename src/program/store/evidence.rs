@@ -1,0 +1,136 @@
+//! Adds to a level's own result the other evidence in its run folder: the solutions that came with
+//! its board, and its results under other objectives.
+
+use anyhow::Result;
+use puzzlemill_core::game::{Game, Outcome, Rules};
+use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Solution};
+use puzzlemill_core::push::Objective;
+use strum::VariantArray;
+
+use super::{JournalReader, Listed, Run};
+
+/// Returns true if a level of this game can be solved under more than one objective.
+pub(super) fn has_several_objectives(game: Game) -> bool {
+    match game {
+        Game::Push => true,
+        Game::Curling => false,
+    }
+}
+
+impl Run {
+    /// Returns a valid level's result as the reports show it. `ordinal` is the level's index in the
+    /// listing.
+    #[inline]
+    pub fn outcome(
+        &self,
+        level: &Listed,
+        ordinal: usize,
+        reader: &mut JournalReader,
+    ) -> Result<Outcome> {
+        let own = self.result(ordinal, reader)?.map(|saved| saved.outcome);
+        let known = self.known(level, ordinal, own, reader)?;
+        Ok(known.unwrap_or_else(|| level.puzzle().untried(self.rules(), None)))
+    }
+
+    /// Returns the best solution that came with a valid level, or with any copy of its board.
+    #[inline]
+    pub fn stored_solution(&self, level: &Listed, ordinal: usize) -> Option<Solution> {
+        let shared = self.copies.stored_solution(ordinal).cloned();
+        shared.or_else(|| level.stored_solution(self.rules()))
+    }
+
+    /// Returns a valid level's `own` result together with the best stored solution and the results
+    /// of other objectives. Returns `None` if there is none of these.
+    #[inline]
+    pub fn known(
+        &self,
+        level: &Listed,
+        ordinal: usize,
+        own: Option<Outcome>,
+        reader: &mut JournalReader,
+    ) -> Result<Option<Outcome>> {
+        match self.stored_solution(level, ordinal) {
+            None if self.index.is_none() => Ok(own),
+            stored => self.with_other_evidence(level, own, stored, reader),
+        }
+    }
+
+    /// Adds the results of other objectives and a `stored` solution to a level's `own` result. They
+    /// change a decided result only if they contradict it.
+    pub(super) fn with_other_evidence(
+        &self,
+        level: &Listed,
+        own: Option<Outcome>,
+        stored: Option<Solution>,
+        reader: &mut JournalReader,
+    ) -> Result<Option<Outcome>> {
+        let rules = self.rules();
+        let others = self.under_other_objectives(level, reader)?;
+        let fingerprint = others.first().map(|(_, other)| other.fingerprint);
+        let mut known = match (own.clone(), fingerprint) {
+            (Some(own), _) => own,
+            (None, Some(fingerprint)) => Outcome::undecided(Reason::NotTried, fingerprint),
+            (None, None) if stored.is_some() => level.puzzle().untried(rules, None),
+            (None, None) => return Ok(None),
+        };
+        for (theirs, other) in &others {
+            let translated = other.clone().translated(theirs.objective, rules.objective);
+            known = known.combined(translated, rules);
+        }
+        if let Some(solution) = stored {
+            known.offer(solution, rules);
+        }
+        // Translating drops the claims that say nothing about this objective. They must hold too.
+        let refutes_another = |solution: &mut Solution| {
+            let mut others = others.iter();
+            others.any(|(theirs, other)| other.is_refuted_by(solution, theirs))
+        };
+        if let Some(solution) = known.solution.take_if(refutes_another) {
+            known.contradict(solution);
+        }
+        let standing = own.filter(|own| own.is_decided() && known.is_decided());
+        Ok(Some(standing.unwrap_or_else(|| self.rated(level, known))))
+    }
+
+    /// Returns a level's results under the objectives that this run does not have, each with its
+    /// rules.
+    fn under_other_objectives(
+        &self,
+        level: &Listed,
+        reader: &mut JournalReader,
+    ) -> Result<Vec<(Rules, Outcome)>> {
+        let mut others = Vec::new();
+        let Some(index) = self
+            .index
+            .as_ref()
+            .filter(|_| has_several_objectives(level.game))
+        else {
+            return Ok(others);
+        };
+        for &objective in Objective::VARIANTS {
+            let rules = Rules {
+                objective,
+                ..*self.rules()
+            };
+            if objective != self.rules().objective
+                && let Some(found) = index.find(level.key(&rules), &rules, reader)?
+            {
+                others.push((
+                    rules,
+                    self.without_foreign_score(found.read(reader)?).outcome,
+                ));
+            }
+        }
+        Ok(others)
+    }
+
+    /// Rates the outcome's solution if it has no score. A run of another difficulty version gets no
+    /// new scores, since they would not compare with those that it has stored.
+    fn rated(&self, level: &Listed, mut outcome: Outcome) -> Outcome {
+        let lacks_score = outcome.rating.is_none() && outcome.solution.is_some();
+        if lacks_score && self.manifest.difficulty_version == DIFFICULTY_VERSION {
+            level.puzzle().rate(self.rules(), &mut outcome);
+        }
+        outcome
+    }
+}

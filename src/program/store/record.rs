@@ -1,0 +1,217 @@
+//! The bytes of one record of the journal. docs/run-folder.md has the layout.
+
+use std::time::Duration;
+
+use puzzlemill_core::game::{Outcome, Revisions};
+use puzzlemill_core::model::{Fingerprint, Measures, Rating, Reason, Score, Solution, Status};
+use puzzlemill_core::search::SearchStats;
+use strum::VariantArray;
+
+use super::codec::{Decoder, Encode};
+use super::{Cutoff, SavedResult};
+
+/// Set in the status byte of a record that names its versions. Format 1 had only one of each.
+const NAMES_VERSIONS: u8 = 0x80;
+/// Set in the status byte of a record that includes all earlier records of its key, as every record
+/// does from format 3 on.
+pub(super) const IS_CUMULATIVE: u8 = 0x40;
+/// Set in the status byte of a record whose search was cut short by a signal or a kill.
+const IS_STOPPED: u8 = 0x20;
+/// The bits of a record's status byte that hold the status. The others are flags.
+const STATUS_BITS: u8 = 0x1F;
+
+/// The first fields of a journal record, which are all that the index needs.
+pub(super) struct RecordHead {
+    /// The hash of the exact board and the rules that the result is for.
+    pub key: u128,
+    pub status: Status,
+    /// Whether the earlier records of this key add nothing to this one.
+    pub is_cumulative: bool,
+    is_stopped: bool,
+    revisions: Revisions,
+    difficulty_version: u32,
+    /// Its level's place in the listing of the run that wrote it. It is 1 in format 1.
+    pub ordinal: u32,
+}
+
+impl RecordHead {
+    #[inline]
+    pub fn decode(from: &mut Decoder) -> Option<Self> {
+        let key = u128::from_le_bytes(from.array()?);
+        let byte = from.byte()?;
+        let status = *Status::VARIANTS.get(usize::from(byte & STATUS_BITS))?;
+        let mut number = || {
+            if byte & NAMES_VERSIONS == 0 {
+                Some(1)
+            } else {
+                from.number()
+            }
+        };
+        let revisions = Revisions {
+            oldest: number()?,
+            newest: number()?,
+        };
+        Some(Self {
+            key,
+            status,
+            is_cumulative: byte & IS_CUMULATIVE != 0,
+            is_stopped: byte & IS_STOPPED != 0,
+            revisions,
+            difficulty_version: number()?,
+            ordinal: number()?,
+        })
+    }
+}
+
+impl SavedResult {
+    /// Appends this result to `into` as a record with its length. `ordinal` is its level's index in
+    /// the listing.
+    #[inline]
+    pub(super) fn encode(&self, key: u128, ordinal: usize, into: &mut Vec<u8>) {
+        let outcome = &self.outcome;
+        into.sized(|into| {
+            into.extend_from_slice(&key.to_le_bytes());
+            let stopped = if self.is_stopped { IS_STOPPED } else { 0 };
+            into.push(outcome.status as u8 | NAMES_VERSIONS | IS_CUMULATIVE | stopped);
+            into.number(outcome.revisions.oldest.into());
+            into.number(outcome.revisions.newest.into());
+            into.number(self.difficulty_version.into());
+            into.number((ordinal as u32).into());
+            into.optional(outcome.reason.map(|reason| reason as u32));
+            into.extend_from_slice(&outcome.fingerprint.0);
+            into.number(outcome.lower_bound.into());
+            into.number(outcome.nodes);
+            into.number(outcome.elapsed.as_nanos() as u64);
+            if let Some(solution) = &outcome.solution {
+                into.bytes(&solution.letters);
+                into.optional(solution.pushes);
+            }
+            encode_rating(outcome.rating, into);
+            if let Some(cutoff) = self.cutoff {
+                into.number(outcome.stats.first_bound.into());
+                into.number(outcome.stats.effort.into());
+                into.number(cutoff.allowance);
+                // Format 1 has a time here that nothing reads any more.
+                into.number(0);
+                into.number(cutoff.reason as u64);
+                into.number(cutoff.revision.into());
+                into.push(outcome.stats.is_cut_short.into());
+                into.number(cutoff.scant_memory.unwrap_or(0));
+                into.number(cutoff.tries.into());
+            }
+        });
+    }
+
+    /// Decodes a record, or returns `None` if it is malformed. A result that builds on one of the
+    /// `withdrawn` solver revisions keeps only its solution.
+    #[inline]
+    pub(super) fn decode(record: &[u8], withdrawn: &[u32]) -> Option<Self> {
+        let from = &mut Decoder(record);
+        let RecordHead {
+            status,
+            is_stopped,
+            revisions,
+            difficulty_version,
+            ..
+        } = RecordHead::decode(from)?;
+        let mut outcome = Outcome {
+            status,
+            revisions,
+            reason: from.optional()?.and_then(reason_numbered),
+            fingerprint: Fingerprint(from.array()?),
+            lower_bound: from.number()?,
+            nodes: from.number()?,
+            elapsed: Duration::from_nanos(from.number()?),
+            solution: match status {
+                Status::Solved | Status::Feasible => Some(Solution {
+                    letters: from.bytes()?.to_vec(),
+                    pushes: from.optional()?,
+                }),
+                _ => None,
+            },
+            rating: decode_rating(from)?,
+            stats: SearchStats::UNMEASURED,
+        };
+        let mut cutoff = None;
+        if !from.0.is_empty() {
+            cutoff = decode_cutoff(from, &mut outcome)?;
+        }
+        if revisions.include_any(withdrawn) {
+            outcome = outcome.withdrawn();
+            cutoff = None;
+        }
+        Some(Self {
+            outcome,
+            cutoff,
+            is_stopped,
+            difficulty_version,
+        })
+    }
+}
+
+/// Returns the reason that has this number in a record, or `None` if there is none.
+fn reason_numbered(number: u32) -> Option<Reason> {
+    Reason::VARIANTS.get(number as usize).copied()
+}
+
+#[inline]
+fn encode_rating(rating: Option<Rating>, into: &mut Vec<u8>) {
+    into.optional(rating.map(|rating| rating.score.0.into()));
+    if let Some(Rating { measures, .. }) = rating {
+        into.optional(measures.detour);
+        into.optional(measures.effort);
+        into.optional(measures.box_changes);
+        into.optional(measures.walking);
+        into.optional(measures.optimal_solutions);
+        into.optional(measures.losing_percent);
+    }
+}
+
+/// Reads a record's rating. Returns `Some(None)` if it has none, and `None` if it is malformed.
+#[inline]
+fn decode_rating(from: &mut Decoder) -> Option<Option<Rating>> {
+    let Some(score) = from.optional()? else {
+        return Some(None);
+    };
+    let measures = Measures {
+        detour: from.optional()?,
+        effort: from.optional()?,
+        box_changes: from.optional()?,
+        walking: from.optional()?,
+        optimal_solutions: from.optional()?,
+        losing_percent: from.optional()?,
+    };
+    Some(Some(Rating {
+        score: Score(score as u16),
+        measures,
+    }))
+}
+
+/// Reads a record's cutoff, and fills in the search statistics of `outcome`, which are stored with
+/// it. Returns `Some(None)` if its reason is not a limit.
+fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cutoff>> {
+    outcome.stats.first_bound = from.number()?;
+    outcome.stats.effort = from.number()?;
+    let allowance = from.number()?;
+    let _unused: u64 = from.number()?;
+    let mut cutoff = Cutoff {
+        allowance,
+        scant_memory: None,
+        reason: outcome.reason.unwrap_or(Reason::NotTried),
+        revision: 1,
+        tries: 0,
+    };
+    // Format 1 ends here.
+    if !from.0.is_empty() {
+        cutoff.reason = reason_numbered(from.number()?)?;
+        cutoff.revision = from.number()?;
+        outcome.stats.is_cut_short = from.byte()? != 0;
+        cutoff.scant_memory = Some(from.number()?).filter(|&bytes| bytes > 0);
+        cutoff.tries = from.number()?;
+    }
+    let is_limit = matches!(
+        cutoff.reason,
+        Reason::TimeLimit | Reason::NodeLimit | Reason::MemoryLimit
+    );
+    Some(is_limit.then_some(cutoff))
+}
