@@ -2,22 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::Status;
-use puzzlemill_core::search::lock;
 
 use super::SavedResult;
 use super::codec::Decoder;
 use super::frames::{FrameReader, HEADER_BYTES, cannot_read};
 use super::journal::{JournalReader, Offset};
+use super::migration::OldRecords;
 use super::record::RecordHead;
-
-/// The join of more records than this is kept, since they come from as many copies of a board and
-/// each copy will ask for it.
-const MANY_RECORDS: usize = 16;
 
 /// What the index keeps of one record, packed from high bits to low: its offset, whether it is
 /// decided, and the low bits of its level's ordinal.
@@ -51,10 +46,9 @@ pub(super) struct JournalIndex {
     /// Every record with the low half of its key, sorted by that and then from old to new.
     entries: Vec<(u64, IndexEntry)>,
     /// The decided records of keys that have several, by half of the key and the low bits of the
-    /// ordinal. Formats 1 and 2 have one for each copy of a board, with the time that it took.
+    /// ordinal. Copies of a board may each have one, with a time of its own.
     repeats: HashMap<(u64, u32), IndexEntry>,
-    /// The results of the keys that took [`MANY_RECORDS`] to work out.
-    costly: Mutex<HashMap<u128, FoundResult>>,
+    old_records: OldRecords,
     /// The number of different keys.
     pub keys: usize,
     /// The byte offset at which the last undamaged frame ends.
@@ -89,7 +83,7 @@ impl JournalIndex {
         let mut index = Self {
             entries: Vec::new(),
             repeats: HashMap::new(),
-            costly: Mutex::default(),
+            old_records: OldRecords::default(),
             keys: 0,
             end: HEADER_BYTES,
             damaged_bytes: 0,
@@ -124,10 +118,7 @@ impl JournalIndex {
         let mut records = Decoder(payload);
         loop {
             let offset = self.end - records.0.len() as u64;
-            let Some(head) = records
-                .sized()
-                .and_then(|record| RecordHead::decode(&mut Decoder(record)))
-            else {
+            let Some(head) = records.sized().and_then(RecordHead::of) else {
                 return;
             };
             self.entries
@@ -166,49 +157,17 @@ impl JournalIndex {
         let end = self.entries.partition_point(|entry| entry.0 <= half);
         let newest_first = self.entries[..end].iter().rev();
         let candidates = newest_first.take_while(|entry| entry.0 == half);
-        if candidates.clone().nth(MANY_RECORDS).is_some()
-            && let Some(found) = lock(&self.costly).get(&key)
-        {
-            return Ok(Some(found.clone()));
-        }
-
-        let mut found = None;
-        let mut records = 0;
-        for offset in candidates.filter_map(|&(_, entry)| entry.offset()) {
-            let head = RecordHead::decode(&mut Decoder(reader.record(offset)?));
-            let Some(head) = head.filter(|head| head.key == key) else {
+        let mut offsets = candidates.filter_map(|&(_, entry)| entry.offset());
+        while let Some(offset) = offsets.next() {
+            let Some(head) = reader.head(offset)?.filter(|head| head.key == key) else {
                 continue;
             };
-            records += 1;
-            found = Some(match found {
-                None => FoundResult::Record(offset),
-                Some(newer) => join(newer, offset, rules, reader)?,
-            });
-            if head.is_cumulative {
-                break;
-            }
+            return Ok(Some(if head.is_cumulative {
+                FoundResult::Record(offset)
+            } else {
+                self.old_records.join(key, offset, offsets, rules, reader)?
+            }));
         }
-        if let Some(found) = found.as_ref().filter(|_| records > MANY_RECORDS) {
-            lock(&self.costly).insert(key, found.clone());
-        }
-        Ok(found)
+        Ok(None)
     }
-}
-
-fn join(
-    newer: FoundResult,
-    older: Offset,
-    rules: &Rules,
-    reader: &mut JournalReader,
-) -> Result<FoundResult> {
-    let of_newer = newer.read(reader)?;
-    let of_older = reader.read(older)?;
-    let both = of_newer.clone().combined(of_older.clone(), rules);
-    Ok(if both == of_newer {
-        newer
-    } else if both == of_older {
-        FoundResult::Record(older)
-    } else {
-        FoundResult::Joined(Box::new(both))
-    })
 }

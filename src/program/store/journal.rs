@@ -15,6 +15,7 @@ use puzzlemill_core::search::lock;
 use super::codec::Decoder;
 use super::frames::{self, FrameBuffer, cannot_read, cannot_write};
 use super::handle::RandomAccessFile;
+use super::record::RecordHead;
 use super::{Origin, Run, SavedResult};
 use crate::program::terminal::warn;
 
@@ -160,7 +161,7 @@ impl JournalReader {
 
     /// Returns the bytes of the record at `offset`, without the length before them.
     #[inline]
-    pub(super) fn record(&mut self, offset: Offset) -> Result<&[u8]> {
+    fn record(&mut self, offset: Offset) -> Result<&[u8]> {
         fn within((start, bytes): &(u64, Vec<u8>), offset: Offset) -> Option<&[u8]> {
             Decoder(bytes.get(usize::try_from(offset.get().checked_sub(*start)?).ok()?..)?).sized()
         }
@@ -199,6 +200,12 @@ impl JournalReader {
             self.file.read(offset + loaded, needed - loaded, bytes)?;
         }
         Ok(self.last_loaded)
+    }
+
+    /// Reads the head of the record at `offset`. Returns `None` if it is malformed.
+    #[inline]
+    pub(super) fn head(&mut self, offset: Offset) -> Result<Option<RecordHead>> {
+        self.record(offset).map(RecordHead::of)
     }
 
     /// Reads and decodes the record at `offset`.

@@ -17,6 +17,7 @@ mod lock;
 mod lookup;
 mod manifest;
 mod merge;
+mod migration;
 mod record;
 mod report_files;
 mod results;

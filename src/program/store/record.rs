@@ -8,12 +8,14 @@ use puzzlemill_core::search::SearchStats;
 use strum::VariantArray;
 
 use super::codec::{Decoder, Encode};
+use super::migration::upgrade_record;
 use super::{Cutoff, SavedResult};
 
-/// Set in the status byte of a record that names its versions. Format 1 had only one of each.
-const NAMES_VERSIONS: u8 = 0x80;
+/// Set in the status byte of a record that has revisions, a difficulty version and an ordinal after
+/// it, as every record in today's layout does.
+pub(super) const NAMES_VERSIONS: u8 = 0x80;
 /// Set in the status byte of a record that includes all earlier records of its key, as every record
-/// does from format 3 on.
+/// that this program writes does.
 pub(super) const IS_CUMULATIVE: u8 = 0x40;
 /// Set in the status byte of a record whose search was cut short by a signal or a kill.
 const IS_STOPPED: u8 = 0x20;
@@ -30,35 +32,33 @@ pub(super) struct RecordHead {
     is_stopped: bool,
     revisions: Revisions,
     difficulty_version: u32,
-    /// Its level's place in the listing of the run that wrote it. It is 1 in format 1.
+    /// The index of the record's level in the listing of the run that wrote it.
     pub ordinal: u32,
 }
 
 impl RecordHead {
+    /// Returns the head of a record of any format, or `None` if it is malformed.
+    #[inline]
+    pub fn of(record: &[u8]) -> Option<Self> {
+        Self::decode(&mut Decoder(&upgrade_record(record)?))
+    }
+
+    /// Reads the head from the start of a record in today's layout.
     #[inline]
     pub fn decode(from: &mut Decoder) -> Option<Self> {
         let key = u128::from_le_bytes(from.array()?);
         let byte = from.byte()?;
-        let status = *Status::VARIANTS.get(usize::from(byte & STATUS_BITS))?;
-        let mut number = || {
-            if byte & NAMES_VERSIONS == 0 {
-                Some(1)
-            } else {
-                from.number()
-            }
-        };
-        let revisions = Revisions {
-            oldest: number()?,
-            newest: number()?,
-        };
         Some(Self {
             key,
-            status,
+            status: *Status::VARIANTS.get(usize::from(byte & STATUS_BITS))?,
             is_cumulative: byte & IS_CUMULATIVE != 0,
             is_stopped: byte & IS_STOPPED != 0,
-            revisions,
-            difficulty_version: number()?,
-            ordinal: number()?,
+            revisions: Revisions {
+                oldest: from.number()?,
+                newest: from.number()?,
+            },
+            difficulty_version: from.number()?,
+            ordinal: from.number()?,
         })
     }
 }
@@ -91,7 +91,7 @@ impl SavedResult {
                 into.number(outcome.stats.first_bound.into());
                 into.number(outcome.stats.effort.into());
                 into.number(cutoff.allowance);
-                // Format 1 has a time here that nothing reads any more.
+                // The layout has a number here that is not used.
                 into.number(0);
                 into.number(cutoff.reason as u64);
                 into.number(cutoff.revision.into());
@@ -106,47 +106,48 @@ impl SavedResult {
     /// `withdrawn` solver revisions keeps only its solution.
     #[inline]
     pub(super) fn decode(record: &[u8], withdrawn: &[u32]) -> Option<Self> {
-        let from = &mut Decoder(record);
-        let RecordHead {
-            status,
-            is_stopped,
-            revisions,
-            difficulty_version,
-            ..
-        } = RecordHead::decode(from)?;
-        let mut outcome = Outcome {
-            status,
-            revisions,
-            reason: from.optional()?.and_then(reason_numbered),
-            fingerprint: Fingerprint(from.array()?),
-            lower_bound: from.number()?,
-            nodes: from.number()?,
-            elapsed: Duration::from_nanos(from.number()?),
-            solution: match status {
-                Status::Solved | Status::Feasible => Some(Solution {
-                    letters: from.bytes()?.to_vec(),
-                    pushes: from.optional()?,
-                }),
-                _ => None,
-            },
-            rating: decode_rating(from)?,
-            stats: SearchStats::UNMEASURED,
-        };
+        let record = upgrade_record(record)?;
+        let from = &mut Decoder(&record);
+        let head = RecordHead::decode(from)?;
+        let mut outcome = decode_outcome(&head, from)?;
         let mut cutoff = None;
         if !from.0.is_empty() {
             cutoff = decode_cutoff(from, &mut outcome)?;
         }
-        if revisions.include_any(withdrawn) {
+        if head.revisions.include_any(withdrawn) {
             outcome = outcome.withdrawn();
             cutoff = None;
         }
         Some(Self {
             outcome,
             cutoff,
-            is_stopped,
-            difficulty_version,
+            is_stopped: head.is_stopped,
+            difficulty_version: head.difficulty_version,
         })
     }
+}
+
+/// Reads the part of a record between its `head` and its cutoff.
+#[inline]
+pub(super) fn decode_outcome(head: &RecordHead, from: &mut Decoder) -> Option<Outcome> {
+    Some(Outcome {
+        status: head.status,
+        revisions: head.revisions,
+        reason: from.optional()?.and_then(reason_numbered),
+        fingerprint: Fingerprint(from.array()?),
+        lower_bound: from.number()?,
+        nodes: from.number()?,
+        elapsed: Duration::from_nanos(from.number()?),
+        solution: match head.status {
+            Status::Solved | Status::Feasible => Some(Solution {
+                letters: from.bytes()?.to_vec(),
+                pushes: from.optional()?,
+            }),
+            _ => None,
+        },
+        rating: decode_rating(from)?,
+        stats: SearchStats::UNMEASURED,
+    })
 }
 
 /// Returns the reason that has this number in a record, or `None` if there is none.
@@ -194,21 +195,16 @@ fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cut
     outcome.stats.effort = from.number()?;
     let allowance = from.number()?;
     let _unused: u64 = from.number()?;
-    let mut cutoff = Cutoff {
+    let reason = reason_numbered(from.number()?)?;
+    let revision = from.number()?;
+    outcome.stats.is_cut_short = from.byte()? != 0;
+    let cutoff = Cutoff {
+        reason,
         allowance,
-        scant_memory: None,
-        reason: outcome.reason.unwrap_or(Reason::NotTried),
-        revision: 1,
-        tries: 0,
+        revision,
+        scant_memory: Some(from.number()?).filter(|&bytes| bytes > 0),
+        tries: from.number()?,
     };
-    // Format 1 ends here.
-    if !from.0.is_empty() {
-        cutoff.reason = reason_numbered(from.number()?)?;
-        cutoff.revision = from.number()?;
-        outcome.stats.is_cut_short = from.byte()? != 0;
-        cutoff.scant_memory = Some(from.number()?).filter(|&bytes| bytes > 0);
-        cutoff.tries = from.number()?;
-    }
     let is_limit = matches!(
         cutoff.reason,
         Reason::TimeLimit | Reason::NodeLimit | Reason::MemoryLimit

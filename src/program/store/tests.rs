@@ -142,3 +142,35 @@ fn a_listed_level_may_have_attachments_of_unknown_kinds() {
     };
     assert_eq!(facts(&extended), facts(&plain));
 }
+
+#[test]
+fn a_record_of_format_1_gets_the_fields_that_it_lacks() {
+    let mut outcome = puzzle(ROOM).untried(&Rules::default(), None);
+    outcome.reason = Some(Reason::NodeLimit);
+    outcome.lower_bound = 2;
+    outcome.nodes = 100;
+    outcome.stats.first_bound = 1;
+    outcome.stats.effort = 40;
+    outcome.revisions = Revisions::only(1);
+
+    let mut record = 7u128.to_le_bytes().to_vec();
+    record.push(Status::Unknown as u8);
+    record.optional(Some(Reason::NodeLimit as u32));
+    record.extend(outcome.fingerprint.0);
+    // These are the bound, the nodes, the time and the absent score, and then the cutoff.
+    record.extend([2, 100, 0, 0]);
+    record.extend([1, 40, 100, 55]);
+
+    let cutoff = Cutoff {
+        reason: Reason::NodeLimit,
+        allowance: 100,
+        scant_memory: None,
+        revision: 1,
+        tries: 0,
+    };
+    let expected = SavedResult {
+        difficulty_version: 1,
+        ..SavedResult::new(outcome, Some(cutoff))
+    };
+    assert_eq!(SavedResult::decode(&record, &[]), Some(expected));
+}
