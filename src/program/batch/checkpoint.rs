@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use puzzlemill_core::search::Interim;
 
-use super::monitor::LevelAtWork;
+use super::monitor::RunningLevel;
 use crate::program::store::{JournalBatch, JournalReader, Origin, Run, SavedResult};
 
 /// A search that has run for less than this is not worth a record.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(500);
 
-/// Writes the checkpoints of one pass.
+/// Makes the checkpoints of one pass: records of what searches that are still running have gained.
 pub(super) struct Checkpoints<'a> {
     run: &'a Run,
     reader: JournalReader,
@@ -33,15 +33,15 @@ impl<'a> Checkpoints<'a> {
     /// much. The record that ends the search replaces it.
     pub fn add(
         &mut self,
-        at_work: &LevelAtWork,
+        running: &RunningLevel,
         interim: &Interim,
         batch: &mut JournalBatch,
     ) -> Result<()> {
-        if at_work.elapsed < SHORTEST_SEARCH {
+        if running.elapsed < SHORTEST_SEARCH {
             return Ok(());
         }
         let run = self.run;
-        let (level, ordinal) = (at_work.level(), at_work.ordinal());
+        let (level, ordinal) = (running.level(), running.ordinal());
         let latest = run.result(ordinal, &mut self.reader)?;
         let cutoff = latest.as_ref().and_then(|latest| latest.cutoff);
         let latest = latest.map(|latest| latest.outcome);
@@ -60,7 +60,7 @@ impl<'a> Checkpoints<'a> {
         let of_this_run = latest.filter(|_| !run.is_reused(ordinal));
         let (nodes, time) = of_this_run.map_or((0, Duration::ZERO), |it| (it.nodes, it.elapsed));
         outcome.nodes = interim.nodes().max(nodes);
-        outcome.elapsed = *self.earlier_time.entry(ordinal).or_insert(time) + at_work.elapsed;
+        outcome.elapsed = *self.earlier_time.entry(ordinal).or_insert(time) + running.elapsed;
         let saved = SavedResult::stopped(outcome, cutoff);
         batch.add(ordinal, level.key(run.rules()), &saved, Origin::ThisRun);
         Ok(())

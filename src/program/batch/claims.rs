@@ -11,27 +11,32 @@ use puzzlemill_core::search::lock;
 
 use crate::program::store::{Chunk, Chunks};
 
+/// A chunk of the listing whose levels several threads can claim, each level once.
 pub(super) struct SharedChunk {
     pub chunk: Chunk,
+    /// The index of the next level to be claimed.
     next: AtomicUsize,
 }
 
 impl SharedChunk {
-    /// The place of a level that nobody has had yet.
+    /// Claims the next level and returns its index in the chunk, or `None` if all have been
+    /// claimed.
     #[inline]
     pub fn claim(&self) -> Option<usize> {
         Some(self.next.fetch_add(1, Relaxed)).filter(|&place| place < self.chunk.len())
     }
 }
 
-/// A level that stays at hand, to be visited out of its turn.
+/// A reference to one level that keeps its chunk in memory, so that the level can be visited out of
+/// order.
 #[derive(Clone)]
-pub(super) struct Bookmark {
+pub(super) struct LevelRef {
     pub shared: Arc<SharedChunk>,
+    /// The level's index in the chunk.
     pub place: usize,
 }
 
-impl Bookmark {
+impl LevelRef {
     pub fn new(shared: &Arc<SharedChunk>, place: usize) -> Self {
         Self {
             shared: Arc::clone(shared),
@@ -39,29 +44,34 @@ impl Bookmark {
         }
     }
 
-    /// Each pass reads the chunks anew, so they are compared by their place in the listing.
+    /// Returns true if this is the level at index `place` of `chunk`. Each pass reads the chunks
+    /// anew, so they are compared by their position in the listing.
     #[inline]
     pub fn is_at(&self, chunk: &Chunk, place: usize) -> bool {
         (self.shared.chunk.first, self.place) == (chunk.first, place)
     }
 }
 
-pub(super) struct Claims(Mutex<State>);
+/// Hands out the chunks of a listing to the threads of a pass.
+pub(super) struct Claims(Mutex<ClaimsState>);
 
-struct State {
+/// The chunks that have not been handed out yet, and those that threads are working on.
+struct ClaimsState {
     unread: Chunks,
-    /// What each thread is working on.
-    in_hand: Vec<Option<Arc<SharedChunk>>>,
+    /// For each thread, the chunk that it is working on.
+    current_chunk: Vec<Option<Arc<SharedChunk>>>,
 }
 
 impl Claims {
     pub fn new(unread: Chunks, threads: usize) -> Self {
-        Self(Mutex::new(State {
+        Self(Mutex::new(ClaimsState {
             unread,
-            in_hand: vec![None; threads],
+            current_chunk: vec![None; threads],
         }))
     }
 
+    /// Gives the thread an unread chunk, or else another thread's chunk that has unclaimed levels.
+    /// Returns `None` if no level is left.
     pub fn next_chunk(&self, thread: usize) -> Result<Option<Arc<SharedChunk>>> {
         let mut state = lock(&self.0);
         let has_levels_left =
@@ -72,22 +82,23 @@ impl Claims {
                 next: AtomicUsize::new(0),
             })),
             None => state
-                .in_hand
+                .current_chunk
                 .iter()
                 .flatten()
                 .find(has_levels_left)
                 .cloned(),
         };
-        state.in_hand[thread].clone_from(&next);
+        state.current_chunk[thread].clone_from(&next);
         Ok(next)
     }
 
-    /// Shows the thread as working on a chunk that it has had before.
+    /// Records that the thread is working on a `chunk` that was handed out before.
     pub fn return_to(&self, thread: usize, chunk: &Arc<SharedChunk>) {
-        lock(&self.0).in_hand[thread] = Some(Arc::clone(chunk));
+        lock(&self.0).current_chunk[thread] = Some(Arc::clone(chunk));
     }
 
-    pub fn in_hand(&self, thread: usize) -> Option<Arc<SharedChunk>> {
-        lock(&self.0).in_hand[thread].clone()
+    /// Returns the chunk that the thread is working on.
+    pub fn current_chunk(&self, thread: usize) -> Option<Arc<SharedChunk>> {
+        lock(&self.0).current_chunk[thread].clone()
     }
 }

@@ -1,11 +1,12 @@
-//! What is kept of a try that a limit has ended.
+//! Works out which limit has ended a try, and how large it was.
 
 use puzzlemill_core::game::{Attempt, SOLVER_REVISION, was_starved};
 use puzzlemill_core::search::{Limits, Meter, Stop};
 
 use crate::program::store::Cutoff;
 
-/// How far a try got, if a limit cost it the verdict or the measures.
+/// Returns the limit that cost a try its verdict or its measures, or `None` if no limit did.
+/// `tries` is the level's number of tries so far.
 #[inline]
 pub(super) fn cutoff(
     attempt: &Attempt,
@@ -26,7 +27,7 @@ pub(super) fn cutoff(
         Stop::Nodes => limits.nodes.unwrap_or(0),
         Stop::Time | Stop::Cancelled => time.as_nanos() as u64,
         Stop::Memory if !is_starved => meter.pool().size() as u64,
-        // Neither has had its go at the proof.
+        // A starved or satisfied search has not had its try at the proof.
         Stop::Memory | Stop::Satisfied => 0,
     };
     Some(Cutoff {

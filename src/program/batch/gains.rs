@@ -8,11 +8,11 @@ use puzzlemill_core::search::lock;
 
 use crate::program::store::{Gained, Run};
 
-/// How far a level has got.
+/// How far a level has got: whether it is decided, its solution's length, and its bound.
 #[derive(Clone, Copy)]
 pub(super) struct Standing {
     is_decided: bool,
-    /// In the objective's first quantity.
+    /// The length of the best solution, in the objective's first quantity.
     length: Option<u32>,
     lower_bound: Option<u32>,
 }
@@ -27,25 +27,27 @@ impl Standing {
     }
 }
 
-/// For each such level that has been tried again, where it stood at first and where it stands now.
+/// Tracks what a run improves. For each level that an earlier run left open and this one has tried,
+/// it holds by ordinal where the level stood at first and where it stands now.
 #[derive(Default)]
 pub(super) struct Gains(Mutex<HashMap<usize, (Standing, Standing)>>);
 
 impl Gains {
-    /// `inherited` is given if the level's last result was an earlier run's.
-    pub fn note(&self, level: usize, inherited: Option<Standing>, now: Standing) {
+    /// Records where a level stands `now`, after a try. `inherited` is where it stood before, if
+    /// that result came from an earlier run.
+    pub fn note(&self, ordinal: usize, inherited: Option<Standing>, now: Standing) {
         let mut levels = lock(&self.0);
-        if let Some((_, latest)) = levels.get_mut(&level) {
+        if let Some((_, latest)) = levels.get_mut(&ordinal) {
             *latest = now;
         } else if let Some(first) = inherited.filter(|first| !first.is_decided) {
-            levels.insert(level, (first, now));
+            levels.insert(ordinal, (first, now));
         }
     }
 
     /// Counts the levels of `run` that have gained. Every copy of a board counts.
     pub fn total(&self, run: &Run) -> Gained {
-        let gained = |(&level, (first, now)): (&usize, &(Standing, Standing))| {
-            let levels = |has_gained| u64::from(has_gained) * u64::from(run.copies.count(level));
+        let gained = |(&ordinal, (first, now)): (&usize, &(Standing, Standing))| {
+            let levels = |has_gained| u64::from(has_gained) * u64::from(run.copies.count(ordinal));
             Gained {
                 decided: levels(now.is_decided),
                 solutions: levels(first.length.is_none() && now.length.is_some()),

@@ -15,11 +15,12 @@ use super::Signals;
 use crate::program::store::{ChunkWriter, Listed, ListingWriter, Shard, is_run_output};
 use crate::program::terminal::progress::Progress;
 
-/// Small files are read side by side, in rounds of at most this much.
+/// The most small files that are read in parallel in one round.
 const ROUND_FILES: usize = 4096;
+/// The total size of small files at which a round takes no more.
 const ROUND_BYTES: u64 = 8 << 20;
-/// Larger files, and packed ones, which can unpack to any size, stream into the listing one at a
-/// time.
+/// The largest file that is read in parallel with others. Larger files, and compressed ones, which
+/// can unpack to any size, stream into the listing one at a time.
 const SMALL_FILE_BYTES: u64 = 1 << 20;
 
 /// Which files to read, and how.
@@ -30,25 +31,31 @@ pub(crate) struct Corpus {
 }
 
 impl Corpus {
+    /// Returns the files to read, in order, without those that a run has written.
     pub fn sources(&self) -> impl Iterator<Item = Source> {
         formats::walk(&self.paths, &self.globs, is_run_output)
     }
 }
 
-/// What the whole corpus came to, whichever shard was listed.
+/// Totals over all files of a corpus, including the levels that fall to other shards.
 #[derive(Default)]
 pub(crate) struct CorpusTotals {
     pub levels: u64,
-    /// A sum over the levels, so that it does not depend on how the files were shared out.
+    /// A hash of the corpus. It is a sum over the levels, so that it does not depend on which
+    /// thread read which file.
     pub hash: u64,
-    /// The first few files without levels.
+    /// The first few files that were skipped or could not be read, by name.
     pub troubles: Vec<(String, Trouble)>,
+    /// The number of all files that were skipped or could not be read.
     pub troubled_files: u64,
 }
 
 impl CorpusTotals {
+    /// The most skipped or unreadable files whose names are kept.
     const NAMED_TROUBLES: usize = 10;
 
+    /// Counts a file that was skipped or could not be read, and keeps its name if it is among the
+    /// first few.
     pub fn note_trouble(&mut self, file: &str, trouble: &Trouble) {
         self.troubled_files += 1;
         if self.troubles.len() < Self::NAMED_TROUBLES {
@@ -65,6 +72,8 @@ impl CorpusTotals {
     }
 }
 
+/// Reads the whole corpus, and writes the levels of `shard` into `listing`. Stops early if a signal
+/// arrives.
 pub(crate) fn list(
     corpus: &Corpus,
     rules: &Rules,
@@ -74,7 +83,7 @@ pub(crate) fn list(
     progress: &Progress,
 ) -> Result<CorpusTotals> {
     progress.begin("reading", None);
-    let reader = Reader {
+    let reader = ShardReader {
         options: &corpus.options,
         rules,
         shard,
@@ -119,15 +128,17 @@ pub(crate) fn list(
     Ok(totals)
 }
 
-struct Reader<'a> {
+/// Reads level files, and encodes the levels of one shard into chunks of the listing.
+struct ShardReader<'a> {
     options: &'a ReadOptions,
     rules: &'a Rules,
     shard: Shard,
     signals: &'a Signals,
 }
 
-impl Reader<'_> {
-    /// `drain` is offered the chunks as they pile up, with the count of levels so far.
+impl ShardReader<'_> {
+    /// Reads `sources`, and returns the chunks that are not yet written and the totals. `drain` is
+    /// called whenever chunks pile up, with the number of levels so far.
     fn read(
         &self,
         sources: &[Source],

@@ -1,7 +1,9 @@
-//! Running many levels: listing them, solving them on all cores, and fitting that into a budget.
+//! RunningPass many levels: listing them, solving them on all cores, and fitting that into a budget.
 
+mod attempt;
 mod checkpoint;
 mod claims;
+mod counting;
 mod cutoff;
 mod gains;
 mod list;

@@ -7,16 +7,18 @@ use indicatif::HumanCount;
 use puzzlemill_core::model::Status;
 use strum::{EnumCount, VariantArray};
 
-use super::claims::{Bookmark, Claims};
+use super::claims::{Claims, LevelRef};
 use crate::program::store::{LevelInProgress, Listed};
 use crate::program::terminal::brief_duration;
 
+/// The most running levels that the progress display names.
 const NAMED_LEVELS: usize = 3;
 
-/// Levels by status.
-pub(super) type Statuses = [u64; Status::COUNT];
+/// The number of levels with each status, indexed by [`Status`].
+pub(super) type StatusCounts = [u64; Status::COUNT];
 
-/// A number that one thread changes and others read. That spares a locked instruction.
+/// A count that only one thread changes, and that others may read. Having one writer spares a
+/// locked instruction.
 #[derive(Default)]
 pub(super) struct Counter(AtomicI64);
 
@@ -27,26 +29,30 @@ impl Counter {
     }
 }
 
-/// One thread's figures. Aligned so that two threads never write to one cache line.
+/// What one thread has counted in a pass, and which level it is searching. It is aligned so that
+/// two threads never write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Gauges {
-    /// The place in its chunk of the level being searched, and since when: nanoseconds into the
-    /// pass, or 0 for none.
+pub(super) struct ThreadCounters {
+    /// The index in its chunk of the level being searched.
     busy_with: AtomicUsize,
+    /// When that search began, in nanoseconds into the pass, or 0 if the thread is not searching.
     busy_since: AtomicU64,
+    /// The number of levels that the progress bar shows as done.
     pub done: Counter,
-    /// What the pass has changed.
+    /// By how much this pass has changed the number of levels with each status.
     pub statuses: [Counter; Status::COUNT],
-    /// Levels that more time could help, and those of them without a solution.
+    /// The number of boards that more time could help.
     pub open: Counter,
+    /// The number of open boards that have no solution.
     pub unsolved: Counter,
-    /// Levels with a score of an older version.
+    /// The number of boards whose score is of an older difficulty version.
     pub outdated: Counter,
 }
 
-impl Gauges {
-    /// Moves so many `levels` that an earlier pass has counted to another status.
+impl ThreadCounters {
+    /// Moves this number of `levels`, which an earlier pass has counted, from one status to
+    /// another.
     pub fn recount(&self, before: Status, after: Status, levels: u32) {
         if before != after {
             self.statuses[after as usize].add(levels);
@@ -56,21 +62,23 @@ impl Gauges {
 }
 
 /// A level that a thread is searching.
-pub(super) struct LevelAtWork {
-    bookmark: Bookmark,
+pub(super) struct RunningLevel {
+    level: LevelRef,
     /// The time since its search in this pass began.
     pub elapsed: Duration,
 }
 
-impl LevelAtWork {
+impl RunningLevel {
     pub fn level(&self) -> Listed<'_> {
-        self.bookmark.shared.chunk.level(self.bookmark.place)
+        self.level.shared.chunk.level(self.level.place)
     }
 
+    /// Returns the level's index in the listing.
     pub fn ordinal(&self) -> usize {
-        self.bookmark.shared.chunk.first + self.bookmark.place
+        self.level.shared.chunk.first + self.level.place
     }
 
+    /// Returns the level as `status` and the progress display show it.
     fn describe(&self) -> LevelInProgress {
         let level = self.level();
         LevelInProgress {
@@ -82,54 +90,60 @@ impl LevelAtWork {
     }
 }
 
+/// The counters of all threads of a pass, for the thread that shows progress and saves checkpoints.
 pub(super) struct Monitor {
-    /// The counts when the pass began.
-    carried: Statuses,
+    /// The number of levels with each status when the pass began.
+    carried: StatusCounts,
     started: Instant,
-    pub threads: Vec<Gauges>,
+    pub threads: Vec<ThreadCounters>,
 }
 
 impl Monitor {
-    pub fn new(threads: usize, carried: Statuses) -> Self {
+    pub fn new(threads: usize, carried: StatusCounts) -> Self {
         Self {
             carried,
             started: Instant::now(),
-            threads: (0..threads).map(|_| Gauges::default()).collect(),
+            threads: (0..threads).map(|_| ThreadCounters::default()).collect(),
         }
     }
 
+    /// Records that the thread has `now` begun to search the level at index `place` of its chunk.
     #[inline]
     pub fn begin_level(&self, thread: usize, place: usize, now: Instant) {
-        let gauges = &self.threads[thread];
-        gauges.busy_with.store(place, Relaxed);
-        gauges
+        let counters = &self.threads[thread];
+        counters.busy_with.store(place, Relaxed);
+        counters
             .busy_since
             .store((now - self.started).as_nanos() as u64 | 1, Relaxed);
     }
 
+    /// Records that the thread's search has ended.
     #[inline]
     pub fn end_level(&self, thread: usize) {
         self.threads[thread].busy_since.store(0, Relaxed);
     }
 
-    pub fn total(&self, counter: impl Fn(&Gauges) -> &Counter) -> u64 {
+    /// Returns the sum of one counter over all threads. The counter must be one that only grows.
+    pub fn total(&self, counter: impl Fn(&ThreadCounters) -> &Counter) -> u64 {
         self.change(counter).unsigned_abs()
     }
 
-    fn change(&self, counter: impl Fn(&Gauges) -> &Counter) -> i64 {
-        let of_thread = |gauges| counter(gauges).0.load(Relaxed);
+    /// Returns the sum of one counter over all threads, which may be negative.
+    fn change(&self, counter: impl Fn(&ThreadCounters) -> &Counter) -> i64 {
+        let of_thread = |counters| counter(counters).0.load(Relaxed);
         self.threads.iter().map(of_thread).sum()
     }
 
-    /// Over the whole run.
-    pub fn statuses(&self) -> Statuses {
+    /// Returns the number of levels with each status, over this pass and all earlier ones.
+    pub fn statuses(&self) -> StatusCounts {
         std::array::from_fn(|status| {
-            let change = self.change(|gauges| &gauges.statuses[status]);
+            let change = self.change(|counters| &counters.statuses[status]);
             self.carried[status].saturating_add_signed(change)
         })
     }
 
-    /// The counts, then the levels that have been running longest.
+    /// Returns the lines below the progress bar: the counts by status, then the levels that have
+    /// been running longest.
     pub fn notes(&self, claims: &Claims) -> Vec<String> {
         let count = |(&status, total): (&Status, u64)| {
             (status <= Status::Unsolvable || total > 0)
@@ -148,7 +162,7 @@ impl Monitor {
         std::iter::once(counts.join(", ")).chain(longest).collect()
     }
 
-    /// The longest first.
+    /// Returns the levels that are being searched, the longest-running first.
     pub fn in_progress(&self, claims: &Claims) -> Vec<LevelInProgress> {
         let threads = 0..self.threads.len();
         let mut levels: Vec<_> = threads
@@ -158,15 +172,15 @@ impl Monitor {
         levels
     }
 
-    /// Returns `None` if the thread is between two searches.
-    pub fn level_of(&self, thread: usize, claims: &Claims) -> Option<LevelAtWork> {
-        let gauges = &self.threads[thread];
-        let since = Some(gauges.busy_since.load(Relaxed)).filter(|&since| since > 0)?;
+    /// Returns the level that the thread is searching, or `None` if it is between two searches.
+    pub fn level_of(&self, thread: usize, claims: &Claims) -> Option<RunningLevel> {
+        let counters = &self.threads[thread];
+        let since = Some(counters.busy_since.load(Relaxed)).filter(|&since| since > 0)?;
         let began = self.started + Duration::from_nanos(since);
-        let shared = claims.in_hand(thread)?;
-        let place = gauges.busy_with.load(Relaxed);
-        (place < shared.chunk.len()).then(|| LevelAtWork {
-            bookmark: Bookmark { shared, place },
+        let shared = claims.current_chunk(thread)?;
+        let place = counters.busy_with.load(Relaxed);
+        (place < shared.chunk.len()).then(|| RunningLevel {
+            level: LevelRef { shared, place },
             elapsed: began.elapsed(),
         })
     }
@@ -178,7 +192,7 @@ mod tests {
 
     #[test]
     fn a_pass_counts_on_from_the_last() {
-        let first = Monitor::new(2, Statuses::default());
+        let first = Monitor::new(2, StatusCounts::default());
         first.threads[0].statuses[Status::Solved as usize].add(5);
         first.threads[0].statuses[Status::Unknown as usize].add(2);
         let second = Monitor::new(2, first.statuses());

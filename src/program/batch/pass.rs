@@ -10,102 +10,109 @@ use puzzlemill_core::search::{Interim, MemoryPool, Starved, lock, on_all_threads
 
 use super::Signals;
 use super::checkpoint::Checkpoints;
-use super::claims::{Bookmark, Claims, SharedChunk};
+use super::claims::{Claims, LevelRef, SharedChunk};
 use super::gains::Gains;
-use super::monitor::{Monitor, Statuses};
+use super::monitor::{Monitor, StatusCounts};
 use super::selection::{Allotment, Pass};
-use super::shelf::Shelf;
-use super::worker::{Visit, Worker};
+use super::shelf::PausedLevels;
+use super::worker::{Turn, VisitEnd, Worker};
 use crate::program::store::{Activity, Announcer, Journal, JournalBatch, Run};
 use crate::program::terminal::progress::Progress;
 
+/// How often the supervising thread wakes to show progress and check the deadline.
 const TICK: Duration = Duration::from_millis(100);
-const TICKS_A_SAVE: u32 = 5;
-/// A running search gets at most one record in so many ticks, however often it gains.
-const TICKS_A_CHECKPOINT: u32 = 15;
+/// The number of ticks between two writes of finished results to the journal.
+const TICKS_PER_SAVE: u32 = 5;
+/// The number of ticks between two checkpoints. A running search gets at most one record in that
+/// time, however often it gains.
+const TICKS_PER_CHECKPOINT: u32 = 15;
 
 /// What all passes of a run share.
-pub(super) struct Context<'a> {
+pub(super) struct RunContext<'a> {
     pub run: &'a Run,
     pub journal: &'a Journal,
     pub pool: &'a MemoryPool,
-    pub shelf: &'a Shelf,
+    pub paused_levels: &'a PausedLevels,
     pub gains: &'a Gains,
     pub signals: &'a Signals,
     pub announcer: &'a Announcer,
     pub progress: &'a Progress,
+    /// When solving must end under a budget, so that there is time left for the reports.
     pub deadline: Option<Instant>,
 }
 
-impl Context<'_> {
+impl RunContext<'_> {
     pub fn is_past_deadline(&self) -> bool {
         self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 }
 
-/// Counts of levels after a pass.
+/// The counts of levels after a pass, from which the next pass is planned.
 #[derive(Default)]
-pub(super) struct Remaining {
-    pub statuses: Statuses,
-    /// More time could help these.
+pub(super) struct PassTotals {
+    pub statuses: StatusCounts,
+    /// The number of boards that more time could help.
     pub open: u64,
-    /// The open levels without a solution.
+    /// The number of open boards that have no solution.
     pub unsolved: u64,
-    /// As many of those as there are threads.
-    pub some_unsolved: Vec<Bookmark>,
-    /// These have a score of an older version.
+    /// Some of the open levels without a solution, at most one per thread.
+    pub some_unsolved: Vec<LevelRef>,
+    /// The number of boards whose score is of an older difficulty version.
     pub outdated: u64,
 }
 
 /// Levels that each keep a thread for the whole `length` of a pass, while the other threads go
 /// through the rest.
 #[derive(Default)]
-pub(super) struct Foremost {
-    pub levels: Vec<Bookmark>,
+pub(super) struct DedicatedLevels {
+    pub levels: Vec<LevelRef>,
     pub length: Duration,
 }
 
-/// One thread's results that wait for the journal. Aligned so that two threads never write to one
-/// cache line.
+/// One thread's results that are not in the journal yet. It is aligned so that two threads never
+/// write to one cache line.
 #[repr(align(128))]
-pub(super) struct Unsaved {
-    /// The thread takes this lock between any two searches, and clears `interim` under it. So
-    /// whoever holds the lock sees the gains of one search, and no later record of its level.
+pub(super) struct UnsavedResults {
+    /// The finished results. The thread takes this lock between any two searches, and clears
+    /// `interim` under it. So whoever holds the lock sees the gains of one search, and no later
+    /// record of its level.
     pub batch: Mutex<JournalBatch>,
     /// The gains of the thread's running search.
     pub interim: Interim,
 }
 
-struct Running<'a> {
-    context: &'a Context<'a>,
+/// The state that the threads of one pass share.
+struct RunningPass<'a> {
+    context: &'a RunContext<'a>,
     pass: Pass<'a>,
     number: u32,
-    foremost: &'a Foremost,
-    some_unsolved: Mutex<Vec<Bookmark>>,
+    dedicated: &'a DedicatedLevels,
+    some_unsolved: Mutex<Vec<LevelRef>>,
     claims: Claims,
     monitor: Monitor,
-    unsaved: Vec<Unsaved>,
+    unsaved: Vec<UnsavedResults>,
 }
 
-/// `number` counts the passes from 1, and `carried` is what the last one has counted.
+/// Makes one pass over the listing, and returns its totals. `number` counts the passes from 1, and
+/// `carried` has the counts by status after the previous pass.
 pub(super) fn run(
     pass: Pass,
     number: u32,
-    foremost: &Foremost,
-    carried: Statuses,
-    context: &Context,
-) -> Result<Remaining> {
+    dedicated: &DedicatedLevels,
+    carried: StatusCounts,
+    context: &RunContext,
+) -> Result<PassTotals> {
     let threads = rayon::current_num_threads();
-    let running = &Running {
+    let running = &RunningPass {
         context,
         pass,
         number,
-        foremost,
+        dedicated,
         some_unsolved: Mutex::default(),
         claims: Claims::new(context.run.chunks()?, threads),
         monitor: Monitor::new(threads, carried),
         unsaved: (0..threads)
-            .map(|_| Unsaved {
+            .map(|_| UnsavedResults {
                 batch: Mutex::new(JournalBatch::new()),
                 interim: Interim::default(),
             })
@@ -119,51 +126,56 @@ pub(super) fn run(
             .supervise(&ended)
             .inspect_err(|_| context.signals.cancel())
     })?;
-    Ok(Remaining {
+    Ok(PassTotals {
         statuses: running.monitor.statuses(),
-        open: running.monitor.total(|gauges| &gauges.open),
-        unsolved: running.monitor.total(|gauges| &gauges.unsolved),
+        open: running.monitor.total(|counters| &counters.open),
+        unsolved: running.monitor.total(|counters| &counters.unsolved),
         some_unsolved: lock(&running.some_unsolved).clone(),
-        outdated: running.monitor.total(|gauges| &gauges.outdated),
+        outdated: running.monitor.total(|counters| &counters.outdated),
     })
 }
 
-impl Running<'_> {
+impl RunningPass<'_> {
     fn worker<'w>(&'w self, pass: Pass<'w>, thread: usize) -> Result<Worker<'w>> {
         let unsaved = &self.unsaved[thread];
         Worker::new(self.context, pass, &self.monitor, thread, unsaved)
     }
 
+    /// Visits all levels on all threads, and then gives each starved level a turn alone.
     fn work(&self) -> Result<()> {
         let signals = self.context.signals;
-        let alone = |level: Bookmark| {
+        let alone = |level: LevelRef| {
             if !signals.is_cancelled() {
                 self.claims.return_to(0, &level.shared);
                 let mut worker = self.worker(self.pass, 0)?;
-                if worker.visit(&level.shared.chunk, level.place, true)? == Visit::Unsolved {
+                if worker.visit(&level.shared.chunk, level.place, Turn::Alone)?
+                    == VisitEnd::Unsolved
+                {
                     self.note_unsolved(level);
                 }
             }
             Ok(())
         };
         // One thread's failure ends the others' searches.
-        let together = |thread, starved: &Starved<Bookmark>| {
-            let worked = self.work_of_a_thread(thread, starved);
+        let together = |thread, starved: &Starved<LevelRef>| {
+            let worked = self.work_on_thread(thread, starved);
             worked.inspect_err(|_| signals.cancel())
         };
         on_all_threads(together, alone)
     }
 
-    fn work_of_a_thread(&self, thread: usize, starved: &Starved<Bookmark>) -> Result<()> {
+    /// Visits this thread's dedicated level, if it has one, and then claims other levels until none
+    /// is left. Levels that lacked memory are added to `starved`.
+    fn work_on_thread(&self, thread: usize, starved: &Starved<LevelRef>) -> Result<()> {
         let visit = |worker: &mut Worker, shared: &Arc<SharedChunk>, place| {
-            match worker.visit(&shared.chunk, place, false)? {
-                Visit::Done => {}
-                Visit::Unsolved => self.note_unsolved(Bookmark::new(shared, place)),
-                Visit::Starved => starved.add(Bookmark::new(shared, place)),
+            match worker.visit(&shared.chunk, place, Turn::Shared)? {
+                VisitEnd::Done => {}
+                VisitEnd::Unsolved => self.note_unsolved(LevelRef::new(shared, place)),
+                VisitEnd::Starved => starved.add(LevelRef::new(shared, place)),
             }
             anyhow::Ok(())
         };
-        let Foremost { levels, length } = self.foremost;
+        let DedicatedLevels { levels, length } = self.dedicated;
         if let Some(level) = levels.get(thread) {
             let pass = Pass {
                 allotment: Some(Allotment::even(*length)),
@@ -185,15 +197,18 @@ impl Running<'_> {
         Ok(())
     }
 
-    fn note_unsolved(&self, level: Bookmark) {
+    /// Remembers a level without a solution, unless there is already one for every thread.
+    fn note_unsolved(&self, level: LevelRef) {
         let mut levels = lock(&self.some_unsolved);
         if levels.len() < self.unsaved.len() {
             levels.push(level);
         }
     }
 
+    /// Shows progress, enforces the deadline and saves results, until the workers' result arrives
+    /// on `ended`.
     fn supervise(&self, ended: &Receiver<Result<()>>) -> Result<()> {
-        let Context {
+        let RunContext {
             journal,
             signals,
             progress,
@@ -214,17 +229,17 @@ impl Running<'_> {
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            progress.update(self.monitor.total(|gauges| &gauges.done), || {
+            progress.update(self.monitor.total(|counters| &counters.done), || {
                 self.monitor.notes(&self.claims)
             });
-            if tick % TICKS_A_SAVE == 1 {
+            if tick % TICKS_PER_SAVE == 1 {
                 let levels = self.monitor.in_progress(&self.claims);
                 announcer.announce(Activity::Solving, Some(self.number), levels);
             }
-            if tick % TICKS_A_CHECKPOINT == 0 {
+            if tick % TICKS_PER_CHECKPOINT == 0 {
                 self.add_checkpoints(&mut checkpoints)?;
             }
-            if tick % TICKS_A_SAVE == 0 || signals.is_cancelled() {
+            if tick % TICKS_PER_SAVE == 0 || signals.is_cancelled() {
                 self.save()?;
                 journal.sync()?;
             }
@@ -233,18 +248,20 @@ impl Running<'_> {
         Err(anyhow!("a thread of the solver has failed"))
     }
 
+    /// Adds the gains of every running search to its thread's unsaved results.
     fn add_checkpoints(&self, checkpoints: &mut Checkpoints) -> Result<()> {
         for (thread, unsaved) in self.unsaved.iter().enumerate() {
             let mut batch = lock(&unsaved.batch);
-            if let Some(at_work) = self.monitor.level_of(thread, &self.claims) {
-                checkpoints.add(&at_work, &unsaved.interim, &mut batch)?;
+            if let Some(running) = self.monitor.level_of(thread, &self.claims) {
+                checkpoints.add(&running, &unsaved.interim, &mut batch)?;
             }
         }
         Ok(())
     }
 
+    /// Appends the unsaved results of all threads to the journal.
     fn save(&self) -> Result<()> {
-        let Context { run, journal, .. } = self.context;
+        let RunContext { run, journal, .. } = self.context;
         self.unsaved
             .iter()
             .try_for_each(|unsaved| journal.append(&mut lock(&unsaved.batch), run))

@@ -8,24 +8,29 @@ use puzzlemill_core::search::MemoryPool;
 
 use super::Signals;
 use super::gains::Gains;
-use super::pass::{self, Context, Foremost, Remaining};
+use super::pass::{self, DedicatedLevels, PassTotals, RunContext};
 use super::selection::{Allotment, Pass, Purpose};
-use super::shelf::Shelf;
+use super::shelf::PausedLevels;
 use crate::program::store::{Announcer, Gained, Journal, Run};
 use crate::program::terminal::progress::Progress;
 use crate::program::terminal::{brief_duration, warn};
 
-/// The time that a budget keeps back for the reports. A level takes well under half of this.
-const REPORT_TIME_A_LEVEL: Duration = Duration::from_micros(8);
+/// The time per level that a budget keeps back for the reports. A level takes well under half of
+/// this.
+const REPORT_TIME_PER_LEVEL: Duration = Duration::from_micros(8);
+/// The time that a budget keeps back for the reports, whatever the number of levels.
 const REPORT_TIME: Duration = Duration::from_millis(200);
+/// The least and the most time that each level gets in the first pass of a budget.
 const FIRST_TRY: std::ops::RangeInclusive<Duration> =
     Duration::from_millis(1)..=Duration::from_millis(50);
+/// The factor by which a level's time grows from one pass of a budget to the next.
 const GROWTH: u32 = 4;
 /// The share of a budget after which proofs get their turn, even if some level is still without a
 /// solution.
 const SATISFICING_PERCENT: u32 = 75;
 
-/// Solves what the run still lacks. `started` is when its budget began.
+/// Searches the levels of `run` that could get further, and returns what that added to earlier
+/// runs' results. `started` is when the run's budget began.
 pub(crate) fn solve(
     run: &Run,
     journal: &Journal,
@@ -37,20 +42,20 @@ pub(crate) fn solve(
     let settings = &run.manifest.settings;
     let levels = run.manifest.levels;
     let for_reports =
-        REPORT_TIME + REPORT_TIME_A_LEVEL.saturating_mul(levels.try_into().unwrap_or(u32::MAX));
+        REPORT_TIME + REPORT_TIME_PER_LEVEL.saturating_mul(levels.try_into().unwrap_or(u32::MAX));
     let for_solving = settings
         .budget
         .map(|budget| budget.saturating_sub(for_reports).max(budget / 2));
     let deadline = for_solving.and_then(|time| started.checked_add(time));
-    let shelf = Arc::new(Shelf::default());
-    let pool = MemoryPool::new(settings.memory_limit).reclaiming_from(&shelf);
+    let paused_levels = Arc::new(PausedLevels::default());
+    let pool = MemoryPool::new(settings.memory_limit).reclaiming_from(&paused_levels);
     let gains = Gains::default();
-    let mut schedule = Schedule {
-        context: Context {
+    let mut schedule = Scheduler {
+        context: RunContext {
             run,
             journal,
             pool: &pool,
-            shelf: &shelf,
+            paused_levels: &paused_levels,
             gains: &gains,
             signals,
             announcer,
@@ -58,34 +63,36 @@ pub(crate) fn solve(
             deadline,
         },
         passes: 0,
-        remaining: Remaining::default(),
+        remaining: PassTotals::default(),
     };
     match deadline {
         None => schedule.first_passes(None)?,
         Some(deadline) => {
             schedule.spend_budget(deadline)?;
             // Freeing gigabytes takes seconds, which the reports need not wait for.
-            drop(std::thread::Builder::new().spawn(|| drop(shelf)));
+            drop(std::thread::Builder::new().spawn(|| drop(paused_levels)));
         }
     }
     journal.sync().map(|()| gains.total(run))
 }
 
-struct Schedule<'a> {
-    context: Context<'a>,
+/// Plans and runs the passes of one `solve`.
+struct Scheduler<'a> {
+    context: RunContext<'a>,
+    /// The number of passes that have begun.
     passes: u32,
-    /// After the latest pass.
-    remaining: Remaining,
+    /// The totals after the latest pass.
+    remaining: PassTotals,
 }
 
-impl Schedule<'_> {
-    /// `levels` is how many the pass may try.
+impl Scheduler<'_> {
+    /// Runs one pass. `levels` is how many levels it may try, for the progress bar.
     fn pass(
         &mut self,
         purpose: Purpose,
         allotment: Option<Allotment>,
         levels: u64,
-        foremost: &Foremost,
+        dedicated: &DedicatedLevels,
     ) -> Result<()> {
         self.passes += 1;
         let number = self.passes;
@@ -104,16 +111,17 @@ impl Schedule<'_> {
         self.remaining = pass::run(
             pass,
             number,
-            foremost,
+            dedicated,
             self.remaining.statuses,
             &self.context,
         )?;
         Ok(())
     }
 
-    /// Gives every level a try. Only then are old scores renewed, so that this starves no new level.
+    /// Gives every level a try, and then rates again those with an old score. In this order, rating
+    /// takes no time from a new level.
     fn first_passes(&mut self, allotment: Option<Allotment>) -> Result<()> {
-        let in_order = &Foremost::default();
+        let in_order = &DedicatedLevels::default();
         let levels = self.context.run.manifest.levels;
         self.pass(Purpose::First, allotment, levels, in_order)?;
         if self.remaining.outdated == 0 {
@@ -128,26 +136,35 @@ impl Schedule<'_> {
         Ok(())
     }
 
+    /// Runs passes until `deadline`, or until nothing more can be decided: a short first try, then
+    /// first solutions, then proofs.
     fn spend_budget(&mut self, deadline: Instant) -> Result<()> {
         let levels = self.context.run.manifest.levels;
         let now = Instant::now();
         let left = deadline.saturating_duration_since(now);
-        let first_try = left / in_turn(levels, rayon::current_num_threads()) / 2;
+        let first_try = left / turns_per_thread(levels, rayon::current_num_threads()) / 2;
         let first_try = first_try.clamp(*FIRST_TRY.start(), *FIRST_TRY.end());
         let satisficing_ends = now + left / 100 * SATISFICING_PERCENT;
         self.first_passes(Some(Allotment::even(first_try)))?;
-        self.growing_passes(Stage::AnySolution, first_try, satisficing_ends)?;
-        self.growing_passes(Stage::Both, first_try, satisficing_ends)?;
-        self.growing_passes(Stage::Proofs, first_try, deadline)
+        self.growing_passes(BudgetStage::AnySolution, first_try, satisficing_ends)?;
+        self.growing_passes(BudgetStage::Both, first_try, satisficing_ends)?;
+        self.growing_passes(BudgetStage::Proofs, first_try, deadline)
     }
 
-    /// Each pass is longer than the last, so that easy levels need not wait for hard ones.
-    fn growing_passes(&mut self, stage: Stage, first_try: Duration, until: Instant) -> Result<()> {
+    /// Runs the passes of one `stage` of a budget, which ends at `until`. Each pass is longer than
+    /// the last, so that easy levels need not wait for hard ones.
+    fn growing_passes(
+        &mut self,
+        stage: BudgetStage,
+        first_try: Duration,
+        until: Instant,
+    ) -> Result<()> {
         let mut time = first_try;
         while let Some((waiting, threads)) = self.waiting_for(stage) {
-            let turns = in_turn(waiting, threads);
+            let turns = turns_per_thread(waiting, threads);
             let share = until.saturating_duration_since(Instant::now()) / turns;
-            if self.context.signals.is_cancelled() || stage != Stage::Proofs && share <= time {
+            if self.context.signals.is_cancelled() || stage != BudgetStage::Proofs && share <= time
+            {
                 break;
             }
             // Some searches begin anew, so when there is no room for two more passes, one takes all
@@ -158,34 +175,35 @@ impl Schedule<'_> {
                 time * GROWTH
             };
             let further = time.min(share).max(first_try);
-            let mut foremost = Foremost::default();
-            if stage == Stage::Both {
-                foremost.levels = std::mem::take(&mut self.remaining.some_unsolved);
-                foremost.length = further * turns;
+            let mut dedicated = DedicatedLevels::default();
+            if stage == BudgetStage::Both {
+                dedicated.levels = std::mem::take(&mut self.remaining.some_unsolved);
+                dedicated.length = further * turns;
             }
             let purpose = match stage {
-                Stage::AnySolution => Purpose::AnySolution,
-                Stage::Both | Stage::Proofs => Purpose::Proofs,
+                BudgetStage::AnySolution => Purpose::AnySolution,
+                BudgetStage::Both | BudgetStage::Proofs => Purpose::Proofs,
             };
             let allotment = Allotment {
                 further,
                 anew: time,
             };
-            let levels = waiting + foremost.levels.len() as u64;
-            self.pass(purpose, Some(allotment), levels, &foremost)?;
+            let levels = waiting + dedicated.levels.len() as u64;
+            self.pass(purpose, Some(allotment), levels, &dedicated)?;
         }
         Ok(())
     }
 
-    /// How many levels take turns on how many threads. Nothing if the stage is over.
-    fn waiting_for(&self, stage: Stage) -> Option<(u64, usize)> {
-        let Remaining { open, unsolved, .. } = self.remaining;
+    /// Returns the number of levels that take turns in this stage and the number of threads that
+    /// they share, or `None` if the stage is over.
+    fn waiting_for(&self, stage: BudgetStage) -> Option<(u64, usize)> {
+        let PassTotals { open, unsolved, .. } = self.remaining;
         let threads = rayon::current_num_threads();
         let spare = (threads as u64).saturating_sub(unsolved) as usize;
         let waiting = match stage {
-            Stage::AnySolution if spare == 0 => (unsolved, threads),
-            Stage::Both if spare > 0 && unsolved > 0 => (open - unsolved, spare),
-            Stage::Proofs => (open, threads),
+            BudgetStage::AnySolution if spare == 0 => (unsolved, threads),
+            BudgetStage::Both if spare > 0 && unsolved > 0 => (open - unsolved, spare),
+            BudgetStage::Proofs => (open, threads),
             _ => return None,
         };
         Some(waiting).filter(|&(levels, _)| levels > 0)
@@ -194,15 +212,17 @@ impl Schedule<'_> {
 
 /// The parts of a budget after its first pass, in order.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum BudgetStage {
     /// There are enough levels without a solution to keep every thread busy.
     AnySolution,
-    /// The few that are left keep a thread each, and the other threads begin on the proofs.
+    /// The few levels without a solution keep a thread each, and the other threads begin on the
+    /// proofs.
     Both,
+    /// All open levels take turns at their proofs.
     Proofs,
 }
 
-/// How many of `levels` each of the threads has to take, one after another.
-fn in_turn(levels: u64, threads: usize) -> u32 {
+/// Returns how many of `levels` each thread has to take, one after another. It is at least 1.
+fn turns_per_thread(levels: u64, threads: usize) -> u32 {
     levels.div_ceil(threads as u64).clamp(1, u32::MAX.into()) as u32
 }

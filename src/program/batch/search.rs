@@ -1,34 +1,100 @@
-//! One level's time in a pass, across as many sets of searches as it takes.
+//! Runs one level's searches for its time in a pass, and replaces them if they run out of memory.
 
 use std::time::{Duration, Instant};
 
-use puzzlemill_core::game::{Continuation, Outcome, Puzzle, carry_on_guarded, was_starved};
+use puzzlemill_core::game::{
+    Attempt, Continuation, Outcome, Puzzle, carry_on_guarded, was_starved,
+};
 use puzzlemill_core::search::{Aim, Interim, Limits, Meter, Stop};
 
 use super::cutoff::cutoff;
-use super::pass::Context;
-use super::selection::Job;
-use super::shelf::Paused;
+use super::pass::RunContext;
+use super::selection::{Job, SearchSpan};
+use super::shelf::PausedLevel;
 use crate::program::store::SavedResult;
 
-/// A level's search as it stood when its time in this pass ended.
-pub(super) struct Tried {
+/// A level's result at the end of its time in a pass, and why that time ended.
+pub(super) struct TryResult {
     pub saved: SavedResult,
-    pub stop: Option<Stop>,
-    pub is_starved: bool,
+    pub end: TryEnd,
 }
 
-pub(super) struct Search<'a> {
-    pub context: &'a Context<'a>,
+/// Why a level's searches have stopped working.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TryEnd {
+    /// The level has its verdict and its measures, or an internal error.
+    Finished,
+    /// The searches have used their time, or have the first solution that was asked of them.
+    TurnOver,
+    /// A signal or the end of the budget has cancelled the searches.
+    Cancelled,
+    OutOfNodes,
+    /// The searches have met the memory limit, and other levels were not to blame.
+    OutOfMemory,
+    /// Other levels held memory that the searches needed.
+    Starved,
+}
+
+impl TryEnd {
+    #[inline]
+    fn of(attempt: &Attempt, meter: &Meter) -> Self {
+        match attempt.stop {
+            None => Self::Finished,
+            Some(Stop::Time | Stop::Satisfied) => Self::TurnOver,
+            Some(Stop::Cancelled) => Self::Cancelled,
+            Some(Stop::Nodes) => Self::OutOfNodes,
+            Some(Stop::Memory) if was_starved(attempt, meter) => Self::Starved,
+            Some(Stop::Memory) => Self::OutOfMemory,
+        }
+    }
+}
+
+/// What becomes of a level's searches once they have stopped working.
+enum AfterTry {
+    /// The level's turn ends, and its searches stay as they are.
+    Pause,
+    /// The searches continue at once, by a method that needs no memory.
+    ContinueWithoutMemory,
+    /// Differently varied searches take their place at once.
+    BeginAnew,
+    /// The searches are dropped and do not count as a try, since the level gets another turn alone.
+    RetryAlone,
+    /// The level's turn ends, and its searches are dropped.
+    Drop,
+}
+
+impl AfterTry {
+    #[inline]
+    fn choose(end: TryEnd, span: SearchSpan, searches: &Continuation) -> Self {
+        match (end, span) {
+            (TryEnd::TurnOver | TryEnd::Cancelled, _) => Self::Pause,
+            (TryEnd::Starved, _) => Self::RetryAlone,
+            (TryEnd::OutOfMemory, SearchSpan::ManyPasses) if searches.needs_no_memory() => {
+                Self::ContinueWithoutMemory
+            }
+            (TryEnd::OutOfMemory, SearchSpan::ManyPasses) if searches.counts_as_a_try() => {
+                Self::BeginAnew
+            }
+            (TryEnd::Finished | TryEnd::OutOfNodes | TryEnd::OutOfMemory, _) => Self::Drop,
+        }
+    }
+}
+
+/// What is needed to search one level in one pass.
+pub(super) struct LevelSearch<'a> {
+    pub context: &'a RunContext<'a>,
     pub puzzle: &'a Puzzle,
+    /// The run's `--node-limit`, which covers all searches of the level.
     pub node_limit: Option<u64>,
+    /// Where the searches publish their gains for checkpoints.
     pub interim: &'a Interim,
     /// A result that the searches must not start from. It is added to what they find.
     pub set_aside: Option<Outcome>,
 }
 
-impl Search<'_> {
-    /// Gives the level its time in this pass. The outcome's nodes and time are what that adds.
+impl LevelSearch<'_> {
+    /// Gives the level its time in this pass, continuing the `paused` searches. The returned
+    /// outcome has only the nodes and the time of this pass.
     ///
     /// Under a budget, searches that run out of memory are followed by others.
     #[inline]
@@ -36,9 +102,9 @@ impl Search<'_> {
         &self,
         job: Job,
         mut known: Option<Outcome>,
-        paused: &mut Paused,
+        paused: &mut PausedLevel,
         started: Instant,
-    ) -> Tried {
+    ) -> TryResult {
         let mut nodes = 0;
         let mut elapsed = Duration::ZERO;
         loop {
@@ -49,45 +115,38 @@ impl Search<'_> {
             nodes += outcome.nodes;
             elapsed += outcome.elapsed;
             (outcome.nodes, outcome.elapsed) = (nodes, elapsed);
-            if matches!(
-                tried.stop,
-                Some(Stop::Time | Stop::Satisfied | Stop::Cancelled)
-            ) {
-                return tried;
-            }
-
-            let is_out_of_memory = tried.stop == Some(Stop::Memory) && !tried.is_starved;
-            if job.goes_on && is_out_of_memory && paused.continuation.needs_no_memory() {
-                known = Some(tried.saved.outcome);
-                continue;
-            }
-
-            let spent = std::mem::take(paused).continuation;
-            let could_differ = is_out_of_memory && spent.counts_as_a_try();
-            if tried.is_starved {
-                // Its second try must not depend on how far its neighbours let the first one get.
-                if let Some(cutoff) = &mut tried.saved.cutoff {
-                    cutoff.tries = tries;
+            match AfterTry::choose(tried.end, job.span, &paused.continuation) {
+                AfterTry::ContinueWithoutMemory => {}
+                AfterTry::BeginAnew => *paused = PausedLevel::after(paused.continuation.tries()),
+                AfterTry::Pause => return tried,
+                AfterTry::Drop => {
+                    *paused = PausedLevel::default();
+                    return tried;
                 }
-                return tried;
-            } else if !(job.goes_on && could_differ) {
-                return tried;
+                AfterTry::RetryAlone => {
+                    *paused = PausedLevel::default();
+                    // The second try must not depend on how far other levels let the first get.
+                    if let Some(cutoff) = &mut tried.saved.cutoff {
+                        cutoff.tries = tries;
+                    }
+                    return tried;
+                }
             }
-            paused.continuation = Continuation::after(spent.tries());
             known = Some(tried.saved.outcome);
         }
     }
 
-    /// Lets one set of searches work until it meets a limit. That comes on top of what it has had.
+    /// Lets the `paused` searches work until they finish or meet one of the `limits`, which do not
+    /// count what they have spent before.
     #[inline]
     fn carry_on(
         &self,
         aim: Aim,
         limits: Limits,
         known: Option<Outcome>,
-        paused: &mut Paused,
+        paused: &mut PausedLevel,
         started: Instant,
-    ) -> Tried {
+    ) -> TryResult {
         let context = self.context;
         let nodes = limits.nodes.map(|more| more.saturating_add(paused.nodes));
         let mut meter = Meter::since(started, Limits { nodes, ..limits }, context.pool)
@@ -111,14 +170,13 @@ impl Search<'_> {
         );
         let cutoff = cutoff.map(|cutoff| cutoff.plus_earlier_time(paused.elapsed));
 
-        // Searches that go on count their nodes from their beginning.
+        // Continued searches count their nodes from their very beginning.
         let outcome = &mut attempt.outcome;
         outcome.nodes = outcome.nodes.saturating_sub(paused.nodes);
         paused.nodes += outcome.nodes;
         paused.elapsed += outcome.elapsed;
-        Tried {
-            is_starved: was_starved(&attempt, &meter),
-            stop: attempt.stop,
+        TryResult {
+            end: TryEnd::of(&attempt, &meter),
             saved: SavedResult::new(attempt.outcome, cutoff),
         }
     }

@@ -12,27 +12,31 @@ use crate::program::store::{Listed, SavedResult, Settings};
 /// limits.
 const RATING_NODES: u64 = 1_000_000;
 
+/// What a pass is for, which decides the levels that it searches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// Every level that has no result, or could get further.
+    /// The pass searches every level that has no result, or could get further.
     First,
-    /// The levels with a score of an older version.
+    /// The pass rates again the levels whose score is of an older difficulty version.
     Rating,
-    /// The levels that are still without a solution.
+    /// The pass looks for a first solution of the open levels that have none.
     AnySolution,
+    /// The pass works on the proofs of all open levels.
     Proofs,
 }
 
 /// The time that a pass of a budget gives each level.
 #[derive(Clone, Copy)]
 pub(super) struct Allotment {
-    /// For searches that go on where they were.
+    /// The time for searches that continue from an earlier pass.
     pub further: Duration,
-    /// For the measures of a decided level. Their search begins anew, so it needs more than it had.
+    /// The time for measuring the difficulty of a decided level. That search begins anew, so it
+    /// needs more than it had before.
     pub anew: Duration,
 }
 
 impl Allotment {
+    /// Returns an allotment that gives both kinds of search the same `time`.
     pub fn even(time: Duration) -> Self {
         Self {
             further: time,
@@ -41,21 +45,31 @@ impl Allotment {
     }
 }
 
+/// The plan of one pass over the listing: which levels it searches, and for how long.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub purpose: Purpose,
+    /// The time for each level under a budget, or `None` if only the run's own limits apply.
     pub allotment: Option<Allotment>,
     pub settings: &'a Settings,
 }
 
-/// What to do with one level.
+/// The search that a pass wants for one level.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub aim: Aim,
-    /// They come on top of what searches that go on have had.
+    /// The limits for this pass. They do not count what continued searches have spent before.
     pub limits: Limits,
-    /// Whether more passes may follow, for which the searches are kept.
-    pub goes_on: bool,
+    pub span: SearchSpan,
+}
+
+/// How long a level's searches are kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SearchSpan {
+    /// The searches end with the pass.
+    OnePass,
+    /// The searches pause at the end of their time, and continue in the next pass of the budget.
+    ManyPasses,
 }
 
 impl Job {
@@ -67,17 +81,18 @@ impl Job {
     #[inline]
     pub fn repeats_the_try_of(&self, earlier: &SavedResult) -> bool {
         let has_met_a_limit = earlier.cutoff.is_some();
-        let has_a_head_start = self.goes_on && earlier.outcome.solution.is_some();
+        let has_a_head_start =
+            self.span == SearchSpan::ManyPasses && earlier.outcome.solution.is_some();
         earlier.is_stopped && !has_met_a_limit && !has_a_head_start
     }
 }
 
 impl Pass<'_> {
-    /// After the first pass, `earlier` is this run's result for every level that [goes on].
+    /// Returns the search that this pass wants for a level, or `None` if it skips the level.
     ///
-    /// `stored` gives the best solution that came with the level's board.
-    ///
-    /// [goes on]: Self::goes_on
+    /// `earlier` is the level's latest result. After the first pass, that is this run's own for
+    /// every level whose searches span many passes. `stored` returns the best solution that came
+    /// with the level's board.
     #[inline]
     pub fn job_for(
         &self,
@@ -85,93 +100,103 @@ impl Pass<'_> {
         earlier: Option<&SavedResult>,
         stored: impl Fn() -> Option<Solution>,
     ) -> Option<Job> {
-        let goes_on = self.goes_on(earlier);
-        let limits = self.limits_for(goes_on, earlier);
-        let search = |aim| {
-            Some(Job {
-                aim,
-                limits,
-                goes_on,
-            })
-        };
+        let span = self.span_for(earlier);
+        let limits = self.limits_for(span, earlier);
+        let search = |aim| Some(Job { aim, limits, span });
         let Some(earlier) = earlier else {
             return search(Aim::Optimum).filter(|_| self.purpose == Purpose::First);
         };
         let memory = usize::try_from(self.settings.memory_limit).unwrap_or(usize::MAX);
-        let could_get_further = goes_on || earlier.could_get_further(limits, memory);
+        let could_get_further =
+            span == SearchSpan::ManyPasses || earlier.could_get_further(limits, memory);
         match self.purpose {
             Purpose::First if could_get_further => search(Aim::Optimum),
-            Purpose::First if self.has_a_new_start(earlier, stored()) => search(Aim::Optimum),
+            Purpose::First if self.has_better_stored_solution(earlier, stored()) => {
+                search(Aim::Optimum)
+            }
             Purpose::Rating if earlier.needs_rating() => Some(rating_job(earlier)),
             Purpose::AnySolution | Purpose::Proofs if is_starved(earlier) => search(Aim::Optimum),
             Purpose::AnySolution if self.is_unsolved(earlier) => {
-                // Curling's first solution is its best, and its difficulty needs the whole search.
-                let aim = if level.game == Game::Push {
-                    Aim::AnySolution
-                } else {
-                    Aim::Optimum
-                };
-                search(aim)
+                search(aim_for_a_first_solution(level.game))
             }
             Purpose::Proofs if could_get_further && self.is_open(earlier) => search(Aim::Optimum),
             _ => None,
         }
     }
 
-    /// Under a budget, an open level's searches go on from pass to pass. They start from its bound,
-    /// and may differ from earlier ones, so any time is of use to them, however much they have had.
+    /// Returns how long the searches of a level with this `earlier` result are kept.
+    ///
+    /// Under a budget, an open level's searches continue from pass to pass. They start from its
+    /// bound, and may differ from earlier ones, so any time is of use to them, however much they
+    /// have had.
     #[inline]
-    fn goes_on(&self, earlier: Option<&SavedResult>) -> bool {
+    fn span_for(&self, earlier: Option<&SavedResult>) -> SearchSpan {
         let is_decided = earlier.is_some_and(|earlier| earlier.outcome.is_decided());
-        self.settings.budget.is_some() && !is_decided
+        if self.settings.budget.is_some() && !is_decided {
+            SearchSpan::ManyPasses
+        } else {
+            SearchSpan::OnePass
+        }
     }
 
-    /// The allotment, within the run's own limits.
+    /// Returns a level's limits in this pass: its allotted time, within what is left of the run's
+    /// own limits.
     #[inline]
-    fn limits_for(&self, goes_on: bool, earlier: Option<&SavedResult>) -> Limits {
+    fn limits_for(&self, span: SearchSpan, earlier: Option<&SavedResult>) -> Limits {
         let own = self.settings.limits;
         let Some(Allotment { further, anew }) = self.allotment else {
             return own;
         };
-        let spent = earlier.filter(|_| goes_on && self.purpose != Purpose::First);
+        let (allotted, spent) = match span {
+            SearchSpan::OnePass => (anew, None),
+            SearchSpan::ManyPasses => (further, earlier.filter(|_| self.purpose != Purpose::First)),
+        };
         let left = spent.map_or(own, |spent| {
             own.less(spent.outcome.elapsed, spent.outcome.nodes)
         });
-        let allotted = if goes_on { further } else { anew };
         Limits {
             time: Some(left.time.map_or(allotted, |left| left.min(allotted))),
             ..left
         }
     }
 
-    /// Whether more of the budget could help.
+    /// Returns true if more of the budget could improve this result.
     #[inline]
     pub fn is_open(&self, saved: &SavedResult) -> bool {
         let cutoff = saved.cutoff;
         let Some(cutoff) = cutoff.filter(|cutoff| cutoff.reason == Reason::TimeLimit) else {
             return is_starved(saved);
         };
-        let has_had = if self.goes_on(Some(saved)) {
-            saved.outcome.elapsed
-        } else {
-            Duration::from_nanos(cutoff.allowance)
+        let has_had = match self.span_for(Some(saved)) {
+            SearchSpan::ManyPasses => saved.outcome.elapsed,
+            SearchSpan::OnePass => Duration::from_nanos(cutoff.allowance),
         };
         self.settings.limits.time.is_none_or(|most| has_had < most)
     }
 
-    /// Whether more of the budget could bring the first solution.
+    /// Returns true if this result has no solution, and more of the budget could bring one.
     #[inline]
     pub fn is_unsolved(&self, saved: &SavedResult) -> bool {
         self.is_open(saved) && saved.outcome.solution.is_none()
     }
 
-    /// Whether the level has come with a better solution since its last try.
+    /// Returns true if the `stored` solution improves on this result, or refutes it.
     #[inline]
-    fn has_a_new_start(&self, saved: &SavedResult, stored: Option<Solution>) -> bool {
+    fn has_better_stored_solution(&self, saved: &SavedResult, stored: Option<Solution>) -> bool {
         stored.is_some_and(|stored| saved.outcome.would_gain_by(&stored, &self.settings.rules))
     }
 }
 
+/// Returns what to ask of a search when any solution of the level would do.
+fn aim_for_a_first_solution(game: Game) -> Aim {
+    match game {
+        Game::Push => Aim::AnySolution,
+        // Curling's first solution is its best, and its difficulty needs the whole search.
+        Game::Curling => Aim::Optimum,
+    }
+}
+
+/// Returns the search that measures a level's difficulty again.
 fn rating_job(earlier: &SavedResult) -> Job {
     let twice = earlier.outcome.nodes.saturating_mul(2);
     Job {
@@ -180,11 +205,12 @@ fn rating_job(earlier: &SavedResult) -> Job {
             time: None,
             nodes: Some(twice.saturating_add(RATING_NODES)),
         },
-        goes_on: false,
+        span: SearchSpan::OnePass,
     }
 }
 
-/// Whether its neighbours left it without memory.
+/// Returns true if the level's last search ended because other levels held the memory that it
+/// needed.
 fn is_starved(saved: &SavedResult) -> bool {
     saved
         .cutoff

@@ -1,5 +1,4 @@
-//! Searches that wait for their level's next pass, for as long as no running search needs their
-//! memory.
+//! Keeps searches for their level's next pass, for as long as no running search needs their memory.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
@@ -8,23 +7,37 @@ use std::time::Duration;
 use puzzlemill_core::game::{Continuation, Outcome, Rules};
 use puzzlemill_core::search::{Account, MemoryPool, Reclaimable, lock};
 
-/// For the shelf's own tables, and the small allocations that searches do not count.
-const BYTES_AN_ENTRY: usize = 16 << 10;
+/// The bytes that each paused level is charged for our own tables, and for the small allocations
+/// that its searches do not count.
+const BYTES_PER_ENTRY: usize = 16 << 10;
 
-/// A level's searches, and what they have spent since they began.
+/// A level's searches between two passes, with the nodes and the time that they have spent since
+/// they began.
 #[derive(Default)]
-pub(super) struct Paused {
+pub(super) struct PausedLevel {
     pub continuation: Continuation,
     pub nodes: u64,
     pub elapsed: Duration,
 }
 
-/// How much of a solution's length is not proven to be needed, in thousandths. The widest gap is
-/// the least promising. A level without a solution has none, since its turn comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Gap(Option<u64>);
+impl PausedLevel {
+    /// Returns searches that have not begun, and that differ from those of so many earlier `tries`.
+    pub fn after(tries: u32) -> Self {
+        Self {
+            continuation: Continuation::after(tries),
+            ..Self::default()
+        }
+    }
+}
 
-impl Gap {
+/// The part of a solution's length that lies above the lower bound, in thousandths. The widest gap
+/// is the least promising.
+///
+/// A level without a solution has `None`, which sorts lowest, since its turn comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct OptimalityGap(Option<u64>);
+
+impl OptimalityGap {
     pub fn of(outcome: &Outcome, rules: &Rules) -> Self {
         Self(outcome.solution().map(|solution| {
             let length = u64::from(rules.cost(solution).first);
@@ -33,43 +46,49 @@ impl Gap {
     }
 }
 
-/// Levels count through the listing.
+/// The paused searches of all levels, by ordinal. They are dropped when running searches need the
+/// memory, the widest gap first.
 #[derive(Default)]
-pub(super) struct Shelf(Mutex<Entries>);
+pub(super) struct PausedLevels(Mutex<PausedEntries>);
 
+/// The tables behind the lock of [`PausedLevels`].
 #[derive(Default)]
-struct Entries {
-    by_promise: BTreeMap<(Gap, usize), (Paused, Account)>,
-    gaps: HashMap<usize, Gap>,
+struct PausedEntries {
+    /// The searches with the memory that they are charged, by gap and ordinal.
+    by_gap: BTreeMap<(OptimalityGap, usize), (PausedLevel, Account)>,
+    /// The gap of each level in `by_gap`, by ordinal.
+    gaps: HashMap<usize, OptimalityGap>,
 }
 
-impl Shelf {
-    /// Drops the searches if the pool has no room for them.
-    pub fn put(&self, level: usize, paused: Paused, gap: Gap, pool: &MemoryPool) {
-        let uncounted = paused.continuation.unborrowed() + BYTES_AN_ENTRY;
+impl PausedLevels {
+    /// Keeps a level's searches for its next pass, or drops them if the pool has no room.
+    pub fn put(&self, ordinal: usize, paused: PausedLevel, gap: OptimalityGap, pool: &MemoryPool) {
+        let uncounted = paused.continuation.unborrowed() + BYTES_PER_ENTRY;
         if let Ok(account) = Account::holding(uncounted, pool) {
             let mut entries = lock(&self.0);
-            entries.gaps.insert(level, gap);
-            entries.by_promise.insert((gap, level), (paused, account));
+            entries.gaps.insert(ordinal, gap);
+            entries.by_gap.insert((gap, ordinal), (paused, account));
         }
     }
 
-    pub fn take(&self, level: usize) -> Option<Paused> {
+    /// Removes and returns a level's searches, or `None` if none are kept.
+    pub fn take(&self, ordinal: usize) -> Option<PausedLevel> {
         let mut entries = lock(&self.0);
-        let gap = entries.gaps.remove(&level)?;
-        let (paused, _) = entries.by_promise.remove(&(gap, level))?;
+        let gap = entries.gaps.remove(&ordinal)?;
+        let (paused, _) = entries.by_gap.remove(&(gap, ordinal))?;
         Some(paused)
     }
 }
 
-impl Reclaimable for Shelf {
-    /// The memory is free before the lock is, so that nobody is refused in between.
+impl Reclaimable for PausedLevels {
+    /// Drops the searches with the widest gap, and returns false if there are none. Their memory is
+    /// freed before the lock is released, so that no thread is refused memory in between.
     fn give_up_some(&self) -> bool {
         let mut entries = lock(&self.0);
-        let Some(((_, level), _)) = entries.by_promise.pop_last() else {
+        let Some(((_, ordinal), _)) = entries.by_gap.pop_last() else {
             return false;
         };
-        entries.gaps.remove(&level);
+        entries.gaps.remove(&ordinal);
         true
     }
 }
@@ -82,17 +101,17 @@ mod tests {
 
     #[test]
     fn the_widest_gaps_give_way_first_and_only_as_far_as_needed() {
-        let shelf = Arc::new(Shelf::default());
-        let pool = MemoryPool::exact(4 * BYTES_AN_ENTRY).reclaiming_from(&shelf);
-        for (level, gap) in [Some(500), None, Some(10), Some(90)]
+        let paused_levels = Arc::new(PausedLevels::default());
+        let pool = MemoryPool::exact(4 * BYTES_PER_ENTRY).reclaiming_from(&paused_levels);
+        for (ordinal, gap) in [Some(500), None, Some(10), Some(90)]
             .into_iter()
             .enumerate()
         {
-            shelf.put(level, Paused::default(), Gap(gap), &pool);
+            paused_levels.put(ordinal, PausedLevel::default(), OptimalityGap(gap), &pool);
         }
         assert!(Account::holding(pool.size() + 1, &pool).is_err());
-        let running = Account::holding(2 * BYTES_AN_ENTRY, &pool).unwrap();
-        let kept = [0, 1, 2, 3].map(|level| shelf.take(level).is_some());
+        let running = Account::holding(2 * BYTES_PER_ENTRY, &pool).unwrap();
+        let kept = [0, 1, 2, 3].map(|ordinal| paused_levels.take(ordinal).is_some());
         assert_eq!(kept, [false, true, true, false]);
         assert_eq!(pool.lent(), running.borrowed());
     }

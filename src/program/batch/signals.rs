@@ -5,24 +5,28 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use puzzlemill_core::search::lock;
 
+/// The shared state that tells a run whether a signal, or anything else, has told it to stop.
 #[derive(Default)]
 pub(crate) struct Signals {
+    /// The number of the first signal that arrived, or 0.
     received: AtomicI32,
-    /// Ends every search. A signal sets it, and so does the end of the budget.
+    /// When set, this flag ends every search. A signal sets it, and so does the end of the budget.
     pub cancelled: AtomicBool,
-    /// Held while there are results that the journal does not have yet.
+    /// A lock that is held while there are results that the journal does not have yet.
     unsaved: Mutex<()>,
 }
 
 impl Signals {
+    /// Starts a thread that handles the signals which stop a run, and returns the state that it
+    /// updates.
     #[cfg(unix)]
     pub fn watch() -> std::io::Result<Arc<Self>> {
         use std::time::{Duration, Instant};
 
         use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXCPU, SIGXFSZ};
 
-        /// Signals this close together are one: `timeout` sends its own twice.
-        const MOMENT: Duration = Duration::from_millis(150);
+        /// Signals this close together count as one, because `timeout` sends its own twice.
+        const SAME_SIGNAL_WINDOW: Duration = Duration::from_millis(150);
 
         let signals = Arc::new(Self::default());
         let state = Arc::clone(&signals);
@@ -38,8 +42,8 @@ impl Signals {
                     state.cancel();
                     Instant::now()
                 });
-                // The others repeat by themselves, and so show no impatience.
-                if [SIGINT, SIGTERM].contains(&number) && first.elapsed() > MOMENT {
+                // Other signals are sent again automatically, so a repeat is no request to hurry.
+                if [SIGINT, SIGTERM].contains(&number) && first.elapsed() > SAME_SIGNAL_WINDOW {
                     let _safe = state.hold_exit();
                     std::process::exit(128 + number);
                 }
@@ -48,13 +52,14 @@ impl Signals {
         Ok(signals)
     }
 
-    /// Elsewhere Ctrl-C ends the process as a kill does, which loses no more than the last moment's
-    /// results.
+    /// Returns a state that no signal changes. Outside Unix, Ctrl-C ends the process as a kill
+    /// does, which loses only the last moment's results.
     #[cfg(not(unix))]
     pub fn watch() -> std::io::Result<Arc<Self>> {
         Ok(Arc::default())
     }
 
+    /// Returns 128 plus the number of the first signal, or `None` if no signal has arrived.
     pub fn exit_code(&self) -> Option<u8> {
         Some(self.received.load(Ordering::Relaxed))
             .filter(|&number| number != 0)
@@ -65,17 +70,19 @@ impl Signals {
         self.cancelled.load(Ordering::Relaxed)
     }
 
+    /// Tells all searches to end.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// Keeps a second signal from ending the process until the returned guard is dropped.
     pub(super) fn hold_exit(&self) -> MutexGuard<'_, ()> {
         lock(&self.unsaved)
     }
 }
 
-/// Whether the process was told to ignore a signal, as by `nohup`. Only Linux tells without unsafe
-/// code.
+/// Returns whether the process was started with this signal ignored, as by `nohup`, or `None` if
+/// that is unknown. Only Linux tells without unsafe code.
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;

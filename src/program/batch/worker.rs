@@ -3,45 +3,59 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use puzzlemill_core::game::{Continuation, Outcome, Puzzle};
+use puzzlemill_core::game::Puzzle;
 use puzzlemill_core::model::{Reason, Status};
-use puzzlemill_core::search::{Aim, Stop, lock};
+use puzzlemill_core::search::{Aim, lock};
 
+use super::attempt::{LevelAttempt, SearchStart};
+use super::counting::LevelCounter;
 use super::gains::Standing;
 use super::monitor::Monitor;
-use super::pass::{Context, Unsaved};
-use super::search::{Search, Tried};
-use super::selection::{Job, Pass, Purpose};
-use super::shelf::{Gap, Paused};
-use crate::program::store::{Chunk, Cutoff, JournalReader, Listed, Origin, SavedResult};
+use super::pass::{RunContext, UnsavedResults};
+use super::search::{LevelSearch, TryEnd, TryResult};
+use super::selection::Pass;
+use crate::program::store::{Chunk, JournalReader, Listed, Origin, SavedResult};
 use crate::program::terminal::complain;
 
+/// Whether other levels are searched during a level's turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Visit {
+pub(super) enum Turn {
+    /// The level shares the memory limit with the levels of other threads.
+    Shared,
+    /// The level was starved of memory, and has a second turn while no other is searched.
+    Alone,
+}
+
+/// What a pass has left to do for a level after visiting it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum VisitEnd {
+    /// This pass is done with the level.
     Done,
-    /// Done, and more of the budget could bring its first solution.
+    /// This pass is done with the level, and more of the budget could bring its first solution.
     Unsolved,
-    /// Other levels held memory that this one needed.
+    /// Other levels held memory that this one needed, so it needs a turn alone.
     Starved,
 }
 
+/// One thread of a pass. It searches one level after another, and hands on their results.
 pub(super) struct Worker<'a> {
-    context: &'a Context<'a>,
+    context: &'a RunContext<'a>,
     pass: Pass<'a>,
     monitor: &'a Monitor,
     thread: usize,
-    unsaved: &'a Unsaved,
+    unsaved: &'a UnsavedResults,
     reader: JournalReader,
+    /// The board being searched. Its memory is reused from level to level.
     puzzle: Puzzle,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(
-        context: &'a Context<'a>,
+        context: &'a RunContext<'a>,
         pass: Pass<'a>,
         monitor: &'a Monitor,
         thread: usize,
-        unsaved: &'a Unsaved,
+        unsaved: &'a UnsavedResults,
     ) -> Result<Self> {
         let reader = context.run.reader()?;
         Ok(Self {
@@ -55,190 +69,132 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Tries the level if the pass wants it, and counts it with the later copies of its board. A
-    /// starved level is counted when it has been tried alone.
+    /// Tries the level at index `place` of the chunk if the pass wants it, and counts it with the
+    /// later copies of its board. A starved level is counted when it has had its turn alone.
     #[inline]
-    pub fn visit(&mut self, chunk: &Chunk, place: usize, is_alone: bool) -> Result<Visit> {
+    pub fn visit(&mut self, chunk: &Chunk, place: usize, turn: Turn) -> Result<VisitEnd> {
         let run = self.context.run;
-        let gauges = &self.monitor.threads[self.thread];
-        let is_first_pass = self.pass.purpose == Purpose::First;
+        let counter = LevelCounter {
+            pass: self.pass,
+            counters: &self.monitor.threads[self.thread],
+        };
         let level = chunk.level(place);
         let ordinal = chunk.first + place;
         if level.fault.is_some() {
-            gauges.done.add(is_first_pass);
-            gauges.statuses[Status::Invalid as usize].add(is_first_pass);
-            return Ok(Visit::Done);
+            counter.count_unsearched(Some(Status::Invalid), 1);
+            return Ok(VisitEnd::Done);
         } else if run.copies.first_of(ordinal) != ordinal {
-            gauges.done.add(is_first_pass);
-            return Ok(Visit::Done);
+            counter.count_unsearched(None, 0);
+            return Ok(VisitEnd::Done);
         }
 
         let copies = run.copies.count(ordinal);
+        let status = |saved: &Option<SavedResult>| saved.as_ref().map(|it| it.outcome.status);
         let mut latest = run.result(ordinal, &mut self.reader)?;
         let stored = || run.stored_solution(&level, ordinal);
-        let job = self.pass.job_for(&level, latest.as_ref(), stored);
-        if let Some(job) = job {
-            let tried = self.attempt(&level, ordinal, place, job, latest.as_ref())?;
-            self.record(&level, ordinal, job, tried.as_ref())?;
-            if let Some(Tried {
-                saved, is_starved, ..
-            }) = tried
-            {
-                if let Some(before) = latest.as_ref().filter(|_| !is_first_pass) {
-                    gauges.recount(before.outcome.status, saved.outcome.status, copies);
+        if let Some(job) = self.pass.job_for(&level, latest.as_ref(), stored) {
+            let attempt = LevelAttempt {
+                context: self.context,
+                level: &level,
+                ordinal,
+                job,
+                earlier: latest.as_ref(),
+                is_reused: run.is_reused(ordinal),
+            };
+            let tried = self.try_level(&attempt, place)?;
+            self.record(&attempt, tried.as_ref())?;
+            if let Some(TryResult { saved, end }) = tried {
+                if let Some(before) = &latest {
+                    counter.count_change(before, &saved, copies);
                 }
-                if is_starved && !is_alone {
-                    return Ok(Visit::Starved);
+                if (end, turn) == (TryEnd::Starved, Turn::Shared) {
+                    return Ok(VisitEnd::Starved);
                 }
                 latest = Some(saved);
             }
+            counter.count_searched(status(&latest), copies);
+        } else {
+            counter.count_unsearched(status(&latest), copies);
         }
-        gauges.done.add(is_first_pass || job.is_some());
-        if let Some(saved) = latest {
-            if is_first_pass {
-                gauges.statuses[saved.outcome.status as usize].add(copies);
-            }
-            gauges.open.add(self.pass.is_open(&saved));
-            gauges.outdated.add(saved.needs_rating());
-            if self.pass.is_unsolved(&saved) {
-                gauges.unsolved.add(true);
-                return Ok(Visit::Unsolved);
-            }
+
+        let Some(saved) = latest else {
+            return Ok(VisitEnd::Done);
+        };
+        counter.count_remaining_work(&saved);
+        Ok(if self.pass.is_unsolved(&saved) {
+            VisitEnd::Unsolved
+        } else {
+            VisitEnd::Done
+        })
+    }
+
+    /// Makes one try at a level, and returns its record, or `None` if the earlier one stands.
+    #[inline]
+    fn try_level(&mut self, attempt: &LevelAttempt, place: usize) -> Result<Option<TryResult>> {
+        let mut known = attempt.known(&mut self.reader)?;
+        if let Some(contradicted) = known.take_if(|known| attempt.is_new_error(known)) {
+            return Ok(Some(TryResult {
+                saved: SavedResult::new(contradicted, None),
+                end: TryEnd::Finished,
+            }));
         }
-        Ok(Visit::Done)
+        let inherited = attempt.inherited(known.as_ref());
+        let start = attempt.start(known, &mut self.reader)?;
+        let tried = self.search(attempt, start, place);
+        let tried = attempt.finish(tried, self.pass.purpose);
+        if let Some(tried) = tried.as_ref().filter(|_| attempt.earlier.is_some()) {
+            let now = Standing::of(&tried.saved.outcome, self.context.run.rules());
+            self.context.gains.note(attempt.ordinal, inherited, now);
+        }
+        Ok(tried)
+    }
+
+    /// Runs the level's searches for their time in this pass, while the monitor shows the level.
+    #[inline]
+    fn search(&mut self, attempt: &LevelAttempt, start: SearchStart, place: usize) -> TryResult {
+        let mut searches = attempt.take_searches();
+        let started = Instant::now();
+        self.monitor.begin_level(self.thread, place, started);
+        attempt.level.unpack_into(&mut self.puzzle);
+        let search = LevelSearch {
+            context: self.context,
+            puzzle: &self.puzzle,
+            node_limit: self.pass.settings.limits.nodes,
+            interim: &self.unsaved.interim,
+            set_aside: start.set_aside,
+        };
+        let tried = search.run(attempt.job, start.known, &mut searches, started);
+        self.monitor.end_level(self.thread);
+        attempt.keep_searches(searches, &tried.saved.outcome);
+        tried
     }
 
     /// Hands the result of a try to the journal, in place of the try's interim gains.
     #[inline]
-    fn record(
-        &self,
-        level: &Listed,
-        ordinal: usize,
-        job: Job,
-        tried: Option<&Tried>,
-    ) -> Result<()> {
-        let Context { run, journal, .. } = self.context;
+    fn record(&self, attempt: &LevelAttempt, tried: Option<&TryResult>) -> Result<()> {
+        let RunContext { run, journal, .. } = self.context;
         if tried.is_some_and(|tried| tried.saved.outcome.is_internal_error()) {
-            self.report_failure(level);
+            self.report_failure(attempt.level);
         }
         let mut batch = lock(&self.unsaved.batch);
         self.unsaved.interim.clear();
         let Some(tried) = tried else {
             return Ok(());
         };
-        let origin = if job.aim == Aim::Measures {
-            Origin::EarlierRun
-        } else {
-            Origin::ThisRun
+        let origin = match attempt.job.aim {
+            Aim::Measures => Origin::EarlierRun,
+            Aim::Optimum | Aim::AnySolution => Origin::ThisRun,
         };
-        batch.add(ordinal, level.key(run.rules()), &tried.saved, origin);
+        let key = attempt.level.key(run.rules());
+        batch.add(attempt.ordinal, key, &tried.saved, origin);
         // The second try of a starved level reads the first one's record.
-        if batch.is_full() || tried.is_starved {
+        if batch.is_full() || tried.end == TryEnd::Starved {
             journal.append(&mut batch, run)?;
         }
         Ok(())
     }
 
-    /// Searches the level. Returns `None` if a search for the measures alone was cancelled, since
-    /// that has nothing to show.
-    #[inline]
-    fn attempt(
-        &mut self,
-        level: &Listed,
-        ordinal: usize,
-        place: usize,
-        job: Job,
-        earlier: Option<&SavedResult>,
-    ) -> Result<Option<Tried>> {
-        let context = self.context;
-        let run = context.run;
-        let own = earlier.map(|earlier| earlier.outcome.clone());
-        let had_failed = own.as_ref().is_some_and(Outcome::is_internal_error);
-        let mut known = run.known(level, ordinal, own, &mut self.reader)?;
-        // A contradiction stands for one run. If a search replaced it at once, nobody would see it.
-        let is_reported = had_failed && run.is_recorded(ordinal);
-        if let Some(contradicted) = known.take_if(|it| it.is_internal_error() && !is_reported) {
-            return Ok(Some(Tried {
-                saved: SavedResult::new(contradicted, None),
-                stop: None,
-                is_starved: false,
-            }));
-        }
-        let is_reused = run.is_reused(ordinal);
-        let inherited = known.as_ref().filter(|_| is_reused);
-        let inherited = inherited.map(|known| Standing::of(known, run.rules()));
-
-        let mut set_aside = None;
-        if earlier.is_some_and(|earlier| job.repeats_the_try_of(earlier)) {
-            set_aside = known;
-            known = run.known(level, ordinal, None, &mut self.reader)?;
-        }
-        let earlier_cutoff = earlier.and_then(|earlier| earlier.cutoff);
-        let shelved = earlier.and_then(|_| context.shelf.take(ordinal));
-        let mut paused = shelved.unwrap_or_else(|| Paused {
-            continuation: Continuation::after(earlier_cutoff.map_or(0, |cutoff| cutoff.tries)),
-            ..Paused::default()
-        });
-
-        let started = Instant::now();
-        self.monitor.begin_level(self.thread, place, started);
-        level.unpack_into(&mut self.puzzle);
-        let search = Search {
-            context,
-            puzzle: &self.puzzle,
-            node_limit: self.pass.settings.limits.nodes,
-            interim: &self.unsaved.interim,
-            set_aside,
-        };
-        let mut tried = search.run(job, known, &mut paused, started);
-        self.monitor.end_level(self.thread);
-
-        if job.goes_on && paused.continuation.can_go_on() {
-            let gap = Gap::of(&tried.saved.outcome, run.rules());
-            context.shelf.put(ordinal, paused, gap, context.pool);
-        }
-        if tried.stop == Some(Stop::Cancelled) && job.aim == Aim::Measures {
-            return Ok(None);
-        }
-        tried.saved = self.with_cutoff_after(tried.saved, tried.stop, job, earlier_cutoff);
-        if let Some(earlier) = earlier {
-            let outcome = &mut tried.saved.outcome;
-            let is_later_pass = matches!(self.pass.purpose, Purpose::AnySolution | Purpose::Proofs);
-            if is_later_pass && !is_reused {
-                outcome.nodes += earlier.outcome.nodes;
-                outcome.elapsed += earlier.outcome.elapsed;
-            }
-            let now = Standing::of(outcome, run.rules());
-            context.gains.note(ordinal, inherited, now);
-        }
-        Ok(Some(tried))
-    }
-
-    /// Gives a try's record the cutoff that follows from how it ended and from the `earlier` one.
-    #[inline]
-    fn with_cutoff_after(
-        &self,
-        saved: SavedResult,
-        stop: Option<Stop>,
-        job: Job,
-        earlier: Option<Cutoff>,
-    ) -> SavedResult {
-        let SavedResult {
-            outcome, cutoff, ..
-        } = saved;
-        // The end of the budget cancels searches too, but that is a limit of time.
-        if stop == Some(Stop::Cancelled) && !self.context.is_past_deadline() {
-            let tries = cutoff.map_or(0, |cutoff| cutoff.tries);
-            let earlier = earlier.map(|earlier| Cutoff { tries, ..earlier });
-            SavedResult::stopped(outcome, earlier)
-        } else if job.aim == Aim::Measures && !outcome.is_decided() && !outcome.is_internal_error()
-        {
-            SavedResult::new(outcome, earlier)
-        } else {
-            SavedResult::new(outcome, cutoff.map(|cutoff| cutoff.after(earlier)))
-        }
-    }
-
+    /// Prints a message that names the level and its internal error.
     #[cold]
     fn report_failure(&self, level: &Listed) {
         let Listed { file, number, .. } = level;
