@@ -6,9 +6,9 @@ use puzzlemill_core::search::Aim;
 
 use super::gains::Standing;
 use super::pass::RunContext;
+use super::paused::{OptimalityGap, PausedLevel};
 use super::search::{TryEnd, TryResult};
 use super::selection::{Job, Purpose, SearchSpan};
-use super::shelf::{OptimalityGap, PausedLevel};
 use crate::program::store::{Cutoff, JournalReader, Listed, SavedResult};
 
 /// One try at a level in a pass, apart from the search itself.

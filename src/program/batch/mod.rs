@@ -9,10 +9,10 @@ mod gains;
 mod list;
 mod monitor;
 mod pass;
+mod paused;
 mod schedule;
 mod search;
 mod selection;
-mod shelf;
 mod signals;
 mod worker;
 

@@ -9,8 +9,8 @@ use puzzlemill_core::search::{Aim, Interim, Limits, Meter, Stop};
 
 use super::cutoff::cutoff;
 use super::pass::RunContext;
+use super::paused::PausedLevel;
 use super::selection::{Job, SearchSpan};
-use super::shelf::PausedLevel;
 use crate::program::store::SavedResult;
 
 /// A level's result at the end of its time in a pass, and why that time ended.
