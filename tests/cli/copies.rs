@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, column, json_lines};
 
-/// One node is too little to solve it.
+/// A board that a search cannot solve within one node.
 const BOARD: &str = "#########\n#       #\n#@$  .  #\n# $  .  #\n#       #\n#########\n\n";
-/// It has two pushes too many.
+/// A stored solution of [`BOARD`] that has two pushes more than the optimum.
 const SOLUTION: &str = "Solution\nRRRRurrdLulllllddRRR\n\n";
 
+/// Returns the fields of a record that all copies of a board must agree on.
 fn result(record: &Value) -> [&Value; 6] {
     [
         "status",

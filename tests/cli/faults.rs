@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::support::{RINK, Running, Sandbox, column, finish, wait_until};
 
 const JOURNAL: &str = "night/puzzlemill.journal";
+/// A command that never ends by itself if the folder `in` has the hard level.
 const ENDLESS_RUN: &str = "solve in --out night -j 2 --time-limit none";
 
 /// Starts a run that is stuck on its first level, and waits until the 600 levels behind that one
@@ -29,6 +30,7 @@ fn stuck_run() -> (Sandbox, Running) {
     (sandbox, running)
 }
 
+/// Returns a sandbox with 6,000 easy levels in `in.txt`, and their finished run in `out`.
 fn quick_corpus() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.generate("in.txt", "push --count 6000 --seed 1");
@@ -36,7 +38,8 @@ fn quick_corpus() -> Sandbox {
     sandbox
 }
 
-/// Resumes, and gives how many results were reused.
+/// Solves `in.txt` into `night`, checks that its records equal those in `out`, and returns the
+/// number of reused results.
 fn resume(sandbox: &Sandbox) -> u64 {
     sandbox.run("solve in.txt --out night", 0);
     assert!(sandbox.timeless("night") == sandbox.timeless("out"));

@@ -1,9 +1,10 @@
-//! Budgets that add up, idle threads, `status`, and a run's own solutions.
+//! Budgets over several passes and nights, idle threads, `status`, and `show` on a run folder.
 
 use serde_json::{Value, json};
 
 use crate::support::{ROOM, Sandbox, finish, wait_until};
 
+/// Returns a sandbox with `hard.xsb`, a level whose optimum is out of reach.
 fn with_a_hard_level() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write_hard_level("hard.xsb");

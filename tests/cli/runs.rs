@@ -104,7 +104,7 @@ fn every_limit_leaves_a_level_open_with_a_bound() {
 }
 
 #[test]
-fn a_level_that_made_do_with_little_memory_is_tried_again_with_more() {
+fn a_level_that_was_short_of_memory_is_tried_again_with_more() {
     let sandbox = Sandbox::new();
     sandbox.write_hard_level("hard.xsb");
     let is_reused = |memory: &str| {
@@ -119,7 +119,7 @@ fn a_level_that_made_do_with_little_memory_is_tried_again_with_more() {
 #[test]
 fn a_level_that_its_neighbours_starve_gets_the_whole_pool() {
     let sandbox = Sandbox::new();
-    // A curling search has no way to make do with less memory.
+    // A curling search cannot go on with less memory.
     let rink = |ice| {
         format!(
             "{} 1\n{}2 0 {}3\n",
