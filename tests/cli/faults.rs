@@ -321,3 +321,19 @@ fn a_panic_costs_one_level_and_is_loud() {
     sandbox.run("solve in.txt --out night", 0);
     assert_eq!(column(&sandbox.records("night"), "status"), ["solved"; 3]);
 }
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_merge_shows_an_internal_error_in_either_order_until_it_is_solved_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", RINK);
+    let script = "PUZZLEMILL_TEST_PANIC_AT_WIDTH=3 puzzlemill solve in.txt --out failed -q";
+    finish(sandbox.shell(script), 1);
+    sandbox.run("solve in.txt --out sound", 0);
+    for (runs, out) in [("failed sound", "one"), ("sound failed", "other")] {
+        sandbox.run(&format!("report {runs} --out {out}"), 1);
+        assert_eq!(sandbox.records(out)[0]["reason"], "internal-error");
+    }
+    sandbox.run("solve in.txt --out failed", 0);
+    sandbox.run("report sound failed --out other", 0);
+}

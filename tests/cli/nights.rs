@@ -11,6 +11,7 @@ fn with_a_hard_level() -> Sandbox {
     sandbox
 }
 
+/// Returns what `status` prints as JSON for the run in `night`.
 fn status(sandbox: &Sandbox) -> Value {
     serde_json::from_str(&sandbox.run("status night --format json", 0).out).unwrap()
 }

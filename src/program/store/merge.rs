@@ -71,6 +71,8 @@ fn merge_results(
             let reader = &mut readers[run];
             results.extend(result_to_merge(&runs[run], &level, ordinal, reader)?);
         }
+        // An internal error stands only if it comes first, and the order of runs must not hide it.
+        results.sort_by_key(|saved| !saved.outcome.is_internal_error());
         let key = level.key(rules);
         let held = index.find_own(key, ordinal, rules, &mut own_reader)?;
         let held = held.filter(|_| level.fault.is_none());

@@ -98,7 +98,7 @@ impl SavedResult {
     #[inline]
     pub fn could_get_further(&self, limits: Limits, memory: usize) -> bool {
         match self.cutoff {
-            _ if self.is_stopped => true,
+            _ if self.is_stopped || self.outcome.is_internal_error() => true,
             Some(cutoff) => cutoff.is_lifted(limits, memory),
             None => !self.outcome.is_decided(),
         }

@@ -174,3 +174,22 @@ fn a_record_of_format_1_gets_the_fields_that_it_lacks() {
     };
     assert_eq!(SavedResult::decode(&record, &[]), Some(expected));
 }
+
+#[test]
+fn an_internal_error_is_tried_again_whatever_limit_it_had_met() {
+    let cutoff = Cutoff {
+        reason: Reason::NodeLimit,
+        allowance: 100,
+        scant_memory: None,
+        revision: SOLVER_REVISION,
+        tries: 1,
+    };
+    let mut saved = SavedResult::new(puzzle(ROOM).untried(&Rules::default(), None), Some(cutoff));
+    let limits = Limits {
+        time: None,
+        nodes: Some(100),
+    };
+    assert!(!saved.could_get_further(limits, 0));
+    saved.outcome.reason = Some(Reason::InternalError);
+    assert!(saved.could_get_further(limits, 0));
+}
