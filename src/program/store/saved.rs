@@ -115,6 +115,16 @@ impl SavedResult {
         has_moves && self.difficulty_version != DIFFICULTY_VERSION
     }
 
+    /// Returns true if this is a proof whose search ran to its end, and `other` is a result of the
+    /// same difficulty version whose search was cut short.
+    fn is_more_complete_than(&self, other: &Self) -> bool {
+        let is_cut_short = |saved: &Self| saved.is_stopped || saved.cutoff.is_some();
+        self.outcome.is_decided()
+            && !is_cut_short(self)
+            && is_cut_short(other)
+            && self.difficulty_version == other.difficulty_version
+    }
+
     /// Returns true if the two results are equal, apart from how long their searches took.
     pub(super) fn differs_only_in_time(mut self, other: &Self) -> bool {
         self.outcome.elapsed = other.outcome.elapsed;
@@ -139,7 +149,7 @@ impl SavedResult {
                 is_stopped: false,
                 ..self
             }
-        } else if self.outcome.is_decided() {
+        } else if self.outcome.is_decided() && !other.is_more_complete_than(&self) {
             self
         } else if other.outcome.is_decided() {
             other

@@ -193,3 +193,12 @@ fn an_internal_error_is_tried_again_whatever_limit_it_had_met() {
     saved.outcome.reason = Some(Reason::InternalError);
     assert!(saved.could_get_further(limits, 0));
 }
+
+#[test]
+fn a_whole_proof_stands_against_one_whose_search_was_stopped() {
+    let rules = &Rules::default();
+    let whole = SavedResult::new(solve(&puzzle(ROOM), rules), None);
+    let stopped = SavedResult::stopped(whole.outcome.clone(), None);
+    assert_eq!(stopped.clone().combined(whole.clone(), rules), whole);
+    assert_eq!(whole.clone().combined(stopped, rules), whole);
+}
