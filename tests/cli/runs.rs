@@ -1,5 +1,7 @@
 //! Resuming, limits, budgets and shards.
 
+use std::ops::Range;
+
 use serde_json::Value;
 
 use crate::support::{RINK, Sandbox, column, json_lines};
@@ -436,4 +438,40 @@ fn a_limit_that_solves_one_box_does_so_under_every_objective() {
         }
     }
     assert!(solutions > 0);
+}
+
+/// Changes the only record in the journal of `night`, and gives its frame the checksum that fits.
+pub fn edit_only_record(sandbox: &Sandbox, edit: impl FnOnce(&mut [u8])) {
+    const CHECKSUM: Range<usize> = 24..32;
+    const LENGTH_BYTES: usize = 4;
+    let mut journal = std::fs::read(sandbox.path("night/puzzlemill.journal")).unwrap();
+    let payload = &mut journal[CHECKSUM.end..];
+    edit(&mut payload[LENGTH_BYTES..]);
+    let checksum = xxhash_rust::xxh3::xxh3_64(payload);
+    journal[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
+    sandbox.write("night/puzzlemill.journal", journal);
+}
+
+#[test]
+fn an_open_level_with_an_outdated_score_has_the_same_estimate_in_every_view() {
+    let sandbox = Sandbox::new();
+    let board = "#########\n#       #\n#@$  .  #\n# $  .  #\n#       #\n#########\n\n";
+    sandbox.write("p.sok", format!("{board}Solution\nRRRRurrdLulllllddRRR\n"));
+    sandbox.run("solve p.sok --node-limit 1 --out night", 0);
+    sandbox.write("p.sok", board);
+    sandbox.run("solve p.sok --node-limit 1 --out night", 0);
+
+    edit_only_record(&sandbox, |record| {
+        // It follows the key, the status and two revisions.
+        let difficulty_version = &mut record[19];
+        *difficulty_version = 1;
+    });
+
+    sandbox.run("report night --out merged", 0);
+    let reported = sandbox.records("merged").remove(0);
+    assert!(reported["status"] == "feasible" && reported["difficulty"].is_f64());
+    for run in ["night", "merged"] {
+        let exported = json_lines(&sandbox.run(&format!("export {run}"), 0).out);
+        assert_eq!(exported[0]["difficulty"], reported["difficulty"], "{run}");
+    }
 }

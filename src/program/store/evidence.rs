@@ -28,8 +28,11 @@ impl Run {
         reader: &mut JournalReader,
     ) -> Result<Outcome> {
         let own = self.result(ordinal, reader)?.map(|saved| saved.outcome);
-        let known = self.known(level, ordinal, own, reader)?;
-        Ok(known.unwrap_or_else(|| level.puzzle().untried(self.rules(), None)))
+        Ok(match self.known(level, ordinal, own, reader)? {
+            Some(known) if known.is_decided() => known,
+            Some(known) => self.rated(level, known),
+            None => level.puzzle().untried(self.rules(), None),
+        })
     }
 
     /// Returns the best solution that came with a valid level, or with any copy of its board.
