@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use crate::support::{RINK, Running, Sandbox, column, finish, wait_until};
+use crate::runs::edit_only_record;
+use crate::support::{RINK, ROOM, Running, Sandbox, column, finish, wait_until};
 
 const JOURNAL: &str = "night/puzzlemill.journal";
 /// A command that never ends by itself if the folder `in` has the hard level.
@@ -336,4 +337,37 @@ fn a_merge_shows_an_internal_error_in_either_order_until_it_is_solved_again() {
     }
     sandbox.run("solve in.txt --out failed", 0);
     sandbox.run("report sound failed --out other", 0);
+}
+
+/// Leaves a run in `night` that calls [`ROOM`] unsolvable under the objective `moves`, as a faulty
+/// search would, and that has solved it under `pushes`.
+fn run_with_a_wrong_verdict() -> Sandbox {
+    const KEY_BYTES: usize = 16;
+    let sandbox = Sandbox::new();
+    let solve_afresh = |board: &str| {
+        sandbox.write("in.xsb", board);
+        sandbox.run("solve in.xsb --objective moves --out night --fresh", 0);
+    };
+    let mut key = Vec::new();
+    solve_afresh(ROOM);
+    edit_only_record(&sandbox, |record| key = record[..KEY_BYTES].to_vec());
+    solve_afresh("#####\n#$@.#\n#####\n");
+    edit_only_record(&sandbox, |record| record[..KEY_BYTES].copy_from_slice(&key));
+    sandbox.write("in.xsb", ROOM);
+    sandbox.run("solve in.xsb --out night", 1);
+    sandbox
+}
+
+#[test]
+fn a_verdict_that_another_objective_refutes_is_named_and_then_searched_again() {
+    let sandbox = run_with_a_wrong_verdict();
+    let solve = "solve in.xsb --objective moves --out night";
+    assert!(sandbox.run(solve, 1).err.contains("in.xsb:1"));
+    let record = sandbox.records("night").remove(0);
+    assert!(
+        record["reason"] == "internal-error" && record["solution"] == "RR",
+        "{record}"
+    );
+    sandbox.run(solve, 0);
+    assert_eq!(sandbox.records("night")[0]["optimal"], 2);
 }

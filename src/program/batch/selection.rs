@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use puzzlemill_core::game::Game;
-use puzzlemill_core::model::{Reason, Solution};
+use puzzlemill_core::model::Reason;
 use puzzlemill_core::search::{Aim, Limits};
 
 use crate::program::store::{Listed, SavedResult, Settings};
@@ -91,29 +92,27 @@ impl Pass<'_> {
     /// Returns the search that this pass wants for a level, or `None` if it skips the level.
     ///
     /// `earlier` is the level's latest result. After the first pass, that is this run's own for
-    /// every level whose searches span many passes. `stored` returns the best solution that came
-    /// with the level's board.
+    /// every level whose searches span many passes. `has_new_evidence` says whether the run folder
+    /// has a better solution for that result, or contradicts it.
     #[inline]
     pub fn job_for(
         &self,
         level: &Listed,
         earlier: Option<&SavedResult>,
-        stored: impl Fn() -> Option<Solution>,
-    ) -> Option<Job> {
+        mut has_new_evidence: impl FnMut(&SavedResult) -> Result<bool>,
+    ) -> Result<Option<Job>> {
         let span = self.span_for(earlier);
         let limits = self.limits_for(span, earlier);
         let search = |aim| Some(Job { aim, limits, span });
         let Some(earlier) = earlier else {
-            return search(Aim::Optimum).filter(|_| self.purpose == Purpose::First);
+            return Ok(search(Aim::Optimum).filter(|_| self.purpose == Purpose::First));
         };
         let memory = usize::try_from(self.settings.memory_limit).unwrap_or(usize::MAX);
         let could_get_further =
             span == SearchSpan::ManyPasses || earlier.could_get_further(limits, memory);
-        match self.purpose {
+        Ok(match self.purpose {
             Purpose::First if could_get_further => search(Aim::Optimum),
-            Purpose::First if self.has_better_stored_solution(earlier, stored()) => {
-                search(Aim::Optimum)
-            }
+            Purpose::First if has_new_evidence(earlier)? => search(Aim::Optimum),
             Purpose::Rating if earlier.needs_rating() => Some(rating_job(earlier)),
             Purpose::AnySolution | Purpose::Proofs if is_starved(earlier) => search(Aim::Optimum),
             Purpose::AnySolution if self.is_unsolved(earlier) => {
@@ -121,7 +120,7 @@ impl Pass<'_> {
             }
             Purpose::Proofs if could_get_further && self.is_open(earlier) => search(Aim::Optimum),
             _ => None,
-        }
+        })
     }
 
     /// Returns how long the searches of a level with this `earlier` result are kept.
@@ -178,12 +177,6 @@ impl Pass<'_> {
     #[inline]
     pub fn is_unsolved(&self, saved: &SavedResult) -> bool {
         self.is_open(saved) && saved.outcome.solution.is_none()
-    }
-
-    /// Returns true if the `stored` solution improves on this result, or refutes it.
-    #[inline]
-    fn has_better_stored_solution(&self, saved: &SavedResult, stored: Option<Solution>) -> bool {
-        stored.is_some_and(|stored| saved.outcome.would_gain_by(&stored, &self.settings.rules))
     }
 }
 

@@ -91,8 +91,13 @@ impl<'a> Worker<'a> {
         let copies = run.copies.count(ordinal);
         let status = |saved: &Option<SavedResult>| saved.as_ref().map(|it| it.outcome.status);
         let mut latest = run.result(ordinal, &mut self.reader)?;
-        let stored = || run.stored_solution(&level, ordinal);
-        if let Some(job) = self.pass.job_for(&level, latest.as_ref(), stored) {
+        let has_new_evidence = |saved: &SavedResult| {
+            run.has_new_evidence(&level, ordinal, &saved.outcome, &mut self.reader)
+        };
+        if let Some(job) = self
+            .pass
+            .job_for(&level, latest.as_ref(), has_new_evidence)?
+        {
             let attempt = LevelAttempt {
                 context: self.context,
                 level: &level,

@@ -58,6 +58,26 @@ impl Run {
         }
     }
 
+    /// Returns true if a level's `own` result has yet to take something in: a better stored
+    /// solution, or a contradiction with a stored solution or another objective's result.
+    #[inline]
+    pub fn has_new_evidence(
+        &self,
+        level: &Listed,
+        ordinal: usize,
+        own: &Outcome,
+        reader: &mut JournalReader,
+    ) -> Result<bool> {
+        let stored = self.stored_solution(level, ordinal);
+        if (stored.as_ref()).is_some_and(|stored| own.would_gain_by(stored, self.rules())) {
+            return Ok(true);
+        } else if self.index.is_none() {
+            return Ok(false);
+        }
+        let known = self.with_other_evidence(level, Some(own.clone()), stored, reader)?;
+        Ok(known.is_some_and(|known| known.is_internal_error()))
+    }
+
     /// Adds the results of other objectives and a `stored` solution to a level's `own` result. They
     /// change a decided result only if they contradict it.
     pub(super) fn with_other_evidence(
