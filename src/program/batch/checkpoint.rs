@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
+use puzzlemill_core::game::Outcome;
 use puzzlemill_core::search::Interim;
 
 use super::monitor::RunningLevel;
@@ -64,5 +65,42 @@ impl<'a> Checkpoints<'a> {
         let saved = SavedResult::stopped(outcome, cutoff);
         batch.add(ordinal, level.key(run.rules()), &saved, Origin::ThisRun);
         Ok(())
+    }
+}
+
+/// Gives the `failed` outcome of a level's search the solution of its last checkpoint, if that is
+/// better. A search that panics returns nothing of what it had found.
+pub(super) fn recover_solution(
+    failed: &mut Outcome,
+    run: &Run,
+    ordinal: usize,
+    reader: &mut JournalReader,
+) -> Result<()> {
+    if let Some(latest) = run.result(ordinal, reader)?
+        && let Some(solution) = latest.outcome.solution
+    {
+        failed.keep_if_better(solution, latest.outcome.rating, run.rules());
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use puzzlemill_core::model::{Reason, Status};
+
+    use super::*;
+
+    #[test]
+    fn a_failed_search_keeps_the_solution_that_the_journal_has() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-format-1");
+        let run = Run::open(&folder).unwrap();
+        let reader = &mut run.reader().unwrap();
+        let saved = run.result(0, reader).unwrap().unwrap().outcome;
+        let mut failed = Outcome::undecided(Reason::InternalError, saved.fingerprint);
+        recover_solution(&mut failed, &run, 0, reader).unwrap();
+        assert!(failed.status == Status::Feasible && failed.is_internal_error());
+        assert_eq!(failed.solution, saved.solution);
     }
 }

@@ -8,6 +8,7 @@ use puzzlemill_core::model::{Reason, Status};
 use puzzlemill_core::search::{Aim, lock};
 
 use super::attempt::{LevelAttempt, SearchStart};
+use super::checkpoint::recover_solution;
 use super::counting::LevelCounter;
 use super::gains::Standing;
 use super::monitor::Monitor;
@@ -145,7 +146,18 @@ impl<'a> Worker<'a> {
         }
         let inherited = attempt.inherited(known.as_ref());
         let start = attempt.start(known, &mut self.reader)?;
-        let tried = self.search(attempt, start, place);
+        let mut tried = self.search(attempt, start, place);
+        if tried.saved.outcome.is_internal_error() {
+            let RunContext { run, journal, .. } = self.context;
+            // The last checkpoint may still wait in this thread's batch.
+            journal.append(&mut lock(&self.unsaved.batch), run)?;
+            recover_solution(
+                &mut tried.saved.outcome,
+                run,
+                attempt.ordinal,
+                &mut self.reader,
+            )?;
+        }
         let tried = attempt.finish(tried, self.pass.purpose);
         if let Some(tried) = tried.as_ref().filter(|_| attempt.earlier.is_some()) {
             let now = Standing::of(&tried.saved.outcome, self.context.run.rules());
