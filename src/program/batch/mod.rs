@@ -1,4 +1,4 @@
-//! RunningPass many levels: listing them, solving them on all cores, and fitting that into a budget.
+//! Running many levels: listing them, solving them on all cores, and fitting that into a budget.
 
 mod attempt;
 mod checkpoint;

@@ -15,7 +15,7 @@ use super::gains::Gains;
 use super::monitor::{Monitor, StatusCounts};
 use super::paused::PausedLevels;
 use super::selection::{Allotment, Pass};
-use super::worker::{Turn, VisitEnd, Worker};
+use super::worker::{LevelTurn, VisitEnd, Worker};
 use crate::program::store::{Activity, Announcer, Journal, JournalBatch, Run};
 use crate::program::terminal::progress::Progress;
 
@@ -148,7 +148,7 @@ impl RunningPass<'_> {
             if !signals.is_cancelled() {
                 self.claims.return_to(0, &level.shared);
                 let mut worker = self.worker(self.pass, 0)?;
-                if worker.visit(&level.shared.chunk, level.place, Turn::Alone)?
+                if worker.visit(&level.shared.chunk, level.place, LevelTurn::Alone)?
                     == VisitEnd::Unsolved
                 {
                     self.note_unsolved(level);
@@ -168,7 +168,7 @@ impl RunningPass<'_> {
     /// is left. Levels that lacked memory are added to `starved`.
     fn work_on_thread(&self, thread: usize, starved: &Starved<LevelRef>) -> Result<()> {
         let visit = |worker: &mut Worker, shared: &Arc<SharedChunk>, place| {
-            match worker.visit(&shared.chunk, place, Turn::Shared)? {
+            match worker.visit(&shared.chunk, place, LevelTurn::Shared)? {
                 VisitEnd::Done => {}
                 VisitEnd::Unsolved => self.note_unsolved(LevelRef::new(shared, place)),
                 VisitEnd::Starved => starved.add(LevelRef::new(shared, place)),

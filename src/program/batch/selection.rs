@@ -74,7 +74,8 @@ pub(super) enum SearchSpan {
 }
 
 impl Job {
-    /// Returns true if the search must begin as the stopped one of `earlier` did, without its gains.
+    /// Returns true if the search must begin as the stopped one of `earlier` did, without that
+    /// one's gains.
     ///
     /// A level that meets no limit has the same record however often its run was stopped, and a
     /// search from a better start would change that. A budget is for the most results, so there a

@@ -1,4 +1,5 @@
-//! Signals that stop a run: the first ends it with reports, a second as soon as the journal is safe.
+//! Signals that stop a run. The first ends it with reports, and a second ends it as soon as the
+//! journal is safe.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};

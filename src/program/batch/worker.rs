@@ -20,7 +20,7 @@ use crate::program::terminal::complain;
 
 /// Whether other levels are searched during a level's turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Turn {
+pub(super) enum LevelTurn {
     /// The level shares the memory limit with the levels of other threads.
     Shared,
     /// The level was starved of memory, and has a second turn while no other is searched.
@@ -73,7 +73,7 @@ impl<'a> Worker<'a> {
     /// Tries the level at index `place` of the chunk if the pass wants it, and counts it with the
     /// later copies of its board. A starved level is counted when it has had its turn alone.
     #[inline]
-    pub fn visit(&mut self, chunk: &Chunk, place: usize, turn: Turn) -> Result<VisitEnd> {
+    pub fn visit(&mut self, chunk: &Chunk, place: usize, turn: LevelTurn) -> Result<VisitEnd> {
         let run = self.context.run;
         let counter = LevelCounter {
             pass: self.pass,
@@ -113,7 +113,7 @@ impl<'a> Worker<'a> {
                 if let Some(before) = &latest {
                     counter.count_change(before, &saved, copies);
                 }
-                if (end, turn) == (TryEnd::Starved, Turn::Shared) {
+                if (end, turn) == (TryEnd::Starved, LevelTurn::Shared) {
                     return Ok(VisitEnd::Starved);
                 }
                 latest = Some(saved);
