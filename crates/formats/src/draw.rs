@@ -1,42 +1,12 @@
 //! Boards as text, in the notations that the readers read.
 
 use puzzlemill_core::game::{Game, Puzzle};
-use puzzlemill_core::grid::{Board, tile};
+use puzzlemill_core::grid::Board;
 use puzzlemill_core::push::Border;
 
-/// XSB rows. Floor is `-` in a row without a wall, which could otherwise be taken for a blank line.
-fn xsb_rows(board: &Board) -> String {
-    let mut text = Vec::with_capacity(board.cells.len() + board.height);
-    for row in board.rows() {
-        let mut glyphs = *b" #$#.#*#@###+###";
-        if !row.contains(&tile::WALL) {
-            glyphs[usize::from(tile::FLOOR)] = b'-';
-        }
-        text.extend(row.iter().map(|&tile| glyphs[usize::from(tile & 15)]));
-        text.truncate(text.trim_ascii_end().len());
-        text.push(b'\n');
-    }
-    String::from_utf8(text).expect("the glyphs are ASCII")
-}
-
-/// A push level in XSB, with walls around it if its edge was only implied.
-pub fn xsb(puzzle: &Puzzle) -> String {
-    let walled = (puzzle.border == Border::Implied).then(|| puzzle.board.walled());
-    xsb_rows(walled.as_ref().unwrap_or(&puzzle.board))
-}
-
-/// A digit grid with its header, unless a cell holds two things.
-pub fn digit_grid(board: &Board) -> Option<String> {
-    let mut text = format!("{} {}\n", board.width, board.height);
-    for row in board.rows() {
-        for &tile in row {
-            text.extend([char::from(b'0' + tile::to_digit(tile)?), ' ']);
-        }
-        text.pop();
-        text.push('\n');
-    }
-    Some(text)
-}
+pub use crate::digits::write::digit_grid;
+pub use crate::xsb::write::xsb;
+use crate::xsb::write::xsb_rows;
 
 /// The notation that keeps the board as it was read. Only a board that digits cannot spell gains
 /// walls. Nothing if there is no board.

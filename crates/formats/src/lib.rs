@@ -22,10 +22,12 @@ mod lines;
 mod lurd;
 mod maze;
 mod options;
+mod pack;
 mod row_number;
 mod run_length;
 mod sink;
 mod slc;
+mod sok;
 mod source;
 mod stored;
 #[cfg(test)]
@@ -33,24 +35,25 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unwritable;
 mod walk;
 mod xsb;
 
 pub use action_set::{Actions, BadActions, default_blocked};
 pub use answers::Answers;
 pub use dataset::read_board;
-pub use encoding::BadEncoding;
-pub use encoding::encoding_named;
+pub use digits::write::ContestWriter;
+pub use encoding::{BadEncoding, encoding_named};
 pub use entry::{Entry, Notation};
 pub use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
 pub use file::{Companion, read_source, read_stream};
-pub use legend::ChosenRules;
-pub use legend::{BadLegend, Legend};
+pub use legend::{BadLegend, ChosenRules, Legend};
 pub use lurd::parse_moves;
 pub use options::{Manner, ReadOptions};
+pub use pack::{LevelText, PackLevel};
+pub use slc::SlcWriter;
+pub use sok::{SokWriter, name_ordering_rules};
 pub use source::{Source, name_of};
 pub use stored::StoredSolution;
-pub use text::{
-    copyright_holder, is_ordering_rule, key_and_value, name_ordering_rules, uncommented,
-};
+pub use unwritable::Unwritable;
 pub use walk::{Globs, walk};

@@ -3,24 +3,22 @@
 
 mod formats;
 mod key;
-mod notes;
+mod notices;
 mod omissions;
 mod pack_level;
 mod ranking;
-mod slc;
-mod sok;
 
 use std::io::Write;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
-
-pub(crate) use self::formats::Format;
-use self::formats::{Notices, Output, render};
-pub(crate) use self::omissions::tell_omissions;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::model::{Status, admits};
 
+pub(crate) use self::formats::Format;
+use self::formats::{ExportWriter, render};
+use self::notices::Notices;
+pub(crate) use self::omissions::tell_omissions;
 use self::ranking::Ranking;
 use crate::program::report::{Record, Records};
 use crate::program::store::Run;
@@ -70,7 +68,7 @@ pub(crate) fn export(run: &Run, request: &Request, out: &mut dyn Write) -> Resul
 }
 
 fn misfit(record: &Record, format: Format) -> Option<String> {
-    let objection = format.objection(record)?;
+    let objection = format.check(record).err()?;
     Some(format!(
         "{}:{} does not fit this format: {objection}",
         record.level.file, record.level.number
@@ -97,7 +95,7 @@ fn for_each_chosen(
                 None => visit(record, notice)?,
             }
         }
-        if let Some(later) = notes::notice_of_the_next(record.level.notes) {
+        if let Some(later) = notices::notice_of_the_next(record.level.notes) {
             let stays_in_place = is_chosen && request.keeps_the_order();
             later_notice = (!stays_in_place).then(|| (record.level.file.into(), later.into()));
         }
@@ -116,7 +114,7 @@ fn in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usi
             misfit(record, request.format).map_or(Ok(()), |message| bail!(message))
         })?;
     }
-    let mut output = Output::begin(request.format, &notices, 0..notices_used, out)?;
+    let mut output = ExportWriter::begin(request.format, &notices, 0..notices_used, out)?;
     let mut text = Vec::new();
     let written = for_each_chosen(run, request, &mut |record, notice| {
         text.clear();

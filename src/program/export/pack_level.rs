@@ -2,50 +2,23 @@
 
 use std::iter::once;
 
+use puzzlemill_core::game::Puzzle;
 use puzzlemill_core::model::Solution;
-use puzzlemill_formats::draw;
-use puzzlemill_formats::name_ordering_rules;
-use serde::{Deserialize, Serialize};
+use puzzlemill_formats::{LevelText, PackLevel};
 
-use super::notes;
+use super::Request;
 use crate::program::report::Record;
 
-const SOLUTION_LINE: usize = 70;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct PackLevel {
-    pub title: String,
-    pub author: String,
-    /// XSB, with a line end after each row.
-    pub board: String,
-    /// With the solutions.
-    pub notes: Vec<String>,
-    /// Its place among the notices.
-    pub notice: usize,
-}
-
-impl PackLevel {
-    pub fn new(record: &Record, notice: usize, with_solutions: bool) -> Self {
-        let level = &record.level;
-        let mut notes: Vec<_> = notes::of_a_level(level.notes).collect();
-        if let Some(solution) = with_solutions.then(|| solution_to_add(record)).flatten() {
-            let pushes = solution.pushes().unwrap_or(0);
-            let mut title = format!("Solution {}/{pushes}", solution.moves());
-            if let Some(rules) = name_ordering_rules(level.notes) {
-                title += &format!(" (found without {rules})");
-            }
-            notes.extend([String::new(), title]);
-            let lines = solution.letters.chunks(SOLUTION_LINE);
-            notes.extend(lines.map(|line| String::from_utf8_lossy(line).into_owned()));
-        }
-        Self {
-            title: notes::one_line(level.title).trim().to_owned(),
-            author: notes::one_line(level.author).trim().to_owned(),
-            board: draw::xsb(&level.puzzle()),
-            notes,
-            notice,
-        }
-    }
+/// Returns the record's level for a pack, with the run's solution if the request asks for that.
+pub(super) fn pack_level(record: &Record, puzzle: &Puzzle, request: &Request) -> PackLevel {
+    let level = &record.level;
+    let text = LevelText {
+        title: level.title,
+        author: level.author,
+        notes: level.notes,
+    };
+    let solution = request.with_solutions.then(|| solution_to_add(record));
+    PackLevel::new(puzzle, text, solution.flatten().as_ref())
 }
 
 /// The best one known, unless the notes have one as good.

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use puzzlemill_core::game::Game;
 use strum::VariantArray;
 
-use super::formats::{Notices, Output, render};
+use super::formats::{ExportWriter, render};
 use super::key::{Key, compare};
+use super::notices::Notices;
 use super::{Request, misfit};
 use crate::program::report::Record;
 
@@ -173,7 +174,7 @@ impl<'a> Ranking<'a> {
             bail!("{}", String::from_utf8_lossy(&text));
         }
         let used = levels.iter().map(|level| level.notice as usize);
-        let mut output = Output::begin(self.request.format, &self.notices, used, out)?;
+        let mut output = ExportWriter::begin(self.request.format, &self.notices, used, out)?;
         for level in &levels {
             load(level, &mut text)?;
             output.write(Game::VARIANTS[usize::from(level.game)], &text)?;

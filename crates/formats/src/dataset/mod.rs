@@ -3,9 +3,10 @@
 mod csv;
 mod json;
 #[cfg(feature = "parquet")]
-pub(super) mod parquet;
+mod parquet;
 mod record;
 
+use std::fs::File;
 use std::ops::ControlFlow;
 
 pub use self::record::read_board;
@@ -17,6 +18,15 @@ use super::{ReadOptions, WarningCode};
 const HEAD_LINES: usize = 30;
 /// How many of its fields are named for a data set that lacks one.
 const LISTED_FIELDS: usize = 100;
+
+/// A function that reads the levels of a whole Parquet file into a sink.
+pub(super) type ParquetReader = fn(File, &mut EntrySink) -> ControlFlow<()>;
+
+/// The Parquet reader, or `None` if the crate is built without its `parquet` feature.
+pub(super) const PARQUET_READER: Option<ParquetReader> = cfg_select! {
+    feature = "parquet" => Some(parquet::read),
+    _ => None,
+};
 
 /// What a file's first lines say.
 pub(super) enum Dataset {

@@ -2,17 +2,18 @@
 
 mod boundary;
 mod header;
+mod item;
 mod numbers;
-mod opening;
 pub(super) mod plain;
+pub(super) mod write;
 
 use std::ops::Range;
 
 use self::header::Header;
 pub(super) use self::header::Layout;
+pub(super) use self::item::Opening;
 use self::numbers::Row;
 pub(super) use self::numbers::{Lookahead, Numbers};
-pub(super) use self::opening::Opening;
 use puzzlemill_core::grid::{MAX_SIDE, tile};
 use puzzlemill_core::model::{Fault, Reason};
 

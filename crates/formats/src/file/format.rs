@@ -1,16 +1,17 @@
 //! Chooses the reader for a file, and says how the file ended.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::companion::{Companion, Companions};
 use super::{Item, signature};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, ParquetReader};
 use crate::encoding::{BYTE_ORDER_MARK, decode, decoded};
 use crate::lines::{HEAD_BYTES, Lines};
 use crate::sink::EntrySink;
 use crate::{
-    Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, text,
+    Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, sok, text,
 };
 
 pub(super) fn read(
@@ -59,17 +60,17 @@ pub(super) fn read(
     })
 }
 
-#[cfg(feature = "parquet")]
 pub(super) fn read_parquet(
     item: &Item,
-    file: std::io::Result<std::fs::File>,
+    reader: ParquetReader,
+    file: io::Result<File>,
     companions: &mut Companions,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
     let mut sink = EntrySink::new(item.name, item.options, listener);
     sink.answers = answers_beside(item.options, companions);
     match file {
-        Ok(file) => crate::dataset::parquet::read(file, &mut sink)?,
+        Ok(file) => reader(file, &mut sink)?,
         Err(error) => sink.problem = Some(error.to_string()),
     }
     sink.release_first(|_| {})?;
@@ -94,7 +95,7 @@ fn answers_beside(options: &ReadOptions, companions: &mut Companions) -> Option<
 
 /// Adds the solutions in the file `name` to the only level of the file beside it.
 fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
-    for found in text::read_solutions(lines) {
+    for found in sok::read_solutions(lines) {
         level.notes += &format!("\n\nSolution\n{}", decode(&found.text).trim());
         // The file's name calls its moves solutions, whatever their titles.
         let place = format!("{} of {name}", found.place);

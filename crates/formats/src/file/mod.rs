@@ -16,6 +16,7 @@ use self::companion::Companions;
 use self::signature::Signature;
 pub(super) use self::signature::{LFS_POINTER, is_lfs_pointer};
 pub(super) use self::skipping::{REST_NOT_READ, STAGING_FOLDER};
+use super::dataset::PARQUET_READER;
 use super::lines::Lines;
 use super::source::{Place, Source};
 use super::{Event, Listener, Manner, ReadOptions, Trouble};
@@ -134,12 +135,13 @@ impl Item<'_> {
                 return content.read(unpacked, None, companions, listener);
             }
             Some(Signature::Zip) => return zip::read(self, seekable(lines, file), listener),
-            #[cfg(feature = "parquet")]
-            Some(Signature::Parquet) => {
-                return format::read_parquet(self, seekable(lines, file), companions, listener);
-            }
-            #[cfg(not(feature = "parquet"))]
-            Some(Signature::Parquet) => "a Parquet file, which needs the crate's parquet feature",
+            Some(Signature::Parquet) => match PARQUET_READER {
+                Some(reader) => {
+                    let file = seekable(lines, file);
+                    return format::read_parquet(self, reader, file, companions, listener);
+                }
+                None => "a Parquet file, which needs the crate's parquet feature",
+            },
             Some(Signature::Refused(reason)) => reason,
         };
         self.end(self.without_levels(refusal), listener)

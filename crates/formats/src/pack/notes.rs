@@ -1,16 +1,16 @@
 //! A pack's own text, made safe to stand in another place than it did.
 
-use puzzlemill_formats::{key_and_value, uncommented};
+use crate::sok::notes::{key_and_value, uncommented};
 
 /// On one line, and with nothing that XML forbids.
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     let is_unfit =
         |sign: char| sign.is_control() && sign != '\t' || matches!(sign, '\u{FFFE}' | '\u{FFFF}');
     text.replace(is_unfit, " ")
 }
 
 /// Whether no reader of SOK could take a line for a row or for moves.
-pub(super) fn is_plainly_text(line: &str) -> bool {
+pub(crate) fn is_plainly_text(line: &str) -> bool {
     let is_no_notation =
         |sign: &char| sign.is_alphabetic() && !"lurdbp".contains(sign.to_ascii_lowercase());
     line.chars().filter(is_no_notation).count() > 1 && !line.contains(['#', '|'])
@@ -25,7 +25,7 @@ fn as_text(line: &str) -> String {
 }
 
 /// A level's notes. SOK has no `;` comments, and here they could name another board.
-pub(super) fn of_a_level(notes: &str) -> impl Iterator<Item = String> {
+pub(crate) fn of_a_level(notes: &str) -> impl Iterator<Item = String> {
     notes
         .lines()
         .map(one_line)
@@ -33,7 +33,7 @@ pub(super) fn of_a_level(notes: &str) -> impl Iterator<Item = String> {
 }
 
 /// A notice for the top of a file. Its title must not name the first level.
-pub(super) fn at_the_top(notice: &str) -> impl Iterator<Item = String> {
+pub(crate) fn at_the_top(notice: &str) -> impl Iterator<Item = String> {
     let has_a_name = notice
         .lines()
         .any(|line| value_of("collection", line).is_some());
@@ -45,7 +45,7 @@ pub(super) fn at_the_top(notice: &str) -> impl Iterator<Item = String> {
 }
 
 /// The same as one paragraph of a level's notes, for a file with levels of several packs.
-pub(super) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
+pub(crate) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
     // Most SOK files begin with a description of the format.
     let describes_the_format = notice.contains(":: File Notes");
     let is_kept = move |line: &String| {
@@ -63,34 +63,8 @@ pub(super) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
         })
 }
 
-/// The end of a level's notes, if that is the copyright notice of a collection that follows.
-pub(super) fn notice_of_the_next(notes: &str) -> Option<&str> {
-    let says = |text: &str, word| text.to_lowercase().contains(word);
-    let after_a_blank_line = notes
-        .match_indices("\n\n")
-        .map(|(end, _)| &notes[end + 2..]);
-    let mut endings = notes
-        .strip_prefix('\n')
-        .into_iter()
-        .chain(after_a_blank_line);
-    endings
-        .find(|ending| says(ending.split("\n\n").next().unwrap_or(""), "collection"))
-        .filter(|ending| says(ending, "copyright"))
-        .map(str::trim)
-}
-
-/// SOK's own kind of comment, for a line of a notice that could be taken for a row.
-pub(super) fn unlike_a_row(line: String) -> String {
-    let is_like_a_row = line.contains('#') && line.chars().all(|sign| "#@+$*.-_ ".contains(sign));
-    if is_like_a_row {
-        format!(":: {line}")
-    } else {
-        line
-    }
-}
-
 /// The value of a line with this key.
-pub(super) fn value_of<'a>(key: &str, line: &'a str) -> Option<&'a str> {
+pub(crate) fn value_of<'a>(key: &str, line: &'a str) -> Option<&'a str> {
     let (found, value) = key_and_value(line.trim())?;
     (found == key && !value.is_empty()).then_some(value)
 }

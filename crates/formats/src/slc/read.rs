@@ -11,25 +11,26 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::encoding::decode;
-use super::entry::{Entry, Notation};
-use super::lines::Lines;
-use super::sink::EntrySink;
-use super::xsb::{Rows, is_sound_row, tidied};
-use super::{StoredSolution, text};
+use super::copyright_holder;
+use crate::encoding::decode;
+use crate::entry::{Entry, Notation};
+use crate::lines::Lines;
+use crate::sink::EntrySink;
+use crate::xsb::{Rows, is_sound_row, tidied};
+use crate::{StoredSolution, sok};
 
 /// Enough for the largest board.
 const MAX_PIECE_BYTES: usize = 16 << 20;
 /// Begins the line of the notice that has the pack's title.
 const PACK_TITLE_KEY: &str = "\nCollection: ";
 
-pub(super) fn is_slc(head: &[u8]) -> bool {
+pub(crate) fn is_slc(head: &[u8]) -> bool {
     let has = |tag: &str| memchr::memmem::find(head, tag.as_bytes()).is_some();
     head.trim_ascii_start().starts_with(b"<")
         && (has("<SokobanLevels") || has("<LevelCollection") || has("<Level") && has("<L>"))
 }
 
-pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+pub(crate) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let mut slc = Slc::default();
     let mut piece = String::new();
     let mut first_line = 1;
@@ -204,7 +205,7 @@ impl Slc {
             "LevelCollection" => {
                 self.pack_author = attribute(tag, "Copyright").unwrap_or_default();
                 if !self.pack_author.is_empty()
-                    && text::copyright_holder(self.notice.lines()) != Some(&self.pack_author)
+                    && copyright_holder(self.notice.lines()) != Some(&self.pack_author)
                 {
                     self.add_note(&format!("\nCopyright: {}", self.pack_author));
                 }
@@ -310,10 +311,10 @@ impl Slc {
         self.rows.finish(&mut self.entry);
         if !self.entry.notes.is_empty() {
             self.entry.solutions =
-                text::read_solutions(&mut Lines::new(self.entry.notes.as_bytes()));
+                sok::read_solutions(&mut Lines::new(self.entry.notes.as_bytes()));
             let place = |solution: &mut StoredSolution| solution.place += " of the level's notes";
             self.entry.solutions.iter_mut().for_each(place);
-            let rules = text::name_ordering_rules(&self.entry.notes);
+            let rules = sok::name_ordering_rules(&self.entry.notes);
             self.entry.ignored_rule = rules.map(|_| self.entry.line);
         }
         sink.emit(&mut self.entry)

@@ -3,22 +3,21 @@
 
 use std::io::{self, Write};
 
-use puzzlemill_formats::copyright_holder;
 use quick_xml::escape::escape;
 
-use super::notes::{self, value_of};
-use super::pack_level::PackLevel;
+use super::copyright_holder;
+use crate::pack::PackLevel;
+use crate::pack::notes::{self, value_of};
 
-#[derive(Default)]
-pub(super) struct Slc {
+pub struct SlcWriter {
     levels: u64,
     /// Whether the collection has a `Copyright`, which a level without its own would inherit.
     has_copyright: bool,
 }
 
-impl Slc {
+impl SlcWriter {
     /// Writes the title, description and copyright even if they are empty, as the schema requires.
-    pub fn begin(&mut self, notice: &str, out: &mut dyn Write) -> io::Result<()> {
+    pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
         let mut lines: Vec<_> = notes::at_the_top(notice).collect();
         let has_key = |key, line: &String| value_of(key, line).is_some();
         let title_line = lines.iter().position(|line| has_key("collection", line));
@@ -26,7 +25,7 @@ impl Slc {
         let title = value_of("collection", &title_line).unwrap_or("");
         let copyright = copyright_holder(lines.iter().map(String::as_str));
         let copyright = copyright.unwrap_or("").to_owned();
-        self.has_copyright = !copyright.is_empty();
+        let has_copyright = !copyright.is_empty();
         // The attribute stands for this line, and reads back as it.
         if let Some(index) = lines.iter().rposition(|line| has_key("copyright", line)) {
             lines.remove(index);
@@ -39,11 +38,15 @@ impl Slc {
             writeln!(out, "  <{tag}>{}</{tag}>", escape(text))?;
         }
         let copyright = attribute("Copyright", &copyright);
-        writeln!(out, "  <LevelCollection{copyright}>")
+        writeln!(out, "  <LevelCollection{copyright}>")?;
+        Ok(Self {
+            levels: 0,
+            has_copyright,
+        })
     }
 
     /// `notice` is the level's, if that is not at the top.
-    pub fn level(
+    pub fn write_level(
         &mut self,
         level: &PackLevel,
         notice: &str,
@@ -73,10 +76,10 @@ impl Slc {
         }
         writeln!(out, "    </Level>")
     }
-}
 
-pub(super) fn end(out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "  </LevelCollection>\n</SokobanLevels>")
+    pub fn end(self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "  </LevelCollection>\n</SokobanLevels>")
+    }
 }
 
 /// Line breaks and tabs are escaped too, since a parser would turn them into spaces.

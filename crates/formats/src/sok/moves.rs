@@ -7,7 +7,7 @@ use crate::lines::Lines;
 const SHORT_WORD: usize = 8;
 
 /// The first line of a block of moves.
-pub(super) struct Moves {
+pub(crate) struct Moves {
     /// What stands before them on their line, as in `Solution: rrU`.
     pub label: Option<String>,
     pub text: Vec<u8>,
@@ -72,11 +72,11 @@ impl Moves {
 }
 
 /// Whether a line holds only the `*` that marks how far a player had got within the moves.
-pub(super) fn is_position_mark(line: &[u8]) -> bool {
+pub(crate) fn is_position_mark(line: &[u8]) -> bool {
     line.trim_ascii() == b"*"
 }
 
-pub(super) fn announces_a_solution(text: &str) -> bool {
+pub(crate) fn announces_a_solution(text: &str) -> bool {
     mentions(text.as_bytes(), "solution")
 }
 
@@ -125,7 +125,7 @@ fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
 
 /// Whether a block of moves is to be replayed. Reverse play and blocks titled as saved games are not,
 /// and moves that end in a count are in some other notation, unless that is a lone slip.
-pub(super) fn may_be_a_solution(title: &str, moves: &[u8]) -> bool {
+pub(crate) fn may_be_a_solution(title: &str, moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
     let is_unfinished = ["savegame", "snapshot", "saved game"]
         .iter()

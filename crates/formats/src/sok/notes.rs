@@ -1,6 +1,5 @@
 //! The text between boards: which of it names a board, and which board.
 
-use super::ordering::is_ordering_rule;
 use crate::encoding::decode;
 use crate::lines::Lines;
 
@@ -39,33 +38,18 @@ const KEYS: &[&str] = &[
 const OTHER_GAMES: &[&str] = &["hexoban", "trioban", "multiban", "octoban"];
 
 /// The text of a `;` comment.
-pub fn uncommented(line: &str) -> Option<&str> {
+pub(crate) fn uncommented(line: &str) -> Option<&str> {
     line.strip_prefix(';')
         .map(|rest| rest.trim_matches(';').trim())
 }
 
 /// A known key in lower case, and its value.
-pub fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
+pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     let colon = text.bytes().position(|sign| sign == b':')?;
     Some((
         known_key(&text.as_bytes()[..colon])?,
         text[colon + 1..].trim(),
     ))
-}
-
-/// Returns what SLC calls a pack's `Copyright`: the last such line of its notice, or else its author.
-pub fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let mut author = None;
-    let mut copyright = None;
-    for keyed in notice.filter_map(key_and_value) {
-        match keyed {
-            (_, "") => {}
-            ("author", name) => author = author.or(Some(name)),
-            ("copyright", name) => copyright = Some(name),
-            _ => {}
-        }
-    }
-    copyright.or(author)
 }
 
 fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
@@ -79,7 +63,7 @@ fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
 
 /// Whether a line can begin nothing: `; 12`, or a key but those that moves or a block may follow.
 #[inline]
-pub(super) fn is_plain_note(line: &[u8]) -> bool {
+pub(crate) fn is_plain_note(line: &[u8]) -> bool {
     match line {
         [b';', name @ ..] => name.trim_ascii().iter().all(u8::is_ascii_digit),
         [first, ..] if first.is_ascii_alphabetic() => {
@@ -97,12 +81,12 @@ fn known_key(key: &[u8]) -> Option<&'static str> {
         .find(|known| known.as_bytes().eq_ignore_ascii_case(key))
 }
 
-pub(super) fn opens_a_comment(line: &[u8]) -> bool {
+pub(crate) fn opens_a_comment(line: &[u8]) -> bool {
     let key = line.trim_ascii().strip_suffix(b":");
     key.is_some_and(|key| key.trim_ascii().eq_ignore_ascii_case(b"comment"))
 }
 
-pub(super) fn closes_a_comment(text: &str) -> bool {
+pub(crate) fn closes_a_comment(text: &str) -> bool {
     let is_end = |start: &str| {
         ["comment-end", "comment_end"]
             .iter()
@@ -114,7 +98,7 @@ pub(super) fn closes_a_comment(text: &str) -> bool {
 /// How many lines the `Comment:` block here takes up.
 ///
 /// Nothing if it has no end of its own: another comment comes first, or a level with its notes.
-pub(super) fn comment_length(
+pub(crate) fn comment_length(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,
 ) -> Option<usize> {
@@ -132,7 +116,7 @@ pub(super) fn comment_length(
 
 /// Which board a `Title:` names when it touches both or neither.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum TitleHabit {
+pub(crate) enum TitleHabit {
     #[default]
     After,
     Before,
@@ -140,7 +124,7 @@ pub(super) enum TitleHabit {
 
 /// For a pack with a `Title:` before its first board, which is here. That is a habit if a board comes
 /// after the last `Title:` too, with only notes between.
-pub(super) fn title_habit(
+pub(crate) fn title_habit(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,
 ) -> TitleHabit {
@@ -158,7 +142,7 @@ pub(super) fn title_habit(
 
 /// What keys say about a board, or before the first board about the pack.
 #[derive(Clone, Default)]
-pub(super) struct Properties {
+pub(crate) struct Properties {
     pub title: Option<String>,
     pub author: Option<String>,
     /// The game, if it is named: its name if it is not Sokoban.
@@ -196,118 +180,5 @@ impl Properties {
             }
             _ => {}
         }
-    }
-}
-
-/// The text since the last board or block of moves.
-#[derive(Default)]
-pub(super) struct Gap {
-    lines: usize,
-    pub has_blank: bool,
-    after_blank: bool,
-    /// The last line, if it is placed as a SOK title.
-    title_line: Option<String>,
-    /// The last line, whatever it is.
-    pub last_line: String,
-    /// The first comment that touches the block before, and the last of the latest paragraph.
-    trailing_comment: Option<String>,
-    latest_comment: Option<String>,
-    latest_is_trailing: bool,
-}
-
-/// A name for a board, from the text before it.
-pub(super) struct Heading {
-    pub text: String,
-    /// Whether it touches the board or is a title line. If not, a comment directly after the board
-    /// wins.
-    pub is_firm: bool,
-}
-
-impl Gap {
-    pub fn blank(&mut self) {
-        self.has_blank = true;
-        self.after_blank = true;
-    }
-
-    pub fn ends_in_a_title(&self) -> bool {
-        self.title_line.is_some()
-    }
-
-    /// Whether the next line would be placed as SOK places a title.
-    pub fn has_room_for_a_title(&self) -> bool {
-        self.after_blank || self.lines == 0
-    }
-
-    pub fn is_touching(&self) -> bool {
-        !self.has_blank && self.lines == 0
-    }
-
-    fn count_line(&mut self, text: &str) {
-        if std::mem::take(&mut self.after_blank) {
-            self.latest_comment = None;
-        }
-        self.lines += 1;
-        text.clone_into(&mut self.last_line);
-    }
-
-    pub fn text(&mut self, text: &str, has_a_key: bool) {
-        let is_name = self.has_room_for_a_title()
-            && !has_a_key
-            && text.contains(char::is_alphanumeric)
-            && !["<#", "```"].iter().any(|start| text.starts_with(start))
-            && !text.ends_with('[')
-            && !is_ordering_rule(text);
-        self.count_line(text);
-        self.title_line = is_name.then(|| text.to_owned());
-    }
-
-    /// `text` is without its `;`.
-    pub fn comment(&mut self, text: &str) {
-        self.count_line(text);
-        let name = match key_and_value(text) {
-            Some(("title", name)) => name,
-            Some(_) => return,
-            None if is_ordering_rule(text) => return,
-            None => text,
-        };
-        // A rule of dashes names nothing.
-        if name.chars().any(|sign| !" -=*#;_~".contains(sign)) {
-            self.title_line = None;
-            self.latest_comment = Some(name.to_owned());
-            self.latest_is_trailing = !self.has_blank && self.trailing_comment.is_none();
-            if self.latest_is_trailing {
-                self.trailing_comment = Some(name.to_owned());
-            }
-        }
-    }
-
-    /// Shares the text out when a board follows: a name for the board before, if it `wants_name`,
-    /// and one for the new.
-    pub fn split(
-        self,
-        has_board_before: bool,
-        wants_name: bool,
-    ) -> (Option<String>, Option<Heading>) {
-        let touches_next = !self.after_blank;
-        let trailing = self
-            .trailing_comment
-            .filter(|_| has_board_before && wants_name);
-        let is_taken = has_board_before && self.latest_is_trailing && (wants_name || !touches_next);
-        let comment = self
-            .latest_comment
-            .filter(|_| !is_taken)
-            .map(|text| Heading {
-                text,
-                is_firm: touches_next,
-            });
-        (
-            trailing,
-            self.title_line
-                .map(|text| Heading {
-                    text,
-                    is_firm: true,
-                })
-                .or(comment),
-        )
     }
 }

@@ -14,12 +14,12 @@ fn key_of(text: &str) -> Option<&'static str> {
     })
 }
 
-pub fn is_ordering_rule(text: &str) -> bool {
+pub(super) fn is_ordering_rule(text: &str) -> bool {
     key_of(text).is_some()
 }
 
 /// Returns the key of each rule in a level's notes. The text of a `Comment:` block has no rules.
-pub(crate) fn rules_in(notes: &str) -> Vec<&'static str> {
+pub(super) fn rules_in(notes: &str) -> Vec<&'static str> {
     let mut keys = Vec::new();
     let mut before_the_comment = None;
     for line in notes.lines().map(str::trim) {

@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::{Fault, Reason};
 
+use super::gap::{Gap, Heading};
 use super::moves::{Moves, announces_a_solution, is_position_mark, may_be_a_solution};
-use super::notes::{Gap, Heading, Properties, TitleHabit, key_and_value, uncommented};
+use super::notes::{Properties, TitleHabit, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
-use super::written::{Written, drop_names};
+use super::verbatim::{Written, drop_names};
 use crate::encoding::decode;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
@@ -35,7 +36,7 @@ struct Paragraph {
 }
 
 #[derive(Default)]
-pub(super) struct Collection {
+pub(crate) struct Collection {
     pack: Properties,
     pub title_habit: TitleHabit,
     after: After,
@@ -58,17 +59,6 @@ pub(super) struct Collection {
 }
 
 impl Collection {
-    pub fn of_solutions() -> Self {
-        Self {
-            after: After::Solution,
-            ..Self::default()
-        }
-    }
-
-    pub fn into_solutions(self) -> Vec<StoredSolution> {
-        self.entry.solutions
-    }
-
     #[inline]
     pub fn has_level(&self) -> bool {
         matches!(self.after, After::Board | After::Solution)
@@ -340,4 +330,22 @@ impl Collection {
         }
         sink.emit(&mut self.entry)
     }
+}
+
+/// The solutions in a file that holds nothing else.
+pub(crate) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
+    let mut collection = Collection {
+        after: After::Solution,
+        ..Collection::default()
+    };
+    while lines.get(0).is_some() {
+        match collection.moves_at(lines, |_, _| false) {
+            Some(moves) => collection.add_moves(moves, lines),
+            None => {
+                collection.add_text(&decode(lines.get(0).unwrap_or_default()), 0);
+                lines.advance(1);
+            }
+        }
+    }
+    collection.entry.solutions
 }

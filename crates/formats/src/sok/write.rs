@@ -6,30 +6,34 @@
 
 use std::io::{self, Write};
 
-use puzzlemill_formats::is_ordering_rule;
-
-use super::notes::{self, is_plainly_text};
-use super::pack_level::PackLevel;
+use super::ordering::is_ordering_rule;
+use crate::pack::PackLevel;
+use crate::pack::notes::{self, is_plainly_text};
 
 /// A second line for a note that would otherwise stand alone.
 const END_OF_NOTES: &str = "(end of notes)";
 
-#[derive(Default)]
-pub(super) struct Sok {
+pub struct SokWriter {
     /// Whether the text so far ends in a line that could pass for a title.
     ends_in_a_lone_line: bool,
     has_text: bool,
 }
 
-impl Sok {
-    pub fn begin(&mut self, notice: &str, out: &mut dyn Write) -> io::Result<()> {
-        let lines: Vec<_> = notes::at_the_top(notice).map(notes::unlike_a_row).collect();
-        self.has_text = !lines.is_empty();
-        self.write_notes(&lines, out)
+impl SokWriter {
+    pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
+        let lines: Vec<_> = notes::at_the_top(notice)
+            .map(commented_if_like_a_row)
+            .collect();
+        let mut writer = Self {
+            ends_in_a_lone_line: false,
+            has_text: !lines.is_empty(),
+        };
+        writer.write_notes(&lines, out)?;
+        Ok(writer)
     }
 
     /// `notice` is the level's, if that is not at the top.
-    pub fn level(
+    pub fn write_level(
         &mut self,
         level: &PackLevel,
         notice: &str,
@@ -63,7 +67,7 @@ impl Sok {
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))
     }
 
-    pub fn end(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn end(self, out: &mut dyn Write) -> io::Result<()> {
         // So that files can be joined.
         if self.has_text { writeln!(out) } else { Ok(()) }
     }
@@ -74,4 +78,14 @@ fn is_fit_for_a_title_line(title: &str) -> bool {
     let is_words = title.starts_with(char::is_alphabetic) && is_plainly_text(title);
     let is_a_rule = is_ordering_rule(title);
     is_a_number || is_words && !is_a_rule && !title.contains([':', '[', '\\'])
+}
+
+/// SOK's own kind of comment, for a line of a notice that could be taken for a row.
+fn commented_if_like_a_row(line: String) -> String {
+    let is_like_a_row = line.contains('#') && line.chars().all(|sign| "#@+$*.-_ ".contains(sign));
+    if is_like_a_row {
+        format!(":: {line}")
+    } else {
+        line
+    }
 }

@@ -1,11 +1,9 @@
 mod collections;
 mod containers;
 mod datasets;
-mod dialogue;
 mod digits;
+mod interactive;
 mod legends;
-#[cfg(feature = "parquet")]
-mod parquet;
 mod properties;
 mod unread;
 
@@ -14,10 +12,10 @@ use puzzlemill_core::game::Puzzle;
 use super::{Entry, ReadOptions};
 use crate::testing::{read, read_with};
 
-const ROOM: &str = "#####\n#@$.#\n#####\n";
+pub(crate) const ROOM: &str = "#####\n#@$.#\n#####\n";
 
 /// Each level as its game, or as its reason if it is invalid.
-fn kinds_of(entries: &[Entry]) -> Vec<&'static str> {
+pub(crate) fn kinds_of(entries: &[Entry]) -> Vec<&'static str> {
     entries
         .iter()
         .map(|entry| {

@@ -3,28 +3,21 @@
 //! `start` says what each line begins. Every line then becomes part of a level, is taken as text, or
 //! is reported.
 
-mod collection;
-mod list;
-mod moves;
-mod notes;
-mod ordering;
+mod contest;
 mod start;
 mod unread;
-mod written;
 
 use std::ops::ControlFlow;
 
-use self::collection::Collection;
-use self::list::{Kind, List};
-pub use self::notes::{copyright_holder, key_and_value, uncommented};
-pub use self::ordering::{is_ordering_rule, name_ordering_rules};
+use self::contest::{Kind, List};
 use self::start::{Context, Start};
 use super::digits::{Lookahead, Numbers};
 use super::encoding::decode;
 use super::file::REST_NOT_READ;
 use super::lines::Lines;
 use super::sink::EntrySink;
-use super::{StoredSolution, xsb};
+use super::sok::{Collection, notes};
+use super::xsb;
 
 /// A file with more text than this before its next level is a log or the like.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
@@ -49,21 +42,6 @@ pub(super) fn read_digit_grids(lines: &mut Lines, sink: &mut EntrySink) -> Contr
     let mut reader = Reader::default();
     reader.list.kind = Some(Kind::Digits);
     reader.read(lines, sink)
-}
-
-/// The solutions in a file that holds nothing else.
-pub(super) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
-    let mut collection = Collection::of_solutions();
-    while lines.get(0).is_some() {
-        match collection.moves_at(lines, |_, _| false) {
-            Some(moves) => collection.add_moves(moves, lines),
-            None => {
-                collection.add_text(&decode(lines.get(0).unwrap_or_default()), 0);
-                lines.advance(1);
-            }
-        }
-    }
-    collection.into_solutions()
 }
 
 impl Reader {

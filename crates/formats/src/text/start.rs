@@ -1,13 +1,11 @@
 //! The one place that decides what a line of text begins.
 
-use super::collection::Collection;
-use super::list::{Kind, List};
-use super::moves::{Moves, is_position_mark};
-use super::notes;
+use super::contest::{Kind, List};
 use super::unread;
 use crate::digits::{Layout, Lookahead, Numbers, Opening};
 use crate::headed::{header_of, is_separator};
 use crate::lines::Lines;
+use crate::sok::{Collection, Moves, is_position_mark, notes};
 use crate::{Legend, ReadOptions, legend, maze, xsb};
 
 pub(super) enum Start {

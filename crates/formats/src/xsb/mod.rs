@@ -3,6 +3,7 @@
 mod block;
 pub(super) mod numbered;
 mod shape;
+pub(super) mod write;
 
 pub(super) use self::block::Block;
 pub(super) use self::shape::is_sound_row;

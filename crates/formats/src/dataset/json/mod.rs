@@ -9,9 +9,10 @@ mod survey;
 use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 
-use self::paths::{Path, Place, Walk};
+pub(super) use self::paths::Path;
+use self::paths::{Place, Walk};
 use self::scanner::{Error, Scanner};
-use self::survey::Survey;
+pub(super) use self::survey::Survey;
 use super::record::{Record, Records};
 use super::{Dataset, HEAD_LINES, warn_of_missing_fields, without_the_field};
 use crate::ReadOptions;
@@ -26,36 +27,11 @@ const RECORDS_WITHOUT_THE_FIELD: usize = 1000;
 
 pub(crate) struct Layout {
     /// If so, damage costs only its line.
-    has_a_record_a_line: bool,
+    pub(super) has_a_record_a_line: bool,
     /// What to say if no record has the field.
-    without_the_field: String,
+    pub(super) without_the_field: String,
     /// The fields that the file is known to have before its records are read.
-    known_fields: Vec<String>,
-}
-
-#[cfg(feature = "parquet")]
-impl Layout {
-    /// The rows of a table, a line each. They hold only those `columns` that the paths name.
-    pub fn of_rows(columns: &[String]) -> Self {
-        Self {
-            has_a_record_a_line: true,
-            without_the_field: String::new(),
-            known_fields: columns.to_vec(),
-        }
-    }
-}
-
-/// Whether a record's value under this key can matter to the path.
-#[cfg(feature = "parquet")]
-pub(super) fn may_lead_through(path: &str, key: &str) -> bool {
-    let leads_through = |key| Path::new(path).after(key).is_some();
-    leads_through(key) || leads_through("*")
-}
-
-/// Where a record seems to have its board.
-#[cfg(feature = "parquet")]
-pub(super) fn hint(record: &[u8], options: &ReadOptions) -> String {
-    Survey::of(record).hint(options.legend.is_some())
+    pub(super) known_fields: Vec<String>,
 }
 
 /// Blank lines, comments and the fences of a Markdown block are not.

@@ -10,7 +10,7 @@ use crate::dataset::record::Record;
 
 /// What is left of a path. Empty at its end.
 #[derive(Clone, Copy)]
-pub(super) struct Path<'a>(&'a str);
+pub(crate) struct Path<'a>(&'a str);
 
 impl<'a> Path<'a> {
     pub fn new(path: &'a str) -> Self {

@@ -9,7 +9,7 @@ const BOARDS_LOOKED_AT: usize = 3;
 const MOST_KINDS_OF_CELL: usize = 12;
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// Those of the first object.
     keys: Vec<String>,
     boards: Vec<Vec<String>>,

@@ -7,17 +7,20 @@ mod encoded;
 mod headers;
 mod json_text;
 mod table;
+#[cfg(test)]
+mod tests;
 mod thrift;
 
 use std::fs::File;
 use std::ops::ControlFlow;
 
 use self::table::Table;
-use super::{json, listed, without_the_field};
+use super::json::{self, Path, Survey};
+use super::{listed, without_the_field};
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 
-pub fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
+pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     let table = match Table::open(file) {
         Ok(table) => table,
         Err(error) => {
@@ -28,19 +31,27 @@ pub fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
     let leads_into = |path: &Option<String>, column: &str| {
         path.as_ref()
-            .is_some_and(|path| json::may_lead_through(path, column))
+            .is_some_and(|path| may_lead_through(path, column))
     };
     let columns = table.column_names();
     if columns.iter().any(|name| leads_into(&options.field, name)) {
         let paths = [&options.field, &options.id_field, &options.solution_field];
         let is_wanted = |column: &str| paths.iter().any(|path| leads_into(path, column));
         let mut lines = Lines::new(table.json_lines(is_wanted));
-        json::read(json::Layout::of_rows(&columns), &mut lines, sink)?;
+        // The lines hold only the wanted columns, so the names of all are passed along.
+        let layout = json::Layout {
+            has_a_record_a_line: true,
+            without_the_field: String::new(),
+            known_fields: columns.clone(),
+        };
+        json::read(layout, &mut lines, sink)?;
         sink.problem = lines.error.map(|error| error.to_string());
     }
     if sink.levels == 0 {
         let mut all_columns = Lines::new(table.json_lines(|_| true));
-        let hint = all_columns.get(0).map(|row| json::hint(row, options));
+        let hint = all_columns
+            .get(0)
+            .map(|row| Survey::of(row).hint(options.legend.is_some()));
         let hint = hint.unwrap_or_else(|| listed(&columns));
         sink.why_empty = Some(match table.is_empty() {
             true => "no levels (a Parquet file without rows)".to_owned(),
@@ -48,4 +59,10 @@ pub fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
         });
     }
     ControlFlow::Continue(())
+}
+
+/// Returns true if `path` can lead to the value under this top-level `key`, or into it.
+fn may_lead_through(path: &str, key: &str) -> bool {
+    let leads_through = |key| Path::new(path).after(key).is_some();
+    leads_through(key) || leads_through("*")
 }

@@ -11,8 +11,8 @@ use parquet::file::properties::{WriterProperties, WriterVersion};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::parser::parse_message_type;
 
-use super::{ROOM, kinds_of};
 use crate::testing::read_with;
+use crate::tests::{ROOM, kinds_of};
 use crate::{ReadOptions, Trouble};
 
 const TEXT: &str = "required binary board (STRING);";

@@ -1,0 +1,61 @@
+//! Writes boards as contest digit grids.
+
+use std::io::{self, Write};
+
+use puzzlemill_core::game::Game;
+use puzzlemill_core::grid::{Board, tile};
+use puzzlemill_core::model::Reason;
+
+use crate::Unwritable;
+
+const END_MARK: &[u8] = b"0 0\n";
+
+/// A digit grid with its header, unless a cell holds two things.
+pub fn digit_grid(board: &Board) -> Option<String> {
+    let mut text = format!("{} {}\n", board.width, board.height);
+    for row in board.rows() {
+        for &tile in row {
+            text.extend([char::from(b'0' + tile::to_digit(tile)?), ' ']);
+        }
+        text.pop();
+        text.push('\n');
+    }
+    Some(text)
+}
+
+/// Writes digit grids as contest lists, each of which holds one game and ends with `0 0`.
+#[derive(Default)]
+pub struct ContestWriter {
+    /// The game of the current list, or `None` before the first grid.
+    game: Option<Game>,
+}
+
+impl ContestWriter {
+    /// Returns an error if a digit grid cannot hold the board so that it reads back the same.
+    /// `reason` is the reason for the level's status, if it has one.
+    pub fn check(board: &Board, reason: Option<Reason>) -> Result<(), Unwritable> {
+        let has_no_digit = |&tile: &u8| tile::to_digit(tile).is_none();
+        if board.width == 0 {
+            Err(Unwritable::NoBoard)
+        } else if reason == Some(Reason::OpenWall) {
+            Err(Unwritable::OpenWall)
+        } else if board.cells.iter().any(has_no_digit) {
+            Err(Unwritable::OccupiedGoal)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes a `grid` that [`digit_grid`] has made. A change of game starts a new list.
+    pub fn write_grid(&mut self, game: Game, grid: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        if self.game.replace(game).is_some_and(|last| last != game) {
+            out.write_all(END_MARK)?;
+        }
+        out.write_all(grid)
+    }
+
+    /// Ends the last list.
+    pub fn end(self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(END_MARK)
+    }
+}

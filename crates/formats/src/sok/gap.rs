@@ -1,0 +1,117 @@
+//! Finds titles in the text between two boards, and decides which board each one names.
+
+use super::notes::key_and_value;
+use super::ordering::is_ordering_rule;
+
+/// The text since the last board or block of moves.
+#[derive(Default)]
+pub(super) struct Gap {
+    lines: usize,
+    pub has_blank: bool,
+    after_blank: bool,
+    /// The last line, if it is placed as a SOK title.
+    title_line: Option<String>,
+    /// The last line, whatever it is.
+    pub last_line: String,
+    /// The first comment that touches the block before, and the last of the latest paragraph.
+    trailing_comment: Option<String>,
+    latest_comment: Option<String>,
+    latest_is_trailing: bool,
+}
+
+/// A name for a board, from the text before it.
+pub(super) struct Heading {
+    pub text: String,
+    /// Whether it touches the board or is a title line. If not, a comment directly after the board
+    /// wins.
+    pub is_firm: bool,
+}
+
+impl Gap {
+    pub fn blank(&mut self) {
+        self.has_blank = true;
+        self.after_blank = true;
+    }
+
+    pub fn ends_in_a_title(&self) -> bool {
+        self.title_line.is_some()
+    }
+
+    /// Whether the next line would be placed as SOK places a title.
+    pub fn has_room_for_a_title(&self) -> bool {
+        self.after_blank || self.lines == 0
+    }
+
+    pub fn is_touching(&self) -> bool {
+        !self.has_blank && self.lines == 0
+    }
+
+    fn count_line(&mut self, text: &str) {
+        if std::mem::take(&mut self.after_blank) {
+            self.latest_comment = None;
+        }
+        self.lines += 1;
+        text.clone_into(&mut self.last_line);
+    }
+
+    pub fn text(&mut self, text: &str, has_a_key: bool) {
+        let is_name = self.has_room_for_a_title()
+            && !has_a_key
+            && text.contains(char::is_alphanumeric)
+            && !["<#", "```"].iter().any(|start| text.starts_with(start))
+            && !text.ends_with('[')
+            && !is_ordering_rule(text);
+        self.count_line(text);
+        self.title_line = is_name.then(|| text.to_owned());
+    }
+
+    /// `text` is without its `;`.
+    pub fn comment(&mut self, text: &str) {
+        self.count_line(text);
+        let name = match key_and_value(text) {
+            Some(("title", name)) => name,
+            Some(_) => return,
+            None if is_ordering_rule(text) => return,
+            None => text,
+        };
+        // A rule of dashes names nothing.
+        if name.chars().any(|sign| !" -=*#;_~".contains(sign)) {
+            self.title_line = None;
+            self.latest_comment = Some(name.to_owned());
+            self.latest_is_trailing = !self.has_blank && self.trailing_comment.is_none();
+            if self.latest_is_trailing {
+                self.trailing_comment = Some(name.to_owned());
+            }
+        }
+    }
+
+    /// Shares the text out when a board follows: a name for the board before, if it `wants_name`,
+    /// and one for the new.
+    pub fn split(
+        self,
+        has_board_before: bool,
+        wants_name: bool,
+    ) -> (Option<String>, Option<Heading>) {
+        let touches_next = !self.after_blank;
+        let trailing = self
+            .trailing_comment
+            .filter(|_| has_board_before && wants_name);
+        let is_taken = has_board_before && self.latest_is_trailing && (wants_name || !touches_next);
+        let comment = self
+            .latest_comment
+            .filter(|_| !is_taken)
+            .map(|text| Heading {
+                text,
+                is_firm: touches_next,
+            });
+        (
+            trailing,
+            self.title_line
+                .map(|text| Heading {
+                    text,
+                    is_firm: true,
+                })
+                .or(comment),
+        )
+    }
+}

@@ -1,0 +1,16 @@
+//! SOK and XSB collections: drawn boards with titles, notes and solutions around them.
+//!
+//! The reader is fed line by line from `text`, because one file may also hold contest lists.
+
+mod gap;
+mod moves;
+pub(crate) mod notes;
+mod ordering;
+mod read;
+mod verbatim;
+mod write;
+
+pub(crate) use self::moves::{Moves, is_position_mark};
+pub use self::ordering::name_ordering_rules;
+pub(crate) use self::read::{Collection, read_solutions};
+pub use self::write::SokWriter;

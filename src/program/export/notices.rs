@@ -1,0 +1,51 @@
+//! Tracks the notices (the text at the top of a pack) that must be exported with each level.
+
+use std::collections::HashMap;
+
+/// The different notices of the chosen levels' files, each with a number.
+#[derive(Default)]
+pub(super) struct Notices {
+    numbers: HashMap<String, usize>,
+    texts: Vec<String>,
+    latest: usize,
+}
+
+impl Notices {
+    pub fn number(&mut self, notice: &str) -> usize {
+        if self
+            .texts
+            .get(self.latest)
+            .is_none_or(|latest| latest != notice)
+        {
+            self.latest = *self
+                .numbers
+                .entry(notice.to_owned())
+                .or_insert(self.texts.len());
+            if self.latest == self.texts.len() {
+                self.texts.push(notice.to_owned());
+            }
+        }
+        self.latest
+    }
+
+    /// Returns the text of each notice, indexed by its number.
+    pub fn texts(&self) -> &[String] {
+        &self.texts
+    }
+}
+
+/// The end of a level's notes, if that is the copyright notice of a collection that follows.
+pub(super) fn notice_of_the_next(notes: &str) -> Option<&str> {
+    let says = |text: &str, word| text.to_lowercase().contains(word);
+    let after_a_blank_line = notes
+        .match_indices("\n\n")
+        .map(|(end, _)| &notes[end + 2..]);
+    let mut endings = notes
+        .strip_prefix('\n')
+        .into_iter()
+        .chain(after_a_blank_line);
+    endings
+        .find(|ending| says(ending.split("\n\n").next().unwrap_or(""), "collection"))
+        .filter(|ending| says(ending, "copyright"))
+        .map(str::trim)
+}
