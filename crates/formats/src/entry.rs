@@ -89,7 +89,10 @@ impl Entry {
 
     /// Whether its solutions are written in LURD, so that a solution file can go with it.
     pub fn takes_lurd(&self) -> bool {
-        self.puzzle.game == Game::Push && self.notation != Notation::Maze
+        match self.puzzle.game {
+            Game::Push => self.notation != Notation::Maze,
+            Game::Curling => false,
+        }
     }
 
     pub fn line_of_row(&self, row: usize) -> u64 {

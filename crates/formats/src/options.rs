@@ -41,7 +41,7 @@ pub enum Manner {
 }
 
 impl Manner {
-    pub fn is_judge(self) -> bool {
+    pub(crate) fn is_judge(self) -> bool {
         self != Self::Corpus
     }
 }

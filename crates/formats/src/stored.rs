@@ -15,11 +15,11 @@ pub struct StoredSolution {
     /// Where it stands, for a person: a line, or a file.
     pub place: String,
     pub text: Vec<u8>,
-    pub spelling: Spelling,
+    pub(crate) spelling: Spelling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
+pub(crate) enum Spelling {
     /// As in a pack.
     Lurd,
     /// As in a pack, but without a title that calls it a solution. It may stop short.
@@ -37,7 +37,7 @@ impl StoredSolution {
         }
     }
 
-    pub fn saved_game(place: String, text: Vec<u8>) -> Self {
+    pub(crate) fn saved_game(place: String, text: Vec<u8>) -> Self {
         Self {
             spelling: Spelling::SavedGame,
             ..Self::in_lurd(place, text)
@@ -54,12 +54,12 @@ impl StoredSolution {
     }
 
     /// A data set has such where it knows no solution.
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         matches!(self.text.trim_ascii(), b"" | b"[]")
     }
 
     /// Whether this is a saved game in which every move can be made.
-    pub fn is_a_legal_saved_game(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
+    pub(crate) fn is_a_legal_saved_game(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
         if self.spelling != Spelling::SavedGame {
             return false;
         }

@@ -2,57 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use hashbrown::HashSet;
 use walkdir::WalkDir;
 
+use super::Globs;
 use super::file::STAGING_FOLDER;
 use super::source::{Place, Source, name_of};
-
-/// The `--glob` patterns.
-#[derive(Debug, Default)]
-pub struct Globs {
-    wanted: GlobSet,
-    unwanted: GlobSet,
-}
-
-impl Globs {
-    pub fn new(patterns: &[String]) -> Result<Self, globset::Error> {
-        let mut wanted = GlobSetBuilder::new();
-        let mut unwanted = GlobSetBuilder::new();
-        for pattern in patterns {
-            let (set, pattern) = pattern
-                .strip_prefix('!')
-                .map_or((&mut wanted, &pattern[..]), |rest| (&mut unwanted, rest));
-            let pattern = pattern.trim_end_matches('/');
-            let anchored = if pattern.contains('/') {
-                pattern.trim_start_matches("./").to_owned()
-            } else {
-                format!("**/{pattern}")
-            };
-            set.add(
-                GlobBuilder::new(&anchored)
-                    .literal_separator(true)
-                    .build()?,
-            );
-        }
-        Ok(Self {
-            wanted: wanted.build()?,
-            unwanted: unwanted.build()?,
-        })
-    }
-
-    /// A pattern may describe the path as reached, or the part below the argument.
-    fn allow(&self, paths: [&Path; 2], is_folder: bool) -> bool {
-        let matches = |set: &GlobSet| {
-            !set.is_empty()
-                && paths
-                    .iter()
-                    .any(|path| set.is_match(path.strip_prefix(".").unwrap_or(path)))
-        };
-        !matches(&self.unwanted) && (is_folder || self.wanted.is_empty() || matches(&self.wanted))
-    }
-}
 
 #[cfg(unix)]
 fn identity(
@@ -98,7 +53,7 @@ pub fn walk<'a>(
                     );
                     false
                 } else {
-                    globs.allow([path, path], false)
+                    globs.allow_file([path, path])
                         && identity(path).map_or(true, |(identity, _)| seen.insert(identity))
                 };
                 if is_new {
@@ -116,22 +71,8 @@ pub fn walk<'a>(
             };
             let entry = match entries.next() {
                 Some(Ok(entry)) => entry,
-                Some(Err(error)) => match error.path().filter(|path| {
-                    error.loop_ancestor().is_none()
-                        && !is_hidden(path)
-                        && globs.allow([path, path], path.is_dir())
-                }) {
-                    Some(path) => {
-                        return found(
-                            path,
-                            None,
-                            Place::Lost(
-                                error
-                                    .io_error()
-                                    .map_or_else(|| error.to_string(), ToString::to_string),
-                            ),
-                        );
-                    }
+                Some(Err(error)) => match inaccessible_source(&error, globs) {
+                    Some(source) => return Some(source),
                     None => continue,
                 },
                 None => {
@@ -141,10 +82,15 @@ pub fn walk<'a>(
             };
             let path = entry.path();
             let is_folder = entry.file_type().is_dir();
-            let is_wanted = entry.depth() == 0
-                || !is_hidden(path)
-                    && globs.allow([path, entry.relative_path()], is_folder)
-                    && (is_folder || !is_output(path));
+            let is_allowed = || {
+                let paths = [path, entry.relative_path()];
+                if is_folder {
+                    globs.allow_folder(paths)
+                } else {
+                    globs.allow_file(paths) && !is_output(path)
+                }
+            };
+            let is_wanted = entry.depth() == 0 || !is_hidden(path) && is_allowed();
             match is_wanted.then(|| {
                 identity(path).map(|(identity, metadata)| seen.insert(identity).then_some(metadata))
             }) {
@@ -162,6 +108,30 @@ pub fn walk<'a>(
                 _ => {}
             }
         }
+    })
+}
+
+/// Returns the source that reports an error of the walk. Returns `None` for a loop of links, and for
+/// a path that would not have been read anyway.
+fn inaccessible_source(error: &walkdir::Error, globs: &Globs) -> Option<Source> {
+    let is_allowed = |path: &Path| {
+        if path.is_dir() {
+            globs.allow_folder([path, path])
+        } else {
+            globs.allow_file([path, path])
+        }
+    };
+    let path = error
+        .path()
+        .filter(|path| error.loop_ancestor().is_none() && !is_hidden(path) && is_allowed(path))?;
+    let reason = error
+        .io_error()
+        .map_or_else(|| error.to_string(), ToString::to_string);
+    Some(Source {
+        name: name_of(path),
+        size: None,
+        place: Place::Lost(reason),
+        is_named: false,
     })
 }
 

@@ -29,6 +29,19 @@ impl Key {
             }
         }
     }
+
+    /// Returns bytes that sort as the key does. They are never empty.
+    pub fn into_bytes(self) -> Vec<u8> {
+        match self {
+            // The count of significant bytes comes first, so that shorter numbers sort before
+            // longer ones.
+            Self::Number(number) => {
+                let zeros = number.leading_zeros() as usize / 8;
+                [&[8 - zeros as u8], &number.to_be_bytes()[zeros..]].concat()
+            }
+            Self::Text(text) => [&[0], &text[..]].concat(),
+        }
+    }
 }
 
 /// Absent keys come last either way round.

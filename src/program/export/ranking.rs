@@ -98,16 +98,7 @@ impl<'a> Ranking<'a> {
             Some(message) => self.text.extend(message.bytes()),
             None => render(record, notice, self.request, &mut self.text),
         }
-        let key = match key {
-            None => Vec::new(),
-            // The count of significant bytes comes first, so that shorter numbers sort before
-            // longer ones.
-            Some(Key::Number(number)) => {
-                let zeros = number.leading_zeros() as usize / 8;
-                [&[8 - zeros as u8], &number.to_be_bytes()[zeros..]].concat()
-            }
-            Some(Key::Text(text)) => [&[0], &text[..]].concat(),
-        };
+        let key = key.map_or_else(Vec::new, Key::into_bytes);
         let game = [if objection.is_some() {
             MISFIT
         } else {
@@ -126,34 +117,8 @@ impl<'a> Ranking<'a> {
     /// Equal keys keep the run's order. Gives the number of levels written.
     pub fn write(self, out: &mut dyn Write) -> Result<usize> {
         let mut texts = self.texts.into_inner().context(NO_SPACE)?;
-        let mut index = self.index.into_inner().context(NO_SPACE)?;
-        index.rewind()?;
-        let mut index = BufReader::new(index);
-        let mut keys = Vec::new();
-        let mut start = 0;
-        let mut levels = Vec::with_capacity(self.count);
-        for _ in 0..self.count {
-            let mut game = [0];
-            let mut notice = [0; 4];
-            let mut length = [0; 4];
-            let mut key_length = [0; 4];
-            [&mut game[..], &mut notice, &mut length, &mut key_length]
-                .into_iter()
-                .try_for_each(|part| index.read_exact(part))?;
-            let [length, key_length] = [length, key_length].map(u32::from_le_bytes);
-            levels.push(Waiting {
-                key_start: keys.len() as u64,
-                key_length,
-                length,
-                start,
-                game: game[0],
-                notice: u32::from_le_bytes(notice),
-            });
-            (&mut index)
-                .take(key_length.into())
-                .read_to_end(&mut keys)?;
-            start += u64::from(length);
-        }
+        let index = self.index.into_inner().context(NO_SPACE)?;
+        let (mut levels, keys) = read_index(index, self.count)?;
         let key = |level: &Waiting| {
             Some(&keys[level.key_start as usize..][..level.key_length as usize])
                 .filter(|key| !key.is_empty())
@@ -181,4 +146,36 @@ impl<'a> Ranking<'a> {
         }
         output.end().map(|()| levels.len())
     }
+}
+
+/// Reads `count` levels back from the index file. Returns them, and all their keys joined.
+fn read_index(mut index: File, count: usize) -> Result<(Vec<Waiting>, Vec<u8>)> {
+    index.rewind()?;
+    let mut index = BufReader::new(index);
+    let mut keys = Vec::new();
+    let mut start = 0;
+    let mut levels = Vec::with_capacity(count);
+    for _ in 0..count {
+        let mut game = [0];
+        let mut notice = [0; 4];
+        let mut length = [0; 4];
+        let mut key_length = [0; 4];
+        [&mut game[..], &mut notice, &mut length, &mut key_length]
+            .into_iter()
+            .try_for_each(|part| index.read_exact(part))?;
+        let [length, key_length] = [length, key_length].map(u32::from_le_bytes);
+        levels.push(Waiting {
+            key_start: keys.len() as u64,
+            key_length,
+            length,
+            start,
+            game: game[0],
+            notice: u32::from_le_bytes(notice),
+        });
+        (&mut index)
+            .take(key_length.into())
+            .read_to_end(&mut keys)?;
+        start += u64::from(length);
+    }
+    Ok((levels, keys))
 }

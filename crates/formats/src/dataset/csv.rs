@@ -3,7 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::record::{Record, Records};
-use super::{Dataset, HEAD_LINES, listed, warn_of_missing_fields, without_the_field};
+use super::{
+    Dataset, DatasetLayout, FoundFields, HEAD_LINES, listed, warn_of_missing_fields,
+    without_the_field,
+};
 use crate::encoding::decode;
 use crate::headed::header_of;
 use crate::lines::Lines;
@@ -72,7 +75,7 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
     let field = options.field.as_deref();
     let with_the_field = |index| header_at(lines, index, field?);
     if let Some(layout) = (0..HEAD_LINES).find_map(with_the_field) {
-        return Some(Dataset::Readable(super::Layout::Csv(layout)));
+        return Some(Dataset::Readable(DatasetLayout::Csv(layout)));
     }
     let first = lines.get(0)?;
     let headers = DELIMITERS.map(|delimiter| (delimiter, names(first, delimiter)));
@@ -193,7 +196,10 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
     let board_column = column(&options.field).expect("the header has been found by it");
     let id_column = column(&options.id_field);
     let solution_column = column(&options.solution_field);
-    let found = [id_column, solution_column].map(|column| column.is_some());
+    let found = FoundFields {
+        id: id_column.is_some(),
+        solution: solution_column.is_some(),
+    };
     warn_of_missing_fields(found, header_line, &header, sink)?;
     lines.advance(layout.header_index + 1);
 

@@ -30,14 +30,14 @@ pub(super) const PARQUET_READER: Option<ParquetReader> = cfg_select! {
 
 /// What a file's first lines say.
 pub(super) enum Dataset {
-    Readable(Layout),
+    Readable(DatasetLayout),
     /// It is one, but cannot be read as asked, for this reason.
     Closed(String),
     /// It should be read as text. If that has no level, this may be why.
     Unlikely(Option<String>),
 }
 
-pub(super) enum Layout {
+pub(super) enum DatasetLayout {
     Csv(csv::Layout),
     Json(json::Layout),
 }
@@ -50,7 +50,7 @@ impl Dataset {
     }
 }
 
-impl Layout {
+impl DatasetLayout {
     pub fn read(self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         match self {
             Self::Csv(layout) => csv::read(layout, lines, sink),
@@ -69,21 +69,27 @@ fn without_the_field(kind: &str, field: Option<&str>, hint: &str) -> String {
     }
 }
 
+/// Which of the optional fields a data set turned out to have.
+struct FoundFields {
+    id: bool,
+    solution: bool,
+}
+
 /// Reports an `--id-field` or `--solution-field` that is given but was not found, with the `fields`
 /// that there are.
 fn warn_of_missing_fields(
-    [has_ids, has_solutions]: [bool; 2],
+    found: FoundFields,
     line: u64,
     fields: &[String],
     sink: &mut EntrySink,
 ) -> ControlFlow<()> {
     let options = sink.options;
     let hint = || listed_up_to(LISTED_FIELDS, fields);
-    if let (Some(name), false) = (&options.id_field, has_ids) {
+    if let (Some(name), false) = (&options.id_field, found.id) {
         let message = format!("no record has the --id-field {name:?}{}", hint());
         sink.warn(line, WarningCode::MissingIdField, message)?;
     }
-    if let (Some(name), false) = (&options.solution_field, has_solutions) {
+    if let (Some(name), false) = (&options.solution_field, found.solution) {
         let message = format!(
             "no record has the --solution-field {name:?} beside its board{}",
             hint()

@@ -19,6 +19,24 @@ pub(crate) enum Layout {
     Stream,
 }
 
+/// The order in which a header gives the sides of its board.
+#[derive(Clone, Copy)]
+pub(crate) enum SideOrder {
+    WidthFirst,
+    HeightFirst,
+}
+
+impl SideOrder {
+    /// Returns the width and the height, given a header's two numbers as they are written.
+    #[inline]
+    pub(super) fn size(self, (first, second): (usize, usize)) -> (usize, usize) {
+        match self {
+            Self::WidthFirst => (first, second),
+            Self::HeightFirst => (second, first),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Header {
     /// As they are written.

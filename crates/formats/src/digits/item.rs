@@ -20,6 +20,14 @@ pub(crate) enum Opening {
     EndMark(Layout),
 }
 
+/// Whether the reader expects more boards of the current list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ListPosition {
+    /// No board is due, so a lone number may be the count of a new list.
+    BetweenLists,
+    WithinList,
+}
+
 impl Numbers<'_, '_> {
     /// Whether a list starts here. Tables of numbers in other files must not pass.
     pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
@@ -42,7 +50,7 @@ impl Numbers<'_, '_> {
     pub fn opening(
         &mut self,
         layout: Layout,
-        may_count: bool,
+        in_list: ListPosition,
         options: &ReadOptions,
     ) -> Option<Opening> {
         let here = self.here();
@@ -53,7 +61,10 @@ impl Numbers<'_, '_> {
             Some(header) if header.is_end_mark() => Some(Opening::EndMark(layout)),
             Some(_) => Some(Opening::Grid(layout)),
             None if layout == Layout::Stream => Some(Opening::Grid(layout)),
-            None if row.is_lone_number() && may_count && self.is_count(row, options) => {
+            None if row.is_lone_number()
+                && in_list == ListPosition::BetweenLists
+                && self.is_count(row, options) =>
+            {
                 let text = decode(self.text_of(row));
                 let count = text.trim_matches(|sign: char| !sign.is_ascii_digit());
                 count.parse().ok().map(Opening::Count)
@@ -183,7 +194,7 @@ impl Numbers<'_, '_> {
         let Some(end) = self.fit(header, first) else {
             return true;
         };
-        let is_said_to_be_push = first == second && options.game == Some(Game::Push);
+        let is_said_to_be_push = first == second && options.game.is_some_and(has_counted_lists);
         if row.lone_word == Some(0) {
             return false;
         } else if self.lines.is_dialogue() {
@@ -211,5 +222,13 @@ impl Numbers<'_, '_> {
             place = row.end;
         }
         false
+    }
+}
+
+/// Returns true if the game's contest files may begin with a count of their boards.
+fn has_counted_lists(game: Game) -> bool {
+    match game {
+        Game::Push => true,
+        Game::Curling => false,
     }
 }

@@ -10,8 +10,8 @@ pub(super) mod write;
 use std::ops::Range;
 
 use self::header::Header;
-pub(super) use self::header::Layout;
-pub(super) use self::item::Opening;
+pub(super) use self::header::{Layout, SideOrder};
+pub(super) use self::item::{ListPosition, Opening};
 use self::numbers::Row;
 pub(super) use self::numbers::{Lookahead, Numbers};
 use puzzlemill_core::grid::{MAX_SIDE, tile};
@@ -64,19 +64,14 @@ impl Numbers<'_, '_> {
     }
 
     /// Reads the grid whose header is here. The game is left open.
-    pub fn read_grid(&mut self, layout: Layout, is_height_first: bool, entry: &mut Entry) {
+    pub fn read_grid(&mut self, layout: Layout, order: SideOrder, entry: &mut Entry) {
         entry.begin(Notation::Digits, self.lines.number(0));
         let header = self.header(self.here(), layout).unwrap_or(Header {
             sides: (0, 0),
             cells: self.here() + 1,
             layout,
         });
-        let (first, second) = header.sides;
-        let size = if is_height_first {
-            (second, first)
-        } else {
-            (first, second)
-        };
+        let size = order.size(header.sides);
         let end = self.end_of_board(header, size);
         let cells = header.cells.min(end)..end;
         if let Err(fault) = self.build(cells.clone(), size, layout, entry) {

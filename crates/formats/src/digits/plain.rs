@@ -3,6 +3,7 @@
 
 use puzzlemill_core::grid::{Board, tile};
 
+use super::SideOrder;
 use crate::lines::Lines;
 
 const HEADER_BYTES: usize = 16;
@@ -11,20 +12,16 @@ const HEADER_BYTES: usize = 16;
 /// general reader would read the same way, so a header has to follow. Boards under 3 wide are left
 /// out: their rows look like headers.
 #[inline]
-pub fn read(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
-    lines.without_waiting(|lines| read_arrived(lines, height_first, board))
+pub(crate) fn read(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
+    lines.without_waiting(|lines| read_arrived(lines, order, board))
 }
 
 #[inline]
-fn read_arrived(lines: &mut Lines, height_first: bool, board: &mut Board) -> bool {
+fn read_arrived(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
     let Some((first, second, start, line_end)) = header(lines.bytes(HEADER_BYTES)) else {
         return false;
     };
-    let (width, height) = if height_first {
-        (second, first)
-    } else {
-        (first, second)
-    };
+    let (width, height) = order.size((first, second));
     if width < 3 || height == 0 {
         return false;
     }

@@ -82,9 +82,15 @@ fn board_of(rows: &[Row], legend: &Legend) -> Result<Board, Box<Fault>> {
 /// A stone breaks blocks, so in curling every cell is in play.
 fn missing_cell_in_play(board: &Board, game: Game) -> Option<Spot> {
     let first = board.find(MISSING)?;
-    if game == Game::Curling {
-        return Some(board.spot(first));
+    match game {
+        // A stone breaks blocks, so in curling every cell is in play.
+        Game::Curling => Some(board.spot(first)),
+        Game::Push => reachable_missing_cell(board),
     }
+}
+
+/// Returns a missing cell that no wall separates from the player, if there is one.
+fn reachable_missing_cell(board: &Board) -> Option<Spot> {
     let mut unseen: Vec<bool> = board.cells.iter().map(|&tile| tile != tile::WALL).collect();
     let mut waiting = vec![board.find(tile::PLAYER)?];
     while let Some(cell) = waiting.pop() {

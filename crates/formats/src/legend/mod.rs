@@ -18,32 +18,33 @@ use puzzlemill_core::push::Border;
 
 struct Role {
     name: &'static str,
-    game: Game,
     tile: u8,
     is_needed: bool,
 }
 
-const fn role(name: &'static str, game: Game, tile: u8) -> Role {
+const fn role(name: &'static str, tile: u8) -> Role {
     Role {
         name,
-        game,
         tile,
         is_needed: tile.count_ones() <= 1,
     }
 }
 
-const ROLES: [Role; 11] = [
-    role("wall", Game::Push, tile::WALL),
-    role("floor", Game::Push, tile::FLOOR),
-    role("goal", Game::Push, tile::GOAL),
-    role("box", Game::Push, tile::PIECE),
-    role("box-on-goal", Game::Push, tile::PIECE | tile::GOAL),
-    role("player", Game::Push, tile::PLAYER),
-    role("player-on-goal", Game::Push, tile::PLAYER | tile::GOAL),
-    role("ice", Game::Curling, tile::FLOOR),
-    role("block", Game::Curling, tile::WALL),
-    role("start", Game::Curling, tile::PIECE),
-    role("goal", Game::Curling, tile::GOAL),
+const PUSH_ROLES: [Role; 7] = [
+    role("wall", tile::WALL),
+    role("floor", tile::FLOOR),
+    role("goal", tile::GOAL),
+    role("box", tile::PIECE),
+    role("box-on-goal", tile::PIECE | tile::GOAL),
+    role("player", tile::PLAYER),
+    role("player-on-goal", tile::PLAYER | tile::GOAL),
+];
+
+const CURLING_ROLES: [Role; 4] = [
+    role("ice", tile::FLOOR),
+    role("block", tile::WALL),
+    role("start", tile::PIECE),
+    role("goal", tile::GOAL),
 ];
 
 const XSB: &str = "xsb";
@@ -177,7 +178,10 @@ impl Legend {
 }
 
 fn roles_of(game: Game) -> impl Iterator<Item = &'static Role> {
-    ROLES.iter().filter(move |role| role.game == game)
+    match game {
+        Game::Push => PUSH_ROLES.iter(),
+        Game::Curling => CURLING_ROLES.iter(),
+    }
 }
 
 /// A role's character may be a comma too.

@@ -27,8 +27,18 @@ pub(super) struct Heading {
     pub is_firm: bool,
 }
 
+/// The board before a gap, as far as the gap's titles are concerned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PreviousBoard {
+    Absent,
+    /// The board has a firm title already.
+    Titled,
+    /// The board takes a comment directly after it as its title.
+    Untitled,
+}
+
 impl Gap {
-    pub fn blank(&mut self) {
+    pub fn add_blank(&mut self) {
         self.has_blank = true;
         self.after_blank = true;
     }
@@ -54,9 +64,8 @@ impl Gap {
         text.clone_into(&mut self.last_line);
     }
 
-    pub fn text(&mut self, text: &str, has_a_key: bool) {
+    pub fn add_text(&mut self, text: &str) {
         let is_name = self.has_room_for_a_title()
-            && !has_a_key
             && text.contains(char::is_alphanumeric)
             && !["<#", "```"].iter().any(|start| text.starts_with(start))
             && !text.ends_with('[')
@@ -65,8 +74,14 @@ impl Gap {
         self.title_line = is_name.then(|| text.to_owned());
     }
 
+    /// Adds a line that cannot be a title, such as a `Key: value` line.
+    pub fn add_note(&mut self, text: &str) {
+        self.count_line(text);
+        self.title_line = None;
+    }
+
     /// `text` is without its `;`.
-    pub fn comment(&mut self, text: &str) {
+    pub fn add_comment(&mut self, text: &str) {
         self.count_line(text);
         let name = match key_and_value(text) {
             Some(("title", name)) => name,
@@ -87,16 +102,16 @@ impl Gap {
 
     /// Shares the text out when a board follows: a name for the board before, if it `wants_name`,
     /// and one for the new.
-    pub fn split(
-        self,
-        has_board_before: bool,
-        wants_name: bool,
-    ) -> (Option<String>, Option<Heading>) {
+    pub fn split(self, previous: PreviousBoard) -> (Option<String>, Option<Heading>) {
         let touches_next = !self.after_blank;
         let trailing = self
             .trailing_comment
-            .filter(|_| has_board_before && wants_name);
-        let is_taken = has_board_before && self.latest_is_trailing && (wants_name || !touches_next);
+            .filter(|_| previous == PreviousBoard::Untitled);
+        let is_taken = match previous {
+            PreviousBoard::Absent => false,
+            PreviousBoard::Titled => self.latest_is_trailing && !touches_next,
+            PreviousBoard::Untitled => self.latest_is_trailing,
+        };
         let comment = self
             .latest_comment
             .filter(|_| !is_taken)

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::{Fault, Reason};
 
-use super::gap::{Gap, Heading};
+use super::gap::{Gap, Heading, PreviousBoard};
 use super::moves::{Moves, announces_a_solution, is_position_mark, may_be_a_solution};
 use super::notes::{Properties, TitleHabit, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
-use super::verbatim::{Written, drop_names};
+use super::verbatim::{TextPosition, Written, drop_names};
 use crate::encoding::decode;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
@@ -26,6 +26,15 @@ enum After {
     Solution,
     /// A board that has been handed on, or could not be read.
     Other,
+}
+
+/// What comes after the text that has been collected.
+enum Following<'a> {
+    /// A board follows, with the title that a `Title:` line has given it, if any.
+    Board {
+        title: Option<&'a str>,
+    },
+    NoBoard,
 }
 
 /// The keys of one paragraph.
@@ -72,9 +81,20 @@ impl Collection {
     }
 
     #[inline]
+    fn previous_board(&self) -> PreviousBoard {
+        if !self.has_level() {
+            PreviousBoard::Absent
+        } else if self.has_firm_title {
+            PreviousBoard::Titled
+        } else {
+            PreviousBoard::Untitled
+        }
+    }
+
+    #[inline]
     pub fn add_blank(&mut self) {
         self.end_paragraph();
-        self.gap.blank();
+        self.gap.add_blank();
         self.written.add_line("");
     }
 
@@ -84,7 +104,7 @@ impl Collection {
     }
 
     pub fn add_decoration(&mut self) {
-        self.gap.text("", false);
+        self.gap.add_note("");
     }
 
     pub fn add_text(&mut self, line: &str, number: u64) {
@@ -117,8 +137,9 @@ impl Collection {
             _ => {}
         }
         match comment {
-            Some(comment) => self.gap.comment(comment),
-            None => self.gap.text(line, keyed.is_some()),
+            Some(comment) => self.gap.add_comment(comment),
+            None if keyed.is_some() => self.gap.add_note(line),
+            None => self.gap.add_text(line),
         }
     }
 
@@ -208,7 +229,7 @@ impl Collection {
         lines.advance(length);
         self.end_paragraph();
         self.settle_titled();
-        let (trailing, _) = take(&mut self.gap).split(true, !self.has_firm_title);
+        let (trailing, _) = take(&mut self.gap).split(self.previous_board());
         if !self.has_level() {
             return;
         } else if may_be_a_solution(&title, &text) {
@@ -248,7 +269,8 @@ impl Collection {
         if is_first && self.title_habit != TitleHabit::Before {
             self.pack.add(announced.clone());
         }
-        self.hand_on(Some(announced.title.as_deref()), sink)?;
+        let title = announced.title.as_deref();
+        self.hand_on(Following::Board { title }, sink)?;
         self.announced = announced;
         ControlFlow::Continue(())
     }
@@ -279,7 +301,7 @@ impl Collection {
     #[inline]
     pub fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end_paragraph();
-        self.hand_on(None, sink)?;
+        self.hand_on(Following::NoBoard, sink)?;
         self.heading = None;
         self.notice.clear();
         ControlFlow::Continue(())
@@ -287,20 +309,21 @@ impl Collection {
 
     /// If a board follows, `next` has the title that a key has given it.
     #[inline]
-    fn hand_on(&mut self, next: Option<Option<&str>>, sink: &mut EntrySink) -> ControlFlow<()> {
+    fn hand_on(&mut self, next: Following, sink: &mut EntrySink) -> ControlFlow<()> {
         self.settle_titled();
         let trailing;
-        (trailing, self.heading) =
-            take(&mut self.gap).split(self.has_level(), !self.has_firm_title);
+        (trailing, self.heading) = take(&mut self.gap).split(self.previous_board());
         let heading = self.heading.as_ref().map(|heading| &heading.text[..]);
-        let next_name = next.and_then(|title| title.or(heading));
-        let is_at_the_top = self.after == After::Beginning;
-        let notes = if is_at_the_top {
-            &mut self.notice
-        } else {
-            &mut self.entry.notes
+        let next_name = match next {
+            Following::Board { title } => title.or(heading),
+            Following::NoBoard => None,
         };
-        self.written.share_out(next_name, is_at_the_top, notes);
+        let (position, notes) = if self.after == After::Beginning {
+            (TextPosition::TopOfFile, &mut self.notice)
+        } else {
+            (TextPosition::AfterBoard, &mut self.entry.notes)
+        };
+        self.written.share_out(next_name, position, notes);
         if !self.rule_lines.is_empty() {
             // The other rules stand with the next board's name, and are that board's.
             let own = ordering::rules_in(notes).len().min(self.rule_lines.len());
@@ -310,6 +333,14 @@ impl Collection {
             return ControlFlow::Continue(());
         }
         self.after = After::Other;
+        self.apply_fields(trailing);
+        sink.emit(&mut self.entry)
+    }
+
+    /// Sets the open level's title and author, and rejects it if it is marked as another game.
+    /// `trailing` is the comment after the board, which names it if no `Title:` does.
+    #[inline]
+    fn apply_fields(&mut self, trailing: Option<String>) {
         let mut properties = take(&mut self.announced);
         if self.title_habit != TitleHabit::Before {
             std::mem::swap(&mut properties, &mut self.properties);
@@ -328,7 +359,6 @@ impl Collection {
                 format!("expected Sokoban, found a level marked as {game}"),
             ));
         }
-        sink.emit(&mut self.entry)
     }
 }
 

@@ -10,6 +10,13 @@ pub(super) struct Written {
     preamble: String,
 }
 
+/// Where a stretch of text stands in its file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TextPosition {
+    TopOfFile,
+    AfterBoard,
+}
+
 impl Written {
     #[inline]
     pub fn add_line(&mut self, line: &str) {
@@ -20,7 +27,7 @@ impl Written {
     /// Moves the text to `notes`, but for what belongs to the next board: the paragraph in which it has
     /// its `name`. At the top of a file, the notice may share that paragraph.
     #[inline]
-    pub fn share_out(&mut self, name: Option<&str>, is_at_the_top: bool, notes: &mut String) {
+    pub fn share_out(&mut self, name: Option<&str>, position: TextPosition, notes: &mut String) {
         let start_of_name = |name| {
             let mut lines = self.text.split_terminator('\n').rev();
             let line = lines.find(|line| says_only(line, "title", name))?;
@@ -30,7 +37,11 @@ impl Written {
                 .rposition(|pair| pair == b"\n\n")
                 .map(|blank| blank + 2);
             let paragraph = paragraph.or(self.text.starts_with('\n').then_some(1));
-            Some(paragraph.filter(|_| !is_at_the_top).unwrap_or(start))
+            Some(
+                paragraph
+                    .filter(|_| position == TextPosition::AfterBoard)
+                    .unwrap_or(start),
+            )
         };
         let split = name.and_then(start_of_name).unwrap_or(self.text.len());
         notes.clear();

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
 
-use crate::digits::{Layout, Numbers, Opening, plain};
+use crate::digits::{Layout, ListPosition, Numbers, Opening, SideOrder, plain};
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 use crate::{Entry, Notation, maze};
@@ -39,9 +39,21 @@ pub(super) struct List {
 }
 
 impl List {
-    pub fn is_between_lists(&self) -> bool {
-        self.promised
-            .map_or(self.grids == 0, |promised| self.grids >= promised)
+    pub fn position(&self) -> ListPosition {
+        match self.promised {
+            Some(promised) if self.grids >= promised => ListPosition::BetweenLists,
+            None if self.grids == 0 => ListPosition::BetweenLists,
+            _ => ListPosition::WithinList,
+        }
+    }
+
+    /// Returns the order of the sides in this list's headers. Below a count, the height is first.
+    #[inline]
+    fn side_order(&self) -> SideOrder {
+        match self.promised {
+            Some(_) => SideOrder::HeightFirst,
+            None => SideOrder::WidthFirst,
+        }
     }
 
     /// Whether the line above could be a header that has been damaged.
@@ -76,7 +88,7 @@ impl List {
         while self.kind == Some(Kind::Digits) && self.layout == Layout::Lines {
             let line = lines.number(0);
             self.entry.begin(Notation::Digits, line);
-            if !plain::read(lines, self.promised.is_some(), &mut self.entry.puzzle.board) {
+            if !plain::read(lines, self.side_order(), &mut self.entry.puzzle.board) {
                 break;
             }
             self.entry.row_lines.push(line + 1);
@@ -103,11 +115,13 @@ impl List {
                 sink.note_deviation(line, what);
             }
         }
-        self.doubt_the_count(opening, numbers.is_dialogue());
+        if numbers.is_dialogue() {
+            self.doubt_the_count(opening);
+        }
         match opening {
             Opening::Grid(layout) => {
                 self.layout = layout;
-                numbers.read_grid(layout, self.promised.is_some(), &mut self.entry);
+                numbers.read_grid(layout, self.side_order(), &mut self.entry);
                 self.finish_grid(sink)
             }
             Opening::HeadlessGrid => {
@@ -135,10 +149,10 @@ impl List {
 
     /// In a dialogue, a number above a square board is taken for a count at once. If a title or the
     /// end comes next, it was a title too.
-    fn doubt_the_count(&mut self, opening: Opening, is_dialogue: bool) {
+    fn doubt_the_count(&mut self, opening: Opening) {
         let is_numbered = self.title.trim().parse::<u64>().is_ok();
         let is_the_end = matches!(opening, Opening::EndMark(_));
-        if is_dialogue && self.grids == 1 && (is_numbered || is_the_end) {
+        if self.grids == 1 && (is_numbered || is_the_end) {
             self.promised = None;
         }
     }

@@ -17,7 +17,7 @@ use super::file::REST_NOT_READ;
 use super::lines::Lines;
 use super::sink::EntrySink;
 use super::sok::{Collection, notes};
-use super::xsb;
+use super::xsb::{self, Placement};
 
 /// A file with more text than this before its next level is a log or the like.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
@@ -50,9 +50,14 @@ impl Reader {
             if !self.numbers.is_mid_line() && self.list.read_plain_grids(lines, sink)? {
                 self.text_began = lines.offset();
             }
+            let placement = if sink.levels > 0 || self.collection.has_level() {
+                Placement::AfterLevels
+            } else {
+                Placement::Alone
+            };
             let context = Context {
                 options: sink.options,
-                has_levels: sink.levels > 0 || self.collection.has_level(),
+                placement,
                 collection: &self.collection,
                 list: &self.list,
                 numbers: &mut self.numbers,

@@ -6,6 +6,7 @@ use crate::digits::{Layout, Lookahead, Numbers, Opening};
 use crate::headed::{header_of, is_separator};
 use crate::lines::Lines;
 use crate::sok::{Collection, Moves, is_position_mark, notes};
+use crate::xsb::Placement;
 use crate::{Legend, ReadOptions, legend, maze, xsb};
 
 pub(super) enum Start {
@@ -27,7 +28,7 @@ pub(super) enum Start {
 /// What has come before the line, and what has been seen of the lines after it.
 pub(super) struct Context<'a> {
     pub options: &'a ReadOptions,
-    pub has_levels: bool,
+    pub placement: Placement,
     pub collection: &'a Collection,
     pub list: &'a List,
     pub numbers: &'a mut Lookahead,
@@ -80,7 +81,7 @@ impl Context<'_> {
         }
         let mut numbers = Numbers::new(lines, self.numbers);
         if kind == Some(Kind::Digits) || numbers.starts_list(options) {
-            let opening = numbers.opening(layout, self.list.is_between_lists(), options);
+            let opening = numbers.opening(layout, self.list.position(), options);
             return opening.map(Start::Digits);
         }
         header
@@ -99,8 +100,8 @@ impl Context<'_> {
     #[inline]
     fn drawn(&mut self, lines: &mut Lines) -> Option<Start> {
         let block = xsb::Block::at(lines, 0);
-        let level = block.filter(|block| block.is_level(lines, self.has_levels));
-        if self.is_a_maze_without_its_header(lines, level.is_some()) {
+        let level = block.filter(|block| block.is_level(lines, self.placement));
+        if self.is_a_maze_without_its_header(lines, level) {
             return Some(Start::Maze);
         }
         level.map(Start::Xsb).or_else(|| {
@@ -111,14 +112,14 @@ impl Context<'_> {
 
     /// A damaged header is text, and may have taken the first row with it.
     #[inline]
-    fn is_a_maze_without_its_header(&self, lines: &mut Lines, could_be_xsb: bool) -> bool {
+    fn is_a_maze_without_its_header(&self, lines: &mut Lines, as_xsb: Option<xsb::Block>) -> bool {
         let is_among_mazes = self.list.kind == Some(Kind::Mazes);
         if !is_among_mazes && !self.list.follows_a_number() {
             return false;
         }
         let maze = maze::Headless::at(lines);
         maze.is_whole()
-            || maze.rows > 1 && (maze.has_own_letters() || is_among_mazes && !could_be_xsb)
+            || maze.rows > 1 && (maze.has_own_letters() || is_among_mazes && as_xsb.is_none())
     }
 
     fn prose(&mut self, lines: &mut Lines) -> Start {
@@ -152,7 +153,7 @@ fn in_legend(lines: &mut Lines, legend: &Legend) -> Option<Start> {
 }
 
 fn is_xsb_level(lines: &mut Lines, index: usize) -> bool {
-    xsb::Block::at(lines, index).is_some_and(|block| block.is_level(lines, false))
+    xsb::Block::at(lines, index).is_some_and(|block| block.is_level(lines, Placement::Alone))
 }
 
 fn is_legend_level(lines: &mut Lines, index: usize, legend: &Legend) -> bool {

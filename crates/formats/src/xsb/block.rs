@@ -4,7 +4,7 @@ use puzzlemill_core::grid::MAX_SIDE;
 
 use super::Rows;
 use super::numbered::{self, is_numbering, is_ruler, shape_of_numbered};
-use super::shape::{board_length, is_level, shape};
+use super::shape::{Placement, board_length, is_level, shape};
 use crate::entry::{Entry, Notation};
 use crate::lines::Lines;
 use crate::row_number::Numbered;
@@ -54,12 +54,12 @@ impl Block {
 
     /// Whether it is no rule, banner or key. `in_pack` lowers the bar.
     #[inline]
-    pub fn is_level(self, lines: &Lines, in_pack: bool) -> bool {
+    pub fn is_level(self, lines: &Lines, placement: Placement) -> bool {
         if self.is_numbered {
             let rows = self.numbered_rows(lines);
-            is_level(rows.iter().map(|numbered| numbered.row), in_pack)
+            is_level(rows.iter().map(|numbered| numbered.row), placement)
         } else {
-            is_level(lines.seen(self.start..self.end), in_pack)
+            is_level(lines.seen(self.start..self.end), placement)
         }
     }
 

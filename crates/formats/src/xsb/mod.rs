@@ -6,7 +6,7 @@ mod shape;
 pub(super) mod write;
 
 pub(super) use self::block::Block;
-pub(super) use self::shape::is_sound_row;
+pub(super) use self::shape::{Placement, is_sound_row};
 use puzzlemill_core::grid::{MAX_SIDE, Spot, tile};
 use puzzlemill_core::model::{Fault, Reason};
 

@@ -48,7 +48,7 @@ pub(crate) fn is_ruler(line: &[u8]) -> bool {
     is_units || is_tens
 }
 
-pub(crate) fn shape_of_numbered(line: &[u8]) -> Shape {
+pub(super) fn shape_of_numbered(line: &[u8]) -> Shape {
     Numbered::of(line).map_or(Shape::Text, |numbered| shape(numbered.row))
 }
 
@@ -56,7 +56,7 @@ pub(crate) fn shape_of_numbered(line: &[u8]) -> Shape {
 ///
 /// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives a
 /// rectangle is the right one. Otherwise at most one may give a level.
-pub fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
+pub(crate) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
     let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
     let padding = |row: &Numbered| widest - row.width;
     build(rows, |_| 0, &line_of, entry);

@@ -11,7 +11,7 @@ const ROWS_TO_FIRST_WALL: usize = 16;
 
 /// How much a line looks like a row, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shape {
+pub(super) enum Shape {
     Blank,
     Text,
     /// No wall, or walls among other text: a row only if it stands between rows.
@@ -19,6 +19,15 @@ pub enum Shape {
     /// A row with a stray character or two, or pieces without a wall: a row if it touches one.
     Damaged,
     Row,
+}
+
+/// Where a block of rows stands in its file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// The file has had a level, so even a block of walls alone is taken for one.
+    AfterLevels,
+    /// No earlier level is known, so the block has to show by itself that it is one.
+    Alone,
 }
 
 pub(crate) fn is_sound_row(line: &[u8]) -> bool {
@@ -146,7 +155,7 @@ pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<Shape>) -> 
 
 /// Whether the rows are meant as a level, and not as a rule, a banner or a legend. `in_pack` lowers
 /// the bar.
-pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool) -> bool {
+pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, placement: Placement) -> bool {
     let mut seen = 0;
     let mut rows = 0;
     let mut has_lone_box_on_goal = false;
@@ -163,19 +172,17 @@ pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool)
         }
         let shape = shape(line);
         let line = tidied(line);
-        let flags = |counts_stars: bool, counts_letters: bool| {
-            let is_counted = |&&glyph: &&u8| {
-                (counts_stars || glyph != b'*') && (counts_letters || !glyph.is_ascii_alphabetic())
-            };
-            let tiles = line
-                .iter()
-                .filter(is_counted)
-                .filter_map(|&glyph| tile_of(glyph));
-            tiles.fold(0, |all, tile| all | tile)
+        let flags = |is_counted: fn(u8) -> bool| {
+            let glyphs = line.iter().copied().filter(|&glyph| is_counted(glyph));
+            glyphs.filter_map(tile_of).fold(0, |all, tile| all | tile)
         };
         let both = tile::PLAYER | tile::PIECE;
-        if shape > Shape::Filler || flags(true, false) & both == both {
-            seen |= flags(false, shape == Shape::Row);
+        if shape > Shape::Filler || flags(|glyph| !glyph.is_ascii_alphabetic()) & both == both {
+            seen |= match shape {
+                Shape::Row => flags(|glyph| glyph != b'*'),
+                // In a damaged row, a letter is more likely a stray than a piece.
+                _ => flags(|glyph| glyph != b'*' && !glyph.is_ascii_alphabetic()),
+            };
             has_lone_box_on_goal |= line.contains(&b'*');
         }
         is_clean &= shape == Shape::Row;
@@ -187,5 +194,8 @@ pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, in_pack: bool)
     let has_player_and_box =
         seen & tile::PLAYER != 0 && (seen & tile::PIECE != 0 || has_lone_box_on_goal);
     has_player_and_box && (seen & tile::WALL != 0 || rows > 1)
-        || rows >= 3 && seen == tile::WALL && is_clean && (in_pack || has_lone_box_on_goal)
+        || rows >= 3
+            && seen == tile::WALL
+            && is_clean
+            && (placement == Placement::AfterLevels || has_lone_box_on_goal)
 }

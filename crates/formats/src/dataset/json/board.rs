@@ -3,6 +3,26 @@
 use std::io::BufRead;
 
 use super::scanner::{Kind, Result, Scanner};
+use crate::ReadOptions;
+
+/// How the cells of a JSON array are joined into a row of text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CellJoin {
+    /// Tabs stand between all cells.
+    Tabs,
+    /// Characters are joined directly, as in XSB. Numbers still get tabs.
+    Packed,
+}
+
+impl CellJoin {
+    /// Returns `Tabs` under any legend but `xsb`, and `Packed` otherwise.
+    pub fn of(options: &ReadOptions) -> Self {
+        match &options.legend {
+            Some(legend) if !legend.is_xsb() => Self::Tabs,
+            _ => Self::Packed,
+        }
+    }
+}
 
 /// What a value is by its form, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,16 +84,16 @@ impl Items {
         self.all.is_numeric |= item.is_numeric;
     }
 
-    fn joined(self, separates_cells: bool) -> Written {
+    fn joined(self, join: CellJoin) -> Written {
         let mut all = self.all;
         if all.extent == Extent::Cell {
-            let between = if separates_cells || all.is_numeric {
+            let between = if join == CellJoin::Tabs || all.is_numeric {
                 "\t"
             } else {
                 ""
             };
             all.text = all.text.replace('\n', between);
-            all.is_flat = separates_cells && self.count > 1;
+            all.is_flat = join == CellJoin::Tabs && self.count > 1;
         }
         all.extent = match all.extent {
             Extent::Cell => Extent::Row,
@@ -86,18 +106,18 @@ impl Items {
 }
 
 impl<R: BufRead> Scanner<R> {
-    /// With `separates_cells`, tabs stand between cells. They always do between numbers.
-    pub fn written(&mut self, separates_cells: bool) -> Result<Written> {
+    /// With `join`, tabs stand between cells. They always do between numbers.
+    pub fn written(&mut self, join: CellJoin) -> Result<Written> {
         let kind = self.kind()?;
         let text = match kind {
             Kind::Array => {
                 let mut items = Items::new();
                 self.items(|scanner| {
                     scanner
-                        .written(separates_cells)
+                        .written(join)
                         .map(|item| items.add(&item.squeezed()))
                 })?;
-                return Ok(items.joined(separates_cells));
+                return Ok(items.joined(join));
             }
             Kind::Object => self.skip().map(|()| String::new())?,
             Kind::Word => {
@@ -131,11 +151,11 @@ impl<R: BufRead> Scanner<R> {
     /// items go to `each` as they come.
     pub fn board_or_list(
         &mut self,
-        separates_cells: bool,
+        join: CellJoin,
         mut each: impl FnMut(&mut Self, Held) -> Result<()>,
     ) -> Result<Option<Written>> {
         if self.kind()? != Kind::Array {
-            return self.written(separates_cells).map(Some);
+            return self.written(join).map(Some);
         }
         let mut rows = Some(Items::new());
         self.items(|scanner| {
@@ -145,7 +165,7 @@ impl<R: BufRead> Scanner<R> {
                 return each(scanner, Held::Object);
             }
             let line = scanner.line;
-            let written = scanner.written(separates_cells)?.squeezed();
+            let written = scanner.written(join)?.squeezed();
             rows.take_if(|_| is_first && written.extent >= Extent::Board);
             match &mut rows {
                 Some(rows) => rows.add(&written),
@@ -153,7 +173,7 @@ impl<R: BufRead> Scanner<R> {
             }
             Ok(())
         })?;
-        Ok(rows.map(|rows| rows.joined(separates_cells)))
+        Ok(rows.map(|rows| rows.joined(join)))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::io::BufRead;
 
-use super::board::Held;
+use super::board::{CellJoin, Held};
 use super::scanner::{Kind, Result, Scanner};
 use crate::dataset::LISTED_FIELDS;
 use crate::dataset::record::Record;
@@ -68,11 +68,18 @@ struct Found {
     has_records: bool,
 }
 
+/// Whether the `--field` path led to a value in a record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BoardField {
+    Present,
+    Missing,
+}
+
 /// A record, and whether its path led to a value.
-pub(super) type OnRecord<'a> = dyn FnMut(Record, bool) -> Result<()> + 'a;
+pub(super) type OnRecord<'a> = dyn FnMut(Record, BoardField) -> Result<()> + 'a;
 
 pub(super) struct Walk<'a, 'r> {
-    pub separates_cells: bool,
+    pub join: CellJoin,
     /// The paths of id and solution are also tried from each record, if they have not led there.
     pub start: Place<'a>,
     pub has_found_an_id: bool,
@@ -101,7 +108,10 @@ impl<'a> Walk<'a, '_> {
         if found.has_records {
             return Ok(());
         }
-        let has_the_field = found.board.is_some();
+        let field = match found.board {
+            Some(_) => BoardField::Present,
+            None => BoardField::Missing,
+        };
         self.has_found_a_solution |= found.has_the_solution_field;
         let (board, line) = found.board.unwrap_or((Ok(String::new()), first_line));
         let record = Record {
@@ -109,17 +119,17 @@ impl<'a> Walk<'a, '_> {
             solution: found.solution,
             ..Record::new(board, line)
         };
-        self.emit(scanner, record, has_the_field)
+        self.emit(scanner, record, field)
     }
 
     fn emit(
         &mut self,
         scanner: &mut Scanner<impl BufRead>,
         record: Record,
-        has_the_field: bool,
+        field: BoardField,
     ) -> Result<()> {
         scanner.end_record();
-        (self.on_record)(record, has_the_field)
+        (self.on_record)(record, field)
     }
 
     fn visit(
@@ -144,7 +154,7 @@ impl<'a> Walk<'a, '_> {
                 self.has_found_an_id = true;
             }
             Kind::Array if is_here(place.id) => {
-                let id = scanner.written(true)?.text;
+                let id = scanner.written(CellJoin::Tabs)?.text;
                 found.id = Some(format!("[{}]", id.replace(['\t', '\n'], ",")));
                 self.has_found_an_id = true;
             }
@@ -167,20 +177,20 @@ impl<'a> Walk<'a, '_> {
         title: Option<&str>,
     ) -> Result<Found> {
         let line = scanner.line;
-        let only = scanner.board_or_list(self.separates_cells, |scanner, held| {
-            let has_the_field = !matches!(held, Held::Object);
-            let (board, line) = match held {
-                Held::Board { written, line } => (written.into_board(), line),
-                Held::Object => (Ok(String::new()), scanner.line),
+        let only = scanner.board_or_list(self.join, |scanner, held| {
+            let (board, line, field) = match held {
+                Held::Board { written, line } => (written.into_board(), line, BoardField::Present),
+                Held::Object => {
+                    let line = scanner.line;
+                    scanner.skip()?;
+                    (Ok(String::new()), line, BoardField::Missing)
+                }
             };
-            if !has_the_field {
-                scanner.skip()?;
-            }
             let record = Record {
                 title: title.map(str::to_owned),
                 ..Record::new(board, line)
             };
-            self.emit(scanner, record, has_the_field)
+            self.emit(scanner, record, field)
         })?;
         Ok(Found {
             has_records: only.is_none(),

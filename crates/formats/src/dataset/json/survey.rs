@@ -1,7 +1,8 @@
 //! Looks over the start of a JSON file for where its boards lie, to suggest a `--field`.
 
-use super::board::{Extent, Held, Written};
+use super::board::{CellJoin, Extent, Held, Written};
 use super::scanner::{Error, Kind, Result, Scanner};
+use crate::ReadOptions;
 use crate::dataset::listed;
 
 /// Enough to see whether they lie under keys that differ.
@@ -36,7 +37,7 @@ impl Survey {
                 self.look(scanner, path).map(|()| drop(path.pop()))
             });
         }
-        let only = scanner.board_or_list(false, |scanner, held| match held {
+        let only = scanner.board_or_list(CellJoin::Packed, |scanner, held| match held {
             Held::Object => self.look(scanner, path),
             Held::Board { written, .. } => self.note(&written, path),
         })?;
@@ -78,7 +79,7 @@ impl Survey {
     }
 
     /// To follow a sentence that ends in `--field`.
-    pub fn hint(&self, has_a_legend: bool) -> String {
+    pub fn hint(&self, options: &ReadOptions) -> String {
         let Some((first, others)) = self.boards.split_first() else {
             return if self.keys.is_empty() {
                 String::new()
@@ -104,7 +105,7 @@ impl Survey {
             .chars()
             .all(|sign| sign.is_alphanumeric() || "._-".contains(sign));
         let quote = if is_plain { "" } else { "'" };
-        let legend = if self.needs_a_legend && !has_a_legend {
+        let legend = if self.needs_a_legend && options.legend.is_none() {
             ", with a --legend"
         } else {
             ""

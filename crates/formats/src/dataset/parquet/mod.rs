@@ -49,9 +49,7 @@ pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     }
     if sink.levels == 0 {
         let mut all_columns = Lines::new(table.json_lines(|_| true));
-        let hint = all_columns
-            .get(0)
-            .map(|row| Survey::of(row).hint(options.legend.is_some()));
+        let hint = all_columns.get(0).map(|row| Survey::of(row).hint(options));
         let hint = hint.unwrap_or_else(|| listed(&columns));
         sink.why_empty = Some(match table.is_empty() {
             true => "no levels (a Parquet file without rows)".to_owned(),

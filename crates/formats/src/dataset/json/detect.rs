@@ -1,0 +1,100 @@
+//! Decides from the start of a file whether it is JSON, and in which form.
+
+use super::scanner::{Error, Scanner};
+use super::{Layout, Survey, is_record};
+use crate::ReadOptions;
+use crate::dataset::{Dataset, DatasetLayout, HEAD_LINES, without_the_field};
+use crate::encoding::BYTE_ORDER_MARK;
+use crate::lines::Lines;
+
+/// How much of a file shows what it is, and where its boards lie.
+const SAMPLE_BYTES: usize = 1 << 20;
+
+/// The first two lines that could be records, each with all that follows it.
+fn first_records(sample: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut rest = sample.strip_prefix(BYTE_ORDER_MARK).unwrap_or(sample);
+    let lines = std::iter::from_fn(move || {
+        let onward = rest;
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        rest = rest.get(length + 1..).unwrap_or_default();
+        (!onward.is_empty()).then_some((&onward[..length], onward))
+    });
+    lines
+        .take(2 * HEAD_LINES)
+        .filter(|(line, _)| is_record(line))
+        .take(2)
+}
+
+/// The first two signs, if JSON that holds boards can begin so.
+fn opening(text: &[u8]) -> Option<[u8; 2]> {
+    let mut signs = text
+        .iter()
+        .copied()
+        .filter(|byte| !byte.is_ascii_whitespace());
+    let opening = [signs.next()?, signs.next()?];
+    matches!(
+        opening,
+        [b'{', b'"' | b'\'' | b'}'] | [b'[', b'[' | b'{' | b'"' | b'\'']
+    )
+    .then_some(opening)
+}
+
+fn is_one_value(line: &[u8]) -> bool {
+    let mut scanner = Scanner::new(line, 1);
+    opening(line).is_some() && scanner.skip().is_ok() && matches!(scanner.peek(), Ok(None))
+}
+
+pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset> {
+    first_records(lines.head()).find_map(|(_, onward)| opening(onward))?;
+    let is_dialogue = lines.is_dialogue();
+    let mut records = first_records(lines.bytes(SAMPLE_BYTES));
+    let (first, document) = records.next()?;
+    let survey = opening(document).map(|_| Survey::of(document));
+    let (start, survey, has_a_record_a_line) = match (survey, records.next()) {
+        (Some(survey), _) if !survey.is_malformed => (document, survey, is_one_value(first)),
+        // The first record is damaged, or a title.
+        (_, Some((second, _))) if second.starts_with(b"{") && is_one_value(second) => {
+            (second, Survey::of(second), true)
+        }
+        // Reading it will name the fault.
+        (Some(survey), _) if options.field.is_some() => (document, survey, false),
+        _ => return None,
+    };
+    let kind = if has_a_record_a_line {
+        "JSON Lines"
+    } else {
+        "JSON"
+    };
+    let field = options.field.as_deref();
+    let reason = without_the_field(kind, field, &survey.hint(options));
+    let has_objects = opening(start)?.contains(&b'{');
+    // Nothing but arrays, in a named alphabet, can only be the boards themselves.
+    let is_all_boards = options.legend.is_some()
+        && !is_dialogue
+        && !has_objects
+        && survey.has_boards()
+        && is_all_json(start);
+    Some(if field.is_some() || is_all_boards {
+        Dataset::Readable(DatasetLayout::Json(Layout {
+            has_a_record_a_line: has_a_record_a_line && field.is_some(),
+            without_the_field: reason,
+            known_fields: Vec::new(),
+        }))
+    } else if has_objects {
+        Dataset::Closed(reason)
+    } else {
+        // Rows in brackets are text that a legend can read.
+        Dataset::Unlikely(survey.has_boards().then_some(reason))
+    })
+}
+
+/// Whether a sample is one array or more, of which the last may be cut short.
+fn is_all_json(sample: &[u8]) -> bool {
+    let mut scanner = Scanner::new(sample, 1);
+    while matches!(scanner.peek(), Ok(Some(b'['))) {
+        if let Err(error) = scanner.skip() {
+            return matches!(error, Error::CutShort) && sample.len() >= SAMPLE_BYTES / 2;
+        }
+    }
+    matches!(scanner.peek(), Ok(None))
+}

@@ -1,0 +1,56 @@
+//! Chooses files and folders by the user's glob patterns.
+
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+/// The `--glob` patterns.
+#[derive(Debug, Default)]
+pub struct Globs {
+    wanted: GlobSet,
+    unwanted: GlobSet,
+}
+
+impl Globs {
+    pub fn new(patterns: &[String]) -> Result<Self, globset::Error> {
+        let mut wanted = GlobSetBuilder::new();
+        let mut unwanted = GlobSetBuilder::new();
+        for pattern in patterns {
+            let (set, pattern) = pattern
+                .strip_prefix('!')
+                .map_or((&mut wanted, &pattern[..]), |rest| (&mut unwanted, rest));
+            let pattern = pattern.trim_end_matches('/');
+            let anchored = if pattern.contains('/') {
+                pattern.trim_start_matches("./").to_owned()
+            } else {
+                format!("**/{pattern}")
+            };
+            set.add(
+                GlobBuilder::new(&anchored)
+                    .literal_separator(true)
+                    .build()?,
+            );
+        }
+        Ok(Self {
+            wanted: wanted.build()?,
+            unwanted: unwanted.build()?,
+        })
+    }
+
+    /// Returns true if a file is to be read. `paths` are the path as it was reached and its part
+    /// below the argument, since a pattern may describe either.
+    pub(super) fn allow_file(&self, paths: [&Path; 2]) -> bool {
+        !matches_any(&self.unwanted, paths)
+            && (self.wanted.is_empty() || matches_any(&self.wanted, paths))
+    }
+
+    /// Returns true if a folder is to be entered. Only a `!` pattern can rule one out.
+    pub(super) fn allow_folder(&self, paths: [&Path; 2]) -> bool {
+        !matches_any(&self.unwanted, paths)
+    }
+}
+
+fn matches_any(set: &GlobSet, paths: [&Path; 2]) -> bool {
+    let matches = |path: &&Path| set.is_match(path.strip_prefix(".").unwrap_or(path));
+    !set.is_empty() && paths.iter().any(matches)
+}
