@@ -16,14 +16,14 @@ pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<A
     let listed = text
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']'));
-    let is_separator = |sign: char| {
-        sign.is_whitespace()
-            || matches!(sign, ',' | '|')
-            || listed.is_some() && matches!(sign, '"' | '\'')
+    let is_separator = |symbol: char| {
+        symbol.is_whitespace()
+            || matches!(symbol, ',' | '|')
+            || listed.is_some() && matches!(symbol, '"' | '\'')
     };
     let pieces = listed.unwrap_or(text).split(is_separator);
     let pieces: Vec<_> = pieces.filter(|piece| !piece.is_empty()).collect();
-    let has_digits = text.contains(|sign: char| sign.is_ascii_digit());
+    let has_digits = text.contains(|symbol: char| symbol.is_ascii_digit());
     match (actions.filter(|_| has_digits), &pieces[..]) {
         (None, _) => parse_letters(&pieces),
         (Some(actions), [packed]) if listed.is_none() && is_number(packed) => (0..packed.len())
@@ -71,14 +71,14 @@ fn parse_letters(pieces: &[&str]) -> Result<Vec<Action>, String> {
 
 /// A count at the end is not: in `up 2, left 3` it would repeat the wrong move.
 fn is_lurd(piece: &str) -> bool {
-    let is_sign = |sign: u8| {
-        Direction::from_letter(sign).is_some() || matches!(sign, b'0'..=b'9' | b'(' | b')')
+    let is_symbol = |symbol: u8| {
+        Direction::from_letter(symbol).is_some() || matches!(symbol, b'0'..=b'9' | b'(' | b')')
     };
-    piece.bytes().all(is_sign) && !piece.ends_with(|sign: char| sign.is_ascii_digit())
+    piece.bytes().all(is_symbol) && !piece.ends_with(|symbol: char| symbol.is_ascii_digit())
 }
 
 fn is_number(piece: &str) -> bool {
-    piece.bytes().all(|sign| sign.is_ascii_digit())
+    piece.bytes().all(|symbol| symbol.is_ascii_digit())
 }
 
 fn quoted(piece: &str) -> String {

@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::{ReadOptions, name_of};
 
 /// After so many words that are no answers, the file is taken to be something else.
-const MOST_STRAY_WORDS: usize = 1000;
+const MAX_STRAY_WORDS: usize = 1000;
 
 pub struct Answers {
     pub name: String,
@@ -45,7 +45,7 @@ impl Answers {
             answers.problem = Some(format!("{} is {LFS_POINTER}", answers.name));
             return answers;
         }
-        while answers.stray_words < MOST_STRAY_WORDS {
+        while answers.stray_words < MAX_STRAY_WORDS {
             let line = lines.number(0);
             let Some(text) = lines.get(0).map(decode) else {
                 break;

@@ -6,7 +6,7 @@ use puzzlemill_core::model::{Fault, Reason};
 use super::entry::Entry;
 
 /// Stands for a word that is no number.
-pub(super) const WORD: u16 = u16::MAX;
+pub(super) const NOT_A_NUMBER: u16 = u16::MAX;
 
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
@@ -27,7 +27,7 @@ pub(super) fn number(word: &[u8]) -> u16 {
         total
             .saturating_mul(10)
             .saturating_add(u16::from(digit - b'0'))
-            .min(WORD - 1)
+            .min(NOT_A_NUMBER - 1)
     };
     // A spreadsheet may write 2 as 2.0.
     let word = word
@@ -37,7 +37,7 @@ pub(super) fn number(word: &[u8]) -> u16 {
     if word.iter().all(u8::is_ascii_digit) {
         word.iter().fold(0, add_digit)
     } else {
-        WORD
+        NOT_A_NUMBER
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
 /// The two numbers of a line that holds nothing else.
 pub(super) fn header_of(line: &[u8]) -> Option<(usize, usize)> {
     let mut numbers = words(line).map(number);
-    let mut next = || numbers.next().filter(|&number| number != WORD);
+    let mut next = || numbers.next().filter(|&number| number != NOT_A_NUMBER);
     let pair = (next()?.into(), next()?.into());
     (numbers.next().is_none() && !is_comment(line)).then_some(pair)
 }

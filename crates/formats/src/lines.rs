@@ -25,7 +25,7 @@ pub(super) struct Lines<'a> {
     dropped: u64,
     at_end: bool,
     /// Whether the writer may be waiting for an answer to what it has sent.
-    is_dialogue: bool,
+    is_interactive: bool,
     /// If not, the stream seems to end with what has arrived.
     may_wait: bool,
     /// Why reading ended early.
@@ -45,29 +45,29 @@ impl<'a> Lines<'a> {
             consumed: 0,
             dropped: 0,
             at_end: false,
-            is_dialogue: false,
+            is_interactive: false,
             may_wait: true,
             error: None,
         }
     }
 
-    pub fn in_dialogue(self, is_dialogue: bool) -> Self {
+    pub fn with_interactive(self, is_interactive: bool) -> Self {
         Self {
-            is_dialogue,
+            is_interactive,
             ..self
         }
     }
 
     /// If so, readers must not look past the end of a sound board.
     #[inline]
-    pub fn is_dialogue(&self) -> bool {
-        self.is_dialogue
+    pub fn is_interactive(&self) -> bool {
+        self.is_interactive
     }
 
     /// In a dialogue, `look` sees only what has arrived.
     #[inline]
     pub fn without_waiting<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.may_wait, !self.is_dialogue);
+        let before = std::mem::replace(&mut self.may_wait, !self.is_interactive);
         let seen = look(self);
         self.may_wait = before;
         seen
@@ -77,7 +77,7 @@ impl<'a> Lines<'a> {
     pub fn head(&mut self) -> &[u8] {
         let is_enough = |head: &[u8]| head.contains(&b'\n') && !head.contains(&b'<');
         while self.filled < HEAD_BYTES
-            && !(self.is_dialogue && is_enough(&self.buffer[..self.filled]))
+            && !(self.is_interactive && is_enough(&self.buffer[..self.filled]))
             && self.refill()
         {}
         &self.buffer[..self.filled.min(HEAD_BYTES)]
@@ -85,8 +85,8 @@ impl<'a> Lines<'a> {
 
     /// The bytes from the current line on.
     pub fn into_stream(mut self) -> impl Read + 'a {
-        struct Failing(Option<io::Error>);
-        impl Read for Failing {
+        struct FailingReader(Option<io::Error>);
+        impl Read for FailingReader {
             fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
                 self.0.take().map_or(Ok(0), Err)
             }
@@ -95,7 +95,7 @@ impl<'a> Lines<'a> {
         let start = self.start();
         let mut buffered = io::Cursor::new(self.buffer);
         buffered.set_position(start as u64);
-        buffered.chain(Failing(self.error)).chain(self.source)
+        buffered.chain(FailingReader(self.error)).chain(self.source)
     }
 
     /// The bytes from the current line on: at least `wanted`, unless the stream ends first.

@@ -8,8 +8,8 @@ use super::run_length::{RunLengthError, expand};
 
 const MAX_MOVES: usize = 32 << 20;
 /// What run-lengths may expand to, so that a small file stays small.
-const MOVES_FOR_ANY_TEXT: usize = 10_000;
-const MOVES_A_CHARACTER: usize = 1000;
+const MIN_MOVE_LIMIT: usize = 10_000;
+const MAX_MOVES_PER_CHARACTER: usize = 1000;
 
 /// Reads moves with run-lengths and white space. Letter case means nothing.
 pub fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
@@ -19,7 +19,7 @@ pub fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
         .copied()
         .filter(|&byte| !byte.is_ascii_whitespace() && byte != b'*')
         .collect();
-    let limit = (packed.len() * MOVES_A_CHARACTER).clamp(MOVES_FOR_ANY_TEXT, MAX_MOVES);
+    let limit = (packed.len() * MAX_MOVES_PER_CHARACTER).clamp(MIN_MOVE_LIMIT, MAX_MOVES);
     let letters = expand(&packed, limit).map_err(|error| match error {
         RunLengthError::TooLarge => ReplayError::unplayable(format!(
             "it nests too deep, or has more than {limit} moves, the most for a text of its length"

@@ -9,7 +9,7 @@ use super::headed::{build, header_of};
 use super::lines::Lines;
 
 /// How far a maze without a header is looked over.
-const HEADLESS_ROWS: usize = 64;
+const MAX_HEADERLESS_ROWS: usize = 64;
 
 fn tile_of(letter: &u8) -> Option<u8> {
     Some(match letter {
@@ -36,7 +36,7 @@ pub(super) fn starts(lines: &mut Lines) -> bool {
     // An XSB board under a title of two numbers has a player and a box. A maze may have one such
     // sign by mistake.
     let mut own_letters = 0;
-    let mut xsb_signs = 0;
+    let mut xsb_symbols = 0;
     let mut rows = 0;
     for index in 1..=2 * MAX_SIDE {
         let row = lines.get(index).map(<[u8]>::trim_ascii);
@@ -44,26 +44,26 @@ pub(super) fn starts(lines: &mut Lines) -> bool {
             break;
         };
         own_letters += row.iter().filter(|letter| b"ST".contains(letter)).count();
-        xsb_signs += row.iter().filter(|sign| b"@$*+".contains(sign)).count();
+        xsb_symbols += row.iter().filter(|symbol| b"@$*+".contains(symbol)).count();
         rows += usize::from(!row.is_empty());
         if rows == height && own_letters > 0 {
             break;
         }
     }
-    own_letters > 0 && xsb_signs < 2
+    own_letters > 0 && xsb_symbols < 2
 }
 
 /// Lines of nothing but the letters of a maze.
-pub(super) struct Headless {
+pub(super) struct HeaderlessMaze {
     pub rows: usize,
     /// The flags of all their tiles.
     flags: u8,
 }
 
-impl Headless {
+impl HeaderlessMaze {
     pub fn at(lines: &mut Lines) -> Self {
         let mut found = Self { rows: 0, flags: 0 };
-        while found.rows < HEADLESS_ROWS
+        while found.rows < MAX_HEADERLESS_ROWS
             && let Some(row) = lines
                 .get(found.rows)
                 .map(<[u8]>::trim_ascii)
@@ -120,8 +120,8 @@ fn read_rows(
     row_lines: &mut Vec<u64>,
 ) -> Vec<Vec<u8>> {
     let mut rows: Vec<Vec<u8>> = Vec::new();
-    let is_dialogue = lines.is_dialogue();
-    while !(is_dialogue && height > 0 && rows.len() == height) {
+    let is_interactive = lines.is_interactive();
+    while !(is_interactive && height > 0 && rows.len() == height) {
         let line = lines.number(0);
         let Some(row) = lines.get(0).map(<[u8]>::trim_ascii) else {
             break;

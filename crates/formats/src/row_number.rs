@@ -1,7 +1,7 @@
 //! The number that a row may begin with: `3#`, `3 #`, `3: #`, `3. #`, `[3] #` or `Row 3: #`.
 
 #[derive(Clone, Copy)]
-pub(super) struct Numbered<'a> {
+pub(super) struct NumberedRow<'a> {
     pub number: usize,
     /// How wide the number is, with all before it.
     pub width: usize,
@@ -11,7 +11,7 @@ pub(super) struct Numbered<'a> {
     pub row: &'a [u8],
 }
 
-impl<'a> Numbered<'a> {
+impl<'a> NumberedRow<'a> {
     #[inline]
     pub fn of(line: &'a [u8]) -> Option<Self> {
         let text = match line.trim_ascii_start() {

@@ -7,7 +7,7 @@ use super::{
 };
 
 /// A file's further unread boards share one warning.
-const NAMED_UNREAD_BOARDS: u64 = 100;
+const MAX_UNREAD_BOARD_WARNINGS: u64 = 100;
 
 /// Where the readers of one file put their levels.
 pub(super) struct EntrySink<'a, 'l> {
@@ -49,7 +49,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
     #[inline]
     pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
         if self.is_past_the_end {
-            return self.pass_over(entry.line);
+            return self.stop_after_end_mark(entry.line);
         }
         entry.validate();
         self.levels += 1;
@@ -87,15 +87,15 @@ impl<'a, 'l> EntrySink<'a, 'l> {
     /// Says that what begins on this line looks like a board, and what would `help`.
     pub fn report_unread(&mut self, line: u64, help: &str) -> ControlFlow<()> {
         if self.is_past_the_end {
-            return self.pass_over(line);
+            return self.stop_after_end_mark(line);
         }
         self.release_first(|_| {})?;
         self.unread_boards += 1;
         let message = match self.unread_boards {
-            ..=NAMED_UNREAD_BOARDS => {
+            ..=MAX_UNREAD_BOARD_WARNINGS => {
                 format!("this looks like a board, but was not read and has no number; {help}")
             }
-            count if count == NAMED_UNREAD_BOARDS + 1 => {
+            count if count == MAX_UNREAD_BOARD_WARNINGS + 1 => {
                 format!("from here on, boards that were not read go unnamed; {help}")
             }
             _ => return ControlFlow::Continue(()),
@@ -122,7 +122,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
     }
 
     #[cold]
-    fn pass_over(&mut self, line: u64) -> ControlFlow<()> {
+    fn stop_after_end_mark(&mut self, line: u64) -> ControlFlow<()> {
         let reason = format!("line {line}: boards after the closing 0 0 are not judged");
         (self.listener)(Event::End {
             file: self.file,

@@ -8,13 +8,13 @@ pub struct Source {
     pub name: String,
     /// Known for regular files only.
     pub size: Option<u64>,
-    pub(super) place: Place,
+    pub(super) kind: SourceKind,
     /// Whether it was an argument itself.
     pub(super) is_named: bool,
 }
 
 #[derive(Debug)]
-pub(super) enum Place {
+pub(super) enum SourceKind {
     File(PathBuf),
     StandardInput,
     /// A pipe or device met in a folder, which could block for ever.
@@ -22,7 +22,7 @@ pub(super) enum Place {
     /// A folder in which a data set's writer keeps copies of the parts.
     Staging,
     /// The walk could not get at it, for this reason.
-    Lost(String),
+    Inaccessible(String),
 }
 
 impl Source {
@@ -33,15 +33,15 @@ impl Source {
             .ok()
             .filter(|metadata| metadata.is_file())
             .map(|metadata| metadata.len());
-        let (place, size) = if path == "-" {
-            (Place::StandardInput, None)
+        let (kind, size) = if path == "-" {
+            (SourceKind::StandardInput, None)
         } else {
-            (Place::File(path.to_owned()), size)
+            (SourceKind::File(path.to_owned()), size)
         };
         Self {
             name: name_of(path),
             size,
-            place,
+            kind,
             is_named: true,
         }
     }

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::Globs;
 use super::file::STAGING_FOLDER;
-use super::source::{Place, Source, name_of};
+use super::source::{Source, SourceKind, name_of};
 
 #[cfg(unix)]
 fn identity(
@@ -61,11 +61,11 @@ pub fn walk<'a>(
                 }
                 continue;
             };
-            let found = |path: &Path, size, place| {
+            let found = |path: &Path, size, kind| {
                 Some(Source {
                     name: name_of(path),
                     size,
-                    place,
+                    kind,
                     is_named: false,
                 })
             };
@@ -94,16 +94,22 @@ pub fn walk<'a>(
             match is_wanted.then(|| {
                 identity(path).map(|(identity, metadata)| seen.insert(identity).then_some(metadata))
             }) {
-                Some(Err(error)) => return found(path, None, Place::Lost(error.to_string())),
+                Some(Err(error)) => {
+                    return found(path, None, SourceKind::Inaccessible(error.to_string()));
+                }
                 Some(Ok(Some(_))) if is_folder && entry.file_name() == STAGING_FOLDER => {
                     entries.skip_current_dir();
-                    return found(path, None, Place::Staging);
+                    return found(path, None, SourceKind::Staging);
                 }
                 Some(Ok(Some(_))) if is_folder => {}
                 Some(Ok(Some(metadata))) if metadata.is_file() => {
-                    return found(path, Some(metadata.len()), Place::File(path.to_owned()));
+                    return found(
+                        path,
+                        Some(metadata.len()),
+                        SourceKind::File(path.to_owned()),
+                    );
                 }
-                Some(Ok(Some(_))) => return found(path, None, Place::Special),
+                Some(Ok(Some(_))) => return found(path, None, SourceKind::Special),
                 _ if is_folder => entries.skip_current_dir(),
                 _ => {}
             }
@@ -130,7 +136,7 @@ fn inaccessible_source(error: &walkdir::Error, globs: &Globs) -> Option<Source> 
     Some(Source {
         name: name_of(path),
         size: None,
-        place: Place::Lost(reason),
+        kind: SourceKind::Inaccessible(reason),
         is_named: false,
     })
 }

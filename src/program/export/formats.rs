@@ -7,7 +7,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_formats::{ContestWriter, PackLevel, SlcWriter, SokWriter, Unwritable, draw};
 
 use super::Request;
-use super::notices::Notices;
+use super::notices::NoticeTable;
 use super::pack_level::pack_level;
 use crate::program::report::{Record, write_with_board};
 
@@ -71,7 +71,7 @@ impl<'a> ExportWriter<'a> {
     /// Writes the start of the output. `used` yields the numbers of the levels' notices.
     pub fn begin(
         format: Format,
-        notices: &Notices,
+        notices: &NoticeTable,
         mut used: impl Iterator<Item = usize>,
         out: &'a mut dyn Write,
     ) -> Result<Self> {

@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use crate::program::report::{FIELDS, Record, Value, Visitor};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
+pub(super) enum SortKey {
     Number(u64),
     Text(Box<[u8]>),
 }
 
-impl Key {
+impl SortKey {
     /// `field` is an index into the record's fields. Without one, the key is the level's place in
     /// the run.
     pub fn of(record: &Record, field: Option<usize>) -> Option<Self> {
@@ -20,7 +20,7 @@ impl Key {
                 .score()
                 .map(|score| Self::Number(score.band() as u64)),
             Some(fields_to_skip) => {
-                let mut picker = Picker {
+                let mut picker = FieldPicker {
                     fields_to_skip,
                     key: None,
                 };
@@ -54,12 +54,12 @@ pub(super) fn compare<K: Ord>(a: Option<K>, b: Option<K>, reverse: bool) -> Orde
 }
 
 /// Takes one field of a record.
-struct Picker {
+struct FieldPicker {
     fields_to_skip: usize,
-    key: Option<Key>,
+    key: Option<SortKey>,
 }
 
-impl Visitor for Picker {
+impl Visitor for FieldPicker {
     #[inline(always)]
     fn field(&mut self, _: &'static str, value: Value) {
         if self.fields_to_skip == 0 {
@@ -69,16 +69,16 @@ impl Visitor for Picker {
     }
 }
 
-fn key_of(value: Value) -> Option<Key> {
+fn key_of(value: Value) -> Option<SortKey> {
     Some(match value {
         Value::Absent => return None,
         Value::Count(number) | Value::Tenths(number) | Value::Nanoseconds(number) => {
-            Key::Number(number)
+            SortKey::Number(number)
         }
-        Value::Flag(flag) => Key::Number(flag.into()),
-        Value::Text(text) => Key::Text(text.as_bytes().into()),
-        Value::Plain(text) => Key::Text(text.into()),
-        Value::Place(file, level) => Key::Text(
+        Value::Flag(flag) => SortKey::Number(flag.into()),
+        Value::Text(text) => SortKey::Text(text.as_bytes().into()),
+        Value::Plain(text) => SortKey::Text(text.into()),
+        Value::Place(file, level) => SortKey::Text(
             [file.as_bytes(), &[0], &level.to_be_bytes()]
                 .concat()
                 .into(),

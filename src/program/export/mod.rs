@@ -17,7 +17,7 @@ use puzzlemill_core::model::{Status, admits};
 
 pub(crate) use self::formats::Format;
 use self::formats::{ExportWriter, render};
-use self::notices::Notices;
+use self::notices::NoticeTable;
 pub(crate) use self::omissions::tell_omissions;
 use self::ranking::Ranking;
 use crate::program::report::{Record, Records};
@@ -61,13 +61,13 @@ impl Request {
 /// Gives the number of levels written.
 pub(crate) fn export(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     if request.keeps_the_order() {
-        in_run_order(run, request, out)
+        export_in_run_order(run, request, out)
     } else {
-        ranked(run, request, out)
+        export_ranked(run, request, out)
     }
 }
 
-fn misfit(record: &Record, format: Format) -> Option<String> {
+fn unwritable_message(record: &Record, format: Format) -> Option<String> {
     let objection = format.check(record).err()?;
     Some(format!(
         "{}:{} does not fit this format: {objection}",
@@ -95,7 +95,7 @@ fn for_each_chosen(
                 None => visit(record, notice)?,
             }
         }
-        if let Some(later) = notices::notice_of_the_next(record.level.notes) {
+        if let Some(later) = notices::next_pack_notice(record.level.notes) {
             let stays_in_place = is_chosen && request.keeps_the_order();
             later_notice = (!stays_in_place).then(|| (record.level.file.into(), later.into()));
         }
@@ -105,13 +105,13 @@ fn for_each_chosen(
 }
 
 /// One pass to see that every level fits and what notices there are, and one to write.
-fn in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
-    let mut notices = Notices::default();
+fn export_in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
+    let mut notices = NoticeTable::default();
     let mut notices_used = 0;
     if request.format != Format::Jsonl {
         for_each_chosen(run, request, &mut |record, notice| {
             notices_used = notices_used.max(notices.number(notice) + 1);
-            misfit(record, request.format).map_or(Ok(()), |message| bail!(message))
+            unwritable_message(record, request.format).map_or(Ok(()), |message| bail!(message))
         })?;
     }
     let mut output = ExportWriter::begin(request.format, &notices, 0..notices_used, out)?;
@@ -124,7 +124,7 @@ fn in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usi
     output.end().map(|()| written)
 }
 
-fn ranked(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
+fn export_ranked(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     let mut ranking = Ranking::new(request)?;
     for_each_chosen(run, request, &mut |record, notice| {
         ranking.add(record, notice)

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 /// The different notices of the chosen levels' files, each with a number.
 #[derive(Default)]
-pub(super) struct Notices {
+pub(super) struct NoticeTable {
     numbers: HashMap<String, usize>,
     texts: Vec<String>,
     latest: usize,
 }
 
-impl Notices {
+impl NoticeTable {
     pub fn number(&mut self, notice: &str) -> usize {
         if self
             .texts
@@ -35,7 +35,7 @@ impl Notices {
 }
 
 /// The end of a level's notes, if that is the copyright notice of a collection that follows.
-pub(super) fn notice_of_the_next(notes: &str) -> Option<&str> {
+pub(super) fn next_pack_notice(notes: &str) -> Option<&str> {
     let says = |text: &str, word| text.to_lowercase().contains(word);
     let after_a_blank_line = notes
         .match_indices("\n\n")

@@ -9,18 +9,18 @@ use puzzlemill_core::game::Game;
 use strum::VariantArray;
 
 use super::formats::{ExportWriter, render};
-use super::key::{Key, compare};
-use super::notices::Notices;
-use super::{Request, misfit};
+use super::key::{SortKey, compare};
+use super::notices::NoticeTable;
+use super::{Request, unwritable_message};
 use crate::program::report::Record;
 
 /// For a `--top` up to this, levels that cannot make it are dropped at once.
-const SMALL_TOP: usize = 100_000;
+const MAX_FILTERED_TOP: usize = 100_000;
 /// In the place of the game: the text is the reason why the level does not fit.
-const MISFIT: u8 = u8::MAX;
+const UNWRITABLE: u8 = u8::MAX;
 const NO_SPACE: &str = "cannot write a temporary file; set TMPDIR to a folder with room";
 
-struct Waiting {
+struct SpooledLevel {
     /// A range of the joined keys. Every key has a first byte, so an empty one is absent.
     key_start: u64,
     key_length: u32,
@@ -37,10 +37,10 @@ pub(super) struct Ranking<'a> {
     /// bytes that sort as it does.
     index: BufWriter<File>,
     count: usize,
-    notices: Notices,
+    notices: NoticeTable,
     /// The best keys so far, and one that a level has to beat.
-    leading: Vec<Option<Key>>,
-    to_beat: Option<Option<Key>>,
+    leading: Vec<Option<SortKey>>,
+    to_beat: Option<Option<SortKey>>,
     text: Vec<u8>,
 }
 
@@ -52,18 +52,22 @@ impl<'a> Ranking<'a> {
             texts: file()?,
             index: file()?,
             count: 0,
-            notices: Notices::default(),
+            notices: NoticeTable::default(),
             leading: Vec::new(),
             to_beat: None,
             text: Vec::new(),
         })
     }
 
-    fn could_make_the_top(&mut self, key: &Option<Key>) -> bool {
-        let Some(top) = self.request.top.filter(|top| (1..=SMALL_TOP).contains(top)) else {
+    fn could_make_the_top(&mut self, key: &Option<SortKey>) -> bool {
+        let Some(top) = self
+            .request
+            .top
+            .filter(|top| (1..=MAX_FILTERED_TOP).contains(top))
+        else {
             return true;
         };
-        let order = |a: &Option<Key>, b: &Option<Key>| {
+        let order = |a: &Option<SortKey>, b: &Option<SortKey>| {
             compare(a.as_ref(), b.as_ref(), self.request.reverse)
         };
         if self
@@ -87,20 +91,20 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn add(&mut self, record: &Record, notice: &str) -> Result<()> {
-        let key = Key::of(record, self.request.sort);
+        let key = SortKey::of(record, self.request.sort);
         if !self.could_make_the_top(&key) {
             return Ok(());
         }
         self.text.clear();
         let notice = self.notices.number(notice);
-        let objection = misfit(record, self.request.format);
+        let objection = unwritable_message(record, self.request.format);
         match &objection {
             Some(message) => self.text.extend(message.bytes()),
             None => render(record, notice, self.request, &mut self.text),
         }
-        let key = key.map_or_else(Vec::new, Key::into_bytes);
+        let key = key.map_or_else(Vec::new, SortKey::into_bytes);
         let game = [if objection.is_some() {
-            MISFIT
+            UNWRITABLE
         } else {
             record.level.game as u8
         }];
@@ -119,7 +123,7 @@ impl<'a> Ranking<'a> {
         let mut texts = self.texts.into_inner().context(NO_SPACE)?;
         let index = self.index.into_inner().context(NO_SPACE)?;
         let (mut levels, keys) = read_index(index, self.count)?;
-        let key = |level: &Waiting| {
+        let key = |level: &SpooledLevel| {
             Some(&keys[level.key_start as usize..][..level.key_length as usize])
                 .filter(|key| !key.is_empty())
         };
@@ -129,12 +133,12 @@ impl<'a> Ranking<'a> {
         levels.truncate(self.request.top.unwrap_or(usize::MAX));
 
         let mut text = self.text;
-        let mut load = |level: &Waiting, text: &mut Vec<u8>| {
+        let mut load = |level: &SpooledLevel, text: &mut Vec<u8>| {
             text.resize(level.length as usize, 0);
             texts.seek(SeekFrom::Start(level.start))?;
             texts.read_exact(text)
         };
-        if let Some(level) = levels.iter().find(|level| level.game == MISFIT) {
+        if let Some(level) = levels.iter().find(|level| level.game == UNWRITABLE) {
             load(level, &mut text)?;
             bail!("{}", String::from_utf8_lossy(&text));
         }
@@ -149,7 +153,7 @@ impl<'a> Ranking<'a> {
 }
 
 /// Reads `count` levels back from the index file. Returns them, and all their keys joined.
-fn read_index(mut index: File, count: usize) -> Result<(Vec<Waiting>, Vec<u8>)> {
+fn read_index(mut index: File, count: usize) -> Result<(Vec<SpooledLevel>, Vec<u8>)> {
     index.rewind()?;
     let mut index = BufReader::new(index);
     let mut keys = Vec::new();
@@ -164,7 +168,7 @@ fn read_index(mut index: File, count: usize) -> Result<(Vec<Waiting>, Vec<u8>)> 
             .into_iter()
             .try_for_each(|part| index.read_exact(part))?;
         let [length, key_length] = [length, key_length].map(u32::from_le_bytes);
-        levels.push(Waiting {
+        levels.push(SpooledLevel {
             key_start: keys.len() as u64,
             key_length,
             length,

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::record::{Record, Records};
+use super::record::{DatasetRecord, RecordReader};
 use super::{
-    Dataset, DatasetLayout, FoundFields, HEAD_LINES, listed, warn_of_missing_fields,
-    without_the_field,
+    DatasetDetection, DatasetLayout, FoundFields, HEAD_LINES, list_names, missing_field_message,
+    warn_of_missing_fields,
 };
 use crate::encoding::decode;
 use crate::headed::header_of;
@@ -17,15 +17,15 @@ const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Enough for the largest board with its cells separated.
 const MAX_QUOTED_BYTES: usize = 16 << 20;
 
-pub(crate) struct Layout {
+pub(crate) struct CsvLayout {
     header_index: usize,
     delimiter: u8,
 }
 
 /// Splits records into cells.
-struct Splitter(csv_core::Reader);
+struct CsvSplitter(csv_core::Reader);
 
-impl Splitter {
+impl CsvSplitter {
     fn new(delimiter: u8) -> Self {
         Self(csv_core::ReaderBuilder::new().delimiter(delimiter).build())
     }
@@ -52,13 +52,13 @@ impl Splitter {
 }
 
 /// The cells of one line, without the spaces around them.
-fn names(line: &[u8], delimiter: u8) -> Vec<String> {
+fn trimmed_cells(line: &[u8], delimiter: u8) -> Vec<String> {
     // Every file's first lines come here, and a parser takes long to set up.
     if !line.contains(&b'"') {
         let cells = line.split(|&byte| byte == delimiter);
         return cells.map(|cell| decode(cell).trim().to_owned()).collect();
     }
-    let cells = Splitter::new(delimiter).cells(line);
+    let cells = CsvSplitter::new(delimiter).cells(line);
     cells.iter().map(|cell| cell.trim().to_owned()).collect()
 }
 
@@ -71,33 +71,33 @@ fn column_of(header: &[String], name: &str) -> Option<usize> {
     header.iter().position(|cell| cell == name).or_else(loosely)
 }
 
-pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset> {
+pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
     let field = options.field.as_deref();
     let with_the_field = |index| header_at(lines, index, field?);
     if let Some(layout) = (0..HEAD_LINES).find_map(with_the_field) {
-        return Some(Dataset::Readable(DatasetLayout::Csv(layout)));
+        return Some(DatasetDetection::Readable(DatasetLayout::Csv(layout)));
     }
     let first = lines.get(0)?;
-    let headers = DELIMITERS.map(|delimiter| (delimiter, names(first, delimiter)));
+    let headers = DELIMITERS.map(|delimiter| (delimiter, trimmed_cells(first, delimiter)));
     let (delimiter, header) = headers
         .into_iter()
         .rev()
-        .max_by_key(|(_, names)| names.len())?;
-    let reason = || without_the_field("CSV", field, &listed(&header));
-    has_board_cell(lines, 0, delimiter, header.len()).then(|| Dataset::Closed(reason()))
+        .max_by_key(|(_, trimmed_cells)| trimmed_cells.len())?;
+    let reason = || missing_field_message("CSV", field, &list_names(&header));
+    has_board_cell(lines, 0, delimiter, header.len()).then(|| DatasetDetection::Refused(reason()))
 }
 
 /// Prose and titles can hold the field's name too, so anything but a plain header needs a board
 /// below it.
-fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<Layout> {
+fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<CsvLayout> {
     let line = lines.get(header_index)?;
     let (delimiter, columns) = DELIMITERS.into_iter().find_map(|delimiter| {
-        let header = names(line, delimiter);
+        let header = trimmed_cells(line, delimiter);
         column_of(&header, field).map(|_| (delimiter, header.len()))
     })?;
     let is_on_top = header_index == 0 && (columns > 1 || !is_title_of_a_board(lines));
     let is_header = is_on_top || has_board_cell(lines, header_index + 1, delimiter, columns);
-    is_header.then_some(Layout {
+    is_header.then_some(CsvLayout {
         header_index,
         delimiter,
     })
@@ -106,7 +106,7 @@ fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<Layo
 fn is_title_of_a_board(lines: &mut Lines) -> bool {
     (1..3).any(|start| {
         let is_packed = lines.get(start).is_some_and(|row| row.contains(&b'|'));
-        !is_packed && xsb::Block::at(lines, start).is_some_and(|block| block.end - start > 2)
+        !is_packed && xsb::XsbBlock::at(lines, start).is_some_and(|block| block.end - start > 2)
     })
 }
 
@@ -137,7 +137,7 @@ fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
     columns > 1
         && !line.starts_with(b";")
         && line.contains(&b'#')
-        && Some(names(line, delimiter))
+        && Some(trimmed_cells(line, delimiter))
             .is_some_and(|cells| cells.len() == columns && cells.iter().any(holds_rows))
 }
 
@@ -185,10 +185,10 @@ fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     }
 }
 
-pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
     let header_line = lines.number(layout.header_index);
-    let header = names(
+    let header = trimmed_cells(
         lines.get(layout.header_index).unwrap_or_default(),
         layout.delimiter,
     );
@@ -203,10 +203,10 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
     warn_of_missing_fields(found, header_line, &header, sink)?;
     lines.advance(layout.header_index + 1);
 
-    let mut splitter = Splitter::new(layout.delimiter);
-    let mut records = Records::default();
+    let mut splitter = CsvSplitter::new(layout.delimiter);
+    let mut records = RecordReader::default();
     while lines.get(0).is_some() {
-        let mut record = Record::new(Ok(String::new()), lines.number(0));
+        let mut record = DatasetRecord::new(Ok(String::new()), lines.number(0));
         let Some(length) = record_length(lines, layout.delimiter) else {
             skip_broken_record(lines, layout.delimiter);
             record.board = Err(format!(

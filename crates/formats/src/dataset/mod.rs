@@ -17,7 +17,7 @@ use super::{ReadOptions, WarningCode};
 /// How far down a header or a first record is looked for.
 const HEAD_LINES: usize = 30;
 /// How many of its fields are named for a data set that lacks one.
-const LISTED_FIELDS: usize = 100;
+const MAX_LISTED_FIELDS: usize = 100;
 
 /// A function that reads the levels of a whole Parquet file into a sink.
 pub(super) type ParquetReader = fn(File, &mut EntrySink) -> ControlFlow<()>;
@@ -29,24 +29,24 @@ pub(super) const PARQUET_READER: Option<ParquetReader> = cfg_select! {
 };
 
 /// What a file's first lines say.
-pub(super) enum Dataset {
+pub(super) enum DatasetDetection {
     Readable(DatasetLayout),
     /// It is one, but cannot be read as asked, for this reason.
-    Closed(String),
+    Refused(String),
     /// It should be read as text. If that has no level, this may be why.
-    Unlikely(Option<String>),
+    PlainText(Option<String>),
 }
 
 pub(super) enum DatasetLayout {
-    Csv(csv::Layout),
-    Json(json::Layout),
+    Csv(csv::CsvLayout),
+    Json(json::JsonLayout),
 }
 
-impl Dataset {
+impl DatasetDetection {
     pub fn detect(lines: &mut Lines, options: &ReadOptions) -> Self {
         json::detect(lines, options)
             .or_else(|| csv::detect(lines, options))
-            .unwrap_or(Self::Unlikely(None))
+            .unwrap_or(Self::PlainText(None))
     }
 }
 
@@ -60,7 +60,7 @@ impl DatasetLayout {
 }
 
 /// Says what to do about a data set whose boards the `--field`, if any, does not find.
-fn without_the_field(kind: &str, field: Option<&str>, hint: &str) -> String {
+fn missing_field_message(kind: &str, field: Option<&str>, hint: &str) -> String {
     match field {
         None => {
             format!("a {kind} data set: name the field that holds the board with --field{hint}")
@@ -84,7 +84,7 @@ fn warn_of_missing_fields(
     sink: &mut EntrySink,
 ) -> ControlFlow<()> {
     let options = sink.options;
-    let hint = || listed_up_to(LISTED_FIELDS, fields);
+    let hint = || list_names_up_to(MAX_LISTED_FIELDS, fields);
     if let (Some(name), false) = (&options.id_field, found.id) {
         let message = format!("no record has the --id-field {name:?}{}", hint());
         sink.warn(line, WarningCode::MissingIdField, message)?;
@@ -100,14 +100,14 @@ fn warn_of_missing_fields(
 }
 
 /// The first few, for a message.
-fn listed(names: &[String]) -> String {
-    listed_up_to(12, names)
+fn list_names(names: &[String]) -> String {
+    list_names_up_to(12, names)
 }
 
 /// Lists names for a message. Long names and long lists are cut, and end in `...`.
-fn listed_up_to(most: usize, names: &[String]) -> String {
-    const LONGEST_NAME: usize = 60;
-    let shortened = |name: &String| match name.char_indices().nth(LONGEST_NAME) {
+fn list_names_up_to(most: usize, names: &[String]) -> String {
+    const MAX_NAME_CHARS: usize = 60;
+    let shortened = |name: &String| match name.char_indices().nth(MAX_NAME_CHARS) {
         Some((end, _)) => format!("{}...", &name[..end]),
         None => name.clone(),
     };

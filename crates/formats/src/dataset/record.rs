@@ -6,13 +6,13 @@ use puzzlemill_core::model::{Fault, Reason};
 
 use super::json;
 use crate::lines::Lines;
-use crate::row_number::Numbered;
+use crate::row_number::NumberedRow;
 use crate::sink::EntrySink;
 use crate::stored::{Spelling, StoredSolution};
-use crate::xsb::{Rows, numbered};
+use crate::xsb::{XsbRows, numbered};
 use crate::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
 
-pub(super) struct Record {
+pub(super) struct DatasetRecord {
     /// Empty if it has none. An error says why the record cannot be read.
     pub board: Result<String, String>,
     pub title: Option<String>,
@@ -22,7 +22,7 @@ pub(super) struct Record {
     pub spans_lines: bool,
 }
 
-impl Record {
+impl DatasetRecord {
     pub fn new(board: Result<String, String>, line: u64) -> Self {
         Self {
             board,
@@ -36,11 +36,11 @@ impl Record {
 
 /// One board by itself, written in any way that a field may hold it.
 pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
-    let record = Record {
+    let record = DatasetRecord {
         spans_lines: true,
-        ..Record::new(Ok(text.to_owned()), 1)
+        ..DatasetRecord::new(Ok(text.to_owned()), 1)
     };
-    let mut records = Records::default();
+    let mut records = RecordReader::default();
     records.read(record, options);
     let mut entry = records.entry;
     entry.number = 1;
@@ -52,7 +52,7 @@ pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
 fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
     let listed = text
         .starts_with('[')
-        .then(|| json::board_text(&text, options));
+        .then(|| json::parse_array_board(&text, options));
     match listed.flatten() {
         Some(rows) => rows,
         None if text.contains('\\') => Ok(text.replace("\\n", "\n")),
@@ -61,18 +61,18 @@ fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
 }
 
 #[derive(Default)]
-pub(super) struct Records {
+pub(super) struct RecordReader {
     entry: Entry,
-    rows: Rows,
+    rows: XsbRows,
 }
 
-impl Records {
-    pub fn emit(&mut self, record: Record, sink: &mut EntrySink) -> ControlFlow<()> {
+impl RecordReader {
+    pub fn emit(&mut self, record: DatasetRecord, sink: &mut EntrySink) -> ControlFlow<()> {
         self.read(record, sink.options);
         sink.emit(&mut self.entry)
     }
 
-    fn read(&mut self, record: Record, options: &ReadOptions) {
+    fn read(&mut self, record: DatasetRecord, options: &ReadOptions) {
         let line = record.line;
         let line_of = |offset: usize| line + if record.spans_lines { offset as u64 } else { 0 };
         self.entry.begin(Notation::Xsb, line);
@@ -118,12 +118,12 @@ impl Records {
                 .iter()
                 .enumerate()
                 .map(|(row, &text)| (line_of_row(row), text));
-            let block = legend::Block::whole(lines, legend);
+            let block = legend::LegendBlock::whole(lines, legend);
             if !block.is_plain_xsb(legend) {
                 return block.read(legend, self.entry.line, &mut self.entry);
             }
         }
-        let is_numeric = |text: &str| text.starts_with(|sign: char| sign.is_ascii_digit());
+        let is_numeric = |text: &str| text.starts_with(|symbol: char| symbol.is_ascii_digit());
         if is_numeric(text.trim_start()) && !text.contains('#') {
             self.read_digit_grid(text, line_of, options);
         } else {
@@ -138,7 +138,7 @@ impl Records {
             .count();
         let numbered = rows[rulers..]
             .iter()
-            .map(|row| Numbered::of(row.as_bytes()));
+            .map(|row| NumberedRow::of(row.as_bytes()));
         let numbered = numbered.collect::<Option<Vec<_>>>();
         if let Some(numbered) = numbered.filter(|rows| numbered::is_numbering(rows)) {
             return numbered::read(&numbered, |row| line_of(rulers + row), &mut self.entry);

@@ -2,16 +2,16 @@
 
 use puzzlemill_core::grid::MAX_SIDE;
 
-use super::numbers::Numbers;
-use crate::headed::WORD;
+use super::numbers::NumberStream;
+use crate::headed::NOT_A_NUMBER;
 
 /// How far a board without a header is looked over. Every line of a long table of small numbers
 /// pays for this.
-const HEADLESS_ROWS: usize = 40;
+const MAX_HEADERLESS_ROWS: usize = 40;
 
 /// Whether line breaks mean anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum GridLayout {
     /// A header has a line to itself, and so has each row.
     #[default]
     Lines,
@@ -38,15 +38,15 @@ impl SideOrder {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Header {
+pub(super) struct GridHeader {
     /// As they are written.
     pub sides: (usize, usize),
     /// The place after it.
     pub cells: usize,
-    pub layout: Layout,
+    pub layout: GridLayout,
 }
 
-impl Header {
+impl GridHeader {
     pub fn is_end_mark(self) -> bool {
         self.sides == (0, 0)
     }
@@ -67,14 +67,14 @@ pub(super) fn has_pieces(cells: &[u16]) -> bool {
     cells.contains(&2) && cells.contains(&3)
 }
 
-impl Numbers<'_, '_> {
-    pub(super) fn header(&mut self, place: usize, layout: Layout) -> Option<Header> {
-        if layout == Layout::Lines && self.row(place)?.words() != 2 {
+impl NumberStream<'_, '_> {
+    pub(super) fn header(&mut self, position: usize, layout: GridLayout) -> Option<GridHeader> {
+        if layout == GridLayout::Lines && self.row(position)?.words() != 2 {
             return None;
         }
-        let (first, place) = self.word(place)?;
-        let (second, cells) = self.word(place)?;
-        (first.max(second) < WORD.into()).then_some(Header {
+        let (first, position) = self.word(position)?;
+        let (second, cells) = self.word(position)?;
+        (first.max(second) < NOT_A_NUMBER.into()).then_some(GridHeader {
             sides: (first, second),
             cells,
             layout,
@@ -83,45 +83,45 @@ impl Numbers<'_, '_> {
 
     /// Where the board ends, if all its cells are there and are digits of the games. In lines, each
     /// must hold `width` of them.
-    pub(super) fn fit(&mut self, header: Header, width: usize) -> Option<usize> {
+    pub(super) fn end_if_cells_fit(&mut self, header: GridHeader, width: usize) -> Option<usize> {
         let end = header.cells + header.area()?;
-        let mut place = header.cells;
-        while place < end {
-            let row = self.numeric_row(place)?;
+        let mut position = header.cells;
+        while position < end {
+            let row = self.numeric_row(position)?;
             let is_clean = self
-                .cells(place..row.end.min(end))
+                .cells(position..row.end.min(end))
                 .iter()
                 .all(|&cell| cell <= 4);
-            if !is_clean || header.layout == Layout::Lines && row.len() != width {
+            if !is_clean || header.layout == GridLayout::Lines && row.len() != width {
                 return None;
             }
-            place = row.end;
+            position = row.end;
         }
         Some(end)
     }
 
     /// Whether it fits either way round, with rows too wide to be headers.
-    pub(super) fn has_wide_rows(&mut self, header: Header) -> bool {
+    pub(super) fn has_wide_rows(&mut self, header: GridHeader) -> bool {
         let mut widths = header.both_sides().into_iter();
-        widths.any(|width| width > 2 && self.fit(header, width).is_some())
+        widths.any(|width| width > 2 && self.end_if_cells_fit(header, width).is_some())
     }
 
     /// Where a board with pieces ends, taking its header either way round.
-    pub(super) fn sound_end(&mut self, header: Header) -> Option<usize> {
+    pub(super) fn end_of_plausible_board(&mut self, header: GridHeader) -> Option<usize> {
         let mut widths = header.both_sides().into_iter();
-        let end = widths.find_map(|width| self.fit(header, width))?;
+        let end = widths.find_map(|width| self.end_if_cells_fit(header, width))?;
         has_pieces(self.cells(header.cells..end)).then_some(end)
     }
 
     /// Whether a board that is right in every way starts here, with no more of it after its end.
-    pub(super) fn is_sure_header(&mut self, place: usize, layout: Layout) -> bool {
-        let header = self.header(place, layout);
-        let Some(end) = header.and_then(|header| self.sound_end(header)) else {
+    pub(super) fn is_sure_header(&mut self, position: usize, layout: GridLayout) -> bool {
+        let header = self.header(position, layout);
+        let Some(end) = header.and_then(|header| self.end_of_plausible_board(header)) else {
             return false;
         };
         match layout {
-            Layout::Lines => self.numeric_row(end).is_none_or(|next| next.words() <= 2),
-            Layout::Stream => self.header(end, layout).is_none_or(|next| {
+            GridLayout::Lines => self.numeric_row(end).is_none_or(|next| next.words() <= 2),
+            GridLayout::Stream => self.header(end, layout).is_none_or(|next| {
                 let (first, second) = next.sides;
                 (first == 0) == (second == 0)
             }),
@@ -130,10 +130,10 @@ impl Numbers<'_, '_> {
 
     /// Whether a new board or the end of the list surely begins here, even where cells could look
     /// like that.
-    pub(super) fn is_sure_boundary(&mut self, place: usize, layout: Layout) -> bool {
-        let header = self.header(place, layout);
+    pub(super) fn is_sure_boundary(&mut self, position: usize, layout: GridLayout) -> bool {
+        let header = self.header(position, layout);
         let Some(mark) = header.filter(|header| header.is_end_mark()) else {
-            return self.is_sure_header(place, layout);
+            return self.is_sure_header(position, layout);
         };
         let next = self.numeric_row(mark.cells);
         next.is_none_or(|next| next.is_lone_number()) || self.is_sure_header(mark.cells, layout)
@@ -141,10 +141,10 @@ impl Numbers<'_, '_> {
 
     /// Whether the rows from here on hold a 2 and a 3 before the next header: a board that has lost
     /// its own.
-    pub(super) fn is_headless_board(&mut self, start: usize) -> bool {
+    pub(super) fn is_headerless_board(&mut self, start: usize) -> bool {
         let mut end = start;
         let mut evidence = 0;
-        while evidence < HEADLESS_ROWS
+        while evidence < MAX_HEADERLESS_ROWS
             && let Some(row) = self.row(end)
             && row.len() > 2
             && self.is_clean(row)

@@ -2,8 +2,8 @@
 
 use puzzlemill_core::game::Game;
 
-use super::header::{Header, Layout, has_pieces};
-use super::numbers::{Numbers, Row};
+use super::header::{GridHeader, GridLayout, has_pieces};
+use super::numbers::{NumberLine, NumberStream};
 use crate::ReadOptions;
 use crate::encoding::decode;
 
@@ -11,13 +11,13 @@ use crate::encoding::decode;
 const ROWS_LOOKED_AT: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Opening {
-    Grid(Layout),
+pub(crate) enum ContestItem {
+    Grid(GridLayout),
     /// Rows that no header claims. They get a record, so that they are not lost in silence.
-    HeadlessGrid,
+    HeaderlessGrid,
     /// The number of boards in a list.
     Count(u64),
-    EndMark(Layout),
+    EndMark(GridLayout),
 }
 
 /// Whether the reader expects more boards of the current list.
@@ -28,64 +28,69 @@ pub(crate) enum ListPosition {
     WithinList,
 }
 
-impl Numbers<'_, '_> {
+impl NumberStream<'_, '_> {
     /// Whether a list starts here. Tables of numbers in other files must not pass.
     pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
         let is_judge = options.manner.is_judge();
         let Some(row) = self.numeric_row(self.here()) else {
             return false;
         };
-        let header = self.header(row.start, Layout::Lines);
-        if header.is_some_and(Header::is_end_mark) {
+        let header = self.header(row.start, GridLayout::Lines);
+        if header.is_some_and(GridHeader::is_end_mark) {
             return is_judge;
         }
         row.is_lone_number() && (self.has_a_board_below(row.end) || self.is_a_column(row, options))
             || self.has_a_board_below(row.start)
             || self.starts_stream(row)
-            || row.words() > 2 && self.is_headless_board(row.start)
+            || row.words() > 2 && self.is_headerless_board(row.start)
             || self.leads_into_a_list(row)
     }
 
     /// Within a list. `may_count` says that no board is due.
-    pub fn opening(
+    pub fn next_item(
         &mut self,
-        layout: Layout,
+        layout: GridLayout,
         in_list: ListPosition,
         options: &ReadOptions,
-    ) -> Option<Opening> {
+    ) -> Option<ContestItem> {
         let here = self.here();
         let row = self.numeric_row(here)?;
-        let is_in_lines = layout == Layout::Lines || row.start == here && self.has_its_lines(row);
-        let layout = if is_in_lines { Layout::Lines } else { layout };
+        let is_in_lines =
+            layout == GridLayout::Lines || row.start == here && self.is_laid_out_in_lines(row);
+        let layout = if is_in_lines {
+            GridLayout::Lines
+        } else {
+            layout
+        };
         match self.header(here, layout) {
-            Some(header) if header.is_end_mark() => Some(Opening::EndMark(layout)),
-            Some(_) => Some(Opening::Grid(layout)),
-            None if layout == Layout::Stream => Some(Opening::Grid(layout)),
+            Some(header) if header.is_end_mark() => Some(ContestItem::EndMark(layout)),
+            Some(_) => Some(ContestItem::Grid(layout)),
+            None if layout == GridLayout::Stream => Some(ContestItem::Grid(layout)),
             None if row.is_lone_number()
                 && in_list == ListPosition::BetweenLists
                 && self.is_count(row, options) =>
             {
                 let text = decode(self.text_of(row));
-                let count = text.trim_matches(|sign: char| !sign.is_ascii_digit());
-                count.parse().ok().map(Opening::Count)
+                let count = text.trim_matches(|symbol: char| !symbol.is_ascii_digit());
+                count.parse().ok().map(ContestItem::Count)
             }
             None if self.starts_stream(row) || self.is_a_column(row, options) => {
-                let header = self.header(here, Layout::Stream);
-                let is_the_end = header.is_some_and(Header::is_end_mark);
+                let header = self.header(here, GridLayout::Stream);
+                let is_the_end = header.is_some_and(GridHeader::is_end_mark);
                 Some(if is_the_end {
-                    Opening::EndMark(Layout::Stream)
+                    ContestItem::EndMark(GridLayout::Stream)
                 } else {
-                    Opening::Grid(Layout::Stream)
+                    ContestItem::Grid(GridLayout::Stream)
                 })
             }
-            None => (self.is_headless_board(here) || self.is_like_a_row(row))
-                .then_some(Opening::HeadlessGrid),
+            None => (self.is_headerless_board(here) || self.is_like_a_row(row))
+                .then_some(ContestItem::HeaderlessGrid),
         }
     }
 
     /// Whether this is a header with something like its board below, sound or not.
-    fn has_a_board_below(&mut self, place: usize) -> bool {
-        let header = self.header(place, Layout::Lines);
+    fn has_a_board_below(&mut self, position: usize) -> bool {
+        let header = self.header(position, GridLayout::Lines);
         let Some(header) = header.filter(|header| !header.is_end_mark()) else {
             return false;
         };
@@ -96,7 +101,7 @@ impl Numbers<'_, '_> {
         let digits = self.cells_of(row).iter().filter(|&&cell| cell <= 4).count();
         let is_like_a_row = row.len() > 2 && digits * 3 >= row.len() * 2;
         if is_like_a_row && (!row.is_packed() || sides.contains(&row.len()))
-            || self.sound_end(header).is_some()
+            || self.end_of_plausible_board(header).is_some()
         {
             return true;
         }
@@ -104,7 +109,7 @@ impl Numbers<'_, '_> {
         for _ in 0..=sides[0].max(sides[1]).min(ROWS_LOOKED_AT) {
             if sides.iter().all(|&side| row.len().abs_diff(side) > 1) {
                 break;
-            } else if self.is_sure_boundary(row.end, Layout::Lines) {
+            } else if self.is_sure_boundary(row.end, GridLayout::Lines) {
                 return true;
             }
             let Some(next) = self.numeric_row(row.end) else {
@@ -116,9 +121,9 @@ impl Numbers<'_, '_> {
     }
 
     /// Whether a line starts with a header and goes on with that board's cells.
-    fn starts_stream(&mut self, row: Row) -> bool {
-        let has_cells = |header: &Header| row.words() >= 2 + header.sides.0.min(3);
-        let header = (row.words() > 2).then(|| self.header(row.start, Layout::Stream));
+    fn starts_stream(&mut self, row: NumberLine) -> bool {
+        let has_cells = |header: &GridHeader| row.words() >= 2 + header.sides.0.min(3);
+        let header = (row.words() > 2).then(|| self.header(row.start, GridLayout::Stream));
         let Some(header) = header.flatten().filter(has_cells) else {
             return false;
         };
@@ -126,9 +131,9 @@ impl Numbers<'_, '_> {
             return false;
         };
         let end = header.cells + area;
-        if let Some(end) = self.sound_end(header) {
+        if let Some(end) = self.end_of_plausible_board(header) {
             let is_last_on_its_line = self.row(end - 1).is_some_and(|last| last.end < end + 2);
-            if is_last_on_its_line || self.is_sure_header(row.start, Layout::Stream) {
+            if is_last_on_its_line || self.is_sure_header(row.start, GridLayout::Stream) {
                 return true;
             }
         }
@@ -150,24 +155,24 @@ impl Numbers<'_, '_> {
     }
 
     /// Whether a judge has one number a line.
-    fn is_a_column(&mut self, row: Row, options: &ReadOptions) -> bool {
+    fn is_a_column(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
         options.manner.is_judge()
             && row.is_lone_number()
-            && self.row(row.end).is_some_and(Row::is_lone_number)
+            && self.row(row.end).is_some_and(NumberLine::is_lone_number)
     }
 
     /// Mostly digits of the games, and too many for a header or a date.
-    fn is_like_a_row(&self, row: Row) -> bool {
+    fn is_like_a_row(&self, row: NumberLine) -> bool {
         let digits = self.cells_of(row).iter().filter(|&&cell| cell <= 4).count();
         row.words() > 2 && digits > 2 && digits * 3 >= row.len() * 2
     }
 
     /// Whether rows run on from here up to a sound board, so that the list's first board is damaged.
-    fn leads_into_a_list(&mut self, mut row: Row) -> bool {
+    fn leads_into_a_list(&mut self, mut row: NumberLine) -> bool {
         let mut has_a_row = false;
         for _ in 0..ROWS_LOOKED_AT {
             has_a_row |= self.is_like_a_row(row);
-            if has_a_row && self.is_sure_header(row.end, Layout::Lines) {
+            if has_a_row && self.is_sure_header(row.end, GridLayout::Lines) {
                 return true;
             }
             match self.numeric_row(row.end) {
@@ -179,30 +184,30 @@ impl Numbers<'_, '_> {
     }
 
     /// Whether a header in a stream has a line to itself, and a line for each row.
-    fn has_its_lines(&mut self, row: Row) -> bool {
-        let header = self.header(row.start, Layout::Lines);
+    fn is_laid_out_in_lines(&mut self, row: NumberLine) -> bool {
+        let header = self.header(row.start, GridLayout::Lines);
         header.is_some_and(|header| self.has_wide_rows(header))
     }
 
     /// Whether a lone number counts the boards below it, or is only the title of the first.
-    fn is_count(&mut self, row: Row, options: &ReadOptions) -> bool {
-        let Some(header) = self.header(row.end, Layout::Lines) else {
+    fn is_count(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
+        let Some(header) = self.header(row.end, GridLayout::Lines) else {
             return false;
         };
         // Below a count, a header is height first.
         let (first, second) = header.sides;
-        let Some(end) = self.fit(header, first) else {
+        let Some(end) = self.end_if_cells_fit(header, first) else {
             return true;
         };
         let is_said_to_be_push = first == second && options.game.is_some_and(has_counted_lists);
         if row.lone_word == Some(0) {
             return false;
-        } else if self.lines.is_dialogue() {
+        } else if self.lines.is_interactive() {
             return is_said_to_be_push;
         }
         let next_agrees = match self.row(end) {
             Some(_) => self
-                .header(end, Layout::Lines)
+                .header(end, GridLayout::Lines)
                 .is_some_and(|next| !next.is_end_mark()),
             None => first == second,
         };
@@ -213,13 +218,13 @@ impl Numbers<'_, '_> {
     }
 
     /// Counted lists are push, but the first board may have lost its player.
-    fn has_a_player_soon(&mut self, mut place: usize) -> bool {
+    fn has_a_player_soon(&mut self, mut position: usize) -> bool {
         for _ in 0..ROWS_LOOKED_AT {
-            let Some(row) = self.row(place) else { break };
+            let Some(row) = self.row(position) else { break };
             if row.words() != 2 && self.is_clean(row) && self.cells_of(row).contains(&4) {
                 return true;
             }
-            place = row.end;
+            position = row.end;
         }
         false
     }

@@ -9,11 +9,11 @@ pub(super) mod write;
 
 use std::ops::Range;
 
-use self::header::Header;
-pub(super) use self::header::{Layout, SideOrder};
-pub(super) use self::item::{ListPosition, Opening};
-use self::numbers::Row;
-pub(super) use self::numbers::{Lookahead, Numbers};
+use self::header::GridHeader;
+pub(super) use self::header::{GridLayout, SideOrder};
+pub(super) use self::item::{ContestItem, ListPosition};
+use self::numbers::NumberLine;
+pub(super) use self::numbers::{NumberBuffer, NumberStream};
 use puzzlemill_core::grid::{MAX_SIDE, tile};
 use puzzlemill_core::model::{Fault, Reason};
 
@@ -23,27 +23,27 @@ use super::headed::{self, is_separator};
 
 const CELL_NAME: &str = "a digit from 0 to 4";
 /// The same digits mean other things elsewhere, so this must not just ask for a header.
-const HEADLESS: &str = "found rows of digits with no header; contest grids have their width and \
+const HEADERLESS_MESSAGE: &str = "found rows of digits with no header; contest grids have their width and \
     height above them, and other alphabets of digits need --legend";
 
 fn tile_of(number: &u16) -> Option<u8> {
     (*number <= 4).then(|| tile::from_digit(*number as u8))
 }
 
-impl Numbers<'_, '_> {
-    pub fn is_dialogue(&self) -> bool {
-        self.lines.is_dialogue()
+impl NumberStream<'_, '_> {
+    pub fn is_interactive(&self) -> bool {
+        self.lines.is_interactive()
     }
 
     /// What a contest program could not read in the first two lines of what is opening.
-    pub fn deviations(&mut self, opening: Opening) -> impl Iterator<Item = &'static str> + use<> {
+    pub fn deviations(&mut self, item: ContestItem) -> impl Iterator<Item = &'static str> + use<> {
         let here = self.here();
         let row = self.row(here).filter(|row| row.start == here);
         let is_comma = |byte: &u8| b",;".contains(byte);
         let has_commas = row.is_some_and(|row| self.text_of(row).iter().any(is_comma));
-        let header = row.filter(|_| matches!(opening, Opening::Grid(Layout::Lines)));
+        let header = row.filter(|_| matches!(item, ContestItem::Grid(GridLayout::Lines)));
         let below = header.and_then(|header| self.numeric_row(header.end));
-        let is_packed = below.is_some_and(Row::is_packed);
+        let is_packed = below.is_some_and(NumberLine::is_packed);
         let kinds = [
             has_commas.then_some("commas or semicolons stand between the numbers"),
             is_packed.then_some("the cells of a row have no space between them"),
@@ -52,7 +52,7 @@ impl Numbers<'_, '_> {
     }
 
     /// Says whether more numbers follow it on its line.
-    pub fn skip_end_mark(&mut self, layout: Layout) -> bool {
+    pub fn skip_end_mark(&mut self, layout: GridLayout) -> bool {
         let mark = self.header(self.here(), layout);
         self.advance_to(mark.expect("an end mark is here").cells);
         self.is_mid_line()
@@ -64,9 +64,9 @@ impl Numbers<'_, '_> {
     }
 
     /// Reads the grid whose header is here. The game is left open.
-    pub fn read_grid(&mut self, layout: Layout, order: SideOrder, entry: &mut Entry) {
+    pub fn read_grid(&mut self, layout: GridLayout, order: SideOrder, entry: &mut Entry) {
         entry.begin(Notation::Digits, self.lines.number(0));
-        let header = self.header(self.here(), layout).unwrap_or(Header {
+        let header = self.header(self.here(), layout).unwrap_or(GridHeader {
             sides: (0, 0),
             cells: self.here() + 1,
             layout,
@@ -75,7 +75,7 @@ impl Numbers<'_, '_> {
         let end = self.end_of_board(header, size);
         let cells = header.cells.min(end)..end;
         if let Err(fault) = self.build(cells.clone(), size, layout, entry) {
-            let is_shown = layout == Layout::Lines && fault.reason != Reason::TooLarge;
+            let is_shown = layout == GridLayout::Lines && fault.reason != Reason::TooLarge;
             let excerpt = if is_shown {
                 self.excerpt(cells)
             } else {
@@ -86,7 +86,7 @@ impl Numbers<'_, '_> {
         self.advance_to(end);
     }
 
-    pub fn read_headless_grid(&mut self, entry: &mut Entry) {
+    pub fn read_headerless_grid(&mut self, entry: &mut Entry) {
         entry.begin(Notation::Digits, self.lines.number(0));
         let first = self.row(self.here()).expect("a row is here");
         let cells = first.start..self.end_of_rows(first.end, (first.len(), 0));
@@ -95,7 +95,9 @@ impl Numbers<'_, '_> {
             .iter()
             .map(|row| row.line)
             .collect();
-        entry.reject(Fault::new(Reason::Syntax, HEADLESS).showing(self.excerpt(cells.clone())));
+        entry.reject(
+            Fault::new(Reason::Syntax, HEADERLESS_MESSAGE).showing(self.excerpt(cells.clone())),
+        );
         self.advance_to(cells.end);
     }
 
@@ -103,18 +105,18 @@ impl Numbers<'_, '_> {
         &mut self,
         cells: Range<usize>,
         (width, height): (usize, usize),
-        layout: Layout,
+        layout: GridLayout,
         entry: &mut Entry,
     ) -> Result<(), Box<Fault>> {
         if width.max(height) > MAX_SIDE || cells.len() > 2 * MAX_SIDE * MAX_SIDE {
             return Err(too_large());
         }
         let lines = match layout {
-            Layout::Lines => self.rows(cells.clone()),
-            Layout::Stream => Vec::new(),
+            GridLayout::Lines => self.rows(cells.clone()),
+            GridLayout::Stream => Vec::new(),
         };
         let area = width * height;
-        let rows: Vec<_> = if layout == Layout::Lines && !is_wrapped(&lines, (width, height)) {
+        let rows: Vec<_> = if layout == GridLayout::Lines && !is_wrapped(&lines, (width, height)) {
             entry.row_lines.extend(lines.iter().map(|row| row.line));
             lines.iter().map(|&row| self.cells_of(row)).collect()
         } else if area == 0 {
@@ -130,11 +132,11 @@ impl Numbers<'_, '_> {
     }
 
     /// The lines of a board.
-    fn rows(&mut self, cells: Range<usize>) -> Vec<Row> {
-        let mut place = cells.start;
+    fn rows(&mut self, cells: Range<usize>) -> Vec<NumberLine> {
+        let mut position = cells.start;
         let next = || {
-            let row = (place < cells.end).then(|| self.row(place))??;
-            place = row.end;
+            let row = (position < cells.end).then(|| self.row(position))??;
+            position = row.end;
             Some(row)
         };
         std::iter::from_fn(next).collect()
@@ -143,9 +145,9 @@ impl Numbers<'_, '_> {
     /// With one character a cell, so that a column can be pointed at.
     fn excerpt(&mut self, cells: Range<usize>) -> Vec<String> {
         let rows = self.rows(cells);
-        let shown = |&row: &Row| {
+        let shown = |&row: &NumberLine| {
             let text = decode(self.text_of(row));
-            let words = text.split(|sign: char| sign.is_ascii() && is_separator(sign as u8));
+            let words = text.split(|symbol: char| symbol.is_ascii() && is_separator(symbol as u8));
             let words = words.filter(|word| !word.is_empty());
             if row.is_packed() {
                 words.collect()
@@ -158,7 +160,7 @@ impl Numbers<'_, '_> {
 }
 
 /// Whether all the cells are there, with line breaks that plainly have nothing to do with rows.
-fn is_wrapped(rows: &[Row], (width, height): (usize, usize)) -> bool {
+fn is_wrapped(rows: &[NumberLine], (width, height): (usize, usize)) -> bool {
     let [full @ .., last] = rows else {
         return false;
     };

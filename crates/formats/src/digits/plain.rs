@@ -13,11 +13,11 @@ const HEADER_BYTES: usize = 16;
 /// out: their rows look like headers.
 #[inline]
 pub(crate) fn read(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
-    lines.without_waiting(|lines| read_arrived(lines, order, board))
+    lines.without_waiting(|lines| read_buffered(lines, order, board))
 }
 
 #[inline]
-fn read_arrived(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
+fn read_buffered(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
     let Some((first, second, start, line_end)) = header(lines.bytes(HEADER_BYTES)) else {
         return false;
     };

@@ -11,10 +11,10 @@ pub enum Companion {
 }
 
 /// A file's name and its content.
-pub(super) type Opened = (String, Box<dyn Read>);
+pub(super) type OpenedCompanion = (String, Box<dyn Read>);
 
 /// Opens the file that has this one's name and the given extension.
-pub(super) type Companions<'a> = dyn FnMut(&str) -> Option<Opened> + 'a;
+pub(super) type CompanionOpener<'a> = dyn FnMut(&str) -> Option<OpenedCompanion> + 'a;
 
 impl Companion {
     fn extensions(self) -> &'static [&'static str] {
@@ -37,7 +37,7 @@ impl Companion {
         extensions.filter_map(|extension| path_beside(path, extension))
     }
 
-    pub(super) fn open(self, companions: &mut Companions) -> Option<Opened> {
+    pub(super) fn open(self, companions: &mut CompanionOpener) -> Option<OpenedCompanion> {
         let mut extensions = self.extensions().iter();
         extensions.find_map(|extension| companions(extension))
     }
@@ -61,7 +61,7 @@ pub(super) fn path_beside(path: &Path, extension: &str) -> Option<PathBuf> {
     (beside != path).then_some(beside)
 }
 
-pub(super) fn open_beside(path: &Path, extension: &str) -> Option<Opened> {
+pub(super) fn open_beside(path: &Path, extension: &str) -> Option<OpenedCompanion> {
     let path = path_beside(path, extension).filter(|path| path.is_file())?;
     let name = path.file_name()?.to_string_lossy().into_owned();
     Some((name, Box::new(File::open(path).ok()?)))

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use super::companion::{Companion, Companions};
-use super::{Item, signature};
-use crate::dataset::{Dataset, ParquetReader};
+use super::companion::{Companion, CompanionOpener};
+use super::{InputFile, signature};
+use crate::dataset::{DatasetDetection, ParquetReader};
 use crate::encoding::{BYTE_ORDER_MARK, decode, decoded};
 use crate::lines::{HEAD_BYTES, Lines};
 use crate::sink::EntrySink;
@@ -15,14 +15,14 @@ use crate::{
 };
 
 pub(super) fn read(
-    item: &Item,
+    input: &InputFile,
     lines: Lines,
-    companions: &mut Companions,
+    companions: &mut CompanionOpener,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
-    let options = item.options;
-    let mut lines = item.lines(decoded(lines, options.encoding));
-    let mut sink = EntrySink::new(item.name, options, listener);
+    let options = input.options;
+    let mut lines = input.lines(decoded(lines, options.encoding));
+    let mut sink = EntrySink::new(input.name, options, listener);
     sink.answers = answers_beside(options, companions);
     let head = lines.head();
     let is_blank = head.len() < HEAD_BYTES && head.trim_ascii().is_empty();
@@ -40,7 +40,7 @@ pub(super) fn read(
         {
             let mut lines = lines_of(content, options);
             // In a folder or archive, the pointer is met and reported by itself.
-            if item.is_named && signature::is_lfs_pointer(lines.head()) {
+            if input.is_named && signature::is_lfs_pointer(lines.head()) {
                 problem_beside = Some(format!("{name} is {}", signature::LFS_POINTER));
             }
             add_solutions(only, &name, &mut lines);
@@ -52,31 +52,31 @@ pub(super) fn read(
     sink.problem = lines.error.map(|error| error.to_string()).or(sink.problem);
     let ending = Ending {
         is_blank,
-        ..ending(item, sink)
+        ..ending(input, sink)
     };
     listener(Event::End {
-        file: item.name,
+        file: input.name,
         ending,
     })
 }
 
 pub(super) fn read_parquet(
-    item: &Item,
+    input: &InputFile,
     reader: ParquetReader,
     file: io::Result<File>,
-    companions: &mut Companions,
+    companions: &mut CompanionOpener,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
-    let mut sink = EntrySink::new(item.name, item.options, listener);
-    sink.answers = answers_beside(item.options, companions);
+    let mut sink = EntrySink::new(input.name, input.options, listener);
+    sink.answers = answers_beside(input.options, companions);
     match file {
         Ok(file) => reader(file, &mut sink)?,
         Err(error) => sink.problem = Some(error.to_string()),
     }
     sink.release_first(|_| {})?;
-    let ending = ending(item, sink);
+    let ending = ending(input, sink);
     listener(Event::End {
-        file: item.name,
+        file: input.name,
         ending,
     })
 }
@@ -85,7 +85,7 @@ fn lines_of(content: Box<dyn Read>, options: &ReadOptions) -> Lines<'static> {
     decoded(Lines::new(content), options.encoding)
 }
 
-fn answers_beside(options: &ReadOptions, companions: &mut Companions) -> Option<Answers> {
+fn answers_beside(options: &ReadOptions, companions: &mut CompanionOpener) -> Option<Answers> {
     if !options.with_answers {
         return None;
     }
@@ -105,13 +105,13 @@ fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
     }
 }
 
-fn ending(item: &Item, sink: EntrySink) -> Ending {
+fn ending(input: &InputFile, sink: EntrySink) -> Ending {
     Ending {
         is_blank: false,
         trouble: match sink.problem {
             Some(problem) => Some(Trouble::Unreadable(problem)),
             None if sink.levels > 0 => None,
-            None => Some(without_levels(item, sink.why_empty)),
+            None => Some(without_levels(input, sink.why_empty)),
         },
         deviations: sink.deviations,
         answer_problem: sink.answers.and_then(Answers::problem),
@@ -126,13 +126,13 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     } else if slc::is_slc(head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head)) {
         return slc::read(lines, sink);
     }
-    match lines.without_waiting(|lines| Dataset::detect(lines, sink.options)) {
-        Dataset::Readable(layout) => layout.read(lines, sink),
-        Dataset::Closed(reason) => {
+    match lines.without_waiting(|lines| DatasetDetection::detect(lines, sink.options)) {
+        DatasetDetection::Readable(layout) => layout.read(lines, sink),
+        DatasetDetection::Refused(reason) => {
             sink.why_empty = Some(reason);
             ControlFlow::Continue(())
         }
-        Dataset::Unlikely(reason) => {
+        DatasetDetection::PlainText(reason) => {
             let field = sink.options.field.as_ref();
             let lacks_the_field = field.map(|field| format!("no levels, and no column {field:?}"));
             sink.why_empty = reason.or(lacks_the_field);
@@ -141,9 +141,9 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     }
 }
 
-fn without_levels(item: &Item, why: Option<String>) -> Trouble {
+fn without_levels(input: &InputFile, why: Option<String>) -> Trouble {
     match (
-        item.without_levels(why.as_deref().unwrap_or("no levels")),
+        input.without_levels(why.as_deref().unwrap_or("no levels")),
         why,
     ) {
         (Trouble::Unreadable(reason), None) => Trouble::Unreadable(format!(

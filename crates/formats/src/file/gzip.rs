@@ -5,16 +5,16 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::bufread::GzDecoder;
 
 /// The content of all members. `MultiGzDecoder` takes padding for damage.
-pub(super) struct Members<'a>(Option<GzDecoder<BufReader<Box<dyn Read + 'a>>>>);
+pub(super) struct GzipReader<'a>(Option<GzDecoder<BufReader<Box<dyn Read + 'a>>>>);
 
-impl<'a> Members<'a> {
+impl<'a> GzipReader<'a> {
     pub fn new(packed: impl Read + 'a) -> Self {
         let packed = BufReader::with_capacity(32 << 10, Box::new(packed) as _);
         Self(Some(GzDecoder::new(packed)))
     }
 }
 
-impl Read for Members<'_> {
+impl Read for GzipReader<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.0 {
             let count = member.read(into)?;

@@ -12,18 +12,18 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 pub use self::companion::Companion;
-use self::companion::Companions;
+use self::companion::CompanionOpener;
 use self::signature::Signature;
 pub(super) use self::signature::{LFS_POINTER, is_lfs_pointer};
 pub(super) use self::skipping::{REST_NOT_READ, STAGING_FOLDER};
 use super::dataset::PARQUET_READER;
 use super::lines::Lines;
-use super::source::{Place, Source};
+use super::source::{Source, SourceKind};
 use super::{Event, Listener, Manner, ReadOptions, Trouble};
 
 /// One file, or one member of an archive.
 #[derive(Clone, Copy)]
-struct Item<'a> {
+struct InputFile<'a> {
     name: &'a str,
     is_named: bool,
     is_in_archive: bool,
@@ -35,24 +35,28 @@ pub fn read_source(
     options: &ReadOptions,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
-    let item = Item {
+    let input = InputFile {
         name: &source.name,
         is_named: source.is_named,
         is_in_archive: false,
         options,
     };
-    match &source.place {
-        Place::Lost(reason) => item.end(Trouble::Unreadable(reason.clone()), listener),
-        Place::Special => item.skip("not a regular file", listener),
-        Place::Staging => item.skip(skipping::IN_STAGING_FOLDER, listener),
-        Place::StandardInput => read_stream(&source.name, io::stdin().lock(), options, listener),
-        Place::File(path) => match File::open(path) {
+    match &source.kind {
+        SourceKind::Inaccessible(reason) => {
+            input.end(Trouble::Unreadable(reason.clone()), listener)
+        }
+        SourceKind::Special => input.skip("not a regular file", listener),
+        SourceKind::Staging => input.skip(skipping::IN_STAGING_FOLDER, listener),
+        SourceKind::StandardInput => {
+            read_stream(&source.name, io::stdin().lock(), options, listener)
+        }
+        SourceKind::File(path) => match File::open(path) {
             Ok(file) => {
                 let beside = &mut |extension: &str| companion::open_beside(path, extension);
                 let regular = source.size.map(|_| &file);
-                item.read(Lines::new(&file), regular, beside, listener)
+                input.read(Lines::new(&file), regular, beside, listener)
             }
-            Err(error) => item.end(Trouble::Unreadable(error.to_string()), listener),
+            Err(error) => input.end(Trouble::Unreadable(error.to_string()), listener),
         },
     }
 }
@@ -64,13 +68,13 @@ pub fn read_stream(
     options: &ReadOptions,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
-    let item = Item {
+    let input = InputFile {
         name,
         is_named: true,
         is_in_archive: false,
         options,
     };
-    item.read(Lines::new(stream), None, &mut |_| None, listener)
+    input.read(Lines::new(stream), None, &mut |_| None, listener)
 }
 
 /// The `file` that `lines` reads, or else a copy of them: some formats have their index at the end.
@@ -82,7 +86,7 @@ fn seekable(lines: Lines, file: Option<&File>) -> io::Result<File> {
     file.map_or_else(spooled, File::try_clone)
 }
 
-impl Item<'_> {
+impl InputFile<'_> {
     fn end(&self, trouble: Trouble, listener: &mut Listener) -> ControlFlow<()> {
         listener(Event::End {
             file: self.name,
@@ -104,7 +108,7 @@ impl Item<'_> {
     }
 
     fn lines<'s>(&self, lines: Lines<'s>) -> Lines<'s> {
-        lines.in_dialogue(self.options.manner == Manner::JudgeOfPipe)
+        lines.with_interactive(self.options.manner == Manner::JudgeOfPipe)
     }
 
     /// `file` is what `lines` reads, if that can be read again from the start.
@@ -112,14 +116,14 @@ impl Item<'_> {
         &self,
         lines: Lines,
         file: Option<&File>,
-        companions: &mut Companions,
+        companions: &mut CompanionOpener,
         listener: &mut Listener,
     ) -> ControlFlow<()> {
         let mut lines = self.lines(lines);
         if is_lfs_pointer(lines.head()) {
             return self.end(Trouble::Unreadable(LFS_POINTER.to_owned()), listener);
         } else if skipping::describes_a_data_set(self.name, lines.head()) {
-            return self.skip(skipping::BESIDE_THE_PARTS, listener);
+            return self.skip(skipping::DATA_SET_METADATA, listener);
         }
         let refusal = match Signature::of(lines.head()) {
             None => return format::read(self, lines, companions, listener),
@@ -127,8 +131,8 @@ impl Item<'_> {
                 signature::INNER_ARCHIVE
             }
             Some(Signature::Gzip) => {
-                let unpacked = Lines::new(gzip::Members::new(lines.into_stream()));
-                let content = Item {
+                let unpacked = Lines::new(gzip::GzipReader::new(lines.into_stream()));
+                let content = InputFile {
                     is_in_archive: true,
                     ..*self
                 };

@@ -9,7 +9,8 @@ const NUMPY: &str = "a numpy array: write its tolist() as JSON, and name the --l
 const ARROW: &str = "an Arrow or Feather file: save it as Parquet, \
     with to_parquet() in pandas or datasets, or write_parquet() in polars";
 /// The reasons for files that may well hold levels, but cannot be opened.
-pub(super) const UNOPENED: [&str; 5] = [WORKBOOK, OTHER_ARCHIVE, INNER_ARCHIVE, NUMPY, ARROW];
+pub(super) const UNSUPPORTED_CONTAINERS: [&str; 5] =
+    [WORKBOOK, OTHER_ARCHIVE, INNER_ARCHIVE, NUMPY, ARROW];
 
 pub(crate) const LFS_POINTER: &str =
     "a Git LFS pointer in place of the file: fetch that with `git lfs pull`";

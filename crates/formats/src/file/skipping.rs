@@ -7,7 +7,7 @@ use crate::Trouble;
 pub(crate) const STAGING_FOLDER: &str = "_temporary";
 pub(super) const IN_STAGING_FOLDER: &str =
     "no levels (_temporary has copies of a data set's parts)";
-pub(super) const BESIDE_THE_PARTS: &str = "no levels (it describes a data set, and has no rows)";
+pub(super) const DATA_SET_METADATA: &str = "no levels (it describes a data set, and has no rows)";
 /// Ends the reason of a file that was given up part of the way.
 pub(crate) const REST_NOT_READ: &str = "so the rest was not read";
 
@@ -32,7 +32,7 @@ impl Trouble {
             Self::Skipped(reason) => {
                 let may_hold_levels = reason.contains("--field")
                     || reason.ends_with(REST_NOT_READ)
-                    || signature::UNOPENED.contains(&reason.as_str());
+                    || signature::UNSUPPORTED_CONTAINERS.contains(&reason.as_str());
                 may_hold_levels.then_some(reason)
             }
         }

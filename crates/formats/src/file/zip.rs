@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 use zip::ZipArchive;
 
-use super::companion::{Opened, path_beside};
+use super::companion::{OpenedCompanion, path_beside};
 use super::skipping::{IN_STAGING_FOLDER, STAGING_FOLDER};
-use super::{Item, signature};
+use super::{InputFile, signature};
 use crate::lines::Lines;
 use crate::{Event, Listener, Trouble};
 
@@ -20,33 +20,33 @@ const MEMBER_SIGNATURE: &[u8] = b"PK\x03\x04";
 /// A member's sizes may follow its data, in at most this many bytes.
 const DESCRIPTOR_BYTES: u64 = 24;
 
-type Archive = ZipArchive<Handle>;
+type Archive = ZipArchive<SharedFile>;
 
-struct Member {
+struct ZipMember {
     name: String,
     index: usize,
 }
 
 pub(super) fn read(
-    item: &Item,
+    input: &InputFile,
     file: io::Result<File>,
     listener: &mut Listener,
 ) -> ControlFlow<()> {
-    let mut archive = match file.and_then(|file| Ok(ZipArchive::new(Handle::new(file))?)) {
+    let mut archive = match file.and_then(|file| Ok(ZipArchive::new(SharedFile::new(file))?)) {
         Ok(archive) => archive,
         Err(error) => {
             let reason = format!("a damaged or incomplete zip archive: {error}");
-            return item.end(Trouble::Unreadable(reason), listener);
+            return input.end(Trouble::Unreadable(reason), listener);
         }
     };
     if let Some(reason) = office_document(&archive) {
-        return item.end(item.without_levels(reason), listener);
+        return input.end(input.without_levels(reason), listener);
     }
-    let has_level = read_members(item, &mut archive, listener)?;
-    match lost_members(archive) {
-        Some(reason) => item.end(Trouble::Unreadable(reason.to_owned()), listener),
+    let has_level = read_members(input, &mut archive, listener)?;
+    match unlisted_members_problem(archive) {
+        Some(reason) => input.end(Trouble::Unreadable(reason.to_owned()), listener),
         None if has_level => ControlFlow::Continue(()),
-        None => item.end(item.without_levels("no levels"), listener),
+        None => input.end(input.without_levels("no levels"), listener),
     }
 }
 
@@ -67,7 +67,7 @@ fn office_document(archive: &Archive) -> Option<&'static str> {
     }
 }
 
-fn members(archive: &Archive) -> Vec<Member> {
+fn members(archive: &Archive) -> Vec<ZipMember> {
     let is_hidden =
         |part: &str| part.starts_with('.') && part != "." && part != ".." || part == "__MACOSX";
     let member = |(index, raw_name): (usize, &[u8])| {
@@ -75,7 +75,7 @@ fn members(archive: &Archive) -> Vec<Member> {
         let name = entry.name().unwrap_or(String::from_utf8_lossy(raw_name));
         let name = name.replace('\\', "/");
         let is_folder = name.ends_with('/') && entry.size() == 0;
-        (!is_folder && !name.split('/').any(is_hidden)).then_some(Member { name, index })
+        (!is_folder && !name.split('/').any(is_hidden)).then_some(ZipMember { name, index })
     };
     let names = archive.file_names_raw().enumerate();
     let mut members: Vec<_> = names.filter_map(member).collect();
@@ -85,7 +85,7 @@ fn members(archive: &Archive) -> Vec<Member> {
 
 /// Says whether there was a level.
 fn read_members(
-    item: &Item,
+    input: &InputFile,
     archive: &mut Archive,
     listener: &mut Listener,
 ) -> ControlFlow<(), bool> {
@@ -96,12 +96,12 @@ fn read_members(
         has_level |= matches!(event, Event::Level { .. });
         listener(event)
     };
-    for Member { name, index } in &members {
-        let member = Item {
-            name: &format!("{}!/{name}", item.name),
+    for ZipMember { name, index } in &members {
+        let member = InputFile {
+            name: &format!("{}!/{name}", input.name),
             is_named: false,
             is_in_archive: true,
-            ..*item
+            ..*input
         };
         let mut folders = name.rsplit('/').skip(1);
         if folders.any(|folder| folder == STAGING_FOLDER) {
@@ -120,7 +120,7 @@ fn read_members(
     ControlFlow::Continue(has_level)
 }
 
-fn unpack(name: &str, members: &[Member], archive: &mut Archive) -> Option<Opened> {
+fn unpack(name: &str, members: &[ZipMember], archive: &mut Archive) -> Option<OpenedCompanion> {
     let found = members.binary_search_by(|other| other.name.split('/').cmp(name.split('/')));
     let packed = archive.by_index(members[found.ok()?].index).ok()?;
     let mut content = Vec::new();
@@ -130,7 +130,7 @@ fn unpack(name: &str, members: &[Member], archive: &mut Archive) -> Option<Opene
 }
 
 /// Why the archive holds members that its directory does not lead to.
-fn lost_members(mut archive: Archive) -> Option<&'static str> {
+fn unlisted_members_problem(mut archive: Archive) -> Option<&'static str> {
     if archive.has_duplicate_names() {
         return Some("several members have one name, and only the last was read: pack it anew");
     }
@@ -163,12 +163,12 @@ fn lost_members(mut archive: Archive) -> Option<&'static str> {
 
 /// A handle on a file with a position of its own, so that two members can be open at once.
 #[derive(Clone)]
-struct Handle {
+struct SharedFile {
     file: Rc<RefCell<BufReader<File>>>,
     position: u64,
 }
 
-impl Handle {
+impl SharedFile {
     fn new(file: File) -> Self {
         Self {
             file: Rc::new(BufReader::new(file).into()),
@@ -177,7 +177,7 @@ impl Handle {
     }
 }
 
-impl Read for Handle {
+impl Read for SharedFile {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let mut file = self.file.borrow_mut();
         let distance = self.position as i64 - file.stream_position()? as i64;
@@ -187,7 +187,7 @@ impl Read for Handle {
     }
 }
 
-impl Seek for Handle {
+impl Seek for SharedFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),

@@ -4,21 +4,21 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::{MAX_SIDE, tile};
 
 use super::Legend;
-use super::row::{Cell, Row};
-use super::wrapping::{Unwrapped, Wrapping, enclosed};
+use super::row::{LegendCell, LegendRow};
+use super::wrapping::{UnwrappedLine, Wrapping, enclosed_rows};
 use crate::encoding::decode;
 use crate::lines::Lines;
 
 /// Rows that hang together, whether or not they are meant as a level.
 #[derive(Default)]
-pub(crate) struct Block {
+pub(crate) struct LegendBlock {
     /// How far ahead the line after it is.
     pub end: usize,
     /// Each with its line.
-    pub(super) rows: Vec<(u64, Row)>,
+    pub(super) rows: Vec<(u64, LegendRow)>,
     was_wrapped: bool,
     /// Then it is one row of an array that has been spread out, and no column.
-    has_a_cell_a_line: bool,
+    has_one_cell_per_line: bool,
 }
 
 fn text_at(lines: &mut Lines, index: usize) -> Option<String> {
@@ -28,11 +28,11 @@ fn text_at(lines: &mut Lines, index: usize) -> Option<String> {
     Some(decode(line).into_owned())
 }
 
-impl Block {
+impl LegendBlock {
     /// The block that begins this far ahead.
     pub fn at(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
-        if let Some(whole) = enclosed(&first, legend).filter(|line| line.ends_board) {
+        if let Some(whole) = enclosed_rows(&first, legend).filter(|line| line.ends_board) {
             let mut block = Self {
                 end: start + 1,
                 ..Self::default()
@@ -46,9 +46,9 @@ impl Block {
         let mut block = after_code.flatten().or_else(|| {
             Self::rows_from(lines, start, legend).filter(|block| !block.begins_with_a_title())
         })?;
-        block.close_gaps(legend);
-        let is_one_cell = |(_, row): &(u64, Row)| row.shown().trim().chars().count() <= 1;
-        block.has_a_cell_a_line = first.trim_end().ends_with(',')
+        block.remove_spaces_between_cells(legend);
+        let is_one_cell = |(_, row): &(u64, LegendRow)| row.to_text().trim().chars().count() <= 1;
+        block.has_one_cell_per_line = first.trim_end().ends_with(',')
             && !first.contains(']')
             && block.rows.iter().all(is_one_cell);
         Some(block)
@@ -59,7 +59,7 @@ impl Block {
         let first = text_at(lines, start)?;
         let mut block = Self::rows_from(lines, start + 1, legend)?;
         let is_wrapped_alike = text_at(lines, start + 1)?.contains(opens_a_value);
-        let row = tail(&first, &block.rows[0].1, legend).filter(|_| !is_wrapped_alike)?;
+        let row = row_at_end(&first, &block.rows[0].1, legend).filter(|_| !is_wrapped_alike)?;
         block.was_wrapped = true;
         block.rows.insert(0, (lines.number(start), row));
         Some(block)
@@ -74,9 +74,9 @@ impl Block {
         };
         let mut block = Self::default();
         for (line, text) in lines.take(MAX_SIDE + 1) {
-            block.add(line, wrapping.take_off(text, legend));
+            block.add(line, wrapping.unwrap_line(text, legend));
         }
-        block.close_gaps(legend);
+        block.remove_spaces_between_cells(legend);
         block
     }
 
@@ -92,16 +92,16 @@ impl Block {
         while block.rows.len() <= MAX_SIDE
             && let Some(text) = text_at(lines, block.end)
         {
-            let mut unwrapped = wrapping.take_off(&text, legend);
+            let mut unwrapped = wrapping.unwrap_line(&text, legend);
             let last = block.rows.last().map(|(_, row)| row);
             // The last row may begin a line of code.
-            if let Some(row) = last.and_then(|last| head(&text, last, legend)) {
-                unwrapped = Unwrapped {
+            if let Some(row) = last.and_then(|last| row_at_start(&text, last, legend)) {
+                unwrapped = UnwrappedLine {
                     rows: vec![row],
                     was_wrapped: true,
                     ends_board: true,
                 };
-            } else if !unwrapped.rows.iter().any(|row| follows(row, last)) {
+            } else if !unwrapped.rows.iter().any(|row| continues_board(row, last)) {
                 break;
             }
             let ends_board = unwrapped.ends_board;
@@ -114,7 +114,7 @@ impl Block {
         (!block.rows.is_empty()).then_some(block)
     }
 
-    fn add(&mut self, line: u64, unwrapped: Unwrapped) {
+    fn add(&mut self, line: u64, unwrapped: UnwrappedLine) {
         self.was_wrapped |= unwrapped.was_wrapped;
         self.rows
             .extend(unwrapped.rows.into_iter().map(|row| (line, row)));
@@ -125,10 +125,11 @@ impl Block {
     }
 
     /// Where a space is floor, only the walls of XSB can show that it also stands between cells.
-    fn close_gaps(&mut self, legend: &Legend) {
-        let is_space = |cell: &Cell| matches!(cell, Cell::Tile(_, ' '));
+    fn remove_spaces_between_cells(&mut self, legend: &Legend) {
+        let is_space = |cell: &LegendCell| matches!(cell, LegendCell::Tile(_, ' '));
         let is_spaced = |parity: usize| {
-            let has_gaps = |row: &Row| row.cells.iter().skip(1 - parity).step_by(2).all(is_space);
+            let has_gaps =
+                |row: &LegendRow| row.cells.iter().skip(1 - parity).step_by(2).all(is_space);
             self.rows.iter().all(|(_, row)| has_gaps(row))
         };
         let parity = [0, 1].into_iter().find(|&parity| is_spaced(parity));
@@ -154,7 +155,7 @@ impl Block {
             Game::Curling => tile::PIECE | tile::GOAL,
         };
         match self.rows.len() {
-            _ if self.has_a_cell_a_line => false,
+            _ if self.has_one_cell_per_line => false,
             1 => pieces == all_pieces,
             2 => pieces != 0,
             _ => pieces != 0 || flags == tile::WALL && self.could_be_part_of_a_level(),
@@ -163,50 +164,50 @@ impl Block {
 
     /// Walls alone add nothing to a level whose edge is a wall.
     pub fn could_be_part_of_a_level(&self) -> bool {
-        let is_telling = |cell: &Cell| matches!(*cell, Cell::Tile(tile, sign) if tile != tile::WALL && sign != ' ');
-        let is_a_row = |row: &Row| row.width() > 2 && row.strays() == 0;
+        let is_floor_or_piece = |cell: &LegendCell| matches!(*cell, LegendCell::Tile(tile, symbol) if tile != tile::WALL && symbol != ' ');
+        let is_a_row = |row: &LegendRow| row.width() > 2 && row.strays() == 0;
         let mut rows = self.rows.iter().map(|(_, row)| row);
-        self.has_a_cell_a_line && self.rows.len() > 1
-            || rows.any(|row| is_a_row(row) && row.cells.iter().any(is_telling))
+        self.has_one_cell_per_line && self.rows.len() > 1
+            || rows.any(|row| is_a_row(row) && row.cells.iter().any(is_floor_or_piece))
     }
 }
 
 /// Whether a row goes on with the board whose `last` row it follows.
-fn follows(row: &Row, last: Option<&Row>) -> bool {
+fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
     let Some(last) = last else {
-        return row.is_likely();
+        return row.is_mostly_tiles();
     };
     let is_as_wide = row.width() == last.width() && row.is_separated == last.is_separated;
-    row.is_likely() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
+    row.is_mostly_tiles() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
 }
 
-fn is_number_or_size(line: &Row, row: &Row) -> bool {
-    line.width() <= 2 && row.width() > 2 && line.shown().trim().chars().all(char::is_numeric)
+fn is_number_or_size(line: &LegendRow, row: &LegendRow) -> bool {
+    line.width() <= 2 && row.width() > 2 && line.to_text().trim().chars().all(char::is_numeric)
 }
 
 /// Whether a line is a number or a word that happens to be in the alphabet.
-fn is_title(line: &Row, row: &Row) -> bool {
-    let is_a_word = |row: &Row| row.shown().trim().chars().all(char::is_alphanumeric);
+fn is_title(line: &LegendRow, row: &LegendRow) -> bool {
+    let is_a_word = |row: &LegendRow| row.to_text().trim().chars().all(char::is_alphanumeric);
     let has_other_form = line.is_separated != row.is_separated
         || line.strays() > 0 && is_a_word(line) && !is_a_word(row);
     has_other_form && line.width() < row.width()
 }
 
-fn opens_a_value(sign: char) -> bool {
-    matches!(sign, ':' | '=' | '"' | '\'' | '`')
+fn opens_a_value(symbol: char) -> bool {
+    matches!(symbol, ':' | '=' | '"' | '\'' | '`')
 }
 
-fn like(row: Row, neighbour: &Row) -> Option<Row> {
+fn if_like(row: LegendRow, neighbour: &LegendRow) -> Option<LegendRow> {
     let is_alike = row.width() == neighbour.width() && row.is_separated == neighbour.is_separated;
-    (is_alike && row.strays() == 0 && row.is_likely()).then_some(row)
+    (is_alike && row.strays() == 0 && row.is_mostly_tiles()).then_some(row)
 }
 
-fn tail(line: &str, next: &Row, legend: &Legend) -> Option<Row> {
-    let (_, text) = line.rsplit_once(|sign| opens_a_value(sign) && !legend.has(sign))?;
-    like(Row::new(text, legend), next)
+fn row_at_end(line: &str, next: &LegendRow, legend: &Legend) -> Option<LegendRow> {
+    let (_, text) = line.rsplit_once(|symbol| opens_a_value(symbol) && !legend.has(symbol))?;
+    if_like(LegendRow::new(text, legend), next)
 }
 
-fn head(line: &str, last: &Row, legend: &Legend) -> Option<Row> {
-    let (text, _) = line.split_once(|sign| legend.is_quote(sign))?;
-    like(Row::new(text, legend), last)
+fn row_at_start(line: &str, last: &LegendRow, legend: &Legend) -> Option<LegendRow> {
+    let (text, _) = line.split_once(|symbol| legend.is_quote(symbol))?;
+    if_like(LegendRow::new(text, legend), last)
 }

@@ -4,41 +4,43 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::{Board, Direction, MAX_SIDE, Spot, tile};
 use puzzlemill_core::model::{Fault, Reason};
 
-use super::row::{Cell, Row};
-use super::{Block, Legend};
+use super::row::{LegendCell, LegendRow};
+use super::{Legend, LegendBlock};
 use crate::entry::{Entry, Notation, too_large};
 
 /// Stands for a cell that is not written, until it is known to be outside the walls.
 const MISSING: u8 = 0x80;
 
-impl Block {
+impl LegendBlock {
     /// `line` is where the level is said to begin.
     pub fn read(self, legend: &Legend, line: u64, entry: &mut Entry) {
         entry.begin(Notation::Legend, line);
         entry.puzzle.game = legend.game;
         entry.puzzle.border = legend.border();
-        let mut rows: Vec<Row>;
+        let mut rows: Vec<LegendRow>;
         (entry.row_lines, rows) = self.rows.into_iter().unzip();
         unindent(&mut rows);
         match board_of(&rows, legend) {
             Ok(board) => entry.puzzle.board = board,
             Err(fault) if fault.reason == Reason::TooLarge => entry.reject(fault),
-            Err(fault) => entry.reject(fault.showing(rows.iter().map(Row::shown).collect())),
+            Err(fault) => {
+                entry.reject(fault.showing(rows.iter().map(LegendRow::to_text).collect()))
+            }
         }
     }
 }
 
 /// In a rectangle, indentation means nothing. Otherwise it is the outside of the walls.
-fn unindent(rows: &mut [Row]) {
+fn unindent(rows: &mut [LegendRow]) {
     let is_rectangle = rows.iter().all(|row| row.width() == rows[0].width());
-    let margin = rows.iter().map(Row::indent).min().unwrap_or(0);
+    let margin = rows.iter().map(LegendRow::indent).min().unwrap_or(0);
     for row in rows {
         let blanks = if is_rectangle { row.indent() } else { margin };
         row.cells.drain(..blanks);
     }
 }
 
-fn board_of(rows: &[Row], legend: &Legend) -> Result<Board, Box<Fault>> {
+fn board_of(rows: &[LegendRow], legend: &Legend) -> Result<Board, Box<Fault>> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     if width.max(rows.len()) > MAX_SIDE {
         return Err(too_large());
@@ -54,14 +56,14 @@ fn board_of(rows: &[Row], legend: &Legend) -> Result<Board, Box<Fault>> {
     for (row, (written, tiles)) in rows.iter().zip(board.cells.chunks_mut(width)).enumerate() {
         for (column, (cell, tile)) in written.cells.iter().zip(tiles).enumerate() {
             let stray = |found: String| {
-                let message = format!("found {found}; expected one of {}", legend.signs());
+                let message = format!("found {found}; expected one of {}", legend.symbols());
                 Err(Fault::new(Reason::Syntax, message).at(Spot { row, column }))
             };
             *tile = match *cell {
-                Cell::Tile(tile, _) => tile,
-                Cell::Blank => MISSING,
-                Cell::Stray(sign) => return stray(format!("{sign:?}")),
-                Cell::Word => return stray("several characters in one cell".to_owned()),
+                LegendCell::Tile(tile, _) => tile,
+                LegendCell::Blank => MISSING,
+                LegendCell::Stray(symbol) => return stray(format!("{symbol:?}")),
+                LegendCell::Word => return stray("several characters in one cell".to_owned()),
             };
         }
     }

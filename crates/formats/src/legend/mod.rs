@@ -10,27 +10,27 @@ mod wrapping;
 use std::fmt;
 use std::str::FromStr;
 
-pub(super) use self::block::Block;
+pub(super) use self::block::LegendBlock;
 pub use self::rules::ChosenRules;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
 use puzzlemill_core::push::Border;
 
-struct Role {
+struct LegendRole {
     name: &'static str,
     tile: u8,
-    is_needed: bool,
+    is_required: bool,
 }
 
-const fn role(name: &'static str, tile: u8) -> Role {
-    Role {
+const fn role(name: &'static str, tile: u8) -> LegendRole {
+    LegendRole {
         name,
         tile,
-        is_needed: tile.count_ones() <= 1,
+        is_required: tile.count_ones() <= 1,
     }
 }
 
-const PUSH_ROLES: [Role; 7] = [
+const PUSH_ROLES: [LegendRole; 7] = [
     role("wall", tile::WALL),
     role("floor", tile::FLOOR),
     role("goal", tile::GOAL),
@@ -40,7 +40,7 @@ const PUSH_ROLES: [Role; 7] = [
     role("player-on-goal", tile::PLAYER | tile::GOAL),
 ];
 
-const CURLING_ROLES: [Role; 4] = [
+const CURLING_ROLES: [LegendRole; 4] = [
     role("ice", tile::FLOOR),
     role("block", tile::WALL),
     role("start", tile::PIECE),
@@ -51,7 +51,7 @@ const XSB: &str = "xsb";
 const ICE: &str = "ice";
 
 /// The characters of each of the game's roles, in the order of [`ROLES`].
-const NAMED: [(&str, Game, &[&str]); 8] = [
+const NAMED_LEGENDS: [(&str, Game, &[&str]); 8] = [
     (XSB, Game::Push, &["#", " -_", ".", "$b", "*B", "@p", "+P"]),
     ("ragen", Game::Push, &["#", "_", "O", "X", "√", "P", "S"]),
     (
@@ -118,36 +118,36 @@ impl Legend {
     }
 
     #[inline]
-    fn tile_of(&self, sign: char) -> Option<u8> {
-        let found = self.tiles.iter().find(|&&(known, _)| known == sign);
+    fn tile_of(&self, symbol: char) -> Option<u8> {
+        let found = self.tiles.iter().find(|&&(known, _)| known == symbol);
         found.map(|&(_, tile)| tile)
     }
 
     #[inline]
-    fn has(&self, sign: char) -> bool {
-        self.tile_of(sign).is_some()
+    fn has(&self, symbol: char) -> bool {
+        self.tile_of(symbol).is_some()
     }
 
     /// For a message.
-    fn signs(&self) -> String {
-        let signs = self.tiles.iter().map(|(sign, _)| format!("{sign:?}"));
-        signs.collect::<Vec<_>>().join(" ")
+    fn symbols(&self) -> String {
+        let symbols = self.tiles.iter().map(|(symbol, _)| format!("{symbol:?}"));
+        symbols.collect::<Vec<_>>().join(" ")
     }
 
     fn named(name: &str) -> Option<Self> {
         let is_it = |(known, ..): &&(&str, _, _)| known.eq_ignore_ascii_case(name);
-        let &(name, game, signs) = NAMED.iter().find(is_it)?;
-        let of_a_role = |(role, signs): (&'static Role, &&'static str)| {
-            signs.chars().map(|sign| (sign, role.tile))
+        let &(name, game, symbols) = NAMED_LEGENDS.iter().find(is_it)?;
+        let of_a_role = |(role, symbols): (&'static LegendRole, &&'static str)| {
+            symbols.chars().map(|symbol| (symbol, role.tile))
         };
         Some(Self {
             name: name.to_owned(),
             game,
-            tiles: roles_of(game).zip(signs).flat_map(of_a_role).collect(),
+            tiles: roles_of(game).zip(symbols).flat_map(of_a_role).collect(),
         })
     }
 
-    fn spelled_out(text: &str) -> Result<Self, String> {
+    fn from_pairs(text: &str) -> Result<Self, String> {
         let pairs = pairs(&text.replace(VARIATION_SELECTOR, ""))?;
         let is_curling =
             |(name, _): &(String, char)| ["ice", "block", "start"].contains(&&name[..]);
@@ -161,23 +161,23 @@ impl Legend {
             game,
             tiles: Vec::new(),
         };
-        for (name, sign) in pairs {
+        for (name, symbol) in pairs {
             let role = roles_of(game).find(|role| role.name == name);
             let role = role.ok_or_else(|| format!("{name:?} is no role in {}", game.code()))?;
-            if legend.has(sign) {
-                return Err(format!("{sign:?} is given twice"));
+            if legend.has(symbol) {
+                return Err(format!("{symbol:?} is given twice"));
             }
-            legend.tiles.push((sign, role.tile));
+            legend.tiles.push((symbol, role.tile));
         }
-        let is_given = |role: &Role| legend.tiles.iter().any(|&(_, tile)| tile == role.tile);
-        match roles_of(game).find(|role| role.is_needed && !is_given(role)) {
+        let is_given = |role: &LegendRole| legend.tiles.iter().any(|&(_, tile)| tile == role.tile);
+        match roles_of(game).find(|role| role.is_required && !is_given(role)) {
             Some(role) => Err(format!("{} is missing", role.name)),
             None => Ok(legend),
         }
     }
 }
 
-fn roles_of(game: Game) -> impl Iterator<Item = &'static Role> {
+fn roles_of(game: Game) -> impl Iterator<Item = &'static LegendRole> {
     match game {
         Game::Push => PUSH_ROLES.iter(),
         Game::Curling => CURLING_ROLES.iter(),
@@ -192,15 +192,15 @@ fn pairs(mut text: &str) -> Result<Vec<(String, char)>, String> {
         let (name, rest) =
             pair.ok_or_else(|| format!("{text:?} is no name and no ROLE=CHARACTER"))?;
         let name = name.trim();
-        let mut signs = rest.chars();
-        let sign = signs.next().filter(|sign| !sign.is_control());
-        let is_one = matches!(signs.next(), None | Some(','));
-        let sign = sign.filter(|_| is_one);
+        let mut symbols = rest.chars();
+        let symbol = symbols.next().filter(|symbol| !symbol.is_control());
+        let is_one = matches!(symbols.next(), None | Some(','));
+        let symbol = symbol.filter(|_| is_one);
         pairs.push((
             name.to_owned(),
-            sign.ok_or_else(|| format!("{name} needs one character"))?,
+            symbol.ok_or_else(|| format!("{name} needs one character"))?,
         ));
-        text = signs.as_str();
+        text = symbols.as_str();
     }
     Ok(pairs)
 }
@@ -224,12 +224,12 @@ impl FromStr for Legend {
             BadLegend(format!(
                 "{problem}\n\nGive a name ({}), or pairs such as wall=W,floor=_ for the roles\n  \
                  of push: {} (the two on a goal may be left out)\n  or of curling: {}",
-                NAMED.map(|(name, ..)| name).join(", "),
+                NAMED_LEGENDS.map(|(name, ..)| name).join(", "),
                 list(Game::Push),
                 list(Game::Curling),
             ))
         };
-        Self::named(text).map_or_else(|| Self::spelled_out(text).map_err(with_help), Ok)
+        Self::named(text).map_or_else(|| Self::from_pairs(text).map_err(with_help), Ok)
     }
 }
 

@@ -8,7 +8,7 @@ pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum LegendCell {
     /// With its character.
     Tile(u8, char),
     /// Nothing is written there, as outside the walls.
@@ -19,40 +19,40 @@ pub(super) enum Cell {
 }
 
 #[derive(Clone)]
-pub(super) struct Row {
-    pub cells: Vec<Cell>,
+pub(super) struct LegendRow {
+    pub cells: Vec<LegendCell>,
     pub is_separated: bool,
 }
 
 impl Legend {
-    pub(super) fn is_separator(&self, sign: char) -> bool {
-        SEPARATORS.contains(&sign) && !self.has(sign)
+    pub(super) fn is_separator(&self, symbol: char) -> bool {
+        SEPARATORS.contains(&symbol) && !self.has(symbol)
     }
 
-    pub(super) fn is_quote(&self, sign: char) -> bool {
-        QUOTES.contains(&sign) && !self.has(sign)
+    pub(super) fn is_quote(&self, symbol: char) -> bool {
+        QUOTES.contains(&symbol) && !self.has(symbol)
     }
 
-    fn cell(&self, sign: char) -> Cell {
-        let sign = if sign == '\u{A0}' { ' ' } else { sign };
-        match self.tile_of(sign) {
-            Some(tile) => Cell::Tile(tile, sign),
-            None if sign == ' ' || sign == '\t' => Cell::Blank,
-            None => Cell::Stray(sign),
+    fn cell(&self, symbol: char) -> LegendCell {
+        let symbol = if symbol == '\u{A0}' { ' ' } else { symbol };
+        match self.tile_of(symbol) {
+            Some(tile) => LegendCell::Tile(tile, symbol),
+            None if symbol == ' ' || symbol == '\t' => LegendCell::Blank,
+            None => LegendCell::Stray(symbol),
         }
     }
 
     /// What stands between two separators.
-    fn separated_cell(&self, text: &str) -> Cell {
-        let word = text.trim().trim_matches(|sign| self.is_quote(sign));
-        let mut signs = signs(word);
+    fn separated_cell(&self, text: &str) -> LegendCell {
+        let word = text.trim().trim_matches(|symbol| self.is_quote(symbol));
+        let mut symbols = symbols(word);
         if let Some(digit) = digit_as_a_float(word) {
             return self.cell(digit);
         }
-        match (signs.next(), signs.next()) {
+        match (symbols.next(), symbols.next()) {
             (None, _) => self.cell(' '),
-            (Some(sign), None) => self.cell(sign),
-            _ => Cell::Word,
+            (Some(symbol), None) => self.cell(symbol),
+            _ => LegendCell::Word,
         }
     }
 }
@@ -66,15 +66,15 @@ fn digit_as_a_float(word: &str) -> Option<char> {
     char::from_digit(number as u32, 10).filter(|_| number.fract() == 0.0)
 }
 
-fn signs(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|&sign| sign != VARIATION_SELECTOR)
+fn symbols(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&symbol| symbol != VARIATION_SELECTOR)
 }
 
-impl Row {
+impl LegendRow {
     pub fn new(text: &str, legend: &Legend) -> Self {
-        let is_separator = |sign| legend.is_separator(sign);
-        let is_padding = |sign: char| {
-            is_separator(sign) || sign.is_whitespace() && (legend.is_xsb() || !legend.has(' '))
+        let is_separator = |symbol| legend.is_separator(symbol);
+        let is_padding = |symbol: char| {
+            is_separator(symbol) || symbol.is_whitespace() && (legend.is_xsb() || !legend.has(' '))
         };
         let text = text.trim_end_matches(is_padding);
         let separated = if text.trim_start().contains(is_separator) {
@@ -85,9 +85,9 @@ impl Row {
             None
         };
         separated.unwrap_or_else(|| Self {
-            cells: signs(text)
+            cells: symbols(text)
                 .take(MAX_SIDE + 1)
-                .map(|sign| legend.cell(sign))
+                .map(|symbol| legend.cell(symbol))
                 .collect(),
             is_separated: false,
         })
@@ -102,12 +102,12 @@ impl Row {
             cells: cells.collect(),
             is_separated: true,
         };
-        let words = row.count(|cell| cell == Cell::Word);
-        let singles = row.count(|cell| !matches!(cell, Cell::Word | Cell::Blank));
+        let words = row.count(|cell| cell == LegendCell::Word);
+        let singles = row.count(|cell| !matches!(cell, LegendCell::Word | LegendCell::Blank));
         (singles > words).then_some(row)
     }
 
-    fn count(&self, is_wanted: impl Fn(Cell) -> bool) -> usize {
+    fn count(&self, is_wanted: impl Fn(LegendCell) -> bool) -> usize {
         self.cells.iter().filter(|&&cell| is_wanted(cell)).count()
     }
 
@@ -119,22 +119,24 @@ impl Row {
     pub fn indent(&self) -> usize {
         self.cells
             .iter()
-            .take_while(|&&cell| cell == Cell::Blank)
+            .take_while(|&&cell| cell == LegendCell::Blank)
             .count()
     }
 
     pub fn strays(&self) -> usize {
-        self.count(|cell| matches!(cell, Cell::Stray(_) | Cell::Word))
+        self.count(|cell| matches!(cell, LegendCell::Stray(_) | LegendCell::Word))
     }
 
     /// Prose has spaces too, so they count for nothing.
-    pub fn is_likely(&self) -> bool {
-        self.count(|cell| matches!(cell, Cell::Tile(_, sign) if sign != ' ')) > self.strays()
+    pub fn is_mostly_tiles(&self) -> bool {
+        self.count(|cell| matches!(cell, LegendCell::Tile(_, symbol) if symbol != ' '))
+            > self.strays()
     }
 
     pub fn has_tiles_at_both_ends(&self) -> bool {
         let ends = [self.cells.get(self.indent()), self.cells.last()];
-        ends.iter().all(|end| matches!(end, Some(Cell::Tile(..))))
+        ends.iter()
+            .all(|end| matches!(end, Some(LegendCell::Tile(..))))
     }
 
     /// Every flag that a tile has.
@@ -144,18 +146,18 @@ impl Row {
 
     pub fn tiles(&self) -> impl Iterator<Item = u8> {
         self.cells.iter().filter_map(|cell| match cell {
-            Cell::Tile(tile, _) => Some(*tile),
+            LegendCell::Tile(tile, _) => Some(*tile),
             _ => None,
         })
     }
 
     /// With one character a cell.
-    pub fn shown(&self) -> String {
-        let sign = |cell: &Cell| match *cell {
-            Cell::Tile(_, sign) | Cell::Stray(sign) => sign,
-            Cell::Blank => ' ',
-            Cell::Word => '?',
+    pub fn to_text(&self) -> String {
+        let symbol = |cell: &LegendCell| match *cell {
+            LegendCell::Tile(_, symbol) | LegendCell::Stray(symbol) => symbol,
+            LegendCell::Blank => ' ',
+            LegendCell::Word => '?',
         };
-        self.cells.iter().map(sign).collect()
+        self.cells.iter().map(symbol).collect()
     }
 }

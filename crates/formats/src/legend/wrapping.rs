@@ -3,14 +3,14 @@
 use std::iter::zip;
 
 use super::Legend;
-use super::row::Row;
-use crate::row_number::Numbered;
+use super::row::LegendRow;
+use crate::row_number::NumberedRow;
 
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 
 /// The rows on one line.
-pub(super) struct Unwrapped {
-    pub rows: Vec<Row>,
+pub(super) struct UnwrappedLine {
+    pub rows: Vec<LegendRow>,
     /// Whether anything but white space stood around them.
     pub was_wrapped: bool,
     /// Whether the brackets around the whole board close here.
@@ -30,11 +30,11 @@ impl Wrapping {
     pub fn shared_by(first: &str, second: &str, legend: &Legend) -> Self {
         let are_numbered = |prefix: &str| {
             let numbers =
-                [first, second].map(|line| Numbered::of(&line.as_bytes()[prefix.len()..]));
+                [first, second].map(|line| NumberedRow::of(&line.as_bytes()[prefix.len()..]));
             let [Some(upper), Some(lower)] = numbers else {
                 return false;
             };
-            let is_no_cell = |row: Numbered| {
+            let is_no_cell = |row: NumberedRow| {
                 !row.number
                     .to_string()
                     .chars()
@@ -54,43 +54,45 @@ impl Wrapping {
         }
     }
 
-    pub fn take_off(&self, line: &str, legend: &Legend) -> Unwrapped {
+    pub fn unwrap_line(&self, line: &str, legend: &Legend) -> UnwrappedLine {
         let mut text = line.strip_prefix(&self.prefix).unwrap_or(line);
-        let numbered = Numbered::of(text.as_bytes()).filter(|_| self.is_numbered);
+        let numbered = NumberedRow::of(text.as_bytes()).filter(|_| self.is_numbered);
         if let Some(row) = numbered.and_then(|numbered| std::str::from_utf8(numbered.row).ok()) {
             text = row;
         }
-        if let Some(enclosed) = enclosed(if self.is_numbered { text } else { line }, legend) {
-            return enclosed;
+        if let Some(enclosed_rows) =
+            enclosed_rows(if self.is_numbered { text } else { line }, legend)
+        {
+            return enclosed_rows;
         }
         if text.len() < line.len() {
             text = text.strip_prefix(' ').unwrap_or(text);
         }
         let suffixed = text.trim_end().strip_suffix(&self.suffix);
         let text = suffixed.filter(|_| !self.suffix.is_empty()).unwrap_or(text);
-        Unwrapped {
-            rows: vec![Row::new(text, legend)],
+        UnwrappedLine {
+            rows: vec![LegendRow::new(text, legend)],
             was_wrapped: !(self.prefix.is_empty() && self.suffix.is_empty()),
             ends_board: false,
         }
     }
 }
 
-fn is_foreign(sign: char, legend: &Legend) -> bool {
-    !(legend.has(sign) || legend.is_separator(sign) || sign.is_whitespace())
+fn is_foreign(symbol: char, legend: &Legend) -> bool {
+    !(legend.has(symbol) || legend.is_separator(symbol) || symbol.is_whitespace())
 }
 
 /// A letter that touches the cells is more likely a wall that the legend lacks, so it is no prefix.
 fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     let is_same = |(ours, theirs): &(char, char)| ours == theirs;
     let shared = zip(first.chars(), second.chars()).take_while(is_same);
-    let shared = &first[..shared.map(|(sign, _)| sign.len_utf8()).sum()];
-    let is_comment_sign = |sign| matches!(sign, ';' | '|') && !legend.has(sign);
-    let text = shared.trim_end_matches(|sign| !is_foreign(sign, legend));
+    let shared = &first[..shared.map(|(symbol, _)| symbol.len_utf8()).sum()];
+    let is_comment_symbol = |symbol| matches!(symbol, ';' | '|') && !legend.has(symbol);
+    let text = shared.trim_end_matches(|symbol| !is_foreign(symbol, legend));
     let after = &shared[text.len()..];
-    let after_signs = after.trim_start().trim_start_matches(is_comment_sign);
-    if after_signs.len() < after.trim_start().len() {
-        &shared[..shared.len() - after_signs.len()]
+    let after_symbols = after.trim_start().trim_start_matches(is_comment_symbol);
+    if after_symbols.len() < after.trim_start().len() {
+        &shared[..shared.len() - after_symbols.len()]
     } else if text.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_whitespace) {
         ""
     } else {
@@ -101,8 +103,9 @@ fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
 fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     let is_same = |(ours, theirs): &(char, char)| ours == theirs;
     let shared = zip(first.chars().rev(), second.chars().rev()).take_while(is_same);
-    let length: usize = shared.map(|(sign, _)| sign.len_utf8()).sum();
-    let text = first[first.len() - length..].trim_start_matches(|sign| !is_foreign(sign, legend));
+    let length: usize = shared.map(|(symbol, _)| symbol.len_utf8()).sum();
+    let text =
+        first[first.len() - length..].trim_start_matches(|symbol| !is_foreign(symbol, legend));
     if text.starts_with(char::is_alphanumeric) {
         ""
     } else {
@@ -111,18 +114,19 @@ fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
 }
 
 /// The rows in brackets, or else those in quotes.
-pub(super) fn enclosed(line: &str, legend: &Legend) -> Option<Unwrapped> {
-    let in_a_group = |group| quoted(group, legend).unwrap_or_else(|| vec![Row::new(group, legend)]);
+pub(super) fn enclosed_rows(line: &str, legend: &Legend) -> Option<UnwrappedLine> {
+    let in_a_group =
+        |group| quoted_rows(group, legend).unwrap_or_else(|| vec![LegendRow::new(group, legend)]);
     let groups = innermost_groups(line, legend).into_iter();
     let bracketed: Vec<_> = groups.flat_map(in_a_group).collect();
     // A lone cell in brackets is an index, as in `grid[0] = "..."`, unless that is all there is.
     let begins_with_a_bracket = line.trim_start().starts_with('[');
-    let rows = among_text(bracketed.clone(), 2)
-        .or_else(|| among_text(quoted(line, legend)?, 2))
-        .or_else(|| among_text(bracketed, 1).filter(|_| begins_with_a_bracket))?;
-    let count = |sign| line.matches(sign).count();
+    let rows = trim_to_rows(bracketed.clone(), 2)
+        .or_else(|| trim_to_rows(quoted_rows(line, legend)?, 2))
+        .or_else(|| trim_to_rows(bracketed, 1).filter(|_| begins_with_a_bracket))?;
+    let count = |symbol| line.matches(symbol).count();
     let (opened, closed) = (count('['), count(']'));
-    Some(Unwrapped {
+    Some(UnwrappedLine {
         ends_board: closed > opened || closed == opened && closed > 0 && rows.len() > 1,
         was_wrapped: true,
         rows,
@@ -130,10 +134,10 @@ pub(super) fn enclosed(line: &str, legend: &Legend) -> Option<Unwrapped> {
 }
 
 /// Drops the keys and names before and after the rows. Nothing if no row is so wide.
-fn among_text(mut rows: Vec<Row>, least_width: usize) -> Option<Vec<Row>> {
-    let is_sure = |row: &Row| row.is_likely() && row.width() >= least_width;
+fn trim_to_rows(mut rows: Vec<LegendRow>, least_width: usize) -> Option<Vec<LegendRow>> {
+    let is_sure = |row: &LegendRow| row.is_mostly_tiles() && row.width() >= least_width;
     let width = rows.iter().find(|row| is_sure(row))?.width();
-    let is_row = |row: &Row| is_sure(row) || row.width() == width && row.flags() != 0;
+    let is_row = |row: &LegendRow| is_sure(row) || row.width() == width && row.flags() != 0;
     rows.truncate(rows.iter().rposition(is_row)? + 1);
     rows.drain(..rows.iter().position(is_row)?);
     Some(rows)
@@ -142,12 +146,12 @@ fn among_text(mut rows: Vec<Row>, least_width: usize) -> Option<Vec<Row>> {
 fn innermost_groups<'a>(line: &'a str, legend: &Legend) -> Vec<&'a str> {
     let mut groups = Vec::new();
     let mut open = None;
-    for (at, sign) in line.char_indices() {
+    for (at, symbol) in line.char_indices() {
         let pair = BRACKETS
             .iter()
-            .find(|pair| sign == pair.0 || sign == pair.1);
+            .find(|pair| symbol == pair.0 || symbol == pair.1);
         match pair.filter(|pair| !legend.has(pair.0) && !legend.has(pair.1)) {
-            Some(&(opening, _)) if sign == opening => open = Some(at + 1),
+            Some(&(opening, _)) if symbol == opening => open = Some(at + 1),
             Some(_) => groups.extend(open.take().map(|start| &line[start..at])),
             None => {}
         }
@@ -156,8 +160,8 @@ fn innermost_groups<'a>(line: &'a str, legend: &Legend) -> Vec<&'a str> {
 }
 
 /// A row for each string, or one row if the strings are cells. Keys are left out.
-fn quoted(text: &str, legend: &Legend) -> Option<Vec<Row>> {
-    let quote = text.chars().find(|&sign| legend.is_quote(sign))?;
+fn quoted_rows(text: &str, legend: &Legend) -> Option<Vec<LegendRow>> {
+    let quote = text.chars().find(|&symbol| legend.is_quote(symbol))?;
     let parts: Vec<_> = text.split(quote).collect();
     let pairs = parts[1..].as_chunks().0.iter();
     let values = pairs.filter(|[string, after]| !string.is_empty() && !after.starts_with(':'));
@@ -165,14 +169,14 @@ fn quoted(text: &str, legend: &Legend) -> Option<Vec<Row>> {
     if strings.first()?.chars().count() == 1 {
         // Commas still tell the cells apart when a quote has been lost.
         let row = if legend.is_separator(',') && text.contains(',') {
-            Row::new(text[parts[0].len()..].trim_end(), legend)
+            LegendRow::new(text[parts[0].len()..].trim_end(), legend)
         } else {
-            Row::separated(strings.into_iter(), legend)?
+            LegendRow::separated(strings.into_iter(), legend)?
         };
         return Some(vec![row]);
     }
     let rows = strings
         .iter()
         .flat_map(|string| string.split_terminator("\\n"));
-    Some(rows.map(|row| Row::new(row, legend)).collect())
+    Some(rows.map(|row| LegendRow::new(row, legend)).collect())
 }

@@ -55,7 +55,7 @@ impl PackLevel {
     /// Prepares a puzzle that has passed [`check`](Self::check). An `added_solution` is appended to
     /// the notes.
     pub fn new(puzzle: &Puzzle, text: LevelText, added_solution: Option<&Solution>) -> Self {
-        let mut notes: Vec<_> = notes::of_a_level(text.notes).collect();
+        let mut notes: Vec<_> = notes::level_note_lines(text.notes).collect();
         if let Some(solution) = added_solution {
             let pushes = solution.pushes().unwrap_or(0);
             let mut title = format!("Solution {}/{pushes}", solution.moves());

@@ -4,15 +4,16 @@ use crate::sok::notes::{key_and_value, uncommented};
 
 /// On one line, and with nothing that XML forbids.
 pub(crate) fn one_line(text: &str) -> String {
-    let is_unfit =
-        |sign: char| sign.is_control() && sign != '\t' || matches!(sign, '\u{FFFE}' | '\u{FFFF}');
+    let is_unfit = |symbol: char| {
+        symbol.is_control() && symbol != '\t' || matches!(symbol, '\u{FFFE}' | '\u{FFFF}')
+    };
     text.replace(is_unfit, " ")
 }
 
 /// Whether no reader of SOK could take a line for a row or for moves.
 pub(crate) fn is_plainly_text(line: &str) -> bool {
     let is_no_notation =
-        |sign: &char| sign.is_alphabetic() && !"lurdbp".contains(sign.to_ascii_lowercase());
+        |symbol: &char| symbol.is_alphabetic() && !"lurdbp".contains(symbol.to_ascii_lowercase());
     line.chars().filter(is_no_notation).count() > 1 && !line.contains(['#', '|'])
 }
 
@@ -25,7 +26,7 @@ fn as_text(line: &str) -> String {
 }
 
 /// A level's notes. SOK has no `;` comments, and here they could name another board.
-pub(crate) fn of_a_level(notes: &str) -> impl Iterator<Item = String> {
+pub(crate) fn level_note_lines(notes: &str) -> impl Iterator<Item = String> {
     notes
         .lines()
         .map(one_line)
@@ -33,11 +34,11 @@ pub(crate) fn of_a_level(notes: &str) -> impl Iterator<Item = String> {
 }
 
 /// A notice for the top of a file. Its title must not name the first level.
-pub(crate) fn at_the_top(notice: &str) -> impl Iterator<Item = String> {
+pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     let has_a_name = notice
         .lines()
         .any(|line| value_of("collection", line).is_some());
-    of_a_level(notice).map(move |line| match value_of("title", &line) {
+    level_note_lines(notice).map(move |line| match value_of("title", &line) {
         Some(name) if has_a_name => format!("Collection title: {name}"),
         Some(name) => format!("Collection: {name}"),
         None => line,
@@ -45,7 +46,7 @@ pub(crate) fn at_the_top(notice: &str) -> impl Iterator<Item = String> {
 }
 
 /// The same as one paragraph of a level's notes, for a file with levels of several packs.
-pub(crate) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
+pub(crate) fn notice_as_note_lines(notice: &str) -> impl Iterator<Item = String> {
     // Most SOK files begin with a description of the format.
     let describes_the_format = notice.contains(":: File Notes");
     let is_kept = move |line: &String| {
@@ -54,7 +55,7 @@ pub(crate) fn among_notes(notice: &str) -> impl Iterator<Item = String> {
         let is_boilerplate = describes_the_format && is_in_a_frame;
         !is_boilerplate && !line.is_empty()
     };
-    at_the_top(notice)
+    top_notice_lines(notice)
         .filter(is_kept)
         .map(|line| match key_and_value(line.trim()) {
             Some(("author", name)) => format!("Collection author: {name}"),

@@ -16,7 +16,7 @@ use crate::encoding::decode;
 use crate::entry::{Entry, Notation};
 use crate::lines::Lines;
 use crate::sink::EntrySink;
-use crate::xsb::{Rows, is_sound_row, tidied};
+use crate::xsb::{XsbRows, is_clean_row, tidied};
 use crate::{StoredSolution, sok};
 
 /// Enough for the largest board.
@@ -31,7 +31,7 @@ pub(crate) fn is_slc(head: &[u8]) -> bool {
 }
 
 pub(crate) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
-    let mut slc = Slc::default();
+    let mut parser = SlcParser::default();
     let mut piece = String::new();
     let mut first_line = 1;
     let mut is_in_comment = false;
@@ -49,7 +49,7 @@ pub(crate) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
             is_in_comment &= !rest.starts_with("-->");
             if begins_level(rest) && !is_in_comment {
                 piece += &line[std::mem::replace(&mut copied, at)..at];
-                slc.read_piece(&piece, std::mem::replace(&mut first_line, number), sink)?;
+                parser.read_piece(&piece, std::mem::replace(&mut first_line, number), sink)?;
                 piece.clear();
             }
         }
@@ -61,17 +61,17 @@ pub(crate) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
             sink.problem = Some(format!(
                 "line {number}: {limit} MiB of XML without a new level"
             ));
-            return slc.close_level(sink);
+            return parser.close_level(sink);
         }
     }
-    slc.read_piece(&piece, first_line, sink)?;
-    if slc.is_open || slc.has_level {
+    parser.read_piece(&piece, first_line, sink)?;
+    if parser.is_open || parser.has_level {
         sink.problem = Some(format!(
             "line {}: the XML is cut short",
             lines.number(0) - 1
         ));
     }
-    slc.close_level(sink)
+    parser.close_level(sink)
 }
 
 /// Whether a comment ends before the next one begins. `rest` is its text on the current line.
@@ -115,7 +115,7 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
 }
 
 #[derive(Default)]
-struct Slc {
+struct SlcParser {
     /// Whether the root element has yet to end.
     is_open: bool,
     pack_author: String,
@@ -124,7 +124,7 @@ struct Slc {
     has_had_a_level: bool,
     entry: Entry,
     has_level: bool,
-    rows: Rows,
+    rows: XsbRows,
     /// The open row and its line.
     row: Option<(String, u64)>,
     /// How many elements that are not SLC's own stand open within the level.
@@ -135,7 +135,7 @@ struct Slc {
     stray_rows: Option<(usize, u64)>,
 }
 
-impl Slc {
+impl SlcParser {
     fn read_piece(&mut self, piece: &str, mut line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
         let mut xml = Reader::from_str(piece);
         let config = xml.config_mut();
@@ -150,7 +150,7 @@ impl Slc {
             counted = position;
             match xml.read_event() {
                 Ok(Event::Eof) => return self.report_stray_rows(sink),
-                Ok(event) => self.take(event, line, sink)?,
+                Ok(event) => self.handle_event(event, line, sink)?,
                 Err(error) => {
                     if position == 0 && begins_level(piece) {
                         self.close_level(sink)?;
@@ -165,11 +165,11 @@ impl Slc {
         }
     }
 
-    fn take(&mut self, event: Event, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
+    fn handle_event(&mut self, event: Event, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
         match event {
             Event::Start(tag) => {
                 self.is_in_prose = matches!(tag.local_name().as_ref(), "Title" | "Description");
-                self.start(&tag, line, sink)?;
+                self.start_element(&tag, line, sink)?;
                 if tag.local_name().as_ref() != "Level" && tag.contains("</") {
                     self.fail(line, "a tag lacks its >".to_owned());
                 }
@@ -187,19 +187,24 @@ impl Slc {
                 }
                 name => self.fail(line, format!("found </{name:.20}>, which closes nothing")),
             },
-            Event::Text(text) => self.text(&text, line),
-            Event::CData(text) => self.text(&text, line),
+            Event::Text(text) => self.add_text(&text, line),
+            Event::CData(text) => self.add_text(&text, line),
             Event::GeneralRef(name) => {
-                let sign = name.resolve_char_ref().ok().flatten().map(String::from);
-                let text = sign.as_deref().or(resolve_predefined_entity(&name));
-                self.text(text.unwrap_or("&"), line);
+                let symbol = name.resolve_char_ref().ok().flatten().map(String::from);
+                let text = symbol.as_deref().or(resolve_predefined_entity(&name));
+                self.add_text(text.unwrap_or("&"), line);
             }
             _ => {}
         }
         ControlFlow::Continue(())
     }
 
-    fn start(&mut self, tag: &BytesStart, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
+    fn start_element(
+        &mut self,
+        tag: &BytesStart,
+        line: u64,
+        sink: &mut EntrySink,
+    ) -> ControlFlow<()> {
         match tag.local_name().as_ref() {
             "SokobanLevels" => self.is_open = true,
             "LevelCollection" => {
@@ -264,9 +269,9 @@ impl Slc {
         self.row = Some((String::new(), line));
     }
 
-    fn text(&mut self, text: &str, line: u64) {
+    fn add_text(&mut self, text: &str, line: u64) {
         let is_prose = self.is_in_prose && self.foreign_depth > 0;
-        let is_a_row = || !is_prose && text.len() > 2 && is_sound_row(text.trim().as_bytes());
+        let is_a_row = || !is_prose && text.len() > 2 && is_clean_row(text.trim().as_bytes());
         match &mut self.row {
             // Past the widest row, it is enough to know that there was more.
             Some((row, _)) if row.len() > 4 * MAX_SIDE => {}

@@ -18,7 +18,7 @@ pub struct SlcWriter {
 impl SlcWriter {
     /// Writes the title, description and copyright even if they are empty, as the schema requires.
     pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
-        let mut lines: Vec<_> = notes::at_the_top(notice).collect();
+        let mut lines: Vec<_> = notes::top_notice_lines(notice).collect();
         let has_key = |key, line: &String| value_of(key, line).is_some();
         let title_line = lines.iter().position(|line| has_key("collection", line));
         let title_line = title_line.map_or_else(String::new, |index| lines.remove(index));
@@ -64,7 +64,7 @@ impl SlcWriter {
         if self.has_copyright || !level.author.is_empty() {
             attributes += &attribute("Copyright", &level.author);
         }
-        let notes = notes::among_notes(notice).chain(level.notes.iter().cloned());
+        let notes = notes::notice_as_note_lines(notice).chain(level.notes.iter().cloned());
         let notes = Vec::from_iter(notes).join("\n");
         if !notes.trim().is_empty() {
             attributes += &attribute("Notes", notes.trim());

@@ -5,7 +5,7 @@ use super::ordering::is_ordering_rule;
 
 /// The text since the last board or block of moves.
 #[derive(Default)]
-pub(super) struct Gap {
+pub(super) struct GapText {
     lines: usize,
     pub has_blank: bool,
     after_blank: bool,
@@ -20,7 +20,7 @@ pub(super) struct Gap {
 }
 
 /// A name for a board, from the text before it.
-pub(super) struct Heading {
+pub(super) struct TitleCandidate {
     pub text: String,
     /// Whether it touches the board or is a title line. If not, a comment directly after the board
     /// wins.
@@ -37,7 +37,7 @@ pub(super) enum PreviousBoard {
     Untitled,
 }
 
-impl Gap {
+impl GapText {
     pub fn add_blank(&mut self) {
         self.has_blank = true;
         self.after_blank = true;
@@ -90,7 +90,7 @@ impl Gap {
             None => text,
         };
         // A rule of dashes names nothing.
-        if name.chars().any(|sign| !" -=*#;_~".contains(sign)) {
+        if name.chars().any(|symbol| !" -=*#;_~".contains(symbol)) {
             self.title_line = None;
             self.latest_comment = Some(name.to_owned());
             self.latest_is_trailing = !self.has_blank && self.trailing_comment.is_none();
@@ -102,7 +102,7 @@ impl Gap {
 
     /// Shares the text out when a board follows: a name for the board before, if it `wants_name`,
     /// and one for the new.
-    pub fn split(self, previous: PreviousBoard) -> (Option<String>, Option<Heading>) {
+    pub fn split(self, previous: PreviousBoard) -> (Option<String>, Option<TitleCandidate>) {
         let touches_next = !self.after_blank;
         let trailing = self
             .trailing_comment
@@ -115,14 +115,14 @@ impl Gap {
         let comment = self
             .latest_comment
             .filter(|_| !is_taken)
-            .map(|text| Heading {
+            .map(|text| TitleCandidate {
                 text,
                 is_firm: touches_next,
             });
         (
             trailing,
             self.title_line
-                .map(|text| Heading {
+                .map(|text| TitleCandidate {
                     text,
                     is_firm: true,
                 })

@@ -10,7 +10,7 @@ mod read;
 mod verbatim;
 mod write;
 
-pub(crate) use self::moves::{Moves, is_position_mark};
+pub(crate) use self::moves::{MoveBlock, is_position_mark};
 pub use self::ordering::name_ordering_rules;
-pub(crate) use self::read::{Collection, read_solutions};
+pub(crate) use self::read::{SokReader, read_solutions};
 pub use self::write::SokWriter;

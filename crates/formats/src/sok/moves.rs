@@ -4,16 +4,16 @@ use crate::encoding::decode;
 use crate::lines::Lines;
 
 /// A title as short as this may be made of the letters of moves by chance, like `Lulu` or `3D`.
-const SHORT_WORD: usize = 8;
+const MAX_WORD_LENGTH: usize = 8;
 
 /// The first line of a block of moves.
-pub(crate) struct Moves {
+pub(crate) struct MoveBlock {
     /// What stands before them on their line, as in `Solution: rrU`.
     pub label: Option<String>,
     pub text: Vec<u8>,
 }
 
-impl Moves {
+impl MoveBlock {
     /// `is_announced` says that the line above speaks of a solution.
     pub fn on(line: &[u8], is_announced: impl Fn() -> bool) -> Option<Self> {
         if is_move_line(line, is_announced) {
@@ -51,7 +51,7 @@ impl Moves {
     }
 
     pub fn is_short(&self) -> bool {
-        self.label.is_none() && self.text.trim_ascii().len() <= SHORT_WORD
+        self.label.is_none() && self.text.trim_ascii().len() <= MAX_WORD_LENGTH
     }
 
     pub fn is_like_a_word(&self) -> bool {
@@ -98,7 +98,7 @@ fn is_like_a_word(text: &[u8]) -> bool {
         }
         _ => false,
     };
-    has_one_case && text.iter().any(is_vowel) && (3..=SHORT_WORD).contains(&text.len())
+    has_one_case && text.iter().any(is_vowel) && (3..=MAX_WORD_LENGTH).contains(&text.len())
 }
 
 /// Whether a line could be part of a block of moves, reverse play and several players included.
@@ -118,7 +118,7 @@ fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     match strays {
         0 => moves() > 0,
         1 if is_expected() => moves() > 1 && !line.eq_ignore_ascii_case(b"null"),
-        1 => moves() > SHORT_WORD,
+        1 => moves() > MAX_WORD_LENGTH,
         _ => false,
     }
 }
@@ -130,8 +130,11 @@ pub(crate) fn may_be_a_solution(title: &str, moves: &[u8]) -> bool {
     let is_unfinished = ["savegame", "snapshot", "saved game"]
         .iter()
         .any(|word| mentions(title.as_bytes(), word));
-    let digits = moves.iter().filter(|sign| sign.is_ascii_digit()).count();
-    let is_a_slip = digits == 1 && moves.len() > SHORT_WORD;
+    let digits = moves
+        .iter()
+        .filter(|symbol| symbol.is_ascii_digit())
+        .count();
+    let is_a_slip = digits == 1 && moves.len() > MAX_WORD_LENGTH;
     let ends_in_a_count = moves.last().is_none_or(u8::is_ascii_digit);
     !is_unfinished && !moves.starts_with(b"[") && (!ends_in_a_count || is_a_slip)
 }

@@ -45,7 +45,7 @@ pub(crate) fn uncommented(line: &str) -> Option<&str> {
 
 /// A known key in lower case, and its value.
 pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
-    let colon = text.bytes().position(|sign| sign == b':')?;
+    let colon = text.bytes().position(|symbol| symbol == b':')?;
     Some((
         known_key(&text.as_bytes()[..colon])?,
         text[colon + 1..].trim(),
@@ -116,18 +116,18 @@ pub(crate) fn comment_length(
 
 /// Which board a `Title:` names when it touches both or neither.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum TitleHabit {
+pub(crate) enum TitlePlacement {
     #[default]
-    After,
+    PrecedingBlock,
     Before,
 }
 
 /// For a pack with a `Title:` before its first board, which is here. That is a habit if a board comes
 /// after the last `Title:` too, with only notes between.
-pub(crate) fn title_habit(
+pub(crate) fn title_placement(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,
-) -> TitleHabit {
+) -> TitlePlacement {
     let end = lines.look_ahead(LINES_LOOKED_AT);
     let last_title = (0..end).rfind(|&index| key_at(lines, index) == Some(Some("title")));
     let is_no_note = |&index: &usize| {
@@ -135,21 +135,21 @@ pub(crate) fn title_habit(
         !line.is_empty() && !line.starts_with(b";") && key_at(lines, index) == Some(None)
     };
     match last_title.and_then(|title| (title..end).find(is_no_note)) {
-        Some(index) if end < LINES_LOOKED_AT && is_level(lines, index) => TitleHabit::Before,
-        _ => TitleHabit::After,
+        Some(index) if end < LINES_LOOKED_AT && is_level(lines, index) => TitlePlacement::Before,
+        _ => TitlePlacement::PrecedingBlock,
     }
 }
 
 /// What keys say about a board, or before the first board about the pack.
 #[derive(Clone, Default)]
-pub(crate) struct Properties {
+pub(crate) struct NoteFields {
     pub title: Option<String>,
     pub author: Option<String>,
     /// The game, if it is named: its name if it is not Sokoban.
     pub other_game: Option<Option<&'static str>>,
 }
 
-impl Properties {
+impl NoteFields {
     /// What has been said first stands.
     pub fn add(&mut self, later: Self) {
         self.title = self.title.take().or(later.title);
@@ -157,7 +157,7 @@ impl Properties {
         self.other_game = later.other_game.or(self.other_game);
     }
 
-    pub fn of_the_game(self) -> Self {
+    pub fn game_only(self) -> Self {
         Self {
             other_game: self.other_game,
             ..Self::default()

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::{Fault, Reason};
 
-use super::gap::{Gap, Heading, PreviousBoard};
-use super::moves::{Moves, announces_a_solution, is_position_mark, may_be_a_solution};
-use super::notes::{Properties, TitleHabit, key_and_value, uncommented};
+use super::gap::{GapText, PreviousBoard, TitleCandidate};
+use super::moves::{MoveBlock, announces_a_solution, is_position_mark, may_be_a_solution};
+use super::notes::{NoteFields, TitlePlacement, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
-use super::verbatim::{TextPosition, Written, drop_names};
+use super::verbatim::{TextPosition, VerbatimText, remove_title_and_author};
 use crate::encoding::decode;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
@@ -18,7 +18,7 @@ use crate::{Entry, StoredSolution};
 
 /// What the text at hand follows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum After {
+enum PrecedingBlock {
     #[default]
     Beginning,
     Board,
@@ -39,43 +39,43 @@ enum Following<'a> {
 
 /// The keys of one paragraph.
 #[derive(Default)]
-struct Paragraph {
-    properties: Properties,
+struct KeyParagraph {
+    fields: NoteFields,
     touches_the_board_before: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Collection {
-    pack: Properties,
-    pub title_habit: TitleHabit,
-    after: After,
+pub(crate) struct SokReader {
+    pack: NoteFields,
+    pub title_placement: TitlePlacement,
+    after: PrecedingBlock,
     /// The last board, which stays open for the notes and moves that follow it.
     entry: Entry,
     /// What keys have said of it, from before and from after.
-    announced: Properties,
-    properties: Properties,
-    heading: Option<Heading>,
+    fields_before: NoteFields,
+    fields_after: NoteFields,
+    heading: Option<TitleCandidate>,
     has_firm_title: bool,
-    gap: Gap,
-    written: Written,
+    gap: GapText,
+    verbatim: VerbatimText,
     /// The text at the top, until the first level takes it.
     notice: String,
     /// The lines of the ordering rules in the text that has not been shared out yet.
     rule_lines: Vec<u64>,
-    paragraph: Option<Paragraph>,
+    paragraph: Option<KeyParagraph>,
     /// The last paragraph with a `Title:`, which may turn out to name the next board.
-    titled: Option<Paragraph>,
+    titled: Option<KeyParagraph>,
 }
 
-impl Collection {
+impl SokReader {
     #[inline]
     pub fn has_level(&self) -> bool {
-        matches!(self.after, After::Board | After::Solution)
+        matches!(self.after, PrecedingBlock::Board | PrecedingBlock::Solution)
     }
 
     pub fn has_a_title_before_its_first_board(&self) -> bool {
-        let has_title = |keys: &Paragraph| keys.properties.title.is_some();
-        self.after == After::Beginning
+        let has_title = |keys: &KeyParagraph| keys.fields.title.is_some();
+        self.after == PrecedingBlock::Beginning
             && !self.gap.ends_in_a_title()
             && self.paragraph.iter().chain(&self.titled).any(has_title)
     }
@@ -95,12 +95,12 @@ impl Collection {
     pub fn add_blank(&mut self) {
         self.end_paragraph();
         self.gap.add_blank();
-        self.written.add_line("");
+        self.verbatim.add_line("");
     }
 
     /// Lines that mean nothing to the reader, but belong to the notes.
     pub fn add_verbatim<'a>(&mut self, lines: impl Iterator<Item = &'a [u8]>) {
-        lines.for_each(|line| self.written.add_line(&decode(line)));
+        lines.for_each(|line| self.verbatim.add_line(&decode(line)));
     }
 
     pub fn add_decoration(&mut self) {
@@ -111,7 +111,7 @@ impl Collection {
         if line.trim().is_empty() {
             return self.add_blank();
         }
-        self.written.add_line(line);
+        self.verbatim.add_line(line);
         let line = line.trim();
         if line.starts_with("::") {
             return;
@@ -124,13 +124,13 @@ impl Collection {
         let keyed = key_and_value(text);
         match (keyed, comment) {
             (Some((key, value)), None) => {
-                let paragraph = self.paragraph.get_or_insert_with(|| Paragraph {
+                let paragraph = self.paragraph.get_or_insert_with(|| KeyParagraph {
                     touches_the_board_before: !self.gap.has_blank,
-                    ..Paragraph::default()
+                    ..KeyParagraph::default()
                 });
-                paragraph.properties.set(key, value);
+                paragraph.fields.set(key, value);
             }
-            (Some((key, value)), Some(_)) if self.after == After::Beginning => {
+            (Some((key, value)), Some(_)) if self.after == PrecedingBlock::Beginning => {
                 self.pack.set(key, value);
             }
             // In a comment, a key may as well stand before its board as after.
@@ -149,27 +149,27 @@ impl Collection {
             return;
         };
         match &mut self.titled {
-            _ if paragraph.properties.title.is_some() => {
-                self.settle_titled();
+            _ if paragraph.fields.title.is_some() => {
+                self.flush_titled();
                 self.titled = Some(paragraph);
             }
-            Some(titled) => titled.properties.add(paragraph.properties),
-            None => self.describe_the_past(paragraph.properties),
+            Some(titled) => titled.fields.add(paragraph.fields),
+            None => self.add_to_preceding(paragraph.fields),
         }
     }
 
-    fn settle_titled(&mut self) {
+    fn flush_titled(&mut self) {
         if let Some(titled) = self.titled.take() {
-            self.describe_the_past(titled.properties);
+            self.add_to_preceding(titled.fields);
         }
     }
 
-    fn describe_the_past(&mut self, properties: Properties) {
+    fn add_to_preceding(&mut self, fields: NoteFields) {
         match self.after {
-            After::Beginning => self.pack.add(properties),
-            After::Board => self.properties.add(properties),
-            After::Solution => self.properties.add(properties.of_the_game()),
-            After::Other => {}
+            PrecedingBlock::Beginning => self.pack.add(fields),
+            PrecedingBlock::Board => self.fields_after.add(fields),
+            PrecedingBlock::Solution => self.fields_after.add(fields.game_only()),
+            PrecedingBlock::Other => {}
         }
     }
 
@@ -178,16 +178,16 @@ impl Collection {
         &self,
         lines: &mut Lines,
         is_level: impl Fn(&mut Lines, usize) -> bool,
-    ) -> Option<Moves> {
-        if self.after == After::Beginning {
+    ) -> Option<MoveBlock> {
+        if self.after == PrecedingBlock::Beginning {
             return None;
         }
         let has_no_board = self.entry.line == 0;
         let are_expected = || has_no_board || announces_a_solution(&self.gap.last_line);
         if is_position_mark(lines.get(0)?) {
-            return Moves::after_a_mark(lines);
+            return MoveBlock::after_a_mark(lines);
         }
-        let moves = Moves::on(lines.get(0)?, are_expected)?;
+        let moves = MoveBlock::on(lines.get(0)?, are_expected)?;
         if !moves.is_short() || are_expected() || moves.has_a_position_mark(lines) {
             return Some(moves);
         }
@@ -214,13 +214,13 @@ impl Collection {
             && stored.replay(puzzle, &Rules::default()).is_ok()
     }
 
-    pub fn add_moves(&mut self, mut moves: Moves, lines: &mut Lines) {
+    pub fn add_moves(&mut self, mut moves: MoveBlock, lines: &mut Lines) {
         let place = format!("on line {}", lines.number(0));
         let title = moves
             .label
             .take()
             .unwrap_or_else(|| take(&mut self.gap.last_line));
-        let length = Moves::length(lines);
+        let length = MoveBlock::length(lines);
         self.add_verbatim(lines.seen(0..length));
         let mut text = moves.text;
         lines
@@ -228,7 +228,7 @@ impl Collection {
             .for_each(|more| text.extend_from_slice(more));
         lines.advance(length);
         self.end_paragraph();
-        self.settle_titled();
+        self.flush_titled();
         let (trailing, _) = take(&mut self.gap).split(self.previous_board());
         if !self.has_level() {
             return;
@@ -243,35 +243,35 @@ impl Collection {
             self.entry.title = name;
         }
         self.has_firm_title = true;
-        self.after = After::Solution;
+        self.after = PrecedingBlock::Solution;
     }
 
     /// Shares the text out between the open level and the board that begins, and hands the level on.
     #[inline]
     pub fn begin_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
-        let ends_titled = |keys: &Paragraph| keys.properties.title.is_some();
+        let ends_titled = |keys: &KeyParagraph| keys.fields.title.is_some();
         let touches_the_next = self.paragraph.as_ref().is_some_and(ends_titled);
         self.end_paragraph();
-        let is_first = self.after == After::Beginning;
-        let names_the_next = |titled: &mut Paragraph| match (
+        let is_first = self.after == PrecedingBlock::Beginning;
+        let names_the_next = |titled: &mut KeyParagraph| match (
             titled.touches_the_board_before && !is_first,
             touches_the_next,
         ) {
             (false, true) => true,
             (true, false) => false,
-            _ => self.title_habit == TitleHabit::Before,
+            _ => self.title_placement == TitlePlacement::Before,
         };
-        let announced = self
+        let fields_before = self
             .titled
             .take_if(names_the_next)
             .unwrap_or_default()
-            .properties;
-        if is_first && self.title_habit != TitleHabit::Before {
-            self.pack.add(announced.clone());
+            .fields;
+        if is_first && self.title_placement != TitlePlacement::Before {
+            self.pack.add(fields_before.clone());
         }
-        let title = announced.title.as_deref();
-        self.hand_on(Following::Board { title }, sink)?;
-        self.announced = announced;
+        let title = fields_before.title.as_deref();
+        self.emit_level(Following::Board { title }, sink)?;
+        self.fields_before = fields_before;
         ControlFlow::Continue(())
     }
 
@@ -280,7 +280,7 @@ impl Collection {
     pub fn open_level(&mut self, read_board: impl FnOnce(&mut Entry)) {
         read_board(&mut self.entry);
         self.entry.notice = take(&mut self.notice);
-        self.after = After::Board;
+        self.after = PrecedingBlock::Board;
         let heading = self.heading.take();
         self.has_firm_title = heading.as_ref().is_some_and(|heading| heading.is_firm);
         self.entry.title = heading.map(|heading| heading.text).unwrap_or_default();
@@ -289,11 +289,11 @@ impl Collection {
     /// The text around it must not name other boards.
     pub fn pass_unread_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.begin_board(sink)?;
-        self.after = After::Other;
+        self.after = PrecedingBlock::Other;
         self.heading = None;
-        self.written.forget_preamble();
+        self.verbatim.forget_preamble();
         self.rule_lines.clear();
-        self.announced = Properties::default();
+        self.fields_before = NoteFields::default();
         ControlFlow::Continue(())
     }
 
@@ -301,7 +301,7 @@ impl Collection {
     #[inline]
     pub fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end_paragraph();
-        self.hand_on(Following::NoBoard, sink)?;
+        self.emit_level(Following::NoBoard, sink)?;
         self.heading = None;
         self.notice.clear();
         ControlFlow::Continue(())
@@ -309,8 +309,8 @@ impl Collection {
 
     /// If a board follows, `next` has the title that a key has given it.
     #[inline]
-    fn hand_on(&mut self, next: Following, sink: &mut EntrySink) -> ControlFlow<()> {
-        self.settle_titled();
+    fn emit_level(&mut self, next: Following, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.flush_titled();
         let trailing;
         (trailing, self.heading) = take(&mut self.gap).split(self.previous_board());
         let heading = self.heading.as_ref().map(|heading| &heading.text[..]);
@@ -318,12 +318,12 @@ impl Collection {
             Following::Board { title } => title.or(heading),
             Following::NoBoard => None,
         };
-        let (position, notes) = if self.after == After::Beginning {
+        let (position, notes) = if self.after == PrecedingBlock::Beginning {
             (TextPosition::TopOfFile, &mut self.notice)
         } else {
             (TextPosition::AfterBoard, &mut self.entry.notes)
         };
-        self.written.share_out(next_name, position, notes);
+        self.verbatim.move_into_notes(next_name, position, notes);
         if !self.rule_lines.is_empty() {
             // The other rules stand with the next board's name, and are that board's.
             let own = ordering::rules_in(notes).len().min(self.rule_lines.len());
@@ -332,7 +332,7 @@ impl Collection {
         if !self.has_level() {
             return ControlFlow::Continue(());
         }
-        self.after = After::Other;
+        self.after = PrecedingBlock::Other;
         self.apply_fields(trailing);
         sink.emit(&mut self.entry)
     }
@@ -341,18 +341,18 @@ impl Collection {
     /// `trailing` is the comment after the board, which names it if no `Title:` does.
     #[inline]
     fn apply_fields(&mut self, trailing: Option<String>) {
-        let mut properties = take(&mut self.announced);
-        if self.title_habit != TitleHabit::Before {
-            std::mem::swap(&mut properties, &mut self.properties);
+        let mut fields = take(&mut self.fields_before);
+        if self.title_placement != TitlePlacement::Before {
+            std::mem::swap(&mut fields, &mut self.fields_after);
         }
-        properties.add(take(&mut self.properties));
-        if let Some(title) = properties.title.or(trailing) {
+        fields.add(take(&mut self.fields_after));
+        if let Some(title) = fields.title.or(trailing) {
             self.entry.title = title;
         }
-        let author = properties.author.or_else(|| self.pack.author.clone());
+        let author = fields.author.or_else(|| self.pack.author.clone());
         self.entry.author = author.unwrap_or_default();
-        drop_names(&mut self.entry.notes, &self.entry.title, &self.entry.author);
-        if let Some(game) = properties.other_game.or(self.pack.other_game).flatten() {
+        remove_title_and_author(&mut self.entry.notes, &self.entry.title, &self.entry.author);
+        if let Some(game) = fields.other_game.or(self.pack.other_game).flatten() {
             self.entry.fault = None;
             self.entry.reject(Fault::new(
                 Reason::UnsupportedVariant,
@@ -364,9 +364,9 @@ impl Collection {
 
 /// The solutions in a file that holds nothing else.
 pub(crate) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
-    let mut collection = Collection {
-        after: After::Solution,
-        ..Collection::default()
+    let mut collection = SokReader {
+        after: PrecedingBlock::Solution,
+        ..SokReader::default()
     };
     while lines.get(0).is_some() {
         match collection.moves_at(lines, |_, _| false) {

@@ -3,7 +3,7 @@
 use super::notes::{key_and_value, uncommented};
 
 #[derive(Default)]
-pub(super) struct Written {
+pub(super) struct VerbatimText {
     /// Since the last board, with a line end after each line.
     text: String,
     /// What stood above that board and belongs to it.
@@ -17,7 +17,7 @@ pub(super) enum TextPosition {
     AfterBoard,
 }
 
-impl Written {
+impl VerbatimText {
     #[inline]
     pub fn add_line(&mut self, line: &str) {
         self.text += line.trim_end();
@@ -27,10 +27,15 @@ impl Written {
     /// Moves the text to `notes`, but for what belongs to the next board: the paragraph in which it has
     /// its `name`. At the top of a file, the notice may share that paragraph.
     #[inline]
-    pub fn share_out(&mut self, name: Option<&str>, position: TextPosition, notes: &mut String) {
+    pub fn move_into_notes(
+        &mut self,
+        name: Option<&str>,
+        position: TextPosition,
+        notes: &mut String,
+    ) {
         let start_of_name = |name| {
             let mut lines = self.text.split_terminator('\n').rev();
-            let line = lines.find(|line| says_only(line, "title", name))?;
+            let line = lines.find(|line| is_only(line, "title", name))?;
             let start = line.as_ptr().addr() - self.text.as_ptr().addr();
             let mut pairs = self.text.as_bytes()[..start].windows(2);
             let paragraph = pairs
@@ -61,7 +66,7 @@ impl Written {
 }
 
 /// Whether a line is this value and no more, with or without its key.
-fn says_only(line: &str, key: &str, value: &str) -> bool {
+fn is_only(line: &str, key: &str, value: &str) -> bool {
     if !line.ends_with(value) {
         return false;
     }
@@ -71,13 +76,13 @@ fn says_only(line: &str, key: &str, value: &str) -> bool {
 
 /// Takes out the lines that a level's title and author came from, and blank lines at the end.
 #[inline]
-pub(super) fn drop_names(notes: &mut String, title: &str, author: &str) {
+pub(super) fn remove_title_and_author(notes: &mut String, title: &str, author: &str) {
     for (key, value) in [("title", title), ("author", author)] {
         let mut start = 0;
         while !value.is_empty()
             && let Some(length) = memchr::memchr(b'\n', &notes.as_bytes()[start..])
         {
-            if says_only(&notes[start..start + length], key, value) {
+            if is_only(&notes[start..start + length], key, value) {
                 notes.replace_range(start..=start + length, "");
             } else {
                 start += length + 1;

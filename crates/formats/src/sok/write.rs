@@ -21,7 +21,7 @@ pub struct SokWriter {
 
 impl SokWriter {
     pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
-        let lines: Vec<_> = notes::at_the_top(notice)
+        let lines: Vec<_> = notes::top_notice_lines(notice)
             .map(commented_if_like_a_row)
             .collect();
         let mut writer = Self {
@@ -53,7 +53,7 @@ impl SokWriter {
         let keys = [("Title", &level.title), ("Author", &level.author)];
         let keys = keys.into_iter().filter(|(_, value)| !value.is_empty());
         let keys = keys.map(|(key, value)| format!("{key}: {value}"));
-        let mut lines: Vec<_> = keys.chain(notes::among_notes(notice)).collect();
+        let mut lines: Vec<_> = keys.chain(notes::notice_as_note_lines(notice)).collect();
         lines.extend_from_slice(&level.notes);
         self.write_notes(&lines, out)
     }
@@ -74,7 +74,7 @@ impl SokWriter {
 }
 
 fn is_fit_for_a_title_line(title: &str) -> bool {
-    let is_a_number = !title.is_empty() && title.bytes().all(|sign| sign.is_ascii_digit());
+    let is_a_number = !title.is_empty() && title.bytes().all(|symbol| symbol.is_ascii_digit());
     let is_words = title.starts_with(char::is_alphabetic) && is_plainly_text(title);
     let is_a_rule = is_ordering_rule(title);
     is_a_number || is_words && !is_a_rule && !title.contains([':', '[', '\\'])
@@ -82,7 +82,8 @@ fn is_fit_for_a_title_line(title: &str) -> bool {
 
 /// SOK's own kind of comment, for a line of a notice that could be taken for a row.
 fn commented_if_like_a_row(line: String) -> String {
-    let is_like_a_row = line.contains('#') && line.chars().all(|sign| "#@+$*.-_ ".contains(sign));
+    let is_like_a_row =
+        line.contains('#') && line.chars().all(|symbol| "#@+$*.-_ ".contains(symbol));
     if is_like_a_row {
         format!(":: {line}")
     } else {

@@ -11,7 +11,7 @@ use crate::testing::read_with;
 use crate::{Event, Manner, ReadOptions, read_stream};
 
 /// Sends a part only when the boards before it have been answered.
-struct Writer<'a> {
+struct WaitingSender<'a> {
     /// Each with its number of boards.
     parts: std::slice::Iter<'a, (&'a str, usize)>,
     unsent: &'a [u8],
@@ -19,7 +19,7 @@ struct Writer<'a> {
     answered: &'a Cell<usize>,
 }
 
-impl Read for Writer<'_> {
+impl Read for WaitingSender<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if self.unsent.is_empty() {
             assert_eq!(
@@ -43,14 +43,14 @@ fn assert_keeps_pace(game: Game, parts: &[(&str, usize)]) {
         ..ReadOptions::default()
     };
     let answered = &Cell::new(0);
-    let writer = Writer {
+    let sender = WaitingSender {
         parts: parts.iter(),
         unsent: &[],
         sent_boards: 0,
         answered,
     };
     let mut arrived = Vec::new();
-    let _ = read_stream("-", writer, &options(Manner::JudgeOfPipe), &mut |event| {
+    let _ = read_stream("-", sender, &options(Manner::JudgeOfPipe), &mut |event| {
         if let Event::Level { entry, .. } = event {
             assert_eq!(entry.fault, None, "{parts:?}");
             arrived.push((entry.line, entry.puzzle.clone()));

@@ -8,13 +8,13 @@ use crate::testing::{puzzle, read_with, warnings};
 
 /// Rows of cells, in the alphabet whose characters stand for ` #.$*@+`.
 fn spelled(puzzle: &Puzzle, alphabet: &str) -> Vec<Vec<String>> {
-    let sign = |glyph: char| {
+    let symbol = |glyph: char| {
         alphabet
             .chars()
             .nth(" #.$*@+".find(glyph).unwrap())
             .unwrap()
     };
-    let row = |row: &str| row.chars().map(sign).map(String::from).collect();
+    let row = |row: &str| row.chars().map(symbol).map(String::from).collect();
     draw::xsb(puzzle).lines().map(row).collect()
 }
 

@@ -15,13 +15,13 @@ const LEVELS: usize = 6;
 
 /// A file as its head, its levels and its tail. Each level is text before, its board, and text
 /// after.
-struct Sample {
+struct SampleFile {
     head: &'static str,
     levels: Vec<[String; 3]>,
     tail: &'static str,
 }
 
-impl Sample {
+impl SampleFile {
     fn new(
         head: &'static str,
         puzzles: &[Puzzle],
@@ -40,7 +40,7 @@ impl Sample {
     }
 }
 
-fn samples(round: usize) -> Vec<Sample> {
+fn samples(round: usize) -> Vec<SampleFile> {
     let rooms: Vec<_> = rooms(6..=9, 2..=3, (round + 1) * LEVELS)
         .skip(round * LEVELS)
         .collect();
@@ -65,12 +65,12 @@ fn samples(round: usize) -> Vec<Sample> {
             .map_or(digit, |digit| char::from(b".#BTS"[digit as usize]))
     };
     vec![
-        Sample::new("", &rinks, "0 0\n", digits),
-        Sample::new("", &boxes, "", digits),
-        Sample::new("6\n", &boxes, "", |puzzle| {
+        SampleFile::new("", &rinks, "0 0\n", digits),
+        SampleFile::new("", &boxes, "", digits),
+        SampleFile::new("6\n", &boxes, "", |puzzle| {
             framed(&height_first(puzzle), digits(puzzle)[1].clone(), "\n")
         }),
-        Sample::new("", &boxes, "0 0\n", |puzzle| {
+        SampleFile::new("", &boxes, "0 0\n", |puzzle| {
             framed(
                 &height_first(puzzle),
                 digits(puzzle)[1]
@@ -81,27 +81,27 @@ fn samples(round: usize) -> Vec<Sample> {
                 "\n",
             )
         }),
-        Sample::new("; Pack\n\n", &rooms, "", |puzzle| {
+        SampleFile::new("; Pack\n\n", &rooms, "", |puzzle| {
             framed("; name\n", rows(puzzle, "\n"), "\n\n")
         }),
-        Sample::new(":: header\n\n", &rooms, "", |puzzle| {
+        SampleFile::new(":: header\n\n", &rooms, "", |puzzle| {
             framed(
                 "Name\n\n",
                 rows(puzzle, "|").replace("####", "4#"),
                 "\nAuthor: x\n\nSolution\n2rU\n\n",
             )
         }),
-        Sample::new("<SokobanLevels>", &rooms, "</SokobanLevels>", |puzzle| {
+        SampleFile::new("<SokobanLevels>", &rooms, "</SokobanLevels>", |puzzle| {
             framed(
                 "<Level Id=\"x\"><L>",
                 rows(puzzle, "</L>\n<L>"),
                 "</L></Level>\n",
             )
         }),
-        Sample::new("id,board\n", &rooms, "", |puzzle| {
+        SampleFile::new("id,board\n", &rooms, "", |puzzle| {
             framed("x,\"", rows(puzzle, "\n"), "\"\n")
         }),
-        Sample::new("", &rooms, "", |puzzle| {
+        SampleFile::new("", &rooms, "", |puzzle| {
             framed("{\"board\":\"", rows(puzzle, "\\n"), "\"}\n")
         }),
     ]
@@ -133,8 +133,8 @@ fn options(round: usize) -> ReadOptions {
 
 /// Replaces, removes or adds one character, and leaves line ends and markup alone.
 fn damage(board: &mut String, rng: &mut SeededRng) {
-    let is_cell = |&(at, sign): &(usize, char)| {
-        "#@$.*+ 01234SBT".contains(sign) && !board[..at].ends_with('\\')
+    let is_cell = |&(at, symbol): &(usize, char)| {
+        "#@$.*+ 01234SBT".contains(symbol) && !board[..at].ends_with('\\')
     };
     let cells: Vec<_> = board
         .char_indices()
@@ -150,7 +150,7 @@ fn damage(board: &mut String, rng: &mut SeededRng) {
 fn damage_to_one_level_leaves_the_others_as_they_were() {
     let mut rng = rng(0);
     for mut sample in (0..12).flat_map(samples) {
-        let others = |sample: &Sample, damaged: usize| {
+        let others = |sample: &SampleFile, damaged: usize| {
             let entries = read_with(sample.text(), &options(0)).0;
             assert_eq!(entries.len(), LEVELS, "{}", sample.text());
             entries
@@ -171,12 +171,12 @@ fn damage_to_one_level_leaves_the_others_as_they_were() {
 }
 
 /// The samples with their options, and some that damage to a cell does not suit.
-fn all_samples(round: usize) -> Vec<(Sample, ReadOptions)> {
+fn all_samples(round: usize) -> Vec<(SampleFile, ReadOptions)> {
     let rooms: Vec<_> = rooms(6..=11, 2..=3, (round + 1) * LEVELS)
         .skip(round * LEVELS)
         .collect();
     let each = |head, tail, write: &dyn Fn(String) -> String| {
-        Sample::new(head, &rooms, tail, |room| {
+        SampleFile::new(head, &rooms, tail, |room| {
             [String::new(), write(draw::xsb(room)), String::new()]
         })
     };

@@ -5,25 +5,25 @@ use std::ops::ControlFlow;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
 
-use crate::digits::{Layout, ListPosition, Numbers, Opening, SideOrder, plain};
+use crate::digits::{ContestItem, GridLayout, ListPosition, NumberStream, SideOrder, plain};
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 use crate::{Entry, Notation, maze};
 
 /// How many boards of a list vote on its game.
-const VOTERS: usize = 100;
+const GRIDS_TO_DETECT_GAME: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ListKind {
     Digits,
     Mazes,
 }
 
 #[derive(Default)]
-pub(super) struct List {
+pub(super) struct ContestReader {
     /// Absent outside a list, where numbers need evidence to be taken for a board.
-    pub kind: Option<Kind>,
-    pub layout: Layout,
+    pub kind: Option<ListKind>,
+    pub layout: GridLayout,
     entry: Entry,
     /// The last line of text, which names the next board.
     title: String,
@@ -34,14 +34,14 @@ pub(super) struct List {
     /// Where the last of them began.
     last_line: u64,
     /// The count above the list, in the variant that has one.
-    promised: Option<u64>,
+    declared_count: Option<u64>,
     follows_an_end_mark: bool,
 }
 
-impl List {
+impl ContestReader {
     pub fn position(&self) -> ListPosition {
-        match self.promised {
-            Some(promised) if self.grids >= promised => ListPosition::BetweenLists,
+        match self.declared_count {
+            Some(declared_count) if self.grids >= declared_count => ListPosition::BetweenLists,
             None if self.grids == 0 => ListPosition::BetweenLists,
             _ => ListPosition::WithinList,
         }
@@ -50,7 +50,7 @@ impl List {
     /// Returns the order of the sides in this list's headers. Below a count, the height is first.
     #[inline]
     fn side_order(&self) -> SideOrder {
-        match self.promised {
+        match self.declared_count {
             Some(_) => SideOrder::HeightFirst,
             None => SideOrder::WidthFirst,
         }
@@ -58,7 +58,7 @@ impl List {
 
     /// Whether the line above could be a header that has been damaged.
     pub fn follows_a_number(&self) -> bool {
-        let is_number = |word: &str| word.starts_with(|sign: char| sign.is_ascii_digit());
+        let is_number = |word: &str| word.starts_with(|symbol: char| symbol.is_ascii_digit());
         let mut words = self.title.split(' ');
         words
             .next()
@@ -71,7 +71,7 @@ impl List {
     #[inline]
     pub fn add_text(&mut self, text: &str) {
         text.clone_into(&mut self.title);
-        self.layout = Layout::Lines;
+        self.layout = GridLayout::Lines;
         if self.grids == 0 && self.follows_an_end_mark {
             self.kind = None;
         }
@@ -85,7 +85,7 @@ impl List {
         sink: &mut EntrySink,
     ) -> ControlFlow<(), bool> {
         let before = self.grids;
-        while self.kind == Some(Kind::Digits) && self.layout == Layout::Lines {
+        while self.kind == Some(ListKind::Digits) && self.layout == GridLayout::Lines {
             let line = lines.number(0);
             self.entry.begin(Notation::Digits, line);
             if !plain::read(lines, self.side_order(), &mut self.entry.puzzle.board) {
@@ -99,47 +99,47 @@ impl List {
 
     pub fn read_digits(
         &mut self,
-        opening: Opening,
-        numbers: &mut Numbers,
+        item: ContestItem,
+        numbers: &mut NumberStream,
         line: u64,
         sink: &mut EntrySink,
     ) -> ControlFlow<()> {
-        if self.kind.replace(Kind::Digits) == Some(Kind::Mazes)
-            && let Opening::EndMark(layout) = opening
+        if self.kind.replace(ListKind::Digits) == Some(ListKind::Mazes)
+            && let ContestItem::EndMark(layout) = item
         {
             self.kind = None;
             numbers.skip_end_mark(layout);
             return sink.pass_end_mark();
         } else if !sink.options.manner.is_judge() {
-            for what in numbers.deviations(opening) {
+            for what in numbers.deviations(item) {
                 sink.note_deviation(line, what);
             }
         }
-        if numbers.is_dialogue() {
-            self.doubt_the_count(opening);
+        if numbers.is_interactive() {
+            self.drop_count_if_title(item);
         }
-        match opening {
-            Opening::Grid(layout) => {
+        match item {
+            ContestItem::Grid(layout) => {
                 self.layout = layout;
                 numbers.read_grid(layout, self.side_order(), &mut self.entry);
                 self.finish_grid(sink)
             }
-            Opening::HeadlessGrid => {
-                numbers.read_headless_grid(&mut self.entry);
+            ContestItem::HeaderlessGrid => {
+                numbers.read_headerless_grid(&mut self.entry);
                 self.finish_grid(sink)
             }
-            Opening::Count(count) => {
+            ContestItem::Count(count) => {
                 self.end(sink)?;
-                self.promised = Some(count);
+                self.declared_count = Some(count);
                 numbers.skip_line();
                 ControlFlow::Continue(())
             }
-            Opening::EndMark(layout) => {
+            ContestItem::EndMark(layout) => {
                 let goes_on = numbers.skip_end_mark(layout);
                 self.layout = if goes_on {
-                    Layout::Stream
+                    GridLayout::Stream
                 } else {
-                    Layout::Lines
+                    GridLayout::Lines
                 };
                 self.title.clear();
                 self.end_with_a_mark(sink)
@@ -149,18 +149,18 @@ impl List {
 
     /// In a dialogue, a number above a square board is taken for a count at once. If a title or the
     /// end comes next, it was a title too.
-    fn doubt_the_count(&mut self, opening: Opening) {
+    fn drop_count_if_title(&mut self, item: ContestItem) {
         let is_numbered = self.title.trim().parse::<u64>().is_ok();
-        let is_the_end = matches!(opening, Opening::EndMark(_));
+        let is_the_end = matches!(item, ContestItem::EndMark(_));
         if self.grids == 1 && (is_numbered || is_the_end) {
-            self.promised = None;
+            self.declared_count = None;
         }
     }
 
     pub fn read_maze(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end(sink)?;
-        self.kind = Some(Kind::Mazes);
-        self.layout = Layout::Lines;
+        self.kind = Some(ListKind::Mazes);
+        self.layout = GridLayout::Lines;
         maze::read(lines, &mut self.entry);
         self.entry.title = tidy_title(&std::mem::take(&mut self.title));
         sink.emit(&mut self.entry)
@@ -173,7 +173,10 @@ impl List {
             sink.note_deviation(self.entry.line, "text stands above a board");
         }
         if self.grids == 0 {
-            self.game = sink.options.game.or(self.promised.map(|_| Game::Push));
+            self.game = sink
+                .options
+                .game
+                .or(self.declared_count.map(|_| Game::Push));
             if self.follows_an_end_mark {
                 sink.note_deviation(self.entry.line, "boards follow the closing 0 0");
             }
@@ -185,21 +188,21 @@ impl List {
             return sink.emit(&mut self.entry);
         }
         self.undecided.push(self.entry.clone());
-        if self.undecided.len() == VOTERS {
-            self.vote(sink)?;
+        if self.undecided.len() == GRIDS_TO_DETECT_GAME {
+            self.detect_game(sink)?;
         }
         ControlFlow::Continue(())
     }
 
     /// Only the digit 4 tells push from curling. A tie goes to push.
-    fn vote(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+    fn detect_game(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         let has_a_player = |entry: &Entry| match &entry.fault {
             None => Some(entry.puzzle.board.cells.contains(&tile::PLAYER)),
             Some(fault) => (!fault.excerpt.is_empty())
                 .then(|| fault.excerpt.iter().any(|row| row.contains('4'))),
         };
-        let ballots = self.undecided.iter().filter_map(has_a_player);
-        let lead: i32 = ballots.map(|is_push| if is_push { 1 } else { -1 }).sum();
+        let votes = self.undecided.iter().filter_map(has_a_player);
+        let lead: i32 = votes.map(|is_push| if is_push { 1 } else { -1 }).sum();
         let winner = if lead >= 0 { Game::Push } else { Game::Curling };
         let game = *self.game.get_or_insert(winner);
         self.undecided.drain(..).try_for_each(|mut entry| {
@@ -212,7 +215,7 @@ impl List {
     #[inline]
     pub fn leave(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.title.clear();
-        self.layout = Layout::Lines;
+        self.layout = GridLayout::Lines;
         match self.kind.take() {
             Some(_) => self.end(sink),
             None => ControlFlow::Continue(()),
@@ -220,28 +223,28 @@ impl List {
     }
 
     fn end(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
-        if self.promised.is_none() && self.grids > 0 {
+        if self.declared_count.is_none() && self.grids > 0 {
             sink.note_deviation(self.last_line, "the list does not end with 0 0");
         }
-        self.settle(sink)
+        self.finish_list(sink)
     }
 
     fn end_with_a_mark(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
-        self.settle(sink)?;
+        self.finish_list(sink)?;
         self.follows_an_end_mark = true;
         sink.pass_end_mark()
     }
 
-    fn settle(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
-        self.vote(sink)?;
+    fn finish_list(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
+        self.detect_game(sink)?;
         let grids = std::mem::take(&mut self.grids);
-        match self.promised.take() {
-            Some(promised) if promised > grids => {
+        match self.declared_count.take() {
+            Some(declared_count) if declared_count > grids => {
                 sink.problem = Some(format!(
-                    "the count above the list promises {promised} boards, but {grids} follow"
+                    "the count above the list promises {declared_count} boards, but {grids} follow"
                 ));
             }
-            Some(promised) if promised < grids => {
+            Some(declared_count) if declared_count < grids => {
                 sink.note_deviation(self.last_line, "more boards follow than the count says");
             }
             _ => {}
@@ -253,7 +256,9 @@ impl List {
 /// Drops a comment sign, and the padding and quotes that a spreadsheet adds.
 fn tidy_title(line: &str) -> String {
     let text = line.trim_matches([' ', '\t', ',', ';']);
-    let uncommented = ["# ", "//"].iter().find_map(|sign| text.strip_prefix(sign));
+    let uncommented = ["# ", "//"]
+        .iter()
+        .find_map(|symbol| text.strip_prefix(symbol));
     let text = uncommented.unwrap_or(text).trim();
     text.strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'))

@@ -9,53 +9,53 @@ mod unread;
 
 use std::ops::ControlFlow;
 
-use self::contest::{Kind, List};
-use self::start::{Context, Start};
-use super::digits::{Lookahead, Numbers};
+use self::contest::{ContestReader, ListKind};
+use self::start::{LineClassifier, LineStart};
+use super::digits::{NumberBuffer, NumberStream};
 use super::encoding::decode;
 use super::file::REST_NOT_READ;
 use super::lines::Lines;
 use super::sink::EntrySink;
-use super::sok::{Collection, notes};
+use super::sok::{SokReader, notes};
 use super::xsb::{self, Placement};
 
 /// A file with more text than this before its next level is a log or the like.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 
 #[derive(Default)]
-struct Reader {
-    collection: Collection,
-    list: List,
-    numbers: Lookahead,
-    unread: unread::Search,
-    rows: xsb::Rows,
+struct TextReader {
+    collection: SokReader,
+    list: ContestReader,
+    numbers: NumberBuffer,
+    unread: unread::UnreadBoardFinder,
+    rows: xsb::XsbRows,
     /// Where the last level ended, in bytes.
-    text_began: u64,
+    text_start: u64,
 }
 
 pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
-    Reader::default().read(lines, sink)
+    TextReader::default().read(lines, sink)
 }
 
 /// Reads a text that is known to be digit grids.
 pub(super) fn read_digit_grids(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
-    let mut reader = Reader::default();
-    reader.list.kind = Some(Kind::Digits);
+    let mut reader = TextReader::default();
+    reader.list.kind = Some(ListKind::Digits);
     reader.read(lines, sink)
 }
 
-impl Reader {
+impl TextReader {
     fn read(mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         loop {
             if !self.numbers.is_mid_line() && self.list.read_plain_grids(lines, sink)? {
-                self.text_began = lines.offset();
+                self.text_start = lines.offset();
             }
             let placement = if sink.levels > 0 || self.collection.has_level() {
                 Placement::AfterLevels
             } else {
                 Placement::Alone
             };
-            let context = Context {
+            let classifier = LineClassifier {
                 options: sink.options,
                 placement,
                 collection: &self.collection,
@@ -63,17 +63,21 @@ impl Reader {
                 numbers: &mut self.numbers,
                 unread: &mut self.unread,
             };
-            let Some(start) = context.start(lines) else {
+            let Some(start) = classifier.classify(lines) else {
                 break;
             };
             let is_text = !matches!(
                 start,
-                Start::Digits(_) | Start::Maze | Start::Xsb(_) | Start::Legend(_) | Start::Moves(_)
+                LineStart::Digits(_)
+                    | LineStart::Maze
+                    | LineStart::Xsb(_)
+                    | LineStart::Legend(_)
+                    | LineStart::MoveBlock(_)
             );
-            self.take(start, lines, sink)?;
+            self.consume(start, lines, sink)?;
             if !is_text {
-                self.text_began = lines.offset();
-            } else if lines.offset() - self.text_began > MAX_TEXT_BYTES {
+                self.text_start = lines.offset();
+            } else if lines.offset() - self.text_start > MAX_TEXT_BYTES {
                 return self.give_up(lines.number(0), sink);
             }
         }
@@ -81,50 +85,55 @@ impl Reader {
     }
 
     #[inline]
-    fn take(&mut self, start: Start, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+    fn consume(
+        &mut self,
+        start: LineStart,
+        lines: &mut Lines,
+        sink: &mut EntrySink,
+    ) -> ControlFlow<()> {
         let line = lines.number(0);
         match start {
-            Start::Blank => {
+            LineStart::Blank => {
                 self.collection.add_blank();
                 lines.advance(1);
-                if lines.is_dialogue() && self.collection.has_level() {
+                if lines.is_interactive() && self.collection.has_level() {
                     self.collection.close(sink)?;
                 }
             }
-            Start::Text => {
+            LineStart::Text => {
                 let text = decode(lines.get(0).unwrap_or_default());
                 self.collection.add_text(&text, line);
                 self.list.add_text(&text);
                 lines.advance(1);
             }
-            Start::Decoration(length) => {
+            LineStart::Decoration(length) => {
                 self.collection.add_verbatim(lines.seen(0..length));
                 self.collection.add_decoration();
                 self.list.add_text("");
                 lines.advance(length);
             }
-            Start::Comment(length) => {
+            LineStart::Comment(length) => {
                 self.collection.add_text("Comment:", line);
                 self.collection.add_verbatim(lines.seen(1..length));
                 lines.advance(length);
             }
-            Start::Moves(moves) => self.collection.add_moves(moves, lines),
-            Start::Digits(opening) => {
+            LineStart::MoveBlock(moves) => self.collection.add_moves(moves, lines),
+            LineStart::Digits(item) => {
                 self.collection.close(sink)?;
-                let numbers = &mut Numbers::new(lines, &mut self.numbers);
-                self.list.read_digits(opening, numbers, line, sink)?;
+                let numbers = &mut NumberStream::new(lines, &mut self.numbers);
+                self.list.read_digits(item, numbers, line, sink)?;
             }
-            Start::Maze => {
+            LineStart::Maze => {
                 self.collection.close(sink)?;
                 self.list.read_maze(lines, sink)?;
             }
-            Start::Xsb(block) => {
+            LineStart::Xsb(block) => {
                 self.begin_drawn_board(lines, sink)?;
                 let rows = &mut self.rows;
                 self.collection
                     .open_level(|entry| block.read(lines, rows, entry));
             }
-            Start::Legend(block) => {
+            LineStart::Legend(block) => {
                 self.begin_drawn_board(lines, sink)?;
                 lines.advance(block.end);
                 let legend = sink
@@ -134,11 +143,11 @@ impl Reader {
                     .expect("it has been read by one");
                 self.collection
                     .open_level(|entry| block.read(legend, line, entry));
-                if lines.is_dialogue() {
+                if lines.is_interactive() {
                     self.collection.close(sink)?;
                 }
             }
-            Start::Unread(length) => {
+            LineStart::Unread(length) => {
                 self.collection.pass_unread_board(sink)?;
                 self.list.add_text("");
                 lines.advance(length);
@@ -157,9 +166,9 @@ impl Reader {
     #[inline]
     fn begin_drawn_board(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         self.list.leave(sink)?;
-        if self.collection.has_a_title_before_its_first_board() && !lines.is_dialogue() {
+        if self.collection.has_a_title_before_its_first_board() && !lines.is_interactive() {
             let is_level = |lines: &mut Lines, index| start::is_level(lines, index, sink.options);
-            self.collection.title_habit = notes::title_habit(lines, is_level);
+            self.collection.title_placement = notes::title_placement(lines, is_level);
         }
         self.collection.begin_board(sink)
     }

@@ -1,21 +1,21 @@
 //! The one place that decides what a line of text begins.
 
-use super::contest::{Kind, List};
+use super::contest::{ContestReader, ListKind};
 use super::unread;
-use crate::digits::{Layout, Lookahead, Numbers, Opening};
+use crate::digits::{ContestItem, GridLayout, NumberBuffer, NumberStream};
 use crate::headed::{header_of, is_separator};
 use crate::lines::Lines;
-use crate::sok::{Collection, Moves, is_position_mark, notes};
+use crate::sok::{MoveBlock, SokReader, is_position_mark, notes};
 use crate::xsb::Placement;
 use crate::{Legend, ReadOptions, legend, maze, xsb};
 
-pub(super) enum Start {
+pub(super) enum LineStart {
     Blank,
-    Digits(Opening),
+    Digits(ContestItem),
     Maze,
-    Xsb(xsb::Block),
-    Legend(legend::Block),
-    Moves(Moves),
+    Xsb(xsb::XsbBlock),
+    Legend(legend::LegendBlock),
+    MoveBlock(MoveBlock),
     /// So many lines that look like a board, but cannot be read as one.
     Unread(usize),
     /// So many lines of a rule or a banner.
@@ -26,138 +26,147 @@ pub(super) enum Start {
 }
 
 /// What has come before the line, and what has been seen of the lines after it.
-pub(super) struct Context<'a> {
+pub(super) struct LineClassifier<'a> {
     pub options: &'a ReadOptions,
     pub placement: Placement,
-    pub collection: &'a Collection,
-    pub list: &'a List,
-    pub numbers: &'a mut Lookahead,
-    pub unread: &'a mut unread::Search,
+    pub collection: &'a SokReader,
+    pub list: &'a ContestReader,
+    pub numbers: &'a mut NumberBuffer,
+    pub unread: &'a mut unread::UnreadBoardFinder,
 }
 
-impl Context<'_> {
+impl LineClassifier<'_> {
     /// Nothing at the end of the file.
     #[inline]
-    pub fn start(mut self, lines: &mut Lines) -> Option<Start> {
+    pub fn classify(mut self, lines: &mut Lines) -> Option<LineStart> {
         let line = lines.get(0)?;
-        let first_sign = line.iter().find(|&&byte| !is_separator(byte));
-        let is_numeric = first_sign.is_some_and(u8::is_ascii_digit);
+        let first_symbol = line.iter().find(|&&byte| !is_separator(byte));
+        let is_numeric = first_symbol.is_some_and(u8::is_ascii_digit);
         let is_in_a_list = self.list.kind.is_some();
-        if line.trim_ascii().is_empty() || first_sign.is_none() && is_in_a_list {
-            return Some(Start::Blank);
+        if line.trim_ascii().is_empty() || first_symbol.is_none() && is_in_a_list {
+            return Some(LineStart::Blank);
         } else if notes::is_plain_note(line) {
-            return Some(Start::Text);
+            return Some(LineStart::Text);
         } else if is_position_mark(line)
             && let Some(moves) = self.collection.moves_at(lines, |_, _| false)
         {
             // The mark would otherwise pass for a row with one box.
-            return Some(Start::Moves(moves));
+            return Some(LineStart::MoveBlock(moves));
         }
         let mut start = None;
         if let Some(legend) = &self.options.legend {
             start = in_legend(lines, legend);
         }
         if self.options.legend.as_ref().is_none_or(Legend::is_xsb) {
-            if is_numeric || self.list.kind == Some(Kind::Digits) {
+            if is_numeric || self.list.kind == Some(ListKind::Digits) {
                 start = start.or_else(|| self.in_contest_list(lines));
             }
-            start = start.or_else(|| self.drawn(lines));
+            start = start.or_else(|| self.drawn_board(lines));
         }
-        Some(start.unwrap_or_else(|| self.prose(lines)))
+        Some(start.unwrap_or_else(|| self.moves_or_text(lines)))
     }
 
-    fn in_contest_list(&mut self, lines: &mut Lines) -> Option<Start> {
+    fn in_contest_list(&mut self, lines: &mut Lines) -> Option<LineStart> {
         let options = self.options;
-        let List { kind, layout, .. } = *self.list;
+        let ContestReader { kind, layout, .. } = *self.list;
         let header = lines.get(0).and_then(header_of);
-        if kind == Some(Kind::Mazes) && header == Some((0, 0)) {
-            return Some(Start::Digits(Opening::EndMark(Layout::Lines)));
+        if kind == Some(ListKind::Mazes) && header == Some((0, 0)) {
+            return Some(LineStart::Digits(ContestItem::EndMark(GridLayout::Lines)));
         } else if !self.numbers.is_mid_line() && header != Some((0, 0)) {
             if maze::starts(lines) {
-                return Some(Start::Maze);
+                return Some(LineStart::Maze);
             } else if self.heads_a_drawn_level(lines) {
                 return None;
             }
         }
-        let mut numbers = Numbers::new(lines, self.numbers);
-        if kind == Some(Kind::Digits) || numbers.starts_list(options) {
-            let opening = numbers.opening(layout, self.list.position(), options);
-            return opening.map(Start::Digits);
+        let mut numbers = NumberStream::new(lines, self.numbers);
+        if kind == Some(ListKind::Digits) || numbers.starts_list(options) {
+            let item = numbers.next_item(layout, self.list.position(), options);
+            return item.map(LineStart::Digits);
         }
         header
-            .filter(|_| kind == Some(Kind::Mazes))
-            .map(|_| Start::Maze)
+            .filter(|_| kind == Some(ListKind::Mazes))
+            .map(|_| LineStart::Maze)
     }
 
     /// Numbers directly above an XSB board are its title, its ruler or the weights of its boxes.
     fn heads_a_drawn_level(&self, lines: &mut Lines) -> bool {
         let has_a_wall = |lines: &mut Lines| lines.get(1).is_some_and(|line| line.contains(&b'#'));
         let is_in_a_list =
-            self.list.kind == Some(Kind::Mazes) || self.list.layout == Layout::Stream;
+            self.list.kind == Some(ListKind::Mazes) || self.list.layout == GridLayout::Stream;
         !is_in_a_list && lines.without_waiting(has_a_wall) && is_xsb_level(lines, 1)
     }
 
     #[inline]
-    fn drawn(&mut self, lines: &mut Lines) -> Option<Start> {
-        let block = xsb::Block::at(lines, 0);
+    fn drawn_board(&mut self, lines: &mut Lines) -> Option<LineStart> {
+        let block = xsb::XsbBlock::at(lines, 0);
         let level = block.filter(|block| block.is_level(lines, self.placement));
         if self.is_a_maze_without_its_header(lines, level) {
-            return Some(Start::Maze);
+            return Some(LineStart::Maze);
         }
-        level.map(Start::Xsb).or_else(|| {
+        level.map(LineStart::Xsb).or_else(|| {
             let length = block?.end;
-            self.unread_board(lines).or(Some(Start::Decoration(length)))
+            self.unread_board(lines)
+                .or(Some(LineStart::Decoration(length)))
         })
     }
 
     /// A damaged header is text, and may have taken the first row with it.
     #[inline]
-    fn is_a_maze_without_its_header(&self, lines: &mut Lines, as_xsb: Option<xsb::Block>) -> bool {
-        let is_among_mazes = self.list.kind == Some(Kind::Mazes);
+    fn is_a_maze_without_its_header(
+        &self,
+        lines: &mut Lines,
+        as_xsb: Option<xsb::XsbBlock>,
+    ) -> bool {
+        let is_among_mazes = self.list.kind == Some(ListKind::Mazes);
         if !is_among_mazes && !self.list.follows_a_number() {
             return false;
         }
-        let maze = maze::Headless::at(lines);
+        let maze = maze::HeaderlessMaze::at(lines);
         maze.is_whole()
             || maze.rows > 1 && (maze.has_own_letters() || is_among_mazes && as_xsb.is_none())
     }
 
-    fn prose(&mut self, lines: &mut Lines) -> Start {
+    fn moves_or_text(&mut self, lines: &mut Lines) -> LineStart {
         let is_a_level = |lines: &mut Lines, index| is_level(lines, index, self.options);
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
-            return Start::Moves(moves);
+            return LineStart::MoveBlock(moves);
         }
         if lines.get(0).is_some_and(notes::opens_a_comment) {
-            return notes::comment_length(lines, is_a_level).map_or(Start::Text, Start::Comment);
+            return notes::comment_length(lines, is_a_level)
+                .map_or(LineStart::Text, LineStart::Comment);
         }
-        self.unread_board(lines).unwrap_or(Start::Text)
+        self.unread_board(lines).unwrap_or(LineStart::Text)
     }
 
-    fn unread_board(&mut self, lines: &mut Lines) -> Option<Start> {
-        let maze = maze::Headless::at(lines);
+    fn unread_board(&mut self, lines: &mut Lines) -> Option<LineStart> {
+        let maze = maze::HeaderlessMaze::at(lines);
         if maze.is_whole() {
-            return Some(Start::Unread(maze.rows));
+            return Some(LineStart::Unread(maze.rows));
         }
         let is_read = |lines: &mut Lines, index| is_level(lines, index, self.options);
-        self.unread.board_length(lines, is_read).map(Start::Unread)
+        self.unread
+            .board_length(lines, is_read)
+            .map(LineStart::Unread)
     }
 }
 
-fn in_legend(lines: &mut Lines, legend: &Legend) -> Option<Start> {
-    let block = legend::Block::at(lines, 0, legend).filter(|block| !block.is_plain_xsb(legend))?;
+fn in_legend(lines: &mut Lines, legend: &Legend) -> Option<LineStart> {
+    let block =
+        legend::LegendBlock::at(lines, 0, legend).filter(|block| !block.is_plain_xsb(legend))?;
     if block.is_level(legend) {
-        return Some(Start::Legend(block));
+        return Some(LineStart::Legend(block));
     }
     let is_a_piece = !legend.is_xsb() && block.could_be_part_of_a_level();
-    is_a_piece.then_some(Start::Unread(block.end))
+    is_a_piece.then_some(LineStart::Unread(block.end))
 }
 
 fn is_xsb_level(lines: &mut Lines, index: usize) -> bool {
-    xsb::Block::at(lines, index).is_some_and(|block| block.is_level(lines, Placement::Alone))
+    xsb::XsbBlock::at(lines, index).is_some_and(|block| block.is_level(lines, Placement::Alone))
 }
 
 fn is_legend_level(lines: &mut Lines, index: usize, legend: &Legend) -> bool {
-    legend::Block::at(lines, index, legend).is_some_and(|block| block.is_level(legend))
+    legend::LegendBlock::at(lines, index, legend).is_some_and(|block| block.is_level(legend))
 }
 
 /// Whether a drawn level begins this far ahead.

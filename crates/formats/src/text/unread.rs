@@ -8,27 +8,27 @@ use std::cmp::Reverse;
 
 use crate::encoding::decode;
 use crate::lines::Lines;
-use crate::row_number::Numbered;
+use crate::row_number::NumberedRow;
 
-const MOST_KINDS: usize = 9;
+const MAX_DISTINCT_SYMBOLS: usize = 9;
 /// So many rows decide. More may follow.
 const ROWS_LOOKED_AT: usize = 64;
 const MAX_LINE_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct UnreadBoardFinder {
     /// Lines before this one are part of a long table, and need not be looked at again.
     clear_until: u64,
 }
 
 /// A line that could be a row.
-struct Sketch {
-    signs: Vec<char>,
+struct CandidateRow {
+    symbols: Vec<char>,
     /// Whether something stands between every two of them.
     is_separated: bool,
 }
 
-impl Search {
+impl UnreadBoardFinder {
     /// How many lines the board here takes up. It ends where `is_read` says that a level begins.
     pub fn board_length(
         &mut self,
@@ -42,9 +42,9 @@ impl Search {
         } else if lines.get(1)?.is_empty() {
             return None;
         }
-        let mut rows = vec![Sketch::of_line(lines.get(0)?)?];
+        let mut rows = vec![CandidateRow::of_line(lines.get(0)?)?];
         let next = |lines: &mut Lines, index| {
-            Sketch::of_line(lines.get(index)?).filter(|_| !is_read(lines, index))
+            CandidateRow::of_line(lines.get(index)?).filter(|_| !is_read(lines, index))
         };
         while rows.len() < ROWS_LOOKED_AT
             && let Some(row) = next(lines, rows.len())
@@ -59,17 +59,17 @@ impl Search {
     }
 }
 
-impl Sketch {
+impl CandidateRow {
     fn of_line(line: &[u8]) -> Option<Self> {
         if line.len() > MAX_LINE_BYTES || line.starts_with(b"::") {
             return None;
         }
-        let is_no_cell = |numbered: &Numbered| {
+        let is_no_cell = |numbered: &NumberedRow| {
             let has_digits = numbered.row.iter().any(u8::is_ascii_digit);
             numbered.has_a_colon || !has_digits && matches!(numbered.row, [b' ' | b'#', ..])
         };
         let line = decode(
-            Numbered::of(line)
+            NumberedRow::of(line)
                 .filter(is_no_cell)
                 .map_or(line, |numbered| numbered.row),
         );
@@ -92,48 +92,53 @@ impl Sketch {
     }
 
     fn new(text: &str) -> Option<Self> {
-        let words = text.split(|sign| !is_sign(sign));
+        let words = text.split(|symbol| !is_symbol(symbol));
         let words = words.filter(|word| !word.is_empty());
-        let signs = text.chars().filter(|&sign| is_sign(sign));
+        let symbols = text.chars().filter(|&symbol| is_symbol(symbol));
         // Most lines of prose end here.
-        if is_word(words.clone().next()?) || kinds(signs.clone()).len() > MOST_KINDS {
+        if is_word(words.clone().next()?)
+            || symbol_counts(symbols.clone()).len() > MAX_DISTINCT_SYMBOLS
+        {
             return None;
         }
-        let signs: Vec<char> = signs.collect();
+        let symbols: Vec<char> = symbols.collect();
         let words: Vec<_> = words.collect();
-        let sketch = Self {
-            is_separated: words.len() == signs.len(),
-            signs,
+        let candidate = Self {
+            is_separated: words.len() == symbols.len(),
+            symbols,
         };
         // Only within walls can spaces be floor.
-        let wall = sketch.wall().filter(|wall| !wall.is_numeric());
+        let wall = candidate.wall().filter(|wall| !wall.is_numeric());
         let is_a_row = match wall {
-            Some(_) => sketch.signs.len() > 2 || words.len() == 2,
-            None => sketch.signs.len() > 2 && (sketch.is_separated || words.len() == 1),
+            Some(_) => candidate.symbols.len() > 2 || words.len() == 2,
+            None => candidate.symbols.len() > 2 && (candidate.is_separated || words.len() == 1),
         };
-        let inside = sketch.signs.iter().filter(|&&sign| Some(sign) != wall);
+        let inside = candidate
+            .symbols
+            .iter()
+            .filter(|&&symbol| Some(symbol) != wall);
         let in_words: usize = words
             .iter()
             .filter(|word| is_word(word))
             .map(|word| word.len())
             .sum();
-        (is_a_row && in_words * 2 <= inside.count()).then_some(sketch)
+        (is_a_row && in_words * 2 <= inside.count()).then_some(candidate)
     }
 
     /// The sign at both ends.
     fn wall(&self) -> Option<char> {
-        let (first, last) = self.signs.first().zip(self.signs.last())?;
+        let (first, last) = self.symbols.first().zip(self.symbols.last())?;
         (first == last).then_some(*first)
     }
 }
 
 /// Not what source code, mail and spreadsheets put around and between cells.
-fn is_sign(sign: char) -> bool {
+fn is_symbol(symbol: char) -> bool {
     let is_wrapper = matches!(
-        sign,
+        symbol,
         '"' | '\'' | '`' | ',' | ';' | '|' | '>' | '[' | ']' | '(' | ')' | '{' | '}'
     );
-    !is_wrapper && !sign.is_whitespace()
+    !is_wrapper && !symbol.is_whitespace()
 }
 
 /// Letters with a vowel, few of them alike, in the case of a word.
@@ -147,27 +152,27 @@ fn is_word(text: &str) -> bool {
     let count = word.chars().count();
     (is_capitals || is_lower && count > 1)
         && (word.contains(is_vowel) || !word.is_ascii())
-        && kinds(word.chars()).len() * 5 >= count * 3
+        && symbol_counts(word.chars()).len() * 5 >= count * 3
 }
 
 /// The different signs with their counts. It stops at one more than a board can have.
-fn kinds(signs: impl Iterator<Item = char>) -> Vec<(char, usize)> {
-    let mut kinds: Vec<(char, usize)> = Vec::with_capacity(MOST_KINDS + 1);
-    for sign in signs {
-        match kinds.iter_mut().find(|(known, _)| *known == sign) {
+fn symbol_counts(symbols: impl Iterator<Item = char>) -> Vec<(char, usize)> {
+    let mut symbol_counts: Vec<(char, usize)> = Vec::with_capacity(MAX_DISTINCT_SYMBOLS + 1);
+    for symbol in symbols {
+        match symbol_counts.iter_mut().find(|(known, _)| *known == symbol) {
             Some((_, count)) => *count += 1,
-            None => kinds.push((sign, 1)),
+            None => symbol_counts.push((symbol, 1)),
         }
-        if kinds.len() > MOST_KINDS {
+        if symbol_counts.len() > MAX_DISTINCT_SYMBOLS {
             break;
         }
     }
-    kinds
+    symbol_counts
 }
 
 /// Whether a whole board stands among the text of one line.
 fn holds_a_board(line: &[u8]) -> bool {
-    let has_any = |signs: &[u8]| line.iter().any(|sign| signs.contains(sign));
+    let has_any = |symbols: &[u8]| line.iter().any(|symbol| symbols.contains(symbol));
     let has_packed_rows = || line.windows(2).filter(|pair| pair == b"#|").count() > 1;
     let is_xsb = memchr::memchr(b'|', line).is_some()
         && has_packed_rows()
@@ -177,7 +182,7 @@ fn holds_a_board(line: &[u8]) -> bool {
 }
 
 /// The rows of a list of lists or of strings, or those between `\n` or `|`.
-fn rows_on_one_line(line: &[u8]) -> Vec<Sketch> {
+fn rows_on_one_line(line: &[u8]) -> Vec<CandidateRow> {
     let Some(at) =
         memchr::memchr3(b'[', b'\\', b'|', line).filter(|_| line.len() <= MAX_LINE_BYTES)
     else {
@@ -185,49 +190,54 @@ fn rows_on_one_line(line: &[u8]) -> Vec<Sketch> {
     };
     if line[at] != b'[' {
         let text = decode(line).replace("\\n", "|");
-        let rows = text.split(['|', '"', '\'']).map(Sketch::new);
-        let is_walled = |row: &Sketch| row.wall().is_some();
+        let rows = text.split(['|', '"', '\'']).map(CandidateRow::new);
+        let is_walled = |row: &CandidateRow| row.wall().is_some();
         return rows.flatten().filter(is_walled).collect();
     }
     let list = decode(&line[at + 1..]);
     let between = if list.contains('[') { ']' } else { ',' };
     let has_strings = between == ',' && list.starts_with(['"', '\'']);
-    let rows = list.split(between).map(Sketch::new);
+    let rows = list.split(between).map(CandidateRow::new);
     rows.map_while(|row| row.filter(|row| has_strings || row.is_separated))
         .collect()
 }
 
-fn is_board(rows: &[Sketch]) -> bool {
+fn is_board(rows: &[CandidateRow]) -> bool {
     let Some(middle) = rows.get(rows.len() / 2).filter(|_| rows.len() > 1) else {
         return false;
     };
-    let mut kinds = kinds(rows.iter().flat_map(|row| row.signs.iter().copied()));
-    kinds.sort_by_key(|&(_, count)| Reverse(count));
-    let [(commonest, most), (second, next_most), _, ..] = kinds[..] else {
+    let mut symbol_counts = symbol_counts(rows.iter().flat_map(|row| row.symbols.iter().copied()));
+    symbol_counts.sort_by_key(|&(_, count)| Reverse(count));
+    let [(commonest, most), (second, next_most), _, ..] = symbol_counts[..] else {
         return false;
     };
-    let cells: usize = rows.iter().map(|row| row.signs.len()).sum();
-    let singles = kinds.iter().filter(|&&(_, count)| count == 1).count();
-    let nearly_all = |holds: &dyn Fn(&Sketch) -> bool| {
+    let cells: usize = rows.iter().map(|row| row.symbols.len()).sum();
+    let singles = symbol_counts
+        .iter()
+        .filter(|&&(_, count)| count == 1)
+        .count();
+    let nearly_all = |holds: &dyn Fn(&CandidateRow) -> bool| {
         rows.iter().filter(|row| !holds(row)).count() * 4 <= rows.len()
     };
     let is_framed = |wall| rows.len() > 2 && nearly_all(&|row| row.wall() == Some(wall));
-    let is_rectangle = (middle.is_separated || middle.signs.len() > 3 || rows.len() > 3)
-        && nearly_all(&|row| row.signs.len() == middle.signs.len())
-        && nearly_all(&|row| row.signs.contains(&commonest))
+    let is_rectangle = (middle.is_separated || middle.symbols.len() > 3 || rows.len() > 3)
+        && nearly_all(&|row| row.symbols.len() == middle.symbols.len())
+        && nearly_all(&|row| row.symbols.contains(&commonest))
         && (rows.len() > 2 || middle.is_separated || singles > 1 && most * 2 > cells);
-    let is_moves = kinds.iter().all(|(sign, _)| "lurdLURD".contains(*sign));
-    let is_numbers = kinds
+    let is_moves = symbol_counts
         .iter()
-        .all(|(sign, _)| matches!(sign, '0'..='9' | '-' | '.'))
-        && (!middle.is_separated && middle.signs.len() < 5
-            || kinds.iter().any(|(sign, _)| *sign > '6'));
+        .all(|(symbol, _)| "lurdLURD".contains(*symbol));
+    let is_numbers = symbol_counts
+        .iter()
+        .all(|(symbol, _)| matches!(symbol, '0'..='9' | '-' | '.'))
+        && (!middle.is_separated && middle.symbols.len() < 5
+            || symbol_counts.iter().any(|(symbol, _)| *symbol > '6'));
     // Curling has three kinds at least, and push four. Where the rows go on, the player may too.
     let has_pieces =
-        singles > 1 || (singles > 0 || rows.len() == ROWS_LOOKED_AT) && kinds.len() > 3;
+        singles > 1 || (singles > 0 || rows.len() == ROWS_LOOKED_AT) && symbol_counts.len() > 3;
     (is_framed(commonest) || is_framed(second) || is_rectangle)
         && (most + next_most) * 5 >= cells * 3
-        && kinds.len() <= MOST_KINDS
+        && symbol_counts.len() <= MAX_DISTINCT_SYMBOLS
         && has_pieces
         && !is_moves
         && !is_numbers

@@ -2,27 +2,27 @@
 
 use puzzlemill_core::grid::MAX_SIDE;
 
-use super::Rows;
+use super::XsbRows;
 use super::numbered::{self, is_numbering, is_ruler, shape_of_numbered};
 use super::shape::{Placement, board_length, is_level, shape};
 use crate::entry::{Entry, Notation};
 use crate::lines::Lines;
-use crate::row_number::Numbered;
+use crate::row_number::NumberedRow;
 
 /// Rows that hang together, whether or not they are meant as a level.
 #[derive(Clone, Copy)]
-pub(crate) struct Block {
+pub(crate) struct XsbBlock {
     /// How far ahead its first row is, and the line after its last.
     start: usize,
     pub end: usize,
     is_numbered: bool,
 }
 
-impl Block {
+impl XsbBlock {
     /// The block that begins this far ahead, with its ruler if it has one.
     #[inline]
     pub fn at(lines: &mut Lines, start: usize) -> Option<Self> {
-        if Numbered::of(lines.get(start)?).is_some() {
+        if NumberedRow::of(lines.get(start)?).is_some() {
             let is_a_ruler = |index: &usize| lines.get(*index).is_some_and(is_ruler);
             let rulers = (start..start + 2).take_while(is_a_ruler).count();
             if let Some(block) = Self::numbered_at(lines, start + rulers) {
@@ -47,9 +47,9 @@ impl Block {
         is_numbering(&block.numbered_rows(lines)).then_some(block)
     }
 
-    fn numbered_rows<'l>(self, lines: &'l Lines) -> Vec<Numbered<'l>> {
+    fn numbered_rows<'l>(self, lines: &'l Lines) -> Vec<NumberedRow<'l>> {
         let rows = lines.seen(self.start..self.end);
-        rows.filter_map(Numbered::of).collect()
+        rows.filter_map(NumberedRow::of).collect()
     }
 
     /// Whether it is no rule, banner or key. `in_pack` lowers the bar.
@@ -65,7 +65,7 @@ impl Block {
 
     /// Consumes its lines.
     #[inline]
-    pub fn read(mut self, lines: &mut Lines, rows: &mut Rows, entry: &mut Entry) {
+    pub fn read(mut self, lines: &mut Lines, rows: &mut XsbRows, entry: &mut Entry) {
         let first_line = lines.number(self.start);
         entry.begin(Notation::Xsb, first_line);
         if self.is_numbered {

@@ -5,8 +5,8 @@ pub(super) mod numbered;
 mod shape;
 pub(super) mod write;
 
-pub(super) use self::block::Block;
-pub(super) use self::shape::{Placement, is_sound_row};
+pub(super) use self::block::XsbBlock;
+pub(super) use self::shape::{Placement, is_clean_row};
 use puzzlemill_core::grid::{MAX_SIDE, Spot, tile};
 use puzzlemill_core::model::{Fault, Reason};
 
@@ -56,7 +56,7 @@ fn has_only_tiles(line: &[u8]) -> bool {
     all_flags(line) != NO_TILE
 }
 
-fn is_run_length_sign(glyph: u8) -> bool {
+fn is_run_length_symbol(glyph: u8) -> bool {
     glyph.is_ascii_digit() || b"()|".contains(&glyph)
 }
 
@@ -77,13 +77,13 @@ pub(super) fn tidied(row: &[u8]) -> std::borrow::Cow<'_, [u8]> {
 
 /// Collects rows, and makes a board or a fault of them.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct XsbRows {
     glyphs: Vec<u8>,
     ends: Vec<usize>,
     fault: Option<Box<Fault>>,
 }
 
-impl Rows {
+impl XsbRows {
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -92,21 +92,21 @@ impl Rows {
     #[inline]
     pub fn add_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
         if has_only_tiles(text) && text.len() <= MAX_SIDE && self.len() < MAX_SIDE {
-            self.keep(text.trim_ascii_end(), line, entry);
+            self.push_row(text.trim_ascii_end(), line, entry);
         } else {
-            self.add_another_line(&tidied(text), line, entry);
+            self.add_encoded_line(&tidied(text), line, entry);
         }
     }
 
     #[inline]
-    fn keep(&mut self, row: &[u8], line: u64, entry: &mut Entry) {
+    fn push_row(&mut self, row: &[u8], line: u64, entry: &mut Entry) {
         self.glyphs.extend_from_slice(row);
         self.ends.push(self.glyphs.len());
         entry.row_lines.push(line);
     }
 
-    fn add_another_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
-        let is_known = |&glyph: &u8| tile_of(glyph).is_some() || is_run_length_sign(glyph);
+    fn add_encoded_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
+        let is_known = |&glyph: &u8| tile_of(glyph).is_some() || is_run_length_symbol(glyph);
         if has_only_tiles(text) || !text.iter().all(is_known) {
             return self.add_row(text, line, entry);
         }
@@ -157,7 +157,7 @@ impl Rows {
                 column,
             }));
         }
-        self.keep(text, line, entry);
+        self.push_row(text, line, entry);
     }
 
     pub fn fail(&mut self, fault: Box<Fault>) {

@@ -3,20 +3,20 @@
 use puzzlemill_core::grid::tile;
 use puzzlemill_core::model::{Fault, Reason};
 
-use super::Rows;
-use super::shape::{Shape, shape};
+use super::XsbRows;
+use super::shape::{LineShape, shape};
 use crate::entry::{Entry, Notation};
-use crate::row_number::Numbered;
+use crate::row_number::NumberedRow;
 
 /// Whether the numbers count the rows.
 ///
 /// Run-lengths never count from 0 or 1. Rows that are plainly not packed may count from anywhere,
 /// and have a slip in their numbers, which spoils two steps.
-pub(crate) fn is_numbering(rows: &[Numbered]) -> bool {
+pub(crate) fn is_numbering(rows: &[NumberedRow]) -> bool {
     let [first, .., last] = rows else {
         return false;
     };
-    let is_misstep = |[upper, lower]: &&[Numbered; 2]| !upper.is_next_to(*lower);
+    let is_misstep = |[upper, lower]: &&[NumberedRow; 2]| !upper.is_next_to(*lower);
     let missteps = rows.array_windows().filter(is_misstep).count();
     let is_a_count = missteps == 0 && first.number.abs_diff(last.number) == rows.len() - 1;
     if is_a_count && first.number.min(last.number) <= 1 {
@@ -48,17 +48,17 @@ pub(crate) fn is_ruler(line: &[u8]) -> bool {
     is_units || is_tens
 }
 
-pub(super) fn shape_of_numbered(line: &[u8]) -> Shape {
-    Numbered::of(line).map_or(Shape::Text, |numbered| shape(numbered.row))
+pub(super) fn shape_of_numbered(line: &[u8]) -> LineShape {
+    NumberedRow::of(line).map_or(LineShape::Text, |numbered| shape(numbered.row))
 }
 
 /// Makes a board of numbered rows. `line_of` gives each row's line.
 ///
 /// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives a
 /// rectangle is the right one. Otherwise at most one may give a level.
-pub(crate) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
+pub(crate) fn read(rows: &[NumberedRow], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
     let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
-    let padding = |row: &Numbered| widest - row.width;
+    let padding = |row: &NumberedRow| widest - row.width;
     build(rows, |_| 0, &line_of, entry);
     // A number that is padded has a space after it too, if the wide ones have.
     let gap = usize::from(rows.iter().all(|row| row.indent() > 0));
@@ -89,14 +89,14 @@ pub(crate) fn read(rows: &[Numbered], line_of: impl Fn(usize) -> u64, entry: &mu
 }
 
 fn build(
-    rows: &[Numbered],
-    padding: impl Fn(&Numbered) -> usize,
+    rows: &[NumberedRow],
+    padding: impl Fn(&NumberedRow) -> usize,
     line_of: impl Fn(usize) -> u64,
     entry: &mut Entry,
 ) {
     let indents = rows.iter().map(|row| row.indent() - padding(row));
     let margin = indents.min().unwrap_or(0);
-    let mut board = Rows::default();
+    let mut board = XsbRows::default();
     for (index, row) in rows.iter().enumerate() {
         board.add_line(&row.row[margin + padding(row)..], line_of(index), entry);
     }

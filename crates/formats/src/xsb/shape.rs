@@ -3,15 +3,15 @@
 
 use puzzlemill_core::grid::{MAX_SIDE, tile};
 
-use super::{NO_TILE, all_flags, is_run_length_sign, tidied, tile_of};
+use super::{NO_TILE, all_flags, is_run_length_symbol, tidied, tile_of};
 
 /// A board has a sound row within this many lines. Without the limit, a long run of near misses
 /// takes quadratic time.
-const ROWS_TO_FIRST_WALL: usize = 16;
+const MAX_LINES_BEFORE_FIRST_ROW: usize = 16;
 
 /// How much a line looks like a row, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Shape {
+pub(super) enum LineShape {
     Blank,
     Text,
     /// No wall, or walls among other text: a row only if it stands between rows.
@@ -30,8 +30,8 @@ pub(crate) enum Placement {
     Alone,
 }
 
-pub(crate) fn is_sound_row(line: &[u8]) -> bool {
-    shape(line) == Shape::Row
+pub(crate) fn is_clean_row(line: &[u8]) -> bool {
+    shape(line) == LineShape::Row
 }
 
 /// `#1`, `## 2` or `#3b`.
@@ -44,15 +44,15 @@ fn is_heading(text: &[u8]) -> bool {
         && name.last().is_some_and(u8::is_ascii_alphanumeric)
         && name
             .iter()
-            .all(|sign| sign.is_ascii_alphanumeric() || b"-.".contains(sign))
+            .all(|symbol| symbol.is_ascii_alphanumeric() || b"-.".contains(symbol))
 }
 
 #[inline]
-pub(super) fn shape(line: &[u8]) -> Shape {
+pub(super) fn shape(line: &[u8]) -> LineShape {
     if is_plain_row(line) {
-        Shape::Row
+        LineShape::Row
     } else {
-        shape_of_another_line(&tidied(line))
+        shape_of_unusual_line(&tidied(line))
     }
 }
 
@@ -62,34 +62,34 @@ fn is_plain_row(line: &[u8]) -> bool {
     flags != NO_TILE && flags & tile::WALL != 0
 }
 
-fn shape_of_another_line(line: &[u8]) -> Shape {
+fn shape_of_unusual_line(line: &[u8]) -> LineShape {
     let count = |wanted: fn(u8) -> bool| line.iter().filter(|&&glyph| wanted(glyph)).count();
     let has_frame = line.iter().any(|glyph| matches!(glyph, b'#' | b'*'));
     if !has_frame
         && line
             .first()
-            .is_some_and(|&first| tile_of(first).is_none() && !is_run_length_sign(first))
+            .is_some_and(|&first| tile_of(first).is_none() && !is_run_length_symbol(first))
     {
-        return Shape::Text;
+        return LineShape::Text;
     }
     let foreign = count(|glyph| tile_of(glyph).is_none());
     if foreign == 0 {
         return match line {
-            [] => Shape::Blank,
-            _ if has_frame => Shape::Row,
+            [] => LineShape::Blank,
+            _ if has_frame => LineShape::Row,
             // Boxes on goals can stand in for walls.
-            _ if matches!(line.trim_ascii(), [b'B', _, .., b'B']) => Shape::Damaged,
-            _ if line.iter().any(|glyph| b"$@".contains(glyph)) => Shape::Damaged,
+            _ if matches!(line.trim_ascii(), [b'B', _, .., b'B']) => LineShape::Damaged,
+            _ if line.iter().any(|glyph| b"$@".contains(glyph)) => LineShape::Damaged,
             // A title such as `B` has only board characters too.
-            _ if line.iter().all(u8::is_ascii_alphabetic) => Shape::Text,
-            _ => Shape::Filler,
+            _ if line.iter().all(u8::is_ascii_alphabetic) => LineShape::Text,
+            _ => LineShape::Filler,
         };
     }
     let text = line.trim_ascii();
     if text.starts_with(b"::") || is_heading(text) {
-        return Shape::Text;
+        return LineShape::Text;
     }
-    let is_board_or_counts = foreign == count(is_run_length_sign);
+    let is_board_or_counts = foreign == count(is_run_length_symbol);
     let walls = count(|glyph| glyph == b'#');
     if is_board_or_counts
         && text
@@ -102,11 +102,11 @@ fn shape_of_another_line(line: &[u8]) -> Shape {
             .any(|pair| pair[0].is_ascii_digit() && pair[1] == b')')
         {
             return if has_frame {
-                Shape::Row
+                LineShape::Row
             } else if text.iter().any(|glyph| b"-_".contains(glyph)) {
-                Shape::Filler
+                LineShape::Filler
             } else {
-                Shape::Text
+                LineShape::Text
             };
         }
     }
@@ -114,40 +114,43 @@ fn shape_of_another_line(line: &[u8]) -> Shape {
     let strays = count(|glyph| tile_of(glyph).is_none() && glyph != b'\t' && glyph & 0xC0 != 0x80);
     let drawn = count(|glyph| b"#*$.@+".contains(&glyph));
     let is_framed = text.len() > 1 && text.starts_with(b"#") && text.ends_with(b"#");
-    let is_packed_row = count(|glyph| tile_of(glyph).is_none() && !is_run_length_sign(glyph)) <= 2
+    let is_packed_row = count(|glyph| tile_of(glyph).is_none() && !is_run_length_symbol(glyph))
+        <= 2
         && walls > 2
         && text.contains(&b'|');
     match strays {
-        _ if is_packed_row && !text.starts_with(b";") => Shape::Row,
-        _ if !has_frame => Shape::Text,
+        _ if is_packed_row && !text.starts_with(b";") => LineShape::Row,
+        _ if !has_frame => LineShape::Text,
         _ if text.starts_with(b";") => {
             if strays == 1 && text.ends_with(b"#") {
-                Shape::Filler
+                LineShape::Filler
             } else {
-                Shape::Text
+                LineShape::Text
             }
         }
-        0 => Shape::Row,
-        1 | 2 if drawn > strays || is_framed => Shape::Damaged,
-        1 if text.len() > 2 && (text.starts_with(b"#") || text.ends_with(b"#")) => Shape::Filler,
-        _ if walls >= 2 && (text.starts_with(b"#") || text.ends_with(b"#")) => Shape::Filler,
-        _ => Shape::Text,
+        0 => LineShape::Row,
+        1 | 2 if drawn > strays || is_framed => LineShape::Damaged,
+        1 if text.len() > 2 && (text.starts_with(b"#") || text.ends_with(b"#")) => {
+            LineShape::Filler
+        }
+        _ if walls >= 2 && (text.starts_with(b"#") || text.ends_with(b"#")) => LineShape::Filler,
+        _ => LineShape::Text,
     }
 }
 
 /// How many lines belong to a board, if one starts with the first. It looks no further than it takes
 /// to see that the board is too high.
 #[inline]
-pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<Shape>) -> Option<usize> {
+pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<LineShape>) -> Option<usize> {
     let mut length = 0;
     let mut has_row = false;
     for index in 0..=MAX_SIDE {
-        match shape_at(index).unwrap_or(Shape::Blank) {
-            Shape::Blank | Shape::Text => break,
-            Shape::Filler if index == 0 => break,
-            _ if !has_row && index == ROWS_TO_FIRST_WALL => break,
-            Shape::Filler => {}
-            shape => (length, has_row) = (index + 1, has_row || shape == Shape::Row),
+        match shape_at(index).unwrap_or(LineShape::Blank) {
+            LineShape::Blank | LineShape::Text => break,
+            LineShape::Filler if index == 0 => break,
+            _ if !has_row && index == MAX_LINES_BEFORE_FIRST_ROW => break,
+            LineShape::Filler => {}
+            shape => (length, has_row) = (index + 1, has_row || shape == LineShape::Row),
         }
     }
     has_row.then_some(length)
@@ -177,15 +180,15 @@ pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, placement: Pla
             glyphs.filter_map(tile_of).fold(0, |all, tile| all | tile)
         };
         let both = tile::PLAYER | tile::PIECE;
-        if shape > Shape::Filler || flags(|glyph| !glyph.is_ascii_alphabetic()) & both == both {
+        if shape > LineShape::Filler || flags(|glyph| !glyph.is_ascii_alphabetic()) & both == both {
             seen |= match shape {
-                Shape::Row => flags(|glyph| glyph != b'*'),
+                LineShape::Row => flags(|glyph| glyph != b'*'),
                 // In a damaged row, a letter is more likely a stray than a piece.
                 _ => flags(|glyph| glyph != b'*' && !glyph.is_ascii_alphabetic()),
             };
             has_lone_box_on_goal |= line.contains(&b'*');
         }
-        is_clean &= shape == Shape::Row;
+        is_clean &= shape == LineShape::Row;
         rows += 1 + line.iter().filter(|&&glyph| glyph == b'|').count();
         if rows > 1 && seen & tile::WALL != 0 && seen != tile::WALL {
             return true;

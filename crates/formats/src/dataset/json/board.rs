@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use super::scanner::{Kind, Result, Scanner};
+use super::scanner::{JsonScanner, Result, ValueKind};
 use crate::ReadOptions;
 
 /// How the cells of a JSON array are joined into a row of text.
@@ -26,7 +26,7 @@ impl CellJoin {
 
 /// What a value is by its form, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Extent {
+pub(super) enum ValueExtent {
     Cell,
     Row,
     Board,
@@ -36,9 +36,9 @@ pub(super) enum Extent {
     Other,
 }
 
-pub(super) struct Written {
+pub(super) struct BoardText {
     pub text: String,
-    pub extent: Extent,
+    pub extent: ValueExtent,
     /// Whether it is a number, or an array of them.
     is_numeric: bool,
     /// Whether it is one array of cells in a named alphabet, which may have lost its shape.
@@ -46,9 +46,9 @@ pub(super) struct Written {
 }
 
 /// What a value that is expected to hold boards does hold.
-pub(super) enum Held {
+pub(super) enum BoardListItem {
     Board {
-        written: Written,
+        board_text: BoardText,
         line: u64,
     },
     /// The scanner stands before it.
@@ -56,17 +56,17 @@ pub(super) enum Held {
 }
 
 /// Gathers the items of an array.
-struct Items {
-    all: Written,
+struct ArrayText {
+    all: BoardText,
     count: usize,
 }
 
-impl Items {
+impl ArrayText {
     fn new() -> Self {
         Self {
-            all: Written {
+            all: BoardText {
                 text: String::new(),
-                extent: Extent::Cell,
+                extent: ValueExtent::Cell,
                 is_numeric: false,
                 is_flat: false,
             },
@@ -74,7 +74,7 @@ impl Items {
         }
     }
 
-    fn add(&mut self, item: &Written) {
+    fn add(&mut self, item: &BoardText) {
         if self.count > 0 {
             self.all.text.push('\n');
         }
@@ -84,9 +84,9 @@ impl Items {
         self.all.is_numeric |= item.is_numeric;
     }
 
-    fn joined(self, join: CellJoin) -> Written {
+    fn joined(self, join: CellJoin) -> BoardText {
         let mut all = self.all;
-        if all.extent == Extent::Cell {
+        if all.extent == ValueExtent::Cell {
             let between = if join == CellJoin::Tabs || all.is_numeric {
                 "\t"
             } else {
@@ -96,53 +96,53 @@ impl Items {
             all.is_flat = join == CellJoin::Tabs && self.count > 1;
         }
         all.extent = match all.extent {
-            Extent::Cell => Extent::Row,
-            Extent::Row => Extent::Board,
-            Extent::Board | Extent::TooDeep => Extent::TooDeep,
-            Extent::Other => Extent::Other,
+            ValueExtent::Cell => ValueExtent::Row,
+            ValueExtent::Row => ValueExtent::Board,
+            ValueExtent::Board | ValueExtent::TooDeep => ValueExtent::TooDeep,
+            ValueExtent::Other => ValueExtent::Other,
         };
         all
     }
 }
 
-impl<R: BufRead> Scanner<R> {
+impl<R: BufRead> JsonScanner<R> {
     /// With `join`, tabs stand between cells. They always do between numbers.
-    pub fn written(&mut self, join: CellJoin) -> Result<Written> {
+    pub fn board_text(&mut self, join: CellJoin) -> Result<BoardText> {
         let kind = self.kind()?;
         let text = match kind {
-            Kind::Array => {
-                let mut items = Items::new();
+            ValueKind::Array => {
+                let mut items = ArrayText::new();
                 self.items(|scanner| {
                     scanner
-                        .written(join)
+                        .board_text(join)
                         .map(|item| items.add(&item.squeezed()))
                 })?;
                 return Ok(items.joined(join));
             }
-            Kind::Object => self.skip().map(|()| String::new())?,
-            Kind::Word => {
+            ValueKind::Object => self.skip().map(|()| String::new())?,
+            ValueKind::Word => {
                 // A grid of floats is a grid of digits.
                 let mut number = self.scalar()?;
                 number.truncate(number.trim_end_matches(".0").len());
                 number
             }
             // An empty cell is floor, as between the commas of a text.
-            Kind::String => Some(self.scalar()?)
+            ValueKind::String => Some(self.scalar()?)
                 .filter(|text| !text.is_empty())
                 .unwrap_or_else(|| " ".to_owned()),
         };
         let extent = match kind {
-            Kind::String if has_a_line_break(text.trim_end()) => Extent::Board,
-            Kind::String if text.trim_matches(['|', ' ']).contains("#|") => Extent::Board,
-            Kind::String if text.chars().take(2).count() == 1 => Extent::Cell,
-            Kind::String => Extent::Row,
-            Kind::Word if text != "null" => Extent::Cell,
-            _ => Extent::Other,
+            ValueKind::String if has_a_line_break(text.trim_end()) => ValueExtent::Board,
+            ValueKind::String if text.trim_matches(['|', ' ']).contains("#|") => ValueExtent::Board,
+            ValueKind::String if text.chars().take(2).count() == 1 => ValueExtent::Cell,
+            ValueKind::String => ValueExtent::Row,
+            ValueKind::Word if text != "null" => ValueExtent::Cell,
+            _ => ValueExtent::Other,
         };
-        Ok(Written {
+        Ok(BoardText {
             text,
             extent,
-            is_numeric: kind == Kind::Word,
+            is_numeric: kind == ValueKind::Word,
             is_flat: false,
         })
     }
@@ -152,24 +152,24 @@ impl<R: BufRead> Scanner<R> {
     pub fn board_or_list(
         &mut self,
         join: CellJoin,
-        mut each: impl FnMut(&mut Self, Held) -> Result<()>,
-    ) -> Result<Option<Written>> {
-        if self.kind()? != Kind::Array {
-            return self.written(join).map(Some);
+        mut each: impl FnMut(&mut Self, BoardListItem) -> Result<()>,
+    ) -> Result<Option<BoardText>> {
+        if self.kind()? != ValueKind::Array {
+            return self.board_text(join).map(Some);
         }
-        let mut rows = Some(Items::new());
+        let mut rows = Some(ArrayText::new());
         self.items(|scanner| {
             let is_first = rows.as_ref().is_some_and(|rows| rows.count == 0);
-            if scanner.kind()? == Kind::Object && (is_first || rows.is_none()) {
+            if scanner.kind()? == ValueKind::Object && (is_first || rows.is_none()) {
                 rows = None;
-                return each(scanner, Held::Object);
+                return each(scanner, BoardListItem::Object);
             }
             let line = scanner.line;
-            let written = scanner.written(join)?.squeezed();
-            rows.take_if(|_| is_first && written.extent >= Extent::Board);
+            let board_text = scanner.board_text(join)?.squeezed();
+            rows.take_if(|_| is_first && board_text.extent >= ValueExtent::Board);
             match &mut rows {
-                Some(rows) => rows.add(&written),
-                None => each(scanner, Held::Board { written, line })?,
+                Some(rows) => rows.add(&board_text),
+                None => each(scanner, BoardListItem::Board { board_text, line })?,
             }
             Ok(())
         })?;
@@ -177,12 +177,12 @@ impl<R: BufRead> Scanner<R> {
     }
 }
 
-impl Written {
+impl BoardText {
     /// Within an array, `[[0], [1]]` is a row of an image with one channel.
     fn squeezed(mut self) -> Self {
-        if self.extent == Extent::Board && self.is_numeric && !self.text.contains('\t') {
+        if self.extent == ValueExtent::Board && self.is_numeric && !self.text.contains('\t') {
             self.text = self.text.replace('\n', "\t");
-            self.extent = Extent::Row;
+            self.extent = ValueExtent::Row;
         }
         self
     }
@@ -190,10 +190,10 @@ impl Written {
     /// Empty if it is nothing like one. An error says why its rows cannot be told.
     pub fn into_board(self) -> std::result::Result<String, String> {
         match self.extent {
-            Extent::TooDeep => {
+            ValueExtent::TooDeep => {
                 Err("expected rows of cells, found an array of more dimensions".to_owned())
             }
-            Extent::Other => Ok(String::new()),
+            ValueExtent::Other => Ok(String::new()),
             _ if self.is_flat => {
                 Err("expected rows of cells, found one flat array; give it its shape".to_owned())
             }

@@ -1,9 +1,9 @@
 //! Decides from the start of a file whether it is JSON, and in which form.
 
-use super::scanner::{Error, Scanner};
-use super::{Layout, Survey, is_record};
+use super::scanner::{JsonError, JsonScanner};
+use super::{JsonLayout, JsonSurvey, is_record};
 use crate::ReadOptions;
-use crate::dataset::{Dataset, DatasetLayout, HEAD_LINES, without_the_field};
+use crate::dataset::{DatasetDetection, DatasetLayout, HEAD_LINES, missing_field_message};
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::lines::Lines;
 
@@ -26,74 +26,70 @@ fn first_records(sample: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
 }
 
 /// The first two signs, if JSON that holds boards can begin so.
-fn opening(text: &[u8]) -> Option<[u8; 2]> {
-    let mut signs = text
+fn opening_bytes(text: &[u8]) -> Option<[u8; 2]> {
+    let mut symbols = text
         .iter()
         .copied()
         .filter(|byte| !byte.is_ascii_whitespace());
-    let opening = [signs.next()?, signs.next()?];
+    let opening_bytes = [symbols.next()?, symbols.next()?];
     matches!(
-        opening,
+        opening_bytes,
         [b'{', b'"' | b'\'' | b'}'] | [b'[', b'[' | b'{' | b'"' | b'\'']
     )
-    .then_some(opening)
+    .then_some(opening_bytes)
 }
 
 fn is_one_value(line: &[u8]) -> bool {
-    let mut scanner = Scanner::new(line, 1);
-    opening(line).is_some() && scanner.skip().is_ok() && matches!(scanner.peek(), Ok(None))
+    let mut scanner = JsonScanner::new(line, 1);
+    opening_bytes(line).is_some() && scanner.skip().is_ok() && matches!(scanner.peek(), Ok(None))
 }
 
-pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset> {
-    first_records(lines.head()).find_map(|(_, onward)| opening(onward))?;
-    let is_dialogue = lines.is_dialogue();
+pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
+    first_records(lines.head()).find_map(|(_, onward)| opening_bytes(onward))?;
+    let is_interactive = lines.is_interactive();
     let mut records = first_records(lines.bytes(SAMPLE_BYTES));
     let (first, document) = records.next()?;
-    let survey = opening(document).map(|_| Survey::of(document));
-    let (start, survey, has_a_record_a_line) = match (survey, records.next()) {
+    let survey = opening_bytes(document).map(|_| JsonSurvey::of(document));
+    let (start, survey, is_json_lines) = match (survey, records.next()) {
         (Some(survey), _) if !survey.is_malformed => (document, survey, is_one_value(first)),
         // The first record is damaged, or a title.
         (_, Some((second, _))) if second.starts_with(b"{") && is_one_value(second) => {
-            (second, Survey::of(second), true)
+            (second, JsonSurvey::of(second), true)
         }
         // Reading it will name the fault.
         (Some(survey), _) if options.field.is_some() => (document, survey, false),
         _ => return None,
     };
-    let kind = if has_a_record_a_line {
-        "JSON Lines"
-    } else {
-        "JSON"
-    };
+    let kind = if is_json_lines { "JSON Lines" } else { "JSON" };
     let field = options.field.as_deref();
-    let reason = without_the_field(kind, field, &survey.hint(options));
-    let has_objects = opening(start)?.contains(&b'{');
+    let reason = missing_field_message(kind, field, &survey.hint(options));
+    let has_objects = opening_bytes(start)?.contains(&b'{');
     // Nothing but arrays, in a named alphabet, can only be the boards themselves.
     let is_all_boards = options.legend.is_some()
-        && !is_dialogue
+        && !is_interactive
         && !has_objects
         && survey.has_boards()
         && is_all_json(start);
     Some(if field.is_some() || is_all_boards {
-        Dataset::Readable(DatasetLayout::Json(Layout {
-            has_a_record_a_line: has_a_record_a_line && field.is_some(),
-            without_the_field: reason,
+        DatasetDetection::Readable(DatasetLayout::Json(JsonLayout {
+            is_json_lines: is_json_lines && field.is_some(),
+            missing_field_message: reason,
             known_fields: Vec::new(),
         }))
     } else if has_objects {
-        Dataset::Closed(reason)
+        DatasetDetection::Refused(reason)
     } else {
         // Rows in brackets are text that a legend can read.
-        Dataset::Unlikely(survey.has_boards().then_some(reason))
+        DatasetDetection::PlainText(survey.has_boards().then_some(reason))
     })
 }
 
 /// Whether a sample is one array or more, of which the last may be cut short.
 fn is_all_json(sample: &[u8]) -> bool {
-    let mut scanner = Scanner::new(sample, 1);
+    let mut scanner = JsonScanner::new(sample, 1);
     while matches!(scanner.peek(), Ok(Some(b'['))) {
         if let Err(error) = scanner.skip() {
-            return matches!(error, Error::CutShort) && sample.len() >= SAMPLE_BYTES / 2;
+            return matches!(error, JsonError::CutShort) && sample.len() >= SAMPLE_BYTES / 2;
         }
     }
     matches!(scanner.peek(), Ok(None))

@@ -12,11 +12,11 @@ use std::ops::ControlFlow;
 
 use self::board::CellJoin;
 pub(super) use self::detect::detect;
-pub(super) use self::paths::Path;
-use self::paths::{BoardField, Place, Walk};
-use self::scanner::{Error, Scanner};
-pub(super) use self::survey::Survey;
-use super::record::{Record, Records};
+pub(super) use self::paths::FieldPath;
+use self::paths::{BoardField, FieldPaths, PathWalker};
+use self::scanner::{JsonError, JsonScanner};
+pub(super) use self::survey::JsonSurvey;
+use super::record::{DatasetRecord, RecordReader};
 use super::{FoundFields, warn_of_missing_fields};
 use crate::ReadOptions;
 use crate::encoding::BYTE_ORDER_MARK;
@@ -24,13 +24,13 @@ use crate::lines::Lines;
 use crate::sink::EntrySink;
 
 /// If none of so many records has the field, the file is taken to be another kind of data set.
-const RECORDS_WITHOUT_THE_FIELD: usize = 1000;
+const MAX_RECORDS_WITHOUT_FIELD: usize = 1000;
 
-pub(crate) struct Layout {
+pub(crate) struct JsonLayout {
     /// If so, damage costs only its line.
-    pub(super) has_a_record_a_line: bool,
+    pub(super) is_json_lines: bool,
     /// What to say if no record has the field.
-    pub(super) without_the_field: String,
+    pub(super) missing_field_message: String,
     /// The fields that the file is known to have before its records are read.
     pub(super) known_fields: Vec<String>,
 }
@@ -43,77 +43,80 @@ fn is_record(line: &[u8]) -> bool {
 }
 
 /// The board in a text that holds an array.
-pub(super) fn board_text(array: &str, options: &ReadOptions) -> Option<Result<String, String>> {
-    let mut scanner = Scanner::new(array.as_bytes(), 1);
-    let written = scanner.written(CellJoin::of(options)).ok()?;
+pub(super) fn parse_array_board(
+    array: &str,
+    options: &ReadOptions,
+) -> Option<Result<String, String>> {
+    let mut scanner = JsonScanner::new(array.as_bytes(), 1);
+    let board_text = scanner.board_text(CellJoin::of(options)).ok()?;
     let is_all = matches!(scanner.peek(), Ok(None));
-    is_all.then(|| written.into_board())
+    is_all.then(|| board_text.into_board())
 }
 
 /// Holds records back until one has the field.
-struct Gate<'s, 'a, 'l> {
+struct RecordGate<'s, 'a, 'l> {
     sink: &'s mut EntrySink<'a, 'l>,
-    records: Records,
+    records: RecordReader,
     /// Absent once one has had it.
-    waiting: Option<Vec<Record>>,
-    is_broken_off: bool,
+    waiting: Option<Vec<DatasetRecord>>,
+    is_stopped: bool,
 }
 
-impl Gate<'_, '_, '_> {
-    fn pass(&mut self, record: Record, field: BoardField) -> scanner::Result<()> {
+impl RecordGate<'_, '_, '_> {
+    fn pass(&mut self, record: DatasetRecord, field: BoardField) -> scanner::Result<()> {
         if let Some(waiting) = self
             .waiting
             .as_mut()
             .filter(|_| field == BoardField::Missing)
         {
             waiting.push(record);
-            let goes_on = waiting.len() < RECORDS_WITHOUT_THE_FIELD;
-            return goes_on.then_some(()).ok_or(Error::Stopped);
+            let goes_on = waiting.len() < MAX_RECORDS_WITHOUT_FIELD;
+            return goes_on.then_some(()).ok_or(JsonError::Stopped);
         }
         let mut records = self.waiting.take().into_iter().flatten().chain([record]);
         let flow = records.try_for_each(|record| self.records.emit(record, self.sink));
-        self.is_broken_off = flow.is_break();
-        flow.continue_value().ok_or(Error::Stopped)
+        self.is_stopped = flow.is_break();
+        flow.continue_value().ok_or(JsonError::Stopped)
     }
 }
 
-pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
+pub(super) fn read(layout: JsonLayout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
-    let mut gate = Gate {
+    let mut gate = RecordGate {
         sink,
-        records: Records::default(),
+        records: RecordReader::default(),
         waiting: Some(Vec::new()),
-        is_broken_off: false,
+        is_stopped: false,
     };
-    let place = Place {
-        board: Some(Path::new(options.field.as_deref().unwrap_or("."))),
-        id: options.id_field.as_deref().map(Path::new),
-        solution: options.solution_field.as_deref().map(Path::new),
+    let paths = FieldPaths {
+        board: Some(FieldPath::new(options.field.as_deref().unwrap_or("."))),
+        id: options.id_field.as_deref().map(FieldPath::new),
+        solution: options.solution_field.as_deref().map(FieldPath::new),
     };
-    let mut walk = Walk {
+    let mut walker = PathWalker {
         join: CellJoin::of(options),
-        start: place,
+        start: paths,
         has_found_an_id: false,
         has_found_a_solution: false,
         fields: layout.known_fields,
         on_record: &mut |record, field| gate.pass(record, field),
     };
-    let problem = if layout.has_a_record_a_line {
-        let _ = read_lines(lines, place, &mut walk);
+    let problem = if layout.is_json_lines {
+        let _ = read_lines(lines, paths, &mut walker);
         None
     } else {
-        read_documents(lines, place, &mut walk).err()
+        read_documents(lines, paths, &mut walker).err()
     };
     let found = FoundFields {
-        id: walk.has_found_an_id,
-        solution: walk.has_found_a_solution,
+        id: walker.has_found_an_id,
+        solution: walker.has_found_a_solution,
     };
-    let fields = walk.fields;
-    if gate.is_broken_off {
+    let fields = walker.fields;
+    if gate.is_stopped {
         return ControlFlow::Break(());
     }
     sink.problem = problem;
-    sink.why_empty = Some(layout.without_the_field);
+    sink.why_empty = Some(layout.missing_field_message);
     if sink.levels > 0 {
         warn_of_missing_fields(found, 1, &fields, sink)?;
     }
@@ -122,8 +125,8 @@ pub(super) fn read(layout: Layout, lines: &mut Lines, sink: &mut EntrySink) -> C
 
 fn read_lines<'a>(
     lines: &mut Lines,
-    place: Place<'a>,
-    walk: &mut Walk<'a, '_>,
+    paths: FieldPaths<'a>,
+    walker: &mut PathWalker<'a, '_>,
 ) -> scanner::Result<()> {
     loop {
         let line = lines.number(0);
@@ -131,14 +134,14 @@ fn read_lines<'a>(
             return Ok(());
         };
         if is_record(text) {
-            let mut scanner = Scanner::new(text, line);
-            let error = match read_values(&mut scanner, place, walk) {
-                Err(Error::Stopped) => return Err(Error::Stopped),
+            let mut scanner = JsonScanner::new(text, line);
+            let error = match read_values(&mut scanner, paths, walker) {
+                Err(JsonError::Stopped) => return Err(JsonError::Stopped),
                 ended => ended.err(),
             };
             if let Some(error) = error {
-                (walk.on_record)(
-                    Record::new(Err(error.to_string()), line),
+                (walker.on_record)(
+                    DatasetRecord::new(Err(error.to_string()), line),
                     BoardField::Missing,
                 )?;
             }
@@ -149,15 +152,15 @@ fn read_lines<'a>(
 
 /// A line's record, and any that a lost line end has joined to it.
 fn read_values<'a>(
-    scanner: &mut Scanner<&[u8]>,
-    place: Place<'a>,
-    walk: &mut Walk<'a, '_>,
+    scanner: &mut JsonScanner<&[u8]>,
+    paths: FieldPaths<'a>,
+    walker: &mut PathWalker<'a, '_>,
 ) -> scanner::Result<()> {
     loop {
         if !matches!(scanner.peek()?, Some(b'{' | b'[' | b'"')) {
-            return Err(Error::Syntax("an object"));
+            return Err(JsonError::Syntax("an object"));
         }
-        walk.record(scanner, place, None)?;
+        walker.record(scanner, paths, None)?;
         if scanner.peek()?.is_none() || scanner.eat(b',')? && scanner.peek()?.is_none() {
             return Ok(());
         }
@@ -167,8 +170,8 @@ fn read_values<'a>(
 /// Reads the rest of the file as a stream of JSON documents. An error gives the line and the cause.
 fn read_documents<'a>(
     lines: &mut Lines,
-    place: Place<'a>,
-    walk: &mut Walk<'a, '_>,
+    paths: FieldPaths<'a>,
+    walker: &mut PathWalker<'a, '_>,
 ) -> Result<(), String> {
     let start = lines.bytes(BYTE_ORDER_MARK.len());
     let mark = if start.starts_with(BYTE_ORDER_MARK) {
@@ -178,23 +181,23 @@ fn read_documents<'a>(
     };
     lines.skip_bytes(mark, 0);
     let stream = std::mem::replace(lines, Lines::new(std::io::empty())).into_stream();
-    let mut scanner = Scanner::new(BufReader::with_capacity(64 << 10, stream), 1);
-    match read_top_level_values(&mut scanner, place, walk) {
-        Ok(()) | Err(Error::Stopped) => Ok(()),
+    let mut scanner = JsonScanner::new(BufReader::with_capacity(64 << 10, stream), 1);
+    match read_top_level_values(&mut scanner, paths, walker) {
+        Ok(()) | Err(JsonError::Stopped) => Ok(()),
         Err(error) => Err(format!("line {}: {error}", scanner.line)),
     }
 }
 
 fn read_top_level_values<'a>(
-    scanner: &mut Scanner<impl BufRead>,
-    place: Place<'a>,
-    walk: &mut Walk<'a, '_>,
+    scanner: &mut JsonScanner<impl BufRead>,
+    paths: FieldPaths<'a>,
+    walker: &mut PathWalker<'a, '_>,
 ) -> scanner::Result<()> {
-    while let Some(sign) = scanner.peek()? {
-        match sign {
-            b'{' | b'[' => walk.record(scanner, place, None)?,
+    while let Some(symbol) = scanner.peek()? {
+        match symbol {
+            b'{' | b'[' => walker.record(scanner, paths, None)?,
             b'#' | b'/' | b'`' | 0x1A => scanner.skip_line()?,
-            _ => return Err(Error::Syntax("nothing after the end")),
+            _ => return Err(JsonError::Syntax("nothing after the end")),
         }
     }
     Ok(())

@@ -3,16 +3,16 @@
 
 use std::io::BufRead;
 
-use super::board::{CellJoin, Held};
-use super::scanner::{Kind, Result, Scanner};
-use crate::dataset::LISTED_FIELDS;
-use crate::dataset::record::Record;
+use super::board::{BoardListItem, CellJoin};
+use super::scanner::{JsonScanner, Result, ValueKind};
+use crate::dataset::MAX_LISTED_FIELDS;
+use crate::dataset::record::DatasetRecord;
 
 /// What is left of a path. Empty at its end.
 #[derive(Clone, Copy)]
-pub(crate) struct Path<'a>(&'a str);
+pub(crate) struct FieldPath<'a>(&'a str);
 
-impl<'a> Path<'a> {
+impl<'a> FieldPath<'a> {
     pub fn new(path: &'a str) -> Self {
         Self(path)
     }
@@ -39,13 +39,13 @@ impl<'a> Path<'a> {
 
 /// Where the paths stand at a value. Any may have gone another way.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub board: Option<Path<'a>>,
-    pub id: Option<Path<'a>>,
-    pub solution: Option<Path<'a>>,
+pub(super) struct FieldPaths<'a> {
+    pub board: Option<FieldPath<'a>>,
+    pub id: Option<FieldPath<'a>>,
+    pub solution: Option<FieldPath<'a>>,
 }
 
-impl Place<'_> {
+impl FieldPaths<'_> {
     fn after(self, key: &str) -> Self {
         Self {
             board: self.board.and_then(|path| path.after(key)),
@@ -57,7 +57,7 @@ impl Place<'_> {
 
 /// What a value holds of the record that it is part of.
 #[derive(Default)]
-struct Found {
+struct RecordParts {
     /// With its line.
     board: Option<(std::result::Result<String, String>, u64)>,
     id: Option<String>,
@@ -76,12 +76,12 @@ pub(super) enum BoardField {
 }
 
 /// A record, and whether its path led to a value.
-pub(super) type OnRecord<'a> = dyn FnMut(Record, BoardField) -> Result<()> + 'a;
+pub(super) type OnRecord<'a> = dyn FnMut(DatasetRecord, BoardField) -> Result<()> + 'a;
 
-pub(super) struct Walk<'a, 'r> {
+pub(super) struct PathWalker<'a, 'r> {
     pub join: CellJoin,
     /// The paths of id and solution are also tried from each record, if they have not led there.
-    pub start: Place<'a>,
+    pub start: FieldPaths<'a>,
     pub has_found_an_id: bool,
     pub has_found_a_solution: bool,
     /// The paths of the fields seen so far, to list if an id or a solution is never found.
@@ -89,22 +89,22 @@ pub(super) struct Walk<'a, 'r> {
     pub on_record: &'a mut OnRecord<'r>,
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> PathWalker<'a, '_> {
     /// Reads one record, or the records within it. They fall back on `outer_title`.
     pub fn record(
         &mut self,
-        scanner: &mut Scanner<impl BufRead>,
-        place: Place<'a>,
+        scanner: &mut JsonScanner<impl BufRead>,
+        paths: FieldPaths<'a>,
         outer_title: Option<&str>,
     ) -> Result<()> {
         scanner.kind()?;
         let first_line = scanner.line;
-        let place = Place {
-            id: place.id.or(self.start.id),
-            solution: place.solution.or(self.start.solution),
-            ..place
+        let paths = FieldPaths {
+            id: paths.id.or(self.start.id),
+            solution: paths.solution.or(self.start.solution),
+            ..paths
         };
-        let found = self.visit(scanner, place, outer_title)?;
+        let found = self.visit(scanner, paths, outer_title)?;
         if found.has_records {
             return Ok(());
         }
@@ -114,18 +114,18 @@ impl<'a> Walk<'a, '_> {
         };
         self.has_found_a_solution |= found.has_the_solution_field;
         let (board, line) = found.board.unwrap_or((Ok(String::new()), first_line));
-        let record = Record {
+        let record = DatasetRecord {
             title: found.id.or(outer_title.map(str::to_owned)),
             solution: found.solution,
-            ..Record::new(board, line)
+            ..DatasetRecord::new(board, line)
         };
         self.emit(scanner, record, field)
     }
 
     fn emit(
         &mut self,
-        scanner: &mut Scanner<impl BufRead>,
-        record: Record,
+        scanner: &mut JsonScanner<impl BufRead>,
+        record: DatasetRecord,
         field: BoardField,
     ) -> Result<()> {
         scanner.end_record();
@@ -134,36 +134,36 @@ impl<'a> Walk<'a, '_> {
 
     fn visit(
         &mut self,
-        scanner: &mut Scanner<impl BufRead>,
-        place: Place<'a>,
+        scanner: &mut JsonScanner<impl BufRead>,
+        paths: FieldPaths<'a>,
         outer_title: Option<&str>,
-    ) -> Result<Found> {
-        let mut found = Found::default();
-        let is_here = |path: Option<Path>| path.is_some_and(Path::is_at_its_end);
+    ) -> Result<RecordParts> {
+        let mut found = RecordParts::default();
+        let is_here = |path: Option<FieldPath>| path.is_some_and(FieldPath::is_at_its_end);
         match scanner.kind()? {
-            _ if is_here(place.board) => return self.boards(scanner, outer_title),
-            _ if is_here(place.solution) => {
+            _ if is_here(paths.board) => return self.boards(scanner, outer_title),
+            _ if is_here(paths.solution) => {
                 found.solution = scanner.answer()?;
-                found.id = found.solution.clone().filter(|_| is_here(place.id));
+                found.id = found.solution.clone().filter(|_| is_here(paths.id));
                 found.has_the_solution_field = true;
-                self.has_found_an_id |= is_here(place.id);
+                self.has_found_an_id |= is_here(paths.id);
             }
-            kind @ (Kind::String | Kind::Word) if is_here(place.id) => {
+            kind @ (ValueKind::String | ValueKind::Word) if is_here(paths.id) => {
                 found.id =
-                    Some(scanner.scalar()?).filter(|id| kind == Kind::String || id != "null");
+                    Some(scanner.scalar()?).filter(|id| kind == ValueKind::String || id != "null");
                 self.has_found_an_id = true;
             }
-            Kind::Array if is_here(place.id) => {
-                let id = scanner.written(CellJoin::Tabs)?.text;
+            ValueKind::Array if is_here(paths.id) => {
+                let id = scanner.board_text(CellJoin::Tabs)?.text;
                 found.id = Some(format!("[{}]", id.replace(['\t', '\n'], ",")));
                 self.has_found_an_id = true;
             }
-            Kind::Array if place.board.is_some() => {
-                scanner.items(|scanner| self.record(scanner, place, outer_title))?;
+            ValueKind::Array if paths.board.is_some() => {
+                scanner.items(|scanner| self.record(scanner, paths, outer_title))?;
                 found.has_records = true;
             }
-            Kind::Object if place.board.or(place.id).or(place.solution).is_some() => {
-                return self.object(scanner, place, outer_title);
+            ValueKind::Object if paths.board.or(paths.id).or(paths.solution).is_some() => {
+                return self.object(scanner, paths, outer_title);
             }
             _ => scanner.skip()?,
         }
@@ -173,42 +173,44 @@ impl<'a> Walk<'a, '_> {
     /// At the end of the path.
     fn boards(
         &mut self,
-        scanner: &mut Scanner<impl BufRead>,
+        scanner: &mut JsonScanner<impl BufRead>,
         title: Option<&str>,
-    ) -> Result<Found> {
+    ) -> Result<RecordParts> {
         let line = scanner.line;
-        let only = scanner.board_or_list(self.join, |scanner, held| {
-            let (board, line, field) = match held {
-                Held::Board { written, line } => (written.into_board(), line, BoardField::Present),
-                Held::Object => {
+        let only = scanner.board_or_list(self.join, |scanner, item| {
+            let (board, line, field) = match item {
+                BoardListItem::Board { board_text, line } => {
+                    (board_text.into_board(), line, BoardField::Present)
+                }
+                BoardListItem::Object => {
                     let line = scanner.line;
                     scanner.skip()?;
                     (Ok(String::new()), line, BoardField::Missing)
                 }
             };
-            let record = Record {
+            let record = DatasetRecord {
                 title: title.map(str::to_owned),
-                ..Record::new(board, line)
+                ..DatasetRecord::new(board, line)
             };
             self.emit(scanner, record, field)
         })?;
-        Ok(Found {
+        Ok(RecordParts {
             has_records: only.is_none(),
-            board: only.map(|written| (written.into_board(), line)),
-            ..Found::default()
+            board: only.map(|board_text| (board_text.into_board(), line)),
+            ..RecordParts::default()
         })
     }
 
     /// Adds a key of the object at `place` to the fields, while a field is still being sought.
-    fn note_field(&mut self, place: Place<'a>, key: &str) {
+    fn note_field(&mut self, paths: FieldPaths<'a>, key: &str) {
         let seeks_an_id = self.start.id.is_some() && !self.has_found_an_id;
         let seeks_a_solution = self.start.solution.is_some() && !self.has_found_a_solution;
-        if !(seeks_an_id || seeks_a_solution) || self.fields.len() > LISTED_FIELDS {
+        if !(seeks_an_id || seeks_a_solution) || self.fields.len() > MAX_LISTED_FIELDS {
             return;
         }
-        let way_here = (place.solution.zip(self.start.solution))
-            .or(place.id.zip(self.start.id))
-            .or(place.board.zip(self.start.board));
+        let way_here = (paths.solution.zip(self.start.solution))
+            .or(paths.id.zip(self.start.id))
+            .or(paths.board.zip(self.start.board));
         let parents = way_here.map_or("", |(rest, whole)| rest.steps_taken(whole));
         let is_this_field = |field: &String| field.strip_prefix(parents) == Some(key);
         if !self.fields.iter().any(is_this_field) {
@@ -219,28 +221,28 @@ impl<'a> Walk<'a, '_> {
     /// Of several keys that fit a path, the longest wins.
     fn object(
         &mut self,
-        scanner: &mut Scanner<impl BufRead>,
-        place: Place<'a>,
+        scanner: &mut JsonScanner<impl BufRead>,
+        paths: FieldPaths<'a>,
         outer_title: Option<&str>,
-    ) -> Result<Found> {
-        let mut found = Found::default();
+    ) -> Result<RecordParts> {
+        let mut found = RecordParts::default();
         let [mut board_key, mut id_key, mut solution_key] = [0; 3];
-        let each_value = place.after("*");
+        let each_value = paths.after("*");
         scanner.members(|scanner, key| {
-            let named = place.after(key);
+            let named = paths.after(key);
             if let Some(rest) = each_value
                 .board
                 .filter(|_| named.board.is_none() || key == "*")
             {
                 found.has_records = true;
-                let is_a_scalar = matches!(scanner.kind()?, Kind::String | Kind::Word);
+                let is_a_scalar = matches!(scanner.kind()?, ValueKind::String | ValueKind::Word);
                 if is_a_scalar && !rest.is_at_its_end() {
                     return scanner.skip();
                 }
-                self.has_found_an_id |= each_value.id.is_some_and(Path::is_at_its_end);
+                self.has_found_an_id |= each_value.id.is_some_and(FieldPath::is_at_its_end);
                 return self.record(scanner, each_value, Some(key));
             }
-            self.note_field(place, key);
+            self.note_field(paths, key);
             let inner = self.visit(scanner, named, found.id.as_deref().or(outer_title))?;
             found.has_records |= inner.has_records;
             found.has_the_solution_field |= inner.has_the_solution_field;

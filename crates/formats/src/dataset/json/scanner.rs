@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 128;
 /// From the end of one record to the end of the next.
 const MAX_RECORD_BYTES: usize = 64 << 20;
 
-pub(super) enum Error {
+pub(super) enum JsonError {
     /// What was expected.
     Syntax(&'static str),
     CutShort,
@@ -19,7 +19,7 @@ pub(super) enum Error {
     Stopped,
 }
 
-impl std::fmt::Display for Error {
+impl std::fmt::Display for JsonError {
     fn fmt(&self, into: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Syntax(expected) => write!(into, "expected {expected} in the JSON"),
@@ -34,10 +34,10 @@ impl std::fmt::Display for Error {
     }
 }
 
-pub(super) type Result<T> = std::result::Result<T, Error>;
+pub(super) type Result<T> = std::result::Result<T, JsonError>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ValueKind {
     Object,
     Array,
     String,
@@ -45,14 +45,14 @@ pub(super) enum Kind {
     Word,
 }
 
-pub(super) struct Scanner<R> {
+pub(super) struct JsonScanner<R> {
     source: R,
     pub line: u64,
     depth: usize,
     record_bytes: usize,
 }
 
-impl<R: BufRead> Scanner<R> {
+impl<R: BufRead> JsonScanner<R> {
     pub fn new(source: R, line: u64) -> Self {
         Self {
             source,
@@ -74,14 +74,14 @@ impl<R: BufRead> Scanner<R> {
         mut keep: impl FnMut(&[u8]),
     ) -> Result<Option<u8>> {
         loop {
-            let bytes = self.source.fill_buf().map_err(Error::Unreadable)?;
+            let bytes = self.source.fill_buf().map_err(JsonError::Unreadable)?;
             let length = find(bytes).unwrap_or(bytes.len());
             let found = bytes.get(length).copied();
             keep(&bytes[..length]);
             self.source.consume(length);
             self.record_bytes += length + 1;
             if self.record_bytes > MAX_RECORD_BYTES {
-                return Err(Error::TooLarge);
+                return Err(JsonError::TooLarge);
             } else if found.is_some() || length == 0 {
                 return Ok(found);
             }
@@ -92,12 +92,12 @@ impl<R: BufRead> Scanner<R> {
     #[inline]
     pub fn peek(&mut self) -> Result<Option<u8>> {
         let mut line_ends = 0;
-        let sign = self.take_until(
+        let symbol = self.take_until(
             |bytes| bytes.iter().position(|byte| !byte.is_ascii_whitespace()),
             |spaces| line_ends += spaces.iter().filter(|&&byte| byte == b'\n').count(),
         );
         self.line += line_ends as u64;
-        sign
+        symbol
     }
 
     pub fn skip_line(&mut self) -> Result<()> {
@@ -106,18 +106,18 @@ impl<R: BufRead> Scanner<R> {
     }
 
     #[inline]
-    pub fn kind(&mut self) -> Result<Kind> {
-        Ok(match self.peek()?.ok_or(Error::CutShort)? {
-            b'{' => Kind::Object,
-            b'[' => Kind::Array,
-            b'"' | b'\'' => Kind::String,
-            _ => Kind::Word,
+    pub fn kind(&mut self) -> Result<ValueKind> {
+        Ok(match self.peek()?.ok_or(JsonError::CutShort)? {
+            b'{' => ValueKind::Object,
+            b'[' => ValueKind::Array,
+            b'"' | b'\'' => ValueKind::String,
+            _ => ValueKind::Word,
         })
     }
 
     /// Consumes the next sign if it is this one.
-    pub fn eat(&mut self, sign: u8) -> Result<bool> {
-        let is_there = self.peek()?.ok_or(Error::CutShort)? == sign;
+    pub fn eat(&mut self, symbol: u8) -> Result<bool> {
+        let is_there = self.peek()?.ok_or(JsonError::CutShort)? == symbol;
         self.source.consume(is_there.into());
         Ok(is_there)
     }
@@ -130,12 +130,12 @@ impl<R: BufRead> Scanner<R> {
     /// The same for the values of an object.
     pub fn members(&mut self, mut value: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<()> {
         self.sequence(b'}', |scanner| {
-            if scanner.kind()? != Kind::String {
-                return Err(Error::Syntax("a key in quotes"));
+            if scanner.kind()? != ValueKind::String {
+                return Err(JsonError::Syntax("a key in quotes"));
             }
             let key = scanner.scalar()?;
             if !scanner.eat(b':')? {
-                return Err(Error::Syntax("a colon"));
+                return Err(JsonError::Syntax("a colon"));
             }
             value(scanner, &key)
         })
@@ -145,12 +145,12 @@ impl<R: BufRead> Scanner<R> {
         self.source.consume(1);
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Error::TooLarge);
+            return Err(JsonError::TooLarge);
         }
         while !self.eat(end)? {
             item(self)?;
             if !self.eat(b',')? && self.peek()? != Some(end) {
-                return Err(Error::Syntax("a comma or a closing bracket"));
+                return Err(JsonError::Syntax("a comma or a closing bracket"));
             }
         }
         self.depth -= 1;
@@ -171,36 +171,38 @@ impl<R: BufRead> Scanner<R> {
 
     fn raw_scalar(&mut self, mut keep: impl FnMut(&[u8])) -> Result<()> {
         let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
-        let quote = match self.peek()?.ok_or(Error::CutShort)? {
+        let quote = match self.peek()?.ok_or(JsonError::CutShort)? {
             quote @ (b'"' | b'\'') => quote,
             first if is_in_word(&first) => {
                 let end = |bytes: &[u8]| bytes.iter().position(|byte| !is_in_word(byte));
                 return self.take_until(end, keep).map(drop);
             }
-            _ => return Err(Error::Syntax("a value")),
+            _ => return Err(JsonError::Syntax("a value")),
         };
         self.source.consume(1);
         loop {
             let end = |bytes: &[u8]| memchr::memchr3(quote, b'\\', b'\n', bytes);
-            let sign = self.take_until(end, &mut keep)?.ok_or(Error::CutShort)?;
-            if sign == b'\n' {
-                return Err(Error::Syntax("a closing quote"));
+            let symbol = self
+                .take_until(end, &mut keep)?
+                .ok_or(JsonError::CutShort)?;
+            if symbol == b'\n' {
+                return Err(JsonError::Syntax("a closing quote"));
             }
             self.source.consume(1);
-            if sign == quote {
+            if symbol == quote {
                 return Ok(());
             }
             let escaped = self.take_until(|_| Some(0), |_| {})?;
-            keep(&[b'\\', escaped.ok_or(Error::CutShort)?]);
+            keep(&[b'\\', escaped.ok_or(JsonError::CutShort)?]);
             self.source.consume(1);
         }
     }
 
     pub fn skip(&mut self) -> Result<()> {
         match self.kind()? {
-            Kind::Object => self.members(|scanner, _| scanner.skip()),
-            Kind::Array => self.items(Self::skip),
-            Kind::String | Kind::Word => self.raw_scalar(|_| {}),
+            ValueKind::Object => self.members(|scanner, _| scanner.skip()),
+            ValueKind::Array => self.items(Self::skip),
+            ValueKind::String | ValueKind::Word => self.raw_scalar(|_| {}),
         }
     }
 }
@@ -211,8 +213,8 @@ fn unescaped(text: &str) -> String {
     let mut rest = text;
     while let Some(at) = memchr::memchr(b'\\', rest.as_bytes()) {
         plain += &rest[..at];
-        let (sign, length) = escaped(&rest[at..]).unwrap_or((char::REPLACEMENT_CHARACTER, 1));
-        plain.push(sign);
+        let (symbol, length) = escaped(&rest[at..]).unwrap_or((char::REPLACEMENT_CHARACTER, 1));
+        plain.push(symbol);
         rest = &rest[at + length..];
     }
     plain + rest
@@ -221,22 +223,22 @@ fn unescaped(text: &str) -> String {
 /// The character that an escape stands for, and the escape's length.
 fn escaped(text: &str) -> Option<(char, usize)> {
     const UNIT: usize = "\\u0000".len();
-    let sign = match text.as_bytes().get(1)? {
+    let symbol = match text.as_bytes().get(1)? {
         b'n' => '\n',
         b'r' => '\r',
         b't' => '\t',
         b'b' => '\x08',
         b'f' => '\x0C',
-        &sign @ (b'"' | b'\'' | b'\\' | b'/') => sign.into(),
+        &symbol @ (b'"' | b'\'' | b'\\' | b'/') => symbol.into(),
         _ => {
             let unit = |start| {
                 let digits = text.get(start..start + UNIT)?.strip_prefix("\\u")?;
                 u16::from_str_radix(digits, 16).ok()
             };
             let decoded = char::decode_utf16([0, UNIT].into_iter().map_while(unit)).next()?;
-            let sign = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
-            return Some((sign, UNIT * sign.len_utf16()));
+            let symbol = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+            return Some((symbol, UNIT * symbol.len_utf16()));
         }
     };
-    Some((sign, 2))
+    Some((symbol, 2))
 }

@@ -1,16 +1,16 @@
 //! Looks over the start of a JSON file for where its boards lie, to suggest a `--field`.
 
-use super::board::{CellJoin, Extent, Held, Written};
-use super::scanner::{Error, Kind, Result, Scanner};
+use super::board::{BoardListItem, BoardText, CellJoin, ValueExtent};
+use super::scanner::{JsonError, JsonScanner, Result, ValueKind};
 use crate::ReadOptions;
-use crate::dataset::listed;
+use crate::dataset::list_names;
 
 /// Enough to see whether they lie under keys that differ.
 const BOARDS_LOOKED_AT: usize = 3;
-const MOST_KINDS_OF_CELL: usize = 12;
+const MAX_DISTINCT_CELLS: usize = 12;
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct JsonSurvey {
     /// Those of the first object.
     keys: Vec<String>,
     boards: Vec<Vec<String>>,
@@ -19,57 +19,58 @@ pub(crate) struct Survey {
     pub is_malformed: bool,
 }
 
-impl Survey {
+impl JsonSurvey {
     /// Of the first value in `sample`, which may be cut short.
     pub fn of(sample: &[u8]) -> Self {
         let mut survey = Self::default();
-        let ended = survey.look(&mut Scanner::new(sample, 1), &mut Vec::new());
-        survey.is_malformed = matches!(ended, Err(Error::Syntax(_)));
+        let ended = survey.visit(&mut JsonScanner::new(sample, 1), &mut Vec::new());
+        survey.is_malformed = matches!(ended, Err(JsonError::Syntax(_)));
         survey
     }
 
-    fn look(&mut self, scanner: &mut Scanner<&[u8]>, path: &mut Vec<String>) -> Result<()> {
-        if scanner.kind()? == Kind::Object {
+    fn visit(&mut self, scanner: &mut JsonScanner<&[u8]>, path: &mut Vec<String>) -> Result<()> {
+        if scanner.kind()? == ValueKind::Object {
             let is_first = self.keys.is_empty();
             return scanner.members(|scanner, key| {
                 self.keys.extend(is_first.then(|| key.to_owned()));
                 path.push(key.to_owned());
-                self.look(scanner, path).map(|()| drop(path.pop()))
+                self.visit(scanner, path).map(|()| drop(path.pop()))
             });
         }
-        let only = scanner.board_or_list(CellJoin::Packed, |scanner, held| match held {
-            Held::Object => self.look(scanner, path),
-            Held::Board { written, .. } => self.note(&written, path),
+        let only = scanner.board_or_list(CellJoin::Packed, |scanner, item| match item {
+            BoardListItem::Object => self.visit(scanner, path),
+            BoardListItem::Board { board_text, .. } => self.note(&board_text, path),
         })?;
-        only.map_or(Ok(()), |written| self.note(&written, path))
+        only.map_or(Ok(()), |board_text| self.note(&board_text, path))
     }
 
-    fn note(&mut self, written: &Written, path: &[String]) -> Result<()> {
-        let mut signs: Vec<char> = written
+    fn note(&mut self, board_text: &BoardText, path: &[String]) -> Result<()> {
+        let mut symbols: Vec<char> = board_text
             .text
             .chars()
-            .filter(|sign| !sign.is_whitespace())
+            .filter(|symbol| !symbol.is_whitespace())
             .collect();
-        signs.sort_unstable();
-        signs.dedup();
-        let kinds = signs
+        symbols.sort_unstable();
+        symbols.dedup();
+        let kinds = symbols
             .iter()
-            .filter(|sign| !sign.is_ascii_digit() || **sign <= '6')
+            .filter(|symbol| !symbol.is_ascii_digit() || **symbol <= '6')
             .count();
-        let is_xsb = signs.contains(&'#')
-            && signs
+        let is_xsb = symbols.contains(&'#')
+            && symbols
                 .iter()
-                .all(|&sign| "#.$*@+-_|()0123456789".contains(sign));
-        if written.extent != Extent::Board || !is_xsb && !(3..=MOST_KINDS_OF_CELL).contains(&kinds)
+                .all(|&symbol| "#.$*@+-_|()0123456789".contains(symbol));
+        if board_text.extent != ValueExtent::Board
+            || !is_xsb && !(3..=MAX_DISTINCT_CELLS).contains(&kinds)
         {
             return Ok(());
         }
-        let header = written.text.lines().next().map(str::as_bytes);
+        let header = board_text.text.lines().next().map(str::as_bytes);
         let has_a_header = header.and_then(crate::headed::header_of).is_some();
         self.needs_a_legend |= self.boards.is_empty() && !is_xsb && !has_a_header;
         self.boards.push(path.to_vec());
         if self.boards.len() == BOARDS_LOOKED_AT {
-            return Err(Error::Stopped);
+            return Err(JsonError::Stopped);
         }
         Ok(())
     }
@@ -84,7 +85,7 @@ impl Survey {
             return if self.keys.is_empty() {
                 String::new()
             } else {
-                listed(&self.keys)
+                list_names(&self.keys)
             };
         };
         // A record may have two boards, such as the start and the end, but seldom three.
@@ -103,7 +104,7 @@ impl Survey {
         let path: String = path.chars().take(200).collect();
         let is_plain = path
             .chars()
-            .all(|sign| sign.is_alphanumeric() || "._-".contains(sign));
+            .all(|symbol| symbol.is_alphanumeric() || "._-".contains(symbol));
         let quote = if is_plain { "" } else { "'" };
         let legend = if self.needs_a_legend && options.legend.is_none() {
             ", with a --legend"

@@ -11,7 +11,7 @@ use parquet::file::reader::RowGroupReader;
 use parquet::record::reader::RowIter;
 use parquet::schema::types::Type;
 
-use super::counts::Counts;
+use super::counts::ChunkCounts;
 use super::headers::PageHeaders;
 
 pub(super) struct CheckedGroup<'a> {
@@ -39,7 +39,7 @@ impl RowGroupReader for CheckedGroup<'_> {
                 end: offset.saturating_add(length),
                 compression: chunk.compression(),
             },
-            counts: Counts::new(chunk, self.metadata().num_rows())?,
+            counts: ChunkCounts::new(chunk, self.metadata().num_rows())?,
         }))
     }
 
@@ -56,7 +56,7 @@ struct CheckedPages {
     pages: Box<dyn PageReader>,
     file: Arc<File>,
     headers: PageHeaders,
-    counts: Counts,
+    counts: ChunkCounts,
 }
 
 impl PageReader for CheckedPages {

@@ -9,7 +9,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::encoded::{Deltas, Levels, longest_string};
+use super::encoded::{Deltas, PageLevels, longest_string};
 
 /// A few bytes can repeat a value any number of times, so a row needs limits of its own. These leave
 /// room for the largest board, as a list of cells or of rows.
@@ -19,7 +19,7 @@ const MAX_ROW_BYTES: u64 = 1 << 30;
 const MAX_DELTA_STRINGS: u64 = 1 << 25;
 
 /// What is left of a column chunk, as its pages go by.
-pub(super) struct Counts {
+pub(super) struct ChunkCounts {
     column: ColumnDescPtr,
     values_left: u64,
     rows_left: u64,
@@ -32,13 +32,13 @@ pub(super) struct Counts {
 struct DataPage<'a> {
     /// Nulls count too.
     count: u64,
-    repetitions: Levels<'a>,
-    definitions: Levels<'a>,
+    repetitions: PageLevels<'a>,
+    definitions: PageLevels<'a>,
     encoding: Encoding,
     values: &'a [u8],
 }
 
-impl Counts {
+impl ChunkCounts {
     pub fn new(chunk: &ColumnChunkMetaData, rows: i64) -> Result<Self> {
         Ok(Self {
             column: chunk.column_descr_ptr(),
@@ -118,16 +118,16 @@ impl Counts {
                 def_level_encoding,
                 ..
             } => (
-                Levels::of_v1(&mut body, rep_level_encoding, highest_repetition, count)?,
-                Levels::of_v1(&mut body, def_level_encoding, highest_definition, count)?,
+                PageLevels::of_v1(&mut body, rep_level_encoding, highest_repetition, count)?,
+                PageLevels::of_v1(&mut body, def_level_encoding, highest_definition, count)?,
             ),
             Page::DataPageV2 {
                 rep_levels_byte_len,
                 def_levels_byte_len,
                 ..
             } => (
-                Levels::of_v2(&mut body, rep_levels_byte_len.into(), highest_repetition)?,
-                Levels::of_v2(&mut body, def_levels_byte_len.into(), highest_definition)?,
+                PageLevels::of_v2(&mut body, rep_levels_byte_len.into(), highest_repetition)?,
+                PageLevels::of_v2(&mut body, def_levels_byte_len.into(), highest_definition)?,
             ),
             Page::DictionaryPage { .. } => return None,
         };

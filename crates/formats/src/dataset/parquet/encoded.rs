@@ -7,14 +7,14 @@ use super::thrift::varint;
 
 /// A page's repetition or definition levels: one small number for each value, null or not.
 #[derive(Clone, Copy)]
-pub(super) struct Levels<'a> {
+pub(super) struct PageLevels<'a> {
     bytes: &'a [u8],
     /// Whether runs alternate with bit-packed groups. Old writers packed all levels.
     has_runs: bool,
     highest: u64,
 }
 
-impl<'a> Levels<'a> {
+impl<'a> PageLevels<'a> {
     /// Takes the levels off the `body` of a page of version 1, which says itself where they end.
     pub fn of_v1(
         body: &mut &'a [u8],

@@ -9,7 +9,7 @@ use parquet::file::FOOTER_SIZE;
 use parquet::file::metadata::FooterTail;
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::thrift::{self, Found};
+use super::thrift::{self, ThriftItem};
 
 /// The library recurses once for each level of a schema, and a full stack cannot be recovered from.
 const MAX_SCHEMA_DEPTH: usize = 128;
@@ -34,8 +34,8 @@ pub(super) fn check_footer(file: &File) -> Result<()> {
     let mut children = 0;
     let mut depth = 0;
     let _ = thrift::scan(footer, |path, found| match (path, found) {
-        (CHILD_COUNT, Found::Integer(count)) => children = count,
-        (SCHEMA_ELEMENT, Found::EndOfStruct) => {
+        (CHILD_COUNT, ThriftItem::Integer(count)) => children = count,
+        (SCHEMA_ELEMENT, ThriftItem::EndOfStruct) => {
             while open_groups.pop_if(|to_come| *to_come <= 0).is_some() {}
             if let Some(to_come) = open_groups.last_mut() {
                 *to_come -= 1;
@@ -76,13 +76,13 @@ impl PageHeaders {
             let mut packed = 0;
             let mut rest = file.get_read(self.offset)?.take(self.end - self.offset);
             thrift::scan(&mut rest, |path, found| match (path, found) {
-                (PAGE_TYPE, Found::Integer(number)) => page_type = number,
-                (UNPACKED_SIZE, Found::Integer(size)) => unpacked = size as u64,
-                (PACKED_SIZE, Found::Integer(size)) => packed = size as u64,
+                (PAGE_TYPE, ThriftItem::Integer(number)) => page_type = number,
+                (UNPACKED_SIZE, ThriftItem::Integer(size)) => unpacked = size as u64,
+                (PACKED_SIZE, ThriftItem::Integer(size)) => packed = size as u64,
                 _ => {}
             })
             .map_err(|_: io::Error| ParquetError::General("a page header is damaged".into()))?;
-            if packed > rest.limit() || unpacked > self.most_unpacked(packed) {
+            if packed > rest.limit() || unpacked > self.max_unpacked_size(packed) {
                 let message = format!("a page claims {unpacked} bytes, packed into {packed}");
                 return Err(ParquetError::General(message));
             }
@@ -94,7 +94,7 @@ impl PageHeaders {
         Ok(())
     }
 
-    fn most_unpacked(&self, packed: u64) -> u64 {
+    fn max_unpacked_size(&self, packed: u64) -> u64 {
         let best_ratio = match self.compression {
             // Such a page is used as it is, whatever size it claims.
             Compression::UNCOMPRESSED => return u64::MAX,

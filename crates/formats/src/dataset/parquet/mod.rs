@@ -14,14 +14,14 @@ mod thrift;
 use std::fs::File;
 use std::ops::ControlFlow;
 
-use self::table::Table;
-use super::json::{self, Path, Survey};
-use super::{listed, without_the_field};
+use self::table::ParquetTable;
+use super::json::{self, FieldPath, JsonSurvey};
+use super::{list_names, missing_field_message};
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 
 pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
-    let table = match Table::open(file) {
+    let table = match ParquetTable::open(file) {
         Ok(table) => table,
         Err(error) => {
             sink.problem = Some(error.to_string());
@@ -39,9 +39,9 @@ pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
         let is_wanted = |column: &str| paths.iter().any(|path| leads_into(path, column));
         let mut lines = Lines::new(table.json_lines(is_wanted));
         // The lines hold only the wanted columns, so the names of all are passed along.
-        let layout = json::Layout {
-            has_a_record_a_line: true,
-            without_the_field: String::new(),
+        let layout = json::JsonLayout {
+            is_json_lines: true,
+            missing_field_message: String::new(),
             known_fields: columns.clone(),
         };
         json::read(layout, &mut lines, sink)?;
@@ -49,11 +49,13 @@ pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     }
     if sink.levels == 0 {
         let mut all_columns = Lines::new(table.json_lines(|_| true));
-        let hint = all_columns.get(0).map(|row| Survey::of(row).hint(options));
-        let hint = hint.unwrap_or_else(|| listed(&columns));
+        let hint = all_columns
+            .get(0)
+            .map(|row| JsonSurvey::of(row).hint(options));
+        let hint = hint.unwrap_or_else(|| list_names(&columns));
         sink.why_empty = Some(match table.is_empty() {
             true => "no levels (a Parquet file without rows)".to_owned(),
-            false => without_the_field("Parquet", options.field.as_deref(), &hint),
+            false => missing_field_message("Parquet", options.field.as_deref(), &hint),
         });
     }
     ControlFlow::Continue(())
@@ -61,6 +63,6 @@ pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
 
 /// Returns true if `path` can lead to the value under this top-level `key`, or into it.
 fn may_lead_through(path: &str, key: &str) -> bool {
-    let leads_through = |key| Path::new(path).after(key).is_some();
+    let leads_through = |key| FieldPath::new(path).after(key).is_some();
     leads_through(key) || leads_through("*")
 }

@@ -17,18 +17,18 @@ use super::checked::CheckedGroup;
 use super::{headers, json_text};
 
 /// The library's messages may quote a whole value.
-const LONGEST_CAUSE: usize = 120;
+const MAX_CAUSE_CHARS: usize = 120;
 /// How many rows of a column are unpacked at once. Lists go one by one, since each may be large.
 const BATCH_ROWS: usize = 64;
 
-pub(super) struct Table {
+pub(super) struct ParquetTable {
     reader: SerializedFileReader<File>,
     file: Arc<File>,
 }
 
-impl Table {
+impl ParquetTable {
     pub fn open(file: File) -> io::Result<Self> {
-        let opened = contained(|| {
+        let opened = catch_panics(|| {
             headers::check_footer(&file)?;
             Ok(Self {
                 reader: SerializedFileReader::new(file.try_clone()?)?,
@@ -69,7 +69,7 @@ impl Table {
 }
 
 pub(super) struct JsonLines<'a> {
-    table: &'a Table,
+    table: &'a ParquetTable,
     columns: Vec<TypePtr>,
     next_group: usize,
     rows: Option<ReaderIter>,
@@ -119,7 +119,7 @@ impl JsonLines<'_> {
 impl Read for JsonLines<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if self.line.position() == self.line.get_ref().len() as u64 {
-            let row = contained(|| self.next_row()).map_err(|error| {
+            let row = catch_panics(|| self.next_row()).map_err(|error| {
                 let (row, cause) = (self.rows_read + 1, cause(&error));
                 io::Error::other(format!("Parquet row {row} cannot be read: {cause}"))
             })?;
@@ -151,12 +151,12 @@ fn ensure_supported(compression: Compression) -> Result<()> {
 fn cause(error: &ParquetError) -> String {
     let text = error.to_string();
     let text = text.trim_start_matches("Parquet error: ");
-    text.chars().take(LONGEST_CAUSE).collect()
+    text.chars().take(MAX_CAUSE_CHARS).collect()
 }
 
 /// The library asserts what a damaged file need not satisfy. Such a panic is an error of the file,
 /// and is not printed.
-fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+fn catch_panics<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
     static HOOKED: Once = Once::new();
     HOOKED.call_once(|| {

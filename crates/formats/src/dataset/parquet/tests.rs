@@ -34,7 +34,7 @@ fn writer(columns: &str, properties: WriterProperties) -> SerializedFileWriter<V
 }
 
 /// A file of one column, whose footer says whatever it is told to.
-struct Forgery {
+struct ForgedFile {
     column: &'static str,
     rows: u32,
     values: u32,
@@ -43,7 +43,7 @@ struct Forgery {
     unpacked_size: Option<usize>,
 }
 
-impl Forgery {
+impl ForgedFile {
     fn of_one_row(pages: Vec<Page>) -> Self {
         Self {
             column: TEXT,
@@ -190,11 +190,12 @@ fn sound_pages_pass_in_every_encoding() {
 
 #[test]
 fn a_forged_count_of_dictionary_entries_is_refused() {
-    let with_count =
-        |count| Forgery::of_one_row(vec![dictionary(count, ROOM.as_bytes()), references(1, &[])]);
+    let with_count = |count| {
+        ForgedFile::of_one_row(vec![dictionary(count, ROOM.as_bytes()), references(1, &[])])
+    };
     assert_eq!(read(&with_count(1).file()), (vec!["push"], Vec::new()));
     for column in [TEXT, "required int64 board;", "required boolean board;"] {
-        Forgery {
+        ForgedFile {
             column,
             ..with_count(HUGE)
         }
@@ -211,7 +212,7 @@ fn a_forged_count_of_deltas_is_refused() {
         };
         let prefixes = prefixes.map_or_else(Vec::new, |count| deltas(count, 0));
         let lengths = deltas(lengths, ROOM.len());
-        Forgery::of_one_row(vec![data(
+        ForgedFile::of_one_row(vec![data(
             1,
             encoding,
             &[&prefixes, &lengths, ROOM.as_bytes()],
@@ -233,10 +234,10 @@ fn a_forged_count_of_deltas_is_refused() {
         Encoding::DELTA_LENGTH_BYTE_ARRAY,
         &[&deltas(HUGE.into(), 0)],
     );
-    Forgery {
+    ForgedFile {
         rows: HUGE,
         values: HUGE,
-        ..Forgery::of_one_row(vec![page])
+        ..ForgedFile::of_one_row(vec![page])
     }
     .assert_refused("data page");
 }
@@ -249,10 +250,10 @@ fn a_page_must_agree_with_the_counts_of_rows_and_values() {
         (HUGE, HUGE, 1, "lacks"),
     ] {
         let pages = vec![dictionary(1, ROOM.as_bytes()), references(in_the_page, &[])];
-        Forgery {
+        ForgedFile {
             rows,
             values,
-            ..Forgery::of_one_row(pages)
+            ..ForgedFile::of_one_row(pages)
         }
         .assert_refused(words);
     }
@@ -264,10 +265,10 @@ fn a_few_bytes_cannot_make_an_endless_list() {
         let repetitions = sized(&[run(0, 1), run(1, values - 1)].concat());
         let levels = [repetitions, sized(&run(1, values))].concat();
         let pages = vec![dictionary(1, &entry), references(values, &levels)];
-        Forgery {
+        ForgedFile {
             column: ROWS,
             values,
-            ..Forgery::of_one_row(pages)
+            ..ForgedFile::of_one_row(pages)
         }
         .assert_refused("too large");
     }
@@ -276,14 +277,14 @@ fn a_few_bytes_cannot_make_an_endless_list() {
 #[test]
 fn forged_sizes_are_refused_before_they_are_allocated() {
     let page = |encoding| vec![data(1, encoding, &[&sized(ROOM.as_bytes())])];
-    Forgery {
+    ForgedFile {
         unpacked_size: Some(HUGE as usize),
-        ..Forgery::of_one_row(page(Encoding::PLAIN))
+        ..ForgedFile::of_one_row(page(Encoding::PLAIN))
     }
     .assert_refused("claims 2147483647 bytes");
-    Forgery {
+    ForgedFile {
         column: "required fixed_len_byte_array(2000000000) board;",
-        ..Forgery::of_one_row(page(Encoding::BYTE_STREAM_SPLIT))
+        ..ForgedFile::of_one_row(page(Encoding::BYTE_STREAM_SPLIT))
     }
     .assert_refused("data page");
 }

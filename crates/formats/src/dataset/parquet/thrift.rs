@@ -23,15 +23,15 @@ mod kind {
     pub const UUID: u8 = 13;
 }
 
-pub(super) enum Found {
+pub(super) enum ThriftItem {
     Integer(i64),
     EndOfStruct,
 }
 
 /// Reads one struct, and shows `visit` what it finds, with the ids of the fields that lead there.
-pub(super) fn scan(from: impl Read, visit: impl FnMut(&[i64], Found)) -> io::Result<()> {
+pub(super) fn scan(from: impl Read, visit: impl FnMut(&[i64], ThriftItem)) -> io::Result<()> {
     let path = Vec::new();
-    Scanner { from, visit, path }.value(kind::STRUCT, 0)
+    ThriftScanner { from, visit, path }.value(kind::STRUCT, 0)
 }
 
 /// Reads a number in LEB128.
@@ -52,13 +52,13 @@ fn byte(from: &mut impl Read) -> io::Result<u8> {
     from.read_exact(&mut byte).map(|()| byte[0])
 }
 
-struct Scanner<R, V> {
+struct ThriftScanner<R, V> {
     from: R,
     visit: V,
     path: Vec<i64>,
 }
 
-impl<R: Read, V: FnMut(&[i64], Found)> Scanner<R, V> {
+impl<R: Read, V: FnMut(&[i64], ThriftItem)> ThriftScanner<R, V> {
     /// Every value takes at least a byte, so no count can keep this going past the end of the input.
     fn value(&mut self, kind: u8, depth: usize) -> io::Result<()> {
         match kind {
@@ -66,7 +66,7 @@ impl<R: Read, V: FnMut(&[i64], Found)> Scanner<R, V> {
             kind::TRUE | kind::FALSE | kind::BYTE => self.skip(1),
             kind::I16..=kind::I64 => {
                 let number = self.signed()?;
-                (self.visit)(&self.path, Found::Integer(number));
+                (self.visit)(&self.path, ThriftItem::Integer(number));
                 Ok(())
             }
             kind::DOUBLE => self.skip(8),
@@ -95,7 +95,7 @@ impl<R: Read, V: FnMut(&[i64], Found)> Scanner<R, V> {
                 self.path.pop();
             }
         }
-        (self.visit)(&self.path, Found::EndOfStruct);
+        (self.visit)(&self.path, ThriftItem::EndOfStruct);
         Ok(())
     }
 
