@@ -1,4 +1,4 @@
-//! What an agent's actions mean: the action of each digit, and what a blocked action does.
+//! Maps the digits of an agent's answer to actions, and chooses what a blocked action does.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,18 +6,20 @@ use std::str::FromStr;
 use puzzlemill_core::game::{Action, Blocked};
 use puzzlemill_core::grid::Direction;
 
+/// The number of decimal digits, and so the most actions that a set can have.
 const DIGITS: usize = 10;
+/// The letter of the action that stands still.
 const STAY: u8 = b'_';
 
-/// The training environments whose actions have a name, each with its letters.
+/// The name of each known training environment, with the letters of its actions from digit 0 on.
 const ENVIRONMENTS: [(&str, &str); 3] = [
     ("gym-sokoban", "_udlrudlr"),
     ("ragen", "_udlr"),
     ("jumanji", "urdl"),
 ];
 
-/// What the digits of an answer mean, from 0 on: up to ten of `u`, `d`, `l`, `r`, and `_` for
-/// standing still. In its second place a letter only walks, so a box blocks it.
+/// The actions that the digits of an answer stand for, from 0 on: up to ten of `u`, `d`, `l`, `r`,
+/// and `_` for standing still. A letter that is given a second time only walks, so a box blocks it.
 ///
 /// The names `gym-sokoban`, `ragen` and `jumanji` stand for the actions of those environments, and
 /// make [`Blocked::Skip`] the default.
@@ -30,15 +32,17 @@ const ENVIRONMENTS: [(&str, &str); 3] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Actions {
     by_digit: [Option<Action>; DIGITS],
+    /// The name of the training environment, or `None` if the letters were given directly.
     environment: Option<&'static str>,
 }
 
 impl Actions {
-    /// Returns `None` if the digit is beyond the list.
+    /// Returns the action that a digit stands for, or `None` if the digit is beyond the list.
     pub(super) fn of_digit(self, digit: usize) -> Option<Action> {
         *self.by_digit.get(digit)?
     }
 
+    /// Parses one letter for each digit. A direction that is repeated walks without pushing.
     fn from_letters(letters: &str) -> Result<Self, BadActions> {
         if !(1..=DIGITS).contains(&letters.len()) {
             return Err(BadActions);
@@ -59,7 +63,7 @@ impl Actions {
     }
 }
 
-/// Why a text is no list of [`Actions`].
+/// The error for a text that is not a valid list of [`Actions`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "expected a name ({}), or up to ten of u, d, l, r and _, one for each digit from 0, such as \

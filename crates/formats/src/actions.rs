@@ -1,4 +1,4 @@
-//! Answers as agents write them: letters, words or digits, packed or in a list.
+//! Parses answers as agents write them: letters, words or digits, run together or in a list.
 
 use puzzlemill_core::game::Action;
 use puzzlemill_core::grid::Direction;
@@ -6,11 +6,11 @@ use puzzlemill_core::grid::Direction;
 use super::Actions;
 use super::lurd::parse_moves;
 
-/// How much of a piece that makes no sense is quoted.
+/// The most characters of an invalid token that an error message quotes.
 const QUOTED_CHARACTERS: usize = 20;
 
-/// Digits are `actions` if there are any, and otherwise run-lengths. An error says why the text is
-/// not moves.
+/// Parses an agent's answer into actions. Digits are looked up in `actions` if that is given, and
+/// are run-lengths otherwise. The error says why the text is not a list of moves.
 pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<Action>, String> {
     let text = text.trim();
     let listed = text
@@ -38,12 +38,14 @@ pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<A
     }
 }
 
+/// Returns the action that a one-digit number stands for, or an error message.
 fn parse_digit(number: &str, actions: Actions) -> Result<Action, String> {
     let digit = number.parse().ok().filter(|_| number.len() == 1);
     let action = digit.and_then(|digit| actions.of_digit(digit));
     action.ok_or_else(|| format!("{} is not among the actions {actions}", quoted(number)))
 }
 
+/// Parses tokens that are LURD letters or direction names such as `up`.
 fn parse_letters(pieces: &[&str]) -> Result<Vec<Action>, String> {
     let mut letters = Vec::new();
     for piece in pieces {
@@ -69,7 +71,8 @@ fn parse_letters(pieces: &[&str]) -> Result<Vec<Action>, String> {
     Ok(moves.into_iter().map(Action::Go).collect())
 }
 
-/// A count at the end is not: in `up 2, left 3` it would repeat the wrong move.
+/// Returns true if a token is LURD, with or without run-lengths. A token that ends in a count is
+/// not, because in `up 2, left 3` the count would repeat the wrong move.
 fn is_lurd(piece: &str) -> bool {
     let is_symbol = |symbol: u8| {
         Direction::from_letter(symbol).is_some() || matches!(symbol, b'0'..=b'9' | b'(' | b')')
@@ -81,6 +84,7 @@ fn is_number(piece: &str) -> bool {
     piece.bytes().all(|symbol| symbol.is_ascii_digit())
 }
 
+/// Returns a token in quotes for an error message, shortened if it is long.
 fn quoted(piece: &str) -> String {
     let start: String = piece.chars().take(QUOTED_CHARACTERS).collect();
     let more = if start.len() < piece.len() { "..." } else { "" };
@@ -91,6 +95,7 @@ fn quoted(piece: &str) -> String {
 mod tests {
     use super::*;
 
+    /// Parses an answer, and returns its actions as letters.
     fn read(text: &str, actions: Option<&str>) -> Result<String, String> {
         let actions = actions.map(|letters| letters.parse().unwrap());
         let letter = |action: Action| action.direction().map_or(b'_', Direction::letter);

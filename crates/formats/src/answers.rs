@@ -1,4 +1,4 @@
-//! A contest's answer file: one integer a board, bare or as in `Case 7: 4`.
+//! Reads a contest's answer file, which has one integer for each board, bare or as in `Case 7: 4`.
 
 use std::fs::File;
 use std::io;
@@ -10,19 +10,26 @@ use super::file::{LFS_POINTER, is_lfs_pointer};
 use super::lines::Lines;
 use super::{ReadOptions, name_of};
 
-/// After so many words that are no answers, the file is taken to be something else.
+/// After this many words that are not answers, the file is taken to be something else, and reading
+/// stops.
 const MAX_STRAY_WORDS: usize = 1000;
 
+/// The expected results from a contest's answer file, handed out in the order of the boards.
 pub struct Answers {
+    /// The file's name, for messages.
     pub name: String,
-    /// An answer that is no integer is absent.
+    /// One item for each word of the file, which is `None` if the word is not a count or -1.
     expected: Vec<Option<Expected>>,
+    /// The number of boards that have asked for their answer.
     asked: usize,
+    /// The number of words that were not a count or -1.
     stray_words: usize,
+    /// The message for an error that was met while reading the file.
     problem: Option<String>,
 }
 
 impl Answers {
+    /// Reads the answer file at `path`. Fails if it cannot be read, or is a Git LFS pointer.
     pub fn open(path: &Path, options: &ReadOptions) -> io::Result<Self> {
         let mut lines = decoded(Lines::new(File::open(path)?), options.encoding);
         if is_lfs_pointer(lines.head()) {
@@ -33,6 +40,7 @@ impl Answers {
         Ok(Self::read(name_of(path), lines))
     }
 
+    /// Reads the answers from `lines`. An error is kept for [`problem`](Self::problem).
     pub(super) fn read(name: String, mut lines: Lines) -> Self {
         let mut answers = Self {
             name,
@@ -68,6 +76,7 @@ impl Answers {
         answers
     }
 
+    /// Adds one word of the file as the next answer.
     fn add(&mut self, word: &str, line: u64) {
         let optimum = if word == "-1" {
             Ok(None)
@@ -89,12 +98,14 @@ impl Answers {
             .push(optimum.ok().map(|optimum| Expected { optimum, line }));
     }
 
+    /// Returns the answer for the next board, or `None` if that answer is missing or malformed.
     pub fn next(&mut self) -> Option<Expected> {
         self.asked += 1;
         self.expected.get(self.asked - 1).copied().flatten()
     }
 
-    /// What is wrong with the file as a whole, once every board has asked for its answer.
+    /// Returns what is wrong with the file, such as too few answers, or `None` if it fits or no
+    /// board asked. Call this after every board has asked for its answer.
     pub fn problem(self) -> Option<String> {
         let answers = self.expected.len();
         let boards = self.asked;

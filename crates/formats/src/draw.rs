@@ -1,4 +1,4 @@
-//! Boards as text, in the notations that the readers read.
+//! Draws single boards as text.
 
 use puzzlemill_core::game::{Game, Puzzle};
 use puzzlemill_core::grid::Board;
@@ -8,8 +8,9 @@ pub use crate::digits::write::digit_grid;
 pub use crate::xsb::write::xsb;
 use crate::xsb::write::xsb_rows;
 
-/// The notation that keeps the board as it was read. Only a board that digits cannot spell gains
-/// walls. Nothing if there is no board.
+/// Returns the board in the notation that keeps it as it was read: XSB if its walls were drawn, and
+/// a digit grid otherwise. Only a board that digits cannot express gains walls. Returns `None` if
+/// the board is empty.
 pub fn exact(puzzle: &Puzzle) -> Option<String> {
     match puzzle.border {
         _ if puzzle.board.cells.is_empty() => None,
@@ -18,8 +19,8 @@ pub fn exact(puzzle: &Puzzle) -> Option<String> {
     }
 }
 
-/// Rows for a person to look at: XSB, and for curling `S` the stone, `G` the goal and `#` a block
-/// on `.` ice.
+/// Returns the board's rows for a person to look at. Sokoban is drawn in XSB. Curling has `S` for
+/// the stone, `G` for the goal, `#` for a block and `.` for ice.
 pub fn picture(game: Game, board: &Board) -> Vec<String> {
     match game {
         Game::Push => xsb_rows(board).lines().map(str::to_owned).collect(),

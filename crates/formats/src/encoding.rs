@@ -1,4 +1,4 @@
-//! From bytes to text.
+//! Detects text encodings, and decodes bytes to UTF-8.
 
 use std::borrow::Cow;
 
@@ -9,18 +9,19 @@ use super::lines::Lines;
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// Why a text is no label of an encoding.
+/// The error for a text that is not the label of a known encoding.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected a label such as utf-8, windows-1251, koi8-r or shift_jis")]
 #[non_exhaustive]
 pub struct BadEncoding;
 
+/// Returns the encoding that has this label, such as `koi8-r`.
 pub fn encoding_named(label: &str) -> Result<&'static Encoding, BadEncoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)
 }
 
-/// The lines in the encoding that is `named`, or else in the file's own. A byte-order mark wins over
-/// both.
+/// Returns the lines transcoded to UTF-8 from the `named` encoding, or else from the one that the
+/// file's start shows. A byte-order mark wins over both.
 pub(super) fn decoded<'a>(mut lines: Lines<'a>, named: Option<&'static Encoding>) -> Lines<'a> {
     let Some(encoding) = named.or_else(|| foreign_encoding(lines.head())) else {
         return lines;
@@ -33,7 +34,7 @@ pub(super) fn decoded<'a>(mut lines: Lines<'a>, named: Option<&'static Encoding>
     Lines::new(decoder.build(lines.into_stream()))
 }
 
-/// Strict UTF-8, or else Windows-1252.
+/// Decodes bytes as UTF-8 if they are valid UTF-8, and as Windows-1252 otherwise.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     std::str::from_utf8(bytes).map_or_else(
         |_| WINDOWS_1252.decode_without_bom_handling(bytes).0,
@@ -41,8 +42,8 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     )
 }
 
-/// The encoding that a file's first bytes declare or betray, if lines cannot be decoded by
-/// [`decode`].
+/// Returns the encoding that a file's first bytes show, by a byte-order mark, an XML declaration or
+/// the zeros of UTF-16. Returns `None` for UTF-8 or no sign of any, where [`decode`] is enough.
 fn foreign_encoding(head: &[u8]) -> Option<&'static Encoding> {
     let declared = || {
         let declaration = head

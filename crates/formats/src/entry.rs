@@ -1,4 +1,4 @@
-//! A level as read.
+//! A level as it was read from a file.
 
 use puzzlemill_core::game::{Game, Outcome, Puzzle, Rules};
 use puzzlemill_core::grid::MAX_SIDE;
@@ -7,47 +7,62 @@ use puzzlemill_core::push::Border;
 
 use super::StoredSolution;
 
+/// The way in which a board was written in its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Notation {
+    /// The standard Sokoban characters, such as `#`, `@` and `$`.
     #[default]
     Xsb,
+    /// A contest grid with one digit for each cell.
     Digits,
+    /// A contest maze in the letters `# . S B T`.
     Maze,
+    /// An alphabet that the user has named with `--legend`.
     Legend,
 }
 
-/// What an answer file expects of a board.
+/// The result that an answer file expects for one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Expected {
-    /// Absent for `-1`.
+    /// The optimal count, or `None` where the file has `-1` for an unsolvable board.
     pub optimum: Option<u32>,
+    /// The answer's line in the answer file.
     pub line: u64,
 }
 
+/// A level as it was read from a file: its puzzle or its fault, its text, and its location.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
-    /// The position in the file, from 1.
+    /// The level's position in its file, counted from 1.
     pub number: u64,
+    /// The line on which the board begins, counted from 1.
     pub line: u64,
     pub title: String,
     pub author: String,
-    /// The text that goes with it, as it was written: its title, its notes and its solutions.
+    /// The text that goes with the level as it was written, including its solutions.
     pub notes: String,
-    /// What stands at the top of its file. Only the first level has it.
+    /// The text at the top of the file, such as a copyright notice. Only the file's first level has
+    /// it.
     pub notice: String,
     pub notation: Notation,
-    /// Its board is empty if the text could not be made into one.
+    /// The puzzle, whose board is empty if the text could not be parsed into one.
     pub puzzle: Puzzle,
+    /// The reason why the level is invalid, or `None` if it is valid.
     pub fault: Option<Box<Fault>>,
+    /// The solutions that came with the level. They have not been checked.
     pub solutions: Vec<StoredSolution>,
+    /// The result that an answer file expects for this level, if there is one.
     pub expected: Option<Expected>,
-    /// The line of a note that ties boxes to goals, which no search heeds.
+    /// The line of a `boxorder` or `goalorder` note. Such a note ties boxes to goals, and the
+    /// searches ignore it.
     pub ignored_rule: Option<u64>,
-    /// The line of each row. Rows past the end of the list follow the last one, a line each.
+    /// The line of each row of the board. Rows past the end of this list are on the lines that
+    /// follow the last one.
     pub row_lines: Vec<u64>,
 }
 
 impl Entry {
+    /// The warning for a level that has a `boxorder` or `goalorder` note.
     pub const IGNORED_RULE: &str = "boxorder and goalorder tie boxes to goals, but the level is \
         solved as plain Sokoban, which may take fewer pushes";
 
@@ -73,13 +88,14 @@ impl Entry {
         self.puzzle.board.reset(0, 0);
     }
 
-    /// Gives up on the board, unless an earlier fault already has.
+    /// Marks the level as invalid and empties its board. An earlier fault is kept in place of this
+    /// one.
     pub(super) fn reject(&mut self, fault: Box<Fault>) {
         self.fault.get_or_insert(fault);
         self.puzzle.board.reset(0, 0);
     }
 
-    /// Looks for faults in a board that has been read without any.
+    /// Validates the puzzle and records any fault, unless the level has one already.
     #[inline]
     pub(super) fn validate(&mut self) {
         if self.fault.is_none() {
@@ -87,7 +103,8 @@ impl Entry {
         }
     }
 
-    /// Whether its solutions are written in LURD, so that a solution file can go with it.
+    /// Returns true if the level's solutions are written in LURD, so that a solution file can go
+    /// with it.
     pub fn takes_lurd(&self) -> bool {
         match self.puzzle.game {
             Game::Push => self.notation != Notation::Maze,
@@ -95,6 +112,7 @@ impl Entry {
         }
     }
 
+    /// Returns the line of the file that holds this row of the board. Rows count from 0.
     pub fn line_of_row(&self, row: usize) -> u64 {
         match (self.row_lines.get(row), self.row_lines.last()) {
             (Some(&line), _) => line,
@@ -103,6 +121,7 @@ impl Entry {
         }
     }
 
+    /// Returns the line to report for a fault: its own, its row's, or else the level's first.
     pub fn line_of_fault(&self, fault: &Fault) -> u64 {
         fault
             .line
@@ -110,8 +129,8 @@ impl Entry {
             .unwrap_or(self.line)
     }
 
-    /// The best of the solutions that came with a valid level. Those that fail go to `on_failure`,
-    /// unless they are saved games that only stop short.
+    /// Replays the solutions that came with a valid level, and returns the best one. Those that
+    /// fail go to `on_failure`, unless they are saved games that only stop short.
     pub fn best_solution(
         &self,
         rules: &Rules,
@@ -132,13 +151,14 @@ impl Entry {
             .min_by_key(|solution| rules.rank(solution))
     }
 
-    /// What the solutions that came with a valid level show.
+    /// Returns the outcome that a valid level's stored solutions establish without a search, or
+    /// `None` if none of them solves it.
     pub fn known(&self, rules: &Rules) -> Option<Outcome> {
         let best = self.best_solution(rules, |_, _| {})?;
         Some(self.puzzle.untried(rules, Some(best)))
     }
 
-    /// The fault as a sentence with its place.
+    /// Returns the fault's message, preceded by its line and, if it has them, its row and column.
     pub fn describe(&self, fault: &Fault) -> String {
         let cell = fault
             .spot
@@ -152,6 +172,7 @@ impl Entry {
     }
 }
 
+/// Returns the fault for a board with a side longer than [`MAX_SIDE`].
 pub(super) fn too_large() -> Box<Fault> {
     Fault::new(
         Reason::TooLarge,

@@ -1,4 +1,4 @@
-//! What `.fuzz/` runs.
+//! The entry point of the fuzz target in `.fuzz/`.
 
 use std::ops::ControlFlow;
 
@@ -6,7 +6,8 @@ use puzzlemill_core::game::{Game, Rules};
 
 use super::{Event, Manner, ReadOptions, read_stream};
 
-/// Reads the bytes, replays the solutions and words the faults.
+/// Reads the bytes under several sets of options, replays the solutions and formats the faults, so
+/// that any panic in those shows.
 pub fn read_in_every_way(bytes: &[u8]) {
     let judge = |manner| ReadOptions {
         game: Some(Game::Push),

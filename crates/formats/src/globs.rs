@@ -4,14 +4,17 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-/// The `--glob` patterns.
+/// The compiled `--glob` patterns, which choose the files to read.
 #[derive(Debug, Default)]
 pub struct Globs {
+    /// The patterns of which a file must match one, unless there are none.
     wanted: GlobSet,
+    /// The patterns that began with `!`, which exclude files and folders.
     unwanted: GlobSet,
 }
 
 impl Globs {
+    /// Compiles the patterns. One without a `/` matches a name at any depth.
     pub fn new(patterns: &[String]) -> Result<Self, globset::Error> {
         let mut wanted = GlobSetBuilder::new();
         let mut unwanted = GlobSetBuilder::new();

@@ -1,13 +1,14 @@
-//! What boards have in common whose size a header announces: digit grids and letter mazes.
+//! Parsing that is shared by the boards whose size a header gives: digit grids and letter mazes.
 
 use puzzlemill_core::grid::Spot;
 use puzzlemill_core::model::{Fault, Reason};
 
 use super::entry::Entry;
 
-/// Stands for a word that is no number.
+/// The value that [`number`] returns for a word that is not a number.
 pub(super) const NOT_A_NUMBER: u16 = u16::MAX;
 
+/// Returns true if a byte may stand between numbers. That includes both bytes of a no-break space.
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
     matches!(
@@ -16,11 +17,14 @@ pub(super) fn is_separator(byte: u8) -> bool {
     )
 }
 
+/// Returns the non-empty pieces of a line between its separators.
 pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| is_separator(byte))
         .filter(|word| !word.is_empty())
 }
 
+/// Parses a word as a whole number, or returns [`NOT_A_NUMBER`]. Large numbers saturate just below
+/// that value.
 #[inline]
 pub(super) fn number(word: &[u8]) -> u16 {
     let add_digit = |total: u16, digit: &u8| {
@@ -41,14 +45,14 @@ pub(super) fn number(word: &[u8]) -> u16 {
     }
 }
 
-/// A `;` that starts a line begins a comment, unless the line uses more of them as separators.
+/// Returns true if a line begins with `;`, unless it uses more of them as separators.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     line.trim_ascii_start()
         .strip_prefix(b";")
         .is_some_and(|rest| !rest.contains(&b';'))
 }
 
-/// The two numbers of a line that holds nothing else.
+/// Returns the two numbers on a line, or `None` if the line holds anything else.
 pub(super) fn header_of(line: &[u8]) -> Option<(usize, usize)> {
     let mut numbers = words(line).map(number);
     let mut next = || numbers.next().filter(|&number| number != NOT_A_NUMBER);
@@ -56,7 +60,8 @@ pub(super) fn header_of(line: &[u8]) -> Option<(usize, usize)> {
     (numbers.next().is_none() && !is_comment(line)).then_some(pair)
 }
 
-/// Makes a board of rows that should agree with a header.
+/// Fills the entry's board from `rows`. Returns a fault if they disagree with the header's size, or
+/// if `tile_of` refuses a cell. `cell_name` describes a valid cell in that message.
 pub(super) fn build<Row: AsRef<[Cell]>, Cell>(
     rows: &[Row],
     tile_of: impl Fn(&Cell) -> Option<u8>,

@@ -1,8 +1,12 @@
-//! From paths to levels. Nothing here searches.
+//! Reads levels from files and streams, and writes them back. Nothing here searches.
 //!
-//! `walk` finds the files, and `file` unpacks each and chooses its format: `slc`, a `dataset`, or
-//! plain `text`. Those share the notations of boards (`xsb`, `digits`, `maze` and `legend`), which
-//! know nothing of each other.
+//! `walk` finds the files, and `file` unpacks each and chooses its reader: `slc`, a `dataset`, or
+//! plain `text`, in which `sok` collections and contest lists may follow each other. The readers
+//! share the notations of boards (`xsb`, `digits`, `maze` and `legend`), which know nothing of each
+//! other.
+//!
+//! A format that can be written has its writer in its own module: [`SokWriter`], [`SlcWriter`] and
+//! [`ContestWriter`]. [`draw`] turns a single board into text.
 
 mod action_set;
 mod actions;

@@ -1,4 +1,4 @@
-//! A stream as lines with lookahead, whatever its line ends.
+//! Splits a stream into lines with lookahead, whatever its line ends.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
@@ -6,29 +6,38 @@ use std::ops::Range;
 
 use super::encoding::BYTE_ORDER_MARK;
 
+/// A line longer than this ends the reading with an error.
 const MAX_LINE_BYTES: usize = 64 << 20;
 /// Readers see the end of the file when they look further ahead than this.
 const MAX_LOOKAHEAD_BYTES: usize = 64 << 20;
+/// The free space that the buffer grows to for each read, unless a long line needs more.
 const READ_BYTES: usize = 128 << 10;
-/// What a file is shows in so many bytes.
+/// The number of bytes at the start of a file that are used to detect its format.
 pub(super) const HEAD_BYTES: usize = 8 << 10;
 
+/// A buffered reader of lines that can look ahead. Lines are addressed by an index, where 0 is the
+/// current line, the first that has not been consumed.
 pub(super) struct Lines<'a> {
     source: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
-    /// The end of what has been read into the buffer, and of what has been split into lines.
+    /// The end of the bytes that have been read into the buffer.
     filled: usize,
+    /// The end of the bytes in the buffer that have been split into lines.
     split: usize,
+    /// The buffer ranges of the lines that have been split and not yet consumed.
     ahead: VecDeque<Range<usize>>,
+    /// The number of lines that have been consumed.
     consumed: u64,
-    /// The bytes that have left the buffer.
+    /// The number of bytes that have been dropped from the front of the buffer.
     dropped: u64,
+    /// Whether the source has ended or failed.
     at_end: bool,
-    /// Whether the writer may be waiting for an answer to what it has sent.
+    /// Whether the sender may be waiting for an answer to what it has sent.
     is_interactive: bool,
-    /// If not, the stream seems to end with what has arrived.
+    /// Whether a read from the source is allowed. If not, the stream seems to end with what has
+    /// arrived.
     may_wait: bool,
-    /// Why reading ended early.
+    /// The error that ended the reading early, if there was one.
     pub error: Option<io::Error>,
 }
 
@@ -51,6 +60,7 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Sets whether the sender may be waiting for an answer before it sends more.
     pub fn with_interactive(self, is_interactive: bool) -> Self {
         Self {
             is_interactive,
@@ -58,13 +68,14 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// If so, readers must not look past the end of a sound board.
+    /// Returns true if the sender may be waiting for an answer. Readers must then not look past the
+    /// end of a valid board.
     #[inline]
     pub fn is_interactive(&self) -> bool {
         self.is_interactive
     }
 
-    /// In a dialogue, `look` sees only what has arrived.
+    /// Runs `look`. On an interactive stream, it sees only the bytes that have already arrived.
     #[inline]
     pub fn without_waiting<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.may_wait, !self.is_interactive);
@@ -73,7 +84,8 @@ impl<'a> Lines<'a> {
         seen
     }
 
-    /// The first bytes. A dialogue waits only for a line of them, unless that is markup.
+    /// Returns up to [`HEAD_BYTES`] from the start of the stream. An interactive stream waits only
+    /// for one line of them, unless that is markup.
     pub fn head(&mut self) -> &[u8] {
         let is_enough = |head: &[u8]| head.contains(&b'\n') && !head.contains(&b'<');
         while self.filled < HEAD_BYTES
@@ -83,8 +95,9 @@ impl<'a> Lines<'a> {
         &self.buffer[..self.filled.min(HEAD_BYTES)]
     }
 
-    /// The bytes from the current line on.
+    /// Returns a reader of the remaining bytes, from the current line on.
     pub fn into_stream(mut self) -> impl Read + 'a {
+        /// A reader that returns its error once, if it has one, and is otherwise empty.
         struct FailingReader(Option<io::Error>);
         impl Read for FailingReader {
             fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
@@ -98,7 +111,8 @@ impl<'a> Lines<'a> {
         buffered.chain(FailingReader(self.error)).chain(self.source)
     }
 
-    /// The bytes from the current line on: at least `wanted`, unless the stream ends first.
+    /// Returns the buffered bytes from the current line on: at least `wanted` of them, unless the
+    /// stream ends first.
     #[inline]
     pub fn bytes(&mut self, wanted: usize) -> &[u8] {
         while self.filled - self.start() < wanted && self.refill() {}
@@ -113,30 +127,31 @@ impl<'a> Lines<'a> {
         self.consumed += lines as u64;
     }
 
+    /// Returns the position of the current line in the buffer.
     #[inline]
     fn start(&self) -> usize {
         self.ahead.front().map_or(self.split, |line| line.start)
     }
 
-    /// How many bytes have been consumed.
+    /// Returns the number of bytes that have been consumed.
     #[inline]
     pub fn offset(&self) -> u64 {
         self.dropped + self.start() as u64
     }
 
-    /// The number, from 1, of the line this far ahead.
+    /// Returns the line number, counted from 1, of the line `index` lines ahead.
     #[inline]
     pub fn number(&self, index: usize) -> u64 {
         self.consumed + index as u64 + 1
     }
 
-    /// The line this far ahead, without its end.
+    /// Returns the line `index` lines ahead without its line end, or `None` past the end.
     #[inline]
     pub fn get(&mut self, index: usize) -> Option<&[u8]> {
         (self.look_ahead(index + 1) > index).then(|| self.text(&self.ahead[index]))
     }
 
-    /// Makes up to so many lines ready for [`seen`](Self::seen), and says how many are.
+    /// Makes up to `count` lines ready for [`seen`](Self::seen), and returns how many are.
     #[inline]
     pub fn look_ahead(&mut self, count: usize) -> usize {
         while self.ahead.len() < count {
@@ -148,7 +163,7 @@ impl<'a> Lines<'a> {
         count
     }
 
-    /// Lines that have been looked at.
+    /// Returns the lines at these indices, which must have been looked at already.
     #[inline]
     pub fn seen(
         &self,
@@ -157,7 +172,8 @@ impl<'a> Lines<'a> {
         self.ahead.range(indices).map(|bytes| self.text(bytes))
     }
 
-    /// Files joined with `cat` have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
+    /// Returns the line in this range of the buffer, without a byte-order mark or a Ctrl-Z. Files
+    /// joined with `cat` have such marks in the middle, and DOS ends a file with Ctrl-Z.
     #[inline]
     fn text(&self, bytes: &Range<usize>) -> &[u8] {
         let line = &self.buffer[bytes.clone()];
@@ -165,7 +181,7 @@ impl<'a> Lines<'a> {
         line.strip_suffix(b"\x1A").unwrap_or(line)
     }
 
-    /// Consumes lines.
+    /// Consumes `count` lines, or all that are left.
     #[inline]
     pub fn advance(&mut self, count: usize) {
         let count = self.look_ahead(count);
@@ -173,6 +189,7 @@ impl<'a> Lines<'a> {
         self.consumed += count as u64;
     }
 
+    /// Adds the next line to the lookahead. Returns false if there is none to be had.
     fn split_line(&mut self) -> bool {
         let mut searched = 0;
         loop {
@@ -208,6 +225,7 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Reads from the source once. Returns false if the source has ended, or may not be waited for.
     #[cold]
     fn refill(&mut self) -> bool {
         if self.at_end || !self.may_wait {

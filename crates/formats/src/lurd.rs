@@ -1,4 +1,4 @@
-//! Solutions in LURD notation.
+//! Parses solutions in LURD notation.
 
 use puzzlemill_core::grid::Direction;
 use puzzlemill_core::model::ReplayError;
@@ -6,12 +6,16 @@ use puzzlemill_core::model::ReplayError;
 use super::encoding::decode;
 use super::run_length::{RunLengthError, expand};
 
+/// The most moves that any solution may expand to.
 const MAX_MOVES: usize = 32 << 20;
-/// What run-lengths may expand to, so that a small file stays small.
+/// Run-lengths may expand to this many moves, however short the text is.
 const MIN_MOVE_LIMIT: usize = 10_000;
+/// The most moves that run-lengths may expand to for each character of a longer text, so that a
+/// small file stays small in memory.
 const MAX_MOVES_PER_CHARACTER: usize = 1000;
 
-/// Reads moves with run-lengths and white space. Letter case means nothing.
+/// Parses LURD text into directions. Run-lengths are expanded, and white space and letter case are
+/// ignored.
 pub fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
     // A `*` marks where a player had got to.
     let packed: Vec<u8> = text

@@ -1,4 +1,4 @@
-//! Letter mazes: a header of height and width, then rows of `# . S B T`.
+//! Reads letter mazes, which have a header of height and width, and then rows of `# . S B T`.
 
 use puzzlemill_core::grid::{MAX_SIDE, tile};
 use puzzlemill_core::model::{Fault, Reason};
@@ -8,7 +8,7 @@ use super::entry::{Entry, Notation, too_large};
 use super::headed::{build, header_of};
 use super::lines::Lines;
 
-/// How far a maze without a header is looked over.
+/// The most rows that are examined to recognize a maze without a header.
 const MAX_HEADERLESS_ROWS: usize = 64;
 
 fn tile_of(letter: &u8) -> Option<u8> {
@@ -22,13 +22,13 @@ fn tile_of(letter: &u8) -> Option<u8> {
     })
 }
 
-/// A row may have a stray letter, as long as most of it is maze.
+/// Returns true if at least half of a line's bytes are maze letters, so that a row may have strays.
 fn is_row(line: &[u8]) -> bool {
     let known = line.iter().filter_map(tile_of).count();
     known > 0 && known * 2 >= line.len()
 }
 
-/// Whether the current line is a header with a maze below it.
+/// Returns true if the current line is a header with a maze below it.
 pub(super) fn starts(lines: &mut Lines) -> bool {
     let Some((height, _)) = lines.get(0).and_then(header_of) else {
         return false;
@@ -53,14 +53,16 @@ pub(super) fn starts(lines: &mut Lines) -> bool {
     own_letters > 0 && xsb_symbols < 2
 }
 
-/// Lines of nothing but the letters of a maze.
+/// A run of lines that hold only maze letters, which may be a maze that has lost its header.
 pub(super) struct HeaderlessMaze {
+    /// The number of lines in the run.
     pub rows: usize,
-    /// The flags of all their tiles.
+    /// The union of the tile flags in those lines.
     flags: u8,
 }
 
 impl HeaderlessMaze {
+    /// Measures the run that begins at the current line, without consuming it. It may be empty.
     pub fn at(lines: &mut Lines) -> Self {
         let mut found = Self { rows: 0, flags: 0 };
         while found.rows < MAX_HEADERLESS_ROWS
@@ -78,17 +80,18 @@ impl HeaderlessMaze {
         found
     }
 
+    /// Returns true if the lines have a player, a box and a target.
     pub fn is_whole(&self) -> bool {
         self.flags | tile::WALL == tile::WALL | tile::PLAYER | tile::PIECE | tile::GOAL
     }
 
-    /// Whether it has a letter that XSB lacks.
+    /// Returns true if the lines have an `S` or a `T`, which XSB does not use.
     pub fn has_own_letters(&self) -> bool {
         self.flags & (tile::PLAYER | tile::GOAL) != 0
     }
 }
 
-/// Reads the maze whose header is the current line, or which has none and starts there.
+/// Reads a maze into `entry`. The current line is its header, or its first row if it has none.
 pub(super) fn read(lines: &mut Lines, entry: &mut Entry) {
     entry.begin(Notation::Maze, lines.number(0));
     let header = lines.get(0).and_then(header_of);
@@ -113,7 +116,8 @@ pub(super) fn read(lines: &mut Lines, entry: &mut Entry) {
     }
 }
 
-/// Of what is past the limits, it keeps only enough to show that.
+/// Consumes and returns a maze's rows, and adds their lines to `row_lines`. Of an oversized maze,
+/// it keeps only enough to show that it is too large.
 fn read_rows(
     lines: &mut Lines,
     (width, height): (usize, usize),

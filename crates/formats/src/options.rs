@@ -1,23 +1,31 @@
+//! The options that control reading.
+
 use encoding_rs::Encoding;
 use puzzlemill_core::game::Blocked;
 use puzzlemill_core::game::Game;
 
 use super::{Actions, Legend};
 
+/// The user's choices about how files are read.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// The game of digit grids, instead of detecting it.
+    /// The game of digit grids, or `None` to detect it.
     pub game: Option<Game>,
+    /// The alphabet of the boards, or `None` for the standard notations.
     pub legend: Option<Legend>,
+    /// The text encoding, or `None` to detect it.
     pub encoding: Option<&'static Encoding>,
+    /// The column or JSON path that holds the board in a data set.
     pub field: Option<String>,
+    /// The column or JSON path that holds a level's title.
     pub id_field: Option<String>,
+    /// The column or JSON path that holds an answer to the level.
     pub solution_field: Option<String>,
-    /// What digits mean in that field.
+    /// The meaning of digits in the solution field.
     pub actions: Option<Actions>,
-    /// What becomes of a blocked action in that field.
+    /// The effect of a blocked action in the solution field.
     pub blocked: Blocked,
-    /// Look for answer files beside contest files.
+    /// Whether to look for answer files beside contest files.
     pub with_answers: bool,
     pub manner: Manner,
 }
@@ -29,14 +37,16 @@ impl ReadOptions {
     }
 }
 
-/// A judge reads as a contest program does: line breaks need not make sense, and `0 0` is the end.
+/// Whether input is read as a corpus or by a judge. A judge reads as a contest program does: line
+/// breaks need not match rows, and `0 0` ends the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Manner {
+    /// Every level in the file is read, even after a `0 0`.
     #[default]
     Corpus,
-    /// It reads on after the end, only to warn of what it leaves out.
+    /// A judge reads a file. It reads on after the `0 0` only to warn of what it leaves out.
     JudgeOfFile,
-    /// It hands on a sound board without waiting for what follows.
+    /// A judge reads a pipe. It reports each valid board without waiting for what follows.
     JudgeOfPipe,
 }
 

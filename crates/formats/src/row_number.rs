@@ -1,17 +1,20 @@
-//! The number that a row may begin with: `3#`, `3 #`, `3: #`, `3. #`, `[3] #` or `Row 3: #`.
+//! Parses the number that a row may begin with: `3#`, `3 #`, `3: #`, `3. #`, `[3] #` or `Row 3: #`.
 
+/// A line that has been split into its row number and the row itself.
 #[derive(Clone, Copy)]
 pub(super) struct NumberedRow<'a> {
     pub number: usize,
-    /// How wide the number is, with all before it.
+    /// The number of bytes from the start of the line to the end of the row number.
     pub width: usize,
-    /// If so, it is no cell even where cells are digits.
+    /// Whether a colon follows the number. If so, the number is not a cell even where cells are
+    /// digits.
     pub has_a_colon: bool,
-    /// What follows, less the same number at its end.
+    /// The text after the number, without a repeat of the number at its end.
     pub row: &'a [u8],
 }
 
 impl<'a> NumberedRow<'a> {
+    /// Splits a line, or returns `None` if it does not begin with a number.
     #[inline]
     pub fn of(line: &'a [u8]) -> Option<Self> {
         let text = match line.trim_ascii_start() {
@@ -36,11 +39,12 @@ impl<'a> NumberedRow<'a> {
         })
     }
 
-    /// Counting up or down.
+    /// Returns true if the two row numbers differ by one, in either direction.
     pub fn is_next_to(self, other: Self) -> bool {
         self.number.abs_diff(other.number) == 1
     }
 
+    /// Returns the number of spaces at the start of the row.
     pub fn indent(self) -> usize {
         self.row.iter().take_while(|&&glyph| glyph == b' ').count()
     }

@@ -1,12 +1,15 @@
-//! Run-lengths, as boards and solutions use them: a count repeats the next character or `( )`
-//! group.
+//! Expands the run-lengths in boards and solutions, where a count repeats the next character or
+//! `( )` group.
 
+/// The most bracketed groups that may be open at once.
 const MAX_NESTING: usize = 32;
 
+/// The reason why run-length text cannot be expanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RunLengthError {
+    /// The result would be over the limit, or the groups nest too deep.
     TooLarge,
-    /// A count with nothing to repeat, or a bracket without its partner, at this byte.
+    /// The byte at this offset is a count with nothing to repeat, or a bracket without its partner.
     Malformed(usize),
 }
 

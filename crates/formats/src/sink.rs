@@ -1,4 +1,4 @@
-//! The last steps that every reader shares: validating a level, numbering it and handing it on.
+//! The last steps that every reader shares: validating a level, numbering it and reporting it.
 
 use std::ops::ControlFlow;
 
@@ -6,21 +6,26 @@ use super::{
     Answers, Entry, Event, Listener, Manner, Notation, ReadOptions, Trouble, Warning, WarningCode,
 };
 
-/// A file's further unread boards share one warning.
+/// This many unread boards in a file each get a warning. All further ones share a single warning.
 const MAX_UNREAD_BOARD_WARNINGS: u64 = 100;
 
-/// Where the readers of one file put their levels.
+/// Receives the levels and problems that the readers find in one file, and passes them to the
+/// listener.
 pub(super) struct EntrySink<'a, 'l> {
     pub options: &'a ReadOptions,
+    /// The number of levels that have been emitted.
     pub levels: u64,
+    /// The answer file beside this file, if one was asked for and found.
     pub answers: Option<Answers>,
+    /// Each kind of departure from the strict contest format, with its first line.
     pub deviations: Vec<(u64, &'static str)>,
     /// Whether a judge's input has had its `0 0`.
     pub is_past_the_end: bool,
-    /// Why the file cannot be read in full.
+    /// The reason why the file cannot be read in full, if there is one.
     pub problem: Option<String>,
-    /// What to say if it turns out to have no level.
+    /// The message to report if the file turns out to have no level.
     pub why_empty: Option<String>,
+    /// The number of boards that were noticed but could not be read.
     unread_boards: u64,
     file: &'a str,
     listener: &'a mut Listener<'l>,
@@ -46,6 +51,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         }
     }
 
+    /// Validates and numbers a level, and passes it to the listener. The first level of a corpus
+    /// file is held back until [`release_first`](Self::release_first).
     #[inline]
     pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
         if self.is_past_the_end {
@@ -72,6 +79,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         })
     }
 
+    /// Passes a warning about this line to the listener.
     pub fn warn(&mut self, line: u64, code: WarningCode, message: String) -> ControlFlow<()> {
         let warning = Warning {
             line,
@@ -84,7 +92,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         })
     }
 
-    /// Says that what begins on this line looks like a board, and what would `help`.
+    /// Warns that the text at `line` looks like a board but was not read. `help` tells the user
+    /// what to do about it.
     pub fn report_unread(&mut self, line: u64, help: &str) -> ControlFlow<()> {
         if self.is_past_the_end {
             return self.stop_after_end_mark(line);
@@ -112,6 +121,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         self.warn(line, WarningCode::UnreadBoards, message)
     }
 
+    /// Records that a list's closing `0 0` has been read. Returns `Break` for a judge on a pipe,
+    /// which must read no further.
     pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
         self.is_past_the_end = self.options.manner.is_judge();
         if self.options.manner == Manner::JudgeOfPipe {
@@ -121,6 +132,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         }
     }
 
+    /// Reports that a judge ignores the board at `line` because it follows the `0 0`, and stops the
+    /// reading.
     #[cold]
     fn stop_after_end_mark(&mut self, line: u64) -> ControlFlow<()> {
         let reason = format!("line {line}: boards after the closing 0 0 are not judged");
@@ -131,6 +144,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         ControlFlow::Break(())
     }
 
+    /// Passes the first level to the listener if it is still held back, after `amend` has changed
+    /// it.
     pub fn release_first(&mut self, amend: impl FnOnce(&mut Entry)) -> ControlFlow<()> {
         let Some(mut entry) = self.first.take() else {
             return ControlFlow::Continue(());
@@ -142,6 +157,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         })
     }
 
+    /// Records a departure from the strict contest format, unless one of its kind is known.
     pub fn note_deviation(&mut self, line: u64, what: &'static str) {
         if self.deviations.iter().all(|&(_, known)| known != what) {
             self.deviations.push((line, what));

@@ -1,32 +1,34 @@
-//! A file or stream that is to be read.
+//! Describes a file or stream that is to be read.
 
 use std::path::{Path, PathBuf};
 
+/// A file or stream that is to be read, as an argument or the walk of a folder gave it.
 #[derive(Debug)]
 pub struct Source {
-    /// The path as reached from the argument, with `/`.
+    /// The path as it was reached from the argument, with `/` as its separator.
     pub name: String,
-    /// Known for regular files only.
+    /// The size in bytes, which is known only for regular files.
     pub size: Option<u64>,
     pub(super) kind: SourceKind,
-    /// Whether it was an argument itself.
+    /// Whether the user named this path as an argument, rather than a folder above it.
     pub(super) is_named: bool,
 }
 
+/// Where a source's bytes come from, or why it is not read.
 #[derive(Debug)]
 pub(super) enum SourceKind {
     File(PathBuf),
     StandardInput,
-    /// A pipe or device met in a folder, which could block for ever.
+    /// A pipe or device that was found in a folder. Reading it could block for ever.
     Special,
     /// A folder in which a data set's writer keeps copies of the parts.
     Staging,
-    /// The walk could not get at it, for this reason.
+    /// A path that the walk could not access, with the reason.
     Inaccessible(String),
 }
 
 impl Source {
-    /// A path that was given as an argument and is no folder. `-` is standard input.
+    /// Returns the source for an argument that is not a folder. `-` is standard input.
     pub fn named(path: &Path) -> Self {
         let size = path
             .metadata()
@@ -47,6 +49,7 @@ impl Source {
     }
 }
 
+/// Returns a path as reports show it, with `/` as its separator on every platform.
 pub fn name_of(path: &Path) -> String {
     path.to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/")

@@ -9,26 +9,28 @@ use super::encoding::decode;
 use super::lurd::parse_moves;
 use super::{Actions, default_blocked};
 
-/// It has not been checked.
+/// A solution that came with a level, as unchecked text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredSolution {
-    /// Where it stands, for a person: a line, or a file.
+    /// Where the solution was found, for messages, such as `on line 7`.
     pub place: String,
     pub text: Vec<u8>,
     pub(crate) spelling: Spelling,
 }
 
+/// The notation of a stored solution, which decides how it is parsed and replayed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Spelling {
-    /// As in a pack.
+    /// LURD moves from a pack, which claim to solve the level.
     Lurd,
-    /// As in a pack, but without a title that calls it a solution. It may stop short.
+    /// LURD moves from a pack, without a title that calls them a solution. They may stop short.
     SavedGame,
-    /// As in a data set.
+    /// An agent's answer from a data set, with the meaning of its digits and of blocked actions.
     Answer(Option<Actions>, Blocked),
 }
 
 impl StoredSolution {
+    /// Creates a solution from LURD text that claims to solve its level.
     pub fn in_lurd(place: String, text: Vec<u8>) -> Self {
         Self {
             place,
@@ -37,6 +39,7 @@ impl StoredSolution {
         }
     }
 
+    /// Creates a saved game from LURD text, which may stop short of solving its level.
     pub(crate) fn saved_game(place: String, text: Vec<u8>) -> Self {
         Self {
             spelling: Spelling::SavedGame,
@@ -44,7 +47,7 @@ impl StoredSolution {
         }
     }
 
-    /// One that stands in no file.
+    /// Creates an agent's answer that comes from no file.
     pub fn answer(text: &str, actions: Option<Actions>) -> Self {
         Self {
             place: String::new(),
@@ -53,12 +56,12 @@ impl StoredSolution {
         }
     }
 
-    /// A data set has such where it knows no solution.
+    /// Returns true if the text is empty or `[]`, as in a data set that knows no solution.
     pub(crate) fn is_blank(&self) -> bool {
         matches!(self.text.trim_ascii(), b"" | b"[]")
     }
 
-    /// Whether this is a saved game in which every move can be made.
+    /// Returns true if this is a saved game in which every move can be made.
     pub(crate) fn is_a_legal_saved_game(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
         if self.spelling != Spelling::SavedGame {
             return false;
@@ -68,7 +71,8 @@ impl StoredSolution {
         parse_moves(&self.text).is_ok_and(|moves| moves.into_iter().all(is_legal))
     }
 
-    /// Idle and skipped actions are no part of the solution that this returns.
+    /// Plays the moves on the puzzle and returns them as a checked solution, without idle and
+    /// skipped actions. Fails if they cannot be played or do not solve it.
     pub fn replay(&self, puzzle: &Puzzle, rules: &Rules) -> Result<Solution, ReplayError> {
         let Spelling::Answer(_, blocked) = self.spelling else {
             return puzzle.replay(rules, &parse_moves(&self.text)?);

@@ -1,4 +1,5 @@
-//! From arguments to files: sorted, links followed, each real file once.
+//! Finds the files under the user's arguments, in sorted order. Links are followed, and each real
+//! file is found once.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use super::Globs;
 use super::file::STAGING_FOLDER;
 use super::source::{Source, SourceKind, name_of};
 
+/// Returns a value that is equal for all paths to one file, and the file's metadata.
 #[cfg(unix)]
 fn identity(
     path: &Path,
@@ -18,6 +20,7 @@ fn identity(
         .map(|metadata| ((metadata.dev(), metadata.ino()), metadata))
 }
 
+/// Returns a value that is equal for all paths to one file, and the file's metadata.
 #[cfg(not(unix))]
 fn identity(
     path: &Path,
@@ -28,7 +31,8 @@ fn identity(
     ))
 }
 
-/// The files under `arguments`, in order. `is_output` says which files belong to a run.
+/// Returns the files under `arguments`, in order. In folders, it leaves out hidden files and those
+/// that `is_output` says a run has written.
 pub fn walk<'a>(
     arguments: &'a [PathBuf],
     globs: &'a Globs,
@@ -117,8 +121,8 @@ pub fn walk<'a>(
     })
 }
 
-/// Returns the source that reports an error of the walk. Returns `None` for a loop of links, and for
-/// a path that would not have been read anyway.
+/// Returns the source that reports an error of the walk. Returns `None` for a loop of links, and
+/// for a path that would not have been read anyway.
 fn inaccessible_source(error: &walkdir::Error, globs: &Globs) -> Option<Source> {
     let is_allowed = |path: &Path| {
         if path.is_dir() {

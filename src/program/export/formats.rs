@@ -1,4 +1,4 @@
-//! The formats that `export` writes. Each reads back as the same levels.
+//! Connects `export` to the writer of each format. Every format reads back as the same levels.
 
 use std::io::Write;
 
@@ -11,6 +11,7 @@ use super::notices::NoticeTable;
 use super::pack_level::pack_level;
 use crate::program::report::{Record, write_with_board};
 
+/// An output format of `export`.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
     /// Each record with its board
@@ -36,8 +37,8 @@ impl Format {
 
 /// Appends a level to `into` in the form that [`ExportWriter::write`] takes.
 ///
-/// The text of a level in a pack depends on its neighbours, so such a level is only serialized here,
-/// together with the number of its `notice`.
+/// The text of a level in a pack depends on its neighbours, so such a level is only serialized
+/// here, together with the number of its `notice`.
 pub(super) fn render(record: &Record, notice: usize, request: &Request, into: &mut Vec<u8>) {
     let puzzle = record.level.puzzle();
     match request.format {

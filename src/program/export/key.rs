@@ -1,9 +1,10 @@
-//! What `--sort` compares.
+//! The keys that `--sort` compares.
 
 use std::cmp::Ordering;
 
 use crate::program::report::{FIELDS, Record, Value, Visitor};
 
+/// The value of a record's field in a form that can be ordered.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum SortKey {
     Number(u64),
@@ -11,8 +12,8 @@ pub(super) enum SortKey {
 }
 
 impl SortKey {
-    /// `field` is an index into the record's fields. Without one, the key is the level's place in
-    /// the run.
+    /// Returns a record's key, or `None` if it has no value in the field. `field` is an index into
+    /// the record's fields. Without one, the key is the level's position in the run.
     pub fn of(record: &Record, field: Option<usize>) -> Option<Self> {
         match field {
             None => Some(Self::Number(record.ordinal as u64)),
@@ -44,7 +45,7 @@ impl SortKey {
     }
 }
 
-/// Absent keys come last either way round.
+/// Orders two keys, greatest first if `reverse` is set. Absent keys come last either way.
 pub(super) fn compare<K: Ord>(a: Option<K>, b: Option<K>, reverse: bool) -> Ordering {
     match (a, b) {
         (Some(a), Some(b)) if reverse => b.cmp(&a),
@@ -53,8 +54,9 @@ pub(super) fn compare<K: Ord>(a: Option<K>, b: Option<K>, reverse: bool) -> Orde
     }
 }
 
-/// Takes one field of a record.
+/// A visitor that takes the sort key from one field of a record.
 struct FieldPicker {
+    /// The number of fields still to come before the wanted one.
     fields_to_skip: usize,
     key: Option<SortKey>,
 }
@@ -69,6 +71,7 @@ impl Visitor for FieldPicker {
     }
 }
 
+/// Returns the sort key of a field's value, or `None` if the value is absent.
 fn key_of(value: Value) -> Option<SortKey> {
     Some(match value {
         Value::Absent => return None,

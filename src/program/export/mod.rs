@@ -1,5 +1,5 @@
-//! From a run back to levels. Nothing is written unless all of it can be, and memory never holds
-//! the levels.
+//! Exports a run's levels, chosen and ordered by their results. Nothing is written unless all of it
+//! can be, and memory never holds the levels.
 
 mod formats;
 mod key;
@@ -23,26 +23,33 @@ use self::ranking::Ranking;
 use crate::program::report::{Record, Records};
 use crate::program::store::Run;
 
+/// The user's choice of which levels to export, in which order and in which format.
 pub(crate) struct Request {
-    /// Empty for any.
+    /// The statuses to keep. If this is empty, every status is kept.
     pub statuses: Vec<Status>,
     pub game: Option<Game>,
+    /// The range in which a level's proven optimum must lie.
     pub optimal: Option<RangeInclusive<u32>>,
     pub difficulty: Option<RangeInclusive<f64>>,
+    /// Whether to leave out levels that repeat an earlier one.
     pub unique: bool,
-    /// An index into the record's fields.
+    /// The field to sort by, as an index into the record's fields.
     pub sort: Option<usize>,
     pub reverse: bool,
+    /// The most levels to write.
     pub top: Option<usize>,
     pub format: Format,
+    /// Whether a pack gets the run's solutions where they beat the levels' own.
     pub with_solutions: bool,
 }
 
 impl Request {
+    /// Returns true if the levels are written in the run's own order.
     fn keeps_the_order(&self) -> bool {
         self.sort.is_none() && !self.reverse
     }
 
+    /// Returns true if the record passes all of the request's filters.
     fn chooses(&self, record: &Record) -> bool {
         (self.statuses.is_empty() || self.statuses.contains(&record.status()))
             && self.game.is_none_or(|game| game == record.level.game)
@@ -58,7 +65,7 @@ impl Request {
     }
 }
 
-/// Gives the number of levels written.
+/// Writes the levels that the request chooses, and returns their number.
 pub(crate) fn export(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     if request.keeps_the_order() {
         export_in_run_order(run, request, out)
@@ -67,6 +74,7 @@ pub(crate) fn export(run: &Run, request: &Request, out: &mut dyn Write) -> Resul
     }
 }
 
+/// Returns the error message for a level that the format cannot hold, or `None` if it can.
 fn unwritable_message(record: &Record, format: Format) -> Option<String> {
     let objection = format.check(record).err()?;
     Some(format!(
@@ -75,7 +83,8 @@ fn unwritable_message(record: &Record, format: Format) -> Option<String> {
     ))
 }
 
-/// Shows each chosen level with the notices that must go with it, and gives their number.
+/// Calls `visit` with each chosen level and the notices that must go with it. Returns the number of
+/// those levels.
 fn for_each_chosen(
     run: &Run,
     request: &Request,
@@ -83,7 +92,7 @@ fn for_each_chosen(
 ) -> Result<usize> {
     let most = request.top.filter(|_| request.keeps_the_order());
     let mut count = 0;
-    // A notice from the middle of this file, unless it is written where it stood.
+    // This holds a file and a notice from its middle, unless that is written where it stood.
     let mut later_notice: Option<(String, String)> = None;
     Records::new(run)?.for_each(|record, notice| {
         later_notice.take_if(|(file, _)| file != record.level.file);
@@ -104,7 +113,8 @@ fn for_each_chosen(
     Ok(count)
 }
 
-/// One pass to see that every level fits and what notices there are, and one to write.
+/// Exports in two passes: one checks that every level fits and collects the notices, and one
+/// writes. Returns the number of levels written.
 fn export_in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     let mut notices = NoticeTable::default();
     let mut notices_used = 0;
@@ -124,6 +134,7 @@ fn export_in_run_order(run: &Run, request: &Request, out: &mut dyn Write) -> Res
     output.end().map(|()| written)
 }
 
+/// Exports in sorted or reversed order, and returns the number of levels written.
 fn export_ranked(run: &Run, request: &Request, out: &mut dyn Write) -> Result<usize> {
     let mut ranking = Ranking::new(request)?;
     for_each_chosen(run, request, &mut |record, notice| {

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-/// The different notices of the chosen levels' files, each with a number.
+/// Numbers the different notices of the chosen levels' files, so that each text is stored once.
 #[derive(Default)]
 pub(super) struct NoticeTable {
     numbers: HashMap<String, usize>,
     texts: Vec<String>,
+    /// The number that was returned last, which neighbouring levels usually share.
     latest: usize,
 }
 
 impl NoticeTable {
+    /// Returns the number of a notice, and gives it the next one if it is new.
     pub fn number(&mut self, notice: &str) -> usize {
         if self
             .texts
@@ -34,7 +36,8 @@ impl NoticeTable {
     }
 }
 
-/// The end of a level's notes, if that is the copyright notice of a collection that follows.
+/// Returns the end of a level's notes if that is the copyright notice of a collection that follows
+/// in the same file.
 pub(super) fn next_pack_notice(notes: &str) -> Option<&str> {
     let says = |text: &str, word| text.to_lowercase().contains(word);
     let after_a_blank_line = notes

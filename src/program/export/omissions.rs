@@ -1,4 +1,5 @@
-//! The files in which a run passed over boards. An export lacks those, and must not look complete.
+//! Reports the files in which a run left boards unread. An export lacks those boards, and must not
+//! look complete.
 
 use std::collections::HashSet;
 
@@ -7,7 +8,8 @@ use puzzlemill_formats::WarningCode;
 
 use crate::program::store::Run;
 
-/// Gives `tell` one sentence for each such file, with the first cause.
+/// Calls `tell` with one sentence for each file that the run did not read in full, naming the first
+/// cause.
 pub(crate) fn tell_omissions(run: &Run, mut tell: impl FnMut(String)) -> Result<()> {
     let mut told = HashSet::new();
     let mut chunks = run.chunks()?;

@@ -1,4 +1,4 @@
-//! A level on its way into a pack, with all that its author wrote.
+//! Turns a record into a level for a SOK or SLC pack.
 
 use std::iter::once;
 
@@ -21,12 +21,14 @@ pub(super) fn pack_level(record: &Record, puzzle: &Puzzle, request: &Request) ->
     PackLevel::new(puzzle, text, solution.flatten().as_ref())
 }
 
-/// The best one known, unless the notes have one as good.
+/// Returns the best known solution to add to a level's notes, or `None` if the run found none or
+/// the notes have one as good.
 fn solution_to_add(record: &Record) -> Option<Solution> {
     let found = record.solution().filter(|solution| solution.moves() > 0)?;
     let stored = record.level.stored_solution(record.rules);
     let rank = |solution: &Solution| record.rules.rank(solution);
-    // A folder of format 1 has the author's solutions, but not the notes that they stood in.
+    // A level may have a stored solution but no notes that hold it, as in a folder of format 1.
+    // That solution must then be written too if it is the better one.
     if record.level.notes.is_empty() {
         return once(found.clone()).chain(stored).min_by_key(rank);
     }

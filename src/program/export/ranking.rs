@@ -1,5 +1,5 @@
-//! Sorted output. Levels and their keys wait in nameless files, and the keys are loaded only once
-//! the pass over the run has given back its memory.
+//! Sorts the exported levels. They wait with their keys in temporary files, and the keys are loaded
+//! only once the pass over the run has given back its memory.
 
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -14,33 +14,47 @@ use super::notices::NoticeTable;
 use super::{Request, unwritable_message};
 use crate::program::report::Record;
 
-/// For a `--top` up to this, levels that cannot make it are dropped at once.
+/// For a `--top` up to this, levels that cannot be among the first are dropped at once.
 const MAX_FILTERED_TOP: usize = 100_000;
-/// In the place of the game: the text is the reason why the level does not fit.
+/// Stored in place of a level's game if the format cannot hold the level. The stored text is then
+/// the error message.
 const UNWRITABLE: u8 = u8::MAX;
+/// The error message for a failure to write a temporary file.
 const NO_SPACE: &str = "cannot write a temporary file; set TMPDIR to a folder with room";
 
+/// The location of one level's text in the temporary file, with what is needed to sort and write
+/// it.
 struct SpooledLevel {
-    /// A range of the joined keys. Every key has a first byte, so an empty one is absent.
+    /// The offset of the level's key in the joined keys.
     key_start: u64,
+    /// The key's length in bytes. Every key has a first byte, so 0 means that it is absent.
     key_length: u32,
+    /// The length in bytes of the level's text.
     length: u32,
+    /// The offset of the level's text in the temporary file.
     start: u64,
+    /// The index of the level's game, or [`UNWRITABLE`].
     game: u8,
+    /// The number of the level's notice.
     notice: u32,
 }
 
+/// Collects rendered levels in temporary files, and writes them out in sorted order.
 pub(super) struct Ranking<'a> {
     request: &'a Request,
+    /// The rendered levels, one after another.
     texts: BufWriter<File>,
     /// For each level: its game, its notice, its text's length, its key's length, and its key as
     /// bytes that sort as it does.
     index: BufWriter<File>,
+    /// The number of levels in the temporary files.
     count: usize,
     notices: NoticeTable,
-    /// The best keys so far, and one that a level has to beat.
+    /// The best keys so far, kept only under a small `--top`.
     leading: Vec<Option<SortKey>>,
+    /// The key that a level has to beat to be among the first, once enough levels have been seen.
     to_beat: Option<Option<SortKey>>,
+    /// A reusable buffer for one rendered level.
     text: Vec<u8>,
 }
 
@@ -59,6 +73,8 @@ impl<'a> Ranking<'a> {
         })
     }
 
+    /// Returns false if enough better keys have been seen to fill the `--top`. Otherwise, remembers
+    /// the key and returns true.
     fn could_make_the_top(&mut self, key: &Option<SortKey>) -> bool {
         let Some(top) = self
             .request
@@ -90,6 +106,7 @@ impl<'a> Ranking<'a> {
         true
     }
 
+    /// Renders a level and stores it with its key, unless it cannot be among the first.
     pub fn add(&mut self, record: &Record, notice: &str) -> Result<()> {
         let key = SortKey::of(record, self.request.sort);
         if !self.could_make_the_top(&key) {
@@ -118,7 +135,8 @@ impl<'a> Ranking<'a> {
         self.texts.write_all(&self.text).context(NO_SPACE)
     }
 
-    /// Equal keys keep the run's order. Gives the number of levels written.
+    /// Writes the levels in sorted order, and returns their number. Equal keys keep the run's
+    /// order.
     pub fn write(self, out: &mut dyn Write) -> Result<usize> {
         let mut texts = self.texts.into_inner().context(NO_SPACE)?;
         let index = self.index.into_inner().context(NO_SPACE)?;

@@ -1,4 +1,4 @@
-//! CSV with commas, semicolons or tabs.
+//! Reads data sets in CSV, with commas, semicolons or tabs.
 
 use std::ops::ControlFlow;
 
@@ -14,15 +14,18 @@ use crate::sink::EntrySink;
 use crate::{ReadOptions, xsb};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
-/// Enough for the largest board with its cells separated.
+/// The longest record that an open quote may make. It is enough for the largest board with its
+/// cells separated.
 const MAX_QUOTED_BYTES: usize = 16 << 20;
 
+/// Where a CSV file has its header, and which delimiter it uses.
 pub(crate) struct CsvLayout {
+    /// The number of lines before the header.
     header_index: usize,
     delimiter: u8,
 }
 
-/// Splits records into cells.
+/// Splits CSV records into cells.
 struct CsvSplitter(csv_core::Reader);
 
 impl CsvSplitter {
@@ -30,6 +33,7 @@ impl CsvSplitter {
         Self(csv_core::ReaderBuilder::new().delimiter(delimiter).build())
     }
 
+    /// Returns the unquoted cells of one record.
     fn cells(&mut self, record: &[u8]) -> Vec<String> {
         let mut cells = Vec::new();
         let mut rest = record;
@@ -51,7 +55,7 @@ impl CsvSplitter {
     }
 }
 
-/// The cells of one line, without the spaces around them.
+/// Returns the cells of one line, without the spaces around them.
 fn trimmed_cells(line: &[u8], delimiter: u8) -> Vec<String> {
     // Every file's first lines come here, and a parser takes long to set up.
     if !line.contains(&b'"') {
@@ -62,6 +66,7 @@ fn trimmed_cells(line: &[u8], delimiter: u8) -> Vec<String> {
     cells.iter().map(|cell| cell.trim().to_owned()).collect()
 }
 
+/// Returns the index of the column with this name. An exact match wins over one that ignores case.
 fn column_of(header: &[String], name: &str) -> Option<usize> {
     let loosely = || {
         header
@@ -71,6 +76,7 @@ fn column_of(header: &[String], name: &str) -> Option<usize> {
     header.iter().position(|cell| cell == name).or_else(loosely)
 }
 
+/// Decides from the first lines whether a file is a CSV data set. Returns `None` if it is not.
 pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
     let field = options.field.as_deref();
     let with_the_field = |index| header_at(lines, index, field?);
@@ -87,8 +93,8 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
     has_board_cell(lines, 0, delimiter, header.len()).then(|| DatasetDetection::Refused(reason()))
 }
 
-/// Prose and titles can hold the field's name too, so anything but a plain header needs a board
-/// below it.
+/// Returns the layout if the line at `header_index` is a header that has `field`. Prose and titles
+/// can hold the field's name too, so anything but a plain header needs a board below it.
 fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<CsvLayout> {
     let line = lines.get(header_index)?;
     let (delimiter, columns) = DELIMITERS.into_iter().find_map(|delimiter| {
@@ -103,6 +109,7 @@ fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<CsvL
     })
 }
 
+/// Returns true if an XSB board begins just below the current line.
 fn is_title_of_a_board(lines: &mut Lines) -> bool {
     (1..3).any(|start| {
         let is_packed = lines.get(start).is_some_and(|row| row.contains(&b'|'));
@@ -110,14 +117,15 @@ fn is_title_of_a_board(lines: &mut Lines) -> bool {
     })
 }
 
+/// Returns true if a cell begins a board on one of the first lines from the index `from`.
 fn has_board_cell(lines: &mut Lines, from: usize, delimiter: u8, columns: usize) -> bool {
     let opens_one = |line| opens_board_cell(line, delimiter, columns);
     let end = lines.look_ahead(from + HEAD_LINES);
     lines.seen(from.min(end)..end).any(opens_one)
 }
 
-/// Whether a cell on this line starts a board: in quotes that stay open, or with its rows on one
-/// line.
+/// Returns true if a cell on this line starts a board: in quotes that stay open, or with its rows
+/// on one line.
 fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
     let is_wall_row =
         |text: &[u8]| text.contains(&b'#') && text.iter().all(|glyph| b"#*-_ ".contains(glyph));
@@ -141,10 +149,10 @@ fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
             .is_some_and(|cells| cells.len() == columns && cells.iter().any(holds_rows))
 }
 
-/// How many lines the record here takes up.
+/// Returns the number of lines in the record that begins at the current line.
 ///
-/// Nothing if a quote is not closed within the limit, or only by one that opens another record's
-/// cell. A CSV parser would take all that lies between for one cell.
+/// Returns `None` if a quote is not closed within the limit, or only by one that opens another
+/// record's cell. A CSV parser would take all that lies between for one cell.
 fn record_length(lines: &mut Lines, delimiter: u8) -> Option<usize> {
     let mut opened_on = None;
     let mut bytes = 0;
@@ -171,7 +179,7 @@ fn record_length(lines: &mut Lines, delimiter: u8) -> Option<usize> {
     None
 }
 
-/// Passes over a record whose quote never closes, with the rows of its board.
+/// Consumes a record whose quote never closes, with the rows of its board.
 fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     let is_a_row = |line: &[u8]| {
         let first_cell = line.split(|&byte| byte == delimiter).next().unwrap_or(line);
@@ -185,6 +193,7 @@ fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     }
 }
 
+/// Reads each record below the header as one level.
 pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
     let header_line = lines.number(layout.header_index);

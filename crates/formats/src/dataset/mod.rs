@@ -1,4 +1,4 @@
-//! Data sets in CSV, JSON and Parquet, with a board in one field of each record.
+//! Reads data sets in CSV, JSON and Parquet, which have a board in one field of each record.
 
 mod csv;
 mod json;
@@ -14,9 +14,9 @@ use super::lines::Lines;
 use super::sink::EntrySink;
 use super::{ReadOptions, WarningCode};
 
-/// How far down a header or a first record is looked for.
+/// The number of lines at the top of a file that are searched for a header or a first record.
 const HEAD_LINES: usize = 30;
-/// How many of its fields are named for a data set that lacks one.
+/// The most field names that are listed in the warning about a missing field.
 const MAX_LISTED_FIELDS: usize = 100;
 
 /// A function that reads the levels of a whole Parquet file into a sink.
@@ -28,21 +28,23 @@ pub(super) const PARQUET_READER: Option<ParquetReader> = cfg_select! {
     _ => None,
 };
 
-/// What a file's first lines say.
+/// Whether a file's first lines show it to be a data set, and one that can be read.
 pub(super) enum DatasetDetection {
     Readable(DatasetLayout),
-    /// It is one, but cannot be read as asked, for this reason.
+    /// The file is a data set, but cannot be read with these options, for this reason.
     Refused(String),
-    /// It should be read as text. If that has no level, this may be why.
+    /// The file should be read as plain text. If that finds no level, the message may say why.
     PlainText(Option<String>),
 }
 
+/// The format of a readable data set, with what its reader needs to know.
 pub(super) enum DatasetLayout {
     Csv(csv::CsvLayout),
     Json(json::JsonLayout),
 }
 
 impl DatasetDetection {
+    /// Examines the first lines of a file, without consuming them.
     pub fn detect(lines: &mut Lines, options: &ReadOptions) -> Self {
         json::detect(lines, options)
             .or_else(|| csv::detect(lines, options))
@@ -51,6 +53,7 @@ impl DatasetDetection {
 }
 
 impl DatasetLayout {
+    /// Reads the data set's records into the sink.
     pub fn read(self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         match self {
             Self::Csv(layout) => csv::read(layout, lines, sink),
@@ -59,7 +62,8 @@ impl DatasetLayout {
     }
 }
 
-/// Says what to do about a data set whose boards the `--field`, if any, does not find.
+/// Returns the message for a data set whose boards cannot be found, because `--field` is absent or
+/// wrong. `kind` names the format, and `hint` is appended.
 fn missing_field_message(kind: &str, field: Option<&str>, hint: &str) -> String {
     match field {
         None => {
@@ -75,8 +79,8 @@ struct FoundFields {
     solution: bool,
 }
 
-/// Reports an `--id-field` or `--solution-field` that is given but was not found, with the `fields`
-/// that there are.
+/// Warns of an `--id-field` or `--solution-field` that is given but was not found, and lists the
+/// `fields` that there are.
 fn warn_of_missing_fields(
     found: FoundFields,
     line: u64,
@@ -99,12 +103,13 @@ fn warn_of_missing_fields(
     ControlFlow::Continue(())
 }
 
-/// The first few, for a message.
+/// Returns the first few names as ` (it has: a, b)`, to end a message.
 fn list_names(names: &[String]) -> String {
     list_names_up_to(12, names)
 }
 
-/// Lists names for a message. Long names and long lists are cut, and end in `...`.
+/// Returns up to `most` names as ` (it has: a, b)`, or an empty string if there are none. Long
+/// names and long lists are cut, and end in `...`.
 fn list_names_up_to(most: usize, names: &[String]) -> String {
     const MAX_NAME_CHARS: usize = 60;
     let shortened = |name: &String| match name.char_indices().nth(MAX_NAME_CHARS) {

@@ -1,4 +1,4 @@
-//! From one record of a data set to a level.
+//! Turns one record of a data set into a level.
 
 use std::ops::ControlFlow;
 
@@ -12,11 +12,14 @@ use crate::stored::{Spelling, StoredSolution};
 use crate::xsb::{XsbRows, numbered};
 use crate::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
 
+/// The fields of one CSV, JSON or Parquet record that make a level.
 pub(super) struct DatasetRecord {
-    /// Empty if it has none. An error says why the record cannot be read.
+    /// The board's text, which is empty if the record has none. An error says why the record cannot
+    /// be read.
     pub board: Result<String, String>,
     pub title: Option<String>,
     pub solution: Option<String>,
+    /// The line of the file on which the board begins.
     pub line: u64,
     /// Whether the board's rows are lines of the file too.
     pub spans_lines: bool,
@@ -34,7 +37,7 @@ impl DatasetRecord {
     }
 }
 
-/// One board by itself, written in any way that a field may hold it.
+/// Parses a text as a single level, written in any way that a data set's field may hold a board.
 pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
     let record = DatasetRecord {
         spans_lines: true,
@@ -48,7 +51,8 @@ pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
     entry
 }
 
-/// A text may hold an array, or have `\n` for its line breaks.
+/// Returns a field's text as lines of rows. The field may hold a JSON array, or have `\n` for its
+/// line breaks.
 fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
     let listed = text
         .starts_with('[')
@@ -60,6 +64,7 @@ fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
     }
 }
 
+/// Turns data set records into levels, and reuses its buffers from one to the next.
 #[derive(Default)]
 pub(super) struct RecordReader {
     entry: Entry,
@@ -67,11 +72,13 @@ pub(super) struct RecordReader {
 }
 
 impl RecordReader {
+    /// Parses a record, and passes its level to the sink.
     pub fn emit(&mut self, record: DatasetRecord, sink: &mut EntrySink) -> ControlFlow<()> {
         self.read(record, sink.options);
         sink.emit(&mut self.entry)
     }
 
+    /// Parses a record into the reader's entry.
     fn read(&mut self, record: DatasetRecord, options: &ReadOptions) {
         let line = record.line;
         let line_of = |offset: usize| line + if record.spans_lines { offset as u64 } else { 0 };
@@ -97,6 +104,8 @@ impl RecordReader {
         }
     }
 
+    /// Parses a board in the legend, as a digit grid or as XSB. `line_of` maps the index of a line
+    /// of `text` to its line in the file.
     fn read_board(&mut self, text: &str, line_of: impl Fn(usize) -> u64, options: &ReadOptions) {
         if text.contains('\r') {
             let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -131,6 +140,7 @@ impl RecordReader {
         }
     }
 
+    /// Parses XSB rows, which may have row numbers and a column ruler.
     fn read_xsb(&mut self, rows: &[&str], line_of: impl Fn(usize) -> u64) {
         let rulers = rows
             .iter()
@@ -150,6 +160,7 @@ impl RecordReader {
         self.rows.finish(&mut self.entry);
     }
 
+    /// Parses a text that must be exactly one digit grid with its header.
     fn read_digit_grid(
         &mut self,
         text: &str,

@@ -1,25 +1,27 @@
-//! Where a board ends. If it does not agree with its header, that is where the next one begins.
+//! Finds where a digit grid ends. If a grid does not agree with its header, it ends where the next
+//! one begins.
 
 use puzzlemill_core::grid::MAX_SIDE;
 
 use super::header::{GridHeader, GridLayout};
 use super::numbers::{NumberLine, NumberStream};
 
-/// How far from where it should be the next header is looked for in a stream.
+/// In a stream, the next header is looked for up to this many numbers from where it should be.
 const HEADER_SEARCH_RADIUS: usize = 48;
 
-/// The rows of a board so far, and what its header promised.
+/// The number of rows of a grid that have been passed, and the size that its header declared.
 #[derive(Clone, Copy)]
 struct RowProgress {
     width: usize,
     height: usize,
     rows: usize,
-    /// Such rows look like headers.
+    /// Whether the grid's rows have two cells, and so look like headers.
     rows_are_pairs: bool,
 }
 
 impl NumberStream<'_, '_> {
-    /// `size` is the width and the height.
+    /// Returns the position after the last cell of the grid with this header. `size` is the width
+    /// and the height.
     pub(super) fn end_of_board(&mut self, header: GridHeader, size: (usize, usize)) -> usize {
         match (self.end_if_cells_fit(header, size.0), header.layout) {
             (Some(end), _) if self.lines.is_interactive() => end,
@@ -29,7 +31,8 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Whether what follows a board that fits its header shows that it has a row too few or too many.
+    /// Returns true if what follows a grid that fits its header shows that it has a row too few or
+    /// too many.
     fn has_wrong_row_count(&mut self, header: GridHeader, width: usize, end: usize) -> bool {
         let Some((last, next)) = self.row(end - 1).zip(self.numeric_row(end)) else {
             return false;
@@ -49,7 +52,8 @@ impl NumberStream<'_, '_> {
                     || self.is_sure_boundary(next.end, GridLayout::Lines))
     }
 
-    /// Takes lines until one is more like the start of something else than like a row.
+    /// Returns the position after a grid's last row. Lines count as rows until one is more like the
+    /// start of something else.
     pub(super) fn end_of_rows(
         &mut self,
         mut position: usize,
@@ -73,6 +77,7 @@ impl NumberStream<'_, '_> {
         position
     }
 
+    /// Returns true if `row` is not part of the current grid, but begins what follows it.
     fn ends_board(&mut self, row: NumberLine, progress: RowProgress) -> bool {
         let is_complete = progress.rows >= progress.height;
         let is_last_row = progress.rows + 1 == progress.height;
@@ -104,13 +109,15 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// A row can look like a header once a cell or a space is lost, but then its rows do not follow.
+    /// Returns true if two numbers among a grid's rows are probably the next header. A row can look
+    /// like a header once a cell or a space is lost, but then no fitting rows follow it.
     fn is_likely_header(&mut self, header: GridHeader) -> bool {
         let (first, second) = header.sides;
         first.min(second) > MAX_SIDE || first.max(second) > 4 && self.has_wide_rows(header)
     }
 
-    /// The sure header that is nearest to where the board should end.
+    /// Returns where a grid ends when line breaks mean nothing: at the sure header that is nearest
+    /// to where it should end.
     fn end_in_stream(&mut self, header: GridHeader) -> usize {
         let is_sure =
             |numbers: &mut Self, position| numbers.is_sure_header(position, GridLayout::Stream);
@@ -126,8 +133,8 @@ impl NumberStream<'_, '_> {
         if is_whole && (self.is_end_of_list(expected) || is_sure(self, expected)) {
             return expected;
         }
-        // The fault may lie with the next board instead, whose own end is then about where its header
-        // says.
+        // The fault may lie with the next board instead, whose own end is then about where its
+        // header says.
         let next = self.header(expected, GridLayout::Stream);
         let next_end = next.and_then(|next| Some(next.cells + next.area()?));
         let is_boundary = |position| {
@@ -146,6 +153,7 @@ impl NumberStream<'_, '_> {
             .unwrap_or(expected)
     }
 
+    /// Returns true if the numbers end at this position, or the list's closing `0 0` stands there.
     fn is_end_of_list(&mut self, position: usize) -> bool {
         let Some(row) = self.numeric_row(position) else {
             return true;
@@ -157,7 +165,8 @@ impl NumberStream<'_, '_> {
         })
     }
 
-    /// How far toward `end` the numbers go before text begins.
+    /// Returns the position at which text or the end of the file interrupts the numbers, or `end`
+    /// if they go on that far.
     pub(super) fn end_of_numbers(&mut self, mut position: usize, end: usize) -> usize {
         while position < end
             && let Some(row) = self.numeric_row(position)

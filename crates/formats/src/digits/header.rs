@@ -1,21 +1,21 @@
-//! Headers, and the evidence that two numbers are one.
+//! Parses the headers of digit grids, and weighs the evidence that two numbers are a header.
 
 use puzzlemill_core::grid::MAX_SIDE;
 
 use super::numbers::NumberStream;
 use crate::headed::NOT_A_NUMBER;
 
-/// How far a board without a header is looked over. Every line of a long table of small numbers
-/// pays for this.
+/// The most rows that are examined to recognize a grid without a header. Every line of a long table
+/// of small numbers pays for this.
 const MAX_HEADERLESS_ROWS: usize = 40;
 
-/// Whether line breaks mean anything.
+/// Whether the line breaks in a list of digit grids mean anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum GridLayout {
     /// A header has a line to itself, and so has each row.
     #[default]
     Lines,
-    /// As a contest program reads it.
+    /// Line breaks are only white space, as they are to a contest program.
     Stream,
 }
 
@@ -37,21 +37,23 @@ impl SideOrder {
     }
 }
 
+/// The two numbers that give a digit grid's size, or the `0 0` that ends a list.
 #[derive(Clone, Copy)]
 pub(super) struct GridHeader {
-    /// As they are written.
+    /// The two numbers, in the order in which they are written.
     pub sides: (usize, usize),
-    /// The place after it.
+    /// The position after the header, where the grid's cells begin.
     pub cells: usize,
     pub layout: GridLayout,
 }
 
 impl GridHeader {
+    /// Returns true if this is the `0 0` that ends a list.
     pub fn is_end_mark(self) -> bool {
         self.sides == (0, 0)
     }
 
-    /// Nothing unless a board can have these sides.
+    /// Returns the number of cells, or `None` if no board can have these sides.
     pub fn area(self) -> Option<usize> {
         let (first, second) = self.sides;
         (first.min(second) > 0 && first.max(second) <= MAX_SIDE).then_some(first * second)
@@ -62,12 +64,14 @@ impl GridHeader {
     }
 }
 
-/// Every board of either game has a 2 and a 3.
+/// Returns true if the cells have a 2 and a 3, as every board of either game does.
 pub(super) fn has_pieces(cells: &[u16]) -> bool {
     cells.contains(&2) && cells.contains(&3)
 }
 
 impl NumberStream<'_, '_> {
+    /// Returns the two numbers at this position as a header, or `None` if they cannot be one in
+    /// this layout.
     pub(super) fn header(&mut self, position: usize, layout: GridLayout) -> Option<GridHeader> {
         if layout == GridLayout::Lines && self.row(position)?.words() != 2 {
             return None;
@@ -81,8 +85,8 @@ impl NumberStream<'_, '_> {
         })
     }
 
-    /// Where the board ends, if all its cells are there and are digits of the games. In lines, each
-    /// must hold `width` of them.
+    /// Returns the position after the grid if all its cells are there and are digits from 0 to 4.
+    /// In the layout of lines, each line must also hold `width` cells.
     pub(super) fn end_if_cells_fit(&mut self, header: GridHeader, width: usize) -> Option<usize> {
         let end = header.cells + header.area()?;
         let mut position = header.cells;
@@ -100,20 +104,22 @@ impl NumberStream<'_, '_> {
         Some(end)
     }
 
-    /// Whether it fits either way round, with rows too wide to be headers.
+    /// Returns true if the cells fit the header either way round, in rows too wide to be headers.
     pub(super) fn has_wide_rows(&mut self, header: GridHeader) -> bool {
         let mut widths = header.both_sides().into_iter();
         widths.any(|width| width > 2 && self.end_if_cells_fit(header, width).is_some())
     }
 
-    /// Where a board with pieces ends, taking its header either way round.
+    /// Returns the position after the grid if its cells fit the header either way round, and have a
+    /// 2 and a 3.
     pub(super) fn end_of_plausible_board(&mut self, header: GridHeader) -> Option<usize> {
         let mut widths = header.both_sides().into_iter();
         let end = widths.find_map(|width| self.end_if_cells_fit(header, width))?;
         has_pieces(self.cells(header.cells..end)).then_some(end)
     }
 
-    /// Whether a board that is right in every way starts here, with no more of it after its end.
+    /// Returns true if a grid that is right in every way starts at this position, with no more of
+    /// it after its end.
     pub(super) fn is_sure_header(&mut self, position: usize, layout: GridLayout) -> bool {
         let header = self.header(position, layout);
         let Some(end) = header.and_then(|header| self.end_of_plausible_board(header)) else {
@@ -128,8 +134,8 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Whether a new board or the end of the list surely begins here, even where cells could look
-    /// like that.
+    /// Returns true if a new grid or the end of the list surely begins at this position, even where
+    /// cells could look like that.
     pub(super) fn is_sure_boundary(&mut self, position: usize, layout: GridLayout) -> bool {
         let header = self.header(position, layout);
         let Some(mark) = header.filter(|header| header.is_end_mark()) else {
@@ -139,8 +145,8 @@ impl NumberStream<'_, '_> {
         next.is_none_or(|next| next.is_lone_number()) || self.is_sure_header(mark.cells, layout)
     }
 
-    /// Whether the rows from here on hold a 2 and a 3 before the next header: a board that has lost
-    /// its own.
+    /// Returns true if the rows from `start` hold a 2 and a 3 before the next header, and so are a
+    /// grid that has lost its own header.
     pub(super) fn is_headerless_board(&mut self, start: usize) -> bool {
         let mut end = start;
         let mut evidence = 0;

@@ -1,4 +1,5 @@
-//! What the numbers at the current place would begin in a list, and whether they begin a list.
+//! Decides whether the numbers at the current position begin a contest list, and which item of a
+//! list they are.
 
 use puzzlemill_core::game::Game;
 
@@ -7,16 +8,20 @@ use super::numbers::{NumberLine, NumberStream};
 use crate::ReadOptions;
 use crate::encoding::decode;
 
-/// How far the evidence for a list is looked for.
+/// The most lines that are searched for evidence of a list.
 const ROWS_LOOKED_AT: usize = 64;
 
+/// The part of a contest list that begins at the current position.
 #[derive(Clone, Copy)]
 pub(crate) enum ContestItem {
+    /// A grid with its header.
     Grid(GridLayout),
-    /// Rows that no header claims. They get a record, so that they are not lost in silence.
+    /// Rows that have no header. They become an invalid level, so that they are not lost in
+    /// silence.
     HeaderlessGrid,
     /// The number of boards in a list.
     Count(u64),
+    /// The `0 0` that ends a list.
     EndMark(GridLayout),
 }
 
@@ -29,7 +34,8 @@ pub(crate) enum ListPosition {
 }
 
 impl NumberStream<'_, '_> {
-    /// Whether a list starts here. Tables of numbers in other files must not pass.
+    /// Returns true if a contest list starts at the current position. Tables of numbers in other
+    /// files must not pass.
     pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
         let is_judge = options.manner.is_judge();
         let Some(row) = self.numeric_row(self.here()) else {
@@ -46,7 +52,8 @@ impl NumberStream<'_, '_> {
             || self.leads_into_a_list(row)
     }
 
-    /// Within a list. `may_count` says that no board is due.
+    /// Returns the item of a list that begins at the current position, or `None` if the line is
+    /// text.
     pub fn next_item(
         &mut self,
         layout: GridLayout,
@@ -88,7 +95,8 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Whether this is a header with something like its board below, sound or not.
+    /// Returns true if a header is at this position, with something like its grid below, valid or
+    /// not.
     fn has_a_board_below(&mut self, position: usize) -> bool {
         let header = self.header(position, GridLayout::Lines);
         let Some(header) = header.filter(|header| !header.is_end_mark()) else {
@@ -105,7 +113,7 @@ impl NumberStream<'_, '_> {
         {
             return true;
         }
-        // Short rows prove little, so a sound board or the end of a list has to follow.
+        // Short rows prove little, so a valid grid or the end of a list has to follow.
         for _ in 0..=sides[0].max(sides[1]).min(ROWS_LOOKED_AT) {
             if sides.iter().all(|&side| row.len().abs_diff(side) > 1) {
                 break;
@@ -120,7 +128,7 @@ impl NumberStream<'_, '_> {
         false
     }
 
-    /// Whether a line starts with a header and goes on with that board's cells.
+    /// Returns true if a line starts with a header and goes on with that grid's cells.
     fn starts_stream(&mut self, row: NumberLine) -> bool {
         let has_cells = |header: &GridHeader| row.words() >= 2 + header.sides.0.min(3);
         let header = (row.words() > 2).then(|| self.header(row.start, GridLayout::Stream));
@@ -137,8 +145,8 @@ impl NumberStream<'_, '_> {
                 return true;
             }
         }
-        // If the first board is bad, the line must still be more than one long row: a number above 4
-        // is a header's.
+        // If the first board is bad, the line must still be more than one long row: a number above
+        // 4 is a header's.
         let is_stray = |cell: &&u16| **cell > 4;
         let line = self.cells_of(row);
         end <= row.end
@@ -154,20 +162,22 @@ impl NumberStream<'_, '_> {
             && has_pieces(&line[2..])
     }
 
-    /// Whether a judge has one number a line.
+    /// Returns true if a judge's input has one number on each line from here.
     fn is_a_column(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
         options.manner.is_judge()
             && row.is_lone_number()
             && self.row(row.end).is_some_and(NumberLine::is_lone_number)
     }
 
-    /// Mostly digits of the games, and too many for a header or a date.
+    /// Returns true if a line is mostly digits from 0 to 4, and has too many for a header or a
+    /// date.
     fn is_like_a_row(&self, row: NumberLine) -> bool {
         let digits = self.cells_of(row).iter().filter(|&&cell| cell <= 4).count();
         row.words() > 2 && digits > 2 && digits * 3 >= row.len() * 2
     }
 
-    /// Whether rows run on from here up to a sound board, so that the list's first board is damaged.
+    /// Returns true if rows run on from this line up to a valid grid, which means that the list's
+    /// first grid is damaged.
     fn leads_into_a_list(&mut self, mut row: NumberLine) -> bool {
         let mut has_a_row = false;
         for _ in 0..ROWS_LOOKED_AT {
@@ -183,13 +193,14 @@ impl NumberStream<'_, '_> {
         false
     }
 
-    /// Whether a header in a stream has a line to itself, and a line for each row.
+    /// Returns true if a header in a stream has a line to itself, and a line for each row below it.
     fn is_laid_out_in_lines(&mut self, row: NumberLine) -> bool {
         let header = self.header(row.start, GridLayout::Lines);
         header.is_some_and(|header| self.has_wide_rows(header))
     }
 
-    /// Whether a lone number counts the boards below it, or is only the title of the first.
+    /// Returns true if a lone number counts the grids below it, and false if it is only the title
+    /// of the first.
     fn is_count(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
         let Some(header) = self.header(row.end, GridLayout::Lines) else {
             return false;
@@ -217,7 +228,8 @@ impl NumberStream<'_, '_> {
                 || self.has_a_player_soon(end))
     }
 
-    /// Counted lists are push, but the first board may have lost its player.
+    /// Returns true if one of the next rows has a 4, the player. Lists with a count are push
+    /// levels, but the first grid may have lost its player.
     fn has_a_player_soon(&mut self, mut position: usize) -> bool {
         for _ in 0..ROWS_LOOKED_AT {
             let Some(row) = self.row(position) else { break };

@@ -1,4 +1,4 @@
-//! Contest digit grids, for both games: a header of two numbers, and then a digit a cell.
+//! Contest digit grids, for both games: a header of two numbers, and then one digit for each cell.
 
 mod boundary;
 mod header;
@@ -21,8 +21,10 @@ use super::encoding::decode;
 use super::entry::{Entry, Notation, too_large};
 use super::headed::{self, is_separator};
 
+/// The description of a valid cell, for error messages.
 const CELL_NAME: &str = "a digit from 0 to 4";
-/// The same digits mean other things elsewhere, so this must not just ask for a header.
+/// The message for a grid without a header. The same digits mean other things elsewhere, so it must
+/// not just ask for a header.
 const HEADERLESS_MESSAGE: &str = "found rows of digits with no header; contest grids have their width and \
     height above them, and other alphabets of digits need --legend";
 
@@ -31,11 +33,13 @@ fn tile_of(number: &u16) -> Option<u8> {
 }
 
 impl NumberStream<'_, '_> {
+    /// Returns true if the sender may be waiting for an answer before it sends more.
     pub fn is_interactive(&self) -> bool {
         self.lines.is_interactive()
     }
 
-    /// What a contest program could not read in the first two lines of what is opening.
+    /// Returns a message for each thing in the item's first two lines that a contest program could
+    /// not read.
     pub fn deviations(&mut self, item: ContestItem) -> impl Iterator<Item = &'static str> + use<> {
         let here = self.here();
         let row = self.row(here).filter(|row| row.start == here);
@@ -51,19 +55,21 @@ impl NumberStream<'_, '_> {
         kinds.into_iter().flatten()
     }
 
-    /// Says whether more numbers follow it on its line.
+    /// Consumes the `0 0` at the current position. Returns true if more numbers follow on its line.
     pub fn skip_end_mark(&mut self, layout: GridLayout) -> bool {
         let mark = self.header(self.here(), layout);
         self.advance_to(mark.expect("an end mark is here").cells);
         self.is_mid_line()
     }
 
+    /// Consumes the rest of the current line.
     pub fn skip_line(&mut self) {
         let row = self.row(self.here()).expect("a line is here");
         self.advance_to(row.end);
     }
 
-    /// Reads the grid whose header is here. The game is left open.
+    /// Consumes the grid whose header is at the current position, and writes its board or its fault
+    /// into `entry`. The caller sets the game.
     pub fn read_grid(&mut self, layout: GridLayout, order: SideOrder, entry: &mut Entry) {
         entry.begin(Notation::Digits, self.lines.number(0));
         let header = self.header(self.here(), layout).unwrap_or(GridHeader {
@@ -86,6 +92,8 @@ impl NumberStream<'_, '_> {
         self.advance_to(end);
     }
 
+    /// Consumes rows of digits that have no header, and records them in `entry` as an invalid
+    /// level.
     pub fn read_headerless_grid(&mut self, entry: &mut Entry) {
         entry.begin(Notation::Digits, self.lines.number(0));
         let first = self.row(self.here()).expect("a row is here");
@@ -101,6 +109,8 @@ impl NumberStream<'_, '_> {
         self.advance_to(cells.end);
     }
 
+    /// Fills the entry's board from the numbers at the positions `cells`, or returns why they do
+    /// not fit the size.
     fn build(
         &mut self,
         cells: Range<usize>,
@@ -131,7 +141,7 @@ impl NumberStream<'_, '_> {
         headed::build(&rows, tile_of, (width, height), CELL_NAME, entry)
     }
 
-    /// The lines of a board.
+    /// Returns the lines that hold the numbers at these positions.
     fn rows(&mut self, cells: Range<usize>) -> Vec<NumberLine> {
         let mut position = cells.start;
         let next = || {
@@ -142,7 +152,8 @@ impl NumberStream<'_, '_> {
         std::iter::from_fn(next).collect()
     }
 
-    /// With one character a cell, so that a column can be pointed at.
+    /// Returns a grid's rows for an error message, with one character for each cell so that a
+    /// column can be pointed at.
     fn excerpt(&mut self, cells: Range<usize>) -> Vec<String> {
         let rows = self.rows(cells);
         let shown = |&row: &NumberLine| {
@@ -159,7 +170,8 @@ impl NumberStream<'_, '_> {
     }
 }
 
-/// Whether all the cells are there, with line breaks that plainly have nothing to do with rows.
+/// Returns true if all the cells are there, with line breaks that plainly have nothing to do with
+/// rows.
 fn is_wrapped(rows: &[NumberLine], (width, height): (usize, usize)) -> bool {
     let [full @ .., last] = rows else {
         return false;

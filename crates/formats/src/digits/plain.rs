@@ -1,21 +1,26 @@
-//! The fast path, for boards exactly as programs write them: single spaces, and the same line end
-//! throughout.
+//! The fast path for digit grids exactly as programs write them: with single spaces, and the same
+//! line end throughout.
 
 use puzzlemill_core::grid::{Board, tile};
 
 use super::SideOrder;
 use crate::lines::Lines;
 
+/// This many bytes are enough to hold any header line that the fast path accepts.
 const HEADER_BYTES: usize = 16;
 
-/// Reads the board at the current line and consumes it, or does nothing. It accepts only what the
-/// general reader would read the same way, so a header has to follow. Boards under 3 wide are left
-/// out: their rows look like headers.
+/// Reads the grid at the current line into `board`, consumes it and returns true. Returns false and
+/// consumes nothing if the fast path does not apply.
+///
+/// It accepts only what the general reader would read the same way, so a header has to follow.
+/// Grids under 3 wide are left out, because their rows look like headers.
 #[inline]
 pub(crate) fn read(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
     lines.without_waiting(|lines| read_buffered(lines, order, board))
 }
 
+/// Reads one grid as [`read`] describes, and returns true if it did. The caller decides whether
+/// reading may wait.
 #[inline]
 fn read_buffered(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
     let Some((first, second, start, line_end)) = header(lines.bytes(HEADER_BYTES)) else {
@@ -53,8 +58,8 @@ fn read_buffered(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool
     is_plain
 }
 
-/// Turns pairs of a digit and a separator into tiles. Gives the number of separators that are not
-/// spaces.
+/// Turns pairs of a digit and a separator into tiles. Returns the number of separators that are not
+/// spaces, or `None` if a cell is not a digit from 0 to 4.
 #[inline(always)]
 fn convert(text: &[u8], cells: &mut [u8]) -> Option<usize> {
     let mut largest = 0;
@@ -69,7 +74,8 @@ fn convert(text: &[u8], cells: &mut [u8]) -> Option<usize> {
     (largest <= 4).then_some(unusual as usize)
 }
 
-/// A line of two numbers under 1000: the numbers, the line's length, and how it ends.
+/// Parses a line of two numbers under 1000. Returns the two numbers, the line's length in bytes
+/// with its line end, and that line end.
 #[inline(always)]
 fn header(bytes: &[u8]) -> Option<(usize, usize, usize, &'static [u8])> {
     let number = |start: usize| {

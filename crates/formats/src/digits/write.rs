@@ -8,9 +8,10 @@ use puzzlemill_core::model::Reason;
 
 use crate::Unwritable;
 
+/// The line that ends a contest list.
 const END_MARK: &[u8] = b"0 0\n";
 
-/// A digit grid with its header, unless a cell holds two things.
+/// Returns the board as a digit grid with its header, or `None` if a cell holds two things.
 pub fn digit_grid(board: &Board) -> Option<String> {
     let mut text = format!("{} {}\n", board.width, board.height);
     for row in board.rows() {

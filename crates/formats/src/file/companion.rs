@@ -1,19 +1,23 @@
-//! Files that go with the file of levels whose name they share.
+//! Finds the answer and solution files that share their name with a file of levels.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+/// A kind of file that goes with the file of levels whose name it shares.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Companion {
+    /// A contest's expected results, in a `.out` or `.ans` file.
     Answers,
+    /// The solutions of a single level, in a `.sol` file.
     Solutions,
 }
 
-/// A file's name and its content.
+/// A companion file's name, and a reader of its content.
 pub(super) type OpenedCompanion = (String, Box<dyn Read>);
 
-/// Opens the file that has this one's name and the given extension.
+/// A callback that opens the file with the current file's name and the given extension, if there is
+/// one.
 pub(super) type CompanionOpener<'a> = dyn FnMut(&str) -> Option<OpenedCompanion> + 'a;
 
 impl Companion {
@@ -24,25 +28,28 @@ impl Companion {
         }
     }
 
-    /// What a file is by its extension.
+    /// Returns the kind of companion that a file's extension indicates, or `None` for other files.
     pub fn named(name: impl AsRef<Path>) -> Option<Self> {
         let extension = name.as_ref().extension()?.to_str()?.to_lowercase();
         let fits = |kind: &Self| kind.extensions().contains(&extension.as_str());
         [Self::Answers, Self::Solutions].into_iter().find(fits)
     }
 
-    /// Where it is looked for, in order.
+    /// Returns the paths at which this companion of `path` is looked for, in order.
     pub fn paths_beside(self, path: &Path) -> impl Iterator<Item = PathBuf> {
         let extensions = self.extensions().iter();
         extensions.filter_map(|extension| path_beside(path, extension))
     }
 
+    /// Opens the first companion of this kind that exists.
     pub(super) fn open(self, companions: &mut CompanionOpener) -> Option<OpenedCompanion> {
         let mut extensions = self.extensions().iter();
         extensions.find_map(|extension| companions(extension))
     }
 }
 
+/// Returns `path` with another extension, ignoring a final `.gz`. The extension is in upper case if
+/// the old one is. Returns `None` if the result is `path` itself.
 pub(super) fn path_beside(path: &Path, extension: &str) -> Option<PathBuf> {
     let plain = if path.extension().is_some_and(|last| last == "gz") {
         path.with_extension("")
@@ -61,6 +68,7 @@ pub(super) fn path_beside(path: &Path, extension: &str) -> Option<PathBuf> {
     (beside != path).then_some(beside)
 }
 
+/// Opens the file on disk that has `path`'s name and this extension, if there is one.
 pub(super) fn open_beside(path: &Path, extension: &str) -> Option<OpenedCompanion> {
     let path = path_beside(path, extension).filter(|path| path.is_file())?;
     let name = path.file_name()?.to_string_lossy().into_owned();

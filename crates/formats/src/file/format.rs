@@ -1,4 +1,4 @@
-//! Chooses the reader for a file, and says how the file ended.
+//! Chooses the reader for an unpacked file, and reports how the file ended.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -14,6 +14,7 @@ use crate::{
     Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, sok, text,
 };
 
+/// Reads a text file in whatever format it has, with its companion files, and reports its end.
 pub(super) fn read(
     input: &InputFile,
     lines: Lines,
@@ -60,6 +61,7 @@ pub(super) fn read(
     })
 }
 
+/// Reads a Parquet file with `reader`, and reports its end.
 pub(super) fn read_parquet(
     input: &InputFile,
     reader: ParquetReader,
@@ -81,10 +83,12 @@ pub(super) fn read_parquet(
     })
 }
 
+/// Returns the decoded lines of a companion file.
 fn lines_of(content: Box<dyn Read>, options: &ReadOptions) -> Lines<'static> {
     decoded(Lines::new(content), options.encoding)
 }
 
+/// Reads the answer file that goes with the current file, if the options ask for it and it exists.
 fn answers_beside(options: &ReadOptions, companions: &mut CompanionOpener) -> Option<Answers> {
     if !options.with_answers {
         return None;
@@ -105,6 +109,7 @@ fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
     }
 }
 
+/// Returns the report on a finished file, made from what its sink has collected.
 fn ending(input: &InputFile, sink: EntrySink) -> Ending {
     Ending {
         is_blank: false,
@@ -118,6 +123,7 @@ fn ending(input: &InputFile, sink: EntrySink) -> Ending {
     }
 }
 
+/// Detects the format from the first lines, and runs its reader.
 fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let head = lines.head();
     if signature::is_binary(head) {
@@ -141,6 +147,8 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     }
 }
 
+/// Returns the trouble for a file that gave no levels. `why` is the reader's explanation, if it has
+/// one.
 fn without_levels(input: &InputFile, why: Option<String>) -> Trouble {
     match (
         input.without_levels(why.as_deref().unwrap_or("no levels")),

@@ -1,10 +1,11 @@
-//! Gzip files, which may have been joined with `cat` and padded with zeros.
+//! Decompresses gzip files, which may have been joined with `cat` and padded with zeros.
 
 use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::GzDecoder;
 
-/// The content of all members. `MultiGzDecoder` takes padding for damage.
+/// A reader of the decompressed content of all members of a gzip file. flate2's `MultiGzDecoder` is
+/// not used, because it takes padding for damage.
 pub(super) struct GzipReader<'a>(Option<GzDecoder<BufReader<Box<dyn Read + 'a>>>>);
 
 impl<'a> GzipReader<'a> {
@@ -29,7 +30,7 @@ impl Read for GzipReader<'_> {
     }
 }
 
-/// Says whether anything follows them.
+/// Consumes leading zero bytes, and returns true if anything follows them.
 fn skip_zeros(rest: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let bytes = rest.fill_buf()?;

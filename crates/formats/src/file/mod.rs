@@ -1,4 +1,4 @@
-//! Opens a file, and unpacks it down to text.
+//! Opens a file, unpacks it if it is an archive, and passes its content to a reader.
 
 mod companion;
 mod format;
@@ -21,15 +21,18 @@ use super::lines::Lines;
 use super::source::{Source, SourceKind};
 use super::{Event, Listener, Manner, ReadOptions, Trouble};
 
-/// One file, or one member of an archive.
+/// The file or archive member that is being read, with the options for reading it.
 #[derive(Clone, Copy)]
 struct InputFile<'a> {
     name: &'a str,
+    /// Whether the user named this file as an argument, so that it is expected to hold levels.
     is_named: bool,
     is_in_archive: bool,
     options: &'a ReadOptions,
 }
 
+/// Reads a file or standard input, and sends its levels, warnings and end to `listener`. Returns
+/// `Break` if the listener or a judge's `0 0` stopped the reading.
 pub fn read_source(
     source: &Source,
     options: &ReadOptions,
@@ -61,7 +64,8 @@ pub fn read_source(
     }
 }
 
-/// Reads something that is expected to hold levels, and has no files beside it.
+/// Reads a stream that is expected to hold levels and has no companion files. The events name it as
+/// `name`.
 pub fn read_stream(
     name: &str,
     stream: impl Read,
@@ -77,7 +81,8 @@ pub fn read_stream(
     input.read(Lines::new(stream), None, &mut |_| None, listener)
 }
 
-/// The `file` that `lines` reads, or else a copy of them: some formats have their index at the end.
+/// Returns a seekable file with the content of `lines`: `file` if it is given, and a temporary copy
+/// otherwise. Zip and Parquet need one, since their index is at the end.
 fn seekable(lines: Lines, file: Option<&File>) -> io::Result<File> {
     let spooled = || {
         let mut copy = tempfile::tempfile()?;
@@ -87,6 +92,7 @@ fn seekable(lines: Lines, file: Option<&File>) -> io::Result<File> {
 }
 
 impl InputFile<'_> {
+    /// Reports that this file ends with `trouble`.
     fn end(&self, trouble: Trouble, listener: &mut Listener) -> ControlFlow<()> {
         listener(Event::End {
             file: self.name,
@@ -94,11 +100,13 @@ impl InputFile<'_> {
         })
     }
 
+    /// Reports that this file is skipped, for this reason.
     fn skip(&self, reason: &str, listener: &mut Listener) -> ControlFlow<()> {
         self.end(Trouble::Skipped(reason.to_owned()), listener)
     }
 
-    /// A file that someone has named ought to hold levels, unless it is there to go with another.
+    /// Returns the trouble for this file if it has no levels. That is an error if the user named
+    /// the file, unless it is a companion file, and a skip otherwise.
     fn without_levels(&self, reason: &str) -> Trouble {
         if self.is_named && Companion::named(self.name).is_none() {
             Trouble::Unreadable(reason.to_owned())
@@ -107,11 +115,13 @@ impl InputFile<'_> {
         }
     }
 
+    /// Marks the lines as interactive if a judge is reading a pipe.
     fn lines<'s>(&self, lines: Lines<'s>) -> Lines<'s> {
         lines.with_interactive(self.options.manner == Manner::JudgeOfPipe)
     }
 
-    /// `file` is what `lines` reads, if that can be read again from the start.
+    /// Reads the content as its signature demands. `file` is what `lines` reads, if that can be
+    /// read again from the start.
     fn read(
         &self,
         lines: Lines,

@@ -1,29 +1,37 @@
-//! Files that their first bytes show to be no text of levels.
+//! Recognizes archives and other binary files by their first bytes.
 
 use crate::encoding::BYTE_ORDER_MARK;
 
+/// The message that refuses a spreadsheet workbook.
 pub(super) const WORKBOOK: &str = "a workbook holds no levels: save the sheet as CSV";
+/// The message that refuses an archive other than zip or gzip.
 const OTHER_ARCHIVE: &str = "a tar file or another kind of archive: unpack it first";
+/// The message that refuses a nested archive.
 pub(super) const INNER_ARCHIVE: &str = "an archive inside an archive: unpack it first";
+/// The message that refuses a `.npy` file.
 const NUMPY: &str = "a numpy array: write its tolist() as JSON, and name the --legend";
+/// The message that refuses an Arrow or Feather file.
 const ARROW: &str = "an Arrow or Feather file: save it as Parquet, \
     with to_parquet() in pandas or datasets, or write_parquet() in polars";
-/// The reasons for files that may well hold levels, but cannot be opened.
+/// The messages for files that may well hold levels, but cannot be opened.
 pub(super) const UNSUPPORTED_CONTAINERS: [&str; 5] =
     [WORKBOOK, OTHER_ARCHIVE, INNER_ARCHIVE, NUMPY, ARROW];
 
+/// The message for a file that is only a Git LFS pointer.
 pub(crate) const LFS_POINTER: &str =
     "a Git LFS pointer in place of the file: fetch that with `git lfs pull`";
 
+/// A binary file type that a file's first bytes show.
 #[derive(Clone, Copy)]
 pub(super) enum Signature {
     Gzip,
     Zip,
     Parquet,
-    /// It cannot be read, for this reason.
+    /// A type that cannot be read, with the message for the user.
     Refused(&'static str),
 }
 
+/// The bytes that each known binary file type begins with.
 const SIGNATURES: &[(&[u8], Signature)] = &[
     (b"\x1F\x8B", Signature::Gzip),
     (b"PK\x03\x04", Signature::Zip),
@@ -43,6 +51,7 @@ const SIGNATURES: &[(&[u8], Signature)] = &[
 ];
 
 impl Signature {
+    /// Returns the type that a file's first bytes show, or `None` if they show none.
     pub fn of(head: &[u8]) -> Option<Self> {
         let is_tar = head.get(257..262) == Some(b"ustar") && head[..257].contains(&0);
         let known = SIGNATURES.iter().find(|(start, _)| head.starts_with(start));
@@ -52,8 +61,8 @@ impl Signature {
     }
 }
 
-/// Whether this is Feather's first version or an Arrow stream, as Hugging Face's `datasets` saves
-/// one. Their marks are too short to go by alone.
+/// Returns true if a file begins as Feather's first version does, or as an Arrow stream that
+/// Hugging Face's `datasets` saves. Their magic bytes are too short to go by alone.
 fn is_other_arrow(head: &[u8]) -> bool {
     match head {
         [b'F', b'E', b'A', b'1', rest @ ..] => rest.contains(&0),
@@ -63,13 +72,15 @@ fn is_other_arrow(head: &[u8]) -> bool {
     }
 }
 
-/// Whether this is what a clone without Git LFS has in place of a large file.
+/// Returns true if a file begins as the pointer that a clone without Git LFS has in place of a
+/// large file.
 pub(crate) fn is_lfs_pointer(head: &[u8]) -> bool {
     let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head);
     text.starts_with(b"version https://git-lfs.github.com/spec/")
 }
 
-/// A stray control character does not make a pack binary; dozens do.
+/// Returns true if a file's first bytes have too many control characters to be text. A stray one
+/// does not make a pack binary, but dozens do.
 pub(super) fn is_binary(head: &[u8]) -> bool {
     let is_control = |byte: &&u8| matches!(byte, ..9 | 14..26);
     let controls = head.iter().filter(is_control).count();

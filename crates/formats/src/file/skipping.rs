@@ -1,18 +1,20 @@
-//! Why files are skipped, and which of those may hold levels all the same.
+//! The reasons for skipping files, and which skipped files may hold levels all the same.
 
 use super::signature;
 use crate::Trouble;
 
 /// The folder in which Spark keeps copies of the parts that it is writing.
 pub(crate) const STAGING_FOLDER: &str = "_temporary";
+/// The reason for skipping what is in the [`STAGING_FOLDER`].
 pub(super) const IN_STAGING_FOLDER: &str =
     "no levels (_temporary has copies of a data set's parts)";
+/// The reason for skipping a metadata file that lies beside a data set's parts.
 pub(super) const DATA_SET_METADATA: &str = "no levels (it describes a data set, and has no rows)";
-/// Ends the reason of a file that was given up part of the way.
+/// The words that end the reason for a file whose reading was abandoned part of the way.
 pub(crate) const REST_NOT_READ: &str = "so the rest was not read";
 
-/// Whether a file is one that Spark, Dask or pyarrow leave beside a data set's parts. The name is not
-/// enough, since a pack may have any.
+/// Returns true if a file is one that Spark, Dask or pyarrow leave beside a data set's parts. The
+/// name is not enough to tell, since a pack may have any name.
 pub(super) fn describes_a_data_set(path: &str, head: &[u8]) -> bool {
     match path.rsplit('/').next() {
         Some("_metadata" | "_common_metadata") => head.starts_with(b"PAR1"),
@@ -22,8 +24,8 @@ pub(super) fn describes_a_data_set(path: &str, head: &[u8]) -> bool {
 }
 
 impl Trouble {
-    /// Returns the reason if the file may hold levels that were not read, and `None` if it was seen to
-    /// hold none.
+    /// Returns the reason if the file may hold levels that were not read, and `None` if it was seen
+    /// to hold none.
     ///
     /// This goes by the reason's words, because a run folder keeps no more of a skipped file.
     pub fn hidden_levels(&self) -> Option<&str> {

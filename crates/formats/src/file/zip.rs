@@ -1,4 +1,4 @@
-//! The members of a zip archive, in the order of a walk.
+//! Reads the members of a zip archive, in the order in which a folder would be walked.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -15,18 +15,24 @@ use super::{InputFile, signature};
 use crate::lines::Lines;
 use crate::{Event, Listener, Trouble};
 
+/// The most bytes of an answer or solution file that are unpacked into memory.
 const MAX_COMPANION_BYTES: u64 = 256 << 20;
+/// The bytes that begin each member's local header.
 const MEMBER_SIGNATURE: &[u8] = b"PK\x03\x04";
 /// A member's sizes may follow its data, in at most this many bytes.
 const DESCRIPTOR_BYTES: u64 = 24;
 
+/// An open zip archive that can be cloned to read a second member.
 type Archive = ZipArchive<SharedFile>;
 
+/// A file in a zip archive, with its path and its index in the archive's directory.
 struct ZipMember {
     name: String,
     index: usize,
 }
 
+/// Reads every member of a zip archive, and reports the archive itself if it is damaged or has no
+/// level.
 pub(super) fn read(
     input: &InputFile,
     file: io::Result<File>,
@@ -50,7 +56,8 @@ pub(super) fn read(
     }
 }
 
-/// What to do with a zip that is a document. Its parts would only be misread.
+/// Returns the message that refuses the archive if it is an office document, whose parts would only
+/// be misread.
 fn office_document(archive: &Archive) -> Option<&'static str> {
     let has = |name| archive.index_for_name(name).is_some();
     let has_sheets = || {
@@ -67,6 +74,7 @@ fn office_document(archive: &Archive) -> Option<&'static str> {
     }
 }
 
+/// Returns the archive's files sorted by path, without folders and hidden files.
 fn members(archive: &Archive) -> Vec<ZipMember> {
     let is_hidden =
         |part: &str| part.starts_with('.') && part != "." && part != ".." || part == "__MACOSX";
@@ -83,7 +91,7 @@ fn members(archive: &Archive) -> Vec<ZipMember> {
     members
 }
 
-/// Says whether there was a level.
+/// Reads each member as a file of its own. Continues with true if any of them held a level.
 fn read_members(
     input: &InputFile,
     archive: &mut Archive,
@@ -120,6 +128,7 @@ fn read_members(
     ControlFlow::Continue(has_level)
 }
 
+/// Unpacks the member with this name into memory. Returns `None` if it is missing or damaged.
 fn unpack(name: &str, members: &[ZipMember], archive: &mut Archive) -> Option<OpenedCompanion> {
     let found = members.binary_search_by(|other| other.name.split('/').cmp(name.split('/')));
     let packed = archive.by_index(members[found.ok()?].index).ok()?;
@@ -129,7 +138,7 @@ fn unpack(name: &str, members: &[ZipMember], archive: &mut Archive) -> Option<Op
     Some((name.to_owned(), Box::new(io::Cursor::new(content))))
 }
 
-/// Why the archive holds members that its directory does not lead to.
+/// Returns an error message if the archive holds members that its directory does not lead to.
 fn unlisted_members_problem(mut archive: Archive) -> Option<&'static str> {
     if archive.has_duplicate_names() {
         return Some("several members have one name, and only the last was read: pack it anew");

@@ -1,4 +1,4 @@
-//! The lines that one board in a legend's alphabet takes up.
+//! Finds the lines that one board in a legend's alphabet takes up.
 
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::{MAX_SIDE, tile};
@@ -9,18 +9,21 @@ use super::wrapping::{UnwrappedLine, Wrapping, enclosed_rows};
 use crate::encoding::decode;
 use crate::lines::Lines;
 
-/// Rows that hang together, whether or not they are meant as a level.
+/// A run of rows in a legend's alphabet, whether or not they are meant as a level.
 #[derive(Default)]
 pub(crate) struct LegendBlock {
-    /// How far ahead the line after it is.
+    /// The lookahead index of the line after the block.
     pub end: usize,
-    /// Each with its line.
+    /// The rows, each with its line number.
     pub(super) rows: Vec<(u64, LegendRow)>,
+    /// Whether quotes, brackets or other text stood around any row.
     was_wrapped: bool,
-    /// Then it is one row of an array that has been spread out, and no column.
+    /// Whether each line holds a single cell of an array. The block is then one row that has been
+    /// spread out, and not a column.
     has_one_cell_per_line: bool,
 }
 
+/// Returns the decoded line `index` lines ahead, or `None` if it is blank or past the end.
 fn text_at(lines: &mut Lines, index: usize) -> Option<String> {
     let line = lines
         .get(index)
@@ -29,7 +32,7 @@ fn text_at(lines: &mut Lines, index: usize) -> Option<String> {
 }
 
 impl LegendBlock {
-    /// The block that begins this far ahead.
+    /// Returns the block that begins `start` lines ahead, if one does.
     pub fn at(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
         if let Some(whole) = enclosed_rows(&first, legend).filter(|line| line.ends_board) {
@@ -54,7 +57,7 @@ impl LegendBlock {
         Some(block)
     }
 
-    /// The block whose first row ends a line of code, as in `board = """####`.
+    /// Returns the block whose first row ends a line of code, as in `board = """####`.
     fn after_code(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
         let mut block = Self::rows_from(lines, start + 1, legend)?;
@@ -65,7 +68,7 @@ impl LegendBlock {
         Some(block)
     }
 
-    /// Every line of a text that is known to be one board.
+    /// Returns a block of all the given lines, for a text that is known to be one board.
     pub fn whole<'a>(lines: impl Iterator<Item = (u64, &'a str)> + Clone, legend: &Legend) -> Self {
         let mut texts = lines.clone().map(|(_, text)| text);
         let wrapping = match (texts.next(), texts.next()) {
@@ -80,6 +83,8 @@ impl LegendBlock {
         block
     }
 
+    /// Collects rows from `start` lines ahead for as long as they continue one board. Returns
+    /// `None` if there are none.
     fn rows_from(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
         let wrapping = text_at(lines, start + 1)
@@ -114,6 +119,7 @@ impl LegendBlock {
         (!block.rows.is_empty()).then_some(block)
     }
 
+    /// Appends the rows that were found on one line.
     fn add(&mut self, line: u64, unwrapped: UnwrappedLine) {
         self.was_wrapped |= unwrapped.was_wrapped;
         self.rows
@@ -124,7 +130,8 @@ impl LegendBlock {
         matches!(&self.rows[..], [(_, first), (_, second), ..] if is_title(first, second) || is_number_or_size(first, second))
     }
 
-    /// Where a space is floor, only the walls of XSB can show that it also stands between cells.
+    /// Removes every second column if it holds only spaces. This applies only to the `xsb` legend:
+    /// where a space is floor, only the walls of XSB can show that it also stands between cells.
     fn remove_spaces_between_cells(&mut self, legend: &Legend) {
         let is_space = |cell: &LegendCell| matches!(cell, LegendCell::Tile(_, ' '));
         let is_spaced = |parity: usize| {
@@ -142,11 +149,13 @@ impl LegendBlock {
         }
     }
 
-    /// Whether the reader of plain XSB, which knows run-lengths too, should have it.
+    /// Returns true if the block is ordinary XSB. It is then left to the XSB reader, which knows
+    /// run-lengths too.
     pub fn is_plain_xsb(&self, legend: &Legend) -> bool {
         legend.is_xsb() && !self.was_wrapped && self.rows.iter().all(|(_, row)| !row.is_separated)
     }
 
+    /// Returns true if the block has enough rows and pieces to be meant as a level.
     pub fn is_level(&self, legend: &Legend) -> bool {
         let flags = self.rows.iter().fold(0, |all, (_, row)| all | row.flags());
         let pieces = flags & !tile::WALL;
@@ -162,7 +171,8 @@ impl LegendBlock {
         }
     }
 
-    /// Walls alone add nothing to a level whose edge is a wall.
+    /// Returns true if the block could be a fragment of a level, so that ignoring it could lose
+    /// cells. Walls alone do not count, since they add nothing to a level whose edge is a wall.
     pub fn could_be_part_of_a_level(&self) -> bool {
         let is_floor_or_piece = |cell: &LegendCell| matches!(*cell, LegendCell::Tile(tile, symbol) if tile != tile::WALL && symbol != ' ');
         let is_a_row = |row: &LegendRow| row.width() > 2 && row.strays() == 0;
@@ -172,7 +182,8 @@ impl LegendBlock {
     }
 }
 
-/// Whether a row goes on with the board whose `last` row it follows.
+/// Returns true if `row` belongs to the board whose `last` row it follows, or can begin a board if
+/// there is no such row.
 fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
     let Some(last) = last else {
         return row.is_mostly_tiles();
@@ -181,11 +192,13 @@ fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
     row.is_mostly_tiles() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
 }
 
+/// Returns true if `line` is a level number or a size header above the wider `row`.
 fn is_number_or_size(line: &LegendRow, row: &LegendRow) -> bool {
     line.width() <= 2 && row.width() > 2 && line.to_text().trim().chars().all(char::is_numeric)
 }
 
-/// Whether a line is a number or a word that happens to be in the alphabet.
+/// Returns true if `line` is a number or a word that only happens to be in the alphabet, judged
+/// against the neighbouring `row`.
 fn is_title(line: &LegendRow, row: &LegendRow) -> bool {
     let is_a_word = |row: &LegendRow| row.to_text().trim().chars().all(char::is_alphanumeric);
     let has_other_form = line.is_separated != row.is_separated
@@ -193,20 +206,24 @@ fn is_title(line: &LegendRow, row: &LegendRow) -> bool {
     has_other_form && line.width() < row.width()
 }
 
+/// Returns true for a character that can come before a value in source code.
 fn opens_a_value(symbol: char) -> bool {
     matches!(symbol, ':' | '=' | '"' | '\'' | '`')
 }
 
+/// Returns `row` if it has no strays, and has the same width and spacing as its neighbour.
 fn if_like(row: LegendRow, neighbour: &LegendRow) -> Option<LegendRow> {
     let is_alike = row.width() == neighbour.width() && row.is_separated == neighbour.is_separated;
     (is_alike && row.strays() == 0 && row.is_mostly_tiles()).then_some(row)
 }
 
+/// Returns the row that ends a line of code, if it is like the `next` row.
 fn row_at_end(line: &str, next: &LegendRow, legend: &Legend) -> Option<LegendRow> {
     let (_, text) = line.rsplit_once(|symbol| opens_a_value(symbol) && !legend.has(symbol))?;
     if_like(LegendRow::new(text, legend), next)
 }
 
+/// Returns the row before a line's closing quote, if it is like the `last` row.
 fn row_at_start(line: &str, last: &LegendRow, legend: &Legend) -> Option<LegendRow> {
     let (text, _) = line.split_once(|symbol| legend.is_quote(symbol))?;
     if_like(LegendRow::new(text, legend), last)

@@ -1,4 +1,4 @@
-//! From the rows of a block to a board.
+//! Builds a board from the rows of a legend block.
 
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::{Board, Direction, MAX_SIDE, Spot, tile};
@@ -8,11 +8,12 @@ use super::row::{LegendCell, LegendRow};
 use super::{Legend, LegendBlock};
 use crate::entry::{Entry, Notation, too_large};
 
-/// Stands for a cell that is not written, until it is known to be outside the walls.
+/// The placeholder tile for a cell that is not written, until it is known to be outside the walls.
 const MISSING: u8 = 0x80;
 
 impl LegendBlock {
-    /// `line` is where the level is said to begin.
+    /// Writes the block's board, or its fault, into `entry`. `line` is reported as the level's
+    /// first line.
     pub fn read(self, legend: &Legend, line: u64, entry: &mut Entry) {
         entry.begin(Notation::Legend, line);
         entry.puzzle.game = legend.game;
@@ -30,7 +31,8 @@ impl LegendBlock {
     }
 }
 
-/// In a rectangle, indentation means nothing. Otherwise it is the outside of the walls.
+/// Removes the rows' indentation. In a rectangle it means nothing and all of it goes. Otherwise
+/// only the shared margin goes, and the rest is the outside of the walls.
 fn unindent(rows: &mut [LegendRow]) {
     let is_rectangle = rows.iter().all(|row| row.width() == rows[0].width());
     let margin = rows.iter().map(LegendRow::indent).min().unwrap_or(0);
@@ -40,6 +42,8 @@ fn unindent(rows: &mut [LegendRow]) {
     }
 }
 
+/// Returns the board that the rows spell, or the fault of a stray character, a missing cell or the
+/// size.
 fn board_of(rows: &[LegendRow], legend: &Legend) -> Result<Board, Box<Fault>> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     if width.max(rows.len()) > MAX_SIDE {
@@ -81,7 +85,7 @@ fn board_of(rows: &[LegendRow], legend: &Legend) -> Result<Board, Box<Fault>> {
     Ok(board)
 }
 
-/// A stone breaks blocks, so in curling every cell is in play.
+/// Returns a cell that is not written although play could reach it, if there is one.
 fn missing_cell_in_play(board: &Board, game: Game) -> Option<Spot> {
     let first = board.find(MISSING)?;
     match game {

@@ -1,5 +1,5 @@
-//! Other people's alphabets. The same character means different things in them, so one is always
-//! named and never guessed.
+//! Reads boards in other people's alphabets. The same character means different things in them, so
+//! an alphabet is always named and never guessed.
 
 mod block;
 mod board;
@@ -16,12 +16,15 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
 use puzzlemill_core::push::Border;
 
+/// A kind of cell that a legend can give a character, such as `wall` or `box-on-goal`.
 struct LegendRole {
     name: &'static str,
     tile: u8,
+    /// Whether a legend that is given as pairs must name this role.
     is_required: bool,
 }
 
+/// Creates a role. It is required unless it combines two things in one cell.
 const fn role(name: &'static str, tile: u8) -> LegendRole {
     LegendRole {
         name,
@@ -47,10 +50,13 @@ const CURLING_ROLES: [LegendRole; 4] = [
     role("goal", tile::GOAL),
 ];
 
+/// The name of the legend of the standard Sokoban characters.
 const XSB: &str = "xsb";
+/// The name of the legend of ice maps, which are a kind of curling.
 const ICE: &str = "ice";
 
-/// The characters of each of the game's roles, in the order of [`ROLES`].
+/// The built-in legends: each one's name, its game, and the characters of each role in the order of
+/// [`roles_of`].
 const NAMED_LEGENDS: [(&str, Game, &[&str]); 8] = [
     (XSB, Game::Push, &["#", " -_", ".", "$b", "*B", "@p", "+P"]),
     ("ragen", Game::Push, &["#", "_", "O", "X", "√", "P", "S"]),
@@ -74,14 +80,14 @@ const NAMED_LEGENDS: [(&str, Game, &[&str]); 8] = [
     (ICE, Game::Curling, &[".", "0", "S", "F"]),
 ];
 
-/// Asks for an emoji's picture, and takes up no cell.
+/// The invisible character that asks for an emoji's picture. It takes up no cell.
 const VARIATION_SELECTOR: char = '\u{FE0F}';
 
 /// An alphabet of boards: a name such as `gym-sokoban`, or pairs such as `wall=W,floor=_,...`, as
 /// the program's `--legend` takes them.
 ///
 /// Levels that are read with `ice` have fixed blocks, a walled edge and no limit of throws, each
-/// unless the [`Options`](crate::Options) say otherwise.
+/// unless the solver's `Options` say otherwise.
 ///
 /// ```
 /// use puzzlemill::Reader;
@@ -92,23 +98,26 @@ const VARIATION_SELECTOR: char = '\u{FE0F}';
 /// ```
 #[derive(Clone, Debug)]
 pub struct Legend {
-    /// As it was given.
+    /// The legend's name, or its pairs as the user gave them.
     name: String,
     game: Game,
+    /// Each character of the alphabet, with the tile flags that it stands for.
     tiles: Vec<(char, u8)>,
 }
 
 impl Legend {
-    /// It only has the wrappings taken off. Plain boards are read as without it.
+    /// Returns true for the `xsb` legend, which only removes what is wrapped around rows. Plain
+    /// boards are read as they are without a legend.
     pub(super) fn is_xsb(&self) -> bool {
         self.name == XSB
     }
 
-    /// Returns true if its boards are ice maps, which have rules of their own.
+    /// Returns true for the `ice` legend, whose boards have rules of their own.
     pub(crate) fn is_ice(&self) -> bool {
         self.name == ICE
     }
 
+    /// Returns whether boards in this legend draw their outer walls or only imply them.
     fn border(&self) -> Border {
         if self.is_xsb() {
             Border::Drawn
@@ -123,17 +132,19 @@ impl Legend {
         found.map(|&(_, tile)| tile)
     }
 
+    /// Returns true if the character is in the legend's alphabet.
     #[inline]
     fn has(&self, symbol: char) -> bool {
         self.tile_of(symbol).is_some()
     }
 
-    /// For a message.
+    /// Returns the alphabet's characters in quotes, for an error message.
     fn symbols(&self) -> String {
         let symbols = self.tiles.iter().map(|(symbol, _)| format!("{symbol:?}"));
         symbols.collect::<Vec<_>>().join(" ")
     }
 
+    /// Returns the built-in legend with this name, ignoring case.
     fn named(name: &str) -> Option<Self> {
         let is_it = |(known, ..): &&(&str, _, _)| known.eq_ignore_ascii_case(name);
         let &(name, game, symbols) = NAMED_LEGENDS.iter().find(is_it)?;
@@ -147,6 +158,7 @@ impl Legend {
         })
     }
 
+    /// Parses a legend such as `wall=W,floor=_`. The roles that it names decide its game.
     fn from_pairs(text: &str) -> Result<Self, String> {
         let pairs = pairs(&text.replace(VARIATION_SELECTOR, ""))?;
         let is_curling =
@@ -184,7 +196,8 @@ fn roles_of(game: Game) -> impl Iterator<Item = &'static LegendRole> {
     }
 }
 
-/// A role's character may be a comma too.
+/// Splits `ROLE=CHARACTER,...` into role names and characters. A role's character may be a comma
+/// too.
 fn pairs(mut text: &str) -> Result<Vec<(String, char)>, String> {
     let mut pairs = Vec::new();
     while !text.is_empty() {
@@ -205,7 +218,7 @@ fn pairs(mut text: &str) -> Result<Vec<(String, char)>, String> {
     Ok(pairs)
 }
 
-/// Why a text is no [`Legend`]. It lists the names and the roles.
+/// The error for a text that is not a valid [`Legend`]. Its message lists the names and the roles.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct BadLegend(String);

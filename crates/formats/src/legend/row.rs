@@ -1,38 +1,46 @@
-//! One row without its wrapping, split into cells.
+//! Splits one unwrapped row into the cells of a legend.
 
 use puzzlemill_core::grid::MAX_SIDE;
 
 use super::{Legend, VARIATION_SELECTOR};
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// The characters that may stand between cells, unless the legend uses them.
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
+/// One cell of a row, as it was written in a legend's alphabet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LegendCell {
-    /// With its character.
+    /// A character of the legend, as its tile flags and the character itself.
     Tile(u8, char),
     /// Nothing is written there, as outside the walls.
     Blank,
+    /// A character that is not in the legend.
     Stray(char),
     /// Several characters between two separators.
     Word,
 }
 
+/// One row of a board in a legend's alphabet, split into cells.
 #[derive(Clone)]
 pub(super) struct LegendRow {
     pub cells: Vec<LegendCell>,
+    /// Whether separators such as commas or spaces stood between the cells.
     pub is_separated: bool,
 }
 
 impl Legend {
+    /// Returns true if the character separates cells, and is not itself in this legend.
     pub(super) fn is_separator(&self, symbol: char) -> bool {
         SEPARATORS.contains(&symbol) && !self.has(symbol)
     }
 
+    /// Returns true if the character is a quote, and is not itself in this legend.
     pub(super) fn is_quote(&self, symbol: char) -> bool {
         QUOTES.contains(&symbol) && !self.has(symbol)
     }
 
+    /// Returns the cell that one character stands for.
     fn cell(&self, symbol: char) -> LegendCell {
         let symbol = if symbol == '\u{A0}' { ' ' } else { symbol };
         match self.tile_of(symbol) {
@@ -42,7 +50,7 @@ impl Legend {
         }
     }
 
-    /// What stands between two separators.
+    /// Returns the cell for the text between two separators.
     fn separated_cell(&self, text: &str) -> LegendCell {
         let word = text.trim().trim_matches(|symbol| self.is_quote(symbol));
         let mut symbols = symbols(word);
@@ -57,7 +65,8 @@ impl Legend {
     }
 }
 
-/// numpy and spreadsheets write 2 as `2.`, `2.0` or `2.0e+00`.
+/// Returns the digit that a float stands for, if it is one. numpy and spreadsheets write 2 as `2.`,
+/// `2.0` or `2.0e+00`.
 fn digit_as_a_float(word: &str) -> Option<char> {
     let number: f32 = Some(word)
         .filter(|word| word.get(1..2) == Some("."))?
@@ -66,11 +75,13 @@ fn digit_as_a_float(word: &str) -> Option<char> {
     char::from_digit(number as u32, 10).filter(|_| number.fract() == 0.0)
 }
 
+/// Returns the characters of a text that take up a cell.
 fn symbols(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|&symbol| symbol != VARIATION_SELECTOR)
 }
 
 impl LegendRow {
+    /// Splits a text into cells: at its separators if it has them, and otherwise by character.
     pub fn new(text: &str, legend: &Legend) -> Self {
         let is_separator = |symbol| legend.is_separator(symbol);
         let is_padding = |symbol: char| {
@@ -93,7 +104,8 @@ impl LegendRow {
         })
     }
 
-    /// Nothing unless most of the words are single cells.
+    /// Returns a row with one cell for each word, or `None` unless most of the words are single
+    /// cells.
     pub fn separated<'a>(words: impl Iterator<Item = &'a str>, legend: &Legend) -> Option<Self> {
         let cells = words
             .take(MAX_SIDE + 1)
@@ -111,11 +123,12 @@ impl LegendRow {
         self.cells.iter().filter(|&&cell| is_wanted(cell)).count()
     }
 
-    /// Without the blanks before it.
+    /// Returns the number of cells, not counting the blanks at the start.
     pub fn width(&self) -> usize {
         self.cells.len() - self.indent()
     }
 
+    /// Returns the number of blank cells at the start.
     pub fn indent(&self) -> usize {
         self.cells
             .iter()
@@ -123,11 +136,13 @@ impl LegendRow {
             .count()
     }
 
+    /// Returns the number of cells that are not in the legend.
     pub fn strays(&self) -> usize {
         self.count(|cell| matches!(cell, LegendCell::Stray(_) | LegendCell::Word))
     }
 
-    /// Prose has spaces too, so they count for nothing.
+    /// Returns true if the row has more legend characters than strays. Spaces do not count, since
+    /// prose has them too.
     pub fn is_mostly_tiles(&self) -> bool {
         self.count(|cell| matches!(cell, LegendCell::Tile(_, symbol) if symbol != ' '))
             > self.strays()
@@ -139,11 +154,12 @@ impl LegendRow {
             .all(|end| matches!(end, Some(LegendCell::Tile(..))))
     }
 
-    /// Every flag that a tile has.
+    /// Returns the union of the tile flags in the row.
     pub fn flags(&self) -> u8 {
         self.tiles().fold(0, |all, tile| all | tile)
     }
 
+    /// Returns the tiles of the cells that are in the legend.
     pub fn tiles(&self) -> impl Iterator<Item = u8> {
         self.cells.iter().filter_map(|cell| match cell {
             LegendCell::Tile(tile, _) => Some(*tile),
@@ -151,7 +167,7 @@ impl LegendRow {
         })
     }
 
-    /// With one character a cell.
+    /// Returns the row with one character for each cell, so that a message can point at a column.
     pub fn to_text(&self) -> String {
         let symbol = |cell: &LegendCell| match *cell {
             LegendCell::Tile(_, symbol) | LegendCell::Stray(symbol) => symbol,

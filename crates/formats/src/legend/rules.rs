@@ -1,5 +1,4 @@
-//! The curling rules that hold for a board: those that the user chose, and its legend's for the
-//! rest.
+//! Combines the curling rules that the user chose with the defaults of a board's legend.
 
 use puzzlemill_core::curling::{Blocks, Edge, Rules};
 
@@ -10,17 +9,18 @@ const ICE_RULES: Rules = Rules {
     edge: Edge::Wall,
 };
 
-/// Each curling rule that the user has chosen.
+/// The curling rules that the user has chosen. A rule that was not chosen is `None`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ChosenRules {
-    /// `Some(None)` lifts the limit.
+    /// The limit on throws, where `Some(None)` lifts the limit.
     pub max_throws: Option<Option<u32>>,
     pub blocks: Option<Blocks>,
     pub edge: Option<Edge>,
 }
 
 impl ChosenRules {
-    /// Fills in the other rules: those of ice maps, or else the contest's.
+    /// Returns the full rules. Those that were not chosen are the defaults of ice maps, or else the
+    /// contest's.
     pub fn completed(self, is_ice_map: bool) -> Rules {
         let usual = if is_ice_map {
             ICE_RULES

@@ -1,4 +1,5 @@
-//! What stands around a row: quotes and brackets, a number, or text that its neighbours share.
+//! Removes what stands around a row: quotes and brackets, a row number, or text that its neighbours
+//! share.
 
 use std::iter::zip;
 
@@ -8,16 +9,17 @@ use crate::row_number::NumberedRow;
 
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 
-/// The rows on one line.
+/// The rows that one line holds, without the text around them.
 pub(super) struct UnwrappedLine {
     pub rows: Vec<LegendRow>,
-    /// Whether anything but white space stood around them.
+    /// Whether anything but white space stood around the rows.
     pub was_wrapped: bool,
     /// Whether the brackets around the whole board close here.
     pub ends_board: bool,
 }
 
-/// What the lines of one board have around rows that are not in quotes or brackets.
+/// The prefix, row number and suffix that the lines of one board have around rows that are not in
+/// quotes or brackets.
 #[derive(Default)]
 pub(super) struct Wrapping {
     prefix: String,
@@ -26,7 +28,7 @@ pub(super) struct Wrapping {
 }
 
 impl Wrapping {
-    /// Going by the first two lines.
+    /// Infers a board's wrapping from its first two lines.
     pub fn shared_by(first: &str, second: &str, legend: &Legend) -> Self {
         let are_numbered = |prefix: &str| {
             let numbers =
@@ -54,6 +56,7 @@ impl Wrapping {
         }
     }
 
+    /// Returns the rows on a line, without this wrapping or any quotes and brackets.
     pub fn unwrap_line(&self, line: &str, legend: &Legend) -> UnwrappedLine {
         let mut text = line.strip_prefix(&self.prefix).unwrap_or(line);
         let numbered = NumberedRow::of(text.as_bytes()).filter(|_| self.is_numbered);
@@ -78,11 +81,13 @@ impl Wrapping {
     }
 }
 
+/// Returns true if a character is neither in the legend, nor a separator, nor white space.
 fn is_foreign(symbol: char, legend: &Legend) -> bool {
     !(legend.has(symbol) || legend.is_separator(symbol) || symbol.is_whitespace())
 }
 
-/// A letter that touches the cells is more likely a wall that the legend lacks, so it is no prefix.
+/// Returns the text before the cells that both lines share, such as `> `. A letter that touches the
+/// cells is more likely a wall that the legend lacks, so it is not a prefix.
 fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     let is_same = |(ours, theirs): &(char, char)| ours == theirs;
     let shared = zip(first.chars(), second.chars()).take_while(is_same);
@@ -100,6 +105,7 @@ fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     }
 }
 
+/// Returns the text after the cells that both lines share, such as a backslash.
 fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     let is_same = |(ours, theirs): &(char, char)| ours == theirs;
     let shared = zip(first.chars().rev(), second.chars().rev()).take_while(is_same);
@@ -113,7 +119,8 @@ fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     }
 }
 
-/// The rows in brackets, or else those in quotes.
+/// Returns the rows that a line has in brackets, or else those in quotes. Returns `None` if it has
+/// neither.
 pub(super) fn enclosed_rows(line: &str, legend: &Legend) -> Option<UnwrappedLine> {
     let in_a_group =
         |group| quoted_rows(group, legend).unwrap_or_else(|| vec![LegendRow::new(group, legend)]);
@@ -133,7 +140,8 @@ pub(super) fn enclosed_rows(line: &str, legend: &Legend) -> Option<UnwrappedLine
     })
 }
 
-/// Drops the keys and names before and after the rows. Nothing if no row is so wide.
+/// Drops the keys and names before and after the real rows. Returns `None` if no row has at least
+/// `least_width` cells.
 fn trim_to_rows(mut rows: Vec<LegendRow>, least_width: usize) -> Option<Vec<LegendRow>> {
     let is_sure = |row: &LegendRow| row.is_mostly_tiles() && row.width() >= least_width;
     let width = rows.iter().find(|row| is_sure(row))?.width();
@@ -143,6 +151,7 @@ fn trim_to_rows(mut rows: Vec<LegendRow>, least_width: usize) -> Option<Vec<Lege
     Some(rows)
 }
 
+/// Returns the text inside each pair of brackets that has no brackets within it.
 fn innermost_groups<'a>(line: &'a str, legend: &Legend) -> Vec<&'a str> {
     let mut groups = Vec::new();
     let mut open = None;
@@ -159,7 +168,8 @@ fn innermost_groups<'a>(line: &'a str, legend: &Legend) -> Vec<&'a str> {
     groups
 }
 
-/// A row for each string, or one row if the strings are cells. Keys are left out.
+/// Returns a row for each quoted string, or one row if the strings are single cells. Keys are left
+/// out. Returns `None` if there are no strings.
 fn quoted_rows(text: &str, legend: &Legend) -> Option<Vec<LegendRow>> {
     let quote = text.chars().find(|&symbol| legend.is_quote(symbol))?;
     let parts: Vec<_> = text.split(quote).collect();

@@ -1,8 +1,8 @@
-//! A pack's own text, made safe to stand in another place than it did.
+//! Rewrites a pack's text so that it is safe to write in another place than it was read from.
 
 use crate::sok::notes::{key_and_value, uncommented};
 
-/// On one line, and with nothing that XML forbids.
+/// Returns the text with spaces in place of line breaks and of the characters that XML forbids.
 pub(crate) fn one_line(text: &str) -> String {
     let is_unfit = |symbol: char| {
         symbol.is_control() && symbol != '\t' || matches!(symbol, '\u{FFFE}' | '\u{FFFF}')
@@ -10,13 +10,14 @@ pub(crate) fn one_line(text: &str) -> String {
     text.replace(is_unfit, " ")
 }
 
-/// Whether no reader of SOK could take a line for a row or for moves.
+/// Returns true if no SOK reader could take the line for a row or for moves.
 pub(crate) fn is_plainly_text(line: &str) -> bool {
     let is_no_notation =
         |symbol: &char| symbol.is_alphabetic() && !"lurdbp".contains(symbol.to_ascii_lowercase());
     line.chars().filter(is_no_notation).count() > 1 && !line.contains(['#', '|'])
 }
 
+/// Returns the line, with `Note: ` before it if it could be taken for a row or for moves.
 fn as_text(line: &str) -> String {
     if line.is_empty() || is_plainly_text(line) || key_and_value(line).is_some() {
         line.to_owned()
@@ -25,7 +26,8 @@ fn as_text(line: &str) -> String {
     }
 }
 
-/// A level's notes. SOK has no `;` comments, and here they could name another board.
+/// Returns the lines of a level's notes, with `;` comments turned into plain text. SOK has no such
+/// comments, and in the output they could name another board.
 pub(crate) fn level_note_lines(notes: &str) -> impl Iterator<Item = String> {
     notes
         .lines()
@@ -33,7 +35,8 @@ pub(crate) fn level_note_lines(notes: &str) -> impl Iterator<Item = String> {
         .map(|line| uncommented(line.trim()).map_or(line.clone(), as_text))
 }
 
-/// A notice for the top of a file. Its title must not name the first level.
+/// Returns the lines of a pack's notice for the top of a file. A `Title:` becomes a `Collection:`,
+/// so that it does not name the first level.
 pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     let has_a_name = notice
         .lines()
@@ -45,7 +48,8 @@ pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// The same as one paragraph of a level's notes, for a file with levels of several packs.
+/// Returns a pack's notice as one paragraph of a level's notes, for a file that has levels of
+/// several packs.
 pub(crate) fn notice_as_note_lines(notice: &str) -> impl Iterator<Item = String> {
     // Most SOK files begin with a description of the format.
     let describes_the_format = notice.contains(":: File Notes");
@@ -64,7 +68,8 @@ pub(crate) fn notice_as_note_lines(notice: &str) -> impl Iterator<Item = String>
         })
 }
 
-/// The value of a line with this key.
+/// Returns the value of a `Key: value` line, or `None` if it has another key or no value. `key` is
+/// in lower case.
 pub(crate) fn value_of<'a>(key: &str, line: &'a str) -> Option<&'a str> {
     let (found, value) = key_and_value(line.trim())?;
     (found == key && !value.is_empty()).then_some(value)

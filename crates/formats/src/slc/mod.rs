@@ -8,7 +8,8 @@ pub use self::write::SlcWriter;
 
 use crate::sok::notes::key_and_value;
 
-/// Returns what SLC calls a pack's `Copyright`: the last such line of its notice, or else its author.
+/// Returns what SLC calls a pack's `Copyright`: the last such line of its notice, or else its
+/// author.
 fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut author = None;
     let mut copyright = None;

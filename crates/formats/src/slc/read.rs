@@ -1,7 +1,7 @@
-//! SLC: XML with one `Level` element a level and one `L` a row. A DTD is never loaded.
+//! Reads SLC files. A DTD is never loaded.
 //!
-//! The text is cut before each `<Level`, and the pieces are parsed one by one. So a quote or tag that
-//! never ends costs one level.
+//! The text is cut before each `<Level`, and the pieces are parsed one by one. So a quote or tag
+//! that never ends costs only one level.
 
 use std::ops::ControlFlow;
 
@@ -19,17 +19,19 @@ use crate::sink::EntrySink;
 use crate::xsb::{XsbRows, is_clean_row, tidied};
 use crate::{StoredSolution, sok};
 
-/// Enough for the largest board.
+/// The most XML that may stand between two `<Level` tags. It is enough for the largest board.
 const MAX_PIECE_BYTES: usize = 16 << 20;
-/// Begins the line of the notice that has the pack's title.
+/// The text that begins the line of the notice that holds the pack's title.
 const PACK_TITLE_KEY: &str = "\nCollection: ";
 
+/// Returns true if a file's first bytes are XML with the elements of SLC.
 pub(crate) fn is_slc(head: &[u8]) -> bool {
     let has = |tag: &str| memchr::memmem::find(head, tag.as_bytes()).is_some();
     head.trim_ascii_start().starts_with(b"<")
         && (has("<SokobanLevels") || has("<LevelCollection") || has("<Level") && has("<L>"))
 }
 
+/// Reads all levels of an SLC file into the sink.
 pub(crate) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let mut parser = SlcParser::default();
     let mut piece = String::new();
@@ -74,7 +76,8 @@ pub(crate) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     parser.close_level(sink)
 }
 
-/// Whether a comment ends before the next one begins. `rest` is its text on the current line.
+/// Returns true if an XML comment ends before the next one begins. `rest` is its text on the
+/// current line.
 fn comment_ends(rest: &str, lines: &mut Lines) -> bool {
     let ends_in = |text: &[u8]| {
         let mut dashes = memchr::memmem::find_iter(text, b"--");
@@ -93,11 +96,13 @@ fn comment_ends(rest: &str, lines: &mut Lines) -> bool {
     ends_in(rest.as_bytes()).or_else(later) == Some(true)
 }
 
+/// Returns true if the text begins with a `<Level` tag, and not with a longer name.
 fn begins_level(text: &str) -> bool {
     let rest = text.strip_prefix("<Level");
     rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
+/// Returns the trimmed and unescaped value of a tag's attribute, if the tag has it.
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     let mut attributes = tag.attributes();
     let found = attributes
@@ -114,28 +119,34 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     )
 }
 
+/// Builds levels from the XML events of an SLC file.
 #[derive(Default)]
 struct SlcParser {
     /// Whether the root element has yet to end.
     is_open: bool,
+    /// The collection's `Copyright`, which is the author of each level that names none.
     pack_author: String,
-    /// The text of the elements before the first level, as lines of a collection.
+    /// The text of the elements before the first level, as the lines of a SOK notice.
     notice: String,
     has_had_a_level: bool,
+    /// The level that is being built.
     entry: Entry,
+    /// Whether a level has been opened and not yet emitted.
     has_level: bool,
     rows: XsbRows,
-    /// The open row and its line.
+    /// The text and the line of the `L` element that is open, if one is.
     row: Option<(String, u64)>,
-    /// How many elements that are not SLC's own stand open within the level.
+    /// The number of open elements that are not part of SLC's structure of levels and rows.
     foreign_depth: usize,
     /// Whether the last tag began a title or a description, whose text may quote rows.
     is_in_prose: bool,
-    /// Rows outside any level, since the last one, and where they began.
+    /// The number of rows that were seen outside any level since the last one, and the line of the
+    /// first.
     stray_rows: Option<(usize, u64)>,
 }
 
 impl SlcParser {
+    /// Parses one piece of the XML, which holds at most one level and begins on `line`.
     fn read_piece(&mut self, piece: &str, mut line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
         let mut xml = Reader::from_str(piece);
         let config = xml.config_mut();
@@ -199,6 +210,7 @@ impl SlcParser {
         ControlFlow::Continue(())
     }
 
+    /// Handles an opening tag.
     fn start_element(
         &mut self,
         tag: &BytesStart,
@@ -242,7 +254,8 @@ impl SlcParser {
         ControlFlow::Continue(())
     }
 
-    /// Outside a level, damage costs nothing unless rows go with it.
+    /// Gives the open level a syntax fault. Outside a level this does nothing, since damage there
+    /// loses nothing unless rows go with it.
     fn fail(&mut self, line: u64, message: String) {
         if self.has_level {
             self.rows
@@ -269,6 +282,7 @@ impl SlcParser {
         self.row = Some((String::new(), line));
     }
 
+    /// Adds character data to the open row or to the notes, or records it as a misplaced row.
     fn add_text(&mut self, text: &str, line: u64) {
         let is_prose = self.is_in_prose && self.foreign_depth > 0;
         let is_a_row = || !is_prose && text.len() > 2 && is_clean_row(text.trim().as_bytes());
@@ -286,6 +300,7 @@ impl SlcParser {
         }
     }
 
+    /// Appends text to the open level's notes, or to the notice if no level has begun yet.
     fn add_note(&mut self, text: &str) {
         if self.has_level {
             self.entry.notes += text;
@@ -294,6 +309,7 @@ impl SlcParser {
         }
     }
 
+    /// Warns of an unread board if two or more rows were seen outside any level.
     fn report_stray_rows(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         match self.stray_rows.take() {
             Some((2.., line)) => sink.report_unread(line, "its tags should be Level and L"),
@@ -308,6 +324,7 @@ impl SlcParser {
         }
     }
 
+    /// Finishes the open level, if there is one, and emits it.
     fn close_level(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.close_row();
         if !std::mem::take(&mut self.has_level) {

@@ -1,5 +1,5 @@
-//! SLC files. The format has no place for a level's notes, so they go into an attribute, which other
-//! programs pass over.
+//! Writes SLC files. The format has no place for a level's notes, so they go into an attribute,
+//! which other programs ignore.
 
 use std::io::{self, Write};
 
@@ -9,14 +9,17 @@ use super::copyright_holder;
 use crate::pack::PackLevel;
 use crate::pack::notes::{self, value_of};
 
+/// Writes Sokoban levels as an SLC file, one at a time.
 pub struct SlcWriter {
+    /// The number of levels written so far.
     levels: u64,
     /// Whether the collection has a `Copyright`, which a level without its own would inherit.
     has_copyright: bool,
 }
 
 impl SlcWriter {
-    /// Writes the title, description and copyright even if they are empty, as the schema requires.
+    /// Writes the start of the file, with the title, description and copyright taken from the
+    /// pack's `notice`. They are written even if they are empty, as the schema requires.
     pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
         let mut lines: Vec<_> = notes::top_notice_lines(notice).collect();
         let has_key = |key, line: &String| value_of(key, line).is_some();
@@ -45,7 +48,8 @@ impl SlcWriter {
         })
     }
 
-    /// `notice` is the level's, if that is not at the top.
+    /// Writes one level. `notice` is that of the level's own pack, or empty if it was written at
+    /// the top.
     pub fn write_level(
         &mut self,
         level: &PackLevel,
@@ -77,12 +81,14 @@ impl SlcWriter {
         writeln!(out, "    </Level>")
     }
 
+    /// Writes the closing tags.
     pub fn end(self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "  </LevelCollection>\n</SokobanLevels>")
     }
 }
 
-/// Line breaks and tabs are escaped too, since a parser would turn them into spaces.
+/// Returns ` name="value"` with the value escaped. Line breaks and tabs are escaped too, since a
+/// parser would turn them into spaces.
 fn attribute(name: &str, value: &str) -> String {
     let value = escape(value).replace('\n', "&#10;").replace('\t', "&#9;");
     format!(" {name}=\"{value}\"")

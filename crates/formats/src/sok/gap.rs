@@ -3,27 +3,32 @@
 use super::notes::key_and_value;
 use super::ordering::is_ordering_rule;
 
-/// The text since the last board or block of moves.
+/// Tracks the possible titles in the text since the last board or block of moves.
 #[derive(Default)]
 pub(super) struct GapText {
+    /// The number of lines that are not blank.
     lines: usize,
+    /// Whether the gap has had a blank line.
     pub has_blank: bool,
+    /// Whether the latest line was blank.
     after_blank: bool,
     /// The last line, if it is placed as a SOK title.
     title_line: Option<String>,
-    /// The last line, whatever it is.
+    /// The last line that is not blank.
     pub last_line: String,
-    /// The first comment that touches the block before, and the last of the latest paragraph.
+    /// The first `;` comment, if no blank line separates it from the block before.
     trailing_comment: Option<String>,
+    /// The last `;` comment of the latest paragraph.
     latest_comment: Option<String>,
+    /// Whether the latest comment is the trailing comment too.
     latest_is_trailing: bool,
 }
 
-/// A name for a board, from the text before it.
+/// A possible title for a board, taken from the text before it.
 pub(super) struct TitleCandidate {
     pub text: String,
-    /// Whether it touches the board or is a title line. If not, a comment directly after the board
-    /// wins.
+    /// Whether the text touches the board or is a title line. If not, a comment directly after the
+    /// board wins.
     pub is_firm: bool,
 }
 
@@ -43,19 +48,23 @@ impl GapText {
         self.after_blank = true;
     }
 
+    /// Returns true if the last line of text is placed as a SOK title.
     pub fn ends_in_a_title(&self) -> bool {
         self.title_line.is_some()
     }
 
-    /// Whether the next line would be placed as SOK places a title.
+    /// Returns true if the next line would be placed as SOK places a title: first in the gap, or
+    /// after a blank line.
     pub fn has_room_for_a_title(&self) -> bool {
         self.after_blank || self.lines == 0
     }
 
+    /// Returns true if no line at all has come since the last block.
     pub fn is_touching(&self) -> bool {
         !self.has_blank && self.lines == 0
     }
 
+    /// Records a line that is not blank as the last line.
     fn count_line(&mut self, text: &str) {
         if std::mem::take(&mut self.after_blank) {
             self.latest_comment = None;
@@ -64,6 +73,7 @@ impl GapText {
         text.clone_into(&mut self.last_line);
     }
 
+    /// Adds a line of plain text, which may be the next board's title.
     pub fn add_text(&mut self, text: &str) {
         let is_name = self.has_room_for_a_title()
             && text.contains(char::is_alphanumeric)
@@ -80,7 +90,7 @@ impl GapText {
         self.title_line = None;
     }
 
-    /// `text` is without its `;`.
+    /// Adds a `;` comment, which may name either board. `text` is without its `;`.
     pub fn add_comment(&mut self, text: &str) {
         self.count_line(text);
         let name = match key_and_value(text) {
@@ -100,8 +110,8 @@ impl GapText {
         }
     }
 
-    /// Shares the text out when a board follows: a name for the board before, if it `wants_name`,
-    /// and one for the new.
+    /// Returns the title that the gap gives the previous board, and the one that it offers the
+    /// next.
     pub fn split(self, previous: PreviousBoard) -> (Option<String>, Option<TitleCandidate>) {
         let touches_next = !self.after_blank;
         let trailing = self

@@ -1,20 +1,21 @@
-//! Blocks of moves, and how they differ from words.
+//! Recognizes blocks of moves, and tells them from words.
 
 use crate::encoding::decode;
 use crate::lines::Lines;
 
-/// A title as short as this may be made of the letters of moves by chance, like `Lulu` or `3D`.
+/// A title of up to this many bytes may consist of move letters by chance, like `Lulu` or `3D`.
 const MAX_WORD_LENGTH: usize = 8;
 
-/// The first line of a block of moves.
+/// The first line of a block of LURD moves in a pack's text.
 pub(crate) struct MoveBlock {
-    /// What stands before them on their line, as in `Solution: rrU`.
+    /// The text before the colon on a line such as `Solution: rrU`.
     pub label: Option<String>,
     pub text: Vec<u8>,
 }
 
 impl MoveBlock {
-    /// `is_announced` says that the line above speaks of a solution.
+    /// Returns the block that begins on `line`, or `None` if the line holds no moves.
+    /// `is_announced` says whether the line above speaks of a solution.
     pub fn on(line: &[u8], is_announced: impl Fn() -> bool) -> Option<Self> {
         if is_move_line(line, is_announced) {
             return Some(Self {
@@ -42,23 +43,25 @@ impl MoveBlock {
         })
     }
 
-    /// Whether a `*` stands among these moves, or alone on the next line. One at their end may be a star
-    /// after a title, as in `3D*`.
+    /// Returns true if a `*` stands among these moves, or alone on the next line. One at their end
+    /// does not count, since it may be a star after a title, as in `3D*`.
     pub fn has_a_position_mark(&self, lines: &mut Lines) -> bool {
         let text = self.text.trim_ascii();
         let is_among_them = text.contains(&b'*') && !text.ends_with(b"*");
         is_among_them || lines.get(1).is_some_and(is_position_mark)
     }
 
+    /// Returns true if the moves have no label, and are short enough to be a word by chance.
     pub fn is_short(&self) -> bool {
         self.label.is_none() && self.text.trim_ascii().len() <= MAX_WORD_LENGTH
     }
 
+    /// Returns true if the moves are short and are spelled like a word, such as `Dull`.
     pub fn is_like_a_word(&self) -> bool {
         self.is_short() && is_like_a_word(self.text.trim_ascii())
     }
 
-    /// How many lines the block here takes up.
+    /// Returns the number of lines in the block of moves that begins at the current line.
     pub fn length(lines: &mut Lines) -> usize {
         let goes_on = |line: &[u8]| {
             is_move_line(line, || !is_like_a_word(line.trim_ascii()))
@@ -71,7 +74,7 @@ impl MoveBlock {
     }
 }
 
-/// Whether a line holds only the `*` that marks how far a player had got within the moves.
+/// Returns true if a line holds only the `*` that marks how far a player had got within the moves.
 pub(crate) fn is_position_mark(line: &[u8]) -> bool {
     line.trim_ascii() == b"*"
 }
@@ -80,6 +83,7 @@ pub(crate) fn announces_a_solution(text: &str) -> bool {
     mentions(text.as_bytes(), "solution")
 }
 
+/// Returns true if the text contains `word`, ignoring ASCII case.
 fn mentions(text: &[u8], word: &str) -> bool {
     let mut windows = text.windows(word.len());
     windows.any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
@@ -89,7 +93,7 @@ fn is_move(byte: &u8) -> bool {
     b"lurdLURD".contains(byte)
 }
 
-/// Letters with a vowel, in the case of a word.
+/// Returns true if a short text has a vowel and is capitalized as a word would be.
 fn is_like_a_word(text: &[u8]) -> bool {
     let is_vowel = |letter: &u8| b"aeiouAEIOU".contains(letter);
     let has_one_case = match text {
@@ -101,9 +105,10 @@ fn is_like_a_word(text: &[u8]) -> bool {
     has_one_case && text.iter().any(is_vowel) && (3..=MAX_WORD_LENGTH).contains(&text.len())
 }
 
-/// Whether a line could be part of a block of moves, reverse play and several players included.
+/// Returns true if a line could be part of a block of moves, including reverse play and several
+/// players.
 ///
-/// One stray letter does not make it text, if it is long or moves are `expected`.
+/// One stray letter is allowed if the line is long, or if `is_expected` says that moves are due.
 fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     let line = line.trim_ascii();
     // Bytes that continue a UTF-8 character do not count.
@@ -123,8 +128,9 @@ fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     }
 }
 
-/// Whether a block of moves is to be replayed. Reverse play and blocks titled as saved games are not,
-/// and moves that end in a count are in some other notation, unless that is a lone slip.
+/// Returns true if a block of moves is to be replayed. Reverse play and blocks titled as saved
+/// games are not. Moves that end in a count are in some other notation, unless that count is a lone
+/// typo.
 pub(crate) fn may_be_a_solution(title: &str, moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
     let is_unfinished = ["savegame", "snapshot", "saved game"]

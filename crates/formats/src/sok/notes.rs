@@ -1,12 +1,12 @@
-//! The text between boards: which of it names a board, and which board.
+//! Parses the comments and the `Key: value` lines between boards.
 
 use crate::encoding::decode;
 use crate::lines::Lines;
 
-/// How far ahead the end of a comment or of a pack is looked for.
+/// The most lines that are searched for the end of a comment or of a pack.
 const LINES_LOOKED_AT: usize = 20_000;
 
-/// Keys that make a line a note, however it is placed.
+/// The keys that make a line a note and not a title, wherever it stands.
 const KEYS: &[&str] = &[
     "author",
     "blog",
@@ -35,15 +35,17 @@ const KEYS: &[&str] = &[
     "web site",
     "website",
 ];
+/// The Sokoban variants that a `Game:` line may name, none of which is supported.
 const OTHER_GAMES: &[&str] = &["hexoban", "trioban", "multiban", "octoban"];
 
-/// The text of a `;` comment.
+/// Returns the text of a `;` comment, or `None` if the line is not one.
 pub(crate) fn uncommented(line: &str) -> Option<&str> {
     line.strip_prefix(';')
         .map(|rest| rest.trim_matches(';').trim())
 }
 
-/// A known key in lower case, and its value.
+/// Splits a `Key: value` line into its key, in lower case, and its value. Returns `None` unless the
+/// key is a known one.
 pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     let colon = text.bytes().position(|symbol| symbol == b':')?;
     Some((
@@ -52,6 +54,8 @@ pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     ))
 }
 
+/// Returns the key of the line `index` lines ahead: `Some(None)` if it has no key, and `None` past
+/// the end of the file.
 fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
     let line = decode(lines.get(index)?);
     let text = line.trim();
@@ -61,7 +65,8 @@ fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
     Some(key_and_value(text).map(|(key, _)| key))
 }
 
-/// Whether a line can begin nothing: `; 12`, or a key but those that moves or a block may follow.
+/// Returns true if a line is certainly only a note: a numeric comment such as `; 12`, or a key that
+/// neither moves nor a comment block can follow.
 #[inline]
 pub(crate) fn is_plain_note(line: &[u8]) -> bool {
     match line {
@@ -74,6 +79,7 @@ pub(crate) fn is_plain_note(line: &[u8]) -> bool {
     }
 }
 
+/// Returns the entry of [`KEYS`] that matches, ignoring case and surrounding spaces.
 fn known_key(key: &[u8]) -> Option<&'static str> {
     let key = key.trim_ascii();
     KEYS.iter()
@@ -81,11 +87,13 @@ fn known_key(key: &[u8]) -> Option<&'static str> {
         .find(|known| known.as_bytes().eq_ignore_ascii_case(key))
 }
 
+/// Returns true if a line is a bare `Comment:`, which opens a block of free text.
 pub(crate) fn opens_a_comment(line: &[u8]) -> bool {
     let key = line.trim_ascii().strip_suffix(b":");
     key.is_some_and(|key| key.trim_ascii().eq_ignore_ascii_case(b"comment"))
 }
 
+/// Returns true if a line begins with `Comment-End` or `Comment_End`, in any case.
 pub(crate) fn closes_a_comment(text: &str) -> bool {
     let is_end = |start: &str| {
         ["comment-end", "comment_end"]
@@ -95,9 +103,10 @@ pub(crate) fn closes_a_comment(text: &str) -> bool {
     text.get(..11).is_some_and(is_end)
 }
 
-/// How many lines the `Comment:` block here takes up.
+/// Returns the number of lines in the `Comment:` block that begins at the current line.
 ///
-/// Nothing if it has no end of its own: another comment comes first, or a level with its notes.
+/// Returns `None` if the block has no end of its own, because another comment or a level with its
+/// notes comes first.
 pub(crate) fn comment_length(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,
@@ -114,7 +123,8 @@ pub(crate) fn comment_length(
     None
 }
 
-/// Which board a `Title:` names when it touches both or neither.
+/// Whether a pack puts a `Title:` after its board or before it. This decides which board a `Title:`
+/// names when it touches both or neither.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum TitlePlacement {
     #[default]
@@ -122,8 +132,9 @@ pub(crate) enum TitlePlacement {
     Before,
 }
 
-/// For a pack with a `Title:` before its first board, which is here. That is a habit if a board comes
-/// after the last `Title:` too, with only notes between.
+/// Decides where a pack puts its titles, given that one precedes its first board, which is at the
+/// current line. They come before their boards if a board follows the last `Title:` too, with only
+/// notes between.
 pub(crate) fn title_placement(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,
@@ -140,23 +151,24 @@ pub(crate) fn title_placement(
     }
 }
 
-/// What keys say about a board, or before the first board about the pack.
+/// The values that `Key: value` lines give for a level or, before the first board, for the pack.
 #[derive(Clone, Default)]
 pub(crate) struct NoteFields {
     pub title: Option<String>,
     pub author: Option<String>,
-    /// The game, if it is named: its name if it is not Sokoban.
+    /// `None` if no game is named, `Some(None)` for Sokoban, and otherwise the name of the variant.
     pub other_game: Option<Option<&'static str>>,
 }
 
 impl NoteFields {
-    /// What has been said first stands.
+    /// Merges in fields from later in the file. The first title and author win, and the last game.
     pub fn add(&mut self, later: Self) {
         self.title = self.title.take().or(later.title);
         self.author = self.author.take().or(later.author);
         self.other_game = later.other_game.or(self.other_game);
     }
 
+    /// Returns these fields without the title and the author.
     pub fn game_only(self) -> Self {
         Self {
             other_game: self.other_game,
@@ -164,6 +176,7 @@ impl NoteFields {
         }
     }
 
+    /// Records the value of one key, if it is a title, an author or a game.
     pub fn set(&mut self, key: &str, value: &str) {
         match key {
             _ if value.is_empty() => {}

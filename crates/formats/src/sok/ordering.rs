@@ -1,10 +1,13 @@
-//! The `boxorder` and `goalorder` of Sokoban+, which tie boxes to goals. No search heeds them.
+//! Finds the `boxorder` and `goalorder` rules of Sokoban+, which tie boxes to goals. The searches
+//! ignore them.
 
 use super::notes::{closes_a_comment, opens_a_comment, uncommented};
 
+/// The keys that begin an ordering rule.
 const KEYS: [&str; 2] = ["boxorder", "goalorder"];
 
-/// Returns the key of a line that is such a rule. The colon may be missing.
+/// Returns the key of a line that is an ordering rule, or `None` for any other line. The colon may
+/// be missing.
 fn key_of(text: &str) -> Option<&'static str> {
     KEYS.into_iter().find(|key| {
         text.split_at_checked(key.len())
@@ -14,6 +17,7 @@ fn key_of(text: &str) -> Option<&'static str> {
     })
 }
 
+/// Returns true if a line is a `boxorder` or `goalorder` rule.
 pub(super) fn is_ordering_rule(text: &str) -> bool {
     key_of(text).is_some()
 }
@@ -34,7 +38,8 @@ pub(super) fn rules_in(notes: &str) -> Vec<&'static str> {
     keys
 }
 
-/// Names the rules in a level's notes, as in `boxorder and goalorder`. Returns `None` if there is none.
+/// Returns the names of the ordering rules in a level's notes, as in `boxorder and goalorder`, or
+/// `None` if there are none.
 #[inline]
 pub fn name_ordering_rules(notes: &str) -> Option<String> {
     if notes.is_empty() {

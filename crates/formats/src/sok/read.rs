@@ -1,4 +1,4 @@
-//! Drawn boards with the text around them, as in XSB and SOK files.
+//! Reads drawn boards with the text around them, as XSB and SOK files have them.
 
 use std::mem::take;
 use std::ops::ControlFlow;
@@ -16,15 +16,16 @@ use crate::lines::Lines;
 use crate::sink::EntrySink;
 use crate::{Entry, StoredSolution};
 
-/// What the text at hand follows.
+/// The kind of block that the current text follows, which decides what that text describes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum PrecedingBlock {
+    /// No block has come yet, so the text describes the pack.
     #[default]
     Beginning,
     Board,
-    /// Titles and authors are the solution's.
+    /// The text follows moves, so a title or an author in it is the solution's.
     Solution,
-    /// A board that has been handed on, or could not be read.
+    /// The text follows a board that has been emitted, or could not be read.
     Other,
 }
 
@@ -37,42 +38,54 @@ enum Following<'a> {
     NoBoard,
 }
 
-/// The keys of one paragraph.
+/// The `Key: value` lines of one paragraph.
 #[derive(Default)]
 struct KeyParagraph {
     fields: NoteFields,
+    /// Whether no blank line stands between the previous board and this paragraph.
     touches_the_board_before: bool,
 }
 
+/// Assembles the levels of a SOK or XSB file from its boards, text and moves, which the caller
+/// feeds to it in order.
 #[derive(Default)]
 pub(crate) struct SokReader {
+    /// The fields that describe the whole pack.
     pack: NoteFields,
     pub title_placement: TitlePlacement,
     after: PrecedingBlock,
     /// The last board, which stays open for the notes and moves that follow it.
     entry: Entry,
-    /// What keys have said of it, from before and from after.
+    /// The open level's fields from the text before its board.
     fields_before: NoteFields,
+    /// The open level's fields from the text after its board.
     fields_after: NoteFields,
+    /// The title that the text so far offers for the next board.
     heading: Option<TitleCandidate>,
+    /// Whether the open level's title is settled, so that a comment after the board cannot replace
+    /// it.
     has_firm_title: bool,
     gap: GapText,
     verbatim: VerbatimText,
-    /// The text at the top, until the first level takes it.
+    /// The text at the top of the file, until the first level takes it.
     notice: String,
-    /// The lines of the ordering rules in the text that has not been shared out yet.
+    /// The lines of the ordering rules that have not been assigned to a level yet.
     rule_lines: Vec<u64>,
+    /// The keys of the paragraph that is being read, if it has any.
     paragraph: Option<KeyParagraph>,
     /// The last paragraph with a `Title:`, which may turn out to name the next board.
     titled: Option<KeyParagraph>,
 }
 
 impl SokReader {
+    /// Returns true if a level is open: its board has been read, but it has not been emitted.
     #[inline]
     pub fn has_level(&self) -> bool {
         matches!(self.after, PrecedingBlock::Board | PrecedingBlock::Solution)
     }
 
+    /// Returns true if no board has come yet, and the text has a `Title:` but does not end in a
+    /// title line. That `Title:` could name either the pack or the first board.
     pub fn has_a_title_before_its_first_board(&self) -> bool {
         let has_title = |keys: &KeyParagraph| keys.fields.title.is_some();
         self.after == PrecedingBlock::Beginning
@@ -91,6 +104,7 @@ impl SokReader {
         }
     }
 
+    /// Adds a blank line, which ends the current paragraph.
     #[inline]
     pub fn add_blank(&mut self) {
         self.end_paragraph();
@@ -98,15 +112,19 @@ impl SokReader {
         self.verbatim.add_line("");
     }
 
-    /// Lines that mean nothing to the reader, but belong to the notes.
+    /// Adds lines to the notes without looking for titles or keys in them.
     pub fn add_verbatim<'a>(&mut self, lines: impl Iterator<Item = &'a [u8]>) {
         lines.for_each(|line| self.verbatim.add_line(&decode(line)));
     }
 
+    /// Records that a horizontal rule or a banner stands here, so that the line above it is not the
+    /// next board's title.
     pub fn add_decoration(&mut self) {
         self.gap.add_note("");
     }
 
+    /// Adds a line of text, and takes any title, key or ordering rule from it. `number` is its line
+    /// number.
     pub fn add_text(&mut self, line: &str, number: u64) {
         if line.trim().is_empty() {
             return self.add_blank();
@@ -133,7 +151,8 @@ impl SokReader {
             (Some((key, value)), Some(_)) if self.after == PrecedingBlock::Beginning => {
                 self.pack.set(key, value);
             }
-            // In a comment, a key may as well stand before its board as after.
+            // A key in a comment is ignored, since it may stand before its board as well as after
+            // it.
             _ => {}
         }
         match comment {
@@ -143,6 +162,8 @@ impl SokReader {
         }
     }
 
+    /// Assigns the fields of the finished paragraph. One with a `Title:` is held back, since it may
+    /// name the next board.
     #[inline]
     fn end_paragraph(&mut self) {
         let Some(paragraph) = self.paragraph.take() else {
@@ -158,12 +179,14 @@ impl SokReader {
         }
     }
 
+    /// Assigns the paragraph that was held back for its `Title:` to the block before it.
     fn flush_titled(&mut self) {
         if let Some(titled) = self.titled.take() {
             self.add_to_preceding(titled.fields);
         }
     }
 
+    /// Adds fields to what the current text follows: the pack or the open level.
     fn add_to_preceding(&mut self, fields: NoteFields) {
         match self.after {
             PrecedingBlock::Beginning => self.pack.add(fields),
@@ -173,7 +196,8 @@ impl SokReader {
         }
     }
 
-    /// The block of moves that begins here. `is_level` says whether one begins so far ahead.
+    /// Returns the block of moves that begins at the current line, or `None` if that line is text.
+    /// `is_level` says whether a level begins a given number of lines ahead.
     pub fn moves_at(
         &self,
         lines: &mut Lines,
@@ -206,6 +230,7 @@ impl SokReader {
         (!is_text).then_some(moves)
     }
 
+    /// Returns true if the LURD text solves the open level.
     fn is_solved_by(&self, text: &[u8]) -> bool {
         let Entry { fault, puzzle, .. } = &self.entry;
         let stored = StoredSolution::in_lurd(String::new(), text.to_vec());
@@ -214,6 +239,8 @@ impl SokReader {
             && stored.replay(puzzle, &Rules::default()).is_ok()
     }
 
+    /// Consumes a block of moves and adds it to the notes. If it may be a solution, the open level
+    /// stores it.
     pub fn add_moves(&mut self, mut moves: MoveBlock, lines: &mut Lines) {
         let place = format!("on line {}", lines.number(0));
         let title = moves
@@ -246,7 +273,8 @@ impl SokReader {
         self.after = PrecedingBlock::Solution;
     }
 
-    /// Shares the text out between the open level and the board that begins, and hands the level on.
+    /// Prepares for a new board: divides the text between it and the open level, and emits that
+    /// level.
     #[inline]
     pub fn begin_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         let ends_titled = |keys: &KeyParagraph| keys.fields.title.is_some();
@@ -275,7 +303,8 @@ impl SokReader {
         ControlFlow::Continue(())
     }
 
-    /// After [`begin_board`](Self::begin_board).
+    /// Opens a new level, whose board `read_board` fills in. Call this after
+    /// [`begin_board`](Self::begin_board).
     #[inline]
     pub fn open_level(&mut self, read_board: impl FnOnce(&mut Entry)) {
         read_board(&mut self.entry);
@@ -286,7 +315,8 @@ impl SokReader {
         self.entry.title = heading.map(|heading| heading.text).unwrap_or_default();
     }
 
-    /// The text around it must not name other boards.
+    /// Emits the open level, and drops the text of a board that cannot be read, so that it names no
+    /// other board.
     pub fn pass_unread_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.begin_board(sink)?;
         self.after = PrecedingBlock::Other;
@@ -297,7 +327,7 @@ impl SokReader {
         ControlFlow::Continue(())
     }
 
-    /// Something else begins, or the file ends.
+    /// Emits the open level, if there is one, because another format begins or the file ends.
     #[inline]
     pub fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end_paragraph();
@@ -307,7 +337,8 @@ impl SokReader {
         ControlFlow::Continue(())
     }
 
-    /// If a board follows, `next` has the title that a key has given it.
+    /// Divides the collected text between the open level and what follows, and emits that level if
+    /// there is one.
     #[inline]
     fn emit_level(&mut self, next: Following, sink: &mut EntrySink) -> ControlFlow<()> {
         self.flush_titled();
@@ -362,7 +393,7 @@ impl SokReader {
     }
 }
 
-/// The solutions in a file that holds nothing else.
+/// Returns the solutions in a text that has no boards, such as a `.sol` file.
 pub(crate) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
     let mut collection = SokReader {
         after: PrecedingBlock::Solution,

@@ -1,12 +1,13 @@
-//! The text between two boards as it was written, so that an export loses none of it.
+//! Keeps the text between boards as it was written, so that an export loses none of it.
 
 use super::notes::{key_and_value, uncommented};
 
+/// Collects the exact text around a board, to become its level's notes.
 #[derive(Default)]
 pub(super) struct VerbatimText {
-    /// Since the last board, with a line end after each line.
+    /// The text since the last board, with a line end after each line.
     text: String,
-    /// What stood above that board and belongs to it.
+    /// The text that stood above the last board and belongs to it.
     preamble: String,
 }
 
@@ -24,8 +25,9 @@ impl VerbatimText {
         self.text.push('\n');
     }
 
-    /// Moves the text to `notes`, but for what belongs to the next board: the paragraph in which it has
-    /// its `name`. At the top of a file, the notice may share that paragraph.
+    /// Replaces `notes` with the collected text, except for the part from the paragraph that holds
+    /// the next board's `name`, which is kept for that board. At the top of a file the notice may
+    /// share that paragraph, so the part begins at the name's line.
     #[inline]
     pub fn move_into_notes(
         &mut self,
@@ -60,12 +62,13 @@ impl VerbatimText {
         self.text.clear();
     }
 
+    /// Drops the text that stood above the last board.
     pub fn forget_preamble(&mut self) {
         self.preamble.clear();
     }
 }
 
-/// Whether a line is this value and no more, with or without its key.
+/// Returns true if a line holds this value and no more, with or without its key.
 fn is_only(line: &str, key: &str, value: &str) -> bool {
     if !line.ends_with(value) {
         return false;
@@ -74,7 +77,8 @@ fn is_only(line: &str, key: &str, value: &str) -> bool {
     text == value || key_and_value(text) == Some((key, value))
 }
 
-/// Takes out the lines that a level's title and author came from, and blank lines at the end.
+/// Removes from `notes` the lines that a level's title and author came from, and blank lines at the
+/// end.
 #[inline]
 pub(super) fn remove_title_and_author(notes: &mut String, title: &str, author: &str) {
     for (key, value) in [("title", title), ("author", author)] {

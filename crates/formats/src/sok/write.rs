@@ -1,8 +1,8 @@
-//! SOK files.
+//! Writes SOK files.
 //!
-//! By SOK's rules the last line of text before a board is its title, if a blank line or a board comes
-//! before that line. So a title stands there if it safely can, and as a key in any case. Before a board
-//! without such a line, no note may stand alone.
+//! By SOK's rules the last line of text before a board is its title, if a blank line or a board
+//! comes before that line. So a title is written there if that is safe, and as a `Title:` in any
+//! case. Before a board without such a line, no note may stand alone.
 
 use std::io::{self, Write};
 
@@ -10,16 +10,19 @@ use super::ordering::is_ordering_rule;
 use crate::pack::PackLevel;
 use crate::pack::notes::{self, is_plainly_text};
 
-/// A second line for a note that would otherwise stand alone.
+/// The line that is added after a lone line of notes, so that it is not read as the next title.
 const END_OF_NOTES: &str = "(end of notes)";
 
+/// Writes Sokoban levels as a SOK file, one at a time.
 pub struct SokWriter {
     /// Whether the text so far ends in a line that could pass for a title.
     ends_in_a_lone_line: bool,
+    /// Whether anything has been written yet.
     has_text: bool,
 }
 
 impl SokWriter {
+    /// Starts a file by writing the pack's `notice`, which may be empty.
     pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
         let lines: Vec<_> = notes::top_notice_lines(notice)
             .map(commented_if_like_a_row)
@@ -32,7 +35,8 @@ impl SokWriter {
         Ok(writer)
     }
 
-    /// `notice` is the level's, if that is not at the top.
+    /// Writes one level. `notice` is that of the level's own pack, or empty if it was written at
+    /// the top.
     pub fn write_level(
         &mut self,
         level: &PackLevel,
@@ -58,6 +62,7 @@ impl SokWriter {
         self.write_notes(&lines, out)
     }
 
+    /// Writes lines of notes, and records whether the last one could pass for a title.
     fn write_notes(&mut self, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
         let is_comment = |line: &&String| line.trim_start().starts_with("::");
         let text = lines.iter().rev().filter(|line| !is_comment(line));
@@ -67,12 +72,15 @@ impl SokWriter {
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))
     }
 
+    /// Ends the file with a blank line, unless it is empty.
     pub fn end(self, out: &mut dyn Write) -> io::Result<()> {
-        // So that files can be joined.
+        // The blank line lets files be joined with `cat`.
         if self.has_text { writeln!(out) } else { Ok(()) }
     }
 }
 
+/// Returns true if a title can stand alone above its board without being read as a row, as moves or
+/// as a key.
 fn is_fit_for_a_title_line(title: &str) -> bool {
     let is_a_number = !title.is_empty() && title.bytes().all(|symbol| symbol.is_ascii_digit());
     let is_words = title.starts_with(char::is_alphabetic) && is_plainly_text(title);
@@ -80,7 +88,7 @@ fn is_fit_for_a_title_line(title: &str) -> bool {
     is_a_number || is_words && !is_a_rule && !title.contains([':', '[', '\\'])
 }
 
-/// SOK's own kind of comment, for a line of a notice that could be taken for a row.
+/// Returns the line as a SOK `::` comment if it could be taken for a row, and unchanged otherwise.
 fn commented_if_like_a_row(line: String) -> String {
     let is_like_a_row =
         line.contains('#') && line.chars().all(|symbol| "#@+$*.-_ ".contains(symbol));

@@ -1,3 +1,5 @@
+//! Tests of reading XSB and SOK collections.
+
 use puzzlemill_core::game::{Puzzle, Rules};
 use puzzlemill_core::testing::rooms;
 
@@ -314,7 +316,8 @@ fn an_order_of_boxes_belongs_to_the_board_whose_notes_hold_it() {
     }
 }
 
-/// The moves of the best stored solution, and how many blocks fail.
+/// Reads `blocks` of moves below a level. Returns the length of the best stored solution, and the
+/// number of blocks that fail.
 fn replayed(blocks: &str) -> (Option<u32>, usize) {
     let room = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
     let entries = read(format!("{room}\n{blocks}\n\n{ROOM}"));

@@ -1,3 +1,5 @@
+//! Tests of SLC, archives, encodings, and files that are refused or skipped.
+
 use std::io::{Cursor, Write};
 
 use super::{ROOM, kinds, titles};
@@ -21,6 +23,7 @@ fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     packer.finish().unwrap().into_inner()
 }
 
+/// Reads the bytes, and returns their troubles in debug format.
 fn troubles(bytes: impl AsRef<[u8]>) -> String {
     format!("{:?}", read_with(bytes, &ReadOptions::default()).1)
 }

@@ -1,3 +1,5 @@
+//! Tests of reading CSV and JSON data sets.
+
 use super::{ROOM, detail, kinds, kinds_of, puzzles_with, with_legend};
 use crate::testing::{puzzle, read_with, warnings};
 use crate::{ReadOptions, Trouble};
@@ -10,11 +12,13 @@ fn with_fields(field: &str, id_field: &str) -> ReadOptions {
     }
 }
 
+/// Returns options that take boards from `board` and titles from `id`.
 fn with_field() -> ReadOptions {
     with_fields("board", "id")
 }
 
-/// `TEXT`, `ROWS` and `CELLS` stand for the room in its three forms.
+/// Replaces `TEXT`, `ROWS` and `CELLS` in the JSON with the test room as a string, as a list of
+/// rows and as lists of cells.
 fn filled(json: &str) -> String {
     let rows: Vec<_> = ROOM.lines().collect();
     let cells: Vec<Vec<_>> = rows
@@ -26,6 +30,7 @@ fn filled(json: &str) -> String {
         .replace("CELLS", &format!("{cells:?}"))
 }
 
+/// Reads the text, and returns its troubles in debug format.
 fn troubles(text: impl AsRef<[u8]>, options: &ReadOptions) -> String {
     format!("{:?}", read_with(text, options).1)
 }

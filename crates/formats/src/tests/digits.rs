@@ -1,3 +1,5 @@
+//! Tests of reading digit grids and letter mazes.
+
 use puzzlemill_core::game::Game;
 use puzzlemill_core::testing::{grids, rng};
 
@@ -6,7 +8,9 @@ use crate::draw;
 use crate::testing::{read, read_with};
 use crate::{Entry, Manner, ReadOptions, Trouble};
 
+/// A valid curling grid.
 const RINK: &str = "3 2\n2 0 3\n0 0 0\n";
+/// A list of four valid curling grids of different shapes.
 const LIST: &str =
     "3 2\n2 0 3\n0 1 0\n2 3\n0 0\n2 3\n0 0\n1 3\n2\n0\n3\n12 1\n2 0 0 0 0 0 0 0 0 0 1 3\n0 0\n";
 

@@ -1,4 +1,4 @@
-//! A judge on a pipe answers each sound board before it asks for more.
+//! Tests that a judge on a pipe answers each valid board before it asks for more.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -10,9 +10,9 @@ use puzzlemill_core::testing::rng;
 use crate::testing::read_with;
 use crate::{Event, Manner, ReadOptions, read_stream};
 
-/// Sends a part only when the boards before it have been answered.
+/// A mock pipe that sends a part only when the boards before it have been answered.
 struct WaitingSender<'a> {
-    /// Each with its number of boards.
+    /// The parts that remain to be sent, each with its number of boards.
     parts: std::slice::Iter<'a, (&'a str, usize)>,
     unsent: &'a [u8],
     sent_boards: usize,
@@ -36,6 +36,8 @@ impl Read for WaitingSender<'_> {
     }
 }
 
+/// Asserts that each part's boards are reported before the next part is read, and are the same as
+/// from a file.
 fn assert_keeps_pace(game: Game, parts: &[(&str, usize)]) {
     let options = |manner| ReadOptions {
         game: Some(game),
@@ -71,6 +73,7 @@ fn assert_keeps_pace(game: Game, parts: &[(&str, usize)]) {
     );
 }
 
+/// The part that ends a list, which has no boards.
 const END: (&str, usize) = ("0 0\n", 0);
 
 #[test]

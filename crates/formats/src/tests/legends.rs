@@ -1,3 +1,5 @@
+//! Tests of reading boards in other alphabets.
+
 use puzzlemill_core::game::Puzzle;
 use puzzlemill_core::testing::rooms;
 
@@ -6,7 +8,7 @@ use crate::Legend;
 use crate::draw;
 use crate::testing::{puzzle, read_with, warnings};
 
-/// Rows of cells, in the alphabet whose characters stand for ` #.$*@+`.
+/// Returns a puzzle's rows of cells in `alphabet`, whose characters stand for ` #.$*@+`.
 fn spelled(puzzle: &Puzzle, alphabet: &str) -> Vec<Vec<String>> {
     let symbol = |glyph: char| {
         alphabet

@@ -1,3 +1,5 @@
+//! Tests of the readers through the crate's interface, and the helpers that they share.
+
 mod collections;
 mod containers;
 mod datasets;
@@ -12,9 +14,10 @@ use puzzlemill_core::game::Puzzle;
 use super::{Entry, ReadOptions};
 use crate::testing::{read, read_with};
 
+/// A minimal valid Sokoban level in XSB.
 pub(crate) const ROOM: &str = "#####\n#@$.#\n#####\n";
 
-/// Each level as its game, or as its reason if it is invalid.
+/// Returns the code of each level's game, or of its fault if it is invalid.
 pub(crate) fn kinds_of(entries: &[Entry]) -> Vec<&'static str> {
     entries
         .iter()
@@ -27,6 +30,7 @@ pub(crate) fn kinds_of(entries: &[Entry]) -> Vec<&'static str> {
         .collect()
 }
 
+/// Reads a text, and returns the code of each level's game or fault.
 fn kinds(text: impl AsRef<[u8]>) -> Vec<&'static str> {
     kinds_of(&read(text))
 }
@@ -35,6 +39,7 @@ fn titles(text: impl AsRef<[u8]>) -> Vec<String> {
     read(text).into_iter().map(|entry| entry.title).collect()
 }
 
+/// Returns the description of an invalid level's fault.
 fn detail(entry: &Entry) -> String {
     entry.describe(entry.fault.as_ref().expect("the level is invalid"))
 }
@@ -46,7 +51,7 @@ fn with_legend(legend: &str) -> ReadOptions {
     }
 }
 
-/// The levels of a text in which nothing is at fault.
+/// Returns the puzzles of a text, and asserts that it has no fault or trouble.
 #[track_caller]
 fn puzzles_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<Puzzle> {
     let (entries, troubles) = read_with(&text, options);
@@ -62,6 +67,7 @@ fn puzzles_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<Puzzle> {
     entries.into_iter().map(|entry| entry.puzzle).collect()
 }
 
+/// Returns the puzzles of a faultless text, read with the default options.
 #[track_caller]
 fn puzzles(text: impl AsRef<[u8]>) -> Vec<Puzzle> {
     puzzles_with(text, &ReadOptions::default())

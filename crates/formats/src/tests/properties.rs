@@ -1,5 +1,5 @@
-//! For every reader: no text makes it panic, damage to one level leaves the others as they were,
-//! and no edit loses a level in silence.
+//! Property tests of every reader: no text makes it panic, damage to one level leaves the others as
+//! they were, and no edit loses a level in silence.
 
 use puzzlemill_core::game::{Game, Puzzle};
 use puzzlemill_core::rng::SeededRng;
@@ -11,12 +11,13 @@ use crate::fuzzing::read_in_every_way;
 use crate::testing::{read_with, warnings};
 use crate::{Entry, Manner, ReadOptions};
 
+/// The number of levels in each sample file.
 const LEVELS: usize = 6;
 
-/// A file as its head, its levels and its tail. Each level is text before, its board, and text
-/// after.
+/// A generated file of levels, kept in parts so that one board can be damaged.
 struct SampleFile {
     head: &'static str,
+    /// For each level: the text before its board, the board, and the text after it.
     levels: Vec<[String; 3]>,
     tail: &'static str,
 }
@@ -40,6 +41,7 @@ impl SampleFile {
     }
 }
 
+/// Returns one sample file in each format. Each `round` has other levels.
 fn samples(round: usize) -> Vec<SampleFile> {
     let rooms: Vec<_> = rooms(6..=9, 2..=3, (round + 1) * LEVELS)
         .skip(round * LEVELS)
@@ -107,6 +109,7 @@ fn samples(round: usize) -> Vec<SampleFile> {
     ]
 }
 
+/// Returns read options that vary with `round`.
 fn options(round: usize) -> ReadOptions {
     ReadOptions {
         field: (round % 3 != 2).then(|| "board".to_owned()),
@@ -170,7 +173,7 @@ fn damage_to_one_level_leaves_the_others_as_they_were() {
     }
 }
 
-/// The samples with their options, and some that damage to a cell does not suit.
+/// Returns the samples with their options, and some more that damage to a cell does not suit.
 fn all_samples(round: usize) -> Vec<(SampleFile, ReadOptions)> {
     let rooms: Vec<_> = rooms(6..=11, 2..=3, (round + 1) * LEVELS)
         .skip(round * LEVELS)
@@ -223,6 +226,7 @@ fn all_samples(round: usize) -> Vec<(SampleFile, ReadOptions)> {
     plain.chain(in_legends).collect()
 }
 
+/// A legend given as pairs, which is XSB with `W` for the wall.
 const SPELLED_OUT: &str = "wall=W,floor= ,goal=.,box=$,box-on-goal=*,player=@,player-on-goal=+";
 
 #[test]

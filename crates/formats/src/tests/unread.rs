@@ -1,7 +1,10 @@
+//! Tests of the warning about boards in an unknown alphabet.
+
 use super::{ROOM, kinds};
 use crate::ReadOptions;
 use crate::testing::{read, warnings};
 
+/// Reads a text, and returns the line of each warning.
 fn warned_lines(text: &str) -> Vec<u64> {
     let warnings = warnings(text, &ReadOptions::default());
     warnings.iter().map(|warning| warning.line).collect()

@@ -1,4 +1,4 @@
-//! Contest lists: boards with headers, which end in `0 0` or start with a count.
+//! Reads contest lists: boards with headers, in a list that ends in `0 0` or starts with a count.
 
 use std::ops::ControlFlow;
 
@@ -10,35 +10,43 @@ use crate::lines::Lines;
 use crate::sink::EntrySink;
 use crate::{Entry, Notation, maze};
 
-/// How many boards of a list vote on its game.
+/// The most grids of a list that are examined to decide its game.
 const GRIDS_TO_DETECT_GAME: usize = 100;
 
+/// The notation of the boards in a contest list.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ListKind {
     Digits,
     Mazes,
 }
 
+/// Reads the boards of contest lists, and tracks the game, the count and the end of the current
+/// list.
 #[derive(Default)]
 pub(super) struct ContestReader {
-    /// Absent outside a list, where numbers need evidence to be taken for a board.
+    /// The current list's notation. It is `None` outside a list, where numbers need evidence to be
+    /// taken for a board.
     pub kind: Option<ListKind>,
     pub layout: GridLayout,
     entry: Entry,
     /// The last line of text, which names the next board.
     title: String,
+    /// The list's game, or `None` until it has been decided.
     game: Option<Game>,
-    /// The grids that wait for the vote on the game.
+    /// The grids that are held back until the list's game has been decided.
     undecided: Vec<Entry>,
+    /// The number of grids read in the current list.
     grids: u64,
-    /// Where the last of them began.
+    /// The line on which the last grid began.
     last_line: u64,
-    /// The count above the list, in the variant that has one.
+    /// The count of boards above the list, if it has one.
     declared_count: Option<u64>,
+    /// Whether an earlier list in the file has ended with `0 0`.
     follows_an_end_mark: bool,
 }
 
 impl ContestReader {
+    /// Returns whether more boards of the current list are due.
     pub fn position(&self) -> ListPosition {
         match self.declared_count {
             Some(declared_count) if self.grids >= declared_count => ListPosition::BetweenLists,
@@ -56,7 +64,7 @@ impl ContestReader {
         }
     }
 
-    /// Whether the line above could be a header that has been damaged.
+    /// Returns true if the last line of text could be a damaged header.
     pub fn follows_a_number(&self) -> bool {
         let is_number = |word: &str| word.starts_with(|symbol: char| symbol.is_ascii_digit());
         let mut words = self.title.split(' ');
@@ -68,6 +76,7 @@ impl ContestReader {
             })
     }
 
+    /// Records a line of text as the next board's title.
     #[inline]
     pub fn add_text(&mut self, text: &str) {
         text.clone_into(&mut self.title);
@@ -77,7 +86,7 @@ impl ContestReader {
         }
     }
 
-    /// Takes the fast path for as long as it goes. Says whether it went at all.
+    /// Reads grids by the fast path for as long as it applies. Continues with true if it read any.
     #[inline]
     pub fn read_plain_grids(
         &mut self,
@@ -97,6 +106,7 @@ impl ContestReader {
         ControlFlow::Continue(self.grids > before)
     }
 
+    /// Consumes the grid, count or end mark that begins on `line`, as `item` has classified it.
     pub fn read_digits(
         &mut self,
         item: ContestItem,
@@ -147,8 +157,9 @@ impl ContestReader {
         }
     }
 
-    /// In a dialogue, a number above a square board is taken for a count at once. If a title or the
-    /// end comes next, it was a title too.
+    /// Forgets the list's count if it turns out to have been a title. On an interactive stream, a
+    /// number above a square board is taken for a count at once, and only a numeric title or a
+    /// `0 0` after that board shows the mistake.
     fn drop_count_if_title(&mut self, item: ContestItem) {
         let is_numbered = self.title.trim().parse::<u64>().is_ok();
         let is_the_end = matches!(item, ContestItem::EndMark(_));
@@ -157,6 +168,7 @@ impl ContestReader {
         }
     }
 
+    /// Reads and emits the letter maze at the current line.
     pub fn read_maze(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end(sink)?;
         self.kind = Some(ListKind::Mazes);
@@ -166,6 +178,8 @@ impl ContestReader {
         sink.emit(&mut self.entry)
     }
 
+    /// Gives the grid just read its title and game, and emits it. If the game is not known yet, the
+    /// grid is held back.
     #[inline]
     fn finish_grid(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         if !self.title.is_empty() {
@@ -194,7 +208,8 @@ impl ContestReader {
         ControlFlow::Continue(())
     }
 
-    /// Only the digit 4 tells push from curling. A tie goes to push.
+    /// Decides the list's game by a majority of the grids that were held back, and emits them. Only
+    /// the digit 4 tells push from curling, and a tie goes to push.
     fn detect_game(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         let has_a_player = |entry: &Entry| match &entry.fault {
             None => Some(entry.puzzle.board.cells.contains(&tile::PLAYER)),
@@ -211,7 +226,7 @@ impl ContestReader {
         })
     }
 
-    /// Something else begins, or the file ends.
+    /// Ends the current list, if there is one, because another format begins or the file ends.
     #[inline]
     pub fn leave(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.title.clear();
@@ -222,6 +237,7 @@ impl ContestReader {
         }
     }
 
+    /// Ends a list that has had no `0 0`.
     fn end(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         if self.declared_count.is_none() && self.grids > 0 {
             sink.note_deviation(self.last_line, "the list does not end with 0 0");
@@ -229,12 +245,15 @@ impl ContestReader {
         self.finish_list(sink)
     }
 
+    /// Ends a list at its `0 0`.
     fn end_with_a_mark(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.finish_list(sink)?;
         self.follows_an_end_mark = true;
         sink.pass_end_mark()
     }
 
+    /// Emits the grids that were held back, and compares the number of grids with the declared
+    /// count.
     fn finish_list(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.detect_game(sink)?;
         let grids = std::mem::take(&mut self.grids);
@@ -253,7 +272,8 @@ impl ContestReader {
     }
 }
 
-/// Drops a comment sign, and the padding and quotes that a spreadsheet adds.
+/// Returns a title without a comment marker, and without the padding and quotes that a spreadsheet
+/// adds.
 fn tidy_title(line: &str) -> String {
     let text = line.trim_matches([' ', '\t', ',', ';']);
     let uncommented = ["# ", "//"]

@@ -1,7 +1,7 @@
-//! Plain text, in which collections of drawn boards and contest lists may follow each other.
+//! Reads plain text, in which collections of drawn boards and contest lists may follow each other.
 //!
-//! `start` says what each line begins. Every line then becomes part of a level, is taken as text, or
-//! is reported.
+//! `start` decides what each line begins. Every line then becomes part of a level, is taken as
+//! text, or is reported.
 
 mod contest;
 mod start;
@@ -19,9 +19,10 @@ use super::sink::EntrySink;
 use super::sok::{SokReader, notes};
 use super::xsb::{self, Placement};
 
-/// A file with more text than this before its next level is a log or the like.
+/// Reading stops after this much text without a level, since the file is then a log or the like.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 
+/// Reads a plain text file by passing each block of lines to the reader of its format.
 #[derive(Default)]
 struct TextReader {
     collection: SokReader,
@@ -29,10 +30,11 @@ struct TextReader {
     numbers: NumberBuffer,
     unread: unread::UnreadBoardFinder,
     rows: xsb::XsbRows,
-    /// Where the last level ended, in bytes.
+    /// The byte offset at which the last board or block of moves ended.
     text_start: u64,
 }
 
+/// Reads all levels of a plain text file into the sink.
 pub(super) fn read(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     TextReader::default().read(lines, sink)
 }
@@ -84,6 +86,7 @@ impl TextReader {
         self.close(sink)
     }
 
+    /// Consumes the lines of the block that `start` has classified.
     #[inline]
     fn consume(
         &mut self,
@@ -163,6 +166,7 @@ impl TextReader {
         ControlFlow::Continue(())
     }
 
+    /// Ends any contest list and emits the open level, before an XSB or legend board is read.
     #[inline]
     fn begin_drawn_board(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         self.list.leave(sink)?;
@@ -173,11 +177,13 @@ impl TextReader {
         self.collection.begin_board(sink)
     }
 
+    /// Emits the levels that either reader still holds.
     fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.list.leave(sink)?;
         self.collection.close(sink)
     }
 
+    /// Ends the reading after too much text without a level, and records why.
     #[cold]
     fn give_up(&mut self, line: u64, sink: &mut EntrySink) -> ControlFlow<()> {
         self.close(sink)?;

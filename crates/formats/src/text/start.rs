@@ -9,6 +9,7 @@ use crate::sok::{MoveBlock, SokReader, is_position_mark, notes};
 use crate::xsb::Placement;
 use crate::{Legend, ReadOptions, legend, maze, xsb};
 
+/// The kind of block that begins at the current line of a text file.
 pub(super) enum LineStart {
     Blank,
     Digits(ContestItem),
@@ -16,16 +17,16 @@ pub(super) enum LineStart {
     Xsb(xsb::XsbBlock),
     Legend(legend::LegendBlock),
     MoveBlock(MoveBlock),
-    /// So many lines that look like a board, but cannot be read as one.
+    /// This many lines look like a board, but cannot be read as one.
     Unread(usize),
-    /// So many lines of a rule or a banner.
+    /// This many lines are a horizontal rule or a banner.
     Decoration(usize),
-    /// So many lines from `Comment:` to `Comment-End:`.
+    /// This many lines run from `Comment:` to `Comment-End:`.
     Comment(usize),
     Text,
 }
 
-/// What has come before the line, and what has been seen of the lines after it.
+/// Decides what the current line begins, from the state of the readers and the lines ahead.
 pub(super) struct LineClassifier<'a> {
     pub options: &'a ReadOptions,
     pub placement: Placement,
@@ -36,7 +37,7 @@ pub(super) struct LineClassifier<'a> {
 }
 
 impl LineClassifier<'_> {
-    /// Nothing at the end of the file.
+    /// Returns what begins at the current line, or `None` at the end of the file.
     #[inline]
     pub fn classify(mut self, lines: &mut Lines) -> Option<LineStart> {
         let line = lines.get(0)?;
@@ -66,6 +67,7 @@ impl LineClassifier<'_> {
         Some(start.unwrap_or_else(|| self.moves_or_text(lines)))
     }
 
+    /// Returns the part of a contest list that begins here, if one does.
     fn in_contest_list(&mut self, lines: &mut Lines) -> Option<LineStart> {
         let options = self.options;
         let ContestReader { kind, layout, .. } = *self.list;
@@ -89,7 +91,8 @@ impl LineClassifier<'_> {
             .map(|_| LineStart::Maze)
     }
 
-    /// Numbers directly above an XSB board are its title, its ruler or the weights of its boxes.
+    /// Returns true if an XSB level begins on the next line. Numbers directly above one are its
+    /// title, its ruler or the weights of its boxes.
     fn heads_a_drawn_level(&self, lines: &mut Lines) -> bool {
         let has_a_wall = |lines: &mut Lines| lines.get(1).is_some_and(|line| line.contains(&b'#'));
         let is_in_a_list =
@@ -97,6 +100,7 @@ impl LineClassifier<'_> {
         !is_in_a_list && lines.without_waiting(has_a_wall) && is_xsb_level(lines, 1)
     }
 
+    /// Classifies a block of drawn rows that begins here. Returns `None` if there is no such block.
     #[inline]
     fn drawn_board(&mut self, lines: &mut Lines) -> Option<LineStart> {
         let block = xsb::XsbBlock::at(lines, 0);
@@ -111,7 +115,9 @@ impl LineClassifier<'_> {
         })
     }
 
-    /// A damaged header is text, and may have taken the first row with it.
+    /// Returns true if the lines here are a letter maze whose header is damaged. Such a header is
+    /// read as text, and may have taken the first row with it. `as_xsb` is the XSB level that the
+    /// lines would be otherwise.
     #[inline]
     fn is_a_maze_without_its_header(
         &self,
@@ -127,6 +133,8 @@ impl LineClassifier<'_> {
             || maze.rows > 1 && (maze.has_own_letters() || is_among_mazes && as_xsb.is_none())
     }
 
+    /// Classifies a line that begins no readable board: as moves, a comment block, an unread board
+    /// or text.
     fn moves_or_text(&mut self, lines: &mut Lines) -> LineStart {
         let is_a_level = |lines: &mut Lines, index| is_level(lines, index, self.options);
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
@@ -139,6 +147,7 @@ impl LineClassifier<'_> {
         self.unread_board(lines).unwrap_or(LineStart::Text)
     }
 
+    /// Returns [`LineStart::Unread`] if the lines here look like a board in an unknown notation.
     fn unread_board(&mut self, lines: &mut Lines) -> Option<LineStart> {
         let maze = maze::HeaderlessMaze::at(lines);
         if maze.is_whole() {
@@ -151,6 +160,8 @@ impl LineClassifier<'_> {
     }
 }
 
+/// Classifies the rows here in the legend's alphabet, as a level or as an unreadable part of one.
+/// Returns `None` if they are neither, or are plain XSB.
 fn in_legend(lines: &mut Lines, legend: &Legend) -> Option<LineStart> {
     let block =
         legend::LegendBlock::at(lines, 0, legend).filter(|block| !block.is_plain_xsb(legend))?;
@@ -169,7 +180,7 @@ fn is_legend_level(lines: &mut Lines, index: usize, legend: &Legend) -> bool {
     legend::LegendBlock::at(lines, index, legend).is_some_and(|block| block.is_level(legend))
 }
 
-/// Whether a drawn level begins this far ahead.
+/// Returns true if a drawn level begins `index` lines ahead.
 pub(super) fn is_level(lines: &mut Lines, index: usize, options: &ReadOptions) -> bool {
     match &options.legend {
         Some(legend) if is_legend_level(lines, index, legend) => true,

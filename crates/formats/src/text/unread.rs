@@ -1,8 +1,8 @@
-//! Text that looks like a board in an alphabet that nobody has named.
+//! Detects text that looks like a board in an alphabet that the user has not named.
 //!
 //! A board has few different characters. Two of them, wall and floor, fill most of it, and one, the
-//! player, occurs once. Its rows are equally long, or begin and end with a wall. Prose, code, tables
-//! and banners lack one of these.
+//! player, occurs once. Its rows are equally long, or begin and end with a wall. Prose, code,
+//! tables and banners lack one of these.
 
 use std::cmp::Reverse;
 
@@ -10,26 +10,31 @@ use crate::encoding::decode;
 use crate::lines::Lines;
 use crate::row_number::NumberedRow;
 
+/// The most different characters that a board is taken to have.
 const MAX_DISTINCT_SYMBOLS: usize = 9;
-/// So many rows decide. More may follow.
+/// The most rows that are examined to decide whether text is a board. The board itself may have
+/// more.
 const ROWS_LOOKED_AT: usize = 64;
+/// A line longer than this is not examined for rows.
 const MAX_LINE_BYTES: usize = 64 << 10;
 
+/// Finds text that looks like a board in an unknown alphabet, so that the user can be warned of it.
 #[derive(Default)]
 pub(super) struct UnreadBoardFinder {
     /// Lines before this one are part of a long table, and need not be looked at again.
     clear_until: u64,
 }
 
-/// A line that could be a row.
+/// A line that could be a row of a board, reduced to the characters that could be cells.
 struct CandidateRow {
     symbols: Vec<char>,
-    /// Whether something stands between every two of them.
+    /// Whether a separator stands between every two of the symbols.
     is_separated: bool,
 }
 
 impl UnreadBoardFinder {
-    /// How many lines the board here takes up. It ends where `is_read` says that a level begins.
+    /// Returns the number of lines in the board that begins at the current line, or `None` if the
+    /// text is not like a board. The board ends where `is_read` says that a readable level begins.
     pub fn board_length(
         &mut self,
         lines: &mut Lines,
@@ -60,6 +65,8 @@ impl UnreadBoardFinder {
 }
 
 impl CandidateRow {
+    /// Returns the row on a line, without any row number, comment or code around it. Returns `None`
+    /// if the line is not like a row.
     fn of_line(line: &[u8]) -> Option<Self> {
         if line.len() > MAX_LINE_BYTES || line.starts_with(b"::") {
             return None;
@@ -91,6 +98,7 @@ impl CandidateRow {
             .or_else(|| between(line.find('\''), '\''))
     }
 
+    /// Returns the text as a row, or `None` if it is not like one.
     fn new(text: &str) -> Option<Self> {
         let words = text.split(|symbol| !is_symbol(symbol));
         let words = words.filter(|word| !word.is_empty());
@@ -125,14 +133,15 @@ impl CandidateRow {
         (is_a_row && in_words * 2 <= inside.count()).then_some(candidate)
     }
 
-    /// The sign at both ends.
+    /// Returns the symbol at both ends of the row, or `None` if the ends differ.
     fn wall(&self) -> Option<char> {
         let (first, last) = self.symbols.first().zip(self.symbols.last())?;
         (first == last).then_some(*first)
     }
 }
 
-/// Not what source code, mail and spreadsheets put around and between cells.
+/// Returns true if a character could be a cell, and is not one that source code, mail and
+/// spreadsheets put around and between cells.
 fn is_symbol(symbol: char) -> bool {
     let is_wrapper = matches!(
         symbol,
@@ -141,7 +150,8 @@ fn is_symbol(symbol: char) -> bool {
     !is_wrapper && !symbol.is_whitespace()
 }
 
-/// Letters with a vowel, few of them alike, in the case of a word.
+/// Returns true if a text is like a word of prose: it has a vowel, few repeated letters, and a
+/// word's capitalization.
 fn is_word(text: &str) -> bool {
     let word = text.trim_end_matches(['.', ':', '!', '?']);
     let mut letters = word.chars();
@@ -155,7 +165,8 @@ fn is_word(text: &str) -> bool {
         && symbol_counts(word.chars()).len() * 5 >= count * 3
 }
 
-/// The different signs with their counts. It stops at one more than a board can have.
+/// Returns each different symbol with its count. Counting stops at one more symbol than a board can
+/// have.
 fn symbol_counts(symbols: impl Iterator<Item = char>) -> Vec<(char, usize)> {
     let mut symbol_counts: Vec<(char, usize)> = Vec::with_capacity(MAX_DISTINCT_SYMBOLS + 1);
     for symbol in symbols {
@@ -170,7 +181,7 @@ fn symbol_counts(symbols: impl Iterator<Item = char>) -> Vec<(char, usize)> {
     symbol_counts
 }
 
-/// Whether a whole board stands among the text of one line.
+/// Returns true if a whole board stands among the text of one line.
 fn holds_a_board(line: &[u8]) -> bool {
     let has_any = |symbols: &[u8]| line.iter().any(|symbol| symbols.contains(symbol));
     let has_packed_rows = || line.windows(2).filter(|pair| pair == b"#|").count() > 1;
@@ -181,7 +192,8 @@ fn holds_a_board(line: &[u8]) -> bool {
     !line.starts_with(b"::") && (is_xsb || is_board(&rows_on_one_line(line)))
 }
 
-/// The rows of a list of lists or of strings, or those between `\n` or `|`.
+/// Returns the rows on a line that holds a list of lists or of strings, or rows separated by `\n`
+/// or `|`.
 fn rows_on_one_line(line: &[u8]) -> Vec<CandidateRow> {
     let Some(at) =
         memchr::memchr3(b'[', b'\\', b'|', line).filter(|_| line.len() <= MAX_LINE_BYTES)
@@ -202,6 +214,8 @@ fn rows_on_one_line(line: &[u8]) -> Vec<CandidateRow> {
         .collect()
 }
 
+/// Returns true if the rows together look like a board, with few different symbols, a frame or
+/// equal widths, and a symbol that could be the player.
 fn is_board(rows: &[CandidateRow]) -> bool {
     let Some(middle) = rows.get(rows.len() / 2).filter(|_| rows.len() > 1) else {
         return false;
@@ -232,7 +246,8 @@ fn is_board(rows: &[CandidateRow]) -> bool {
         .all(|(symbol, _)| matches!(symbol, '0'..='9' | '-' | '.'))
         && (!middle.is_separated && middle.symbols.len() < 5
             || symbol_counts.iter().any(|(symbol, _)| *symbol > '6'));
-    // Curling has three kinds at least, and push four. Where the rows go on, the player may too.
+    // Curling has at least three different symbols, and push four. If there are more rows than were
+    // examined, the player may be in those.
     let has_pieces =
         singles > 1 || (singles > 0 || rows.len() == ROWS_LOOKED_AT) && symbol_counts.len() > 3;
     (is_framed(commonest) || is_framed(second) || is_rectangle)

@@ -1,4 +1,4 @@
-//! The lines that one board takes up in a text.
+//! Finds and reads the lines that one XSB board takes up in a text.
 
 use puzzlemill_core::grid::MAX_SIDE;
 
@@ -9,17 +9,20 @@ use crate::entry::{Entry, Notation};
 use crate::lines::Lines;
 use crate::row_number::NumberedRow;
 
-/// Rows that hang together, whether or not they are meant as a level.
+/// A run of lines ahead that look like XSB rows, whether or not they are meant as a level.
 #[derive(Clone, Copy)]
 pub(crate) struct XsbBlock {
-    /// How far ahead its first row is, and the line after its last.
+    /// The lookahead index of the first row.
     start: usize,
+    /// The lookahead index of the line after the last row.
     pub end: usize,
+    /// Whether each row begins with its row number.
     is_numbered: bool,
 }
 
 impl XsbBlock {
-    /// The block that begins this far ahead, with its ruler if it has one.
+    /// Returns the block that begins `start` lines ahead, after its column ruler if it has one.
+    /// Returns `None` if no row begins there.
     #[inline]
     pub fn at(lines: &mut Lines, start: usize) -> Option<Self> {
         if NumberedRow::of(lines.get(start)?).is_some() {
@@ -37,6 +40,7 @@ impl XsbBlock {
         })
     }
 
+    /// Returns the block of numbered rows that begins `start` lines ahead, if one does.
     fn numbered_at(lines: &mut Lines, start: usize) -> Option<Self> {
         let length = board_length(|row| lines.get(start + row).map(shape_of_numbered))?;
         let block = Self {
@@ -52,7 +56,8 @@ impl XsbBlock {
         rows.filter_map(NumberedRow::of).collect()
     }
 
-    /// Whether it is no rule, banner or key. `in_pack` lowers the bar.
+    /// Returns true if the block is meant as a level, and not as a horizontal rule, a banner or a
+    /// key to the symbols.
     #[inline]
     pub fn is_level(self, lines: &Lines, placement: Placement) -> bool {
         if self.is_numbered {
@@ -63,7 +68,8 @@ impl XsbBlock {
         }
     }
 
-    /// Consumes its lines.
+    /// Consumes the block's lines, and writes its board or its fault into `entry`. `rows` is a
+    /// reusable buffer.
     #[inline]
     pub fn read(mut self, lines: &mut Lines, rows: &mut XsbRows, entry: &mut Entry) {
         let first_line = lines.number(self.start);

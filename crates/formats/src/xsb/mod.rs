@@ -1,4 +1,5 @@
-//! The rows of a Sokoban board, wherever they stand: in a collection, in XML or in a data set.
+//! XSB, the standard notation of Sokoban boards, wherever it stands: in a collection, in XML or in
+//! a data set.
 
 mod block;
 pub(super) mod numbered;
@@ -14,8 +15,10 @@ use super::encoding::decode;
 use super::entry::{Entry, too_large};
 use super::run_length::{RunLengthError, expand};
 
+/// The value in [`TILES`] for a byte that is not an XSB character.
 const NO_TILE: u8 = u8::MAX;
 
+/// The tile flags that each byte stands for in XSB.
 const TILES: [u8; 256] = {
     let mut tiles = [NO_TILE; 256];
     let legend: [(&[u8], u8); 7] = [
@@ -44,7 +47,8 @@ fn tile_of(glyph: u8) -> Option<u8> {
     Some(TILES[usize::from(glyph)]).filter(|&tile| tile != NO_TILE)
 }
 
-/// The flags of all tiles on a line. It has no branches, since rows are short and many.
+/// Returns the union of the tile flags on a line, which is [`NO_TILE`] if any byte is not XSB. The
+/// loop has no branches, since rows are short and many.
 #[inline]
 fn all_flags(line: &[u8]) -> u8 {
     line.iter()
@@ -56,11 +60,13 @@ fn has_only_tiles(line: &[u8]) -> bool {
     all_flags(line) != NO_TILE
 }
 
+/// Returns true for the digits, brackets and `|` that run-length encoded rows use.
 fn is_run_length_symbol(glyph: u8) -> bool {
     glyph.is_ascii_digit() || b"()|".contains(&glyph)
 }
 
-/// A row without white space at its end, and with the no-break spaces of a web page as plain ones.
+/// Returns a row without trailing white space, and with the no-break spaces of a web page as plain
+/// ones.
 #[inline]
 pub(super) fn tidied(row: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     if row.is_ascii() {
@@ -75,11 +81,14 @@ pub(super) fn tidied(row: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     }
 }
 
-/// Collects rows, and makes a board or a fault of them.
+/// Collects the XSB rows of one level, and makes a board or a fault of them.
 #[derive(Default)]
 pub(super) struct XsbRows {
+    /// The characters of all rows, joined.
     glyphs: Vec<u8>,
+    /// The offset in `glyphs` at which each row ends.
     ends: Vec<usize>,
+    /// The first fault that was found in the rows.
     fault: Option<Box<Fault>>,
 }
 
@@ -98,6 +107,7 @@ impl XsbRows {
         }
     }
 
+    /// Stores a row without checking it, and records its line in `entry`.
     #[inline]
     fn push_row(&mut self, row: &[u8], line: u64, entry: &mut Entry) {
         self.glyphs.extend_from_slice(row);
@@ -105,6 +115,7 @@ impl XsbRows {
         entry.row_lines.push(line);
     }
 
+    /// Adds a line that is not a plain row, expanding its run-lengths if it has any.
     fn add_encoded_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
         let is_known = |&glyph: &u8| tile_of(glyph).is_some() || is_run_length_symbol(glyph);
         if has_only_tiles(text) || !text.iter().all(is_known) {
@@ -160,11 +171,12 @@ impl XsbRows {
         self.push_row(text, line, entry);
     }
 
+    /// Records a fault, unless an earlier one has been recorded.
     pub fn fail(&mut self, fault: Box<Fault>) {
         self.fault.get_or_insert(fault);
     }
 
-    /// Writes the board or the fault into `entry`, and is then empty again.
+    /// Writes the board or the fault into `entry`, and clears the rows for the next level.
     pub fn finish(&mut self, entry: &mut Entry) {
         let starts = std::iter::once(&0).chain(&self.ends);
         let rows = starts

@@ -1,4 +1,4 @@
-//! Rows that begin with their number, which must not be taken for a run-length.
+//! Reads XSB rows that begin with their row number, which must not be taken for a run-length.
 
 use puzzlemill_core::grid::tile;
 use puzzlemill_core::model::{Fault, Reason};
@@ -8,10 +8,10 @@ use super::shape::{LineShape, shape};
 use crate::entry::{Entry, Notation};
 use crate::row_number::NumberedRow;
 
-/// Whether the numbers count the rows.
+/// Returns true if the numbers before the rows are row numbers, and not run-lengths.
 ///
-/// Run-lengths never count from 0 or 1. Rows that are plainly not packed may count from anywhere,
-/// and have a slip in their numbers, which spoils two steps.
+/// Run-lengths never count from 0 or 1. Rows that are plainly not run-length encoded may count from
+/// anywhere, and may have one wrong number, which spoils two steps.
 pub(crate) fn is_numbering(rows: &[NumberedRow]) -> bool {
     let [first, .., last] = rows else {
         return false;
@@ -32,7 +32,7 @@ pub(crate) fn is_numbering(rows: &[NumberedRow]) -> bool {
     is_plainly_unpacked && rows.len() > 2 && missteps <= 2
 }
 
-/// Whether a line numbers the columns, or has the tens of such numbers.
+/// Returns true if a line numbers the columns, or has the tens of such numbers.
 pub(crate) fn is_ruler(line: &[u8]) -> bool {
     if !line
         .iter()
@@ -48,14 +48,15 @@ pub(crate) fn is_ruler(line: &[u8]) -> bool {
     is_units || is_tens
 }
 
+/// Returns the shape of a line after its row number. A line without a number is text.
 pub(super) fn shape_of_numbered(line: &[u8]) -> LineShape {
     NumberedRow::of(line).map_or(LineShape::Text, |numbered| shape(numbered.row))
 }
 
-/// Makes a board of numbered rows. `line_of` gives each row's line.
+/// Writes the board of numbered rows, or its fault, into `entry`. `line_of` gives each row's line.
 ///
-/// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives a
-/// rectangle is the right one. Otherwise at most one may give a level.
+/// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives
+/// a rectangle is the right one. Otherwise at most one reading may give a level.
 pub(crate) fn read(rows: &[NumberedRow], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
     let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
     let padding = |row: &NumberedRow| widest - row.width;
@@ -88,6 +89,8 @@ pub(crate) fn read(rows: &[NumberedRow], line_of: impl Fn(usize) -> u64, entry: 
     }
 }
 
+/// Writes the board into `entry`, after removing each row's `padding` and the margin that all rows
+/// share.
 fn build(
     rows: &[NumberedRow],
     padding: impl Fn(&NumberedRow) -> usize,

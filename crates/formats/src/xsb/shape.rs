@@ -1,22 +1,23 @@
-//! Telling the rows of a board from the text around it. Text holds `#` too, and rows hold stray
-//! characters.
+//! Tells the rows of a board from the text around it. That is hard because text holds `#` too, and
+//! rows hold stray characters.
 
 use puzzlemill_core::grid::{MAX_SIDE, tile};
 
 use super::{NO_TILE, all_flags, is_run_length_symbol, tidied, tile_of};
 
-/// A board has a sound row within this many lines. Without the limit, a long run of near misses
-/// takes quadratic time.
+/// A board must have a clean row within this many lines. Without the limit, a long run of near
+/// misses takes quadratic time.
 const MAX_LINES_BEFORE_FIRST_ROW: usize = 16;
 
-/// How much a line looks like a row, from least to most.
+/// How much a line looks like an XSB row, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum LineShape {
     Blank,
     Text,
-    /// No wall, or walls among other text: a row only if it stands between rows.
+    /// The line has no wall, or walls among other text. It is a row only if it stands between rows.
     Filler,
-    /// A row with a stray character or two, or pieces without a wall: a row if it touches one.
+    /// The line has a stray character or two, or pieces without a wall. It is a row if it touches
+    /// one.
     Damaged,
     Row,
 }
@@ -30,11 +31,12 @@ pub(crate) enum Placement {
     Alone,
 }
 
+/// Returns true if a line is an XSB row by itself, whatever its neighbours are.
 pub(crate) fn is_clean_row(line: &[u8]) -> bool {
     shape(line) == LineShape::Row
 }
 
-/// `#1`, `## 2` or `#3b`.
+/// Returns true for a numbered heading such as `#1`, `## 2` or `#3b`.
 fn is_heading(text: &[u8]) -> bool {
     let Some(name) = text.strip_prefix(b"##").or(text.strip_prefix(b"#")) else {
         return false;
@@ -47,6 +49,7 @@ fn is_heading(text: &[u8]) -> bool {
             .all(|symbol| symbol.is_ascii_alphanumeric() || b"-.".contains(symbol))
 }
 
+/// Returns how much a line looks like an XSB row.
 #[inline]
 pub(super) fn shape(line: &[u8]) -> LineShape {
     if is_plain_row(line) {
@@ -56,12 +59,14 @@ pub(super) fn shape(line: &[u8]) -> LineShape {
     }
 }
 
+/// Returns true if a line has only XSB characters, and at least one wall.
 #[inline]
 fn is_plain_row(line: &[u8]) -> bool {
     let flags = all_flags(line);
     flags != NO_TILE && flags & tile::WALL != 0
 }
 
+/// Returns the shape of a line that is not a plain row.
 fn shape_of_unusual_line(line: &[u8]) -> LineShape {
     let count = |wanted: fn(u8) -> bool| line.iter().filter(|&&glyph| wanted(glyph)).count();
     let has_frame = line.iter().any(|glyph| matches!(glyph, b'#' | b'*'));
@@ -138,8 +143,8 @@ fn shape_of_unusual_line(line: &[u8]) -> LineShape {
     }
 }
 
-/// How many lines belong to a board, if one starts with the first. It looks no further than it takes
-/// to see that the board is too high.
+/// Returns the number of lines in the board that starts at index 0, or `None` if none starts there.
+/// It looks no further than it takes to see that the board is too high.
 #[inline]
 pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<LineShape>) -> Option<usize> {
     let mut length = 0;
@@ -156,8 +161,8 @@ pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<LineShape>)
     has_row.then_some(length)
 }
 
-/// Whether the rows are meant as a level, and not as a rule, a banner or a legend. `in_pack` lowers
-/// the bar.
+/// Returns true if the rows are meant as a level, and not as a horizontal rule, a banner or a key
+/// to the symbols.
 pub(super) fn is_level<'a>(lines: impl Iterator<Item = &'a [u8]>, placement: Placement) -> bool {
     let mut seen = 0;
     let mut rows = 0;

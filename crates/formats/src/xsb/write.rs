@@ -4,7 +4,8 @@ use puzzlemill_core::game::Puzzle;
 use puzzlemill_core::grid::{Board, tile};
 use puzzlemill_core::push::Border;
 
-/// XSB rows. Floor is `-` in a row without a wall, which could otherwise be taken for a blank line.
+/// Returns the board's rows in XSB, each with a line end. Floor is `-` in a row without a wall,
+/// which could otherwise be taken for a blank line.
 pub(crate) fn xsb_rows(board: &Board) -> String {
     let mut text = Vec::with_capacity(board.cells.len() + board.height);
     for row in board.rows() {
@@ -19,7 +20,7 @@ pub(crate) fn xsb_rows(board: &Board) -> String {
     String::from_utf8(text).expect("the glyphs are ASCII")
 }
 
-/// A push level in XSB, with walls around it if its edge was only implied.
+/// Returns a Sokoban level in XSB, with walls around it if its edge was only implied.
 pub fn xsb(puzzle: &Puzzle) -> String {
     let walled = (puzzle.border == Border::Implied).then(|| puzzle.board.walled());
     xsb_rows(walled.as_ref().unwrap_or(&puzzle.board))

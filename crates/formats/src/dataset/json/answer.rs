@@ -1,12 +1,12 @@
-//! The values that can be answers: text, or an array of actions.
+//! Reads the JSON values that can be answers: text, or an array of actions.
 
 use std::io::BufRead;
 
 use super::scanner::{JsonScanner, Result, ValueKind};
 
 impl<R: BufRead> JsonScanner<R> {
-    /// The value here as text, with an array in its brackets. Nothing for `null`, or for the `NaN`
-    /// that pandas writes in its place.
+    /// Consumes the next value and returns it as text, with an array in its brackets. Returns
+    /// `None` for `null`, and for the `NaN` that pandas writes in its place.
     pub fn answer(&mut self) -> Result<Option<String>> {
         let kind = self.kind()?;
         let text = self.value_as_text()?;
@@ -14,6 +14,7 @@ impl<R: BufRead> JsonScanner<R> {
         Ok((!is_absent).then_some(text))
     }
 
+    /// Consumes the next value and returns it as text without quotes. An object becomes `{...}`.
     fn value_as_text(&mut self) -> Result<String> {
         match self.kind()? {
             ValueKind::String | ValueKind::Word => self.scalar(),

@@ -1,4 +1,5 @@
-//! The values that can be boards: text, an array of rows, or an array of arrays of cells.
+//! Reads the JSON values that can be boards: text, an array of rows, or an array of arrays of
+//! cells.
 
 use std::io::BufRead;
 
@@ -24,7 +25,7 @@ impl CellJoin {
     }
 }
 
-/// What a value is by its form, from least to most.
+/// How much of a board a JSON value is by its form, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ValueExtent {
     Cell,
@@ -36,27 +37,27 @@ pub(super) enum ValueExtent {
     Other,
 }
 
+/// A JSON value that has been flattened into the text of a board, a row or a cell.
 pub(super) struct BoardText {
     pub text: String,
     pub extent: ValueExtent,
-    /// Whether it is a number, or an array of them.
+    /// Whether the value is a number, or an array of them.
     is_numeric: bool,
-    /// Whether it is one array of cells in a named alphabet, which may have lost its shape.
+    /// Whether the value is one array of cells in a named alphabet, which may have lost its shape.
     is_flat: bool,
 }
 
-/// What a value that is expected to hold boards does hold.
+/// One item of a JSON array that is expected to hold boards.
 pub(super) enum BoardListItem {
-    Board {
-        board_text: BoardText,
-        line: u64,
-    },
-    /// The scanner stands before it.
+    /// A value that is read as a board, with the line on which it begins.
+    Board { board_text: BoardText, line: u64 },
+    /// An object, which the scanner has not consumed yet.
     Object,
 }
 
-/// Gathers the items of an array.
+/// Joins the items of a JSON array into one [`BoardText`].
 struct ArrayText {
+    /// The items so far, one on each line, with the greatest extent among them.
     all: BoardText,
     count: usize,
 }
@@ -84,6 +85,7 @@ impl ArrayText {
         self.all.is_numeric |= item.is_numeric;
     }
 
+    /// Returns the whole array's text: a row if its items are cells, and a board if they are rows.
     fn joined(self, join: CellJoin) -> BoardText {
         let mut all = self.all;
         if all.extent == ValueExtent::Cell {
@@ -106,7 +108,7 @@ impl ArrayText {
 }
 
 impl<R: BufRead> JsonScanner<R> {
-    /// With `join`, tabs stand between cells. They always do between numbers.
+    /// Consumes the next value, and flattens it into the text of a board, a row or a cell.
     pub fn board_text(&mut self, join: CellJoin) -> Result<BoardText> {
         let kind = self.kind()?;
         let text = match kind {
@@ -147,8 +149,8 @@ impl<R: BufRead> JsonScanner<R> {
         })
     }
 
-    /// Gives the value here if it is one board or none. If it is a list of boards or of objects, its
-    /// items go to `each` as they come.
+    /// Consumes the next value, and returns it if it is at most one board. If it is a list of
+    /// boards or of objects, passes its items to `each` as they come, and returns `None`.
     pub fn board_or_list(
         &mut self,
         join: CellJoin,
@@ -178,7 +180,8 @@ impl<R: BufRead> JsonScanner<R> {
 }
 
 impl BoardText {
-    /// Within an array, `[[0], [1]]` is a row of an image with one channel.
+    /// Turns a column of numbers into a row. Within an array, `[[0], [1]]` is a row of an image
+    /// with one channel.
     fn squeezed(mut self) -> Self {
         if self.extent == ValueExtent::Board && self.is_numeric && !self.text.contains('\t') {
             self.text = self.text.replace('\n', "\t");
@@ -187,7 +190,8 @@ impl BoardText {
         self
     }
 
-    /// Empty if it is nothing like one. An error says why its rows cannot be told.
+    /// Returns the board's text, which is empty if the value is nothing like a board. An error says
+    /// why its rows cannot be told apart.
     pub fn into_board(self) -> std::result::Result<String, String> {
         match self.extent {
             ValueExtent::TooDeep => {

@@ -7,10 +7,11 @@ use crate::dataset::{DatasetDetection, DatasetLayout, HEAD_LINES, missing_field_
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::lines::Lines;
 
-/// How much of a file shows what it is, and where its boards lie.
+/// The number of bytes at the start of a file that are examined for its form and for where its
+/// boards lie.
 const SAMPLE_BYTES: usize = 1 << 20;
 
-/// The first two lines that could be records, each with all that follows it.
+/// Returns the first two lines that could be records, each alone and with all the text from it on.
 fn first_records(sample: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let mut rest = sample.strip_prefix(BYTE_ORDER_MARK).unwrap_or(sample);
     let lines = std::iter::from_fn(move || {
@@ -25,7 +26,8 @@ fn first_records(sample: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
         .take(2)
 }
 
-/// The first two signs, if JSON that holds boards can begin so.
+/// Returns the first two bytes that are not white space, if JSON that holds boards can begin with
+/// them.
 fn opening_bytes(text: &[u8]) -> Option<[u8; 2]> {
     let mut symbols = text
         .iter()
@@ -39,11 +41,13 @@ fn opening_bytes(text: &[u8]) -> Option<[u8; 2]> {
     .then_some(opening_bytes)
 }
 
+/// Returns true if a line is exactly one JSON object or array.
 fn is_one_value(line: &[u8]) -> bool {
     let mut scanner = JsonScanner::new(line, 1);
     opening_bytes(line).is_some() && scanner.skip().is_ok() && matches!(scanner.peek(), Ok(None))
 }
 
+/// Decides from a file's start whether it is a JSON data set. Returns `None` if it is not JSON.
 pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
     first_records(lines.head()).find_map(|(_, onward)| opening_bytes(onward))?;
     let is_interactive = lines.is_interactive();
@@ -56,7 +60,7 @@ pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
         (_, Some((second, _))) if second.starts_with(b"{") && is_one_value(second) => {
             (second, JsonSurvey::of(second), true)
         }
-        // Reading it will name the fault.
+        // The JSON is malformed, but the user expects a data set, so its reader reports the error.
         (Some(survey), _) if options.field.is_some() => (document, survey, false),
         _ => return None,
     };
@@ -84,7 +88,7 @@ pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
     })
 }
 
-/// Whether a sample is one array or more, of which the last may be cut short.
+/// Returns true if a sample is one array or more, of which the last may be cut short.
 fn is_all_json(sample: &[u8]) -> bool {
     let mut scanner = JsonScanner::new(sample, 1);
     while matches!(scanner.peek(), Ok(Some(b'['))) {

@@ -1,4 +1,4 @@
-//! JSON Lines, and whole JSON documents, which are streamed.
+//! Reads JSON Lines and whole JSON documents. Both are streamed.
 
 mod answer;
 mod board;
@@ -23,26 +23,30 @@ use crate::encoding::BYTE_ORDER_MARK;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 
-/// If none of so many records has the field, the file is taken to be another kind of data set.
+/// If none of the first this many records has the board's field, the file is taken to be another
+/// kind of data set.
 const MAX_RECORDS_WITHOUT_FIELD: usize = 1000;
 
+/// What is known about a JSON data set before its records are read.
 pub(crate) struct JsonLayout {
-    /// If so, damage costs only its line.
+    /// Whether each line is a record of its own, so that damage costs only its line.
     pub(super) is_json_lines: bool,
-    /// What to say if no record has the field.
+    /// The message to report if no record has the board's field.
     pub(super) missing_field_message: String,
     /// The fields that the file is known to have before its records are read.
     pub(super) known_fields: Vec<String>,
 }
 
-/// Blank lines, comments and the fences of a Markdown block are not.
+/// Returns true if a line could hold a record. Blank lines, comments and Markdown code fences
+/// cannot.
 fn is_record(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let is_remark = |start: &&str| line.starts_with(start.as_bytes());
     !line.is_empty() && !["# ", "//", "```"].iter().any(is_remark)
 }
 
-/// The board in a text that holds an array.
+/// Returns the board in a text that holds a JSON array, or `None` if the text is not one JSON
+/// value. The error says why the array is not a board.
 pub(super) fn parse_array_board(
     array: &str,
     options: &ReadOptions,
@@ -53,16 +57,19 @@ pub(super) fn parse_array_board(
     is_all.then(|| board_text.into_board())
 }
 
-/// Holds records back until one has the field.
+/// Holds records back until one has the board's field, so that a file without that field gives no
+/// levels.
 struct RecordGate<'s, 'a, 'l> {
     sink: &'s mut EntrySink<'a, 'l>,
     records: RecordReader,
-    /// Absent once one has had it.
+    /// The records that are held back, or `None` once one has had the field.
     waiting: Option<Vec<DatasetRecord>>,
+    /// Whether the listener has stopped the reading.
     is_stopped: bool,
 }
 
 impl RecordGate<'_, '_, '_> {
+    /// Emits a record or holds it back. Fails with [`JsonError::Stopped`] if reading should end.
     fn pass(&mut self, record: DatasetRecord, field: BoardField) -> scanner::Result<()> {
         if let Some(waiting) = self
             .waiting
@@ -80,6 +87,7 @@ impl RecordGate<'_, '_, '_> {
     }
 }
 
+/// Reads each record of a JSON data set as one level.
 pub(super) fn read(layout: JsonLayout, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     let options = sink.options;
     let mut gate = RecordGate {
@@ -123,6 +131,7 @@ pub(super) fn read(layout: JsonLayout, lines: &mut Lines, sink: &mut EntrySink) 
     ControlFlow::Continue(())
 }
 
+/// Reads JSON Lines. A line with a syntax error becomes an invalid level.
 fn read_lines<'a>(
     lines: &mut Lines,
     paths: FieldPaths<'a>,
@@ -150,7 +159,7 @@ fn read_lines<'a>(
     }
 }
 
-/// A line's record, and any that a lost line end has joined to it.
+/// Reads a line's record, and any that a lost line end has joined to it.
 fn read_values<'a>(
     scanner: &mut JsonScanner<&[u8]>,
     paths: FieldPaths<'a>,
@@ -188,6 +197,8 @@ fn read_documents<'a>(
     }
 }
 
+/// Reads objects and arrays up to the end of the input, skipping comments and code fences between
+/// them.
 fn read_top_level_values<'a>(
     scanner: &mut JsonScanner<impl BufRead>,
     paths: FieldPaths<'a>,

@@ -1,5 +1,5 @@
-//! Follows `--field`, `--id-field` and `--solution-field` through a value, and hands on a record for
-//! each board.
+//! Follows `--field`, `--id-field` and `--solution-field` through a JSON value, and emits a record
+//! for each board.
 
 use std::io::BufRead;
 
@@ -8,7 +8,8 @@ use super::scanner::{JsonScanner, Result, ValueKind};
 use crate::dataset::MAX_LISTED_FIELDS;
 use crate::dataset::record::DatasetRecord;
 
-/// What is left of a path. Empty at its end.
+/// The steps of a dotted path such as `meta.board` that remain to be followed. It is empty at the
+/// path's end.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldPath<'a>(&'a str);
 
@@ -26,7 +27,8 @@ impl<'a> FieldPath<'a> {
         whole.0.strip_suffix(self.0).unwrap_or_default()
     }
 
-    /// A key may take up several steps, since it can have a dot itself.
+    /// Returns the rest of the path after `key`, or `None` if the path does not go through that
+    /// key. A key may take up several steps, since it can have a dot itself.
     pub fn after(self, key: &str) -> Option<Self> {
         let after = |path: &'a str| match path.strip_prefix(key)? {
             "" => Some(Self("")),
@@ -37,7 +39,8 @@ impl<'a> FieldPath<'a> {
     }
 }
 
-/// Where the paths stand at a value. Any may have gone another way.
+/// The remaining paths to the board, the id and the solution at one JSON value. A path is `None` if
+/// it was not given, or does not lead through this value.
 #[derive(Clone, Copy)]
 pub(super) struct FieldPaths<'a> {
     pub board: Option<FieldPath<'a>>,
@@ -46,6 +49,7 @@ pub(super) struct FieldPaths<'a> {
 }
 
 impl FieldPaths<'_> {
+    /// Returns the paths as they stand at the value under `key`.
     fn after(self, key: &str) -> Self {
         Self {
             board: self.board.and_then(|path| path.after(key)),
@@ -55,16 +59,16 @@ impl FieldPaths<'_> {
     }
 }
 
-/// What a value holds of the record that it is part of.
+/// The parts of a record that were found within one JSON value.
 #[derive(Default)]
 struct RecordParts {
-    /// With its line.
+    /// The board's text or error, with its line.
     board: Option<(std::result::Result<String, String>, u64)>,
     id: Option<String>,
     solution: Option<String>,
-    /// Even if it held `null`.
+    /// Whether the solution's field was there, even if it held `null`.
     has_the_solution_field: bool,
-    /// Whether it held records of its own.
+    /// Whether the value held records of its own, which have been emitted.
     has_records: bool,
 }
 
@@ -75,12 +79,14 @@ pub(super) enum BoardField {
     Missing,
 }
 
-/// A record, and whether its path led to a value.
+/// A callback that receives each record, and whether the board's path led to a value in it.
 pub(super) type OnRecord<'a> = dyn FnMut(DatasetRecord, BoardField) -> Result<()> + 'a;
 
+/// Walks JSON values along the field paths, and passes each record that it finds to a callback.
 pub(super) struct PathWalker<'a, 'r> {
     pub join: CellJoin,
-    /// The paths of id and solution are also tried from each record, if they have not led there.
+    /// The whole paths. Those of the id and the solution are tried again from each record, if they
+    /// have not led there.
     pub start: FieldPaths<'a>,
     pub has_found_an_id: bool,
     pub has_found_a_solution: bool,
@@ -90,7 +96,7 @@ pub(super) struct PathWalker<'a, 'r> {
 }
 
 impl<'a> PathWalker<'a, '_> {
-    /// Reads one record, or the records within it. They fall back on `outer_title`.
+    /// Reads one record, or the records within it. A record without an id takes `outer_title`.
     pub fn record(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -122,6 +128,7 @@ impl<'a> PathWalker<'a, '_> {
         self.emit(scanner, record, field)
     }
 
+    /// Passes a record to the callback, and resets the scanner's limit on a record's size.
     fn emit(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -132,6 +139,7 @@ impl<'a> PathWalker<'a, '_> {
         (self.on_record)(record, field)
     }
 
+    /// Consumes the next value, and returns the parts of a record that the paths find in it.
     fn visit(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -170,7 +178,8 @@ impl<'a> PathWalker<'a, '_> {
         Ok(found)
     }
 
-    /// At the end of the path.
+    /// Consumes the value at the end of the board's path. A single board is returned, and each
+    /// board of a list is emitted as a record.
     fn boards(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -201,7 +210,8 @@ impl<'a> PathWalker<'a, '_> {
         })
     }
 
-    /// Adds a key of the object at `place` to the fields, while a field is still being sought.
+    /// Adds a key of the object at `paths` to the known fields, while an id or a solution is still
+    /// being sought.
     fn note_field(&mut self, paths: FieldPaths<'a>, key: &str) {
         let seeks_an_id = self.start.id.is_some() && !self.has_found_an_id;
         let seeks_a_solution = self.start.solution.is_some() && !self.has_found_a_solution;
@@ -218,7 +228,8 @@ impl<'a> PathWalker<'a, '_> {
         }
     }
 
-    /// Of several keys that fit a path, the longest wins.
+    /// Consumes an object, and returns the parts of a record in it. Of several keys that fit a
+    /// path, the longest wins.
     fn object(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,

@@ -1,18 +1,22 @@
-//! JSON as a stream, and as Python writes it: with `NaN`, lone surrogates, integers of any size, and
-//! in `repr` single quotes. No library that streams takes those.
+//! Scans JSON as a stream, and as Python writes it: with `NaN`, lone surrogates, integers of any
+//! size, and the single quotes of `repr`. No streaming library accepts those.
 
 use std::io::BufRead;
 
 use crate::encoding::decode;
 
+/// The deepest that arrays and objects may nest.
 const MAX_DEPTH: usize = 128;
-/// From the end of one record to the end of the next.
+/// The most bytes that may be scanned from the end of one record to the end of the next.
 const MAX_RECORD_BYTES: usize = 64 << 20;
 
+/// The reason why scanning JSON ended early.
 pub(super) enum JsonError {
-    /// What was expected.
+    /// The JSON is malformed, and this was expected.
     Syntax(&'static str),
+    /// The input ended within a value.
     CutShort,
+    /// A record is too long, or nests too deep.
     TooLarge,
     Unreadable(std::io::Error),
     /// The caller has seen enough.
@@ -34,8 +38,10 @@ impl std::fmt::Display for JsonError {
     }
 }
 
+/// The result of scanning JSON.
 pub(super) type Result<T> = std::result::Result<T, JsonError>;
 
+/// The type of a JSON value, as its first byte shows it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ValueKind {
     Object,
@@ -45,10 +51,14 @@ pub(super) enum ValueKind {
     Word,
 }
 
+/// A lenient streaming JSON parser, from which the caller pulls one value at a time.
 pub(super) struct JsonScanner<R> {
     source: R,
+    /// The current line number.
     pub line: u64,
+    /// The number of arrays and objects that are open.
     depth: usize,
+    /// Roughly the number of bytes scanned since the last record ended.
     record_bytes: usize,
 }
 
@@ -62,11 +72,13 @@ impl<R: BufRead> JsonScanner<R> {
         }
     }
 
+    /// Marks the end of a record, so that the size limit starts afresh.
     pub fn end_record(&mut self) {
         self.record_bytes = 0;
     }
 
-    /// Hands `keep` the bytes before the first that `find` names, and gives that one unconsumed.
+    /// Consumes the bytes before the first that `find` locates, and passes them to `keep`. Returns
+    /// that byte without consuming it, or `None` at the end of the input.
     #[inline]
     fn take_until(
         &mut self,
@@ -88,7 +100,8 @@ impl<R: BufRead> JsonScanner<R> {
         }
     }
 
-    /// The next byte that is no white space. Nothing at the end.
+    /// Skips white space, and returns the next byte without consuming it. Returns `None` at the end
+    /// of the input.
     #[inline]
     pub fn peek(&mut self) -> Result<Option<u8>> {
         let mut line_ends = 0;
@@ -105,6 +118,7 @@ impl<R: BufRead> JsonScanner<R> {
             .map(drop)
     }
 
+    /// Returns the type of the next value, without consuming it.
     #[inline]
     pub fn kind(&mut self) -> Result<ValueKind> {
         Ok(match self.peek()?.ok_or(JsonError::CutShort)? {
@@ -115,19 +129,21 @@ impl<R: BufRead> JsonScanner<R> {
         })
     }
 
-    /// Consumes the next sign if it is this one.
+    /// Consumes the next byte after white space if it is `symbol`, and returns true if it was.
     pub fn eat(&mut self, symbol: u8) -> Result<bool> {
         let is_there = self.peek()?.ok_or(JsonError::CutShort)? == symbol;
         self.source.consume(is_there.into());
         Ok(is_there)
     }
 
-    /// Calls `item` at each item of the array here, which it has to consume.
+    /// Consumes the next array, calling `item` at each of its items. The callback must consume the
+    /// item.
     pub fn items(&mut self, item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.sequence(b']', item)
     }
 
-    /// The same for the values of an object.
+    /// Consumes the next object, calling `value` with each key. The callback must consume the key's
+    /// value.
     pub fn members(&mut self, mut value: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<()> {
         self.sequence(b'}', |scanner| {
             if scanner.kind()? != ValueKind::String {
@@ -141,6 +157,7 @@ impl<R: BufRead> JsonScanner<R> {
         })
     }
 
+    /// Consumes an opening bracket and the comma-separated items up to the closing bracket `end`.
     fn sequence(&mut self, end: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.source.consume(1);
         self.depth += 1;
@@ -157,7 +174,8 @@ impl<R: BufRead> JsonScanner<R> {
         Ok(())
     }
 
-    /// The string here, or the word as it is written.
+    /// Consumes and returns the next string, unescaped, or the next number or keyword as it is
+    /// written.
     pub fn scalar(&mut self) -> Result<String> {
         let mut raw = Vec::with_capacity(256);
         self.raw_scalar(|bytes| raw.extend_from_slice(bytes))?;
@@ -169,6 +187,8 @@ impl<R: BufRead> JsonScanner<R> {
         })
     }
 
+    /// Consumes the next string or word, and passes its bytes to `keep` without quotes and still
+    /// escaped.
     fn raw_scalar(&mut self, mut keep: impl FnMut(&[u8])) -> Result<()> {
         let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
         let quote = match self.peek()?.ok_or(JsonError::CutShort)? {
@@ -198,6 +218,7 @@ impl<R: BufRead> JsonScanner<R> {
         }
     }
 
+    /// Consumes the next value, and discards it.
     pub fn skip(&mut self) -> Result<()> {
         match self.kind()? {
             ValueKind::Object => self.members(|scanner, _| scanner.skip()),
@@ -207,7 +228,8 @@ impl<R: BufRead> JsonScanner<R> {
     }
 }
 
-/// What cannot be made sense of becomes the replacement character.
+/// Returns the text with its JSON escapes resolved. An invalid escape becomes the replacement
+/// character.
 fn unescaped(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
@@ -220,7 +242,8 @@ fn unescaped(text: &str) -> String {
     plain + rest
 }
 
-/// The character that an escape stands for, and the escape's length.
+/// Returns the character that the escape at the start of `text` stands for, and the escape's length
+/// in bytes.
 fn escaped(text: &str) -> Option<(char, usize)> {
     const UNIT: usize = "\\u0000".len();
     let symbol = match text.as_bytes().get(1)? {

@@ -1,26 +1,31 @@
-//! Looks over the start of a JSON file for where its boards lie, to suggest a `--field`.
+//! Examines the start of a JSON file for where its boards lie, to suggest a `--field`.
 
 use super::board::{BoardListItem, BoardText, CellJoin, ValueExtent};
 use super::scanner::{JsonError, JsonScanner, Result, ValueKind};
 use crate::ReadOptions;
 use crate::dataset::list_names;
 
-/// Enough to see whether they lie under keys that differ.
+/// The survey stops after this many boards, which is enough to see whether their keys differ.
 const BOARDS_LOOKED_AT: usize = 3;
+/// The most different characters that a value may have to be taken for a board in an unknown
+/// alphabet.
 const MAX_DISTINCT_CELLS: usize = 12;
 
+/// What the start of a JSON file shows about where its boards lie.
 #[derive(Default)]
 pub(crate) struct JsonSurvey {
-    /// Those of the first object.
+    /// The keys of the first object.
     keys: Vec<String>,
+    /// For each value that looks like a board, the keys that lead to it.
     boards: Vec<Vec<String>>,
+    /// Whether the first board is neither XSB nor a digit grid with a header.
     needs_a_legend: bool,
-    /// Whether it is no JSON after all.
+    /// Whether the text has a syntax error, and so is not JSON after all.
     pub is_malformed: bool,
 }
 
 impl JsonSurvey {
-    /// Of the first value in `sample`, which may be cut short.
+    /// Surveys the first value in `sample`, which may be cut short.
     pub fn of(sample: &[u8]) -> Self {
         let mut survey = Self::default();
         let ended = survey.visit(&mut JsonScanner::new(sample, 1), &mut Vec::new());
@@ -28,6 +33,8 @@ impl JsonSurvey {
         survey
     }
 
+    /// Consumes the next value, and records the boards in it. `path` holds the keys that lead to
+    /// it.
     fn visit(&mut self, scanner: &mut JsonScanner<&[u8]>, path: &mut Vec<String>) -> Result<()> {
         if scanner.kind()? == ValueKind::Object {
             let is_first = self.keys.is_empty();
@@ -44,6 +51,8 @@ impl JsonSurvey {
         only.map_or(Ok(()), |board_text| self.note(&board_text, path))
     }
 
+    /// Records `path` if the value looks like a board. Fails with [`JsonError::Stopped`] once
+    /// enough boards have been seen.
     fn note(&mut self, board_text: &BoardText, path: &[String]) -> Result<()> {
         let mut symbols: Vec<char> = board_text
             .text
@@ -79,7 +88,8 @@ impl JsonSurvey {
         !self.boards.is_empty()
     }
 
-    /// To follow a sentence that ends in `--field`.
+    /// Returns advice to append to a sentence that ends in `--field`: the path to try, or else the
+    /// keys that there are.
     pub fn hint(&self, options: &ReadOptions) -> String {
         let Some((first, others)) = self.boards.split_first() else {
             return if self.keys.is_empty() {

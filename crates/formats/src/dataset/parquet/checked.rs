@@ -1,4 +1,5 @@
-//! Puts the checks of headers and counts between the library's pages and its decoders.
+//! Wraps the Parquet library's page readers, so that headers and counts are checked before its
+//! decoders see a page.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use parquet::schema::types::Type;
 use super::counts::ChunkCounts;
 use super::headers::PageHeaders;
 
+/// A Parquet row group whose pages are checked for forged sizes and counts as they are read.
 pub(super) struct CheckedGroup<'a> {
     pub group: &'a dyn RowGroupReader,
     pub file: &'a Arc<File>,
@@ -52,6 +54,7 @@ impl RowGroupReader for CheckedGroup<'_> {
     }
 }
 
+/// A reader of one column chunk's pages that checks each page before it returns it.
 struct CheckedPages {
     pages: Box<dyn PageReader>,
     file: Arc<File>,
@@ -74,7 +77,7 @@ impl PageReader for CheckedPages {
         self.pages.peek_next_page()
     }
 
-    /// The page is read all the same, to keep the counts in step.
+    /// Skips a page by reading it, to keep the counts in step.
     fn skip_next_page(&mut self) -> Result<()> {
         self.get_next_page().map(drop)
     }

@@ -1,4 +1,4 @@
-//! Holds the counts in a column's pages against the bytes that are there, and against each other.
+//! Checks the counts in a column's pages against the bytes that are there, and against each other.
 //!
 //! The library allocates as much as a count says, and a failed allocation ends the process. So no
 //! page reaches its decoders before it has passed here.
@@ -11,26 +11,31 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::encoded::{Deltas, PageLevels, longest_string};
 
-/// A few bytes can repeat a value any number of times, so a row needs limits of its own. These leave
-/// room for the largest board, as a list of cells or of rows.
+/// The most values that one row may have in a column. A few bytes can repeat a value any number of
+/// times, so a row needs limits of its own. This leaves room for the largest board as a list of
+/// cells.
 const MAX_ROW_VALUES: u64 = 5_000_000;
+/// The most bytes that one row's dictionary references may expand to. This leaves room for the
+/// largest board as a list of rows.
 const MAX_ROW_BYTES: u64 = 1 << 30;
-/// The lengths of all strings in a delta-encoded page are unpacked at once.
+/// The most strings that a delta-encoded page may have, since all their lengths are unpacked at
+/// once.
 const MAX_DELTA_STRINGS: u64 = 1 << 25;
 
-/// What is left of a column chunk, as its pages go by.
+/// The numbers of values and rows that a column chunk has left, against which each page is checked.
 pub(super) struct ChunkCounts {
     column: ColumnDescPtr,
     values_left: u64,
     rows_left: u64,
-    /// The values so far of the latest row, which may go on in the next page.
+    /// The number of values so far in the latest row, which may go on in the next page.
     row_values: u64,
+    /// The length in bytes of the dictionary's longest entry.
     longest_dictionary_entry: u64,
 }
 
 /// The parts of a data page of either version.
 struct DataPage<'a> {
-    /// Nulls count too.
+    /// The number of values in the page, including nulls.
     count: u64,
     repetitions: PageLevels<'a>,
     definitions: PageLevels<'a>,
@@ -49,6 +54,8 @@ impl ChunkCounts {
         })
     }
 
+    /// Counts a page off the chunk. Fails if its counts do not fit its bytes or the chunk, or if a
+    /// row is too large.
     pub fn check(&mut self, page: &Page) -> Result<()> {
         let count = u64::from(page.num_values());
         let forged = |kind| {
@@ -73,7 +80,8 @@ impl ChunkCounts {
         Ok(())
     }
 
-    /// Fails if the pages have ended before all values had come, since the last row may be cut short.
+    /// Fails if the pages have ended before all values had come, since the last row may be cut
+    /// short.
     pub fn check_end(&self) -> Result<()> {
         match self.values_left {
             0 => Ok(()),
@@ -83,7 +91,8 @@ impl ChunkCounts {
         }
     }
 
-    /// Returns `None` if the dictionary does not have `count` entries.
+    /// Returns the length in bytes of a dictionary's longest entry, or `None` if it does not have
+    /// `count` entries.
     fn longest_entry(&self, bytes: &[u8], count: u64) -> Option<u64> {
         if self.column.physical_type() == Type::BYTE_ARRAY {
             return longest_string(bytes, count);
@@ -103,10 +112,13 @@ impl ChunkCounts {
         }
     }
 
+    /// Returns true if `bytes` is long enough for `count` values that are written out.
     fn has_room_for(&self, count: u64, bytes: &[u8]) -> bool {
         count.saturating_mul(self.value_bits()) <= 8 * bytes.len() as u64
     }
 
+    /// Splits a data page into its levels and values. Returns `None` if it is too short, or is a
+    /// dictionary page.
     fn parts<'a>(&self, page: &'a Page) -> Option<DataPage<'a>> {
         let count = u64::from(page.num_values());
         let highest_repetition = self.column.max_rep_level();
@@ -140,7 +152,9 @@ impl ChunkCounts {
         })
     }
 
-    /// The library notices by itself, and in time, when a page in any other encoding runs out.
+    /// Returns false if a delta-encoded or byte-stream-split page claims a number of values that it
+    /// cannot have. The library notices by itself, and in time, when a page in any other encoding
+    /// runs out.
     fn holds_its_values(&self, page: &DataPage) -> bool {
         let present = || page.definitions.count_present(page.count);
         // A count that includes the nulls does no harm.
@@ -164,8 +178,8 @@ impl ChunkCounts {
         }
     }
 
-    /// Returns the most values that one of the page's rows has, or `None` if the page has more rows or
-    /// values than are left.
+    /// Returns the most values that one of the page's rows has, or `None` if the page has more rows
+    /// or values than are left.
     fn count_rows(&mut self, page: &DataPage) -> Option<u64> {
         self.values_left = self.values_left.checked_sub(page.count)?;
         let mut rows = 0;

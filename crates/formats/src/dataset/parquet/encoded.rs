@@ -11,6 +11,7 @@ pub(super) struct PageLevels<'a> {
     bytes: &'a [u8],
     /// Whether runs alternate with bit-packed groups. Old writers packed all levels.
     has_runs: bool,
+    /// The greatest level that the column can have.
     highest: u64,
 }
 
@@ -41,7 +42,8 @@ impl<'a> PageLevels<'a> {
         })
     }
 
-    /// Shows `visit` the first `count` levels, each with how often it repeats.
+    /// Calls `visit` with each run among the first `count` levels, as the level and its number of
+    /// repeats.
     pub fn for_each_run(mut self, count: u64, mut visit: impl FnMut(u64, u64)) -> Option<()> {
         let width = bit_width(self.highest);
         if width == 0 {
@@ -80,13 +82,16 @@ impl<'a> PageLevels<'a> {
 
 /// The header of a series of integers in the encoding `DELTA_BINARY_PACKED`.
 pub(super) struct Deltas<'a> {
+    /// The number of integers that the header declares.
     pub count: u64,
     block_size: u64,
     miniblocks: u64,
+    /// The bytes after the header.
     blocks: &'a [u8],
 }
 
 impl<'a> Deltas<'a> {
+    /// Parses the header at the start of `bytes`.
     pub fn at(mut bytes: &'a [u8]) -> Option<Self> {
         let mut number = || varint(&mut bytes).ok();
         let block_size = number()?;
@@ -128,18 +133,22 @@ pub(super) fn longest_string(mut bytes: &[u8], count: u64) -> Option<u64> {
     })
 }
 
+/// Removes the first `length` bytes from `bytes`, and returns them.
 fn take<'a>(bytes: &mut &'a [u8], length: u64) -> Option<&'a [u8]> {
     bytes.split_off(..usize::try_from(length).ok()?)
 }
 
+/// Removes a little-endian length of four bytes from `bytes`, and returns it.
 fn length_prefix(bytes: &mut &[u8]) -> Option<u64> {
     Some(u32::from_le_bytes(take(bytes, 4)?.try_into().ok()?).into())
 }
 
+/// Returns the number of bits that are needed for numbers up to `highest`.
 fn bit_width(highest: u64) -> u64 {
     (u64::BITS - highest.leading_zeros()).into()
 }
 
+/// Calls `visit` with each of `count` bit-packed levels, as a run of one.
 fn unpack(bytes: &[u8], width: u64, count: u64, visit: &mut impl FnMut(u64, u64)) -> Option<()> {
     (0..count).try_for_each(|index| bits(bytes, index * width, width).map(|level| visit(level, 1)))
 }

@@ -1,4 +1,4 @@
-//! Checks of a file's footer and its page headers, made before the library reads them.
+//! Checks a Parquet file's footer and page headers before the library reads them.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,17 +11,22 @@ use parquet::file::reader::{ChunkReader, Length};
 
 use super::thrift::{self, ThriftItem};
 
-/// The library recurses once for each level of a schema, and a full stack cannot be recovered from.
+/// The deepest that a schema may nest. The library recurses once for each level, and a stack
+/// overflow cannot be recovered from.
 const MAX_SCHEMA_DEPTH: usize = 128;
 
-/// Places in the footer, as the ids of the fields that lead there.
+/// The Thrift field ids that lead to an element of the schema in the footer.
 const SCHEMA_ELEMENT: &[i64] = &[2];
+/// The Thrift field ids that lead to a schema element's number of children.
 const CHILD_COUNT: &[i64] = &[2, 5];
-/// Places in a page header.
+/// The Thrift field id of the page's type in a page header.
 const PAGE_TYPE: &[i64] = &[1];
+/// The Thrift field id of the uncompressed size in a page header.
 const UNPACKED_SIZE: &[i64] = &[2];
+/// The Thrift field id of the compressed size in a page header.
 const PACKED_SIZE: &[i64] = &[3];
 
+/// The page type of an index page, which the library skips.
 const INDEX_PAGE: i64 = 1;
 
 /// Fails if the schema nests too deep. Other damage to the footer is left for the library to name.
@@ -52,6 +57,7 @@ pub(super) fn check_footer(file: &File) -> Result<()> {
     Ok(())
 }
 
+/// Returns a reader of the file's Thrift metadata, or `None` if the file's end does not locate it.
 fn footer(file: &File) -> Option<impl Read> {
     let end = file.len().checked_sub(FOOTER_SIZE as u64)?;
     let tail = file.get_bytes(end, FOOTER_SIZE).ok()?;
@@ -59,9 +65,11 @@ fn footer(file: &File) -> Option<impl Read> {
     Some(file.get_read(end.checked_sub(length)?).ok()?.take(length))
 }
 
-/// The headers of one column chunk's pages, in order.
+/// A cursor over the page headers of one column chunk.
 pub(super) struct PageHeaders {
+    /// The file offset of the next page header.
     pub offset: u64,
+    /// The file offset at which the chunk ends.
     pub end: u64,
     pub compression: Compression,
 }
@@ -94,6 +102,7 @@ impl PageHeaders {
         Ok(())
     }
 
+    /// Returns the most bytes that `packed` bytes can decompress to under the chunk's compression.
     fn max_unpacked_size(&self, packed: u64) -> u64 {
         let best_ratio = match self.compression {
             // Such a page is used as it is, whatever size it claims.

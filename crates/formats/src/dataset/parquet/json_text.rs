@@ -1,9 +1,10 @@
-//! Parquet's values as JSON.
+//! Writes Parquet values as JSON.
 
 use std::io::{self, Write};
 
 use parquet::record::{Field, Row};
 
+/// Appends a Parquet row or group as a JSON object.
 pub(super) fn write_row(row: &Row, into: &mut Vec<u8>) -> io::Result<()> {
     write_all(
         *b"{}",
@@ -13,12 +14,14 @@ pub(super) fn write_row(row: &Row, into: &mut Vec<u8>) -> io::Result<()> {
     )
 }
 
+/// Appends one `"name":value` member of a JSON object.
 fn write_member(name: &str, value: &Field, into: &mut Vec<u8>) -> io::Result<()> {
     write_text(name, into)?;
     into.push(b':');
     write_value(value, into)
 }
 
+/// Appends a Parquet value as JSON.
 fn write_value(value: &Field, into: &mut Vec<u8>) -> io::Result<()> {
     match value {
         Field::Null => write!(into, "null"),
@@ -28,7 +31,7 @@ fn write_value(value: &Field, into: &mut Vec<u8>) -> io::Result<()> {
             write_member(&as_text(key), value, into)
         }),
         Field::Str(text) => write_text(text, into),
-        // Without a fraction where there is none, since a grid of floats is a grid of digits.
+        // A whole float is written without a fraction, since a grid of floats is a grid of digits.
         Field::Float16(number) => write!(into, "{number}"),
         Field::Float(number) => write!(into, "{number}"),
         Field::Double(number) => write!(into, "{number}"),
@@ -44,7 +47,8 @@ fn write_value(value: &Field, into: &mut Vec<u8>) -> io::Result<()> {
     }
 }
 
-/// Bytes that are no text, such as a UUID's, are spelled in hexadecimal.
+/// Returns a value as unquoted text. Bytes that are not UTF-8, such as a UUID's, are spelled in
+/// hexadecimal.
 fn as_text(value: &Field) -> String {
     let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     match value {
@@ -56,10 +60,12 @@ fn as_text(value: &Field) -> String {
     }
 }
 
+/// Appends a text as a JSON string.
 fn write_text(text: &str, into: &mut Vec<u8>) -> io::Result<()> {
     Ok(serde_json::to_writer(into, text)?)
 }
 
+/// Appends the items between two brackets, separated by commas.
 fn write_all<Item>(
     [opening, closing]: [u8; 2],
     items: impl IntoIterator<Item = Item>,

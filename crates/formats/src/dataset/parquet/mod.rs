@@ -1,5 +1,5 @@
-//! Parquet. Its rows are read as lines of JSON, so that paths and boards mean the same in both, and
-//! a level's line is its row.
+//! Reads Parquet data sets. Rows are converted to lines of JSON, so that paths and boards mean the
+//! same in both formats, and a level's line is its row.
 
 mod checked;
 mod counts;
@@ -20,6 +20,7 @@ use super::{list_names, missing_field_message};
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 
+/// Reads each row of a Parquet file as one level.
 pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     let table = match ParquetTable::open(file) {
         Ok(table) => table,

@@ -1,4 +1,4 @@
-//! The rows of a Parquet file, a row group at a time.
+//! Reads the rows of a Parquet file, one row group at a time.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -16,11 +16,14 @@ use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
 use super::checked::CheckedGroup;
 use super::{headers, json_text};
 
-/// The library's messages may quote a whole value.
+/// The most characters of a library error that are shown, since its messages may quote a whole
+/// value.
 const MAX_CAUSE_CHARS: usize = 120;
-/// How many rows of a column are unpacked at once. Lists go one by one, since each may be large.
+/// The number of rows of a column that are unpacked at once. Lists go one by one, since each may be
+/// large.
 const BATCH_ROWS: usize = 64;
 
+/// An open Parquet file whose footer has been checked and parsed.
 pub(super) struct ParquetTable {
     reader: SerializedFileReader<File>,
     file: Arc<File>,
@@ -54,7 +57,8 @@ impl ParquetTable {
         self.reader.metadata().file_metadata().num_rows() == 0
     }
 
-    /// One object a row. Columns that are not wanted are never unpacked.
+    /// Returns a reader of the table as JSON Lines, with one object for each row. Columns that are
+    /// not wanted are never unpacked.
     pub fn json_lines(&self, is_wanted: impl Fn(&str) -> bool) -> JsonLines<'_> {
         let columns = self.columns().iter().cloned();
         JsonLines {
@@ -68,12 +72,15 @@ impl ParquetTable {
     }
 }
 
+/// A reader that yields the rows of a Parquet table as lines of JSON.
 pub(super) struct JsonLines<'a> {
     table: &'a ParquetTable,
     columns: Vec<TypePtr>,
     next_group: usize,
+    /// The remaining rows of the open row group.
     rows: Option<ReaderIter>,
     rows_read: u64,
+    /// The JSON of the current row, and how much of it has been read.
     line: Cursor<Vec<u8>>,
 }
 
@@ -136,6 +143,7 @@ impl Read for JsonLines<'_> {
     }
 }
 
+/// Fails with advice for the user if this build cannot decompress the codec.
 fn ensure_supported(compression: Compression) -> Result<()> {
     let name = match compression {
         Compression::BROTLI(_) => "Brotli",
@@ -148,14 +156,15 @@ fn ensure_supported(compression: Compression) -> Result<()> {
     )))
 }
 
+/// Returns a library error's message, shortened and without its prefix.
 fn cause(error: &ParquetError) -> String {
     let text = error.to_string();
     let text = text.trim_start_matches("Parquet error: ");
     text.chars().take(MAX_CAUSE_CHARS).collect()
 }
 
-/// The library asserts what a damaged file need not satisfy. Such a panic is an error of the file,
-/// and is not printed.
+/// Runs `decode`, and turns a panic in it into an error without printing it. The library asserts
+/// things that a damaged file need not satisfy.
 fn catch_panics<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
     static HOOKED: Once = Once::new();

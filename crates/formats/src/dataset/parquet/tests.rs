@@ -1,4 +1,4 @@
-//! Parquet with sound and with forged counts.
+//! Tests of Parquet files with true and with forged counts.
 
 use std::sync::Arc;
 
@@ -15,10 +15,14 @@ use crate::testing::read_with;
 use crate::tests::{ROOM, kinds_of};
 use crate::{ReadOptions, Trouble};
 
+/// The schema of a column that holds each board as one string.
 const TEXT: &str = "required binary board (STRING);";
+/// The schema of a column that holds each board as a list of rows.
 const ROWS: &str = "repeated binary board (STRING);";
+/// The largest count that a Parquet header can hold.
 const HUGE: u32 = i32::MAX as u32;
 
+/// Reads a file, and returns each level's game or fault code, and the file's troubles.
 fn read(file: &[u8]) -> (Vec<&'static str>, Vec<Trouble>) {
     let options = ReadOptions {
         field: Some("board".to_owned()),
@@ -33,13 +37,13 @@ fn writer(columns: &str, properties: WriterProperties) -> SerializedFileWriter<V
     SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties)).unwrap()
 }
 
-/// A file of one column, whose footer says whatever it is told to.
+/// The description of a Parquet file of one column, whose footer may claim any counts.
 struct ForgedFile {
     column: &'static str,
     rows: u32,
     values: u32,
     pages: Vec<Page>,
-    /// If given, the pages claim to be in Snappy and to unpack to this.
+    /// If given, the pages claim to be in Snappy and to unpack to this many bytes.
     unpacked_size: Option<usize>,
 }
 
@@ -54,6 +58,7 @@ impl ForgedFile {
         }
     }
 
+    /// Returns the bytes of the file.
     fn file(self) -> Vec<u8> {
         let mut chunk = TrackedWrite::new(tempfile::tempfile().unwrap());
         for page in self.pages {
@@ -86,6 +91,7 @@ impl ForgedFile {
         file.into_inner().unwrap()
     }
 
+    /// Asserts that the file gives no level, and is unreadable for a reason that contains `words`.
     #[track_caller]
     fn assert_refused(self, words: &str) {
         let (kinds, troubles) = read(&self.file());
@@ -107,19 +113,22 @@ fn varint(mut number: u64) -> Vec<u8> {
     bytes
 }
 
+/// Returns the bytes with their length before them.
 fn sized(bytes: &[u8]) -> Vec<u8> {
     [&(bytes.len() as u32).to_le_bytes(), bytes].concat()
 }
 
+/// Returns the RLE encoding of one repeated level.
 fn run(level: u8, repeats: u32) -> Vec<u8> {
     [varint(u64::from(repeats) << 1), vec![level]].concat()
 }
 
-/// The header of a series of deltas.
+/// Returns the header of a series of `count` deltas.
 fn deltas(count: u64, first: usize) -> Vec<u8> {
     [128, 4, count, 2 * first as u64].map(varint).concat()
 }
 
+/// Returns a dictionary page with one entry, which claims to have `count`.
 fn dictionary(count: u32, entry: &[u8]) -> Page {
     Page::DictionaryPage {
         buf: sized(entry).into(),
@@ -129,6 +138,7 @@ fn dictionary(count: u32, entry: &[u8]) -> Page {
     }
 }
 
+/// Returns a data page of these parts, which claims to have `count` values.
 fn data(count: u32, encoding: Encoding, parts: &[&[u8]]) -> Page {
     Page::DataPage {
         buf: parts.concat().into(),
@@ -140,7 +150,7 @@ fn data(count: u32, encoding: Encoding, parts: &[&[u8]]) -> Page {
     }
 }
 
-/// A page that repeats the dictionary's first entry.
+/// Returns a page that repeats the dictionary's first entry.
 fn references(count: u32, levels: &[u8]) -> Page {
     let indices = run(0, count);
     data(count, Encoding::RLE_DICTIONARY, &[levels, &[1], &indices])

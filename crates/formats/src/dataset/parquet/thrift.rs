@@ -1,12 +1,12 @@
-//! Looks through Thrift's compact encoding, which Parquet uses for its footer and page headers. The
-//! library acts on some numbers in them before it shows them to its caller.
+//! Scans Thrift's compact encoding, which Parquet uses for its footer and page headers. The library
+//! acts on some numbers in them before it shows them to its caller.
 
 use std::io::{self, Read};
 
-/// Parquet's own structures nest far less.
+/// The deepest that Thrift values may nest. Parquet's own structures nest far less.
 const MAX_DEPTH: usize = 64;
 
-/// The types of values.
+/// The type codes of Thrift's compact encoding.
 mod kind {
     pub const STOP: u8 = 0;
     pub const TRUE: u8 = 1;
@@ -23,12 +23,14 @@ mod kind {
     pub const UUID: u8 = 13;
 }
 
+/// Something that [`scan`] reports to its visitor.
 pub(super) enum ThriftItem {
     Integer(i64),
     EndOfStruct,
 }
 
-/// Reads one struct, and shows `visit` what it finds, with the ids of the fields that lead there.
+/// Reads one struct, and calls `visit` with each integer and each end of a struct, and with the ids
+/// of the fields that lead there.
 pub(super) fn scan(from: impl Read, visit: impl FnMut(&[i64], ThriftItem)) -> io::Result<()> {
     let path = Vec::new();
     ThriftScanner { from, visit, path }.value(kind::STRUCT, 0)
@@ -52,14 +54,17 @@ fn byte(from: &mut impl Read) -> io::Result<u8> {
     from.read_exact(&mut byte).map(|()| byte[0])
 }
 
+/// Walks Thrift values in a stream, and reports what it finds to a visitor.
 struct ThriftScanner<R, V> {
     from: R,
     visit: V,
+    /// The ids of the fields that lead to the current value.
     path: Vec<i64>,
 }
 
 impl<R: Read, V: FnMut(&[i64], ThriftItem)> ThriftScanner<R, V> {
-    /// Every value takes at least a byte, so no count can keep this going past the end of the input.
+    /// Consumes one value of this type. Every value takes at least a byte, so no count can keep
+    /// this going past the end of the input.
     fn value(&mut self, kind: u8, depth: usize) -> io::Result<()> {
         match kind {
             _ if depth > MAX_DEPTH => Err(io::ErrorKind::InvalidData.into()),
@@ -79,6 +84,7 @@ impl<R: Read, V: FnMut(&[i64], ThriftItem)> ThriftScanner<R, V> {
         }
     }
 
+    /// Consumes the fields of a struct, and its stop byte.
     fn fields(&mut self, depth: usize) -> io::Result<()> {
         let mut id: i64 = 0;
         loop {
@@ -99,6 +105,7 @@ impl<R: Read, V: FnMut(&[i64], ThriftItem)> ThriftScanner<R, V> {
         Ok(())
     }
 
+    /// Consumes a list or a set.
     fn elements(&mut self, depth: usize) -> io::Result<()> {
         let (short_count, kind) = self.nibbles()?;
         let count = match short_count {
@@ -108,6 +115,7 @@ impl<R: Read, V: FnMut(&[i64], ThriftItem)> ThriftScanner<R, V> {
         (0..count).try_for_each(|_| self.value(kind, depth))
     }
 
+    /// Consumes a map.
     fn entries(&mut self, depth: usize) -> io::Result<()> {
         let count = varint(&mut self.from)?;
         if count == 0 {
@@ -125,11 +133,13 @@ impl<R: Read, V: FnMut(&[i64], ThriftItem)> ThriftScanner<R, V> {
         byte(&mut self.from).map(|byte| (byte >> 4, byte & 0x0F))
     }
 
+    /// Reads a signed integer in zigzag encoding.
     fn signed(&mut self) -> io::Result<i64> {
         let zigzag = varint(&mut self.from)?;
         Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
     }
 
+    /// Discards `count` bytes, and fails if the input has fewer.
     fn skip(&mut self, count: u64) -> io::Result<()> {
         let skipped = io::copy(&mut self.from.by_ref().take(count), &mut io::sink())?;
         if skipped < count {
