@@ -99,7 +99,7 @@ impl Answers {
     }
 
     /// Returns the answer for the next board, or `None` if that answer is missing or malformed.
-    pub fn next(&mut self) -> Option<Expected> {
+    pub fn next_expected(&mut self) -> Option<Expected> {
         self.asked += 1;
         self.expected.get(self.asked - 1).copied().flatten()
     }

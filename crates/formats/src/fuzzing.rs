@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 
 use puzzlemill_core::game::{Game, Rules};
 
-use super::{Event, Manner, ReadOptions, read_stream};
+use super::{Event, ReadMode, ReadOptions, read_stream};
 
 /// Reads the bytes under several sets of options, replays the solutions and formats the faults, so
 /// that any panic in those shows.
 pub fn read_in_every_way(bytes: &[u8]) {
-    let judge = |manner| ReadOptions {
+    let judge = |mode| ReadOptions {
         game: Some(Game::Push),
-        manner,
+        mode,
         ..ReadOptions::default()
     };
     let with = |field: Option<&str>, legend: Option<&str>| ReadOptions {
@@ -23,8 +23,8 @@ pub fn read_in_every_way(bytes: &[u8]) {
         ..ReadOptions::default()
     };
     for options in [
-        judge(Manner::JudgeOfFile),
-        judge(Manner::JudgeOfPipe),
+        judge(ReadMode::JudgeOfFile),
+        judge(ReadMode::JudgeOfPipe),
         with(None, None),
         with(Some("board"), None),
         with(Some("*.a.board"), Some("ragen")),

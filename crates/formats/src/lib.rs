@@ -55,7 +55,7 @@ pub use file::{Companion, read_source, read_stream};
 pub use globs::Globs;
 pub use legend::{BadLegend, ChosenRules, Legend};
 pub use lurd::parse_moves;
-pub use options::{Manner, ReadOptions};
+pub use options::{ReadMode, ReadOptions};
 pub use pack::{LevelText, PackLevel};
 pub use slc::SlcWriter;
 pub use sok::{SokWriter, name_ordering_rules};

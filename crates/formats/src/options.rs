@@ -27,7 +27,7 @@ pub struct ReadOptions {
     pub blocked: Blocked,
     /// Whether to look for answer files beside contest files.
     pub with_answers: bool,
-    pub manner: Manner,
+    pub mode: ReadMode,
 }
 
 impl ReadOptions {
@@ -40,7 +40,7 @@ impl ReadOptions {
 /// Whether input is read as a corpus or by a judge. A judge reads as a contest program does: line
 /// breaks need not match rows, and `0 0` ends the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Manner {
+pub enum ReadMode {
     /// Every level in the file is read, even after a `0 0`.
     #[default]
     Corpus,
@@ -50,7 +50,7 @@ pub enum Manner {
     JudgeOfPipe,
 }
 
-impl Manner {
+impl ReadMode {
     pub(crate) fn is_judge(self) -> bool {
         self != Self::Corpus
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{
-    Answers, Entry, Event, Listener, Manner, Notation, ReadOptions, Trouble, Warning, WarningCode,
+    Answers, Entry, Event, Listener, Notation, ReadMode, ReadOptions, Trouble, Warning, WarningCode,
 };
 
 /// This many unread boards in a file each get a warning. All further ones share a single warning.
@@ -65,8 +65,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
             .answers
             .as_mut()
             .filter(|_| entry.notation == Notation::Digits)
-            .and_then(Answers::next);
-        if self.levels == 1 && self.unread_boards == 0 && !self.options.manner.is_judge() {
+            .and_then(Answers::next_expected);
+        if self.levels == 1 && self.unread_boards == 0 && !self.options.mode.is_judge() {
             self.first = Some(entry.clone());
             return ControlFlow::Continue(());
         }
@@ -124,8 +124,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
     /// Records that a list's closing `0 0` has been read. Returns `Break` for a judge on a pipe,
     /// which must read no further.
     pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
-        self.is_past_the_end = self.options.manner.is_judge();
-        if self.options.manner == Manner::JudgeOfPipe {
+        self.is_past_the_end = self.options.mode.is_judge();
+        if self.options.mode == ReadMode::JudgeOfPipe {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

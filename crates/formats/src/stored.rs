@@ -85,7 +85,7 @@ impl StoredSolution {
             if blocked == Blocked::Skip && play.is_won() {
                 break;
             }
-            let made = play.act(step, action, blocked == Blocked::Skip)?;
+            let made = play.act(step, action, blocked)?;
             moves.extend(made.map(|(direction, _)| direction));
         }
         if !play.is_won() {

@@ -9,12 +9,12 @@ use super::pass::RunContext;
 use super::paused::{OptimalityGap, PausedLevel};
 use super::search::{TryEnd, TryResult};
 use super::selection::{Job, Purpose, SearchSpan};
-use crate::program::store::{Cutoff, JournalReader, Listed, SavedResult};
+use crate::program::store::{Cutoff, JournalReader, ListedLevel, SavedResult};
 
 /// One try at a level in a pass, apart from the search itself.
 pub(super) struct LevelAttempt<'a> {
     pub context: &'a RunContext<'a>,
-    pub level: &'a Listed<'a>,
+    pub level: &'a ListedLevel<'a>,
     /// The level's index in the listing.
     pub ordinal: usize,
     pub job: Job,
@@ -87,7 +87,7 @@ impl LevelAttempt<'_> {
     #[inline]
     pub fn keep_searches(&self, searches: PausedLevel, outcome: &Outcome) {
         let context = self.context;
-        if self.job.span == SearchSpan::ManyPasses && searches.continuation.can_go_on() {
+        if self.job.span == SearchSpan::ManyPasses && searches.continuation.is_paused() {
             let gap = OptimalityGap::of(outcome, context.run.rules());
             (context.paused_levels).put(self.ordinal, searches, gap, context.pool);
         }

@@ -33,7 +33,9 @@ pub(super) fn cutoff(
     Some(Cutoff {
         reason: stop.into(),
         allowance,
-        scant_memory: meter.made_do().then(|| meter.pool().size() as u64),
+        scant_memory: meter
+            .had_memory_shortage()
+            .then(|| meter.pool().size() as u64),
         revision: SOLVER_REVISION,
         tries,
     })

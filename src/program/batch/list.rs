@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Signals;
-use crate::program::store::{ChunkWriter, Listed, ListingWriter, Shard, is_run_output};
+use crate::program::store::{ChunkWriter, ListedLevel, ListingWriter, Shard, is_run_output};
 use crate::program::terminal::progress::Progress;
 
 /// The most small files that are read in parallel in one round.
@@ -169,8 +169,9 @@ impl ShardReader<'_> {
                         .is_none()
                         .then(|| entry.best_solution(self.rules, |_, _| {}));
                     encoded.clear();
-                    Listed::encode(entry, stored.flatten().as_ref(), &mut encoded);
-                    let level = Listed::decode(file, &encoded).expect("it has just been encoded");
+                    ListedLevel::encode(entry, stored.flatten().as_ref(), &mut encoded);
+                    let level =
+                        ListedLevel::decode(file, &encoded).expect("it has just been encoded");
                     let board_hash = level.board_hash();
                     totals.levels += 1;
                     totals.hash = totals.hash.wrapping_add(xxh3_64_with_seed(

@@ -8,7 +8,7 @@ use puzzlemill_core::model::Status;
 use strum::{EnumCount, VariantArray};
 
 use super::claims::{Claims, LevelRef};
-use crate::program::store::{LevelInProgress, Listed};
+use crate::program::store::{LevelInProgress, ListedLevel};
 use crate::program::terminal::brief_duration;
 
 /// The most running levels that the progress display names.
@@ -69,7 +69,7 @@ pub(super) struct RunningLevel {
 }
 
 impl RunningLevel {
-    pub fn level(&self) -> Listed<'_> {
+    pub fn level(&self) -> ListedLevel<'_> {
         self.level.shared.chunk.level(self.level.place)
     }
 

@@ -63,8 +63,8 @@ struct PausedEntries {
 impl PausedLevels {
     /// Keeps a level's searches for its next pass, or drops them if the pool has no room.
     pub fn put(&self, ordinal: usize, paused: PausedLevel, gap: OptimalityGap, pool: &MemoryPool) {
-        let uncounted = paused.continuation.unborrowed() + BYTES_PER_ENTRY;
-        if let Ok(account) = Account::holding(uncounted, pool) {
+        let uncounted = paused.continuation.unborrowed_bytes() + BYTES_PER_ENTRY;
+        if let Ok(account) = Account::borrowing(uncounted, pool) {
             let mut entries = lock(&self.0);
             entries.gaps.insert(ordinal, gap);
             entries.by_gap.insert((gap, ordinal), (paused, account));
@@ -83,7 +83,7 @@ impl PausedLevels {
 impl Reclaimable for PausedLevels {
     /// Drops the searches with the widest gap, and returns false if there are none. Their memory is
     /// freed before the lock is released, so that no thread is refused memory in between.
-    fn give_up_some(&self) -> bool {
+    fn free_some(&self) -> bool {
         let mut entries = lock(&self.0);
         let Some(((_, ordinal), _)) = entries.by_gap.pop_last() else {
             return false;
@@ -109,8 +109,8 @@ mod tests {
         {
             paused_levels.put(ordinal, PausedLevel::default(), OptimalityGap(gap), &pool);
         }
-        assert!(Account::holding(pool.size() + 1, &pool).is_err());
-        let running = Account::holding(2 * BYTES_PER_ENTRY, &pool).unwrap();
+        assert!(Account::borrowing(pool.size() + 1, &pool).is_err());
+        let running = Account::borrowing(2 * BYTES_PER_ENTRY, &pool).unwrap();
         let kept = [0, 1, 2, 3].map(|ordinal| paused_levels.take(ordinal).is_some());
         assert_eq!(kept, [false, true, true, false]);
         assert_eq!(pool.lent(), running.borrowed());

@@ -108,7 +108,7 @@ impl LevelSearch<'_> {
         let mut nodes = 0;
         let mut elapsed = Duration::ZERO;
         loop {
-            let limits = job.limits.less(elapsed, nodes);
+            let limits = job.limits.remaining_after(elapsed, nodes);
             let tries = paused.continuation.tries();
             let mut tried = self.carry_on(job.aim, limits, known, paused, started + elapsed);
             let outcome = &mut tried.saved.outcome;
@@ -149,10 +149,10 @@ impl LevelSearch<'_> {
     ) -> TryResult {
         let context = self.context;
         let nodes = limits.nodes.map(|more| more.saturating_add(paused.nodes));
-        let mut meter = Meter::since(started, Limits { nodes, ..limits }, context.pool)
+        let mut meter = Meter::started_at(started, Limits { nodes, ..limits }, context.pool)
             .cancelled_by(&context.signals.cancelled)
             .publishing_to(self.interim)
-            .with_help();
+            .allowing_threads();
         let continuation = &mut paused.continuation;
         let rules = context.run.rules();
         let mut attempt =

@@ -7,7 +7,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::model::Reason;
 use puzzlemill_core::search::{Aim, Limits};
 
-use crate::program::store::{Listed, SavedResult, Settings};
+use crate::program::store::{ListedLevel, SavedResult, Settings};
 
 /// Rating a level again gets this many nodes beyond twice what solving it took, whatever the run's
 /// limits.
@@ -98,7 +98,7 @@ impl Pass<'_> {
     #[inline]
     pub fn job_for(
         &self,
-        level: &Listed,
+        level: &ListedLevel,
         earlier: Option<&SavedResult>,
         mut has_new_evidence: impl FnMut(&SavedResult) -> Result<bool>,
     ) -> Result<Option<Job>> {
@@ -152,7 +152,7 @@ impl Pass<'_> {
             SearchSpan::ManyPasses => (further, earlier.filter(|_| self.purpose != Purpose::First)),
         };
         let left = spent.map_or(own, |spent| {
-            own.less(spent.outcome.elapsed, spent.outcome.nodes)
+            own.remaining_after(spent.outcome.elapsed, spent.outcome.nodes)
         });
         Limits {
             time: Some(left.time.map_or(allotted, |left| left.min(allotted))),

@@ -15,8 +15,8 @@ use super::monitor::Monitor;
 use super::pass::{RunContext, UnsavedResults};
 use super::search::{LevelSearch, TryEnd, TryResult};
 use super::selection::Pass;
-use crate::program::store::{Chunk, JournalReader, Listed, Origin, SavedResult};
-use crate::program::terminal::complain;
+use crate::program::store::{Chunk, JournalReader, ListedLevel, Origin, SavedResult};
+use crate::program::terminal::print_error;
 
 /// Whether other levels are searched during a level's turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -213,10 +213,10 @@ impl<'a> Worker<'a> {
 
     /// Prints a message that names the level and its internal error.
     #[cold]
-    fn report_failure(&self, level: &Listed) {
-        let Listed { file, number, .. } = level;
+    fn report_failure(&self, level: &ListedLevel) {
+        let ListedLevel { file, number, .. } = level;
         let explanation = Reason::InternalError.explanation();
-        let report = || complain(format_args!("{file}:{number}: {explanation}"));
+        let report = || print_error(format_args!("{file}:{number}: {explanation}"));
         self.context.progress.aside(report);
     }
 }

@@ -171,7 +171,7 @@ impl Inspector {
         let mut outcome = earlier
             .map(|(_, outcome)| outcome.clone())
             .unwrap_or_else(|| {
-                let mut meter = Meter::new(request.limits, &self.pool).with_help();
+                let mut meter = Meter::new(request.limits, &self.pool).allowing_threads();
                 let attempt =
                     solve_guarded(&entry.puzzle, &request.rules, request.aim, None, &mut meter);
                 facts.was_starved |= was_starved(&attempt, &meter);

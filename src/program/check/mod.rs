@@ -108,7 +108,9 @@ pub(crate) fn check(
                 }
                 cells += entry.puzzle.board.cells.len();
                 entries.push(Entry {
-                    expected: answers.as_mut().map_or(entry.expected, Answers::next),
+                    expected: answers
+                        .as_mut()
+                        .map_or(entry.expected, Answers::next_expected),
                     ..entry.clone()
                 });
                 pending.push((Rc::clone(&name), PendingEvent::Level));

@@ -6,7 +6,7 @@ use puzzlemill_core::model::{Reason, Status};
 
 use crate::program::report::{Written, closing_table};
 use crate::program::store::{Folder, Run};
-use crate::program::terminal::{brief_duration, complain, counted, printable, warn};
+use crate::program::terminal::{brief_duration, counted, print_error, printable, warn};
 
 /// The most warnings, and the most unreadable files, that are named on the terminal. The summary
 /// lists them all.
@@ -27,7 +27,7 @@ pub(super) fn warn_of_damage(run: &Run) {
 pub(super) fn print_faults(written: &Written) {
     let Written { summary, failures } = written;
     for failure in failures {
-        complain(format_args!("{failure:#}"));
+        print_error(format_args!("{failure:#}"));
     }
     // Errors come first, so that no number of warnings hides why the command fails.
     let mut notices = Vec::from_iter(&summary.warnings);
@@ -35,7 +35,7 @@ pub(super) fn print_faults(written: &Written) {
     for found in notices.into_iter().take(MAX_NAMED_FILES) {
         let message = found.warning.describe(&found.file);
         if found.warning.is_error() {
-            complain(message);
+            print_error(message);
         } else {
             warn(message);
         }
@@ -45,7 +45,7 @@ pub(super) fn print_faults(written: &Written) {
         warn(format_args!("{more}; summary.json lists all"));
     }
     for level in &summary.invalid {
-        complain(format_args!(
+        print_error(format_args!(
             "{}: level {}, {}",
             level.file,
             level.level,
@@ -53,7 +53,7 @@ pub(super) fn print_faults(written: &Written) {
         ));
     }
     for note in summary.unreadable_files.iter().take(MAX_NAMED_FILES) {
-        complain(format_args!("{}: {}", note.file, note.reason));
+        print_error(format_args!("{}: {}", note.file, note.reason));
     }
     let more_levels = summary.count(Status::Invalid) - summary.invalid.len() as u64;
     let more_files = summary
@@ -67,7 +67,7 @@ pub(super) fn print_faults(written: &Written) {
     .into_iter()
     .filter(|&(count, _)| count > 0)
     {
-        complain(format_args!(
+        print_error(format_args!(
             "{}; the reports list all",
             counted(count, noun)
         ));

@@ -13,7 +13,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::model::Reason;
 use puzzlemill_core::search::Meter;
 use puzzlemill_formats::{
-    self as formats, Entry, Event, Listener, Manner, ReadOptions, Source, Trouble,
+    self as formats, Entry, Event, Listener, ReadMode, ReadOptions, Source, Trouble,
 };
 
 use super::options::{CurlingArgs, LimitArgs, TextArgs, ensure_exists};
@@ -75,7 +75,7 @@ impl JudgeCommand {
                     self.game.code()
                 );
             }
-            let mut meter = Meter::since(
+            let mut meter = Meter::started_at(
                 if limits.time.is_some() {
                     Instant::now()
                 } else {
@@ -148,10 +148,10 @@ impl JudgeCommand {
         let is_pipe = self.is_pipe();
         let options = ReadOptions {
             game: Some(self.game),
-            manner: if is_pipe {
-                Manner::JudgeOfPipe
+            mode: if is_pipe {
+                ReadMode::JudgeOfPipe
             } else {
-                Manner::JudgeOfFile
+                ReadMode::JudgeOfFile
             },
             ..self.text.resolve()
         };

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::program::terminal::complain;
+use crate::program::terminal::print_error;
 
 /// How a command ended, if it returned no error. This decides the exit code.
 #[derive(Clone, Copy)]
@@ -116,7 +116,7 @@ pub fn run_with(arguments: Vec<OsString>) -> u8 {
             0
         }
         Err(error) => {
-            complain(format_args!("{error:#}"));
+            print_error(format_args!("{error:#}"));
             FAILURE_CODE
         }
     }

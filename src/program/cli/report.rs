@@ -12,7 +12,7 @@ use super::options::ReportArgs;
 use crate::program::report;
 use crate::program::store::{Folder, Run, common_manifest, merge};
 use crate::program::terminal::progress::Progress;
-use crate::program::terminal::{complain, warn};
+use crate::program::terminal::{print_error, warn};
 
 /// Merge run folders, or take just one, and write their reports. Solves nothing
 #[derive(Args)]
@@ -92,12 +92,12 @@ impl ReportCommand {
             .filter(|shard| shards.held.binary_search(shard).is_err())
             .collect();
         if !missing.is_empty() {
-            complain(format_args!(
+            print_error(format_args!(
                 "missing: {}",
                 shard_names(&missing, shards.count)
             ));
         }
-        unfinished.iter().for_each(complain);
+        unfinished.iter().for_each(print_error);
         Ok(if !written.failures.is_empty() {
             Exit::Failed
         } else if written.summary.is_complete()

@@ -18,7 +18,7 @@ use super::options::{CorpusArgs, LimitArgs, RuleArgs, ThreadArgs};
 use super::{Exit, buffered_stdout};
 use crate::program::batch::CorpusTotals;
 use crate::program::terminal::progress::Progress;
-use crate::program::terminal::{complain, counted, say, warn};
+use crate::program::terminal::{counted, print_error, say, warn};
 
 /// Records are buffered until there are this many, and are then scored in parallel. One such batch
 /// is a round.
@@ -96,7 +96,7 @@ impl ScoreCommand {
             say(rounds.tally());
         }
         if rounds.scorer.has_internal_errors() {
-            complain(
+            print_error(
                 "the solver failed on a level, as its `detail` says; this is a bug in puzzlemill",
             );
             return Ok(Exit::Faults);
@@ -140,7 +140,7 @@ impl RoundScorer<'_> {
             }
             Event::Warning { file, warning } if warning.is_error() => {
                 self.has_faults = true;
-                self.progress.aside(|| complain(warning.describe(file)))
+                self.progress.aside(|| print_error(warning.describe(file)))
             }
             Event::Warning { file, warning } => {
                 self.progress.aside(|| warn(warning.describe(file)))
@@ -163,7 +163,7 @@ impl RoundScorer<'_> {
         match trouble {
             Trouble::Unreadable(reason) => {
                 self.has_faults = true;
-                complain(format_args!("{file}: {reason}"));
+                print_error(format_args!("{file}: {reason}"));
             }
             Trouble::Skipped(_) if Companion::named(file).is_some() => {}
             Trouble::Skipped(reason) => warn(format_args!("skipped {file}: {reason}")),

@@ -17,7 +17,7 @@ use super::options::{LimitArgs, ReadArgs, RuleArgs, ThreadArgs, ensure_exists};
 use super::{Exit, buffered_stdout};
 use crate::program::store::{Run, is_run_folder};
 use crate::program::terminal::viewer;
-use crate::program::terminal::{complain, counted, in_units, printable, warn};
+use crate::program::terminal::{counted, in_units, print_error, printable, warn};
 
 /// Draw one level and step through a new solution, a run's, or the answer in --solution-field. In
 /// a pipe, print every frame
@@ -79,7 +79,7 @@ impl ShowCommand {
             return self.show_answer(&heading, &entry, rules, options.blocked);
         }
         let (limits, pool) = self.limits.resolve();
-        let meter = &mut Meter::new(limits, &pool).with_help();
+        let meter = &mut Meter::new(limits, &pool).allowing_threads();
         let known = entry.known(rules);
         let attempt = rayon::scope(|_| solve_guarded(puzzle, rules, Aim::Optimum, known, meter));
         play_outcome(&heading, puzzle, rules, &attempt.outcome)
@@ -215,13 +215,13 @@ fn draw(heading: &str, puzzle: &Puzzle) -> Result<()> {
 
 /// Prints why the level is invalid, and returns the exit status for that.
 fn report_invalid(reason: Reason, detail: &str) -> Exit {
-    complain(format_args!("the level is invalid ({reason}): {detail}"));
+    print_error(format_args!("the level is invalid ({reason}): {detail}"));
     Exit::Faults
 }
 
 /// Prints why the answer cannot be played, and returns the exit status for that.
 fn report_unplayable(why: &str) -> Exit {
-    complain(format_args!("cannot play the answer: {why}"));
+    print_error(format_args!("cannot play the answer: {why}"));
     Exit::Faults
 }
 

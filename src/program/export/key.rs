@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::program::report::{FIELDS, Record, Value, Visitor};
+use crate::program::report::{FIELDS, FieldValue, FieldVisitor, Record};
 
 /// The value of a record's field in a form that can be ordered.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +61,9 @@ struct FieldPicker {
     key: Option<SortKey>,
 }
 
-impl Visitor for FieldPicker {
+impl FieldVisitor for FieldPicker {
     #[inline(always)]
-    fn field(&mut self, _: &'static str, value: Value) {
+    fn field(&mut self, _: &'static str, value: FieldValue) {
         if self.fields_to_skip == 0 {
             self.key = key_of(value);
         }
@@ -72,16 +72,16 @@ impl Visitor for FieldPicker {
 }
 
 /// Returns the sort key of a field's value, or `None` if the value is absent.
-fn key_of(value: Value) -> Option<SortKey> {
+fn key_of(value: FieldValue) -> Option<SortKey> {
     Some(match value {
-        Value::Absent => return None,
-        Value::Count(number) | Value::Tenths(number) | Value::Nanoseconds(number) => {
-            SortKey::Number(number)
-        }
-        Value::Flag(flag) => SortKey::Number(flag.into()),
-        Value::Text(text) => SortKey::Text(text.as_bytes().into()),
-        Value::Plain(text) => SortKey::Text(text.into()),
-        Value::Place(file, level) => SortKey::Text(
+        FieldValue::Absent => return None,
+        FieldValue::Count(number)
+        | FieldValue::Tenths(number)
+        | FieldValue::Nanoseconds(number) => SortKey::Number(number),
+        FieldValue::Flag(flag) => SortKey::Number(flag.into()),
+        FieldValue::Text(text) => SortKey::Text(text.as_bytes().into()),
+        FieldValue::Plain(text) => SortKey::Text(text.into()),
+        FieldValue::Place(file, level) => SortKey::Text(
             [file.as_bytes(), &[0], &level.to_be_bytes()]
                 .concat()
                 .into(),

@@ -26,7 +26,7 @@ use self::statistics::Statistics;
 pub(crate) use self::summary::Summary;
 use self::summary_csv::SummaryCsv;
 pub(crate) use self::table::closing_table;
-pub(crate) use crate::library::record::{FIELDS, FieldValue as Value, FieldVisitor as Visitor};
+pub(crate) use crate::library::record::{FIELDS, FieldValue, FieldVisitor};
 use crate::program::store::{Folder, Report, Run};
 use crate::program::terminal::progress::Progress;
 

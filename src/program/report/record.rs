@@ -1,14 +1,14 @@
 //! The record of a level in a run folder.
 
 use crate::library::record::{LevelFacts, LevelRecord};
-use crate::program::store::Listed;
+use crate::program::store::ListedLevel;
 
 /// A level from a run's listing together with its result, which is one row of a report.
-pub(crate) type Record<'a> = LevelRecord<'a, Listed<'a>>;
+pub(crate) type Record<'a> = LevelRecord<'a, ListedLevel<'a>>;
 
-impl<'a> From<Listed<'a>> for LevelFacts<'a> {
+impl<'a> From<ListedLevel<'a>> for LevelFacts<'a> {
     #[inline(always)]
-    fn from(level: Listed<'a>) -> Self {
+    fn from(level: ListedLevel<'a>) -> Self {
         Self {
             file: level.file,
             number: level.number,

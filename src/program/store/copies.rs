@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use puzzlemill_core::model::Solution;
 use rayon::slice::ParallelSliceMut;
 
-use super::{Listed, Run};
+use super::{ListedLevel, Run};
 
 /// Which levels of a listing have the same board. A level is named by its ordinal, which is its
 /// index in the whole listing.
@@ -93,7 +93,7 @@ impl Copies {
 }
 
 /// Calls `visit` with each valid level of the run's listing and its ordinal.
-fn for_each_valid_level(run: &Run, mut visit: impl FnMut(&Listed, u32)) -> Result<()> {
+fn for_each_valid_level(run: &Run, mut visit: impl FnMut(&ListedLevel, u32)) -> Result<()> {
     let mut chunks = run.chunks()?;
     while let Some(chunk) = chunks.next()? {
         for place in 0..chunk.len() {

@@ -7,7 +7,7 @@ use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Solution};
 use puzzlemill_core::push::Objective;
 use strum::VariantArray;
 
-use super::{JournalReader, Listed, Run};
+use super::{JournalReader, ListedLevel, Run};
 
 /// Returns true if a level of this game can be solved under more than one objective.
 pub(super) fn has_several_objectives(game: Game) -> bool {
@@ -23,7 +23,7 @@ impl Run {
     #[inline]
     pub fn outcome(
         &self,
-        level: &Listed,
+        level: &ListedLevel,
         ordinal: usize,
         reader: &mut JournalReader,
     ) -> Result<Outcome> {
@@ -37,7 +37,7 @@ impl Run {
 
     /// Returns the best solution that came with a valid level, or with any copy of its board.
     #[inline]
-    pub fn stored_solution(&self, level: &Listed, ordinal: usize) -> Option<Solution> {
+    pub fn stored_solution(&self, level: &ListedLevel, ordinal: usize) -> Option<Solution> {
         let shared = self.copies.stored_solution(ordinal).cloned();
         shared.or_else(|| level.stored_solution(self.rules()))
     }
@@ -47,7 +47,7 @@ impl Run {
     #[inline]
     pub fn known(
         &self,
-        level: &Listed,
+        level: &ListedLevel,
         ordinal: usize,
         own: Option<Outcome>,
         reader: &mut JournalReader,
@@ -63,7 +63,7 @@ impl Run {
     #[inline]
     pub fn has_new_evidence(
         &self,
-        level: &Listed,
+        level: &ListedLevel,
         ordinal: usize,
         own: &Outcome,
         reader: &mut JournalReader,
@@ -82,7 +82,7 @@ impl Run {
     /// change a decided result only if they contradict it.
     pub(super) fn with_other_evidence(
         &self,
-        level: &Listed,
+        level: &ListedLevel,
         own: Option<Outcome>,
         stored: Option<Solution>,
         reader: &mut JournalReader,
@@ -119,7 +119,7 @@ impl Run {
     /// rules.
     fn under_other_objectives(
         &self,
-        level: &Listed,
+        level: &ListedLevel,
         reader: &mut JournalReader,
     ) -> Result<Vec<(Rules, Outcome)>> {
         let mut others = Vec::new();
@@ -149,7 +149,7 @@ impl Run {
 
     /// Rates the outcome's solution if it has no score. A run of another difficulty version gets no
     /// new scores, since they would not compare with those that it has stored.
-    fn rated(&self, level: &Listed, mut outcome: Outcome) -> Outcome {
+    fn rated(&self, level: &ListedLevel, mut outcome: Outcome) -> Outcome {
         let lacks_score = outcome.rating.is_none() && outcome.solution.is_some();
         if lacks_score && self.manifest.difficulty_version == DIFFICULTY_VERSION {
             level.puzzle().rate(self.rules(), &mut outcome);

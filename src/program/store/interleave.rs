@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use anyhow::Result;
 use puzzlemill_formats::{Trouble, Warning};
 
-use super::{Chunk, Chunks, Listed, Run};
+use super::{Chunk, Chunks, ListedLevel, Run};
 
 /// One item of the interleaved listings. A trouble and a warning come with their file's name.
 pub(super) enum ListingItem<'a> {
@@ -19,7 +19,7 @@ pub(super) enum ListingItem<'a> {
     Warning(&'a str, &'a Warning),
     /// A level, with every run that holds it.
     Level {
-        level: Listed<'a>,
+        level: ListedLevel<'a>,
         sources: &'a [LevelSource],
     },
 }
@@ -88,7 +88,7 @@ impl ListingCursor {
     }
 
     /// Returns the level that the cursor has just moved past.
-    fn passed_level(&self) -> Option<Listed<'_>> {
+    fn passed_level(&self) -> Option<ListedLevel<'_>> {
         Some(self.chunk.as_ref()?.level(self.next - 1))
     }
 }

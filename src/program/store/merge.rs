@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::index::{FoundResult, JournalIndex};
 use super::interleave::{LevelSource, ListingItem, interleave};
 use super::{
-    ChunkWriter, Closing, Folder, Journal, JournalBatch, JournalReader, Listed, ListingWriter,
+    ChunkWriter, Closing, Folder, Journal, JournalBatch, JournalReader, ListedLevel, ListingWriter,
     Manifest, Origin, Run, SavedResult,
 };
 
@@ -116,7 +116,7 @@ fn merge_closings(runs: &[Run], merged: &Manifest) -> Closing {
 /// A merge does not copy the records of those.
 fn result_to_merge(
     run: &Run,
-    level: &Listed,
+    level: &ListedLevel,
     ordinal: usize,
     reader: &mut JournalReader,
 ) -> Result<Option<SavedResult>> {

@@ -31,7 +31,7 @@ mod tests;
 pub(crate) use folder::{Folder, is_run_folder, is_run_output};
 pub(crate) use frames::FORMAT_VERSION;
 pub(crate) use journal::{Journal, JournalBatch, JournalReader};
-pub(crate) use listing::{Chunk, ChunkWriter, Chunks, Listed, ListingWriter};
+pub(crate) use listing::{Chunk, ChunkWriter, Chunks, ListedLevel, ListingWriter};
 pub(crate) use live::{Activity, Announcer, LevelInProgress, LiveState};
 pub(crate) use manifest::{Closing, Gained, Manifest, Settings, Shard};
 pub(crate) use merge::merge;

@@ -122,7 +122,7 @@ impl Run {
 
     /// Opens the listing, to read its levels chunk by chunk.
     pub fn chunks(&self) -> Result<Chunks> {
-        Chunks::open(&self.folder.join(LISTING))
+        Chunks::open(&self.folder.join(LISTING), self.manifest.levels)
     }
 
     /// Opens the journal for reading. Each thread needs a reader of its own.

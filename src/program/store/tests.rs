@@ -10,7 +10,7 @@ use super::codec::{Decoder, Encode};
 use super::frames::{FrameBuffer, header};
 use super::index::JournalIndex;
 use super::record::IS_CUMULATIVE;
-use super::{Cutoff, JournalReader, Listed, SavedResult};
+use super::{Cutoff, JournalReader, ListedLevel, SavedResult};
 
 const ROOM: &str = "######\n#@$ .#\n######\n";
 
@@ -127,12 +127,12 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
 #[test]
 fn a_listed_level_may_have_attachments_of_unknown_kinds() {
     let mut plain = Vec::new();
-    Listed::encode(&read_board(ROOM, &ReadOptions::default()), None, &mut plain);
+    ListedLevel::encode(&read_board(ROOM, &ReadOptions::default()), None, &mut plain);
     let mut extended = plain.clone();
     extended.number(99);
     extended.bytes(b"from a later release");
     let facts = |bytes| {
-        let level = Listed::decode("file", bytes).unwrap();
+        let level = ListedLevel::decode("file", bytes).unwrap();
         (
             level.title,
             level.puzzle(),

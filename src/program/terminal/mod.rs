@@ -43,7 +43,7 @@ pub(crate) fn warn(message: impl Display) {
 }
 
 /// Writes `error: message` to standard error.
-pub(crate) fn complain(message: impl Display) {
+pub(crate) fn print_error(message: impl Display) {
     labelled(console::style("error").red(), message);
 }
 

@@ -13,7 +13,6 @@ mod tests;
 pub mod textbook;
 
 pub(crate) use difficulty::rate;
-pub use rules::CurlingRules as Rules;
 pub use rules::{Blocks, CurlingRules, Edge};
 pub(crate) use rules::{CurlingPlay, Landing, OVER_THE_LIMIT, replay, validate};
 pub(crate) use stages::PausedCurling;

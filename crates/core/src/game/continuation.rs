@@ -53,7 +53,7 @@ impl Continuation {
 
     /// Returns true if there is a paused search to resume.
     #[inline]
-    pub fn can_go_on(&self) -> bool {
+    pub fn is_paused(&self) -> bool {
         self.paused.is_some()
     }
 
@@ -82,11 +82,11 @@ impl Continuation {
     }
 
     /// Returns the bytes that the paused search uses but has not borrowed from the memory pool.
-    pub fn unborrowed(&self) -> usize {
+    pub fn unborrowed_bytes(&self) -> usize {
         let in_own_accounts = match &self.paused {
-            Some(PausedSearch::Push(search)) => search.unborrowed(),
+            Some(PausedSearch::Push(search)) => search.unborrowed_bytes(),
             Some(PausedSearch::Curling(_)) | None => 0,
         };
-        self.suspended.unborrowed() + in_own_accounts
+        self.suspended.unborrowed_bytes() + in_own_accounts
     }
 }

@@ -155,7 +155,7 @@ impl Outcome {
     /// `self` stays one. Otherwise a decided outcome is returned whole, `self` being preferred. If
     /// both are undecided, the reason, the nodes and the time come from `self`.
     pub fn combined(mut self, mut other: Self, rules: &Rules) -> Self {
-        let stats = self.stats.or(other.stats);
+        let stats = self.stats.more_complete(other.stats);
         let refutes_other = |solution: &Solution| other.is_refuted_by(solution, rules);
         if let Some(solution) = self.solution.take_if(|solution| refutes_other(solution)) {
             self.contradict(solution);

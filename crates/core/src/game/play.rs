@@ -149,13 +149,12 @@ impl<'a> Play<'a> {
 
     /// Plays `action`, and returns the move that it made, or `None` if it made none. `step` is the
     /// action's number, for the error message.
-    ///
-    /// If `skips_blocked` is true, a blocked action makes no move and is not an error.
+    /// `blocked` says whether a blocked action is an error.
     pub fn act(
         &mut self,
         step: usize,
         action: Action,
-        skips_blocked: bool,
+        blocked: Blocked,
     ) -> Result<Option<(Direction, MoveKind)>, ReplayError> {
         let (direction, made) = match action {
             Action::Stay => return Ok(None),
@@ -164,7 +163,7 @@ impl<'a> Play<'a> {
         };
         match made {
             Ok(made) => Ok(Some((direction, made))),
-            Err(refusal) if refusal.is_blocked && skips_blocked => Ok(None),
+            Err(refusal) if refusal.is_blocked && blocked == Blocked::Skip => Ok(None),
             Err(Refusal { what, .. }) => {
                 Err(ReplayError::illegal(step, direction, what, self.spot()))
             }

@@ -18,10 +18,10 @@ pub struct Revisions {
 
 impl Revisions {
     /// The range that holds only this solver's revision.
-    pub const CURRENT: Self = Self::singleton(SOLVER_REVISION);
+    pub const CURRENT: Self = Self::only(SOLVER_REVISION);
 
     /// Returns the range that holds only `revision`.
-    pub const fn singleton(revision: u32) -> Self {
+    pub const fn only(revision: u32) -> Self {
         Self {
             oldest: revision,
             newest: revision,

@@ -77,7 +77,7 @@ impl Puzzle {
         continuation: &mut Continuation,
         meter: &mut Meter,
     ) -> SearchResult {
-        if continuation.can_go_on() {
+        if continuation.is_paused() {
             meter.resume(std::mem::take(&mut continuation.suspended));
         }
         let known = PriorKnowledge {
@@ -100,7 +100,7 @@ impl Puzzle {
                 (searched, paused.map(PausedSearch::Push))
             }
         };
-        if continuation.can_go_on() {
+        if continuation.is_paused() {
             continuation.suspended = meter.suspend();
         }
         searched

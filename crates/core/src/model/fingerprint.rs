@@ -6,17 +6,18 @@ use crate::grid::Board;
 /// docs/reports.md, and is stable across releases. It is displayed as in the reports, in 32
 /// hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Fingerprint(pub [u8; 16]);
+pub struct Fingerprint(#[doc(hidden)] pub [u8; 16]);
 
 impl Fingerprint {
     /// Returns the fingerprint of a board in canonical form. `game` is the first letter of the
     /// game's name.
-    pub fn new(game: u8, canonical: &Board) -> Self {
+    pub(crate) fn new(game: u8, canonical: &Board) -> Self {
         let seed = u64::from(game) << 32 | (canonical.width as u64) << 16 | canonical.height as u64;
         Self(xxhash_rust::xxh3::xxh3_128_with_seed(&canonical.cells, seed).to_be_bytes())
     }
 
     /// Returns the fingerprint as 32 lower-case hexadecimal digits in ASCII.
+    #[doc(hidden)]
     pub fn hex(&self) -> [u8; 32] {
         let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
         let mut hex = [0; 32];

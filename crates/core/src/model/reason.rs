@@ -115,12 +115,14 @@ impl Reason {
     }
 
     /// Returns true if this is a reason for [`Status::Invalid`].
+    #[doc(hidden)]
     pub fn is_fault(self) -> bool {
         (Self::Syntax..=Self::TooLarge).contains(&self)
     }
 
     /// Returns a sentence that explains this reason to a person. All reasons for an invalid level
     /// share one sentence, since each fault has its own message with the line.
+    #[doc(hidden)]
     pub fn explanation(self) -> &'static str {
         match self {
             Self::StartsSolved => "every box starts on a goal",

@@ -6,8 +6,10 @@ use crate::grid::{Direction, Spot};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
     /// The moves as ASCII letters of LURD, with pushes and throws in upper case.
+    #[doc(hidden)]
     pub letters: Vec<u8>,
     /// How many moves push a box, or `None` for curling.
+    #[doc(hidden)]
     pub pushes: Option<u32>,
 }
 
@@ -49,6 +51,7 @@ pub struct ReplayError {
     message: String,
     step: Option<usize>,
     /// The cell that the error is about, or `None` if the moves could not be played at all.
+    #[doc(hidden)]
     pub spot: Option<Spot>,
 }
 
@@ -61,7 +64,7 @@ impl ReplayError {
 
     /// Returns the error for an illegal move, made from `spot` as step number `step`. `what` says
     /// what the move does wrong, such as "walks into a wall".
-    pub fn illegal(step: usize, direction: Direction, what: &str, spot: Spot) -> Self {
+    pub(crate) fn illegal(step: usize, direction: Direction, what: &str, spot: Spot) -> Self {
         Self {
             message: format!("step {step} ({}) {what}", direction.name()),
             step: Some(step),
@@ -71,7 +74,7 @@ impl ReplayError {
 
     /// Returns the error for `steps` legal moves that leave the level unsolved. `what` names the
     /// piece at `spot` that is not finished, such as "a box off its goal".
-    pub fn unfinished(steps: usize, what: &str, spot: Spot) -> Self {
+    pub(crate) fn unfinished(steps: usize, what: &str, spot: Spot) -> Self {
         Self {
             message: format!("it ends after step {steps} with {what}"),
             step: Some(steps),
@@ -80,6 +83,7 @@ impl ReplayError {
     }
 
     /// Returns the error for moves that cannot be played at all, so that no one step is at fault.
+    #[doc(hidden)]
     pub fn unplayable(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),

@@ -67,21 +67,6 @@ fn score(counts: &AreaCounts, pushes: u32, stats: SearchStats) -> Score {
     Score::from_points(points.saturating_sub(OFFSET))
 }
 
-/// A run folder of that version does not store the estimates of the levels that it never searched.
-pub fn score_of_version_1(measures: &Measures) -> Score {
-    // Each measure earns its weight every time that `1 + count / unit` doubles.
-    let terms = [
-        (measures.box_changes, 1, 30),
-        (measures.walking, 4, 50),
-        (measures.detour, 1, 25),
-        (measures.effort, 4, 25),
-    ];
-    let points = terms.map(|(count, unit, weight)| {
-        (log2_hundredths(count.unwrap_or(0) + unit - 1) - log2_hundredths(unit - 1)) * weight
-    });
-    Score::from_points(points.iter().sum())
-}
-
 /// Returns how often the solution switches to another box, and how many steps after its first push
 /// move no box.
 fn changes_and_walking(board: &Board, solution: &Solution) -> (u32, u32) {

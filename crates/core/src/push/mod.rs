@@ -16,7 +16,7 @@ pub mod textbook;
 mod tuning;
 mod walker;
 
-pub use difficulty::{rate, score_of_version_1};
+pub(crate) use difficulty::rate;
 pub use multi::{Culprits, culprits};
 pub(crate) use paused::PausedPush;
 pub use rules::Objective;
@@ -24,7 +24,7 @@ pub use rules::{Border, MAX_BOXES, PushPlay, replay, validate};
 
 use self::canonical::Canonical;
 use self::floor::Floor;
-use self::paused::PausedSearch;
+use self::paused::PausedPushSearch;
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
 use crate::search::{Aim, Meter, Obstacle, PriorKnowledge, SearchResult, SearchStats, Verdict};
@@ -114,7 +114,7 @@ fn solve_several_boxes(
     meter: &mut Meter,
 ) -> Verdict {
     let started = match paused.take() {
-        Some(PausedPush(PausedSearch::SeveralBoxes(engine))) => Ok(Some(engine)),
+        Some(PausedPush(PausedPushSearch::SeveralBoxes(engine))) => Ok(Some(engine)),
         _ => multi::start(task, meter),
     };
     match started {
@@ -122,7 +122,7 @@ fn solve_several_boxes(
             let verdict = engine.run(aim, meter);
             *stats = engine.stats();
             if matches!(verdict, Verdict::Open { .. }) {
-                *paused = Some(PausedPush(PausedSearch::SeveralBoxes(engine)));
+                *paused = Some(PausedPush(PausedPushSearch::SeveralBoxes(engine)));
             }
             verdict
         }
@@ -148,11 +148,11 @@ fn solve_one_box(
     }
     let mut unspent = meter.fork();
     let mut walks = match paused.take() {
-        Some(PausedPush(PausedSearch::OneBox(walks))) => Some(walks),
+        Some(PausedPush(PausedPushSearch::OneBox(walks))) => Some(walks),
         _ => None,
     };
     let mut verdict = one_box::search(board, player, objective, &mut walks, stats, meter);
-    *paused = walks.map(PausedSearch::OneBox).map(PausedPush);
+    *paused = walks.map(PausedPushSearch::OneBox).map(PausedPush);
     // A limit that is enough for a solution with the fewest pushes must give some solution under
     // every other objective too.
     if let Verdict::Open {

@@ -5,10 +5,10 @@ use super::one_box::WalkSearch;
 
 /// The state of a push level's search after a limit has stopped it. Passing it to
 /// [`solve`](super::solve) continues the search.
-pub(crate) struct PausedPush(pub(super) PausedSearch);
+pub(crate) struct PausedPush(pub(super) PausedPushSearch);
 
 /// The search that a [`PausedPush`] holds, which depends on the level's number of boxes.
-pub(super) enum PausedSearch {
+pub(super) enum PausedPushSearch {
     OneBox(Box<WalkSearch>),
     SeveralBoxes(Box<dyn Engine>),
 }
@@ -17,15 +17,15 @@ impl PausedPush {
     /// Returns true if the search has reached the portfolio, whose searches break ties differently
     /// in each try at the level.
     pub fn is_varied(&self) -> bool {
-        matches!(&self.0, PausedSearch::SeveralBoxes(engine) if engine.has_portfolio())
+        matches!(&self.0, PausedPushSearch::SeveralBoxes(engine) if engine.has_portfolio())
     }
 
     /// Returns the bytes that the search's own accounts use without having borrowed them from the
     /// memory pool.
-    pub fn unborrowed(&self) -> usize {
+    pub fn unborrowed_bytes(&self) -> usize {
         match &self.0 {
-            PausedSearch::OneBox(_) => 0,
-            PausedSearch::SeveralBoxes(engine) => engine.unborrowed(),
+            PausedPushSearch::OneBox(_) => 0,
+            PausedPushSearch::SeveralBoxes(engine) => engine.unborrowed_bytes(),
         }
     }
 }

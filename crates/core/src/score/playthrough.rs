@@ -49,7 +49,7 @@ impl Playthrough {
             if play.is_won() {
                 break;
             }
-            match play.act(step as usize, *action, blocked == Blocked::Skip) {
+            match play.act(step as usize, *action, blocked) {
                 Ok(Some((direction, made))) => played.add(step, direction, made),
                 Ok(None) => {}
                 Err(illegal) => {

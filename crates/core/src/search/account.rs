@@ -21,7 +21,7 @@ pub struct Account {
 impl Account {
     /// Returns an account that has borrowed exactly `bytes` from the pool, however few they are.
     /// Fails with [`Stop::Memory`] if the pool cannot lend them.
-    pub fn holding(bytes: usize, pool: &MemoryPool) -> Result<Self, Stop> {
+    pub fn borrowing(bytes: usize, pool: &MemoryPool) -> Result<Self, Stop> {
         let mut account = Self::default();
         account.borrow_up_to(bytes, pool).map(|()| account)
     }
@@ -38,7 +38,7 @@ impl Account {
 
     /// Returns the bytes that this account uses but has not borrowed, which the pool does not
     /// count.
-    pub fn unborrowed(&self) -> usize {
+    pub fn unborrowed_bytes(&self) -> usize {
         self.used.saturating_sub(self.borrowed)
     }
 

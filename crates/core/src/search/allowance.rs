@@ -33,7 +33,7 @@ impl<'a> Allowance<'a> {
     pub fn meter(&self) -> Meter<'a> {
         let meter = Meter::new(self.limits, self.pool).cancelled_by(self.cancellation);
         if self.has_threads {
-            meter.with_help()
+            meter.allowing_threads()
         } else {
             meter
         }

@@ -17,7 +17,7 @@ impl Limits {
 
     /// Returns the limits that remain after `time` and `nodes` have been used, stopping at zero.
     #[inline]
-    pub fn less(self, time: Duration, nodes: u64) -> Self {
+    pub fn remaining_after(self, time: Duration, nodes: u64) -> Self {
         Self {
             time: self.time.map(|most| most.saturating_sub(time)),
             nodes: self.nodes.map(|most| most.saturating_sub(nodes)),

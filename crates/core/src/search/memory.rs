@@ -11,7 +11,7 @@ const UNTRACKED_BYTES: usize = 128 << 10;
 /// needs it.
 pub trait Reclaimable: Send + Sync {
     /// Frees some of the held memory. Returns false if there was none left to free.
-    fn give_up_some(&self) -> bool;
+    fn free_some(&self) -> bool;
 }
 
 /// A budget of bytes that all running searches borrow from. It only counts, and allocates nothing.
@@ -62,7 +62,7 @@ impl MemoryPool {
     /// Asks the [`Reclaimable`] holder to free some memory. Returns true if it freed any.
     pub(super) fn reclaim(&self) -> bool {
         let holder = self.reclaimable.as_ref().and_then(Weak::upgrade);
-        holder.is_some_and(|holder| holder.give_up_some())
+        holder.is_some_and(|holder| holder.free_some())
     }
 
     /// Returns the pool's capacity in bytes.

@@ -23,8 +23,8 @@ pub(crate) struct SuspendedMeter {
 
 impl SuspendedMeter {
     /// Returns the bytes that the paused search uses but has not borrowed from the pool.
-    pub fn unborrowed(&self) -> usize {
-        self.account.unborrowed()
+    pub fn unborrowed_bytes(&self) -> usize {
+        self.account.unborrowed_bytes()
     }
 }
 
@@ -57,13 +57,13 @@ impl<'a> Meter<'a> {
     /// Creates a meter whose clock starts at this call, and which borrows memory from `pool`.
     #[inline]
     pub fn new(limits: Limits, pool: &'a MemoryPool) -> Self {
-        Self::since(Instant::now(), limits, pool)
+        Self::started_at(Instant::now(), limits, pool)
     }
 
     /// Creates a meter whose clock started at `started`. This saves reading the clock, which takes
     /// longer than solving the smallest levels.
     #[inline]
-    pub fn since(started: Instant, limits: Limits, pool: &'a MemoryPool) -> Self {
+    pub fn started_at(started: Instant, limits: Limits, pool: &'a MemoryPool) -> Self {
         let work_limit = limits.nodes.map_or(Work::UNLIMITED, Work::nodes);
         Self {
             work: Work::ZERO,
@@ -116,7 +116,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Allows idle threads of the caller's rayon pool to do parts of the search.
-    pub fn with_help(mut self) -> Self {
+    pub fn allowing_threads(mut self) -> Self {
         self.allows_threads = true;
         self
     }
@@ -329,7 +329,7 @@ impl<'a> Meter<'a> {
 
     /// Returns true if the search carried on with less memory than it asked for, so that a larger
     /// memory limit might give a better result.
-    pub fn made_do(&self) -> bool {
+    pub fn had_memory_shortage(&self) -> bool {
         self.had_memory_shortage
     }
 

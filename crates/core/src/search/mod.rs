@@ -134,7 +134,7 @@ impl SearchStats {
 
     /// Returns the more complete of two searches' statistics, preferring `self` if it is complete
     /// or they tie.
-    pub fn or(self, other: Self) -> Self {
+    pub fn more_complete(self, other: Self) -> Self {
         let completeness = |stats: &Self| (!stats.is_cut_short, stats.effort, stats.first_bound);
         if self.is_cut_short && completeness(&other) > completeness(&self) {
             other

@@ -10,7 +10,7 @@ use crate::row_number::NumberedRow;
 use crate::sink::EntrySink;
 use crate::stored::{Spelling, StoredSolution};
 use crate::xsb::{XsbRows, numbered};
-use crate::{Entry, Event, Manner, Notation, ReadOptions, legend, text};
+use crate::{Entry, Event, Notation, ReadMode, ReadOptions, legend, text};
 
 /// The fields of one CSV, JSON or Parquet record that make a level.
 pub(super) struct DatasetRecord {
@@ -180,7 +180,7 @@ impl RecordReader {
         };
         let options = ReadOptions {
             game: options.game,
-            manner: Manner::JudgeOfFile,
+            mode: ReadMode::JudgeOfFile,
             ..ReadOptions::default()
         };
         let sink = &mut EntrySink::new("", &options, &mut collect);

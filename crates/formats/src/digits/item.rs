@@ -37,7 +37,7 @@ impl NumberStream<'_, '_> {
     /// Returns true if a contest list starts at the current position. Tables of numbers in other
     /// files must not pass.
     pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
-        let is_judge = options.manner.is_judge();
+        let is_judge = options.mode.is_judge();
         let Some(row) = self.numeric_row(self.here()) else {
             return false;
         };
@@ -164,7 +164,7 @@ impl NumberStream<'_, '_> {
 
     /// Returns true if a judge's input has one number on each line from here.
     fn is_a_column(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
-        options.manner.is_judge()
+        options.mode.is_judge()
             && row.is_lone_number()
             && self.row(row.end).is_some_and(NumberLine::is_lone_number)
     }

@@ -19,7 +19,7 @@ pub(super) use self::skipping::{REST_NOT_READ, STAGING_FOLDER};
 use super::dataset::PARQUET_READER;
 use super::lines::Lines;
 use super::source::{Source, SourceKind};
-use super::{Event, Listener, Manner, ReadOptions, Trouble};
+use super::{Event, Listener, ReadMode, ReadOptions, Trouble};
 
 /// The file or archive member that is being read, with the options for reading it.
 #[derive(Clone, Copy)]
@@ -117,7 +117,7 @@ impl InputFile<'_> {
 
     /// Marks the lines as interactive if a judge is reading a pipe.
     fn lines<'s>(&self, lines: Lines<'s>) -> Lines<'s> {
-        lines.with_interactive(self.options.manner == Manner::JudgeOfPipe)
+        lines.with_interactive(self.options.mode == ReadMode::JudgeOfPipe)
     }
 
     /// Reads the content as its signature demands. `file` is what `lines` reads, if that can be

@@ -1,9 +1,9 @@
 //! Combines the curling rules that the user chose with the defaults of a board's legend.
 
-use puzzlemill_core::curling::{Blocks, Edge, Rules};
+use puzzlemill_core::curling::{Blocks, CurlingRules, Edge};
 
 /// The rules that ice maps are made for.
-const ICE_RULES: Rules = Rules {
+const ICE_RULES: CurlingRules = CurlingRules {
     max_throws: None,
     blocks: Blocks::Fixed,
     edge: Edge::Wall,
@@ -21,13 +21,13 @@ pub struct ChosenRules {
 impl ChosenRules {
     /// Returns the full rules. Those that were not chosen are the defaults of ice maps, or else the
     /// contest's.
-    pub fn completed(self, is_ice_map: bool) -> Rules {
+    pub fn completed(self, is_ice_map: bool) -> CurlingRules {
         let usual = if is_ice_map {
             ICE_RULES
         } else {
-            Rules::default()
+            CurlingRules::default()
         };
-        Rules {
+        CurlingRules {
             max_throws: self.max_throws.unwrap_or(usual.max_throws),
             blocks: self.blocks.unwrap_or(usual.blocks),
             edge: self.edge.unwrap_or(usual.edge),

@@ -6,7 +6,7 @@ use puzzlemill_core::testing::{grids, rng};
 use super::{ROOM, detail, kinds, puzzles, titles};
 use crate::draw;
 use crate::testing::{read, read_with};
-use crate::{Entry, Manner, ReadOptions, Trouble};
+use crate::{Entry, ReadMode, ReadOptions, Trouble};
 
 /// A valid curling grid.
 const RINK: &str = "3 2\n2 0 3\n0 0 0\n";
@@ -229,7 +229,7 @@ fn the_fast_path_reads_what_the_parser_reads() {
             );
         }
         let options = ReadOptions {
-            manner: [Manner::Corpus, Manner::JudgeOfFile][round / 2 % 2],
+            mode: [ReadMode::Corpus, ReadMode::JudgeOfFile][round / 2 % 2],
             ..ReadOptions::default()
         };
         let facts = |text: &str| {

@@ -8,7 +8,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::testing::rng;
 
 use crate::testing::read_with;
-use crate::{Event, Manner, ReadOptions, read_stream};
+use crate::{Event, ReadMode, ReadOptions, read_stream};
 
 /// A mock pipe that sends a part only when the boards before it have been answered.
 struct WaitingSender<'a> {
@@ -39,9 +39,9 @@ impl Read for WaitingSender<'_> {
 /// Asserts that each part's boards are reported before the next part is read, and are the same as
 /// from a file.
 fn assert_keeps_pace(game: Game, parts: &[(&str, usize)]) {
-    let options = |manner| ReadOptions {
+    let options = |mode| ReadOptions {
         game: Some(game),
-        manner,
+        mode,
         ..ReadOptions::default()
     };
     let answered = &Cell::new(0);
@@ -52,7 +52,7 @@ fn assert_keeps_pace(game: Game, parts: &[(&str, usize)]) {
         answered,
     };
     let mut arrived = Vec::new();
-    let _ = read_stream("-", sender, &options(Manner::JudgeOfPipe), &mut |event| {
+    let _ = read_stream("-", sender, &options(ReadMode::JudgeOfPipe), &mut |event| {
         if let Event::Level { entry, .. } = event {
             assert_eq!(entry.fault, None, "{parts:?}");
             arrived.push((entry.line, entry.puzzle.clone()));
@@ -61,7 +61,7 @@ fn assert_keeps_pace(game: Game, parts: &[(&str, usize)]) {
         ControlFlow::Continue(())
     });
     let text: String = parts.iter().map(|&(part, _)| part).collect();
-    let whole = read_with(&text, &options(Manner::JudgeOfFile)).0;
+    let whole = read_with(&text, &options(ReadMode::JudgeOfFile)).0;
     let whole: Vec<_> = whole
         .into_iter()
         .map(|entry| (entry.line, entry.puzzle))

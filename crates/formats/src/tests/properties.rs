@@ -9,7 +9,7 @@ use super::with_legend;
 use crate::draw;
 use crate::fuzzing::read_in_every_way;
 use crate::testing::{read_with, warnings};
-use crate::{Entry, Manner, ReadOptions};
+use crate::{Entry, ReadMode, ReadOptions};
 
 /// The number of levels in each sample file.
 const LEVELS: usize = 6;
@@ -113,12 +113,12 @@ fn samples(round: usize) -> Vec<SampleFile> {
 fn options(round: usize) -> ReadOptions {
     ReadOptions {
         field: (round % 3 != 2).then(|| "board".to_owned()),
-        manner: [
-            Manner::Corpus,
-            Manner::Corpus,
-            Manner::Corpus,
-            Manner::JudgeOfFile,
-            Manner::JudgeOfPipe,
+        mode: [
+            ReadMode::Corpus,
+            ReadMode::Corpus,
+            ReadMode::Corpus,
+            ReadMode::JudgeOfFile,
+            ReadMode::JudgeOfPipe,
         ][round % 5],
         legend: [
             None,

@@ -120,7 +120,7 @@ impl ContestReader {
             self.kind = None;
             numbers.skip_end_mark(layout);
             return sink.pass_end_mark();
-        } else if !sink.options.manner.is_judge() {
+        } else if !sink.options.mode.is_judge() {
             for what in numbers.deviations(item) {
                 sink.note_deviation(line, what);
             }

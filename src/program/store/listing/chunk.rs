@@ -2,7 +2,7 @@
 
 use puzzlemill_formats::{Trouble, Warning};
 
-use super::{Listed, frame};
+use super::{ListedLevel, frame};
 use crate::program::store::codec::{Decoder, Encode};
 use crate::program::store::frames::{self, FrameBuffer};
 
@@ -77,7 +77,7 @@ impl ChunkWriter {
 
     /// Adds a level of the file that was started last.
     #[inline]
-    pub fn level(&mut self, level: &Listed) {
+    pub fn level(&mut self, level: &ListedLevel) {
         self.seal_if_full();
         if !std::mem::replace(&mut self.is_file_named, true) {
             let name = self.file.clone();
@@ -220,10 +220,10 @@ impl Chunk {
 
     /// Decodes the level that has this index in the chunk.
     #[inline]
-    pub fn level(&self, index: usize) -> Listed<'_> {
+    pub fn level(&self, index: usize) -> ListedLevel<'_> {
         let (bytes, file) = &self.levels[index];
         let encoded = &self.bytes[bytes.start as usize..bytes.end as usize];
-        Listed::decode(&self.files[*file as usize].name, encoded)
+        ListedLevel::decode(&self.files[*file as usize].name, encoded)
             .expect("the chunk has passed its checksum")
     }
 }

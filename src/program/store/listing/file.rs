@@ -98,14 +98,18 @@ pub(crate) struct Chunks {
     frames: FrameReader,
     /// The number of levels in the chunks that have been read.
     levels: usize,
+    /// The number of levels that the run was opened with. A live run may replace its listing with
+    /// a longer one while another process reads it.
+    expected_levels: u64,
 }
 
 impl Chunks {
-    pub(in crate::program::store) fn open(path: &Path) -> Result<Self> {
+    pub(in crate::program::store) fn open(path: &Path, expected_levels: u64) -> Result<Self> {
         Ok(Self {
             path: path.to_owned(),
             frames: FrameReader::open(path)?,
             levels: 0,
+            expected_levels,
         })
     }
 
@@ -129,6 +133,11 @@ impl Chunks {
         }
         let chunk = Chunk::decode(payload, self.levels).with_context(|| damaged(&self.path))?;
         self.levels += chunk.len();
+        ensure!(
+            self.levels as u64 <= self.expected_levels,
+            "{} has changed while it was being read",
+            self.path.display()
+        );
         Ok(Some(chunk))
     }
 }

@@ -30,7 +30,7 @@ const KEY_SEED: u64 = 1 << 48;
 
 /// A level as the listing holds it.
 #[derive(Clone, Copy)]
-pub(crate) struct Listed<'a> {
+pub(crate) struct ListedLevel<'a> {
     pub file: &'a str,
     /// The level's number in its file, from 1.
     pub number: u64,
@@ -58,7 +58,7 @@ pub(crate) struct Listed<'a> {
     attachments_start: usize,
 }
 
-impl<'a> Listed<'a> {
+impl<'a> ListedLevel<'a> {
     /// Appends the encoding of a level to `into`, with `stored` as the best solution that came with
     /// it.
     pub fn encode(entry: &Entry, stored: Option<&Solution>, into: &mut Vec<u8>) {

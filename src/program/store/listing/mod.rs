@@ -8,7 +8,7 @@ mod level;
 pub(crate) use chunk::{Chunk, ChunkWriter};
 pub(crate) use file::{Chunks, ListingWriter};
 pub(super) use file::{append_closing, read_ending};
-pub(crate) use level::Listed;
+pub(crate) use level::ListedLevel;
 
 /// The values of a listing frame's first byte, which says what the frame holds.
 mod frame {

@@ -46,7 +46,7 @@ pub(in crate::push) trait Engine: Send {
     fn has_portfolio(&self) -> bool;
 
     /// Returns the bytes that the engine uses without having borrowed them from the memory pool.
-    fn unborrowed(&self) -> usize;
+    fn unborrowed_bytes(&self) -> usize;
 }
 
 /// Creates the engine for `task`, with the smallest cell sets that fit its board. Returns `None` if
@@ -275,14 +275,14 @@ impl<W: Words> Engine for StagedEngine<W> {
         matches!(self.stage, EngineStage::Portfolio(_))
     }
 
-    fn unborrowed(&self) -> usize {
+    fn unborrowed_bytes(&self) -> usize {
         let of_stage = match &self.stage {
-            EngineStage::FewestPushes(stage) => stage.unborrowed(),
-            EngineStage::FewestMoves(stage) => stage.unborrowed(),
-            EngineStage::PushesThenMoves(stage) => stage.unborrowed(),
-            EngineStage::Portfolio(portfolio) => portfolio.unborrowed(),
+            EngineStage::FewestPushes(stage) => stage.unborrowed_bytes(),
+            EngineStage::FewestMoves(stage) => stage.unborrowed_bytes(),
+            EngineStage::PushesThenMoves(stage) => stage.unborrowed_bytes(),
+            EngineStage::Portfolio(portfolio) => portfolio.unborrowed_bytes(),
             EngineStage::Walking | EngineStage::Handover | EngineStage::Done => 0,
         };
-        size_of::<Self>() + self.account.unborrowed() + of_stage
+        size_of::<Self>() + self.account.unborrowed_bytes() + of_stage
     }
 }

@@ -58,8 +58,8 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
     }
 
     /// Returns the bytes that the stage uses without having borrowed them from the memory pool.
-    pub fn unborrowed(&self) -> usize {
-        self.account.unborrowed()
+    pub fn unborrowed_bytes(&self) -> usize {
+        self.account.unborrowed_bytes()
     }
 
     /// Runs the search until the stage ends, and checks the limits after every `turn_length` of

@@ -186,7 +186,7 @@ fn helping_threads_change_neither_verdict_nor_work() {
         let Some(alone) = trial.run(Aim::Optimum, None, pool) else {
             continue;
         };
-        let meter = &mut Meter::new(Limits::default(), pool).with_help();
+        let meter = &mut Meter::new(Limits::default(), pool).allowing_threads();
         let mut engine = trial.start(meter).unwrap().unwrap();
         let verdict = rayon::scope(|_| engine.run(Aim::Optimum, meter));
         assert_eq!((verdict, meter.work()), alone);

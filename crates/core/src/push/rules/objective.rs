@@ -42,7 +42,7 @@ impl Objective {
 
     /// Returns the cost, under this objective, of a solution with these counts.
     #[inline(always)]
-    pub fn cost(self, pushes: u32, moves: u32) -> Cost {
+    pub(crate) fn cost(self, pushes: u32, moves: u32) -> Cost {
         match self {
             Self::Pushes => Cost::new(pushes, 0),
             Self::Moves => Cost::new(moves, 0),

@@ -34,9 +34,13 @@ impl<W: Words> Portfolio<W> {
     }
 
     /// Returns the bytes that the portfolio uses without having borrowed them from the memory pool.
-    pub fn unborrowed(&self) -> usize {
+    pub fn unborrowed_bytes(&self) -> usize {
         let members = self.members.len() * size_of::<PortfolioMember<W>>();
-        members + self.accounts().map(Account::unborrowed).sum::<usize>()
+        members
+            + self
+                .accounts()
+                .map(Account::unborrowed_bytes)
+                .sum::<usize>()
     }
 
     /// Evicts members and empties shared tables until the pool has headroom. This is done before
