@@ -1,5 +1,6 @@
 //! The numbers that steer the push searches. None of them can change a verdict. A number with no
-//! figures beside it has not been measured on its own.
+//! figures beside it has not been measured on its own. Work is counted in ticks of about a
+//! nanosecond, and a node is 2,048 ticks.
 //!
 //! *XSokoban* below is its 90 levels at 2 million nodes, and *the suite* every eighth level of the
 //! Large Test Suite at half a million. *Hard levels* are those of two other eighths that need over
@@ -16,8 +17,8 @@ pub(super) mod work {
 
     /// The work of visiting one cell in a breadth-first or depth-first search.
     pub const CELL: Work = Work::ticks(16);
-    /// The work of visiting one cell in a table of distances that is too large for the processor's
-    /// caches.
+    /// The work of visiting one cell while filling a table of distances that is too large for the
+    /// processor's caches.
     pub const UNCACHED_CELL: Work = Work::ticks(80);
     /// The most entries that a table of distances can have and still fit the processor's caches.
     pub const MAX_CACHED_DISTANCES: usize = 1 << 20;
@@ -26,11 +27,11 @@ pub(super) mod work {
     pub const PASS_PER_WORD: Work = Work::ticks(6);
     /// The extra work of one pass over the board if its cell sets are allocated on the heap.
     pub const PASS_ON_HEAP: Work = Work::ticks(200);
-    /// The work of reading one distance for a matching.
+    /// The work of reading one box's distance to one goal, while boxes are matched to goals.
     pub const DISTANCE: Work = Work::ticks(1);
     /// The work of finding one box's row in a table of distances.
     pub const BOX: Work = Work::ticks(10);
-    /// The work of rotating or reflecting one box.
+    /// The work of finding where one box lands when a position is rotated or reflected.
     pub const IMAGE_PER_BOX: Work = Work::ticks(6);
     /// The work of looking a position up in a large table, or of adding it.
     pub const LOOKUP: Work = Work::ticks(150);
@@ -38,8 +39,8 @@ pub(super) mod work {
     pub const QUEUE: Work = Work::ticks(40);
 }
 
-/// The lengths, in work, of the engine's first stages and of the portfolio's rounds. Tests make
-/// them tiny.
+/// The lengths, in work, of a level's first stages, in which one search runs alone, and of the
+/// rounds of the portfolio, in which many searches take turns. Tests make them tiny.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WorkSchedule {
     /// The length of the first stage, which looks for the fewest pushes. That stage measures a
@@ -52,9 +53,9 @@ pub(super) struct WorkSchedule {
     /// The most work that is spent on shortening the walks of a solution, once it is proven to have
     /// the fewest pushes.
     pub polishing: Work,
-    /// The least work in one round of the portfolio.
+    /// The least work in one round of the portfolio, for all its searches together.
     pub shortest_round: Work,
-    /// The most work in one round of the portfolio.
+    /// The most work in one round of the portfolio, for all its searches together.
     pub longest_round: Work,
 }
 
@@ -71,121 +72,138 @@ pub(super) const SCHEDULE: WorkSchedule = WorkSchedule {
     longest_round: Work::nodes(16_384),
 };
 
-/// A round's length is the portfolio's work so far divided by this, within the schedule's bounds.
-/// Short early rounds keep short limits exact.
+/// A round, in which each search of the portfolio has one turn, gets the work of all earlier rounds
+/// divided by this, within the schedule's bounds. Short early rounds keep short limits exact.
 pub(super) const ROUND_LENGTH_DIVISOR: usize = 16;
 
-/// The most work that a search in two parts does before it brings the parts together. In between, a
-/// second thread can run one of them.
+/// The most work that a search in two parts, such as a forward and a backward half, does before it
+/// brings their results together. In between, a second thread can run one of them.
 pub(super) const WORK_BETWEEN_JOINS: Work = Work::nodes(4096);
 
-/// The portfolio frees memory when the pool cannot spare the size of a large account divided by
-/// this. The accounts are the deadlock caches, the meeting table and the costliest search.
+/// The portfolio frees memory when the pool cannot spare the bytes of its largest user divided by
+/// this. The users compared are the deadlock caches, the table in which forward and backward
+/// searches meet, and the search that holds most for its share of the work.
 pub(super) const HEADROOM_DIVISOR: usize = 4;
 /// How often a search for any solution may start again, in another order, after running out of
 /// memory.
 pub(super) const MAX_RESTARTS: u32 = 8;
 
-/// The most boxes for which the bound is a matching. With more, a matching costs more than it is
-/// worth, and each box counts its distance to the nearest goal.
+/// The most boxes for which the lower bound on pushes is a matching, which gives each box a goal of
+/// its own. With more, a matching costs more than it is worth, and each box counts its distance to
+/// the nearest goal.
 pub(super) const MAX_MATCHED_BOXES: usize = 400;
 /// The most entries in a table of distances to every goal. A level that would need more keeps only
 /// each cell's distance to the nearest goal, and has no matching.
 pub(super) const MAX_DISTANCE_ENTRIES: usize = 32 << 20;
 
-/// The budgets for the search of one corral, in positions visited. A search that runs out has
-/// proved nothing.
+/// The budgets, in positions visited, for testing whether a corral is a deadlock. A corral is an
+/// area that the player cannot reach, and its barrier is the boxes that close it off. A search that
+/// runs out has proved nothing, and leaves the barrier undecided.
 pub(super) mod corral {
-    /// How many positions the first search of a corral's barrier may visit. With 40, 6 fewer of 190
-    /// hard levels of the suite are solved.
+    /// How many positions the first deadlock test of a barrier (the boxes that close off a corral)
+    /// may visit. With 40, 6 fewer of 190 hard levels of the suite are solved.
     pub const FIRST_BUDGET: usize = 10;
-    /// The factor by which the budget grows each time that an undecided barrier is searched again.
+    /// The factor by which the budget of positions grows each time that a corral's deadlock test,
+    /// having run out, is tried again.
     pub const BUDGET_GROWTH: usize = 4;
-    /// A barrier that is still undecided after a search of this many positions is not searched
-    /// again.
+    /// A corral's deadlock test is not tried again once it has run out of a budget of at least this
+    /// many positions.
     pub const LAST_BUDGET: usize = 10_000;
-    /// An undecided barrier is searched again when it has recurred once for every this many
-    /// positions of its last budget.
+    /// A corral's deadlock test that ran out of a budget of `n` positions is tried again once the
+    /// main search has met the same barrier (the boxes that close off the corral) `n` divided by
+    /// this many more times.
     pub const POSITIONS_PER_RETURN: usize = 4;
-    /// How many bits of a barrier's hash choose the counter of its returns. Barriers that agree in
-    /// these bits share a counter.
+    /// How many hash bits index the counters of how often each undecided barrier (the boxes that
+    /// close off a corral) has been met again. Barriers that agree in these bits share a counter.
     pub const RETURN_COUNTER_BITS: u32 = 10;
-    /// While a deadlock is shrunk, each search may visit this many times the positions that proved
-    /// it, plus `FIRST_BUDGET`.
+    /// A proven deadlock is tested again without each of its boxes, to make it smaller. Each test
+    /// may visit this many times the positions of the first proof, plus `FIRST_BUDGET`.
     pub const SHRINKING_BUDGET_FACTOR: usize = 2;
 }
 
-/// The limits on A*'s tie-breakers. Its queue keeps a list for every value up to the largest.
+/// The limits on A*'s tie-breakers, the numbers that order positions with equal estimates. Its
+/// queue keeps a list for every value up to the largest.
 pub(super) mod a_star {
-    /// The cap on each of the two parts of a tie-breaker in `PushAStar` and `WalkAStar`: the steps
-    /// left in the packing plan, and the pushes left. A part that stands alone is capped at the
-    /// square of this.
+    /// The cap on each of the two parts of a tie-breaker in `PushAStar` and `WalkAStar`: the boxes
+    /// that the packing plan (an order of filling the goals) has yet to place, and the pushes left.
+    /// A part that stands alone is capped at the square of this.
     pub const MAX_TIE: u32 = 1023;
     /// The cap on `LeanAStar`'s tie-breaker, which is the pushes left.
     pub const MAX_LEAN_TIE: u32 = 1 << 20;
 }
 
-/// The length of a step in the breadth-first search for the fewest moves.
+/// How much the breadth-first search for the fewest moves does in one step, which is one call from
+/// its driver.
 pub(super) mod move_search {
     /// How many new arrangements of boxes one step expands. Leaving the loop after each costs a few
     /// percent on small levels.
     pub const ARRANGEMENTS_PER_STEP: usize = 16;
-    /// How many arrangements are expanded one per step at first, so that small node limits are kept
-    /// closely.
+    /// How many arrangements of boxes are expanded one per step at first, so that small node limits
+    /// are kept closely.
     pub const UNBATCHED_ARRANGEMENTS: usize = 64;
 }
 
-/// The limits on the work of preparing packing plans and topologies. At its limit, a preparation
-/// ends with what it has so far.
+/// The limits on the work of preparing packing plans (orders in which the goals can be filled) and
+/// topologies (maps of where boxes are in the way). At its limit, a preparation ends with what it
+/// has so far.
 pub(super) mod planning {
     use crate::search::Work;
 
-    /// The most work spent on finding the order of a packing plan, by taking boxes off the goals.
+    /// The most work spent on finding an order in which the goals can be filled, by playing
+    /// backward and taking boxes off them.
     pub const UNPACKING: Work = Work::nodes(60_000);
-    /// The first part of `UNPACKING`, during which the planner looks for the plan that parks the
-    /// fewest boxes.
+    /// The first part of `UNPACKING`, during which the planner looks for the plan that least often
+    /// parks a box, which is to put it aside on the way to its goal.
     pub const FEWEST_PARKINGS: Work = Work::nodes(15_000);
-    /// The most work spent on finding the zones of a packing plan, in which boxes can wait.
+    /// The most work spent on finding a packing plan's zones: for each stage of filling the goals,
+    /// the cells on which boxes can wait without being cut off.
     pub const ZONING: Work = Work::nodes(20_000);
-    /// The most work spent on working out a room's topology.
+    /// The most work spent on working out a level's topology: the cells on which a box blocks a
+    /// passage, or another box's way to a goal.
     pub const SURVEYING: Work = Work::nodes(50_000);
 }
 
 /// The numbers that steer feature space search (FESS).
 pub(super) mod fess {
-    /// How many moves into a deadlock an advisor may name in one position before it gives up.
+    /// How many moves an advisor (a rule that recommends a move) may try in one position. It tries
+    /// another only if the last led to a deadlock or a known position.
     pub const ADVISOR_TRIES: usize = 8;
-    /// How many of a position's unadvised moves FESS queues at first. Each later window is as long
-    /// as all before it. The values 2, 6 and 24 solve equally many levels of XSokoban.
+    /// How many of a position's best moves FESS queues at first, besides the recommended ones. Each
+    /// later batch, or window, is as long as all before it. The values 2, 6 and 24 solve equally
+    /// many levels of XSokoban.
     pub const FIRST_WINDOW: usize = 6;
-    /// One pick in this many cycles through all buckets, and the other picks go to the Pareto
-    /// front. Of 111 hard levels, one search solves 22 with 1, 24 with 2 or 4, and 18 with 16.
+    /// FESS takes each move from a bucket of positions with equal progress. One pick in this many
+    /// cycles through all buckets, and the others go to the best ones, the Pareto front. Of 111
+    /// hard levels, one search solves 22 with 1, 24 with 2 or 4, and 18 with 16.
     pub const ROUND_ROBIN_PERIOD: usize = 2;
-    /// The value that replaces `ROUND_ROBIN_PERIOD` in an eager search, which favours the Pareto
-    /// front more.
+    /// The value that replaces `ROUND_ROBIN_PERIOD` in the eager styles of FESS. They cycle through
+    /// all buckets of positions in only one pick of this many, and so favour the best more.
     pub const EAGER_PERIOD: usize = 4;
-    /// A search keeps its target until the level's work has grown by this factor.
+    /// A search that heads for a target, a position reached from the other end, keeps it at least
+    /// until the level's work has grown by this factor. Then it may restart for a better one.
     pub const TARGET_WORK_FACTOR: usize = 2;
 }
 
-/// The searches' shares of a round while there is no solution.
+/// The relative amounts of work that the searches get while there is no solution.
 pub(super) mod satisficing_shares {
     /// The relative parts of a round's work that the searches get while a level has no solution.
     pub struct Shares {
-        /// The share of each of the FESS searches.
+        /// The share of each of the feature space searches (FESS).
         pub each_fess: usize,
         pub greedy_forward: usize,
         pub greedy_backward: usize,
-        /// The share of BAE*, which is there to prove levels unsolvable.
+        /// The share of BAE*, the search from both ends, which is there to prove levels unsolvable.
         pub bae_star: usize,
         /// The share of A*, which gives the only bound on levels where pulling branches too much.
         pub a_star: usize,
     }
 
-    /// A level with fewer free cells than this is cramped. Of the suite's hard levels that get
-    /// solved, the greedy searches have a part in 73% below this and 39% above.
+    /// A level with fewer free cells (floor without a box) than this is cramped. Of the suite's
+    /// hard levels that get solved, the greedy searches have a part in 73% below this and 39%
+    /// above.
     pub const CRAMPED_BELOW: usize = 60;
-    /// The shares on a level with fewer than `CRAMPED_BELOW` free cells.
+    /// The searches' relative amounts of work on a level with fewer than `CRAMPED_BELOW` free
+    /// cells.
     pub const CRAMPED: Shares = Shares {
         each_fess: 2,
         greedy_forward: 10,
@@ -193,7 +211,7 @@ pub(super) mod satisficing_shares {
         bae_star: 4,
         a_star: 1,
     };
-    /// The shares on a level with at least `CRAMPED_BELOW` free cells.
+    /// The searches' relative amounts of work on a level with at least `CRAMPED_BELOW` free cells.
     pub const ROOMY: Shares = Shares {
         each_fess: 4,
         greedy_forward: 1,
@@ -203,8 +221,8 @@ pub(super) mod satisficing_shares {
     };
 }
 
-/// The searches' shares of a round once there is a solution. A share shrinks while its search gains
-/// nothing.
+/// The searches' shares, or relative amounts of work, once there is a solution. A share shrinks
+/// while its search gains nothing.
 ///
 /// These are the results with one search left out, on XSokoban at 1.5 million nodes and Microban II
 /// at 2 million:
@@ -224,18 +242,25 @@ pub(super) mod satisficing_shares {
 pub(super) mod proof_shares {
     use crate::search::Work;
 
+    /// The share of the work for BAE*, which proves the fewest pushes from both ends.
     pub const BAE_STAR: usize = 4;
+    /// The share of the work for the breadth-first search that proves the fewest moves.
     pub const MOVE_SEARCH: usize = 4;
+    /// The share of the work for A*, and also for the planner that it waits for.
     pub const A_STAR: usize = 4;
+    /// The share of the work for raising the lower bound by groups of boxes in each other's way.
     pub const PENALTIES: usize = 2;
+    /// The share of the work for moving a box once where the best solution moves it twice.
     pub const REARRANGER: usize = 4;
+    /// The share of the work for finding new routes for a few boxes of the best solution.
     pub const REROUTER: usize = 4;
+    /// The share of the work for searching the positions close to those of the best solution.
     pub const VICINITY: usize = 1;
     /// A search's share is halved after this much of its work without a shorter solution or a
-    /// higher bound.
+    /// higher bound. It is a third after twice as much, and so on.
     pub const HALF_LIFE: Work = Work::nodes(30_000);
-    /// The factor on the share of the proving search that has the highest bound. That share does
-    /// not shrink.
+    /// The factor on the share of the work of a search that can prove an optimum, while no other
+    /// has a higher lower bound. That share does not shrink.
     pub const LEADER_FACTOR: usize = 2;
 }
 
@@ -244,25 +269,29 @@ pub(super) mod proof_shares {
 pub(super) mod reroute {
     use std::ops::RangeInclusive;
 
-    /// The percentage of neighbourhoods that are centred on any push, and not on a wasted one.
+    /// The percentage of rerouted stretches that are centred on any push of the solution. The
+    /// others are centred where a box's pushes fail to lower the bound on the pushes left.
     pub const PERCENT_ANYWHERE: usize = 30;
     /// The most legs that a rerouted stretch reaches to either side of its centre. A leg is a run
     /// of pushes of one box.
     pub const MAX_LEGS: usize = 64;
-    /// The range of how many times a stretch's greatest reach is halved, at random.
+    /// The range of how many times the limit on a rerouted stretch's length is halved, at random,
+    /// so that short stretches are tried too.
     pub const HALVINGS: RangeInclusive<usize> = 0..=3;
-    /// The cap on a stretch's reach, in legs, times the board's cells. It keeps the stretches short
-    /// on huge boards.
+    /// A rerouted stretch reaches at most this many legs (runs of pushes of one box), divided by
+    /// the board's cells, to either side of its centre. That keeps it short on huge boards.
     pub const CELLS_IN_ALL_LAYERS: usize = 1 << 16;
     /// The range of the random factor on each box's distance when the nearest boxes are chosen for
     /// rerouting.
     pub const DISTANCE_NOISE: RangeInclusive<usize> = 1..=16;
-    /// The range of the random price that the router adds to a route's cost for each leg.
+    /// The range of the random cost of each leg (a run of pushes of one box) in a new route. A push
+    /// costs 1024 in the same unit, so this mainly breaks ties, in favour of fewer legs.
     pub const LEG_PRICES: RangeInclusive<usize> = 8..=24;
-    /// The router may try this many moves for each move that a route has.
+    /// The search for new routes gives up after this many tries for each step of the old route. A
+    /// step is one push of a rerouted box, or a whole run of pushes of another box.
     pub const TRIES_PER_MOVE: usize = 16;
-    /// How many attempts without a gain the rerouter makes for each push of the solution, before it
-    /// goes idle.
+    /// How many attempts in a row without a shorter solution the rerouter makes for each push of
+    /// the solution, before it goes idle.
     pub const ATTEMPTS_PER_PUSH: usize = 100;
 }
 
@@ -273,7 +302,8 @@ pub(super) mod vicinity {
     pub struct Width {
         /// The most boxes that may stand elsewhere than in one of those arrangements.
         pub strays: usize,
-        /// How many steps a stray box may be from the cells that lack a box.
+        /// How many steps such a stray box may be from a cell that the solution's boxes fill and
+        /// the present ones do not.
         pub radius: usize,
     }
 
@@ -281,7 +311,8 @@ pub(super) mod vicinity {
         Width { strays, radius }
     }
 
-    /// The widths that vicinity search tries, in this order.
+    /// How far the search near the best solution may depart from it, in the order tried. Each entry
+    /// gives how many boxes may stand elsewhere, and how many steps away.
     pub const WIDTHS: &[Width] = &[
         width(1, 2),
         width(1, 30),
@@ -296,29 +327,34 @@ pub(super) mod vicinity {
     pub const POLISHING_WIDTHS: usize = 2;
 }
 
-/// The numbers that steer the search for groups of boxes that waste pushes.
+/// The numbers that steer the search for groups of boxes that are in each other's way, and so need
+/// more pushes than their distances to the goals say.
 pub(super) mod penalties {
     use std::ops::RangeInclusive;
 
-    /// How many levels of noise there are for drawing a group. They blur a box's distance by a
-    /// factor of up to 1.5, 2, 3 or 5.
+    /// A group is drawn from the boxes nearest to a random one, by distances that are multiplied by
+    /// random factors. This is how many strengths of that noise there are: up to 1.5, 2, 3 or 5
+    /// times.
     pub const NOISE_LEVELS: usize = 4;
     /// The number of boxes that groups are drawn with at first, and the least that it falls to.
     pub const MIN_GROUP_SIZE: usize = 2;
     /// The size that groups are drawn with grows to at most this many times the level's boxes. A
     /// group gets between half of that size and all of it.
     pub const MAX_GROUP_SIZE_PER_BOX: usize = 2;
-    /// The fraction, as numerator and denominator, to which the size of groups falls after a trial
-    /// has run out of steps.
+    /// The fraction, as numerator and denominator, to which the size of groups falls after the
+    /// search of one group has run out of steps.
     pub const SIZE_AFTER_UNDECIDED: (usize, usize) = (2, 3);
-    /// The range of how many proven groups a new group may take in.
+    /// The range of how many earlier groups, already proven to need extra pushes, a new group of
+    /// boxes may take in whole.
     pub const MERGES: RangeInclusive<usize> = 0..=2;
-    /// The steps that the first trial of a group may take. Later trials get more, by
+    /// How many pushes the search of the first group of boxes may try. Later groups get more, by
     /// `TRIAL_LENGTH_DIVISOR`.
     pub const FIRST_STEPS: usize = 200;
-    /// Beyond `FIRST_STEPS`, a trial may take the steps of all earlier trials divided by this.
+    /// Beyond `FIRST_STEPS`, the search of a group of boxes may try as many pushes as all earlier
+    /// ones together, divided by this.
     pub const TRIAL_LENGTH_DIVISOR: usize = 16;
-    /// The search gives up after this many failed groups in a row for each box of the level.
+    /// The search gives up after this many groups in a row, for each box of the level, have not
+    /// been proven to need the extra pushes hoped for.
     pub const FAILURES_PER_BOX: usize = 500;
 }
 
