@@ -17,11 +17,12 @@ macro_rules! by_size {
     };
 }
 
-/// The canonical form of a push level: without decoration, and in one fixed orientation.
+/// The canonical form of a push level: in one fixed orientation, and without decoration, which is
+/// whatever walls keep the player from and needs no moving.
 pub(super) struct Canonical {
     /// The canonical board. Everything outside the player's area is wall, and every cell that the
-    /// player can walk to is a player tile. A stray box or goal outside the area is a wall tile
-    /// with that flag. The marked cell is the player's.
+    /// player can walk to is a player tile. A box off its goal, or an empty goal, outside the area
+    /// is a wall tile with that flag. The marked cell is the player's.
     pub oriented: Oriented,
     /// Whether a box off its goal, or an empty goal, lies outside the player's area.
     pub has_strays: bool,

@@ -12,7 +12,8 @@ use crate::search::{Meter, Stop};
 pub(super) const UNREACHABLE: i32 = 1 << 28;
 
 /// A table of how many pushes or pulls take a lone box to each goal. It has a row for each sided
-/// cell, and a column for each goal or set of goals.
+/// cell (a box's cell, and the sides of it that the player can reach), and a column for each goal
+/// or set of goals.
 pub(super) struct Distances {
     columns: usize,
     /// The distances, row by row.
@@ -87,14 +88,15 @@ impl Distances {
         usize::from(is_new)
     }
 
-    /// Returns the distances from `sided` to each goal, as an array. `COLUMNS` must be the table's
-    /// number of columns.
+    /// Returns the pushes or pulls from `sided` to each goal, or [`UNREACHABLE`], as an array.
+    /// `COLUMNS` must be the table's number of columns.
     #[inline(always)]
     pub fn row_of<const COLUMNS: usize>(&self, sided: SidedCell) -> [i32; COLUMNS] {
         self.table.as_chunks().0[sided.index()]
     }
 
-    /// Returns the distances from `sided` to each goal.
+    /// Returns the pushes or pulls from `sided` to each goal, with [`UNREACHABLE`] where there is
+    /// no way.
     #[inline(always)]
     pub fn row(&self, sided: SidedCell) -> &[i32] {
         &self.table[sided.index() * self.columns..][..self.columns]

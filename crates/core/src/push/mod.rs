@@ -40,7 +40,8 @@ pub(crate) fn turn_back(board: &Board, moves: &mut [Direction]) {
     Canonical::new(board).oriented.turn_back(moves);
 }
 
-/// Returns the number of boxes on a valid board, not counting those that are only decoration.
+/// Returns the number of boxes on a valid board, not counting those that stand on a goal where
+/// walls keep the player from them.
 pub(crate) fn boxes_in_play(board: &Board) -> usize {
     if board.cells.contains(&(tile::PIECE | tile::GOAL)) {
         Canonical::new(board).oriented.board.count(tile::PIECE)
@@ -58,7 +59,7 @@ pub fn sealed_goal(board: &Board) -> Option<Cell> {
 }
 
 /// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes
-/// the effort.
+/// the effort. `known` holds the solution and the bound from earlier tries.
 ///
 /// If `paused` holds a search, that search continues. If a limit ends the search, it is left in
 /// `paused`.
@@ -166,8 +167,9 @@ fn solve_one_box(
     verdict
 }
 
-/// Returns the fewest pushes that solve `board`, or `None` if it is unsolvable. For a small board
-/// with one box, this takes a fraction of the time of [`solve`].
+/// Returns the fewest pushes that solve `board`, or `None` if it is unsolvable. An error is the
+/// reason why the search gave no answer. For a small board with one box, this takes a fraction of
+/// the time of [`solve`].
 pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Reason> {
     if one_word::fits(board) && board.count(tile::PIECE) == 1 {
         return Ok(one_word::fewest_pushes(board, meter)?);

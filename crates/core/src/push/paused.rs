@@ -14,8 +14,8 @@ pub(super) enum PausedPushSearch {
 }
 
 impl PausedPush {
-    /// Returns true if the search has reached the portfolio, whose searches break ties differently
-    /// in each try at the level.
+    /// Returns true if the search has reached its last stage, the portfolio, whose searches break
+    /// ties differently in each try at the level.
     pub fn is_varied(&self) -> bool {
         matches!(&self.0, PausedPushSearch::SeveralBoxes(engine) if engine.has_portfolio())
     }

@@ -184,7 +184,7 @@ impl SideTable {
         cell.offset(self.offsets[direction.index()])
     }
 
-    /// Returns the number of sided cells.
+    /// Returns the number of sided cells, which are pairs of a cell and a group of its sides.
     pub fn len(&self) -> usize {
         self.places.len()
     }

@@ -50,7 +50,7 @@ pub(in crate::push) trait Engine: Send {
 }
 
 /// Creates the engine for `task`, with the smallest cell sets that fit its board. Returns `None` if
-/// a box starts on a dead cell.
+/// a box starts on a dead cell, from which it can reach no goal.
 pub(in crate::push) fn start(
     task: EngineTask,
     meter: &mut Meter,
@@ -101,8 +101,8 @@ pub(super) struct StagedEngine<W> {
 }
 
 impl<W: Words> StagedEngine<W> {
-    /// Builds the room for `task` and creates its engine. Returns `None` if a box starts on a dead
-    /// cell.
+    /// Builds the room (the level's fixed tables) for `task` and creates its engine. Returns `None`
+    /// if a box starts on a dead cell, from which it can reach no goal.
     pub fn start(task: EngineTask, meter: &mut Meter) -> Result<Option<Box<dyn Engine>>, Stop> {
         let plan = FloorPlan::<W>::of(task.board);
         let Some(start) = plan.start(task.board, task.player) else {
@@ -137,7 +137,8 @@ impl<W: Words> StagedEngine<W> {
         self.shared.forward
     }
 
-    /// Works on the current stage. Returns the next stage if the current one has ended.
+    /// Works on the current stage. Returns the next stage if the current one has ended. Returns
+    /// `Stop::Satisfied` once `aim` is met.
     fn advance(&mut self, aim: Aim, meter: &mut Meter) -> Result<Option<EngineStage<W>>, Stop> {
         let turn_length = self.schedule.first_stage_turn;
         let table_bytes = self.account.borrowed();

@@ -68,6 +68,7 @@ pub(super) struct MacroMoves<W> {
     reaches: Vec<CellSet<W>>,
     /// How many sets in `reaches` have had their heap memory charged to the meter.
     charged: usize,
+    /// How many regions closed to the player would open if the moving box were off the board.
     corrals_opened: u16,
 }
 
@@ -226,8 +227,8 @@ impl<W: Words> MacroMoves<W> {
         Ok(())
     }
 
-    /// Returns true if a box on `cell` can move one step in `direction` onto a live cell, provided
-    /// that the player is on the side needed for that.
+    /// Returns true if a box on `cell` can move one step in `direction` onto a live cell (one from
+    /// which it can reach a goal), provided that the player is on the side needed for that.
     #[inline(always)]
     fn can_go(&self, room: &Room<W>, cell: Cell, direction: Direction) -> bool {
         let is_free = |cell| self.surroundings.ring(cell).is_free(direction);
@@ -235,7 +236,8 @@ impl<W: Words> MacroMoves<W> {
         is_free(cell) && room.live.contains(to) && (room.mode == Mode::Push || is_free(to))
     }
 
-    /// Returns true if a box on `cell` could not move to a live cell, wherever the player stood.
+    /// Returns true if a box on `cell` could not move to a cell from which it can reach a goal,
+    /// wherever the player stood.
     #[inline]
     pub fn is_stuck(&self, room: &Room<W>, cell: Cell) -> bool {
         let mut sides = Direction::among(self.surroundings.ring(cell).sides());

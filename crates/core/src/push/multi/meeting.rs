@@ -11,7 +11,7 @@ use crate::push::floor::Mode;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// Identifies a search by its index among the members of the portfolio.
+/// Identifies one of the searches that share a level's work, by its index in the portfolio.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct MemberId(pub u8);
 

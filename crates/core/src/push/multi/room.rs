@@ -41,7 +41,8 @@ impl<W: Words> FloorPlan<W> {
         }
     }
 
-    /// Returns the start that has the boxes of `board`, or `None` if one of them is on a dead cell.
+    /// Returns the start that has the boxes of `board`, or `None` if one of them is on a dead cell,
+    /// from which it can reach no goal.
     pub fn start(&self, board: &Board, player: Cell) -> Option<Start<W>> {
         let boxes = self.floor.cells_with(board, tile::PIECE);
         boxes

@@ -34,7 +34,7 @@ pub(super) trait Search<W>: Send {
     }
 
     /// Returns a lower bound on the first quantity (pushes or moves) of the search's objective. It
-    /// holds for every solution that beats the best one.
+    /// holds for every solution that beats the best one. A search that proves nothing returns 0.
     fn lower_bound(&self) -> u32 {
         0
     }
@@ -78,8 +78,8 @@ pub(super) enum SearchProgress<W> {
     GaveUp,
 }
 
-/// Everything that a search works with during its turn: the level's shared state, a place for the
-/// deadlocks that it finds, and its meter.
+/// Everything that a search works with during its turn, one slice of its work: the level's shared
+/// state, a place for the deadlocks that it finds, and its meter.
 pub(super) struct Turn<'a, 'm, W> {
     pub shared: &'a Shared<W>,
     /// The deadlocks that the search has learned since the round began. Other searches see them

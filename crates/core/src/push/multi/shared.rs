@@ -33,7 +33,7 @@ pub(super) struct Shared<W> {
     /// The room in which boxes are pushed to the goals.
     pub forward: Room<W>,
     pub start: Start<W>,
-    /// The room in which boxes are pulled back to the start. It is `None` during the first stage.
+    /// The room in which boxes are pulled back to the start. It is `None` until a stage needs it.
     backward: Option<Room<W>>,
     /// The positions that searches have reached, by which a forward and a backward search find that
     /// they have met.
@@ -186,7 +186,8 @@ impl<W: Words> Shared<W> {
         cost.is_some_and(|cost| self.claim.is_refuted_by(cost))
     }
 
-    /// Returns the lower bound on the objective's first quantity.
+    /// Returns the lower bound on the objective's first quantity (pushes or moves), or 0 if a
+    /// search has claimed that there is no solution.
     pub fn lower_bound(&self) -> u32 {
         match self.claim {
             Claim::AtLeast(cost) => self.tightened(cost.first),

@@ -22,7 +22,8 @@ pub(super) trait Tree<W> {
     fn node(&self, id: Id) -> Option<Node<'_, W>>;
 }
 
-/// A value in a [`PositionTable`] that knows its position's parent. A table of such values is a [`Tree`].
+/// A value in a [`PositionTable`] that knows its position's parent. A table of such values is a
+/// [`Tree`].
 pub(super) trait HasParent {
     /// Returns the id of the parent position, or `Id::NONE` for a root.
     fn parent(&self) -> Id;

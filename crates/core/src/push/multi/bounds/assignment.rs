@@ -32,8 +32,8 @@ pub(super) struct Hungarian {
 }
 
 impl Hungarian {
-    /// Forgets the last answer, and sizes the buffers. It must be called whenever the distance
-    /// table changes.
+    /// Forgets the last answer, and sizes the buffers for `boxes` boxes and a distance table with
+    /// `sided_cells` rows. It must be called whenever the distance table changes.
     pub fn reset(&mut self, boxes: usize, sided_cells: usize) {
         self.owners.clear();
         self.owners.resize(boxes, None);
@@ -45,8 +45,8 @@ impl Hungarian {
         self.is_new.resize(sided_cells, false);
     }
 
-    /// Returns the least total distance that gives each of `boxes` a goal of its own, or `UNREACHABLE` if
-    /// there is no such assignment.
+    /// Returns the least total distance that gives each of `boxes` a goal of its own, or
+    /// `UNREACHABLE` if there is no such assignment.
     pub fn solve(&mut self, distances: &Distances, boxes: &[SidedCell], meter: &mut Meter) -> i32 {
         // Prices only fall. Start again long before they could hide a `UNREACHABLE`.
         if self
@@ -145,7 +145,8 @@ impl Hungarian {
         self.owners.iter().flatten().copied()
     }
 
-    /// Returns the dual price of each goal.
+    /// Returns the dual price of each goal. With the prices subtracted from its distances, every
+    /// box's own goal is its cheapest.
     pub fn prices(&self) -> &[i32] {
         &self.prices
     }

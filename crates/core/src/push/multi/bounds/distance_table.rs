@@ -92,6 +92,7 @@ impl<W: Words> DistanceTable<W> {
     }
 
     /// Returns how many goals a lone box can reach from `cell`, with the player on the best side.
+    /// Under [`Method::Nearest`] all goals count as one.
     pub fn goals_in_reach(&self, cell: Cell) -> usize {
         let count = |sided| {
             self.distances
@@ -103,14 +104,16 @@ impl<W: Words> DistanceTable<W> {
         self.sides.all_at(cell).map(count).max().unwrap_or(0)
     }
 
-    /// Returns a box's distances to the goals. The table's method must be [`Method::Few`].
+    /// Returns a box's distance to each goal, or `UNREACHABLE` where there is no way. The table's
+    /// method must be [`Method::Few`].
     #[inline(always)]
     pub(super) fn few(&self, sided: SidedCell) -> GoalDistances {
         self.distances.row_of(sided)
     }
 
-    /// Returns a box's distance to the nearest goal, capped so that no sum of real distances can be
-    /// mistaken for `UNREACHABLE`. The table's method must be [`Method::Nearest`].
+    /// Returns a box's distance to the nearest goal, or `UNREACHABLE` if it can reach none. Real
+    /// distances are capped, so that no sum of them is mistaken for that. The table's method must
+    /// be [`Method::Nearest`].
     #[inline]
     pub(super) fn nearest(&self, sided: SidedCell) -> i32 {
         match self.distances.row(sided)[0] {

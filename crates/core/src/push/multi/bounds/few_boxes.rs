@@ -76,7 +76,7 @@ impl FewBoxes {
     }
 
     /// Returns the least total for the boxes last solved, with the distances of box `index`
-    /// replaced by `row`.
+    /// replaced by `row`. The result is at least `UNREACHABLE` if there is no assignment.
     #[inline(always)]
     pub fn with_row(&self, index: usize, row: GoalDistances) -> i32 {
         let totals = Lanes::of(row).plus(self.rest[index % FEW]);

@@ -16,8 +16,9 @@ use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::{Meter, Work};
 
-/// Computes the matching bound of positions for one search. It keeps the last position's matching,
-/// since the next position usually differs little.
+/// Computes the matching bound of positions for one search: the fewest pushes that give every box a
+/// goal of its own, if no box were in another's way. It keeps the last position's matching, since
+/// the next position usually differs little.
 pub(in crate::push::multi) struct Matching<W> {
     table: Arc<DistanceTable<W>>,
     /// The boxes of the last position, as rows of the distance table.

@@ -19,9 +19,10 @@ use crate::search::{Meter, Stop};
 /// impossible one.
 const NO_CHAIN: i16 = i16::MAX;
 
-/// Computes the exact matching bound of the positions that differ from a given one in a single box.
-/// Call [`measure`](Self::measure), then [`lift`](Self::lift) for a box, and then
-/// [`with_box`](Self::with_box) for each place that it can go to.
+/// Computes the exact matching bound (the least total distance of boxes to goals of their own) of
+/// the positions that differ from a given one in a single box. Call [`measure`](Self::measure),
+/// then [`lift`](Self::lift) for a box, and then [`with_box`](Self::with_box) for each place that
+/// it can go to.
 pub(in crate::push::multi) struct Rematching<W> {
     table: Arc<DistanceTable<W>>,
     hungarian: Hungarian,
@@ -81,8 +82,8 @@ impl<W: Words> Rematching<W> {
         (self.total < UNREACHABLE).then_some(self.total as u32)
     }
 
-    /// Fills `chains` by the Floyd-Warshall algorithm, on costs that the prices have made
-    /// non-negative.
+    /// Fills `chains` with the cheapest way to free each goal by passing boxes on to other goals.
+    /// It runs the Floyd-Warshall algorithm on costs that the prices have made non-negative.
     fn find_chains(&mut self, meter: &mut Meter) {
         let prices = self.hungarian.prices();
         let padded = self.through.len();

@@ -85,8 +85,8 @@ impl<W: Words> Expanded<W> {
         Some(self.0[id].value.route)
     }
 
-    /// Returns the route to an expanded position that is one of `images`, and the symmetry that
-    /// gives that image.
+    /// Returns the route to an expanded position that is one of `images`, the rotations and
+    /// reflections of one position, and the symmetry that gives that image.
     #[inline(always)]
     pub fn find_any(&self, images: &Images<W>) -> Option<(PushRoute, Symmetry)> {
         self.0.find_hashed(images.hash(), |_, entry| {

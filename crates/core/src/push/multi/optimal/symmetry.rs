@@ -19,7 +19,8 @@ pub(super) struct Image<W> {
     pub player: Cell,
 }
 
-/// The images of one position under each symmetry of its level. The first is the position itself.
+/// The images of one position: its copies under each rotation or reflection that leaves the level
+/// unchanged. The first is the position itself.
 #[derive(Clone)]
 pub(super) struct Images<W>(Vec<Image<W>>);
 
@@ -50,7 +51,8 @@ impl<W: Words> Images<W> {
         self.0.iter()
     }
 
-    /// Returns a hash of the boxes that is the same whichever of the images is the position itself.
+    /// Returns a hash of the boxes that is the same for all of these rotations and reflections of
+    /// the position.
     #[inline]
     pub fn hash(&self) -> u64 {
         let hashes = self.iter().map(|image| image.boxes.hash(0));

@@ -20,8 +20,8 @@ impl<W: Words> WalkDistances<W> {
     }
 
     /// Measures distances outward from `player` until every cell beside a box is reached, and
-    /// returns the cells reached. The `covered` cells spread at the same pace, and a cell that they
-    /// get to as soon is left out.
+    /// returns the cells reached. The `covered` cells, where an earlier player could already be,
+    /// spread at the same pace, and a cell that they get to as soon is left out.
     #[inline]
     pub fn measure(
         &mut self,

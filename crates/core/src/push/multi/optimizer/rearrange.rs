@@ -28,7 +28,7 @@ pub(in crate::push::multi) struct Rearranger<W> {
     passed: usize,
     /// The position after the pushes that have been passed.
     position: Position<W>,
-    /// The legs that the sweep has yet to pass, in reverse order.
+    /// The legs (runs of pushes of one box) that the sweep has yet to pass, in reverse order.
     ahead: Vec<Leg>,
     /// Whether the present sweep has shortened the solution.
     has_improved: bool,
@@ -55,7 +55,7 @@ impl<W: Words> Rearranger<W> {
         shared.best().is_some_and(|best| is_shorter(&best.pushes))
     }
 
-    /// Fills `ahead` with the legs of the pushes that the sweep has not passed.
+    /// Fills `ahead` with the legs (runs of pushes of one box) that the sweep has not passed.
     fn list_legs(&mut self, room: &Room<W>, meter: &mut Meter) {
         let leg = |run: &[Push]| {
             let last = run[run.len() - 1];
@@ -74,8 +74,8 @@ impl<W: Words> Rearranger<W> {
         self.ahead = room.legs(rest).rev().map(leg).collect();
     }
 
-    /// Tries to shorten the next leg, or to join it with the same box's following leg. Returns true
-    /// if that saved pushes.
+    /// Tries to shorten the next leg (a run of pushes of one box), or to join it with the same
+    /// box's following leg. Returns true if that saved pushes.
     fn improve(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<bool, Stop> {
         let first = self.ahead[self.ahead.len() - 1].macro_move;
         let moves_again = self
@@ -176,8 +176,9 @@ impl<W: Words> Search<W> for Rearranger<W> {
     }
 }
 
-/// Returns the sequences of moves to try in place of `legs`, whose first and last move the same
-/// box: the legs as they are, and with those two joined, either before or after the others.
+/// Returns the sequences of moves to try in place of `legs`, runs of pushes of one box each, whose
+/// first and last move the same box: the legs as they are, and with those two joined, either before
+/// or after the others.
 fn variants(legs: Vec<MacroMove>) -> Vec<Vec<MacroMove>> {
     let [first, between @ .., last] = &legs[..] else {
         return vec![legs];

@@ -14,7 +14,7 @@ use crate::search::{Meter, Stop};
 pub(in crate::push::multi) struct Vicinity<W> {
     /// The boxes at the start, and after each push of the solution.
     anchors: Vec<CellSet<W>>,
-    /// How many boxes may differ from an anchor, and how far they may go.
+    /// How many boxes may differ from one of the `anchors`, and how far they may go.
     width: Width,
 }
 

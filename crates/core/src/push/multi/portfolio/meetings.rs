@@ -10,9 +10,9 @@ use crate::push::multi::table::Id;
 use crate::push::multi::tree::{Node, pushes_to};
 use crate::search::{Account, Meter, Stop};
 
-/// Enters in the meeting table the new positions that member `index` has reached in `mode`. Stops
-/// at the first that a search from the other end has reached too, and returns the pushes of that
-/// solution.
+/// Enters in the meeting table the new positions that the search `members[index]` has reached in
+/// `mode`. Stops at the first that a search from the other end has reached too, and returns the
+/// pushes of that solution.
 pub(super) fn enter_positions<W: Words>(
     members: &mut [PortfolioMember<W>],
     index: usize,

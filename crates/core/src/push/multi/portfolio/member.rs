@@ -13,7 +13,8 @@ use crate::push::multi::tree::Tree;
 use crate::push::tuning::{MAX_RESTARTS, proof_shares};
 use crate::search::{Account, Meter, Stop, Work};
 
-/// The result of a member's turn, which is merged into the shared state when the round ends.
+/// The result of one search's turn (its part of a round of work), which is merged into the shared
+/// state when the round ends.
 pub(super) struct TurnReport<W> {
     pub progress: Result<SearchProgress<W>, Stop>,
     /// The search's lower bound at the end of the turn.
@@ -31,8 +32,8 @@ pub(super) struct PortfolioMember<W> {
     pub role: SearchRole,
     /// The number that marks this member's positions in the meeting table.
     pub member_id: MemberId,
-    /// The member's part of a round, relative to the other members, before [`weight`](Self::weight)
-    /// adjusts it.
+    /// The member's part of the work of a round, relative to the other members, before
+    /// [`weight`](Self::weight) adjusts it.
     pub shares: usize,
     /// The work that the member has done since it last improved the solution or the bound. It is
     /// counted only once there is a solution.
@@ -45,8 +46,8 @@ pub(super) struct PortfolioMember<W> {
     /// For each mode, the id of the search's first position that is not yet in the meeting table.
     pub first_unentered: [Id; 2],
     pub account: Account,
-    /// The work by which the member has overrun its shares. Its next turns are shorter by that
-    /// much.
+    /// The work that the member has done beyond what its turns allowed. Its next turns are shorter
+    /// by that much.
     pub debt: Work,
     /// How often the member has been evicted for lack of memory.
     pub restarts: u32,
@@ -60,6 +61,8 @@ pub(super) struct PortfolioMember<W> {
 }
 
 impl<W: Words> PortfolioMember<W> {
+    /// Creates a member whose search has not begun. `earlier_tries` is how many tries the level has
+    /// had, and varies how the search breaks ties.
     pub fn new(role: SearchRole, member_id: MemberId, earlier_tries: u32) -> Self {
         Self {
             role,
@@ -87,8 +90,8 @@ impl<W: Words> PortfolioMember<W> {
         }
     }
 
-    /// Runs the search for about `share`, less the member's debt, and leaves the result in
-    /// `report`. Returns the work done.
+    /// Runs the search for about `share` of work, less what it overran in earlier turns, and leaves
+    /// the result in `report`. Returns the work done.
     pub fn take_turn(&mut self, shared: &Shared<W>, share: Work, mut meter: Meter) -> Work {
         let started = meter.work();
         if self.debt < share {
@@ -129,8 +132,9 @@ impl<W: Words> PortfolioMember<W> {
         self.search.as_ref()?.tree(mode)
     }
 
-    /// Returns the member's weight in the next round, in thousandths of a share. It shrinks while
-    /// the member gains nothing, so the work goes to whichever search suits the level.
+    /// Returns the member's weight, its relative part of the next round's work, in thousandths of a
+    /// share. It shrinks while the member gains nothing, so the work goes to whichever search suits
+    /// the level.
     pub fn weight(&self, shared: &Shared<W>) -> usize {
         if self.leads_the_proof(shared) {
             return self.shares * 1000 * proof_shares::LEADER_FACTOR;

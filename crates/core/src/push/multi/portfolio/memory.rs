@@ -43,9 +43,9 @@ impl<W: Words> Portfolio<W> {
                 .sum::<usize>()
     }
 
-    /// Evicts members and empties shared tables until the pool has headroom. This is done before
-    /// the pool runs dry, since a refusal would hit whichever member happened to ask. Of the
-    /// members, the one that holds most memory for its weight goes first.
+    /// Drops the searches of members, and empties shared tables, until the pool has headroom. This
+    /// is done before the pool runs dry, since a refusal would hit whichever member happened to
+    /// ask. Of the members, the one that holds most memory for its weight goes first.
     pub(super) fn free_memory(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
         let pool = meter.pool();
         loop {

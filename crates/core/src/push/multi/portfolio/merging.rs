@@ -61,7 +61,8 @@ impl<W: Words> Portfolio<W> {
     }
 
     /// Enters the new positions of member `index` in the meeting table, and offers its best one as
-    /// a target. A meeting is offered as a solution. The work is added to the member's debt.
+    /// a target for searches from the other end. A meeting of the two ends is offered as a
+    /// solution. The work is taken off the member's next turns.
     fn share_positions(
         &mut self,
         index: usize,

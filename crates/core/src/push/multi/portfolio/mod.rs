@@ -52,6 +52,8 @@ pub(super) struct Portfolio<W> {
 }
 
 impl<W: Words> Portfolio<W> {
+    /// Creates a portfolio with no members yet. `table_bytes` is the memory that the level has
+    /// already borrowed, and `earlier_tries` varies how the searches break ties.
     pub fn new(schedule: WorkSchedule, table_bytes: usize, earlier_tries: u32) -> Self {
         Self {
             members: Vec::new(),
@@ -67,8 +69,8 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
-    /// Gives every ready member a turn, and merges their results. Returns an error without starting
-    /// if the round does not fit within the limits.
+    /// Runs one round: gives every search that is ready its part of the work, and merges their
+    /// results. Returns an error without starting if the round does not fit within the limits.
     pub fn run_round(
         &mut self,
         shared: &mut Shared<W>,
@@ -112,7 +114,8 @@ impl<W: Words> Portfolio<W> {
         })
     }
 
-    /// Chooses the members again if the phase has changed. Members that stay keep their state.
+    /// Chooses the member searches again if the phase (solving, proving or polishing) has changed.
+    /// Members that stay keep their state.
     fn choose_members(&mut self, shared: &mut Shared<W>) {
         let phase = Phase::of(shared);
         if self.phase.replace(phase) == Some(phase) {

@@ -17,9 +17,9 @@ use crate::search::Stop;
 /// The kind of search that a member of the portfolio runs, with its settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SearchRole {
-    /// Prepares a packing plan of this kind.
+    /// Prepares a packing plan of this kind, an order in which the goals can be filled.
     Planner(PlanKind),
-    /// Prepares the topology of the forward or the backward room.
+    /// Prepares the topology, a map of where boxes are in the way, for pushing or for pulling.
     Surveyor(Mode),
     /// Looks for any solution by feature space search.
     Fess(Style),
@@ -64,7 +64,7 @@ impl Phase {
     }
 }
 
-/// Returns the searches for the level's current phase, each with its share of a round.
+/// Returns the searches for the level's current phase, each with its relative share of the work.
 pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     match Phase::of(shared) {
         Phase::Solving => {
@@ -76,8 +76,8 @@ pub(super) fn roster<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     }
 }
 
-/// Returns the searches that improve a solution or prove it optimal, each with its share of a
-/// round.
+/// Returns the searches that improve a solution or prove it optimal, each with its relative share
+/// of the work.
 fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, usize)> {
     let mut roles = Vec::new();
     if shared.guidance.plan(PlanKind::Entrance).is_none() {
@@ -107,8 +107,8 @@ fn searches_for_the_optimum<W: Words>(shared: &Shared<W>) -> Vec<(SearchRole, us
     roles
 }
 
-/// Returns the planners and surveyors that `searches` need. Each gets the sum of the shares of the
-/// searches that wait for it.
+/// Returns the tasks that prepare the packing plans and topologies which `searches` need. Each gets
+/// the sum of the shares of the searches that wait for it.
 fn preparations(searches: &[(SearchRole, usize)]) -> Vec<(SearchRole, usize)> {
     let mut roles: Vec<(SearchRole, usize)> = Vec::new();
     for &(role, shares) in searches {
@@ -139,7 +139,8 @@ pub(super) fn is_cramped<W: Words>(room: &Room<W>) -> bool {
     free_cells < satisficing_shares::CRAMPED_BELOW
 }
 
-/// Returns the searches that run while a level has no solution, each with its share of a round.
+/// Returns the searches that run while a level has no solution, each with its relative share of the
+/// work.
 fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(SearchRole, usize)> {
     let shares = if is_cramped(room) {
         satisficing_shares::CRAMPED
@@ -200,7 +201,7 @@ impl SearchRole {
         }
     }
 
-    /// Returns true if two threads can share this search's turn.
+    /// Returns true if this search has two parts that two threads can run at once.
     pub fn has_two_parts(self) -> bool {
         matches!(self, Self::BaeStar | Self::MoveSearch(_))
     }

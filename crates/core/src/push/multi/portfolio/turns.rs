@@ -48,8 +48,8 @@ fn postpone_divisible<W: Words>(
     }
 }
 
-/// Returns each member with its weight. The heaviest come first, so that short turns fill the end
-/// of the round.
+/// Returns each member with its weight, its relative part of the round's work. The heaviest come
+/// first, so that short turns fill the end of the round.
 ///
 /// No search gets more than half of a round, which also leaves work for a second thread. The
 /// exception is the search that is likely to get through all positions of a cramped level: a search

@@ -19,7 +19,8 @@ type ChargedTable<W> = (Arc<DistanceTable<W>>, usize);
 /// patterns among them, and the distance tables around frozen boxes. It holds for every position of
 /// that room.
 pub(in crate::push::multi) struct DeadlockCache<W> {
-    /// The result of each search of a corral, by its barrier and the player's area.
+    /// The result of each search of a corral, by its barrier (the boxes that close it off) and the
+    /// player's area.
     findings: PositionTable<W, CorralFinding<W>>,
     patterns: Patterns<W>,
     /// The distances on floors that frozen boxes have narrowed, by that floor.
@@ -61,13 +62,15 @@ impl<W> Finds<W> {
 }
 
 impl<W: Words> DeadlockCache<W> {
-    /// Returns the result of an earlier search of this corral barrier, if there was one.
+    /// Returns the result of an earlier deadlock test of `barrier`, the boxes that close off a
+    /// corral, if there was one.
     pub(super) fn finding(&self, barrier: &Position<W>) -> Option<CorralFinding<W>> {
         self.findings.get(&barrier.boxes, barrier.player()).cloned()
     }
 
-    /// Records the result of searching the barrier `boxes`, unless the cache knows at least as much
-    /// about it. A deadlock is also added to the patterns, unless one of them covers it.
+    /// Records the result of the deadlock test of `boxes`, which close off a corral from `player`,
+    /// unless the cache knows at least as much about them. A deadlock is also added to the
+    /// patterns, unless one of them covers it.
     pub(super) fn add_finding(
         &mut self,
         boxes: CellSet<W>,
@@ -106,7 +109,7 @@ impl<W: Words> DeadlockCache<W> {
     }
 
     /// Returns true if the box on `moved` is part of a known deadlock. `filled` are the cells that
-    /// may hold a box.
+    /// may hold a box: `boxes` for a whole position, and more if other boxes have been left out.
     #[inline]
     pub(super) fn has_pattern(
         &self,
@@ -166,11 +169,11 @@ struct DrainedCache<W> {
 }
 
 impl<W: Words> Finds<W> {
-    /// Moves all entries into `caches`, which are indexed by mode. Their memory is refunded to `ours`
-    /// and charged to `theirs`.
+    /// Moves all entries into `caches`, which are indexed by mode. Their memory is refunded to
+    /// `ours` and charged to `theirs`.
     ///
-    /// Everything is refunded before anything is charged, so that the move needs no spare memory, and
-    /// a refusal leaves nothing behind.
+    /// Everything is refunded before anything is charged, so that the move needs no spare memory,
+    /// and a refusal leaves nothing behind.
     pub fn move_into(
         &mut self,
         caches: &mut [&mut DeadlockCache<W>],

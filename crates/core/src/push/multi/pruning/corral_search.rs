@@ -30,7 +30,8 @@ use crate::push::multi::table::PositionTable;
 use crate::push::tuning::{corral, work};
 use crate::search::Stop;
 
-/// The result of searching the barrier of a corral, with all other boxes taken away.
+/// The result of searching the barrier of a corral (the boxes that close off an area from the
+/// player), with all other boxes taken away.
 #[derive(Clone)]
 pub(super) enum CorralFinding<W> {
     /// The barrier is a deadlock, as this pattern describes.
@@ -41,13 +42,14 @@ pub(super) enum CorralFinding<W> {
     Undecided(usize),
 }
 
-/// Proves corral deadlocks by small depth-first searches of their barriers, and holds the buffers
-/// for those.
+/// Proves corral deadlocks by small depth-first searches of their barriers, the boxes that close
+/// them off, and holds the buffers for those.
 pub(super) struct CorralSearch<W> {
     visited: PositionTable<W, ()>,
     /// The stack of positions that have yet to be expanded.
     pending: Vec<Position<W>>,
-    /// How often each undecided barrier has recurred since its last search, indexed by its hash.
+    /// How often each barrier whose search ran out of budget has been met again since, indexed by
+    /// its hash.
     returns: Box<[u16; 1 << corral::RETURN_COUNTER_BITS]>,
 }
 
@@ -98,8 +100,9 @@ impl<W: Words> CorralSearch<W> {
         Ok(false)
     }
 
-    /// Returns the finding for `barrier`. It comes from the caches, unless the barrier is new or
-    /// keeps recurring undecided: then the barrier is searched, and the result cached.
+    /// Returns whether `barrier`, the boxes that close off a corral, is a deadlock. It comes from
+    /// the caches, unless the barrier is new or keeps recurring undecided: then the barrier is
+    /// searched, and the result cached.
     fn judge(
         &mut self,
         room: &Room<W>,
@@ -126,8 +129,9 @@ impl<W: Words> CorralSearch<W> {
         Ok(finding)
     }
 
-    /// Counts one more recurrence of a barrier that a search of `tried` positions left undecided.
-    /// Returns true if it has recurred often enough for a longer search.
+    /// Counts one more recurrence of a barrier (the boxes that close off a corral) that a search of
+    /// `tried` positions left undecided. Returns true if it has recurred often enough for a longer
+    /// search.
     fn is_due(&mut self, barrier: &Position<W>, tried: usize) -> bool {
         let counter = barrier.boxes.hash(0) >> (u64::BITS - corral::RETURN_COUNTER_BITS);
         let returns = &mut self.returns[counter as usize];
@@ -162,8 +166,8 @@ impl<W: Words> CorralSearch<W> {
         Ok(())
     }
 
-    /// Searches the moves of `barrier` depth first, over at most `budget` positions, and returns
-    /// whether it is a deadlock.
+    /// Searches the moves of `barrier`, the boxes that close off a corral, depth first over at most
+    /// `budget` positions, and returns whether it is a deadlock.
     fn search(
         &mut self,
         room: &Room<W>,

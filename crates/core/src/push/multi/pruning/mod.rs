@@ -180,8 +180,9 @@ impl<W: Words> Pruner<W> {
     }
 }
 
-/// Returns the pushes or pulls worth trying in a position. Pushes are restricted to a PI-corral if
-/// there is one, so this is only for searches that do not count walks.
+/// Returns the pushes or pulls worth trying in a position. If a closed area must be opened and all
+/// pushes into it can be made now (a PI-corral), only those are returned. So this is only for
+/// searches that do not count walks.
 #[inline(always)]
 pub(super) fn useful_pushes<W: Words>(
     room: &Room<W>,

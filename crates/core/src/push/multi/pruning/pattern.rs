@@ -28,7 +28,8 @@ pub(super) struct Pattern<W> {
 
 impl<W: Words> Pattern<W> {
     /// Returns true if this pattern proves the position with `boxes` and `player` a deadlock.
-    /// `filled` are the cells that may hold a box.
+    /// `filled` are the cells that may hold a box: `boxes` for a whole position, and more if other
+    /// boxes have been left out.
     #[inline]
     pub fn matches(&self, boxes: &CellSet<W>, filled: &CellSet<W>, player: Cell) -> bool {
         self.boxes.is_subset(boxes)

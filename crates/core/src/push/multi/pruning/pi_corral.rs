@@ -21,8 +21,8 @@ struct PiCorral<W> {
     corral: CellSet<W>,
 }
 
-/// Returns only those of `pushes` that move the barrier of one PI-corral: the one with the fewest
-/// pushes. Returns all of them if no PI-corral has to be opened.
+/// Returns only those of `pushes` that move the barrier (the enclosing boxes) of one [`PiCorral`]:
+/// the one with the fewest pushes. Returns all of them if no PI-corral has to be opened.
 ///
 /// A corral has to be opened if a box of its barrier is off the goals, or if it holds one of
 /// `wanted_goals`.
@@ -60,8 +60,9 @@ pub(super) fn restrict<W: Words>(
     Ok(pushes)
 }
 
-/// Grows `corral` and its barrier by the boxes and corrals that block the barrier's pushes, until
-/// they form a PI-corral. Returns `None` if they cannot.
+/// Grows `corral` and its barrier, the boxes that close it off, by the boxes and corrals that block
+/// the barrier's pushes, until they form a [`PiCorral`]. `corrals` holds all free cells that the
+/// player cannot reach. Returns `None` if they cannot.
 fn grow<W: Words>(
     room: &Room<W>,
     Position { boxes, reach }: &Position<W>,

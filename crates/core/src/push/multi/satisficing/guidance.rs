@@ -35,7 +35,7 @@ pub(in crate::push::multi) struct Guidance<W> {
     plans: [Option<Arc<PackingPlan<W>>>; PlanKind::COUNT],
     /// The topologies that are ready, indexed by `Mode`.
     topologies: [Option<Topology<W>>; 2],
-    /// The most open position that each opening search has reached.
+    /// The best position of each opening search, which clears the boxes off their first cells.
     targets: Vec<Target<W>>,
 }
 
@@ -60,8 +60,8 @@ impl<W: Words> Guidance<W> {
         }
     }
 
-    /// Keeps a copy of `target` if it is the most open position that its opening search has
-    /// offered.
+    /// Keeps a copy of `target`, for searches from the other end to head for, if it is the best
+    /// position that its search has offered.
     pub fn offer(&mut self, target: &Target<W>) {
         match self
             .targets
@@ -74,17 +74,20 @@ impl<W: Words> Guidance<W> {
         }
     }
 
-    /// Returns the most open position that the opening search `source` has offered, if any.
+    /// Returns the best position, if any, that has been offered by the opening search `source`,
+    /// which clears the boxes off their first cells.
     pub(super) fn target(&self, source: OpeningKind) -> Option<&Target<W>> {
         self.targets.iter().find(|target| target.source == source)
     }
 
-    /// Returns the packing plan of this kind, or `None` if it is not ready.
+    /// Returns the packing plan (an order of filling the goals) of this kind, or `None` if it is
+    /// not ready.
     pub fn plan(&self, kind: PlanKind) -> Option<&Arc<PackingPlan<W>>> {
         self.plans[kind as usize].as_ref()
     }
 
-    /// Returns the topology for this direction of play, or `None` if it is not ready.
+    /// Returns the topology (a map of where boxes are in the way) for this direction of play, or
+    /// `None` if it is not ready.
     pub fn topology(&self, mode: Mode) -> Option<&Topology<W>> {
         self.topologies[mode as usize].as_ref()
     }

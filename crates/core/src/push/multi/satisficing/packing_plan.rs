@@ -6,7 +6,8 @@ use strum::EnumCount;
 use crate::grid::{CellSet, Words};
 use crate::push::floor::{Floor, Mode};
 
-/// Whether a packing plan is for pushing or pulling, and where it assumes that the boxes come from.
+/// Whether a packing plan (an order of filling the goals) is for pushing or pulling, and where it
+/// assumes that the boxes come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub(in crate::push::multi) enum PlanKind {
     /// For pushing. Boxes come from the area that the most boxes can get to without crossing a
@@ -53,10 +54,10 @@ impl<W: Words> PackingStage<W> {
     }
 }
 
-/// How much of a packing plan remains to be carried out.
+/// How much of a packing plan, an order of filling the goals, remains to be carried out.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PlanRemainder {
-    /// How many times a box has yet to be placed, on a goal or on a parking cell.
+    /// How many times a box has yet to be placed, on a goal or on a cell where it is put aside.
     pub steps: u32,
     /// How many more times the zone, where boxes may wait, changes from one stage to the next.
     pub zones: u32,
@@ -71,7 +72,7 @@ pub(in crate::push::multi) struct PackingPlan<W> {
 
 /// How far an arrangement of boxes has come in a packing plan.
 pub(super) struct PackingProgress<'a, W> {
-    /// The latest stage whose base is filled.
+    /// The latest stage that can begin, since all cells of its `base` hold boxes.
     pub stage: &'a PackingStage<W>,
     /// What remains of the plan.
     pub left: PlanRemainder,
@@ -120,7 +121,7 @@ impl<W: Words> PackingPlan<W> {
         }
     }
 
-    /// Returns the cells on which one more box would complete the base of a later stage.
+    /// Returns the cells on which one more box would let a later stage of the plan begin.
     #[inline]
     pub(super) fn completing_cells(&self, floor: &Floor<W>, boxes: &CellSet<W>) -> CellSet<W> {
         let mut cells = floor.empty_set();

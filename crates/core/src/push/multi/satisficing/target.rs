@@ -12,7 +12,7 @@ pub(super) struct Openness {
     pub boxes_unmoved: u16,
     /// How many separate regions the free cells form.
     pub regions: u16,
-    /// How many paths between chambers have a box on them.
+    /// How many paths between chambers (open areas of the floor) have a box on them.
     pub blocked_links: u16,
     /// How many boxes cut another box off from a goal.
     pub hotspots: u16,
@@ -21,7 +21,7 @@ pub(super) struct Openness {
 }
 
 /// A position that an opening search has reached, for a search in the opposite direction to head
-/// for.
+/// for. An opening search clears the boxes off the cells on which they begin.
 #[derive(Clone)]
 pub(in crate::push::multi) struct Target<W> {
     /// The opening search that reached the position.

@@ -57,9 +57,10 @@ impl<W: Words> Topology<W> {
 pub(in crate::push::multi) struct Surveyor<W> {
     mode: Mode,
     topology: Topology<W>,
-    /// The cells of all chambers.
+    /// The cells of all chambers, the open areas of the floor.
     chamber_cells: CellSet<W>,
-    /// The cells of the chambers whose links have yet to be found.
+    /// The cells of the chambers whose links (shortest paths to other chambers) have yet to be
+    /// found.
     unlinked: CellSet<W>,
     /// The live cells that have yet to be tried as the place of a blocking box.
     unsurveyed: CellSet<W>,
@@ -84,8 +85,8 @@ impl<W: Words> Surveyor<W> {
         })
     }
 
-    /// Adds a link from the chamber that holds `cell` to each unlinked chamber that can be reached
-    /// from it without crossing a third.
+    /// Adds a link, a shortest path, from the chamber (open area) that holds `cell` to each
+    /// unlinked chamber that can be reached from it without crossing a third.
     fn link(&mut self, room: &Room<W>, cell: Cell, meter: &mut Meter) -> Result<(), Stop> {
         let floor = &room.floor;
         let chamber = floor.flood(cell, &self.chamber_cells);

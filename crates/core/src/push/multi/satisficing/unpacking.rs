@@ -24,7 +24,7 @@ struct UnpackingNode<W> {
     parent: Id,
     /// The stages that lead from this position back to its parent, in reverse order.
     stages: Vec<PackingStage<W>>,
-    /// How many times a box was parked on the way to this position.
+    /// How many times a box was parked (moved aside, and not removed) on the way to this position.
     parkings: u32,
     /// The sinks assigned to the boxes removed so far, or `None` if a sink takes any number of
     /// boxes.
@@ -59,7 +59,8 @@ impl FeatureVector for UnpackingFeatures {
     }
 }
 
-/// How many boxes the unpacking search may remove through one sink.
+/// How many boxes the unpacking search may remove through one sink, a cell from which the plan
+/// takes boxes to come.
 #[derive(Clone, Copy)]
 enum SinkCapacity {
     OneBox,
@@ -69,7 +70,7 @@ enum SinkCapacity {
 /// Which of its two queues the unpacking search takes its next position from.
 #[derive(Clone, Copy)]
 pub(super) enum UnpackingQueue {
-    /// Takes the best position first, which finds a plan with few parkings.
+    /// Takes the best position first, which finds a plan that seldom parks a box (puts it aside).
     ByRank,
     /// Lets buckets of positions take turns, which finds a plan where many parkings are needed.
     ByFeatures,
@@ -177,8 +178,8 @@ impl<W: Words> Unpacking<W> {
         Ok(true)
     }
 
-    /// Fills `untried` with every macro move in position `id` that leaves its box able to reach a
-    /// sink.
+    /// Fills `untried` with every way to move one box aside in position `id` that leaves it able to
+    /// reach a sink, a cell where boxes are removed.
     fn list_parkings(
         &mut self,
         room: &Room<W>,
@@ -202,8 +203,8 @@ impl<W: Words> Unpacking<W> {
         Ok(())
     }
 
-    /// Removes layers of boxes for as long as any box can get to a sink, and queues the resulting
-    /// position if it is new.
+    /// Removes layers of boxes for as long as any box can get to a sink (a cell where boxes are
+    /// removed), and queues the resulting position if it is new.
     fn remove_layers(
         &mut self,
         room: &Room<W>,
@@ -242,8 +243,8 @@ impl<W: Words> Unpacking<W> {
         Ok(())
     }
 
-    /// Returns the boxes that can be moved to a sink while all others stand still. With a `supply`,
-    /// each of them must also be assigned a sink of its own.
+    /// Returns the boxes that can be moved to a sink (a cell where boxes are removed) while all
+    /// others stand still. With a `supply`, each of them must also be assigned a sink of its own.
     fn removable_boxes(
         &self,
         room: &Room<W>,

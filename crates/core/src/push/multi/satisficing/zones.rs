@@ -31,8 +31,9 @@ pub(super) struct Zoning<W> {
 }
 
 impl<W: Words> Zoning<W> {
-    /// Begins the zoning of `stages`, which are in reverse order. `room` is the one in which the
-    /// plan was unpacked, so its direction of play is opposite to the plan's.
+    /// Begins the zoning of `stages`, which are in reverse order and end with boxes on `packed`.
+    /// `room` is the one in which the plan was unpacked, so its direction of play is opposite to
+    /// the plan's.
     pub fn new(stages: Vec<PackingStage<W>>, packed: &CellSet<W>, room: &Room<W>) -> Self {
         Self {
             stages,
@@ -44,7 +45,8 @@ impl<W: Words> Zoning<W> {
         }
     }
 
-    /// Gives the next stage its zone. Returns false if all stages already had one.
+    /// Gives the next stage its zone, the cells on which boxes can wait. Returns false if all
+    /// stages already had one.
     ///
     /// A zone looks ahead to the next stage that cuts off a cell on which a box starts.
     pub fn step(

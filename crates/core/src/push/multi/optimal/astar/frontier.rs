@@ -57,8 +57,8 @@ pub(super) struct WalkCost {
 enum TieBreak {
     /// The push with the lowest estimate of the objective's second quantity goes first.
     SecondQuantity,
-    /// The push that is furthest along the packing plan goes first, and among those the one with
-    /// the fewest pushes left.
+    /// The push that is furthest along the packing plan (an order of filling the goals) goes first,
+    /// and among those the one with the fewest pushes left.
     PackingPlan,
     /// The push with the lowest bound on the pushes left goes first.
     PushesLeft,
@@ -140,7 +140,7 @@ impl<W: Words> Frontier<W> {
     /// table.
     ///
     /// The position's key in the table is its `boxes` and the cell `filed_under`. `steps_left`
-    /// gives a lower bound on its walks.
+    /// gives a lower bound on the steps that its player must still walk without pushing.
     #[inline(always)]
     pub fn admit(
         &mut self,
@@ -184,7 +184,8 @@ impl<W: Words> Frontier<W> {
         })
     }
 
-    /// Returns true if `queued` has led to a deadlock in `position`.
+    /// Returns true if `position`, which `queued` has led to, is found to be a deadlock. False
+    /// proves nothing.
     #[inline(always)]
     pub fn is_deadlock(
         &mut self,

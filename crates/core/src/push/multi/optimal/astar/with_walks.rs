@@ -22,7 +22,8 @@ pub(in crate::push::multi) struct WalkAStar<W> {
     /// The record of where earlier players could have walked. It is `None` if pushes count first,
     /// since dominance does not hold then.
     dominance: Option<Dominance<W>>,
-    /// The lower bound on the walks. It is `None` on easy levels, which do not repay it.
+    /// The lower bound on the walks. It is `None` in the lean search of easy levels, which do not
+    /// repay it.
     walk_bound: Option<WalkBound>,
     /// The arrangements of boxes that the search is restricted to, if any. Its proof then holds
     /// only among those.
@@ -44,7 +45,8 @@ impl<W: Words> WalkAStar<W> {
         Ok(search)
     }
 
-    /// Creates a search for a solution that beats the best one, and never leaves `vicinity`.
+    /// Creates a search for a solution that beats the best one, and keeps to `vicinity`, the
+    /// arrangements of boxes close to that solution's.
     pub fn within(vicinity: Vicinity<W>, turn: &mut Turn<W>) -> Result<Self, Stop> {
         Ok(Self {
             vicinity: Some(vicinity),
@@ -63,7 +65,8 @@ impl<W: Words> WalkAStar<W> {
         })
     }
 
-    /// Returns the cells that an earlier player among these boxes could have walked to in `moves`.
+    /// Returns the cells that an earlier player among these boxes could have walked to within
+    /// `moves` moves of the start. The set is empty if pushes count first.
     #[inline(always)]
     fn dominated_cells(
         &mut self,
@@ -97,7 +100,7 @@ impl<W: Words> WalkAStar<W> {
     }
 
     /// Queues the pushes of the position `id` that the player can walk to without crossing the
-    /// `dominated` cells.
+    /// `dominated` cells, which an earlier player could have reached as soon.
     #[inline(always)]
     fn expand(
         &mut self,

@@ -47,9 +47,9 @@ pub(super) struct SearchEnd<W> {
     /// The deadlock tests, or `None` when pulling. Among the positions that pulls lead to, they
     /// find too few deadlocks to pay.
     pruner: Option<Pruner<W>>,
-    /// The symmetric images of the position that is being expanded.
+    /// The position that is being expanded, in each rotation or reflection that the level allows.
     images: Images<W>,
-    /// The symmetric images of the child that is being queued.
+    /// The child that is being queued, in each rotation or reflection that the level allows.
     child_images: Images<W>,
     /// The queued routes that have yet to be looked up at the other end, each with the hash of its
     /// position's images.
@@ -140,7 +140,7 @@ impl<W: Words> SearchEnd<W> {
 
     /// Queues a route under a score that is at most its true one. Its last move must be from the
     /// position that is being expanded. `most_behind` is an upper bound on the `behind` bound after
-    /// that move.
+    /// that move. The route is dropped if it cannot lead to fewer pushes than `shortest`.
     #[inline]
     fn enqueue(
         &mut self,

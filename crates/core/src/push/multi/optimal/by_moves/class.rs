@@ -26,10 +26,12 @@ struct Arrangement<W> {
     is_tested: [bool; 2],
 }
 
-/// The path by which a wave came to its arrangement of boxes.
+/// The path by which a wave (the player's spreading walks after one push) came to its arrangement
+/// of boxes.
 #[derive(Clone, Copy)]
 pub(super) struct WaveRoute {
-    /// The path's last push, as an index into the `origins` of the arrangement's class.
+    /// The path's last push, as an index into the `origins` of the arrangement's class, or `START`
+    /// if it has no pushes.
     pub origin: u32,
     /// The number of pushes or pulls on the path.
     pub pushes: u32,
@@ -44,8 +46,9 @@ struct Wave<W> {
     route: WaveRoute,
 }
 
-/// A push that leads into the other parity class. It carries the boxes before the push, since that
-/// class cannot read this one's table.
+/// A push on its way to the other parity class: every push changes whether an odd or an even number
+/// of boxes stand on dark squares. It carries the boxes before the push, since that class cannot
+/// read this one's table.
 pub(super) struct Crossing<W> {
     boxes: CellSet<W>,
     /// The route to the position that the push is made from.
@@ -53,8 +56,8 @@ pub(super) struct Crossing<W> {
     push: Push,
 }
 
-/// The waves and pushes that make up one layer of the breadth-first search. Both lists are sorted
-/// by their routes' number of pushes.
+/// The waves (spreading walks) and pushes that make up one layer of the breadth-first search, which
+/// is one move deep. Both lists are sorted by their routes' number of pushes.
 pub(super) struct WaveLayer<W> {
     waves: Vec<Wave<W>>,
     pub pushes: Vec<Crossing<W>>,
@@ -69,8 +72,9 @@ impl<W> Default for WaveLayer<W> {
     }
 }
 
-/// The half of the search by moves that covers the arrangements of one chequerboard parity. It is
-/// aligned so that two threads never write to one cache line.
+/// The half of the search by moves that covers the arrangements with an even, or with an odd,
+/// number of boxes on the dark squares of a chequerboard. It is aligned so that two threads never
+/// write to one cache line.
 #[repr(align(128))]
 pub(super) struct ParityClass<W> {
     arrangements: PositionTable<W, Arrangement<W>>,
@@ -105,8 +109,8 @@ impl<W: Words> ParityClass<W> {
         }
     }
 
-    /// Starts the first wave of the forward or the backward end. That end's first boxes must belong
-    /// to this class.
+    /// Starts the first wave, the player's walks before any push, of the forward or the backward
+    /// end. That end's first boxes must belong to this class.
     pub fn begin(&mut self, mode: Mode, shared: &Shared<W>, meter: &mut Meter) -> Result<(), Stop> {
         let room = shared.room(mode);
         let arrangement =
@@ -123,7 +127,7 @@ impl<W: Words> ParityClass<W> {
         self.take(room, cells, arrangement, route, meter)
     }
 
-    /// Returns how many waves and pushes are in the next layer of `mode`.
+    /// Returns how many waves (spreading walks) and pushes are in the next layer of `mode`.
     pub fn waiting(&self, mode: Mode) -> usize {
         let WaveLayer { waves, pushes } = &self.next[mode as usize];
         waves.len() + pushes.len()
@@ -151,7 +155,8 @@ impl<W: Words> ParityClass<W> {
         self.waves_done == self.current.waves.len() && self.pushes_done == self.current.pushes.len()
     }
 
-    /// Returns true if a wave has reached a cell that the other end has reached too.
+    /// Returns true if the forward and the backward search have reached the same player's cell
+    /// among the same boxes.
     #[inline]
     pub fn has_met(&self) -> bool {
         !self.meetings.is_empty()
@@ -263,8 +268,9 @@ impl<W: Words> ParityClass<W> {
         Ok(id)
     }
 
-    /// Advances a wave to those of `cells` that are free and that its end has not reached. Notes a
-    /// meeting with the other end, and adds the wave and its pushes to the next layer.
+    /// Advances a wave, the player's walks in `arrangement` after `route`, to those of `cells` that
+    /// are free and that its end has not reached. Notes a meeting with the other end, and adds the
+    /// wave and its pushes to the next layer.
     #[inline(always)]
     fn take(
         &mut self,

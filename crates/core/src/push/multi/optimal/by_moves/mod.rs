@@ -37,7 +37,8 @@ pub(in crate::push::multi) struct MoveSearch<W> {
     moves: u32,
 }
 
-/// Returns the parity class, 0 or 1, of the boxes that a search in `mode` begins with.
+/// Returns the parity class, 0 or 1, of the boxes that a search in `mode` begins with. It is the
+/// number of boxes on the dark squares of a chequerboard, modulo 2.
 fn class_of_start<W: Words>(mode: Mode, shared: &Shared<W>) -> usize {
     let width = shared.forward.floor.width;
     let colour = |cell: Cell| cell.index() / width + cell.index() % width;
@@ -83,7 +84,7 @@ impl<W: Words> MoveSearch<W> {
         }
     }
 
-    /// Begins the next layer at the end that has fewer waves and pushes waiting. Returns false if
+    /// Begins the next layer at the end that has fewer walks and pushes waiting. Returns false if
     /// that end has none.
     fn begin_layer(&mut self, meter: &mut Meter) -> bool {
         self.moves += 1;

@@ -25,7 +25,7 @@ enum GroupStep {
 }
 
 /// A uniform-cost search for the fewest pushes that one group of boxes must waste on its way to the
-/// goals.
+/// goals. Waste is pushes beyond the matching bound, which lets no box be in another's way.
 pub(super) struct GroupSearch<W> {
     positions: PositionTable<W, ()>,
     queue: Queue<GroupStep>,
@@ -49,7 +49,7 @@ impl<W: Words> GroupSearch<W> {
         Ok(search)
     }
 
-    /// Returns the pushes that the group is proven to waste so far.
+    /// Returns how many pushes beyond the matching bound the group is proven to need so far.
     pub fn lower_bound(&self) -> u32 {
         self.queue.score()
     }
@@ -118,7 +118,8 @@ impl<W: Words> GroupSearch<W> {
         Ok(())
     }
 
-    /// Returns the boxes that can go to a goal with no waste, one after the other.
+    /// Returns the boxes that can go to a goal, one after the other, with no waste: every push
+    /// lowers the matching bound.
     fn clearable(
         &mut self,
         room: &Room<W>,

@@ -6,14 +6,15 @@ use crate::push::tuning::{penalties, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
-/// A set of boxes, with the pushes that they are proven or hoped to waste.
+/// A set of boxes with its penalty: the pushes beyond the matching bound that they are proven or
+/// hoped to need, since they are in each other's way.
 pub(super) struct BoxGroup<W> {
     pub boxes: CellSet<W>,
     pub penalty: u32,
 }
 
-/// The groups of boxes whose penalties are proven, and the state for choosing the next group to
-/// try.
+/// The groups of boxes whose penalties (pushes needed beyond the matching bound) are proven, and
+/// the state for choosing the next group to try.
 pub(super) struct Groups<W> {
     /// The disjoint groups whose penalties are proven. The newest is last.
     proven: Vec<BoxGroup<W>>,
@@ -29,6 +30,7 @@ pub(super) struct Groups<W> {
 }
 
 impl<W: Words> Groups<W> {
+    /// Creates the state with no groups. `variation` seeds the random choices.
     pub fn new(variation: u32) -> Self {
         Self {
             proven: Vec::new(),

@@ -24,7 +24,8 @@ use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::penalties;
 use crate::search::Stop;
 
-/// An attempt to prove that one group of boxes wastes at least its hoped-for penalty.
+/// An attempt to prove that one group of boxes needs at least a hoped-for number of pushes, its
+/// penalty, beyond the matching bound.
 struct PenaltyTrial<W> {
     group: BoxGroup<W>,
     search: GroupSearch<W>,
@@ -43,8 +44,8 @@ enum TrialEnding {
     OutOfSteps,
 }
 
-/// Raises the lower bound on a level's pushes, by proving that disjoint groups of its boxes must
-/// waste some. It finds no solutions.
+/// Raises the lower bound on a level's pushes, by proving that disjoint groups of its boxes need
+/// extra pushes to get out of each other's way. It finds no solutions.
 pub(in crate::push::multi) struct PenaltySearch<W> {
     /// The waste of each push, or `None` if the start has no matching or the level has too many
     /// boxes for one.
@@ -58,6 +59,7 @@ pub(in crate::push::multi) struct PenaltySearch<W> {
 }
 
 impl<W: Words> PenaltySearch<W> {
+    /// Creates the search. `variation` seeds its random choice of groups.
     pub fn new(variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let room = &turn.shared.forward;
         Ok(Self {

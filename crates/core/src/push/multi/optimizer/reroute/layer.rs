@@ -17,15 +17,15 @@ use crate::push::tuning::{reroute, work};
 use crate::rng::SeededRng;
 use crate::search::{Meter, Stop};
 
-/// The cost of one push in the router's search. The price of starting a leg is far less, so it only
-/// breaks ties.
+/// The cost of one push in the router's search. The price of starting a leg (a run of pushes of one
+/// box) is far less, so it only breaks ties.
 pub(super) const PUSH_COST: i32 = 1 << 10;
 
 /// The costs of a box that can get to none of the cells on which the free boxes must end.
 const NO_GOAL_IN_REACH: GoalDistances = [UNREACHABLE; FEW];
 
-/// The part of a layer that the old solution dictates: where the fixed boxes stand, and which of
-/// them moves next.
+/// The part of a layer that the old solution dictates: where the fixed boxes, which keep their old
+/// pushes, stand, and which of them moves next.
 pub(super) struct LayerFrame<'a, W> {
     /// The cells of the fixed boxes throughout the layer.
     pub fixed: CellSet<W>,
@@ -38,15 +38,16 @@ pub(super) struct LayerFrame<'a, W> {
     pub stand: Option<Cell>,
 }
 
-/// A part of a solution in which the fixed boxes stand still, with tables of what it costs a lone
-/// free box to get from there to each end cell.
+/// A part of a solution in which the fixed boxes, which keep their old pushes, stand still. It has
+/// tables of what it costs a lone free box, one being rerouted, to get from there to each cell on
+/// which a free box must end. A push costs [`PUSH_COST`].
 pub(super) struct RerouteLayer<'a, W> {
     pub frame: LayerFrame<'a, W>,
     /// The cells that the fixed box and the player use in the leg that ends the layer. No free box
     /// may be left on them.
     pub swept: CellSet<W>,
-    /// The cost for a free box to start moving in this layer. It is drawn at random, which makes
-    /// the choice between solutions of equal length random too.
+    /// The cost for a free box to start moving in this layer, where a push costs [`PUSH_COST`]. It
+    /// is drawn at random, which makes the choice between solutions of equal length random too.
     pub leg_price: i32,
     /// The cells that the player could walk to if only the fixed boxes were on the board.
     area: CellSet<W>,
@@ -60,7 +61,7 @@ pub(super) struct RerouteLayer<'a, W> {
 
 impl<W: Words> RerouteLayer<'_, W> {
     /// Returns the least cost to each end cell for a free box at rest on `cell`, with the player on
-    /// `player`.
+    /// `player`. A push costs [`PUSH_COST`], and `UNREACHABLE` means that there is no way.
     #[inline]
     pub fn row(&self, cell: Cell, player: Cell) -> GoalDistances {
         if !self.area.contains(cell) {
@@ -76,7 +77,7 @@ impl<W: Words> RerouteLayer<'_, W> {
     }
 
     /// Returns the least cost to each end cell for a free box that has just been pushed to `cell`
-    /// in `direction`.
+    /// in `direction`. A push costs [`PUSH_COST`], and `UNREACHABLE` means that there is no way.
     #[inline]
     pub fn row_after_push(&self, cell: Cell, direction: Direction) -> GoalDistances {
         self.moving[self.sides.at(cell, direction.opposite()).index()]
@@ -122,7 +123,8 @@ impl<W: Words> RerouteLayer<'_, W> {
     }
 }
 
-/// Returns the layers of a neighbourhood of the solution `pushes`, in playing order.
+/// Cuts the neighbourhood's stretch of the solution `pushes` into layers, in playing order. A layer
+/// ends wherever a box that is not being rerouted moves.
 pub(super) fn layers<'a, W: Words>(
     room: &Room<W>,
     pushes: &'a [Push],
@@ -170,8 +172,8 @@ pub(super) fn layers<'a, W: Words>(
     Ok(layers)
 }
 
-/// Returns the frame of each layer in playing order, and the cells on which the free boxes must
-/// end.
+/// Returns the frame of each layer (where the fixed boxes stand, and which moves next) in playing
+/// order, and the cells on which the free boxes, those being rerouted, must end.
 fn frames<'a, W: Words>(
     room: &Room<W>,
     pushes: &'a [Push],

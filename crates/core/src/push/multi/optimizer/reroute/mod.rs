@@ -31,8 +31,8 @@ pub(in crate::push::multi) struct Rerouter<W> {
     length: u32,
     sampler: NeighbourhoodSampler<W>,
     rng: SeededRng,
-    /// How many more neighbourhoods are tried before the search goes idle. A shorter solution
-    /// resets the count.
+    /// How many more stretches of the solution are rerouted before the search goes idle. A shorter
+    /// solution resets the count.
     attempts_left: usize,
 }
 
@@ -54,8 +54,8 @@ impl<W: Words> Rerouter<W> {
         (best.cost(shared.objective).first < self.length).then_some(best)
     }
 
-    /// Reroutes the free boxes of one random neighbourhood. Returns a different solution with no
-    /// more pushes, or `None` if it finds none.
+    /// Finds new routes for a few random boxes within a random stretch of the solution. Returns a
+    /// different solution with no more pushes, or `None` if it finds none.
     fn attempt(
         &mut self,
         shared: &Shared<W>,

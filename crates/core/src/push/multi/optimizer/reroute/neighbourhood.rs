@@ -27,7 +27,8 @@ pub(super) struct Neighbourhood<W> {
 /// lower the matching bound.
 pub(super) struct NeighbourhoodSampler<W> {
     matching: Matching<W>,
-    /// The index in the solution of the first push of each leg that wastes pushes.
+    /// The index in the solution of the first push of each leg (a run of pushes of one box) that
+    /// lowers the matching bound by less than its length.
     wasted: Vec<usize>,
 }
 
@@ -39,8 +40,8 @@ impl<W: Words> NeighbourhoodSampler<W> {
         }
     }
 
-    /// Records the legs of the solution `pushes` that lower the matching bound by less than their
-    /// length.
+    /// Records the legs (runs of pushes of one box) of the solution `pushes` that lower the
+    /// matching bound by less than their length.
     pub fn find_waste(
         &mut self,
         room: &Room<W>,
@@ -67,8 +68,8 @@ impl<W: Words> NeighbourhoodSampler<W> {
         Ok(())
     }
 
-    /// Returns a random neighbourhood of the solution `pushes`, which must be the one last given to
-    /// [`find_waste`](Self::find_waste).
+    /// Returns a random stretch of the solution `pushes`, with a few boxes to reroute in it. The
+    /// solution must be the one last given to [`find_waste`](Self::find_waste).
     pub fn draw(
         &self,
         room: &Room<W>,
@@ -112,8 +113,8 @@ impl<W: Words> NeighbourhoodSampler<W> {
     }
 }
 
-/// Returns a range of indices into `pushes` that covers a random number of legs before and after
-/// the push at index `focus`.
+/// Returns a range of indices into `pushes` that covers a random number of legs (runs of pushes of
+/// one box) before and after the push at index `focus`.
 fn stretch_around<W: Words>(
     focus: usize,
     room: &Room<W>,

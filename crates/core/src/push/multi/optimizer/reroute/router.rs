@@ -13,7 +13,7 @@ use crate::push::tuning::{reroute, work};
 use crate::search::{Meter, Stop};
 
 /// The last step of a path to a position: either a push of a free box within a layer, or a fixed
-/// box's leg that leads into the next layer.
+/// box's leg (its run of pushes in the old solution) that leads into the next layer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct RouteStep {
     /// The index of the layer that the step ends in. It is reversed so that later layers sort
@@ -43,7 +43,8 @@ pub(super) struct Router<'a, W> {
 }
 
 impl<'a, W: Words> Router<'a, W> {
-    /// Returns a search in which the free boxes may be pushed at most `most_pushes` times in all.
+    /// Returns a search in which the free boxes, those being rerouted, may be pushed at most
+    /// `most_pushes` times in all.
     pub fn new(room: &'a Room<W>, layers: &'a [RerouteLayer<'a, W>], most_pushes: usize) -> Self {
         Self {
             room,
@@ -55,8 +56,9 @@ impl<'a, W: Words> Router<'a, W> {
         }
     }
 
-    /// Searches from the start of the stretch, and returns the stretch's new pushes, those of the
-    /// fixed boxes included. Returns `None` if no route is found within the limit on steps.
+    /// Searches from the start of the stretch, with the boxes to reroute on `free`, and returns the
+    /// stretch's new pushes, those of the fixed boxes included. Returns `None` if no route is found
+    /// within the limit on steps.
     pub fn run(
         mut self,
         free: &CellSet<W>,
@@ -83,7 +85,7 @@ impl<'a, W: Words> Router<'a, W> {
     }
 
     /// Returns the free boxes and the player's cell after `step`, or `None` if the step is a fixed
-    /// box's leg and the free boxes keep the player from making it.
+    /// box's run of pushes and the free boxes keep the player from making it.
     fn play(&self, step: RouteStep, meter: &mut Meter) -> Option<(CellSet<W>, Cell)> {
         let room = self.room;
         let Reverse(layer) = step.layer;

@@ -18,7 +18,7 @@ pub(super) enum Advisor {
     Pack,
     /// Recommends a move that leaves the free cells in fewer separate regions.
     JoinRegions,
-    /// Recommends a move that clears a path between two chambers.
+    /// Recommends a move that clears a path between two chambers (open areas of the floor).
     OpenLink,
     /// Recommends a move that leaves fewer boxes where the packing plan would cut them off.
     ReturnToPlan,
@@ -32,17 +32,19 @@ pub(super) enum Advisor {
     ClearBlocker,
     /// Recommends a move that lowers the matching bound.
     Approach,
-    /// Recommends a move that puts a box on a cell where none has stood in the same bucket.
+    /// Recommends a move that puts a box on a cell where none has stood in a position with equal
+    /// progress.
     Novelty,
 }
 
-/// What the advisors know about the position whose moves they judge.
+/// What the advisors (rules that recommend moves) know about the position whose moves they judge.
 pub(super) struct ParentSummary<W> {
     pub score: PositionScore,
     /// The cells within two steps of the box that blocks the most others. The set is empty if no
     /// box blocks another.
     pub near_blocker: CellSet<W>,
-    /// The cells on which a box has stood in any position of this position's bucket.
+    /// The cells on which a box has stood in any position of this position's bucket, the positions
+    /// with equal progress. It is the whole floor unless the style seeks novelty.
     pub visited_cells: CellSet<W>,
 }
 

@@ -13,17 +13,19 @@ use crate::push::multi::search::Turn;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// A macro move with the score of the position that it leads to. Less is better.
+/// A macro move (a run of pushes of one box) with the score of the position that it leads to. Less
+/// is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RankedMove {
     pub score: PositionScore,
-    /// Breaks ties between equal scores. It is the move's length in pushes, or after a restart a
-    /// hash of the resulting boxes.
+    /// Breaks ties between equal scores. It is the move's length in pushes, or after a restart or
+    /// an earlier try a hash of the resulting boxes.
     pub tie: u16,
     pub macro_move: MacroMove,
 }
 
-/// One macro move of a position, with what the advisors need to know to judge it.
+/// One macro move (a run of pushes of one box) of a position, with what the rules that recommend
+/// moves need to know to judge it.
 pub(super) struct Child {
     pub ranked: RankedMove,
     /// Whether the move opens a corral and so lets the player move another box in a new way.
@@ -34,7 +36,8 @@ pub(super) struct Child {
     pub is_rejected: bool,
 }
 
-/// The scored macro moves of one position, and the buffers that are reused to list them.
+/// The scored macro moves (runs of pushes of one box) of one position, and the buffers that are
+/// reused to list them.
 pub(super) struct Children<W> {
     pub list: Vec<Child>,
     /// The score of the position whose moves are listed.

@@ -38,7 +38,8 @@ use crate::push::multi::tree::{Tree, pushes_to};
 use crate::push::tuning::{fess, work};
 use crate::search::{Meter, Stop, Work};
 
-/// A macro move that waits in a bucket of the feature space search. The least is tried first.
+/// A macro move (a run of pushes of one box) that waits in a bucket of the feature space search.
+/// The least is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct FessCandidate {
     /// How many moves that no advisor recommended lie on the path up to and including this one. A
@@ -52,7 +53,8 @@ struct FessCandidate {
     ends_window: Option<NonZeroU16>,
 }
 
-/// A position whose moves are being queued or played, with their weight and their bucket.
+/// A position whose moves are being queued or played, with their weight (how many unrecommended
+/// moves lie on the path) and the bucket that they wait in.
 #[derive(Clone, Copy)]
 struct Parent {
     id: Id,
@@ -63,7 +65,8 @@ struct Parent {
     bucket: FessFeatures,
 }
 
-/// What a search remembers about its target, to decide when a better one is worth a restart.
+/// What a search remembers about its target, the position from the other end that it heads for, to
+/// decide when a better one is worth a restart.
 #[derive(Clone, Copy)]
 struct CurrentTarget {
     /// How open the target position is.
@@ -93,7 +96,8 @@ pub(in crate::push::multi) struct Fess<W> {
     visited_cells: HashMap<FessFeatures, CellSet<W>>,
     /// A player's cell for each starting position that has yet to be expanded.
     first_players: Vec<Cell>,
-    /// The most open position so far. Only an opening search records one.
+    /// The position that has best cleared the boxes off their first cells. Only an opening search,
+    /// which has that aim, records one.
     most_open: Option<Target<W>>,
 }
 
@@ -210,8 +214,9 @@ impl<W: Words> Fess<W> {
         })
     }
 
-    /// Returns the moves that the advisors recommend. Each advisor picks the best move that it
-    /// approves of and that leads to a new position that is no known deadlock.
+    /// Returns the moves that the advisors recommend. Each advisor, a rule that looks for one kind
+    /// of progress, picks the best move that it approves of and that leads to a new position that
+    /// is no known deadlock.
     fn advise(
         &mut self,
         scorer: &FessScorer<W>,
@@ -256,8 +261,8 @@ impl<W: Words> Fess<W> {
         Ok(advised)
     }
 
-    /// Queues `candidates` and the next window of the parent's moves: those that follow the best
-    /// `queued` ones. Each window after the first is as long as all before it.
+    /// Queues `candidates` and the next window, or batch, of the parent's moves: those that follow
+    /// the best `queued` ones. Each window after the first is as long as all before it.
     ///
     /// Moves are queued in windows because most are never tried, and would fill the memory.
     fn queue_window(
@@ -324,8 +329,9 @@ impl<W: Words> Fess<W> {
         Ok(SearchProgress::Going)
     }
 
-    /// Records `position` if this is an opening search and the position is its most open so far.
-    /// The position's moves must be the ones that were listed last.
+    /// Records `position` if this is an opening search, which clears the boxes off their first
+    /// cells, and the position is its best so far. The position's moves must be the ones that were
+    /// listed last.
     fn record_if_most_open(&mut self, position: &Position<W>) {
         let FessHeading::Away(source) = self.style.heading else {
             return;
@@ -352,7 +358,8 @@ impl<W: Words> Fess<W> {
         }
     }
 
-    /// Returns true if the search has kept its target long enough, and a more open one is on offer.
+    /// Returns true if the search has headed for its target position long enough, and the search
+    /// from the other end has found a better one.
     fn has_a_better_target(&self, turn: &Turn<W>) -> bool {
         let (FessHeading::Target(source), Some(current_target)) =
             (self.style.heading, self.current_target)

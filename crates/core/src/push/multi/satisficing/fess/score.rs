@@ -23,7 +23,7 @@ pub(super) struct FessFeatures {
     pub steps_left: u16,
     /// How many separate regions the free cells form.
     pub regions: u16,
-    /// How many paths between chambers have a box on them.
+    /// How many paths between chambers (open areas of the floor) have a box on them.
     pub blocked_links: u16,
 }
 
@@ -45,7 +45,7 @@ pub(super) struct PositionScore {
     /// How many boxes block another's way to a goal.
     pub hotspots: u16,
     /// The matching bound on the pushes that take the boxes to where the search is heading, or 0 if
-    /// the style measures no distance.
+    /// the style measures no distance. It is `u16::MAX` if there is no matching.
     pub distance: u16,
     /// How many sides of boxes the player can walk to. More is better.
     pub mobility: Reverse<u16>,
@@ -65,7 +65,8 @@ pub(super) struct PartialScore<'a, W> {
     pub score: PositionScore,
     /// How far the boxes have come in the packing plan.
     packing: PackingProgress<'a, W>,
-    /// The boxes that count as being in the way when they block a link or another box.
+    /// The boxes that count as being in the way when they block a link (a path between two open
+    /// areas) or another box.
     obstacles: CellSet<W>,
     /// The cells on which one more box would block a clear link, or be blocked by a box that is not
     /// yet a hotspot.
@@ -75,7 +76,8 @@ pub(super) struct PartialScore<'a, W> {
 }
 
 impl<'a, W: Words> FessScorer<'a, W> {
-    /// Returns true if a box that the plan has already placed still counts as an obstacle.
+    /// Returns true if a box that the plan has already placed still counts as being in the way of
+    /// the player and of other boxes.
     #[inline]
     fn placed_boxes_are_obstacles(&self) -> bool {
         match self.style.heading {

@@ -59,10 +59,11 @@ pub(in crate::push::multi) struct Style {
     pub measures_distance: bool,
     /// Whether the score counts hotspots, which are boxes that cut another off from a goal.
     pub counts_hotspots: bool,
-    /// Whether moves are recommended for putting a box where none has stood in the same bucket.
+    /// Whether moves are recommended for putting a box where none has stood in a position with
+    /// equal progress.
     pub seeks_novelty: bool,
-    /// One turn in this many goes to the round robin over all buckets, and the rest to the best
-    /// buckets, those of the Pareto front.
+    /// One pick of a move in this many goes to the round robin over all buckets, and the rest to
+    /// the best buckets, those of the Pareto front.
     pub round_robin_period: usize,
 }
 
@@ -135,7 +136,8 @@ impl Style {
         self
     }
 
-    /// Returns this style with more of its turns given to the best buckets.
+    /// Returns this style with more of its moves taken from the positions that have made the most
+    /// progress.
     const fn eager(mut self) -> Self {
         self.round_robin_period = fess::EAGER_PERIOD;
         self
