@@ -41,7 +41,7 @@ pub(in crate::push) struct WalkSearch {
     pub(super) fewest_pushes: u32,
     /// The solution to beat, which has the fewest pushes.
     first_solution: Vec<Direction>,
-    /// A proven lower bound on the objective's first quantity.
+    /// A proven lower bound on the objective's first quantity (pushes or moves).
     lower_bound: u32,
     /// The states to expand, each after its estimated total cost and the pushes that it still
     /// needs.
