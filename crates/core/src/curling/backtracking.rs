@@ -8,10 +8,10 @@ use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 
 /// The state of an iterative deepening search, which can stop and resume at any throw.
 pub(super) struct Backtracking {
-    /// How many throws this round allows. No solution has fewer.
+    /// How many throws this round of the deepening allows. No solution has fewer.
     depth: u32,
     /// The throws being tried, in order. The blocks that they break have been removed from the
-    /// rink.
+    /// board.
     line: Vec<(Direction, ThrowEnd)>,
     /// The index of the next direction to try from the end of `line`.
     next: usize,

@@ -25,7 +25,7 @@ struct ThrowNode {
     throws: u32,
     /// How many different sequences of that many throws reach this position.
     ways: u32,
-    /// The index of the node before `last_throw`.
+    /// The index of the node before `last_throw`. The start is its own parent.
     parent: u32,
     last_throw: Direction,
 }
@@ -86,9 +86,9 @@ impl BestFirst {
         meter.refund(self.bytes);
     }
 
-    /// Returns the sort key for nodes with equal estimates, lowest first. Deep nodes normally go
-    /// first. When solutions are counted, shallow ones do, so that a node's `ways` is complete by
-    /// the time it is expanded.
+    /// Returns the sort key, lowest first, of a node that is `throws` deep, among nodes with equal
+    /// estimates. Deep nodes normally go first. When solutions are counted, shallow ones do, so
+    /// that a node's `ways` is complete by the time it is expanded.
     fn tie_breaker(&self, throws: u32) -> u32 {
         match self.wanted {
             SolutionsWanted::First => !throws,

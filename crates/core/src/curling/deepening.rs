@@ -9,8 +9,8 @@ use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
 /// The most throws that iterative deepening tries. Beyond this depth, searching positions
 /// repeatedly costs more than storing them as A* does.
 pub(super) const MAX_DEPTH: u32 = 24;
-/// The depth from which the tight lower bound is used. Shallower searches end before computing it
-/// has paid off.
+/// The depth, in throws, from which the better but costlier lower bound is used. Shallower searches
+/// end before computing it has paid off.
 const TIGHT_FROM_DEPTH: u32 = 7;
 
 /// Returns true if this search can handle the level: the board fits in the bit masks, blocks break
@@ -160,7 +160,8 @@ struct Deepening<'a, 'm> {
     columns: Masks,
     /// The goal's column and row.
     goal: (u32, u32),
-    /// The lower bound that holds whichever blocks have been broken.
+    /// The lower bound that holds whichever blocks have been broken. Entry `k` holds the cells from
+    /// which `k` throws might win.
     loose_bound: &'a [Masks],
     /// The nearest block on each side of the goal. Once one of them is broken, only `loose_bound`
     /// holds.
@@ -183,8 +184,9 @@ struct Deepening<'a, 'm> {
 }
 
 impl Deepening<'_, '_> {
-    /// Tries every way to win from column `x` and row `y` within `left` throws, pruning by `bound`.
-    /// If `RESUMES` is true, it skips the lines before `line`, which were tried before the pause.
+    /// Tries every way to win from column `x` and row `y` within `left` throws, pruning by `bound`,
+    /// whose entry `k` holds the cells from which `k` throws might win. If `RESUMES` is true, it
+    /// skips the lines before `line`, which were tried before the pause.
     fn descend<const RESUMES: bool>(
         &mut self,
         (x, y): (u32, u32),

@@ -41,7 +41,8 @@ pub(super) fn transposed(masks: &Masks) -> Masks {
     masks
 }
 
-/// Returns the cells of `known`, plus the cells from which one relaxed throw stops on one of them.
+/// Returns the cells of `known`, plus the cells from which one relaxed throw, which may pass blocks
+/// and stop before any, stops on one of them.
 fn one_throw_further(known: &Masks, blocks: &Masks, height: usize) -> Masks {
     let mut reach = *known;
     let mut stops_above = 0;
@@ -82,7 +83,8 @@ pub(super) fn loose(blocks: &Masks, height: usize, (goal_x, goal_y): (u32, u32))
 }
 
 /// Returns a better bound than `loose`, and the set of guards: the nearest block on each side of
-/// the goal. The bound holds only while all the guards stand.
+/// the goal. Its entry `k` holds the cells from which `k` throws might win. The bound holds only
+/// while all the guards stand.
 ///
 /// ```text
 /// . # . G . . # .   While they do, one throw wins only from between them. The throw that breaks

@@ -61,7 +61,7 @@ impl Rink {
     }
 
     /// Returns a lower bound on the throws from `cell` to the goal. It is 0 only for the goal
-    /// itself.
+    /// itself, and [`UNREACHABLE`] if no throws can get there.
     #[inline]
     pub fn bound(&self, cell: Cell) -> u32 {
         self.bounds[cell]
@@ -74,7 +74,8 @@ impl Rink {
     }
 
     /// Returns, for each cell, the fewest throws to the goal if the stone could pass through blocks
-    /// and stop before any of them. The `relaxed` module says why that is a lower bound.
+    /// and stop before any of them, or [`UNREACHABLE`] if even that cannot win. The `relaxed`
+    /// module says why that is a lower bound.
     fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let goal = self.board.find(tile::GOAL).expect("the board is valid");
         let mut throws = meter.filled_vec(UNREACHABLE, self.board.cells.len())?;
