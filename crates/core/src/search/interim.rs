@@ -17,8 +17,8 @@ pub struct Interim {
     solution: Mutex<InterimSolution>,
 }
 
-/// The latest solution of a running search. Its moves are for the canonical board, and have not
-/// been replayed.
+/// The latest solution of a running search. Its moves are for the canonical board (the level in the
+/// orientation that is searched), and have not been replayed.
 #[derive(Default)]
 pub struct InterimSolution {
     /// The solution's moves, or an empty vector if there is no solution.
@@ -44,7 +44,8 @@ impl Interim {
         solution.stats = stats;
     }
 
-    /// Returns the highest bound that has been proven on the objective's first quantity.
+    /// Returns the highest bound that has been proven on the objective's first quantity (pushes,
+    /// moves or throws).
     pub fn lower_bound(&self) -> u32 {
         self.lower_bound.load(Relaxed)
     }

@@ -7,7 +7,8 @@ use crate::grid::Direction;
 
 /// The work between two checks of the clock and the other limits.
 const CHECK_INTERVAL: Work = Work::nodes(512);
-/// How much work a search may do past the end of its turn before a limit can interrupt it.
+/// How much work a search may do past the end of its turn, the slice of work that it was given,
+/// before a limit can interrupt it.
 const MAX_TURN_OVERRUN: Work = Work::nodes(8192);
 
 /// The free bytes that the pool must have for a search's jobs to run in parallel. With fewer, they
@@ -93,8 +94,8 @@ impl<'a> Meter<'a> {
         self
     }
 
-    /// Publishes a proven lower bound on the objective's first quantity, if the meter has an
-    /// [`Interim`].
+    /// Publishes a proven lower bound on the objective's first quantity (pushes, moves or throws),
+    /// if the meter has an [`Interim`].
     #[inline]
     pub(crate) fn publish_bound(&self, lower_bound: u32) {
         if let Some(interim) = self.interim {
@@ -102,8 +103,8 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Publishes a solution of the canonical board, if the meter has an [`Interim`]. A search calls
-    /// this when it has found a solution and keeps running.
+    /// Publishes a solution of the board as it is oriented for the search, if the meter has an
+    /// [`Interim`]. A search calls this when it has found a solution and keeps running.
     #[inline]
     pub(crate) fn publish_solution(
         &self,
@@ -308,8 +309,8 @@ impl<'a> Meter<'a> {
         self.starved || self.account.lent_at_refusal() > self.account.borrowed()
     }
 
-    /// Records that this level was refused memory when the pool had `lent` bytes out in total, of
-    /// which this level `held` some. If other levels held the rest, the level counts as
+    /// Records that this level was refused memory when the pool had `lent` bytes out in total,
+    /// `held` of them to this level. If other levels held the rest, the level counts as
     /// [starved](Self::was_starved).
     pub(crate) fn record_refusal(&mut self, lent: usize, held: usize) {
         self.starved |= lent > held;

@@ -115,7 +115,8 @@ pub(crate) struct SearchResult {
 pub struct SearchStats {
     /// The lower bound, in pushes or throws, before any search.
     pub first_bound: u32,
-    /// How many positions the first stage of the search looked at.
+    /// How many positions the first stage of the search looked at. It is 0 for curling and for
+    /// levels with one box.
     pub effort: u32,
     /// How many optimal solutions there are, or `None` if the search did not count them.
     pub optimal_solutions: Option<u32>,

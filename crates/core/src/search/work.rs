@@ -18,7 +18,7 @@ impl Work {
     /// adding to it does not overflow.
     pub const UNLIMITED: Self = Self(u64::MAX / 4);
 
-    /// Returns the work of this many ticks.
+    /// Returns the work of this many ticks. A tick takes about a nanosecond.
     #[inline(always)]
     pub const fn ticks(ticks: u64) -> Self {
         Self(ticks)
@@ -34,7 +34,7 @@ impl Work {
         }
     }
 
-    /// Returns this amount in whole nodes, rounded down.
+    /// Returns this amount in whole nodes of 2,048 ticks, rounded down.
     #[inline(always)]
     pub const fn as_nodes(self) -> u64 {
         self.0 / Self::NODE.0
