@@ -10,7 +10,8 @@ pub(super) type Solvability = Result<bool, Reason>;
 /// Returns the first step after which the level is unsolvable: 0 if it was so from the start, and
 /// `None` if it is still solvable at the end. An error is the reason why a search could not tell.
 ///
-/// `after` searches the position that one of the `irreversible_moves` leads to.
+/// `after` searches the position that one of the `irreversible_moves`, the answer's pushes or
+/// throws, leads to.
 pub(super) fn fatal_step(
     at_the_start: Solvability,
     irreversible_moves: &[IrreversibleMove],

@@ -84,15 +84,15 @@ impl AnswerScore {
         self.pushes
     }
 
-    /// Returns the level's proven minimum of the objective's first quantity, or `None` if there is
-    /// no such proof.
+    /// Returns the level's proven minimum of the objective's first quantity (pushes, moves or
+    /// throws), or `None` if there is no such proof.
     pub fn optimal(&self) -> Option<u32> {
         self.optimal
     }
 
     /// Returns how far the answer is above the [optimum](Self::optimal), or `None` if it does not
-    /// solve the level or the optimum is unknown. Where moves or throws count, an idle or skipped
-    /// step counts too.
+    /// solve the level or the optimum is unknown. It is in pushes, moves or throws, as the optimum
+    /// is. Where moves or throws count, a step that moved nothing counts too.
     pub fn excess(&self) -> Option<u32> {
         self.excess
     }

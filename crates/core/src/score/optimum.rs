@@ -16,7 +16,7 @@ pub(super) enum Optimum {
     Unknown {
         /// Why the search ended.
         reason: Reason,
-        /// A proven lower bound on the objective's first quantity.
+        /// A proven lower bound on the objective's first quantity (pushes, moves or throws).
         lower_bound: u32,
         /// Whether a solution is known. If not, the level may or may not have one.
         is_solvable: bool,

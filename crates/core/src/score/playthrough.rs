@@ -7,7 +7,7 @@ use crate::model::Cost;
 /// The record of playing an answer's actions until they win, run out or break a rule.
 pub struct Playthrough {
     pub ending: PlayEnding,
-    /// How many actions were played, including idle and skipped ones.
+    /// How many actions were played, including those that stood still or were blocked and skipped.
     pub steps: u32,
     /// The directions of the actions that moved the player or the stone.
     pub moves: Vec<Direction>,
@@ -37,6 +37,7 @@ pub struct IrreversibleMove {
 
 impl Playthrough {
     /// Plays `actions` on a valid level. Actions after a win or an illegal action are ignored.
+    /// `blocked` says whether an action that cannot be made is illegal or skipped.
     pub fn new(puzzle: &Puzzle, rules: &Rules, actions: &[Action], blocked: Blocked) -> Self {
         let mut play = Play::new(puzzle, rules);
         let mut played = Self {
@@ -73,7 +74,7 @@ impl Playthrough {
         }
     }
 
-    /// Returns the answer's cost under the objective. An idle or skipped step costs as much as a
+    /// Returns the answer's cost under the objective. A step that moved nothing costs as much as a
     /// move or a throw.
     pub fn cost(&self, game: Game, rules: &Rules) -> Cost {
         let pushes = self.irreversible_moves.len() as u32;
@@ -92,7 +93,7 @@ impl Playthrough {
         letters.into_iter().map(char::from).collect()
     }
 
-    /// Returns how many steps were idle or skipped.
+    /// Returns how many steps moved nothing, because they stood still or were blocked and skipped.
     pub(crate) fn wasted_steps(&self) -> u32 {
         self.steps - self.moves.len() as u32
     }

@@ -42,6 +42,8 @@ struct MaybeStarved<T> {
 }
 
 impl<'a> Scorer<'a> {
+    /// Creates a scorer. `blocked` says whether an action that cannot be made is illegal or
+    /// skipped, and `allowance` has the limits of each search.
     pub fn new(rules: Rules, blocked: Blocked, allowance: Allowance<'a>) -> Self {
         Self {
             rules,
