@@ -12,7 +12,8 @@ use crate::rng::SeededRng;
 pub const DENSITY_UNIT: usize = 1_000_000;
 /// How many random wall layouts are tried for one walled level before giving up.
 const MAX_ROOM_TRIES: usize = 64;
-/// How many random pulls are made for each box when a level is played backward from its goals.
+/// How many random pulls are made for each box when a level is played backward from its goals. One
+/// pull here takes a box up to three cells.
 const PULLS_PER_BOX: usize = 12;
 /// The most cells that the pulls on one wall layout may scan, each pull scanning the whole board.
 /// No further layout is tried once a level's pulls have scanned this many in total.
@@ -34,8 +35,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Returns true if the levels can have several boxes. Such levels are XSB rooms, whose outer
-    /// wall is part of their size. All others are digit grids.
+    /// Returns true if the levels can have several boxes. Such levels are drawn as in XSB, and
+    /// their outer wall is part of their size. All others are digit grids.
     pub fn is_walled(&self) -> bool {
         *self.boxes.end() > 1
     }
@@ -84,7 +85,8 @@ impl Shape {
     }
 
     /// Returns a board without outer walls that has one of each of the game's pieces, or `None` if
-    /// it has too few cells for them.
+    /// it has too few cells for them. `size` is the width and height, and `density` the chance of a
+    /// wall in [`DENSITY_UNIT`].
     fn digit_grid(
         &self,
         size: (usize, usize),
@@ -131,7 +133,8 @@ impl Shape {
     }
 
     /// Walls up all but one random connected area of `board`, and places the pieces in it. Returns
-    /// `None` if the area is too small or too few boxes could be pulled off their goals.
+    /// `None` if the cell drawn is a wall, if its area is too small for the pieces or under half of
+    /// the floor, or if too few boxes could be pulled off their goals.
     fn place_pieces(
         &self,
         mut board: Board,
@@ -221,8 +224,11 @@ fn walkable(board: &Board, start: Cell) -> Vec<Cell> {
 
 /// Pulls boxes off their goals at random, so that pushing them back is a solution.
 ///
-/// Returns the board and the player's cell at the point where the boxes were furthest from their
-/// goals, or `None` if at no point half of them were off the goals.
+/// Returns the board and the player's cell at the point with the highest product of the boxes off
+/// the goals and the total Manhattan distance of all boxes from where they began. Only points with
+/// at least half of the boxes off the goals count, or on a huge board half as many boxes as pulls
+/// are allowed. Returns `None` if there is no such point. The cells that the pulls scan are added
+/// to `cells_scanned`.
 fn play_backwards(
     mut board: Board,
     mut player: Cell,
