@@ -11,7 +11,8 @@ use super::search::{TryEnd, TryResult};
 use super::selection::{Job, Purpose, SearchSpan};
 use crate::program::store::{Cutoff, JournalReader, ListedLevel, SavedResult};
 
-/// One try at a level in a pass, apart from the search itself.
+/// One try at a level in a pass over all levels: what goes into its search, and what is recorded
+/// afterwards.
 pub(super) struct LevelAttempt<'a> {
     pub context: &'a RunContext<'a>,
     pub level: &'a ListedLevel<'a>,
@@ -33,7 +34,8 @@ pub(super) struct SearchStart {
 }
 
 impl LevelAttempt<'_> {
-    /// Returns all that the run folder knows of the level.
+    /// Returns all that the run folder knows of the level, or `None` if it has no result or
+    /// solution for it.
     #[inline]
     pub fn known(&self, reader: &mut JournalReader) -> Result<Option<Outcome>> {
         let own = self.earlier.map(|earlier| earlier.outcome.clone());
@@ -50,7 +52,8 @@ impl LevelAttempt<'_> {
         known.is_internal_error() && !(had_failed && self.context.run.is_recorded(self.ordinal))
     }
 
-    /// Returns where an earlier run left the level, or `None` if its result is not from one.
+    /// Returns how far an earlier run got with the level (its verdict, solution length and bound),
+    /// or `None` if its result is not from one.
     #[inline]
     pub fn inherited(&self, known: Option<&Outcome>) -> Option<Standing> {
         let known = known.filter(|_| self.is_reused)?;
@@ -58,7 +61,7 @@ impl LevelAttempt<'_> {
     }
 
     /// Decides what the search starts from. That is all that is `known`, unless the search repeats
-    /// a stopped try.
+    /// a try that a signal or a kill cut short: then that try's result is set aside.
     #[inline]
     pub fn start(&self, known: Option<Outcome>, reader: &mut JournalReader) -> Result<SearchStart> {
         let is_repeat = (self.earlier).is_some_and(|earlier| self.job.repeats_the_try_of(earlier));
@@ -95,8 +98,8 @@ impl LevelAttempt<'_> {
 
     /// Turns the result of the search into the level's record, in a pass with this `purpose`.
     ///
-    /// Returns `None` if a search for the measures alone was cancelled, since that has nothing to
-    /// show.
+    /// Returns `None` if a search that only measures difficulty was cancelled, since that has
+    /// nothing to show.
     #[inline]
     pub fn finish(&self, tried: TryResult, purpose: Purpose) -> Option<TryResult> {
         let TryResult { saved, end } = tried;
@@ -112,7 +115,8 @@ impl LevelAttempt<'_> {
         Some(TryResult { saved, end })
     }
 
-    /// Gives a try's result the cutoff that follows from its `end` and from the earlier cutoff.
+    /// Gives a try's result the cutoff (the record of the limit that it met) that follows from its
+    /// `end` and from the earlier cutoff.
     #[inline]
     fn with_final_cutoff(&self, saved: SavedResult, end: TryEnd) -> SavedResult {
         let SavedResult {

@@ -10,7 +10,7 @@ use puzzlemill_core::search::Interim;
 use super::monitor::RunningLevel;
 use crate::program::store::{JournalBatch, JournalReader, Origin, Run, SavedResult};
 
-/// A search that has run for less than this is not worth a record.
+/// A search that has run for less than this gets no checkpoint, a record of its progress so far.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(500);
 
 /// Makes the checkpoints of one pass: records of what searches that are still running have gained.
@@ -30,8 +30,9 @@ impl<'a> Checkpoints<'a> {
         })
     }
 
-    /// Adds a record to `batch` that marks the level as stopped, unless the last checkpoint says as
-    /// much. The record that ends the search replaces it.
+    /// Adds a record to `batch` with the running search's bound and solution from `interim`, unless
+    /// the last checkpoint says as much. It marks the level as stopped, which is true if the
+    /// process is killed. The record that ends the search replaces it.
     pub fn add(
         &mut self,
         running: &RunningLevel,
@@ -69,7 +70,8 @@ impl<'a> Checkpoints<'a> {
 }
 
 /// Gives the `failed` outcome of a level's search the solution of its last checkpoint, if that is
-/// better. A search that panics returns nothing of what it had found.
+/// better. `ordinal` is the level's index in the listing. A search that panics returns nothing of
+/// what it had found.
 pub(super) fn recover_solution(
     failed: &mut Outcome,
     run: &Run,

@@ -20,7 +20,7 @@ pub(super) struct LevelCounter<'a> {
 
 impl LevelCounter<'_> {
     /// Counts a level that the pass does not search. `status` is `None` if it has no result of its
-    /// own.
+    /// own, and `copies` is how many levels have its board.
     #[inline]
     pub fn count_unsearched(&self, status: Option<Status>, copies: u32) {
         if self.pass.purpose == Purpose::First {
@@ -29,7 +29,8 @@ impl LevelCounter<'_> {
         }
     }
 
-    /// Counts a level whose search in this pass is over.
+    /// Counts a level whose search in this pass is over. `copies` is how many levels have its
+    /// board.
     #[inline]
     pub fn count_searched(&self, status: Option<Status>, copies: u32) {
         self.counters.done.add(1);
@@ -39,6 +40,7 @@ impl LevelCounter<'_> {
     }
 
     /// Moves a level that an earlier pass has counted to the status that its search has given it.
+    /// `copies` is how many levels have its board.
     #[inline]
     pub fn count_change(&self, before: &SavedResult, after: &SavedResult, copies: u32) {
         if self.pass.purpose != Purpose::First {

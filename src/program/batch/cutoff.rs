@@ -5,8 +5,8 @@ use puzzlemill_core::search::{Limits, Meter, Stop};
 
 use crate::program::store::Cutoff;
 
-/// Returns the limit that cost a try its verdict or its measures, or `None` if no limit did.
-/// `tries` is the level's number of tries so far.
+/// Returns the limit that cost a try its verdict or its measures of difficulty, or `None` if no
+/// limit did. `tries` is the level's number of tries so far.
 #[inline]
 pub(super) fn cutoff(
     attempt: &Attempt,

@@ -12,7 +12,8 @@ use crate::program::store::{Gained, Run};
 #[derive(Clone, Copy)]
 pub(super) struct Standing {
     is_decided: bool,
-    /// The length of the best solution, in the objective's first quantity.
+    /// The length of the best solution, in the objective's first quantity (pushes, moves or
+    /// throws).
     length: Option<u32>,
     lower_bound: Option<u32>,
 }
@@ -28,13 +29,14 @@ impl Standing {
 }
 
 /// Tracks what a run improves. For each level that an earlier run left open and this one has tried,
-/// it holds by ordinal where the level stood at first and where it stands now.
+/// it holds by the level's index in the listing where the level stood at first and where it stands
+/// now.
 #[derive(Default)]
 pub(super) struct Gains(Mutex<HashMap<usize, (Standing, Standing)>>);
 
 impl Gains {
-    /// Records where a level stands `now`, after a try. `inherited` is where it stood before, if
-    /// that result came from an earlier run.
+    /// Records where the level with index `ordinal` in the listing stands `now`, after a try.
+    /// `inherited` is where it stood before, if that result came from an earlier run.
     pub fn note(&self, ordinal: usize, inherited: Option<Standing>, now: Standing) {
         let mut levels = lock(&self.0);
         if let Some((_, latest)) = levels.get_mut(&ordinal) {

@@ -15,9 +15,10 @@ use super::Signals;
 use crate::program::store::{ChunkWriter, ListedLevel, ListingWriter, Shard, is_run_output};
 use crate::program::terminal::progress::Progress;
 
-/// The most small files that are read in parallel in one round.
+/// The most small files that are read in parallel in one round, before their levels are written to
+/// the listing.
 const ROUND_FILES: usize = 4096;
-/// The total size of small files at which a round takes no more.
+/// The total bytes of small files at which one round of reading in parallel takes no more.
 const ROUND_BYTES: u64 = 8 << 20;
 /// The largest file that is read in parallel with others. Larger files, and compressed ones, which
 /// can unpack to any size, stream into the listing one at a time.
@@ -72,8 +73,8 @@ impl CorpusTotals {
     }
 }
 
-/// Reads the whole corpus, and writes the levels of `shard` into `listing`. Stops early if a signal
-/// arrives.
+/// Reads the whole corpus, and writes the levels of `shard`, this run's part of it, into `listing`.
+/// Stops early if a signal arrives.
 pub(crate) fn list(
     corpus: &Corpus,
     rules: &Rules,

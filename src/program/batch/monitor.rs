@@ -42,9 +42,9 @@ pub(super) struct ThreadCounters {
     pub done: Counter,
     /// By how much this pass has changed the number of levels with each status.
     pub statuses: [Counter; Status::COUNT],
-    /// The number of boards that more time could help.
+    /// The number of open boards, those that more time could help.
     pub open: Counter,
-    /// The number of open boards that have no solution.
+    /// The number of boards that have no solution, and that more time could help.
     pub unsolved: Counter,
     /// The number of boards whose score is of an older difficulty version.
     pub outdated: Counter,
@@ -99,6 +99,7 @@ pub(super) struct Monitor {
 }
 
 impl Monitor {
+    /// Starts the counters of a pass. `carried` has the counts by status after the previous pass.
     pub fn new(threads: usize, carried: StatusCounts) -> Self {
         Self {
             carried,

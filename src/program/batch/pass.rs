@@ -21,10 +21,10 @@ use crate::program::terminal::progress::Progress;
 
 /// How often the supervising thread wakes to show progress and check the deadline.
 const TICK: Duration = Duration::from_millis(100);
-/// The number of ticks between two writes of finished results to the journal.
+/// The number of [`TICK`]s between two writes of finished results to the journal.
 const TICKS_PER_SAVE: u32 = 5;
-/// The number of ticks between two checkpoints. A running search gets at most one record in that
-/// time, however often it gains.
+/// The number of [`TICK`]s between two checkpoints, which save the progress of running searches. A
+/// running search gets at most one record in that time, however often it gains.
 const TICKS_PER_CHECKPOINT: u32 = 15;
 
 /// What all passes of a run share.
@@ -51,9 +51,9 @@ impl RunContext<'_> {
 #[derive(Default)]
 pub(super) struct PassTotals {
     pub statuses: StatusCounts,
-    /// The number of boards that more time could help.
+    /// The number of open boards, those that more time could help.
     pub open: u64,
-    /// The number of open boards that have no solution.
+    /// The number of boards that have no solution, and that more time could help.
     pub unsolved: u64,
     /// Some of the open levels without a solution, at most one per thread.
     pub some_unsolved: Vec<LevelRef>,
@@ -77,7 +77,7 @@ pub(super) struct UnsavedResults {
     /// `interim` under it. So whoever holds the lock sees the gains of one search, and no later
     /// record of its level.
     pub batch: Mutex<JournalBatch>,
-    /// The gains of the thread's running search.
+    /// The best bound and solution so far of the thread's running search.
     pub interim: Interim,
 }
 
@@ -94,7 +94,8 @@ struct RunningPass<'a> {
 }
 
 /// Makes one pass over the listing, and returns its totals. `number` counts the passes from 1, and
-/// `carried` has the counts by status after the previous pass.
+/// `carried` has the counts by status after the previous pass. The `dedicated` levels each keep a
+/// thread to themselves.
 pub(super) fn run(
     pass: Pass,
     number: u32,
@@ -141,7 +142,8 @@ impl RunningPass<'_> {
         Worker::new(self.context, pass, &self.monitor, thread, unsaved)
     }
 
-    /// Visits all levels on all threads, and then gives each starved level a turn alone.
+    /// Visits all levels on all threads, and then searches again, one at a time, those that lacked
+    /// memory because other levels held it.
     fn work(&self) -> Result<()> {
         let signals = self.context.signals;
         let alone = |level: LevelRef| {
@@ -164,8 +166,8 @@ impl RunningPass<'_> {
         on_all_threads(together, alone)
     }
 
-    /// Visits this thread's dedicated level, if it has one, and then claims other levels until none
-    /// is left. Levels that lacked memory are added to `starved`.
+    /// Visits the level that is reserved for this thread, if there is one, and then claims other
+    /// levels until none is left. Levels that lacked memory are added to `starved`.
     fn work_on_thread(&self, thread: usize, starved: &Starved<LevelRef>) -> Result<()> {
         let visit = |worker: &mut Worker, shared: &Arc<SharedChunk>, place| {
             match worker.visit(&shared.chunk, place, LevelTurn::Shared)? {
@@ -248,7 +250,7 @@ impl RunningPass<'_> {
         Err(anyhow!("a thread of the solver has failed"))
     }
 
-    /// Adds the gains of every running search to its thread's unsaved results.
+    /// Adds the best bound and solution of every running search to its thread's unsaved results.
     fn add_checkpoints(&self, checkpoints: &mut Checkpoints) -> Result<()> {
         for (thread, unsaved) in self.unsaved.iter().enumerate() {
             let mut batch = lock(&unsaved.batch);

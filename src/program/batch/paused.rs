@@ -33,7 +33,8 @@ impl PausedLevel {
 /// The part of a solution's length that lies above the lower bound, in thousandths. The widest gap
 /// is the least promising.
 ///
-/// A level without a solution has `None`, which sorts lowest, since its turn comes first.
+/// A level without a solution has `None`, which sorts lowest, since such levels are continued
+/// first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct OptimalityGap(Option<u64>);
 
@@ -46,8 +47,8 @@ impl OptimalityGap {
     }
 }
 
-/// The paused searches of all levels, by ordinal. They are dropped when running searches need the
-/// memory, the widest gap first.
+/// The paused searches of all levels, by ordinal (the index in the listing). They are dropped when
+/// running searches need the memory, first those whose solution is furthest above their bound.
 #[derive(Default)]
 pub(super) struct PausedLevels(Mutex<PausedEntries>);
 
@@ -61,7 +62,8 @@ struct PausedEntries {
 }
 
 impl PausedLevels {
-    /// Keeps a level's searches for its next pass, or drops them if the pool has no room.
+    /// Keeps a level's searches for its next pass, or drops them if the pool has no room. `ordinal`
+    /// is the level's index in the listing.
     pub fn put(&self, ordinal: usize, paused: PausedLevel, gap: OptimalityGap, pool: &MemoryPool) {
         let uncounted = paused.continuation.unborrowed_bytes() + BYTES_PER_ENTRY;
         if let Ok(account) = Account::borrowing(uncounted, pool) {
@@ -71,7 +73,8 @@ impl PausedLevels {
         }
     }
 
-    /// Removes and returns a level's searches, or `None` if none are kept.
+    /// Removes and returns the searches of the level with index `ordinal` in the listing, or `None`
+    /// if none are kept.
     pub fn take(&self, ordinal: usize) -> Option<PausedLevel> {
         let mut entries = lock(&self.0);
         let gap = entries.gaps.remove(&ordinal)?;
@@ -81,8 +84,9 @@ impl PausedLevels {
 }
 
 impl Reclaimable for PausedLevels {
-    /// Drops the searches with the widest gap, and returns false if there are none. Their memory is
-    /// freed before the lock is released, so that no thread is refused memory in between.
+    /// Drops the searches of the level whose solution is furthest above its bound, and returns
+    /// false if there are none. Their memory is freed before the lock is released, so that no
+    /// thread is refused memory in between.
     fn free_some(&self) -> bool {
         let mut entries = lock(&self.0);
         let Some(((_, ordinal), _)) = entries.by_gap.pop_last() else {

@@ -15,8 +15,8 @@ use crate::program::store::{Announcer, Gained, Journal, Run};
 use crate::program::terminal::progress::Progress;
 use crate::program::terminal::{brief_duration, warn};
 
-/// The time per level that a budget keeps back for the reports. A level takes well under half of
-/// this.
+/// The time per level that `--budget`, the time for the whole run, keeps back for the reports. A
+/// level takes well under half of this.
 const REPORT_TIME_PER_LEVEL: Duration = Duration::from_micros(8);
 /// The time that a budget keeps back for the reports, whatever the number of levels.
 const REPORT_TIME: Duration = Duration::from_millis(200);
@@ -25,8 +25,8 @@ const FIRST_TRY: std::ops::RangeInclusive<Duration> =
     Duration::from_millis(1)..=Duration::from_millis(50);
 /// The factor by which a level's time grows from one pass of a budget to the next.
 const GROWTH: u32 = 4;
-/// The share of a budget after which proofs get their turn, even if some level is still without a
-/// solution.
+/// The percentage of a budget's time after which all work goes to proofs, even if some level is
+/// still without a solution.
 const SATISFICING_PERCENT: u32 = 75;
 
 /// Searches the levels of `run` that could get further, and returns what that added to earlier
@@ -86,7 +86,9 @@ struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
-    /// Runs one pass. `levels` is how many levels it may try, for the progress bar.
+    /// Runs one pass over the listing. `allotment` is each level's time under a budget, and the
+    /// `dedicated` levels each keep a thread to themselves. `levels` is how many levels the pass
+    /// may try, for the progress bar.
     fn pass(
         &mut self,
         purpose: Purpose,
@@ -118,8 +120,8 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    /// Gives every level a try, and then rates again those with an old score. In this order, rating
-    /// takes no time from a new level.
+    /// Gives every level a try, and then rates again those whose score is of an older difficulty
+    /// version. In this order, rating takes no time from a new level.
     fn first_passes(&mut self, allotment: Option<Allotment>) -> Result<()> {
         let in_order = &DedicatedLevels::default();
         let levels = self.context.run.manifest.levels;
@@ -151,8 +153,9 @@ impl Scheduler<'_> {
         self.growing_passes(BudgetStage::Proofs, first_try, deadline)
     }
 
-    /// Runs the passes of one `stage` of a budget, which ends at `until`. Each pass is longer than
-    /// the last, so that easy levels need not wait for hard ones.
+    /// Runs the passes of one `stage` of a budget, which ends at `until`. `first_try` is the time
+    /// that each level had in the first pass. Each pass is longer than the last, so that easy
+    /// levels need not wait for hard ones.
     fn growing_passes(
         &mut self,
         stage: BudgetStage,

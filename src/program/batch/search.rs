@@ -22,7 +22,7 @@ pub(super) struct TryResult {
 /// Why a level's searches have stopped working.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TryEnd {
-    /// The level has its verdict and its measures, or an internal error.
+    /// The level has its verdict and its measures of difficulty, or an internal error.
     Finished,
     /// The searches have used their time, or have the first solution that was asked of them.
     TurnOver,
@@ -55,7 +55,7 @@ enum AfterTry {
     Pause,
     /// The searches continue at once, by a method that needs no memory.
     ContinueWithoutMemory,
-    /// Differently varied searches take their place at once.
+    /// New searches, which break ties differently, take their place at once.
     BeginAnew,
     /// The searches are dropped and do not count as a try, since the level gets another turn alone.
     RetryAlone,
@@ -86,7 +86,7 @@ pub(super) struct LevelSearch<'a> {
     pub puzzle: &'a Puzzle,
     /// The run's `--node-limit`, which covers all searches of the level.
     pub node_limit: Option<u64>,
-    /// Where the searches publish their gains for checkpoints.
+    /// Where the searches publish their bounds and solutions, to be saved while they run.
     pub interim: &'a Interim,
     /// A result that the searches must not start from. It is added to what they find.
     pub set_aside: Option<Outcome>,

@@ -9,8 +9,8 @@ use puzzlemill_core::search::{Aim, Limits};
 
 use crate::program::store::{ListedLevel, SavedResult, Settings};
 
-/// Rating a level again gets this many nodes beyond twice what solving it took, whatever the run's
-/// limits.
+/// The node limit for measuring a level's difficulty again is this plus twice the nodes that
+/// solving it took, whatever the run's limits.
 const RATING_NODES: u64 = 1_000_000;
 
 /// What a pass is for, which decides the levels that it searches.
@@ -74,8 +74,8 @@ pub(super) enum SearchSpan {
 }
 
 impl Job {
-    /// Returns true if the search must begin as the stopped one of `earlier` did, without that
-    /// one's gains.
+    /// Returns true if a signal or a kill cut the `earlier` search short, and this one must begin
+    /// as that one did, without its bound and solution.
     ///
     /// A level that meets no limit has the same record however often its run was stopped, and a
     /// search from a better start would change that. A budget is for the most results, so there a

@@ -18,12 +18,12 @@ use super::selection::Pass;
 use crate::program::store::{Chunk, JournalReader, ListedLevel, Origin, SavedResult};
 use crate::program::terminal::print_error;
 
-/// Whether other levels are searched during a level's turn.
+/// Whether other levels are searched at the same time as a level.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LevelTurn {
     /// The level shares the memory limit with the levels of other threads.
     Shared,
-    /// The level was starved of memory, and has a second turn while no other is searched.
+    /// The level lacked memory that others held, and is searched again while no other is searched.
     Alone,
 }
 
@@ -71,7 +71,8 @@ impl<'a> Worker<'a> {
     }
 
     /// Tries the level at index `place` of the chunk if the pass wants it, and counts it with the
-    /// later copies of its board. A starved level is counted when it has had its turn alone.
+    /// later copies of its board. A level that lacked memory which others held is counted when it
+    /// has been searched alone.
     #[inline]
     pub fn visit(&mut self, chunk: &Chunk, place: usize, turn: LevelTurn) -> Result<VisitEnd> {
         let run = self.context.run;
@@ -135,6 +136,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Makes one try at a level, and returns its record, or `None` if the earlier one stands.
+    /// `place` is the level's index in its chunk, by which the monitor shows it.
     #[inline]
     fn try_level(&mut self, attempt: &LevelAttempt, place: usize) -> Result<Option<TryResult>> {
         let mut known = attempt.known(&mut self.reader)?;
@@ -167,6 +169,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Runs the level's searches for their time in this pass, while the monitor shows the level.
+    /// `place` is the level's index in its chunk, by which the monitor finds it.
     #[inline]
     fn search(&mut self, attempt: &LevelAttempt, start: SearchStart, place: usize) -> TryResult {
         let mut searches = attempt.take_searches();
@@ -186,7 +189,8 @@ impl<'a> Worker<'a> {
         tried
     }
 
-    /// Hands the result of a try to the journal, in place of the try's interim gains.
+    /// Hands the result of a try to the journal, in place of the bound and solution that it
+    /// published while it ran. `tried` is `None` if the earlier record stands.
     #[inline]
     fn record(&self, attempt: &LevelAttempt, tried: Option<&TryResult>) -> Result<()> {
         let RunContext { run, journal, .. } = self.context;
