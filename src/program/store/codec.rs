@@ -80,7 +80,8 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// Reads a number that may be absent, in which case it returns `Some(None)`.
+    /// Reads a number that may be absent, in which case it returns `Some(None)`. `None` means
+    /// malformed bytes.
     #[inline(always)]
     pub fn optional(&mut self) -> Option<Option<u32>> {
         Some(

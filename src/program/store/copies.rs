@@ -70,21 +70,24 @@ impl Copies {
         })
     }
 
-    /// Returns the first level with this level's board, which may be the level itself.
+    /// Returns the first level with this level's board, which may be the level itself. Both are
+    /// given as ordinals, which are indices in the listing.
     #[inline]
     pub fn first_of(&self, ordinal: usize) -> usize {
         let first = self.firsts.get(&(ordinal as u32));
         first.map_or(ordinal, |&first| first as usize)
     }
 
-    /// Returns how many levels have the board that `first` is the first level of.
+    /// Returns how many levels have a board, given the index in the listing of the `first` of them.
+    /// That level counts too.
     #[inline]
     pub fn count(&self, first: usize) -> u32 {
         let board = self.repeated.get(&(first as u32));
         1 + board.map_or(0, |board| board.later_copies)
     }
 
-    /// Returns the best solution that came with any level of this board, if the board is repeated.
+    /// Returns the best solution that came in the files with any copy of the level with index
+    /// `ordinal` in the listing. Returns `None` if there is none, or the board is not repeated.
     #[inline]
     pub(super) fn stored_solution(&self, ordinal: usize) -> Option<&Solution> {
         let board = self.repeated.get(&(self.first_of(ordinal) as u32))?;
@@ -92,7 +95,8 @@ impl Copies {
     }
 }
 
-/// Calls `visit` with each valid level of the run's listing and its ordinal.
+/// Calls `visit` with each valid level of the run's listing and its ordinal, which is its index
+/// there.
 fn for_each_valid_level(run: &Run, mut visit: impl FnMut(&ListedLevel, u32)) -> Result<()> {
     let mut chunks = run.chunks()?;
     while let Some(chunk) = chunks.next()? {

@@ -36,14 +36,16 @@ impl Run {
     }
 
     /// Returns the best solution that came with a valid level, or with any copy of its board.
+    /// `ordinal` is the level's index in the listing.
     #[inline]
     pub fn stored_solution(&self, level: &ListedLevel, ordinal: usize) -> Option<Solution> {
         let shared = self.copies.stored_solution(ordinal).cloned();
         shared.or_else(|| level.stored_solution(self.rules()))
     }
 
-    /// Returns a valid level's `own` result together with the best stored solution and the results
-    /// of other objectives. Returns `None` if there is none of these.
+    /// Returns a valid level's `own` result together with the best solution from its file and the
+    /// results of other objectives. Returns `None` if there is none of these. `ordinal` is the
+    /// level's index in the listing.
     #[inline]
     pub fn known(
         &self,
@@ -58,8 +60,9 @@ impl Run {
         }
     }
 
-    /// Returns true if a level's `own` result has yet to take something in: a better stored
-    /// solution, or a contradiction with a stored solution or another objective's result.
+    /// Returns true if a level's `own` result has yet to take something in: a better solution from
+    /// its file, or a contradiction with such a solution or another objective's result. `ordinal`
+    /// is the level's index in the listing.
     #[inline]
     pub fn has_new_evidence(
         &self,
@@ -79,7 +82,8 @@ impl Run {
     }
 
     /// Adds the results of other objectives and a `stored` solution to a level's `own` result. They
-    /// change a decided result only if they contradict it.
+    /// change a decided result only if they contradict it. Returns `None` if there is none of the
+    /// three.
     pub(super) fn with_other_evidence(
         &self,
         level: &ListedLevel,

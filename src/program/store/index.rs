@@ -41,7 +41,8 @@ impl IndexEntry {
     }
 }
 
-/// An in-memory index of all records of a journal, by key.
+/// An in-memory index of all records of a journal, by key, which is the hash of a board and the
+/// rules.
 pub(super) struct JournalIndex {
     /// Every record with the low half of its key, sorted by that and then from old to new.
     entries: Vec<(u64, IndexEntry)>,
@@ -127,7 +128,7 @@ impl JournalIndex {
     }
 
     /// Like [`find`](Self::find), but a copy of a board that was solved on its own gets the record
-    /// with its own time.
+    /// with its own time. `ordinal` is that copy's index in the listing.
     pub fn find_own(
         &self,
         key: u128,
@@ -146,7 +147,8 @@ impl JournalIndex {
         Ok(found)
     }
 
-    /// Returns all that the journal knows under `key`, which must have been made with `rules`.
+    /// Returns all that the journal knows under `key`, the hash of a board and `rules`, or `None`
+    /// if it has no such record.
     pub fn find(
         &self,
         key: u128,

@@ -8,7 +8,8 @@ use puzzlemill_formats::{Trouble, Warning};
 
 use super::{Chunk, Chunks, ListedLevel, Run};
 
-/// One item of the interleaved listings. A trouble and a warning come with their file's name.
+/// One item of the interleaved listings. A trouble (why a file was skipped or unreadable) and a
+/// warning come with their file's name.
 pub(super) enum ListingItem<'a> {
     /// A file begins.
     File {

@@ -37,7 +37,8 @@ impl JournalBatch {
         }
     }
 
-    /// Encodes a result under `key`. `ordinal` is its level's index in the listing.
+    /// Encodes a result under `key`, the hash of its board and rules. `ordinal` is its level's
+    /// index in the listing.
     #[inline]
     pub fn add(&mut self, ordinal: usize, key: u128, saved: &SavedResult, origin: Origin) {
         self.places.push((ordinal, self.frame.0.len(), origin));

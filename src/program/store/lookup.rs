@@ -16,7 +16,8 @@ pub(super) struct LookupTotals {
     pub tried_boards: usize,
     /// Whether any of the levels is of a game with more than one objective.
     pub has_several_objectives: bool,
-    /// The results that several records make up together, each with its level's ordinal.
+    /// The results that several records make up together, each with its level's index in the
+    /// listing.
     pub joined: Vec<(usize, SavedResult)>,
 }
 

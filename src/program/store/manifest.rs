@@ -94,7 +94,8 @@ pub(crate) struct Gained {
     pub decided: u64,
     /// Levels that have got their first solution.
     pub solutions: u64,
-    /// Levels whose solution has become shorter in the objective's first quantity.
+    /// Levels whose solution has become shorter in the objective's first quantity (pushes, moves or
+    /// throws).
     pub shortened: u64,
     /// Levels whose lower bound has risen.
     pub bounds: u64,

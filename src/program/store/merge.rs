@@ -97,7 +97,8 @@ fn merge_results(
     journal.sync()
 }
 
-/// Returns the closing of a merged run. It is finished if each of its shards is in a finished run.
+/// Returns the closing of a merged run, which says how it ended. It is finished if each of its
+/// shards is in a finished run.
 fn merge_closings(runs: &[Run], merged: &Manifest) -> Closing {
     let is_done = |shard: &u32| {
         runs.iter()

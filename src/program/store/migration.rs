@@ -35,7 +35,8 @@ pub(super) fn upgrade_record(record: &[u8]) -> Option<Cow<'_, [u8]>> {
     upgrade_format_1(key, status, body).map(Cow::Owned)
 }
 
-/// Format 1 had one solver revision and one difficulty version, and stored less of a cutoff.
+/// Format 1 had one solver revision and one difficulty version, and stored less about the limit
+/// that ended a search. Returns such a record in today's layout, or `None` if it is malformed.
 #[cold]
 fn upgrade_format_1(key: &[u8; 16], status: u8, body: &[u8]) -> Option<Vec<u8>> {
     const REVISION: u8 = 1;
@@ -59,8 +60,8 @@ fn upgrade_format_1(key: &[u8; 16], status: u8, body: &[u8]) -> Option<Vec<u8>> 
     Some(record)
 }
 
-/// Joins the records of a key that are not cumulative. Formats 1 and 2 wrote one for each copy of
-/// a board and for each try.
+/// Joins the records of one board and rules where the newest does not include the earlier ones.
+/// Formats 1 and 2 wrote one for each copy of a board and for each try.
 #[derive(Default)]
 pub(super) struct OldRecords {
     /// The joined results of the keys that have more than [`MANY_RECORDS`].

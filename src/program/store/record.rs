@@ -127,7 +127,8 @@ impl SavedResult {
     }
 }
 
-/// Reads the part of a record between its `head` and its cutoff.
+/// Reads the part of a record between its `head` and its cutoff (the limit that ended the search).
+/// Returns `None` if it is malformed.
 #[inline]
 pub(super) fn decode_outcome(head: &RecordHead, from: &mut Decoder) -> Option<Outcome> {
     Some(Outcome {
@@ -188,8 +189,9 @@ fn decode_rating(from: &mut Decoder) -> Option<Option<Rating>> {
     }))
 }
 
-/// Reads a record's cutoff, and fills in the search statistics of `outcome`, which are stored with
-/// it. Returns `Some(None)` if its reason is not a limit.
+/// Reads a record's cutoff, the limit that ended its search, and fills in the search statistics of
+/// `outcome`, which are stored with it. Returns `Some(None)` if its reason is not a limit, and
+/// `None` if it is malformed.
 fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cutoff>> {
     outcome.stats.first_bound = from.number()?;
     outcome.stats.effort = from.number()?;

@@ -39,7 +39,8 @@ impl ResultTable {
         }
     }
 
-    /// Makes the record at this journal `offset` the level's result.
+    /// Makes the record at this byte `offset` of the journal the result of the level with index
+    /// `ordinal` in the listing. An offset of 0 means no record.
     pub fn set(&self, ordinal: usize, offset: u64, origin: Origin) {
         let mark = match origin {
             Origin::ThisRun => 0,
@@ -48,7 +49,8 @@ impl ResultTable {
         self.slots[ordinal].store(offset | mark, Ordering::Release);
     }
 
-    /// Gives levels, by ordinal, the results of earlier runs that no single record holds.
+    /// Gives levels, by their index in the listing, the results of earlier runs that no single
+    /// record holds.
     pub fn set_joined(&mut self, results: Vec<(usize, SavedResult)>) {
         for (ordinal, saved) in results {
             self.set(ordinal, 0, Origin::EarlierRun);
@@ -69,7 +71,8 @@ impl ResultTable {
     }
 
     /// Reads the result of the level `first`, which is the first with the board of the level
-    /// `ordinal`. A copy whose own record differs only in its time gets that record.
+    /// `ordinal`. A copy whose own record differs only in its time gets that record. Both levels
+    /// are indices in the listing. Returns `None` if there is no result.
     #[inline]
     pub fn read(
         &self,

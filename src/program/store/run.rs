@@ -131,7 +131,7 @@ impl Run {
     }
 
     /// Returns the result of a level's board under the run's own rules, or `None` if it has not
-    /// been tried.
+    /// been tried. `ordinal` is the level's index in the listing.
     #[inline]
     pub fn result(
         &self,
@@ -143,7 +143,8 @@ impl Run {
         Ok(saved.map(|saved| self.without_foreign_score(saved)))
     }
 
-    /// Returns true if a level's result stands in the journal as one record.
+    /// Returns true if the result of the level with index `ordinal` in the listing stands in the
+    /// journal as one record.
     pub fn is_recorded(&self, ordinal: usize) -> bool {
         self.results.offset_of(ordinal).is_some()
     }
@@ -159,7 +160,8 @@ impl Run {
         saved
     }
 
-    /// Returns true if the level has a result, and that comes from an earlier run.
+    /// Returns true if the level with index `ordinal` in the listing has a result, and that comes
+    /// from an earlier run.
     #[inline]
     pub fn is_reused(&self, ordinal: usize) -> bool {
         self.results.is_reused(self.copies.first_of(ordinal))

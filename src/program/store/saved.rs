@@ -24,13 +24,14 @@ pub(crate) struct SavedResult {
 pub(crate) struct Cutoff {
     pub reason: Reason,
     /// How large the limit was, in nanoseconds, nodes or bytes as `reason` says. It is 0 if the
-    /// search ended before its try at a proof.
+    /// search had no fair try at a proof: other levels held the memory, or only a first solution
+    /// was asked for.
     pub allowance: u64,
     /// The memory limit in bytes, if the search had to go on with less memory than it wanted.
     pub scant_memory: Option<u64>,
     /// The revision of the solver that met the limit.
     pub revision: u32,
-    /// The number of differently varied tries that the level has had.
+    /// The number of tries that the level has had, each breaking ties differently.
     pub tries: u32,
 }
 
@@ -55,8 +56,8 @@ impl Cutoff {
         self
     }
 
-    /// Returns this cutoff with the larger allowance of itself and an `earlier` one of the same
-    /// kind and solver. A shorter try does not undo a longer one.
+    /// Returns this cutoff with the larger limit of its own and that of an `earlier` one of the
+    /// same kind and solver. A shorter try does not undo a longer one.
     pub fn after(mut self, earlier: Option<Self>) -> Self {
         let is_alike =
             |earlier: &Self| (earlier.revision, earlier.reason) == (self.revision, self.reason);
@@ -131,8 +132,8 @@ impl SavedResult {
         self == *other
     }
 
-    /// Joins two results of one key as [`Outcome::combined`] does. The one with the newer
-    /// difficulty version takes precedence.
+    /// Joins two results of one board and rules as [`Outcome::combined`] does. The one with the
+    /// newer difficulty version takes precedence.
     pub(super) fn combined(self, other: Self, rules: &Rules) -> Self {
         if other.difficulty_version > self.difficulty_version && !self.outcome.is_internal_error() {
             return other.combined(self, rules);

@@ -62,7 +62,8 @@ impl ChunkWriter {
         self.open.0.sized(body);
     }
 
-    /// Starts a file that has levels, even if none of them falls to this shard.
+    /// Starts a file that has levels, even if none of them falls to this shard. `notice` is the
+    /// text at the top of the file.
     pub fn file(&mut self, name: &str, notice: &str) {
         self.seal_if_full();
         name.clone_into(&mut self.file);
@@ -129,7 +130,7 @@ impl ChunkWriter {
         self.is_file_named = false;
     }
 
-    /// Returns the size of the finished chunks that have not been written yet.
+    /// Returns the bytes of the finished chunks that have not been written yet.
     pub fn waiting_bytes(&self) -> usize {
         self.frames.len()
     }
@@ -161,8 +162,8 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    /// Decodes a frame's payload, or returns `None` if it is malformed. `first` is the ordinal of
-    /// its first level.
+    /// Decodes a frame's payload, or returns `None` if it is malformed. `first` is the index of its
+    /// first level in the whole listing.
     pub(super) fn decode(bytes: Vec<u8>, first: usize) -> Option<Self> {
         let mut files = Vec::<ChunkFile>::new();
         let mut troubles = Vec::new();

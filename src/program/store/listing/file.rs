@@ -39,7 +39,8 @@ impl ListingWriter {
         self.drain(&mut chunks)
     }
 
-    /// Ends the listing with its manifest, and puts it in the place of the old one.
+    /// Ends the listing with its manifest, the run's versions and options, and puts it in the place
+    /// of the old one.
     pub fn commit(mut self, manifest: &Manifest) -> Result<()> {
         self.staged
             .write(json_frame(frame::MANIFEST, manifest)?.seal())?;
@@ -55,7 +56,7 @@ fn json_frame(kind: u8, content: &impl serde::Serialize) -> Result<FrameBuffer> 
     Ok(frame)
 }
 
-/// Appends the closing to the committed listing at `path`.
+/// Appends the closing, which says how the run ended, to the committed listing at `path`.
 pub(in crate::program::store) fn append_closing(path: &Path, closing: &Closing) -> Result<()> {
     let mut frame = json_frame(frame::CLOSING, closing)?;
     File::options()
@@ -65,8 +66,8 @@ pub(in crate::program::store) fn append_closing(path: &Path, closing: &Closing) 
         .with_context(|| cannot_write(path))
 }
 
-/// Checks every frame of the listing at `path`, and returns its manifest and its closing. A run
-/// that has not ended gets the default closing.
+/// Checks every frame of the listing at `path`, and returns its manifest (the run's versions and
+/// options) and its closing (how the run ended). A run that has not ended gets the default closing.
 pub(in crate::program::store) fn read_ending(path: &Path) -> Result<(Manifest, Closing)> {
     ensure!(HeaderState::of(path)? == HeaderState::Whole, damaged(path));
     let mut frames = FrameReader::open(path)?;

@@ -42,7 +42,8 @@ pub(crate) struct ListedLevel<'a> {
     border: Border,
     pub width: usize,
     pub height: usize,
-    /// The number of boxes in play, or `None` if the level is invalid or its game has no boxes.
+    /// The number of boxes, without those that are walled off on a goal, or `None` if the level is
+    /// invalid or its game has no boxes.
     pub boxes: Option<u32>,
     /// Why the level is invalid, with the message for the user, or `None` if it is valid.
     pub fault: Option<(Reason, &'a str)>,
@@ -205,8 +206,9 @@ impl<'a> ListedLevel<'a> {
         self.puzzle().replay(rules, &moves).ok()
     }
 
-    /// Returns the hash that decides the level's shard. For a valid level it depends only on the
-    /// board, so the level keeps its shard when others come and go.
+    /// Returns the hash that decides the level's shard, the part of a split corpus that it falls
+    /// to. For a valid level it depends only on the board, so the level keeps its shard when others
+    /// come and go.
     pub fn board_hash(&self) -> u64 {
         xxh3_64(if self.fault.is_some() {
             &self.encoded[..self.attachments_start]
