@@ -16,7 +16,8 @@ struct ChunkSlot {
     chunk: Option<Chunk>,
     /// The outcome of each level of the chunk, which is `None` for an invalid level.
     outcomes: Vec<Option<Outcome>>,
-    /// Each level's own place, and the place of the earlier level that it repeats, if any.
+    /// Each level's own place (its file and number), and the place of the earlier level that it
+    /// repeats, if any.
     places: Vec<(LevelPlace, Option<LevelPlace>)>,
 }
 
@@ -166,7 +167,7 @@ impl<'a> ChunkRecords<'a> {
         }
     }
 
-    /// Returns the place of the level at `index` in this chunk.
+    /// Returns the place (file and number) of the level at `index` in this chunk.
     pub fn place(&self, index: usize) -> LevelPlace {
         self.slot.places[index].0
     }

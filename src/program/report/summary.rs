@@ -107,7 +107,8 @@ impl Summary {
         self.total.reason_count(reason)
     }
 
-    /// Returns true if the run was meant to hold every shard, but some are missing.
+    /// Returns true if the run was meant to hold every shard (part) of its corpus, but some are
+    /// missing.
     pub(super) fn lacks_shards(&self) -> bool {
         let shards = &self.manifest.settings.shards;
         self.expects_all_shards && shards.held.len() != shards.count as usize

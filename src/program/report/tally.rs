@@ -119,7 +119,7 @@ fn keep_greater<T: Ord + Copy>(
 }
 
 impl LevelTally {
-    /// Counts one level, which is at `place`.
+    /// Counts one level, whose file and number are `place`.
     #[inline]
     pub fn add(&mut self, record: &Record, place: LevelPlace) {
         self.levels += 1;

@@ -38,8 +38,8 @@ impl LevelClass {
     }
 }
 
-/// The number of levels in each class. It is a plain list, because a run has only a handful of
-/// classes.
+/// The number of levels in each [`LevelClass`]: each combination of game, status, reason and a few
+/// flags. It is a plain list, because a run has only a handful of classes.
 #[derive(Default)]
 pub(super) struct Census(Vec<(LevelClass, usize)>);
 

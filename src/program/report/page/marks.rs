@@ -68,7 +68,8 @@ impl FaultMarker {
         }
     }
 
-    /// Returns the sealed goal of a well-formed push level, or the boxes that make it unsolvable.
+    /// Returns the walled-off goal of a well-formed push level, or the boxes that make it
+    /// unsolvable. Any other level gets no marks.
     fn marks_of_push_level(
         &mut self,
         puzzle: &Puzzle,

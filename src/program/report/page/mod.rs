@@ -22,7 +22,7 @@ use super::records::ChunkRecords;
 use super::{Summary, summary_json};
 use crate::program::store::Staged;
 
-/// The size limit of `report.html`.
+/// The size limit of `report.html`, in bytes.
 const MAX_PAGE_BYTES: usize = 2_950_000;
 /// The most entries that the page embeds of each list of files, warnings or arguments.
 const MAX_LIST_ITEMS: usize = 50;

@@ -13,22 +13,24 @@ use flate2::write::ZlibEncoder;
 
 use crate::program::store::Staged;
 
-/// The size before deflating at which a block of values is closed.
+/// The size in bytes, before deflating, at which a block of values is closed.
 const BLOCK_BYTES: usize = 128 << 10;
 /// The bytes reserved for the brackets and commas around blocks.
 const SLACK_BYTES: usize = 1 << 10;
 
-/// Writes lists of JSON values in blocks, which are deflated if they would not fit otherwise.
+/// Writes lists of JSON values into `report.html`, in blocks, within the page's size limit. If the
+/// values would not all fit as they are, every block is deflated. If they still do not fit, the
+/// last values of a list are dropped.
 pub(super) struct Packer {
-    /// Whether blocks are deflated.
+    /// Whether all blocks are deflated.
     deflates: bool,
     /// The bytes of all blocks written so far, over all lists.
     written: usize,
 }
 
 impl Packer {
-    /// Returns a packer that deflates only if `all_values` would not fit into `max_bytes` as they
-    /// are.
+    /// Returns a packer that deflates all its blocks if `all_values` would not fit as they are into
+    /// `max_bytes`, the room that the page's size limit leaves, and otherwise none.
     pub fn new<'a>(max_bytes: usize, all_values: impl Iterator<Item = &'a [u8]>) -> Self {
         let bytes: usize = all_values.map(|value| value.len() + 1).sum();
         Self {

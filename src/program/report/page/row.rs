@@ -31,7 +31,8 @@ pub(super) struct PageRow {
 }
 
 impl PageRow {
-    /// Encodes a record for the page. If `marker` is `None`, the row gets no drawing.
+    /// Encodes a record for the page. `index` is its level's index in the run, and `marker` finds
+    /// the cells at fault. If `marker` is `None`, the row gets no drawing.
     pub fn new(index: usize, record: &Record, marker: Option<&mut FaultMarker>) -> Self {
         Self {
             index,

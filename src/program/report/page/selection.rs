@@ -17,7 +17,8 @@ use crate::program::report::tally::TopList;
 const FIRST_LEVELS: usize = 10_000;
 /// How many of the hardest levels, and how many of the slowest, are selected in each game.
 const TOP_LEVELS: usize = 50;
-/// How many levels are selected of each class that is not simply solved.
+/// How many levels are selected of each class (a combination of game, status, reason and a few
+/// flags) that is not simply solved.
 const EXAMPLES_PER_CLASS: usize = 200;
 /// The most bytes of drawings to keep in memory. More would never fit the page, however well they
 /// deflate.
