@@ -8,13 +8,13 @@ use puzzlemill_formats::Entry;
 use super::inspect::{BoardFacts, Inspection, Inspector};
 
 /// A cache of the search results of boards that were costly to inspect, keyed by the board's exact
-/// hash. Other boards are forgotten after their round, so that memory does not grow with the
-/// corpus.
+/// hash. Other boards are forgotten after their round, the batch of levels inspected together, so
+/// that memory does not grow with the corpus.
 #[derive(Default)]
 pub(super) struct CostlyBoards(HashMap<u128, BoardFacts>);
 
 impl CostlyBoards {
-    /// Inspects the levels of one round on all threads, and returns the inspections in the order of
+    /// Inspects one batch of levels on all threads, and returns the inspections in the order of
     /// `entries`. `on_level` is called once for each level.
     pub fn inspect_all(
         &mut self,

@@ -17,7 +17,8 @@ use super::finding::{Finding, FindingCode, SeverityPolicy};
 const SHORT_SEARCH_NODES: u64 = 50_000;
 /// A search of at least this many nodes is cached for later copies of the board.
 const COSTLY_NODES: u64 = 5_000;
-/// An explanation of an unsolvable board that takes at least this long is cached likewise.
+/// An explanation of an unsolvable board that takes at least this long is cached for later copies
+/// of the board.
 const COSTLY_TIME: Duration = Duration::from_millis(10);
 
 /// Finds what is wrong with levels, under the rules, limits and severities of one `check`.
@@ -47,7 +48,8 @@ pub(super) struct BoardFacts {
     searches: Vec<(SearchRequest, Outcome)>,
     /// Why the board is unsolvable: a text and, for Sokoban, the boxes at fault and the repairs.
     explanation: Option<(String, Option<Diagnosis>)>,
-    /// Whether these facts took so much work that they should be cached for later rounds.
+    /// Whether these facts took so much work that they should be cached for later batches of
+    /// levels.
     pub is_costly: bool,
     /// Whether a search of this board ran out of memory because other searches held it.
     pub was_starved: bool,

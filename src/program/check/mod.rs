@@ -42,7 +42,8 @@ use crate::program::terminal::progress::Progress;
 /// Levels are buffered until there are this many, and are then inspected in parallel. One such
 /// batch is a round.
 const LEVELS_PER_ROUND: usize = 8192;
-/// A round also ends when its boards have this many cells in total.
+/// A round, one batch of levels that are inspected in parallel, also ends when its boards have this
+/// many cells in total.
 const CELLS_PER_ROUND: usize = 32 << 20;
 
 /// The counts that a whole `check` ends with.
@@ -59,8 +60,8 @@ pub(crate) struct CheckTotals {
     pub is_output_closed: bool,
 }
 
-/// An event from the reader that waits for the end of its round, so that findings are printed in
-/// input order.
+/// An event from the reader that waits until its batch of levels has been inspected, so that
+/// findings are printed in input order.
 enum PendingEvent {
     /// A level was read. The levels themselves are buffered in a separate list.
     Level,

@@ -33,7 +33,8 @@ pub(super) struct Diagnosis {
     pub cells: Vec<Spot>,
     /// Whether the search hit its limit, so that a smaller set of boxes may be at fault.
     pub cells_are_cut_short: bool,
-    /// The suggested repairs. Those that leave the longest solution come first.
+    /// The suggested repairs, each a wall to remove. Those that leave the longest solution come
+    /// first.
     pub repairs: Vec<Repair>,
     /// Whether some wall got no verdict, so that there may be other repairs.
     pub repairs_are_cut_short: bool,
@@ -43,7 +44,8 @@ pub(super) struct Diagnosis {
 #[derive(Clone)]
 pub(super) struct Repair {
     pub wall: Spot,
-    /// The length of the solution without the wall, in the objective's first quantity.
+    /// The length of the solution without the wall, in the objective's first quantity (pushes or
+    /// moves).
     length: u32,
     /// Whether that solution is proven optimal.
     is_optimal: bool,
