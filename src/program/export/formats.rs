@@ -38,7 +38,7 @@ impl Format {
 /// Appends a level to `into` in the form that [`ExportWriter::write`] takes.
 ///
 /// The text of a level in a pack depends on its neighbours, so such a level is only serialized
-/// here, together with the number of its `notice`.
+/// here, together with the number of its `notice`, the text at the top of its file.
 pub(super) fn render(record: &Record, notice: usize, request: &Request, into: &mut Vec<u8>) {
     let puzzle = record.level.puzzle();
     match request.format {
@@ -63,13 +63,14 @@ enum FormatWriter {
 pub(super) struct ExportWriter<'a> {
     writer: FormatWriter,
     out: &'a mut dyn Write,
-    /// The notices to write with each level, by number. This is empty if all levels share one
-    /// notice, which is then written at the top.
+    /// The notices (texts from the top of the levels' files) to write with each level, by number.
+    /// This is empty if all levels share one notice, which is then written at the top.
     level_notices: Vec<String>,
 }
 
 impl<'a> ExportWriter<'a> {
-    /// Writes the start of the output. `used` yields the numbers of the levels' notices.
+    /// Writes the start of the output. `used` yields the numbers of the levels' notices, the texts
+    /// from the top of their files.
     pub fn begin(
         format: Format,
         notices: &NoticeTable,

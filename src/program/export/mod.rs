@@ -83,8 +83,8 @@ fn unwritable_message(record: &Record, format: Format) -> Option<String> {
     ))
 }
 
-/// Calls `visit` with each chosen level and the notices that must go with it. Returns the number of
-/// those levels.
+/// Calls `visit` with each chosen level and the notices that must go with it, such as the copyright
+/// text at the top of its file. Returns the number of those levels.
 fn for_each_chosen(
     run: &Run,
     request: &Request,

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-/// Numbers the different notices of the chosen levels' files, so that each text is stored once.
+/// Numbers the different notices (texts at the top) of the chosen levels' files, so that each text
+/// is stored once.
 #[derive(Default)]
 pub(super) struct NoticeTable {
     numbers: HashMap<String, usize>,
@@ -12,7 +13,8 @@ pub(super) struct NoticeTable {
 }
 
 impl NoticeTable {
-    /// Returns the number of a notice, and gives it the next one if it is new.
+    /// Returns the number of a notice, the text at the top of a file, and gives it the next one if
+    /// it is new.
     pub fn number(&mut self, notice: &str) -> usize {
         if self
             .texts

@@ -35,7 +35,7 @@ struct SpooledLevel {
     start: u64,
     /// The index of the level's game, or [`UNWRITABLE`].
     game: u8,
-    /// The number of the level's notice.
+    /// The number of the level's notice, the text at the top of its file.
     notice: u32,
 }
 
@@ -106,7 +106,8 @@ impl<'a> Ranking<'a> {
         true
     }
 
-    /// Renders a level and stores it with its key, unless it cannot be among the first.
+    /// Renders a level and stores it with its key, unless it cannot be among the first `--top`.
+    /// `notice` is the text at the top of its file.
     pub fn add(&mut self, record: &Record, notice: &str) -> Result<()> {
         let key = SortKey::of(record, self.request.sort);
         if !self.could_make_the_top(&key) {
