@@ -99,7 +99,8 @@ impl fmt::Display for Actions {
     }
 }
 
-/// Returns what a blocked action does if the user has not chosen. Every named environment skips it.
+/// Returns what a blocked action does if the user has not chosen. It is skipped if `actions` is
+/// that of a named training environment, and fails the answer otherwise.
 pub fn default_blocked(actions: Option<Actions>) -> Blocked {
     match actions.and_then(|actions| actions.environment) {
         Some(_) => Blocked::Skip,

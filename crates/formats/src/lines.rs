@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::encoding::BYTE_ORDER_MARK;
 
-/// A line longer than this ends the reading with an error.
+/// A line of more bytes than this ends the reading with an error.
 const MAX_LINE_BYTES: usize = 64 << 20;
-/// Readers see the end of the file when they look further ahead than this.
+/// Readers see the end of the file when they look more than this many bytes ahead.
 const MAX_LOOKAHEAD_BYTES: usize = 64 << 20;
 /// The free space that the buffer grows to for each read, unless a long line needs more.
 const READ_BYTES: usize = 128 << 10;
@@ -119,7 +119,8 @@ impl<'a> Lines<'a> {
         &self.buffer[self.start()..self.filled]
     }
 
-    /// Consumes whole lines that the caller has read through [`bytes`](Self::bytes).
+    /// Consumes this many `bytes`, which make up this many whole `lines`, after the caller has read
+    /// them through [`bytes`](Self::bytes).
     #[inline]
     pub fn skip_bytes(&mut self, bytes: usize, lines: usize) {
         self.split = self.start() + bytes;

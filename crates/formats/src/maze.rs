@@ -22,7 +22,8 @@ fn tile_of(letter: &u8) -> Option<u8> {
     })
 }
 
-/// Returns true if at least half of a line's bytes are maze letters, so that a row may have strays.
+/// Returns true if at least half of a line's bytes are maze letters, so that a row may have a few
+/// wrong characters.
 fn is_row(line: &[u8]) -> bool {
     let known = line.iter().filter_map(tile_of).count();
     known > 0 && known * 2 >= line.len()

@@ -19,7 +19,7 @@ pub(super) struct EntrySink<'a, 'l> {
     pub answers: Option<Answers>,
     /// Each kind of departure from the strict contest format, with its first line.
     pub deviations: Vec<(u64, &'static str)>,
-    /// Whether a judge's input has had its `0 0`.
+    /// Whether the input is read for `judge`, and has had the `0 0` that ends it.
     pub is_past_the_end: bool,
     /// The reason why the file cannot be read in full, if there is one.
     pub problem: Option<String>,
@@ -51,8 +51,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         }
     }
 
-    /// Validates and numbers a level, and passes it to the listener. The first level of a corpus
-    /// file is held back until [`release_first`](Self::release_first).
+    /// Validates and numbers a level, and passes it to the listener. Unless the input is read for
+    /// `judge`, a file's first level is held back until [`release_first`](Self::release_first).
     #[inline]
     pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
         if self.is_past_the_end {
@@ -145,7 +145,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
     }
 
     /// Passes the first level to the listener if it is still held back, after `amend` has changed
-    /// it.
+    /// it. It is held back so that a solution file can be added if it is the only one.
     pub fn release_first(&mut self, amend: impl FnOnce(&mut Entry)) -> ControlFlow<()> {
         let Some(mut entry) = self.first.take() else {
             return ControlFlow::Continue(());

@@ -71,8 +71,8 @@ impl StoredSolution {
         parse_moves(&self.text).is_ok_and(|moves| moves.into_iter().all(is_legal))
     }
 
-    /// Plays the moves on the puzzle and returns them as a checked solution, without idle and
-    /// skipped actions. Fails if they cannot be played or do not solve it.
+    /// Plays the moves on the puzzle and returns them as a checked solution, without the actions
+    /// that moved nothing. Fails if they cannot be played or do not solve it.
     pub fn replay(&self, puzzle: &Puzzle, rules: &Rules) -> Result<Solution, ReplayError> {
         let Spelling::Answer(_, blocked) = self.spelling else {
             return puzzle.replay(rules, &parse_moves(&self.text)?);

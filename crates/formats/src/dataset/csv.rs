@@ -14,8 +14,8 @@ use crate::sink::EntrySink;
 use crate::{ReadOptions, xsb};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
-/// The longest record that an open quote may make. It is enough for the largest board with its
-/// cells separated.
+/// The most bytes in a record that an open quote carries over several lines. It is enough for the
+/// largest board with its cells separated.
 const MAX_QUOTED_BYTES: usize = 16 << 20;
 
 /// Where a CSV file has its header, and which delimiter it uses.
@@ -117,7 +117,8 @@ fn is_title_of_a_board(lines: &mut Lines) -> bool {
     })
 }
 
-/// Returns true if a cell begins a board on one of the first lines from the index `from`.
+/// Returns true if a cell begins a board on one of the first lines from the index `from`. `columns`
+/// is the number of cells in the header.
 fn has_board_cell(lines: &mut Lines, from: usize, delimiter: u8, columns: usize) -> bool {
     let opens_one = |line| opens_board_cell(line, delimiter, columns);
     let end = lines.look_ahead(from + HEAD_LINES);
@@ -125,7 +126,7 @@ fn has_board_cell(lines: &mut Lines, from: usize, delimiter: u8, columns: usize)
 }
 
 /// Returns true if a cell on this line starts a board: in quotes that stay open, or with its rows
-/// on one line.
+/// on one line. `columns` is the number of cells in the header.
 fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
     let is_wall_row =
         |text: &[u8]| text.contains(&b'#') && text.iter().all(|glyph| b"#*-_ ".contains(glyph));

@@ -52,7 +52,7 @@ pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
 }
 
 /// Returns a field's text as lines of rows. The field may hold a JSON array, or have `\n` for its
-/// line breaks.
+/// line breaks. An error says why an array is not a board.
 fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
     let listed = text
         .starts_with('[')
@@ -140,7 +140,8 @@ impl RecordReader {
         }
     }
 
-    /// Parses XSB rows, which may have row numbers and a column ruler.
+    /// Parses XSB rows, which may have row numbers and a line of column numbers. `line_of` maps a
+    /// row's index to its line in the file.
     fn read_xsb(&mut self, rows: &[&str], line_of: impl Fn(usize) -> u64) {
         let rulers = rows
             .iter()

@@ -6,7 +6,8 @@ use puzzlemill_core::grid::MAX_SIDE;
 use super::header::{GridHeader, GridLayout};
 use super::numbers::{NumberLine, NumberStream};
 
-/// In a stream, the next header is looked for up to this many numbers from where it should be.
+/// Where line breaks mean nothing, the next grid's header is looked for up to this many numbers
+/// from where it should be.
 const HEADER_SEARCH_RADIUS: usize = 48;
 
 /// The number of rows of a grid that have been passed, and the size that its header declared.
@@ -20,8 +21,8 @@ struct RowProgress {
 }
 
 impl NumberStream<'_, '_> {
-    /// Returns the position after the last cell of the grid with this header. `size` is the width
-    /// and the height.
+    /// Returns the position, in the stream of numbers, after the last cell of the grid with this
+    /// header. `size` is the width and the height.
     pub(super) fn end_of_board(&mut self, header: GridHeader, size: (usize, usize)) -> usize {
         match (self.end_if_cells_fit(header, size.0), header.layout) {
             (Some(end), _) if self.lines.is_interactive() => end,
@@ -32,7 +33,7 @@ impl NumberStream<'_, '_> {
     }
 
     /// Returns true if what follows a grid that fits its header shows that it has a row too few or
-    /// too many.
+    /// too many. `end` is the position after its last cell.
     fn has_wrong_row_count(&mut self, header: GridHeader, width: usize, end: usize) -> bool {
         let Some((last, next)) = self.row(end - 1).zip(self.numeric_row(end)) else {
             return false;
@@ -52,7 +53,8 @@ impl NumberStream<'_, '_> {
                     || self.is_sure_boundary(next.end, GridLayout::Lines))
     }
 
-    /// Returns the position after a grid's last row. Lines count as rows until one is more like the
+    /// Returns the position after the last row of a grid whose rows go on from `position`, and
+    /// whose header gave this width and height. Lines count as rows until one is more like the
     /// start of something else.
     pub(super) fn end_of_rows(
         &mut self,
@@ -116,8 +118,8 @@ impl NumberStream<'_, '_> {
         first.min(second) > MAX_SIDE || first.max(second) > 4 && self.has_wide_rows(header)
     }
 
-    /// Returns where a grid ends when line breaks mean nothing: at the sure header that is nearest
-    /// to where it should end.
+    /// Returns where a grid ends when line breaks mean nothing: at the header of a flawless grid
+    /// that is nearest to where it should end, or else where its own header says.
     fn end_in_stream(&mut self, header: GridHeader) -> usize {
         let is_sure =
             |numbers: &mut Self, position| numbers.is_sure_header(position, GridLayout::Stream);

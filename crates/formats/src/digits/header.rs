@@ -64,7 +64,8 @@ impl GridHeader {
     }
 }
 
-/// Returns true if the cells have a 2 and a 3, as every board of either game does.
+/// Returns true if the cells have a 2 (a box or stone) and a 3 (a goal), as every board of either
+/// game does.
 pub(super) fn has_pieces(cells: &[u16]) -> bool {
     cells.contains(&2) && cells.contains(&3)
 }
@@ -86,7 +87,8 @@ impl NumberStream<'_, '_> {
     }
 
     /// Returns the position after the grid if all its cells are there and are digits from 0 to 4.
-    /// In the layout of lines, each line must also hold `width` cells.
+    /// Otherwise returns `None`. Where each row has its own line, each line must also hold `width`
+    /// cells.
     pub(super) fn end_if_cells_fit(&mut self, header: GridHeader, width: usize) -> Option<usize> {
         let end = header.cells + header.area()?;
         let mut position = header.cells;
@@ -111,7 +113,7 @@ impl NumberStream<'_, '_> {
     }
 
     /// Returns the position after the grid if its cells fit the header either way round, and have a
-    /// 2 and a 3.
+    /// 2 and a 3 (a box or stone, and a goal). Otherwise returns `None`.
     pub(super) fn end_of_plausible_board(&mut self, header: GridHeader) -> Option<usize> {
         let mut widths = header.both_sides().into_iter();
         let end = widths.find_map(|width| self.end_if_cells_fit(header, width))?;

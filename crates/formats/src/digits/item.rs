@@ -8,7 +8,7 @@ use super::numbers::{NumberLine, NumberStream};
 use crate::ReadOptions;
 use crate::encoding::decode;
 
-/// The most lines that are searched for evidence of a list.
+/// The most lines that are searched for evidence that numbers are a contest's list of digit grids.
 const ROWS_LOOKED_AT: usize = 64;
 
 /// The part of a contest list that begins at the current position.
@@ -34,8 +34,8 @@ pub(crate) enum ListPosition {
 }
 
 impl NumberStream<'_, '_> {
-    /// Returns true if a contest list starts at the current position. Tables of numbers in other
-    /// files must not pass.
+    /// Returns true if a contest list, a series of digit grids, starts at the current position.
+    /// Tables of numbers in other files must not pass.
     pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
         let is_judge = options.mode.is_judge();
         let Some(row) = self.numeric_row(self.here()) else {
@@ -162,7 +162,8 @@ impl NumberStream<'_, '_> {
             && has_pieces(&line[2..])
     }
 
-    /// Returns true if a judge's input has one number on each line from here.
+    /// Returns true if the input is read for `judge`, and both `row` and the next line hold a
+    /// single number.
     fn is_a_column(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
         options.mode.is_judge()
             && row.is_lone_number()
@@ -193,7 +194,8 @@ impl NumberStream<'_, '_> {
         false
     }
 
-    /// Returns true if a header in a stream has a line to itself, and a line for each row below it.
+    /// Returns true if a header, in a list that has ignored line breaks so far, has a line to
+    /// itself, and a line for each row below it.
     fn is_laid_out_in_lines(&mut self, row: NumberLine) -> bool {
         let header = self.header(row.start, GridLayout::Lines);
         header.is_some_and(|header| self.has_wide_rows(header))

@@ -34,7 +34,8 @@ impl NumberLine {
         self.lone_word.is_some() && self.len() > 1
     }
 
-    /// Returns the number of words on the line. A packed row is one word.
+    /// Returns the number of words on the line. A row without separators, such as `203`, is one
+    /// word.
     pub fn words(self) -> usize {
         self.lone_word.map_or(self.len(), |_| 1)
     }

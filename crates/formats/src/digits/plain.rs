@@ -75,7 +75,7 @@ fn convert(text: &[u8], cells: &mut [u8]) -> Option<usize> {
 }
 
 /// Parses a line of two numbers under 1000. Returns the two numbers, the line's length in bytes
-/// with its line end, and that line end.
+/// with its line end, and that line end. Returns `None` for any other line.
 #[inline(always)]
 fn header(bytes: &[u8]) -> Option<(usize, usize, usize, &'static [u8])> {
     let number = |start: usize| {

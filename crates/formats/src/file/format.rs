@@ -14,7 +14,8 @@ use crate::{
     Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, sok, text,
 };
 
-/// Reads a text file in whatever format it has, with its companion files, and reports its end.
+/// Reads a text file in whatever format it has, with the answer and solution files beside it, and
+/// reports its end.
 pub(super) fn read(
     input: &InputFile,
     lines: Lines,
@@ -147,8 +148,8 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     }
 }
 
-/// Returns the trouble for a file that gave no levels. `why` is the reader's explanation, if it has
-/// one.
+/// Returns whether a file that gave no levels counts as skipped or as unreadable, with the reason.
+/// `why` is the reader's explanation, if it has one.
 fn without_levels(input: &InputFile, why: Option<String>) -> Trouble {
     match (
         input.without_levels(why.as_deref().unwrap_or("no levels")),

@@ -64,8 +64,8 @@ pub fn read_source(
     }
 }
 
-/// Reads a stream that is expected to hold levels and has no companion files. The events name it as
-/// `name`.
+/// Reads a stream that is expected to hold levels and has no answer or solution files beside it.
+/// The events name it as `name`.
 pub fn read_stream(
     name: &str,
     stream: impl Read,
@@ -105,8 +105,8 @@ impl InputFile<'_> {
         self.end(Trouble::Skipped(reason.to_owned()), listener)
     }
 
-    /// Returns the trouble for this file if it has no levels. That is an error if the user named
-    /// the file, unless it is a companion file, and a skip otherwise.
+    /// Returns how to report that this file has no levels. That is an error if the user named the
+    /// file, unless it is an answer or solution file, and a skip otherwise.
     fn without_levels(&self, reason: &str) -> Trouble {
         if self.is_named && Companion::named(self.name).is_none() {
             Trouble::Unreadable(reason.to_owned())
@@ -115,13 +115,14 @@ impl InputFile<'_> {
         }
     }
 
-    /// Marks the lines as interactive if a judge is reading a pipe.
+    /// Marks the lines as interactive if `judge` is reading a pipe, whose sender may wait for each
+    /// answer.
     fn lines<'s>(&self, lines: Lines<'s>) -> Lines<'s> {
         lines.with_interactive(self.options.mode == ReadMode::JudgeOfPipe)
     }
 
-    /// Reads the content as its signature demands. `file` is what `lines` reads, if that can be
-    /// read again from the start.
+    /// Reads the content as an archive, as Parquet or as text, as its first bytes demand. `file` is
+    /// what `lines` reads, if that can be read again from the start.
     fn read(
         &self,
         lines: Lines,

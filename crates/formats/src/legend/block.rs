@@ -9,7 +9,7 @@ use super::wrapping::{UnwrappedLine, Wrapping, enclosed_rows};
 use crate::encoding::decode;
 use crate::lines::Lines;
 
-/// A run of rows in a legend's alphabet, whether or not they are meant as a level.
+/// A run of rows in the alphabet of a `--legend`, whether or not they are meant as a level.
 #[derive(Default)]
 pub(crate) struct LegendBlock {
     /// The lookahead index of the line after the block.
@@ -211,7 +211,8 @@ fn opens_a_value(symbol: char) -> bool {
     matches!(symbol, ':' | '=' | '"' | '\'' | '`')
 }
 
-/// Returns `row` if it has no strays, and has the same width and spacing as its neighbour.
+/// Returns `row` if it has no characters from outside the legend, and has the same width and
+/// spacing as its neighbour.
 fn if_like(row: LegendRow, neighbour: &LegendRow) -> Option<LegendRow> {
     let is_alike = row.width() == neighbour.width() && row.is_separated == neighbour.is_separated;
     (is_alike && row.strays() == 0 && row.is_mostly_tiles()).then_some(row)

@@ -42,8 +42,8 @@ fn unindent(rows: &mut [LegendRow]) {
     }
 }
 
-/// Returns the board that the rows spell, or the fault of a stray character, a missing cell or the
-/// size.
+/// Returns the board that the rows spell, or the fault of a character outside the legend, a missing
+/// cell or the size.
 fn board_of(rows: &[LegendRow], legend: &Legend) -> Result<Board, Box<Fault>> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     if width.max(rows.len()) > MAX_SIDE {

@@ -141,8 +141,8 @@ impl LegendRow {
         self.count(|cell| matches!(cell, LegendCell::Stray(_) | LegendCell::Word))
     }
 
-    /// Returns true if the row has more legend characters than strays. Spaces do not count, since
-    /// prose has them too.
+    /// Returns true if the row has more cells that are in the legend than cells that are not.
+    /// Spaces do not count, since prose has them too.
     pub fn is_mostly_tiles(&self) -> bool {
         self.count(|cell| matches!(cell, LegendCell::Tile(_, symbol) if symbol != ' '))
             > self.strays()

@@ -35,8 +35,8 @@ pub(crate) fn level_note_lines(notes: &str) -> impl Iterator<Item = String> {
         .map(|line| uncommented(line.trim()).map_or(line.clone(), as_text))
 }
 
-/// Returns the lines of a pack's notice for the top of a file. A `Title:` becomes a `Collection:`,
-/// so that it does not name the first level.
+/// Returns the lines of a pack's notice, the text above its first level, for the top of a file. A
+/// `Title:` becomes a `Collection:`, so that it does not name the first level.
 pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     let has_a_name = notice
         .lines()
@@ -48,8 +48,8 @@ pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// Returns a pack's notice as one paragraph of a level's notes, for a file that has levels of
-/// several packs.
+/// Returns a pack's notice, the text above its first level, as one paragraph of a level's notes,
+/// for a file that has levels of several packs.
 pub(crate) fn notice_as_note_lines(notice: &str) -> impl Iterator<Item = String> {
     // Most SOK files begin with a description of the format.
     let describes_the_format = notice.contains(":: File Notes");

@@ -19,7 +19,8 @@ use super::sink::EntrySink;
 use super::sok::{SokReader, notes};
 use super::xsb::{self, Placement};
 
-/// Reading stops after this much text without a level, since the file is then a log or the like.
+/// Reading stops after this many bytes of text without a level, since the file is then a log or the
+/// like.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 
 /// Reads a plain text file by passing each block of lines to the reader of its format.

@@ -92,7 +92,7 @@ impl LineClassifier<'_> {
     }
 
     /// Returns true if an XSB level begins on the next line. Numbers directly above one are its
-    /// title, its ruler or the weights of its boxes.
+    /// title, its column numbers or the weights of its boxes.
     fn heads_a_drawn_level(&self, lines: &mut Lines) -> bool {
         let has_a_wall = |lines: &mut Lines| lines.get(1).is_some_and(|line| line.contains(&b'#'));
         let is_in_a_list =
@@ -180,7 +180,7 @@ fn is_legend_level(lines: &mut Lines, index: usize, legend: &Legend) -> bool {
     legend::LegendBlock::at(lines, index, legend).is_some_and(|block| block.is_level(legend))
 }
 
-/// Returns true if a drawn level begins `index` lines ahead.
+/// Returns true if a level in XSB or in the `--legend` begins `index` lines ahead.
 pub(super) fn is_level(lines: &mut Lines, index: usize, options: &ReadOptions) -> bool {
     match &options.legend {
         Some(legend) if is_legend_level(lines, index, legend) => true,

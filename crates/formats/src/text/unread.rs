@@ -15,7 +15,7 @@ const MAX_DISTINCT_SYMBOLS: usize = 9;
 /// The most rows that are examined to decide whether text is a board. The board itself may have
 /// more.
 const ROWS_LOOKED_AT: usize = 64;
-/// A line longer than this is not examined for rows.
+/// A line of more bytes than this is not examined for rows.
 const MAX_LINE_BYTES: usize = 64 << 10;
 
 /// Finds text that looks like a board in an unknown alphabet, so that the user can be warned of it.

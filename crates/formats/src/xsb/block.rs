@@ -21,8 +21,8 @@ pub(crate) struct XsbBlock {
 }
 
 impl XsbBlock {
-    /// Returns the block that begins `start` lines ahead, after its column ruler if it has one.
-    /// Returns `None` if no row begins there.
+    /// Returns the block that begins `start` lines ahead, after its line of column numbers if it
+    /// has one. Returns `None` if no row begins there.
     #[inline]
     pub fn at(lines: &mut Lines, start: usize) -> Option<Self> {
         if NumberedRow::of(lines.get(start)?).is_some() {

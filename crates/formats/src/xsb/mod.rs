@@ -97,7 +97,8 @@ impl XsbRows {
         self.ends.len()
     }
 
-    /// Adds a line that may use run-lengths and hold several rows.
+    /// Adds a line that may use run-lengths and hold several rows. `line` is its number in the
+    /// file, which is recorded in `entry` for each row.
     #[inline]
     pub fn add_line(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
         if has_only_tiles(text) && text.len() <= MAX_SIDE && self.len() < MAX_SIDE {
@@ -149,7 +150,8 @@ impl XsbRows {
         }
     }
 
-    /// Adds one row, in which every character stands for itself.
+    /// Adds one row, in which every character stands for itself. `line` is its number in the file,
+    /// which is recorded in `entry`.
     pub fn add_row(&mut self, text: &[u8], line: u64, entry: &mut Entry) {
         if text.len() > MAX_SIDE || self.len() == MAX_SIDE {
             return self.fail(too_large().on_line(line));

@@ -48,7 +48,8 @@ pub(crate) fn is_ruler(line: &[u8]) -> bool {
     is_units || is_tens
 }
 
-/// Returns the shape of a line after its row number. A line without a number is text.
+/// Returns how much a line, after its row number, looks like an XSB row. A line without a number is
+/// text.
 pub(super) fn shape_of_numbered(line: &[u8]) -> LineShape {
     NumberedRow::of(line).map_or(LineShape::Text, |numbered| shape(numbered.row))
 }

@@ -5,8 +5,8 @@ use puzzlemill_core::grid::{MAX_SIDE, tile};
 
 use super::{NO_TILE, all_flags, is_run_length_symbol, tidied, tile_of};
 
-/// A board must have a clean row within this many lines. Without the limit, a long run of near
-/// misses takes quadratic time.
+/// A board must have a line that is surely a row within this many lines. Without the limit, a long
+/// run of near misses takes quadratic time.
 const MAX_LINES_BEFORE_FIRST_ROW: usize = 16;
 
 /// How much a line looks like an XSB row, from least to most.
@@ -66,7 +66,8 @@ fn is_plain_row(line: &[u8]) -> bool {
     flags != NO_TILE && flags & tile::WALL != 0
 }
 
-/// Returns the shape of a line that is not a plain row.
+/// Returns how much a line looks like an XSB row, given that it lacks a wall or has other
+/// characters.
 fn shape_of_unusual_line(line: &[u8]) -> LineShape {
     let count = |wanted: fn(u8) -> bool| line.iter().filter(|&&glyph| wanted(glyph)).count();
     let has_frame = line.iter().any(|glyph| matches!(glyph, b'#' | b'*'));
@@ -144,7 +145,8 @@ fn shape_of_unusual_line(line: &[u8]) -> LineShape {
 }
 
 /// Returns the number of lines in the board that starts at index 0, or `None` if none starts there.
-/// It looks no further than it takes to see that the board is too high.
+/// `shape_at` says how much the line at an index looks like a row. It looks no further than it
+/// takes to see that the board is too high.
 #[inline]
 pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<LineShape>) -> Option<usize> {
     let mut length = 0;

@@ -43,7 +43,8 @@ pub(super) struct BoardText {
     pub extent: ValueExtent,
     /// Whether the value is a number, or an array of them.
     is_numeric: bool,
-    /// Whether the value is one array of cells in a named alphabet, which may have lost its shape.
+    /// Whether the value is one array of cells in the alphabet of a `--legend`, which may have lost
+    /// its shape.
     is_flat: bool,
 }
 

@@ -63,6 +63,7 @@ pub(super) struct JsonScanner<R> {
 }
 
 impl<R: BufRead> JsonScanner<R> {
+    /// Creates a scanner of `source`, whose first line has the number `line` in its file.
     pub fn new(source: R, line: u64) -> Self {
         Self {
             source,
@@ -243,7 +244,7 @@ fn unescaped(text: &str) -> String {
 }
 
 /// Returns the character that the escape at the start of `text` stands for, and the escape's length
-/// in bytes.
+/// in bytes. Returns `None` if the escape is invalid.
 fn escaped(text: &str) -> Option<(char, usize)> {
     const UNIT: usize = "\\u0000".len();
     let symbol = match text.as_bytes().get(1)? {

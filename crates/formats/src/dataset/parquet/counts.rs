@@ -117,8 +117,8 @@ impl ChunkCounts {
         count.saturating_mul(self.value_bits()) <= 8 * bytes.len() as u64
     }
 
-    /// Splits a data page into its levels and values. Returns `None` if it is too short, or is a
-    /// dictionary page.
+    /// Splits a data page into its values and Parquet's repetition and definition levels. Returns
+    /// `None` if it is too short, or is a dictionary page.
     fn parts<'a>(&self, page: &'a Page) -> Option<DataPage<'a>> {
         let count = u64::from(page.num_values());
         let highest_repetition = self.column.max_rep_level();

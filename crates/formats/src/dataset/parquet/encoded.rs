@@ -16,7 +16,8 @@ pub(super) struct PageLevels<'a> {
 }
 
 impl<'a> PageLevels<'a> {
-    /// Takes the levels off the `body` of a page of version 1, which says itself where they end.
+    /// Takes `count` repetition or definition levels, each at most `highest`, off the `body` of a
+    /// page of version 1, which says itself where they end. Returns `None` if it is too short.
     pub fn of_v1(
         body: &mut &'a [u8],
         encoding: Encoding,
@@ -33,7 +34,8 @@ impl<'a> PageLevels<'a> {
         Some(Self { has_runs, ..levels })
     }
 
-    /// Takes the levels off the `body` of a page of version 2, whose header gives their `length`.
+    /// Takes the repetition or definition levels, each at most `highest`, off the `body` of a page
+    /// of version 2, whose header gives their `length` in bytes. Returns `None` if it is too short.
     pub fn of_v2(body: &mut &'a [u8], length: u64, highest: i16) -> Option<Self> {
         Some(Self {
             bytes: take(body, length)?,
@@ -43,7 +45,7 @@ impl<'a> PageLevels<'a> {
     }
 
     /// Calls `visit` with each run among the first `count` levels, as the level and its number of
-    /// repeats.
+    /// repeats. Returns `None` if the bytes run out.
     pub fn for_each_run(mut self, count: u64, mut visit: impl FnMut(u64, u64)) -> Option<()> {
         let width = bit_width(self.highest);
         if width == 0 {
@@ -70,7 +72,8 @@ impl<'a> PageLevels<'a> {
         Some(())
     }
 
-    /// Returns how many of the first `count` definition levels stand for a value that is not null.
+    /// Returns how many of the first `count` definition levels stand for a value that is not null,
+    /// or `None` if the bytes run out.
     pub fn count_present(self, count: u64) -> Option<u64> {
         let mut present = 0;
         self.for_each_run(count, |level, repeats| {
@@ -106,7 +109,7 @@ impl<'a> Deltas<'a> {
         })
     }
 
-    /// Returns the bytes after the series.
+    /// Returns the bytes after the series of integers, or `None` if it is malformed.
     pub fn rest(&self) -> Option<&'a [u8]> {
         let miniblock_size = self.block_size.checked_div(self.miniblocks)?;
         let mut rest = self.blocks;
@@ -125,7 +128,8 @@ impl<'a> Deltas<'a> {
     }
 }
 
-/// Returns the length of the longest among `count` strings in the encoding `PLAIN`.
+/// Returns the length in bytes of the longest among `count` strings in the encoding `PLAIN`, or
+/// `None` if the bytes run out.
 pub(super) fn longest_string(mut bytes: &[u8], count: u64) -> Option<u64> {
     (0..count).try_fold(0, |longest, _| {
         let length = length_prefix(&mut bytes)?;
@@ -148,12 +152,14 @@ fn bit_width(highest: u64) -> u64 {
     (u64::BITS - highest.leading_zeros()).into()
 }
 
-/// Calls `visit` with each of `count` bit-packed levels, as a run of one.
+/// Calls `visit` with each of `count` Parquet levels of `width` bits, as a run of one. Returns
+/// `None` if the bytes run out.
 fn unpack(bytes: &[u8], width: u64, count: u64, visit: &mut impl FnMut(u64, u64)) -> Option<()> {
     (0..count).try_for_each(|index| bits(bytes, index * width, width).map(|level| visit(level, 1)))
 }
 
-/// Returns the number in `width` bits from the bit `start` on, lowest first.
+/// Returns the number in `width` bits from the bit `start` on, lowest first, or `None` if the bytes
+/// run out.
 fn bits(bytes: &[u8], start: u64, width: u64) -> Option<u64> {
     (start..start + width).rev().try_fold(0, |number, place| {
         let byte = bytes.get((place / 8) as usize)?;
