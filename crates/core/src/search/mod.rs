@@ -39,7 +39,7 @@ pub enum Aim {
 /// What is already known about a level when its search starts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PriorKnowledge {
-    /// A proven lower bound on the objective's first quantity.
+    /// A proven lower bound on the objective's first quantity (pushes, moves or throws).
     pub lower_bound: u32,
     /// The best solution so far, which has been checked by a replay.
     pub solution: Option<Vec<Direction>>,
@@ -74,7 +74,7 @@ pub(crate) enum Verdict {
     /// The search stopped before it had a proof.
     Open {
         stop: Stop,
-        /// A proven lower bound on the objective's first quantity.
+        /// A proven lower bound on the objective's first quantity (pushes, moves or throws).
         lower_bound: u32,
         /// The best solution that the search has found, if any.
         best: Option<Vec<Direction>>,

@@ -100,9 +100,9 @@ impl<W: Words> CorralSearch<W> {
         Ok(false)
     }
 
-    /// Returns whether `barrier`, the boxes that close off a corral, is a deadlock. It comes from
-    /// the caches, unless the barrier is new or keeps recurring undecided: then the barrier is
-    /// searched, and the result cached.
+    /// Returns whether `barrier`, the boxes that close off a corral, is a deadlock. The answer
+    /// comes from the caches, unless the barrier is new or keeps recurring undecided: then the
+    /// barrier is searched, and the result cached.
     fn judge(
         &mut self,
         room: &Room<W>,

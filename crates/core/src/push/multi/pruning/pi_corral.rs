@@ -61,8 +61,8 @@ pub(super) fn restrict<W: Words>(
 }
 
 /// Grows `corral` and its barrier, the boxes that close it off, by the boxes and corrals that block
-/// the barrier's pushes, until they form a [`PiCorral`]. `corrals` holds all free cells that the
-/// player cannot reach. Returns `None` if they cannot.
+/// the barrier's pushes, until they form a [`PiCorral`]. Returns `None` if they cannot. `corrals`
+/// holds all free cells that the player cannot reach.
 fn grow<W: Words>(
     room: &Room<W>,
     Position { boxes, reach }: &Position<W>,
