@@ -162,6 +162,32 @@ fn a_solution_field_that_no_record_has_fails_and_the_fields_are_listed() {
 }
 
 #[test]
+fn a_solution_field_fails_if_the_corpus_has_no_data_set() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.xsb", ROOM);
+    sandbox.write("in/b.txt", format!("{RINK}0 0\n"));
+    let commands = ["score", "check", "check --format junit", "solve --out out"];
+    for command in commands {
+        let ran = sandbox.run(&format!("{command} in {FIELDS}"), 1);
+        let said = ran.out + &ran.err;
+        assert!(said.contains("no level was read from a data set"), "{said}");
+        assert!(said.contains("in/a.xsb:1"), "{said}");
+    }
+    sandbox.run(
+        &format!("check in {FIELDS} --allow missing-solution-field"),
+        0,
+    );
+    let ran = sandbox.run("check in --field board --id-field id --format json", 0);
+    assert_eq!(column(&json_lines(&ran.out), "code"), ["missing-id-field"]);
+
+    // Packs may stand beside a data set that has the field.
+    write_answers(&sandbox, "in/c.jsonl", &[(ROOM, json!("RR"))]);
+    for command in commands {
+        sandbox.run(&format!("{command} in {FIELDS}"), 0);
+    }
+}
+
+#[test]
 fn a_stored_answer_is_checked_and_stands_when_the_search_is_cut_short() {
     let sandbox = Sandbox::new();
     let wrong = [json!("right, right"), json!("left"), json!(""), json!(null)];

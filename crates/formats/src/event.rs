@@ -34,11 +34,22 @@ pub struct Ending {
     pub trouble: Option<Trouble>,
     /// Whether the file held nothing but white space.
     pub is_blank: bool,
+    /// Where the file's levels came from, or `None` if it gave none.
+    pub origin: Option<LevelOrigin>,
     /// The departures from the strict contest format, which a contest program could not have read.
     /// Each kind is listed once, with the line where it first occurs.
     pub deviations: Vec<(u64, &'static str)>,
     /// The reason why the answer file does not fit the boards, if it does not.
     pub answer_problem: Option<String>,
+}
+
+/// The kind of file that levels were read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelOrigin {
+    /// A pack or a contest list, which has no fields.
+    Text,
+    /// The records of a data set.
+    DataSet,
 }
 
 /// The reason why a file gave no levels, or was not read in full.

@@ -17,6 +17,7 @@ pub mod draw;
 mod encoding;
 mod entry;
 mod event;
+mod field_watch;
 mod file;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -50,7 +51,8 @@ pub use dataset::read_board;
 pub use digits::write::ContestWriter;
 pub use encoding::{BadEncoding, encoding_named};
 pub use entry::{Entry, Notation};
-pub use event::{Ending, Event, Listener, Trouble, Warning, WarningCode};
+pub use event::{Ending, Event, LevelOrigin, Listener, Trouble, Warning, WarningCode};
+pub use field_watch::FieldWatch;
 pub use file::{Companion, read_source, read_stream};
 pub use globs::Globs;
 pub use legend::{BadLegend, ChosenRules, Legend};

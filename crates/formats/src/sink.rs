@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::{
-    Answers, Entry, Event, Listener, Notation, ReadMode, ReadOptions, Trouble, Warning, WarningCode,
+    Answers, Entry, Event, LevelOrigin, Listener, Notation, ReadMode, ReadOptions, Trouble,
+    Warning, WarningCode,
 };
 
 /// This many unread boards in a file each get a warning. All further ones share a single warning.
@@ -15,6 +16,8 @@ pub(super) struct EntrySink<'a, 'l> {
     pub options: &'a ReadOptions,
     /// The number of levels that have been emitted.
     pub levels: u64,
+    /// The kind of file that those levels come from.
+    pub origin: LevelOrigin,
     /// The answer file beside this file, if one was asked for and found.
     pub answers: Option<Answers>,
     /// Each kind of departure from the strict contest format, with its first line.
@@ -39,6 +42,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         Self {
             options,
             levels: 0,
+            origin: LevelOrigin::Text,
             answers: None,
             deviations: Vec::new(),
             is_past_the_end: false,

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use puzzlemill_core::game::Rules;
 use puzzlemill_formats::{
-    self as formats, Entry, Event, Globs, ReadOptions, Source, Trouble, Warning, WarningCode,
+    self as formats, Entry, Event, FieldWatch, Globs, ReadOptions, Source, Trouble, Warning,
+    WarningCode,
 };
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -49,6 +50,7 @@ pub(crate) struct CorpusTotals {
     pub troubles: Vec<(String, Trouble)>,
     /// The number of all files that were skipped or could not be read.
     pub troubled_files: u64,
+    pub fields: FieldWatch,
 }
 
 impl CorpusTotals {
@@ -68,6 +70,7 @@ impl CorpusTotals {
         self.levels += other.levels;
         self.hash = self.hash.wrapping_add(other.hash);
         self.troubled_files += other.troubled_files;
+        self.fields.add(other.fields);
         self.troubles.extend(other.troubles);
         self.troubles.truncate(Self::NAMED_TROUBLES);
     }
@@ -125,6 +128,13 @@ pub(crate) fn list(
             totals.add(part);
         }
         progress.update(totals.levels, Vec::new);
+    }
+    if !signals.is_cancelled() {
+        let mut chunks = ChunkWriter::new();
+        for (file, warning) in totals.fields.warnings(&corpus.options) {
+            chunks.warning(&file, &warning);
+        }
+        listing.append(chunks)?;
     }
     Ok(totals)
 }
@@ -187,10 +197,13 @@ impl ShardReader<'_> {
                     }
                 }
                 Event::Warning { file, warning } => chunks.warning(file, &warning),
-                Event::End { file, ending } => ending.trouble.iter().for_each(|trouble| {
-                    chunks.trouble(file, trouble);
-                    totals.note_trouble(file, trouble);
-                }),
+                Event::End { file, ending } => {
+                    totals.fields.note(file, &ending);
+                    if let Some(trouble) = &ending.trouble {
+                        chunks.trouble(file, trouble);
+                        totals.note_trouble(file, trouble);
+                    }
+                }
             }
             if chunks.waiting_bytes() >= 128 << 10 {
                 result = drain(&mut chunks, totals.levels);

@@ -21,7 +21,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use puzzlemill_formats::{
-    self as formats, Answers, Companion, Ending, Entry, Event, Trouble, Warning,
+    self as formats, Answers, Companion, Ending, Entry, Event, FieldWatch, Trouble, Warning,
 };
 use strum::EnumCount;
 
@@ -101,6 +101,7 @@ pub(crate) fn check(
     let mut entries = Vec::new();
     let mut cells = 0;
     let mut name: Rc<str> = Rc::from("");
+    let mut fields = FieldWatch::default();
     let mut listener = |event: Event| {
         match event {
             Event::Level { file, entry } => {
@@ -119,7 +120,10 @@ pub(crate) fn check(
             Event::Warning { file, warning } => {
                 pending.push((file.into(), PendingEvent::Warning(warning)))
             }
-            Event::End { file, ending } => pending.push((file.into(), PendingEvent::End(ending))),
+            Event::End { file, ending } => {
+                fields.note(file, &ending);
+                pending.push((file.into(), PendingEvent::End(ending)));
+            }
         }
         if pending.len() < LEVELS_PER_ROUND && cells < CELLS_PER_ROUND {
             return ControlFlow::Continue(());
@@ -135,6 +139,11 @@ pub(crate) fn check(
         .sources()
         .try_for_each(|source| formats::read_source(&source, &corpus.options, &mut until_failure));
     failure.map_or(Ok(()), Err)?;
+    for (file, warning) in fields.warnings(&corpus.options) {
+        let file = Rc::from(file);
+        pending.push((Rc::clone(&file), PendingEvent::Warning(warning)));
+        pending.push((file, PendingEvent::End(Ending::default())));
+    }
     if let Some(answers) = answers {
         let file = answers.name.as_str().into();
         let ending = Ending {

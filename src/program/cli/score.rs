@@ -88,6 +88,12 @@ impl ScoreCommand {
             .sources()
             .try_for_each(|source| formats::read_source(&source, &corpus.options, &mut listener));
         handled.and_then(|()| rounds.score_waiting())?;
+        for (file, warning) in rounds.totals.fields.warnings(&corpus.options) {
+            rounds.handle(Event::Warning {
+                file: &file,
+                warning,
+            })?;
+        }
         progress.finish();
 
         if rounds.totals.levels == 0 {
@@ -146,6 +152,7 @@ impl RoundScorer<'_> {
                 self.progress.aside(|| warn(warning.describe(file)))
             }
             Event::End { file, ending } => {
+                self.totals.fields.note(file, &ending);
                 if let Some(trouble) = ending.trouble {
                     self.progress.aside(|| self.report_trouble(file, &trouble));
                 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use puzzlemill_core::model::{Fault, Reason};
 
 use super::json;
+use crate::event::LevelOrigin;
 use crate::lines::Lines;
 use crate::row_number::NumberedRow;
 use crate::sink::EntrySink;
@@ -75,6 +76,7 @@ impl RecordReader {
     /// Parses a record, and passes its level to the sink.
     pub fn emit(&mut self, record: DatasetRecord, sink: &mut EntrySink) -> ControlFlow<()> {
         self.read(record, sink.options);
+        sink.origin = LevelOrigin::DataSet;
         sink.emit(&mut self.entry)
     }
 

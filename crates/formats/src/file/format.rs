@@ -114,6 +114,7 @@ fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
 fn ending(input: &InputFile, sink: EntrySink) -> Ending {
     Ending {
         is_blank: false,
+        origin: (sink.levels > 0).then_some(sink.origin),
         trouble: match sink.problem {
             Some(problem) => Some(Trouble::Unreadable(problem)),
             None if sink.levels > 0 => None,
