@@ -256,3 +256,40 @@ fn slc_keeps_each_copyright() {
         }
     }
 }
+
+#[test]
+fn a_sok_level_s_own_copyright_is_its_attribute_in_slc() {
+    for (notes, copyright) in [
+        ("", "Pack"),
+        ("Copyright: Lev2\n", "Lev2"),
+        ("Author: Guest\nCopyright: Lev2\n\nSolution\nRR\n", "Lev2"),
+        ("Comment:\nCopyright: quoted\nComment-End:\n", "Pack"),
+        ("\nSolution\nRR\nCopyright: the solver\n", "Pack"),
+        ("\nCollection: Next\nCopyright: its maker\n", "Pack"),
+    ] {
+        let slc = as_slc(&format!("Author: Pack\n\na\n{ROOM}\nb\n{ROOM}{notes}"));
+        for (id, holder) in [("a", "Pack"), ("b", copyright)] {
+            let tag = format!("Id=\"{id}\" Width=\"6\" Height=\"3\" Copyright=\"{holder}\"");
+            assert!(slc.contains(&tag), "{tag} in\n{slc}");
+        }
+    }
+}
+
+#[test]
+fn slc_keeps_authors_and_copyrights_apart_among_several_packs() {
+    let sandbox = Sandbox::new();
+    let pack = |notice: &str, notes: &str| format!("{notice}\n\n1\n{ROOM}Author: Guest\n{notes}");
+    sandbox.write("in/a.sok", pack("Copyright: A", ""));
+    sandbox.write("in/b.sok", pack("Copyright: B", "Copyright: Lev2\n"));
+    sandbox.solve("in", 0);
+    let slc = sandbox.run("export out --format slc", 0).out;
+    for holder in ["Guest", "Lev2"] {
+        assert!(slc.contains(&format!(" Copyright=\"{holder}\"")), "{slc}");
+    }
+    assert_eq!(as_slc(&slc), slc);
+
+    sandbox.write("back.slc", slc);
+    sandbox.solve("back.slc", 0);
+    let sok = sandbox.run("export out --format sok", 0).out;
+    assert_eq!(sok.matches("\nAuthor: Guest\n").count(), 2, "{sok}");
+}

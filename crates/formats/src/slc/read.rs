@@ -11,7 +11,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::copyright_holder;
+use super::{AUTHOR_KEY, copyright_holder, level_copyright};
 use crate::encoding::decode;
 use crate::entry::{Entry, Notation};
 use crate::lines::Lines;
@@ -104,6 +104,11 @@ fn begins_level(text: &str) -> bool {
 
 /// Returns the trimmed and unescaped value of a tag's attribute, if the tag has it.
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    Some(untrimmed_attribute(tag, name)?.trim().to_owned())
+}
+
+/// Returns the unescaped value of a tag's attribute, if the tag has it.
+fn untrimmed_attribute(tag: &BytesStart, name: &str) -> Option<String> {
     let mut attributes = tag.attributes();
     let found = attributes
         .with_checks(false)
@@ -111,12 +116,7 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
         .find(|found| found.key.as_ref() == name)?;
     // A bare `&` in a title is not worth losing the title for.
     let value = found.normalized_value(XmlVersion::Explicit1_0);
-    Some(
-        value
-            .unwrap_or_else(|_| found.value.clone())
-            .trim()
-            .to_owned(),
-    )
+    Some(value.unwrap_or_else(|_| found.value.clone()).into_owned())
 }
 
 /// Builds levels from the XML events of an SLC file.
@@ -232,7 +232,9 @@ impl SlcParser {
                 self.open_level(line);
                 self.entry.title = attribute(tag, "Id").unwrap_or_default();
                 self.entry.author = attribute(tag, "Copyright").unwrap_or(self.pack_author.clone());
-                self.entry.notes = attribute(tag, "Notes").unwrap_or_default();
+                // A blank line at the start of the notes may set off the next collection's notice.
+                self.entry.notes = untrimmed_attribute(tag, "Notes").unwrap_or_default();
+                self.take_author_from_notes();
                 if tag.contains("<L") {
                     self.fail(
                         line,
@@ -252,6 +254,19 @@ impl SlcParser {
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// Takes the open level's author from the first line of its notes, where `export` puts one that
+    /// the level's own copyright has displaced.
+    fn take_author_from_notes(&mut self) {
+        let Entry { author, notes, .. } = &mut self.entry;
+        if let Some((first, rest)) = notes.split_once('\n')
+            && let Some(name) = first.strip_prefix(AUTHOR_KEY)
+            && level_copyright(rest.lines()) == Some(author.as_str())
+        {
+            *author = name.to_owned();
+            *notes = rest.to_owned();
+        }
     }
 
     /// Gives the open level a syntax fault. Outside a level this does nothing, since damage there

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use quick_xml::escape::escape;
 
-use super::copyright_holder;
+use super::{AUTHOR_KEY, copyright_holder, level_copyright};
 use crate::pack::PackLevel;
 use crate::pack::notes::{self, value_of};
 
@@ -65,13 +65,22 @@ impl SlcWriter {
         let width = rows.clone().map(str::len).max().unwrap_or(0);
         attributes += &attribute("Width", &width.to_string());
         attributes += &attribute("Height", &rows.clone().count().to_string());
-        if self.has_copyright || !level.author.is_empty() {
-            attributes += &attribute("Copyright", &level.author);
+        let copyright = level_copyright(level.notes.iter().map(String::as_str));
+        let copyright = copyright.unwrap_or(&level.author);
+        if self.has_copyright || !copyright.is_empty() {
+            attributes += &attribute("Copyright", copyright);
         }
-        let notes = notes::notice_as_note_lines(notice).chain(level.notes.iter().cloned());
+        let is_author_unnamed = !level.author.is_empty() && level.author != copyright;
+        let author = is_author_unnamed.then(|| format!("{AUTHOR_KEY}{}", level.author));
+        let notice = notes::notice_as_note_lines(notice).map(as_the_collection_s);
+        let notes = author
+            .into_iter()
+            .chain(notice)
+            .chain(level.notes.iter().cloned());
         let notes = Vec::from_iter(notes).join("\n");
-        if !notes.trim().is_empty() {
-            attributes += &attribute("Notes", notes.trim());
+        let notes = trimmed_notes(&notes);
+        if !notes.is_empty() {
+            attributes += &attribute("Notes", notes);
         }
 
         writeln!(out, "    <Level{attributes}>")?;
@@ -84,6 +93,26 @@ impl SlcWriter {
     /// Writes the closing tags.
     pub fn end(self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "  </LevelCollection>\n</SokobanLevels>")
+    }
+}
+
+/// Trims a level's notes. A blank line at their start stays if it marks their `Copyright:` as the
+/// next collection's.
+fn trimmed_notes(notes: &str) -> &str {
+    let trimmed = notes.trim();
+    if level_copyright(trimmed.lines()) == level_copyright(notes.lines()) {
+        trimmed
+    } else {
+        notes.trim_end()
+    }
+}
+
+/// Rewords a notice's `Copyright:` line, so that among a level's notes it does not read back as
+/// that level's own.
+fn as_the_collection_s(line: String) -> String {
+    match value_of("copyright", &line) {
+        Some(holder) => format!("Collection copyright: {holder}"),
+        None => line,
     }
 }
 
