@@ -232,3 +232,21 @@ fn an_order_of_boxes_is_named_in_every_view_of_its_record() {
         assert_eq!(column(&sandbox.records("again"), "detail"), details);
     }
 }
+
+#[test]
+fn an_order_of_boxes_above_the_first_board_is_that_level_s() {
+    let sandbox = Sandbox::new();
+    let details = [
+        "the level was solved without its boxorder and goalorder, as plain Sokoban",
+        "",
+    ];
+    for top in [
+        "boxorder 1\ngoalorder 1\n",
+        "Author: A\nboxorder=1\ngoalorder=1\n\n",
+    ] {
+        sandbox.write("a.sok", format!("{top}{ROOM}\n{ROOM}"));
+        assert_eq!(column(&sandbox.solve("a.sok", 0), "detail"), details);
+        sandbox.write("back.sok", sandbox.run("export out --format sok", 0).out);
+        assert_eq!(column(&sandbox.solve("back.sok", 0), "detail"), details);
+    }
+}

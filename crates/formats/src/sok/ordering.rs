@@ -6,13 +6,13 @@ use super::notes::{closes_a_comment, opens_a_comment, uncommented};
 /// The keys that begin an ordering rule.
 const KEYS: [&str; 2] = ["boxorder", "goalorder"];
 
-/// Returns the key of a line that is an ordering rule, or `None` for any other line. The colon may
-/// be missing.
+/// Returns the key of a line that is an ordering rule, or `None` for any other line. A colon, an
+/// equals sign or a space follows the key.
 fn key_of(text: &str) -> Option<&'static str> {
     KEYS.into_iter().find(|key| {
         text.split_at_checked(key.len())
             .is_some_and(|(start, rest)| {
-                start.eq_ignore_ascii_case(key) && rest.starts_with([':', ' ', '\t'])
+                start.eq_ignore_ascii_case(key) && rest.starts_with([':', '=', ' ', '\t'])
             })
     })
 }
@@ -22,20 +22,35 @@ pub(super) fn is_ordering_rule(text: &str) -> bool {
     key_of(text).is_some()
 }
 
-/// Returns the key of each rule in a level's notes. The text of a `Comment:` block has no rules.
-pub(super) fn rules_in(notes: &str) -> Vec<&'static str> {
-    let mut keys = Vec::new();
+/// Returns each rule in a text, as the index of its line and its key. The text of a `Comment:`
+/// block has no rules.
+pub(super) fn rules_in(notes: &str) -> Vec<(usize, &'static str)> {
+    let mut rules = Vec::new();
     let mut before_the_comment = None;
-    for line in notes.lines().map(str::trim) {
+    for (index, line) in notes.lines().map(str::trim).enumerate() {
         if opens_a_comment(line.as_bytes()) {
-            before_the_comment = Some(keys.len());
+            before_the_comment = Some(rules.len());
         } else if closes_a_comment(line) {
-            keys.truncate(before_the_comment.take().unwrap_or(keys.len()));
-        } else {
-            keys.extend(key_of(uncommented(line).unwrap_or(line)));
+            rules.truncate(before_the_comment.take().unwrap_or(rules.len()));
+        } else if let Some(key) = key_of(uncommented(line).unwrap_or(line)) {
+            rules.push((index, key));
         }
     }
-    keys
+    rules
+}
+
+/// Removes the lines that are rules from a text, and returns them.
+pub(super) fn take_rules(text: &mut String) -> String {
+    let mut rules = rules_in(text).into_iter().peekable();
+    let mut taken = String::new();
+    let whole = std::mem::take(text);
+    for (index, line) in whole.split_inclusive('\n').enumerate() {
+        match rules.next_if(|&(rule, _)| rule == index) {
+            Some(_) => taken += line,
+            None => *text += line,
+        }
+    }
+    taken
 }
 
 /// Returns the names of the ordering rules in a level's notes, as in `boxorder and goalorder`, or
@@ -46,6 +61,7 @@ pub fn name_ordering_rules(notes: &str) -> Option<String> {
         return None;
     }
     let found = rules_in(notes);
-    let names = Vec::from_iter(KEYS.into_iter().filter(|key| found.contains(key)));
+    let is_found = |key: &&str| found.iter().any(|(_, found)| found == key);
+    let names = Vec::from_iter(KEYS.into_iter().filter(is_found));
     (!names.is_empty()).then(|| names.join(" and "))
 }

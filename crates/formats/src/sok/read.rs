@@ -356,6 +356,11 @@ impl SokReader {
         };
         self.verbatim.move_into_notes(next_name, position, notes);
         if !self.rule_lines.is_empty() {
+            if position == TextPosition::TopOfFile && matches!(next, Following::Board { .. }) {
+                // A rule numbers the boxes of one board, so it is the first level's and not the pack's.
+                self.verbatim
+                    .prepend_to_preamble(&ordering::take_rules(notes));
+            }
             // The other rules stand with the next board's name, and are that board's.
             let own = ordering::rules_in(notes).len().min(self.rule_lines.len());
             self.entry.ignored_rule = self.rule_lines.drain(..own).next();

@@ -62,6 +62,11 @@ impl VerbatimText {
         self.text.clear();
     }
 
+    /// Gives whole lines to the next board, ahead of the text that it has already.
+    pub fn prepend_to_preamble(&mut self, lines: &str) {
+        self.preamble.insert_str(0, lines);
+    }
+
     /// Drops the text that stood above the last board.
     pub fn forget_preamble(&mut self) {
         self.preamble.clear();

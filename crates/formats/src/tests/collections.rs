@@ -296,6 +296,16 @@ fn an_order_of_boxes_is_noted_and_is_no_title() {
 fn an_order_of_boxes_belongs_to_the_board_whose_notes_hold_it() {
     for (text, lines) in [
         (format!("{ROOM}; boxorder 1\n\n{ROOM}"), [Some(4), None]),
+        (format!("{ROOM}goalorder=1\n\n{ROOM}"), [Some(4), None]),
+        (format!("boxorder 1\n{ROOM}\n{ROOM}"), [Some(1), None]),
+        (
+            format!("A pack\nGoalOrder = 1\n\nFirst\n{ROOM}\n{ROOM}boxorder=1\n"),
+            [Some(2), Some(12)],
+        ),
+        (
+            format!("Comment:\nboxorder 1\nComment-End:\n\n{ROOM}\n{ROOM}"),
+            [None, None],
+        ),
         (
             format!("Title: a\n{ROOM}\nTitle: b\nboxorder 1\n{ROOM}"),
             [None, Some(7)],
