@@ -14,8 +14,8 @@ pub(super) struct GapText {
     after_blank: bool,
     /// The last line, if it is placed as a SOK title.
     title_line: Option<String>,
-    /// The last line that is not blank.
-    pub last_line: String,
+    /// The line that would be the title of a block of moves that began here. It may be empty.
+    pub moves_title: String,
     /// The first `;` comment, if no blank line separates it from the block before.
     trailing_comment: Option<String>,
     /// The last `;` comment of the latest paragraph.
@@ -64,13 +64,21 @@ impl GapText {
         !self.has_blank && self.lines == 0
     }
 
-    /// Records a line that is not blank as the last line.
+    /// Records a line that is not blank.
     fn count_line(&mut self, text: &str) {
+        self.update_moves_title(text);
         if std::mem::take(&mut self.after_blank) {
             self.latest_comment = None;
         }
         self.lines += 1;
-        text.clone_into(&mut self.last_line);
+    }
+
+    /// Makes a line the title of any moves that follow, unless it is a note such as `Title: A`.
+    fn update_moves_title(&mut self, text: &str) {
+        match key_and_value(text) {
+            Some(("solution", _)) | None => text.clone_into(&mut self.moves_title),
+            Some(_) => self.moves_title.clear(),
+        }
     }
 
     /// Adds a line of plain text, which may be the next board's title.

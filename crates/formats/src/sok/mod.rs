@@ -4,6 +4,7 @@
 
 mod gap;
 mod moves;
+mod moves_title;
 pub(crate) mod notes;
 mod ordering;
 mod read;

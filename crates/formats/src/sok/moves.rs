@@ -79,10 +79,6 @@ pub(crate) fn is_position_mark(line: &[u8]) -> bool {
     line.trim_ascii() == b"*"
 }
 
-pub(crate) fn announces_a_solution(text: &str) -> bool {
-    mentions(text.as_bytes(), "solution")
-}
-
 /// Returns true if the text contains `word`, ignoring ASCII case.
 fn mentions(text: &[u8], word: &str) -> bool {
     let mut windows = text.windows(word.len());
@@ -128,19 +124,15 @@ fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     }
 }
 
-/// Returns true if a block of moves is to be replayed. Reverse play and blocks titled as saved
-/// games are not. Moves that end in a count are in some other notation, unless that count is a lone
-/// typo.
-pub(crate) fn may_be_a_solution(title: &str, moves: &[u8]) -> bool {
+/// Returns true if a block of moves is to be replayed. Reverse play is not. Moves that end in a
+/// count are in some other notation, unless that count is a lone typo.
+pub(crate) fn may_be_a_solution(moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
-    let is_unfinished = ["savegame", "snapshot", "saved game"]
-        .iter()
-        .any(|word| mentions(title.as_bytes(), word));
     let digits = moves
         .iter()
         .filter(|symbol| symbol.is_ascii_digit())
         .count();
     let is_a_slip = digits == 1 && moves.len() > MAX_WORD_LENGTH;
     let ends_in_a_count = moves.last().is_none_or(u8::is_ascii_digit);
-    !is_unfinished && !moves.starts_with(b"[") && (!ends_in_a_count || is_a_slip)
+    !moves.starts_with(b"[") && (!ends_in_a_count || is_a_slip)
 }

@@ -7,7 +7,8 @@ use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::{Fault, Reason};
 
 use super::gap::{GapText, PreviousBoard, TitleCandidate};
-use super::moves::{MoveBlock, announces_a_solution, is_position_mark, may_be_a_solution};
+use super::moves::{MoveBlock, is_position_mark, may_be_a_solution};
+use super::moves_title::MovesKind;
 use super::notes::{NoteFields, TitlePlacement, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
 use super::verbatim::{TextPosition, VerbatimText, remove_title_and_author};
@@ -207,7 +208,9 @@ impl SokReader {
             return None;
         }
         let has_no_board = self.entry.line == 0;
-        let are_expected = || has_no_board || announces_a_solution(&self.gap.last_line);
+        let are_expected = || {
+            has_no_board || MovesKind::named_by(&self.gap.moves_title) == Some(MovesKind::Solution)
+        };
         if is_position_mark(lines.get(0)?) {
             return MoveBlock::after_a_mark(lines);
         }
@@ -246,7 +249,7 @@ impl SokReader {
         let title = moves
             .label
             .take()
-            .unwrap_or_else(|| take(&mut self.gap.last_line));
+            .unwrap_or_else(|| take(&mut self.gap.moves_title));
         let length = MoveBlock::length(lines);
         self.add_verbatim(lines.seen(0..length));
         let mut text = moves.text;
@@ -259,15 +262,19 @@ impl SokReader {
         let (trailing, _) = take(&mut self.gap).split(self.previous_board());
         if !self.has_level() {
             return;
-        } else if may_be_a_solution(&title, &text) {
-            self.entry.solutions.push(if announces_a_solution(&title) {
-                StoredSolution::in_lurd(place, text)
-            } else {
-                StoredSolution::saved_game(place, text)
-            });
         }
+        let mut kind = MovesKind::named_by(&title);
         if let Some(name) = trailing.filter(|name| !name.to_lowercase().starts_with("solution")) {
+            // A comment that names the level makes no claim for the moves.
+            kind.take_if(|kind| *kind == MovesKind::Solution && name == title);
             self.entry.title = name;
+        }
+        if may_be_a_solution(&text) {
+            self.entry.solutions.extend(match kind {
+                Some(MovesKind::Solution) => Some(StoredSolution::in_lurd(place, text)),
+                Some(MovesKind::SavedGame) => None,
+                None => Some(StoredSolution::saved_game(place, text)),
+            });
         }
         self.has_firm_title = true;
         self.after = PrecedingBlock::Solution;

@@ -371,3 +371,35 @@ fn the_position_mark_is_no_move_wherever_it_stands() {
     assert_eq!(replayed("SaveGame\n*\nllll"), (None, 0));
     assert_eq!(replayed("SaveGame\n*"), (None, 0));
 }
+
+#[test]
+fn only_the_word_in_a_block_s_own_title_calls_it_a_solution() {
+    for title in [
+        "Resolution",
+        "Résolution",
+        "Solutionless",
+        "Title: The solution",
+        "Title: Solution\n",
+        "Author: Solution Inc.",
+        "Comment: no solution yet",
+        "; Title: The solution",
+    ] {
+        assert_eq!(replayed(&format!("{title}\nudR")), (None, 0), "{title}");
+    }
+    assert_eq!(replayed("Resolution: udR"), (None, 0));
+    for title in [
+        "SOLUTION",
+        "Solutions",
+        "Solution2",
+        "BestSolution",
+        "; my solution",
+        "Solution:",
+    ] {
+        assert_eq!(replayed(&format!("{title}\nudR")), (None, 1), "{title}");
+    }
+
+    let level = read("######\n#@$ .#\n######\n; The solution\nR\n").remove(0);
+    assert_eq!(level.title, "The solution");
+    assert_eq!(level.solutions.len(), 1);
+    level.best_solution(&Rules::default(), |_, error| panic!("{error}"));
+}
