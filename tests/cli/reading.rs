@@ -250,3 +250,29 @@ fn an_order_of_boxes_above_the_first_board_is_that_level_s() {
         assert_eq!(column(&sandbox.solve("back.sok", 0), "detail"), details);
     }
 }
+
+#[test]
+fn a_solution_that_stops_short_fails_in_a_pack_and_in_its_exports() {
+    let sandbox = Sandbox::new();
+    for (notes, expected) in [
+        ("Solution\nDate: 2020\nR\n", &["bad-solution"][..]),
+        ("R\nTitle: Solution\n", &["bad-solution"]),
+        ("Title: The solution\nR\n", &[]),
+    ] {
+        let code = i32::from(!expected.is_empty());
+        sandbox.write("a.sok", format!("{ROOM}{notes}"));
+        assert_eq!(codes(&sandbox, "a.sok", code), expected, "{notes}");
+        sandbox.solve("a.sok", 0);
+        for format in ["sok", "slc"] {
+            sandbox.write(
+                "back",
+                sandbox.run(&format!("export out --format {format}"), 0).out,
+            );
+            assert_eq!(
+                codes(&sandbox, "back", code),
+                expected,
+                "{notes} as {format}"
+            );
+        }
+    }
+}

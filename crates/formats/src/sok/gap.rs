@@ -1,5 +1,6 @@
 //! Finds titles in the text between two boards, and decides which board each one names.
 
+use super::moves_title::MovesKind;
 use super::notes::key_and_value;
 use super::ordering::is_ordering_rule;
 
@@ -73,11 +74,18 @@ impl GapText {
         self.lines += 1;
     }
 
-    /// Makes a line the title of any moves that follow, unless it is a note such as `Title: A`.
+    /// Makes a line the title of any moves that follow, unless it is a note such as `Date: 2020`.
+    /// Notes may stand between a title and its moves, within the title's paragraph.
     fn update_moves_title(&mut self, text: &str) {
-        match key_and_value(text) {
-            Some(("solution", _)) | None => text.clone_into(&mut self.moves_title),
-            Some(_) => self.moves_title.clear(),
+        let key = key_and_value(text).map(|(key, _)| key);
+        let is_a_note = match key {
+            Some(key) => key != "solution",
+            None => text.is_empty() || text.contains(':') && MovesKind::named_by(text).is_none(),
+        };
+        if !is_a_note {
+            text.clone_into(&mut self.moves_title);
+        } else if self.after_blank || key == Some("title") {
+            self.moves_title.clear();
         }
     }
 

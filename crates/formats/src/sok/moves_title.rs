@@ -1,5 +1,7 @@
 //! Decides from its title what a block of moves claims to be.
 
+use crate::StoredSolution;
+
 /// The words that call a block a saved game, in lower case.
 const SAVED_GAME_WORDS: [&str; 3] = ["savegame", "snapshot", "saved game"];
 
@@ -27,6 +29,43 @@ impl MovesKind {
         } else {
             let mut found = lower_case.match_indices("solution");
             found.any(is_a_word).then_some(Self::Solution)
+        }
+    }
+}
+
+/// A block of moves that a `Title:` in its notes may still name.
+pub(super) struct OpenMoves {
+    place: String,
+    text: Vec<u8>,
+    kind: Option<MovesKind>,
+    has_a_title_key: bool,
+}
+
+impl OpenMoves {
+    /// Opens a block. `kind` is what its label or the line above it calls it.
+    pub fn new(place: String, text: Vec<u8>, kind: Option<MovesKind>) -> Self {
+        Self {
+            place,
+            text,
+            kind,
+            has_a_title_key: false,
+        }
+    }
+
+    /// Applies the value of a `Title:`. The first one wins over the line above the block, if it says
+    /// what the block is.
+    pub fn retitle(&mut self, title: &str) {
+        if !std::mem::replace(&mut self.has_a_title_key, true) {
+            self.kind = MovesKind::named_by(title).or(self.kind);
+        }
+    }
+
+    /// Returns the block as its level stores it, or `None` if it is not to be replayed.
+    pub fn into_stored(self) -> Option<StoredSolution> {
+        match self.kind {
+            Some(MovesKind::Solution) => Some(StoredSolution::in_lurd(self.place, self.text)),
+            Some(MovesKind::SavedGame) => None,
+            None => Some(StoredSolution::saved_game(self.place, self.text)),
         }
     }
 }

@@ -8,7 +8,7 @@ use puzzlemill_core::model::{Fault, Reason};
 
 use super::gap::{GapText, PreviousBoard, TitleCandidate};
 use super::moves::{MoveBlock, is_position_mark, may_be_a_solution};
-use super::moves_title::MovesKind;
+use super::moves_title::{MovesKind, OpenMoves};
 use super::notes::{NoteFields, TitlePlacement, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
 use super::verbatim::{TextPosition, VerbatimText, remove_title_and_author};
@@ -66,6 +66,8 @@ pub(crate) struct SokReader {
     /// Whether the open level's title is settled, so that a comment after the board cannot replace
     /// it.
     has_firm_title: bool,
+    /// The last block of moves. It is stored once the notes after it, which may title it, have ended.
+    open_moves: Option<OpenMoves>,
     gap: GapText,
     verbatim: VerbatimText,
     /// The text at the top of the file, until the first level takes it.
@@ -192,7 +194,12 @@ impl SokReader {
         match self.after {
             PrecedingBlock::Beginning => self.pack.add(fields),
             PrecedingBlock::Board => self.fields_after.add(fields),
-            PrecedingBlock::Solution => self.fields_after.add(fields.game_only()),
+            PrecedingBlock::Solution => {
+                if let (Some(moves), Some(title)) = (&mut self.open_moves, &fields.title) {
+                    moves.retitle(title);
+                }
+                self.fields_after.add(fields.game_only());
+            }
             PrecedingBlock::Other => {}
         }
     }
@@ -208,9 +215,7 @@ impl SokReader {
             return None;
         }
         let has_no_board = self.entry.line == 0;
-        let are_expected = || {
-            has_no_board || MovesKind::named_by(&self.gap.moves_title) == Some(MovesKind::Solution)
-        };
+        let are_expected = || has_no_board || self.announces_a_solution();
         if is_position_mark(lines.get(0)?) {
             return MoveBlock::after_a_mark(lines);
         }
@@ -257,8 +262,8 @@ impl SokReader {
             .seen(1..length)
             .for_each(|more| text.extend_from_slice(more));
         lines.advance(length);
-        self.end_paragraph();
-        self.flush_titled();
+        let own_title = self.take_title_of_next_moves();
+        self.close_moves();
         let (trailing, _) = take(&mut self.gap).split(self.previous_board());
         if !self.has_level() {
             return;
@@ -270,14 +275,50 @@ impl SokReader {
             self.entry.title = name;
         }
         if may_be_a_solution(&text) {
-            self.entry.solutions.extend(match kind {
-                Some(MovesKind::Solution) => Some(StoredSolution::in_lurd(place, text)),
-                Some(MovesKind::SavedGame) => None,
-                None => Some(StoredSolution::saved_game(place, text)),
-            });
+            let mut moves = OpenMoves::new(place, text, kind);
+            own_title.inspect(|title| moves.retitle(title));
+            self.open_moves = Some(moves);
         }
         self.has_firm_title = true;
         self.after = PrecedingBlock::Solution;
+    }
+
+    /// Returns true if the text so far would title a block of moves as a solution.
+    fn announces_a_solution(&self) -> bool {
+        let keyed = self.title_of_next_moves().and_then(MovesKind::named_by);
+        keyed.or_else(|| MovesKind::named_by(&self.gap.moves_title)) == Some(MovesKind::Solution)
+    }
+
+    /// Returns the `Title:` of a paragraph that touches only the moves after it, unless the level
+    /// still lacks one.
+    fn title_of_next_moves(&self) -> Option<&str> {
+        let level_has_its_title = self.after == PrecedingBlock::Solution
+            || self.fields_before.title.is_some()
+            || self.fields_after.title.is_some()
+            || self.titled.is_some();
+        let paragraph = self.paragraph.as_ref()?;
+        let is_for_the_moves = level_has_its_title && !paragraph.touches_the_board_before;
+        paragraph
+            .fields
+            .title
+            .as_deref()
+            .filter(|_| is_for_the_moves)
+    }
+
+    /// Takes that `Title:` out of its paragraph, so that it names nothing else.
+    fn take_title_of_next_moves(&mut self) -> Option<String> {
+        self.title_of_next_moves()?;
+        self.paragraph.as_mut()?.fields.title.take()
+    }
+
+    /// Assigns the notes so far to the block before them, and stores the open block of moves.
+    #[inline]
+    fn close_moves(&mut self) {
+        self.end_paragraph();
+        self.flush_titled();
+        if let Some(moves) = self.open_moves.take() {
+            self.entry.solutions.extend(moves.into_stored());
+        }
     }
 
     /// Prepares for a new board: divides the text between it and the open level, and emits that
@@ -348,7 +389,7 @@ impl SokReader {
     /// there is one.
     #[inline]
     fn emit_level(&mut self, next: Following, sink: &mut EntrySink) -> ControlFlow<()> {
-        self.flush_titled();
+        self.close_moves();
         let trailing;
         (trailing, self.heading) = take(&mut self.gap).split(self.previous_board());
         let heading = self.heading.as_ref().map(|heading| &heading.text[..]);
@@ -420,5 +461,6 @@ pub(crate) fn read_solutions(lines: &mut Lines) -> Vec<StoredSolution> {
             }
         }
     }
+    collection.close_moves();
     collection.entry.solutions
 }

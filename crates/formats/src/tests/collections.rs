@@ -403,3 +403,28 @@ fn only_the_word_in_a_block_s_own_title_calls_it_a_solution() {
     assert_eq!(level.solutions.len(), 1);
     level.best_solution(&Rules::default(), |_, error| panic!("{error}"));
 }
+
+#[test]
+fn a_block_s_title_may_stand_above_its_notes_or_among_them() {
+    for (blocks, expected) in [
+        ("Solution\nDate: 2020\nR", (None, 1)),
+        ("Solution\nAuthor: A\nMoves: 1\n\nR", (None, 1)),
+        ("Solution\n\nDate: 2020\nR\nAuthor: A", (None, 0)),
+        ("R\nTitle: Solution", (None, 1)),
+        ("R\nDate: 2020\nTitle: Solution\n\nMine\nudRR", (Some(4), 1)),
+        ("udRR\n\nTitle: Solution\nudR", (Some(4), 1)),
+        ("udR\n\nTitle: Solution\nudRR", (Some(4), 0)),
+        ("Title: Level\n\nTitle: Solution\nudR", (None, 1)),
+        ("Solution\nR\nTitle: Mine", (None, 1)),
+        ("udR\n\n[]L\nTitle: Solution", (None, 0)),
+        ("Snapshot\nDate: 2020\nllll", (None, 0)),
+        ("llll\nTitle: Snapshot", (None, 0)),
+    ] {
+        assert_eq!(replayed(blocks), expected, "{blocks}");
+    }
+    let entries = read(format!(
+        "######\n#@$ .#\n######\nR\n\nTitle: Solution\n{ROOM}"
+    ));
+    assert_eq!(entries[1].title, "Solution");
+    entries[0].best_solution(&Rules::default(), |_, error| panic!("{error}"));
+}
