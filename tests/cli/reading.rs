@@ -276,3 +276,17 @@ fn a_solution_that_stops_short_fails_in_a_pack_and_in_its_exports() {
         }
     }
 }
+
+#[test]
+fn a_snapshot_that_solves_is_used_and_no_other_is_at_fault() {
+    let sandbox = Sandbox::new();
+    let blocks = "Snapshot\nL\n\nSnapshot\nRR\n";
+    sandbox.write("a.sok", format!("{ROOM}{blocks}"));
+    sandbox.write("b.xsb", ROOM);
+    sandbox.write("b.sol", blocks);
+    for file in ["a.sok", "b.xsb"] {
+        let records = sandbox.solve(&format!("{file} --node-limit 0"), 0);
+        assert_eq!(column(&records, "solution"), ["RR"], "{file}");
+        assert!(codes(&sandbox, file, 0).is_empty(), "{file}");
+    }
+}

@@ -130,7 +130,7 @@ impl Entry {
     }
 
     /// Replays the solutions that came with a valid level, and returns the best one. Those that
-    /// fail go to `on_failure`, unless they are saved games that only stop short.
+    /// fail go to `on_failure`, unless they are saved games that need not solve it.
     pub fn best_solution(
         &self,
         rules: &Rules,
@@ -139,7 +139,7 @@ impl Entry {
         let replay = |stored: &StoredSolution| {
             match stored.replay(&self.puzzle, rules) {
                 Ok(solution) => return Some(solution),
-                Err(_) if stored.is_a_legal_saved_game(&self.puzzle, rules) => {}
+                Err(_) if stored.may_leave_unsolved(&self.puzzle, rules) => {}
                 Err(error) => on_failure(stored, error),
             }
             None

@@ -25,6 +25,9 @@ pub(crate) enum Spelling {
     Lurd,
     /// LURD moves from a pack, without a title that calls them a solution. They may stop short.
     SavedGame,
+    /// LURD moves from a pack, with a title that calls them a saved game. They claim nothing, and
+    /// count only if they solve the level.
+    Snapshot,
     /// An agent's answer from a data set, with the meaning of its digits and of blocked actions.
     Answer(Option<Actions>, Blocked),
 }
@@ -47,6 +50,14 @@ impl StoredSolution {
         }
     }
 
+    /// Creates a saved game that is titled as one, and so is never at fault.
+    pub(crate) fn snapshot(place: String, text: Vec<u8>) -> Self {
+        Self {
+            spelling: Spelling::Snapshot,
+            ..Self::in_lurd(place, text)
+        }
+    }
+
     /// Creates an agent's answer that comes from no file.
     pub fn answer(text: &str, actions: Option<Actions>) -> Self {
         Self {
@@ -61,11 +72,17 @@ impl StoredSolution {
         matches!(self.text.trim_ascii(), b"" | b"[]")
     }
 
-    /// Returns true if this is a saved game in which every move can be made.
-    pub(crate) fn is_a_legal_saved_game(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
-        if self.spelling != Spelling::SavedGame {
-            return false;
+    /// Returns true if it is no fault that these moves leave the puzzle unsolved.
+    pub(crate) fn may_leave_unsolved(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
+        match self.spelling {
+            Spelling::Snapshot => true,
+            Spelling::SavedGame => self.is_legal(puzzle, rules),
+            Spelling::Lurd | Spelling::Answer(..) => false,
         }
+    }
+
+    /// Returns true if every move of the LURD text can be made.
+    fn is_legal(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
         let mut play = Play::new(puzzle, rules);
         let is_legal = |direction| play.go(direction).is_ok();
         parse_moves(&self.text).is_ok_and(|moves| moves.into_iter().all(is_legal))
@@ -99,10 +116,12 @@ impl Answer for StoredSolution {
     fn actions(&self) -> Result<Vec<Action>, String> {
         match self.spelling {
             Spelling::Answer(actions, _) => parse_answer(&decode(&self.text), actions),
-            Spelling::Lurd | Spelling::SavedGame => match parse_moves(&self.text) {
-                Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
-                Err(error) => Err(error.to_string()),
-            },
+            Spelling::Lurd | Spelling::SavedGame | Spelling::Snapshot => {
+                match parse_moves(&self.text) {
+                    Ok(moves) => Ok(moves.into_iter().map(Action::Go).collect()),
+                    Err(error) => Err(error.to_string()),
+                }
+            }
         }
     }
 }

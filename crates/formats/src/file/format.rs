@@ -10,6 +10,7 @@ use crate::dataset::{DatasetDetection, ParquetReader};
 use crate::encoding::{BYTE_ORDER_MARK, decode, decoded};
 use crate::lines::{HEAD_BYTES, Lines};
 use crate::sink::EntrySink;
+use crate::stored::Spelling;
 use crate::{
     Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, sok, text,
 };
@@ -101,12 +102,17 @@ fn answers_beside(options: &ReadOptions, companions: &mut CompanionOpener) -> Op
 /// Adds the solutions in the file `name` to the only level of the file beside it.
 fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
     for found in sok::read_solutions(lines) {
-        level.notes += &format!("\n\nSolution\n{}", decode(&found.text).trim());
-        // The file's name calls its moves solutions, whatever their titles.
-        let place = format!("{} of {name}", found.place);
-        level
-            .solutions
-            .push(StoredSolution::in_lurd(place, found.text));
+        // The file's name calls its moves solutions, unless their title calls them a saved game.
+        let (title, spelling) = match found.spelling {
+            Spelling::Snapshot => ("Snapshot", Spelling::Snapshot),
+            _ => ("Solution", Spelling::Lurd),
+        };
+        level.notes += &format!("\n\n{title}\n{}", decode(&found.text).trim());
+        level.solutions.push(StoredSolution {
+            place: format!("{} of {name}", found.place),
+            text: found.text,
+            spelling,
+        });
     }
 }
 

@@ -24,7 +24,7 @@ impl MoveBlock {
             });
         }
         let (label, moves) = line.split_at(memchr::memchr(b':', line)?);
-        if !mentions(label, "solution") {
+        if !mentions(label, "solution") && !calls_it_a_saved_game(label) {
             return None;
         }
         let moves = decode(&moves[1..]);
@@ -77,6 +77,12 @@ impl MoveBlock {
 /// Returns true if a line holds only the `*` that marks how far a player had got within the moves.
 pub(crate) fn is_position_mark(line: &[u8]) -> bool {
     line.trim_ascii() == b"*"
+}
+
+/// Returns true if a title calls its block a saved game.
+pub(super) fn calls_it_a_saved_game(title: &[u8]) -> bool {
+    let words = ["savegame", "snapshot", "saved game"];
+    words.iter().any(|word| mentions(title, word))
 }
 
 /// Returns true if the text contains `word`, ignoring ASCII case.

@@ -1,9 +1,7 @@
 //! Decides from its title what a block of moves claims to be.
 
+use super::moves::calls_it_a_saved_game;
 use crate::StoredSolution;
-
-/// The words that call a block a saved game, in lower case.
-const SAVED_GAME_WORDS: [&str; 3] = ["savegame", "snapshot", "saved game"];
 
 /// What a title calls its block of moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,10 +19,7 @@ impl MovesKind {
             let end = end + usize::from(lower_case[end..].starts_with('s'));
             is_between_words(title, start) && is_between_words(title, end)
         };
-        if SAVED_GAME_WORDS
-            .iter()
-            .any(|word| lower_case.contains(word))
-        {
+        if calls_it_a_saved_game(title.as_bytes()) {
             Some(Self::SavedGame)
         } else {
             let mut found = lower_case.match_indices("solution");
@@ -60,12 +55,12 @@ impl OpenMoves {
         }
     }
 
-    /// Returns the block as its level stores it, or `None` if it is not to be replayed.
-    pub fn into_stored(self) -> Option<StoredSolution> {
+    /// Returns the block as its level stores it.
+    pub fn into_stored(self) -> StoredSolution {
         match self.kind {
-            Some(MovesKind::Solution) => Some(StoredSolution::in_lurd(self.place, self.text)),
-            Some(MovesKind::SavedGame) => None,
-            None => Some(StoredSolution::saved_game(self.place, self.text)),
+            Some(MovesKind::Solution) => StoredSolution::in_lurd(self.place, self.text),
+            Some(MovesKind::SavedGame) => StoredSolution::snapshot(self.place, self.text),
+            None => StoredSolution::saved_game(self.place, self.text),
         }
     }
 }

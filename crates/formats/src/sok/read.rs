@@ -317,7 +317,7 @@ impl SokReader {
         self.end_paragraph();
         self.flush_titled();
         if let Some(moves) = self.open_moves.take() {
-            self.entry.solutions.extend(moves.into_stored());
+            self.entry.solutions.push(moves.into_stored());
         }
     }
 

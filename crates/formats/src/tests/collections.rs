@@ -141,7 +141,7 @@ fn solutions_are_told_from_saved_games_and_notes() {
         .into_iter()
         .map(|stored| String::from_utf8(stored.text).unwrap())
         .collect();
-    assert_eq!(texts, ["2(r l)r", " R", "uR"]);
+    assert_eq!(texts, ["2(r l)r", "r", "l", " R", "uR"]);
 }
 
 #[test]
@@ -427,4 +427,14 @@ fn a_block_s_title_may_stand_above_its_notes_or_among_them() {
     ));
     assert_eq!(entries[1].title, "Solution");
     entries[0].best_solution(&Rules::default(), |_, error| panic!("{error}"));
+}
+
+#[test]
+fn a_saved_game_that_solves_its_level_is_a_solution() {
+    for title in ["Snapshot\n", "my SaveGame\n", "Saved game: "] {
+        for (moves, best) in [("RR", Some(2)), ("R", None), ("llll", None)] {
+            let blocks = format!("{title}{moves}");
+            assert_eq!(replayed(&blocks), (best, 0), "{blocks}");
+        }
+    }
 }
