@@ -290,3 +290,32 @@ fn a_snapshot_that_solves_is_used_and_no_other_is_at_fault() {
         assert!(codes(&sandbox, file, 0).is_empty(), "{file}");
     }
 }
+
+#[test]
+fn a_fault_of_an_answer_file_is_annotated_in_that_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/t.in", format!("{RINK}0 0\n"));
+    for (answers, annotation) in [
+        (
+            "\nx\n",
+            "line=2,title=wrong-answer::in/t.out:2: expected a count or -1, found \"x\"",
+        ),
+        (
+            "",
+            "title=wrong-answer::in/t.out: too few answers: 0 for 1 board",
+        ),
+        (
+            "1\n1\n",
+            "line=2,title=wrong-answer::in/t.out:2: too many answers: 2 for 1 board",
+        ),
+    ] {
+        sandbox.write("in/t.out", answers);
+        for arguments in ["in/t.in", "in/t.in --answers in/t.out"] {
+            let out = sandbox
+                .run(&format!("check {arguments} --format github"), 1)
+                .out;
+            let start = format!("::error file=in/t.out,{annotation}%0Ahelp");
+            assert!(out.starts_with(&start), "{out}");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Reads a contest's answer file, which has one integer for each board, bare or as in `Case 7: 4`.
 
+use std::cmp::Ordering;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -14,6 +15,16 @@ use super::{ReadOptions, name_of};
 /// stops.
 const MAX_STRAY_WORDS: usize = 1000;
 
+/// The reason why an answer file does not fit its boards.
+#[derive(Debug)]
+pub struct AnswerProblem {
+    /// The name of the answer file.
+    pub file: String,
+    /// The line at fault, or `None` if the problem is with the file as a whole.
+    pub line: Option<u64>,
+    pub message: String,
+}
+
 /// The expected results from a contest's answer file, handed out in the order of the boards.
 pub struct Answers {
     /// The file's name, for messages.
@@ -24,8 +35,8 @@ pub struct Answers {
     asked: usize,
     /// The number of words that were not a count or -1.
     stray_words: usize,
-    /// The message for an error that was met while reading the file.
-    problem: Option<String>,
+    /// An error that was met while reading the file.
+    problem: Option<AnswerProblem>,
 }
 
 impl Answers {
@@ -50,7 +61,7 @@ impl Answers {
             problem: None,
         };
         if is_lfs_pointer(lines.head()) {
-            answers.problem = Some(format!("{} is {LFS_POINTER}", answers.name));
+            answers.problem = Some(answers.problem_at(None, LFS_POINTER.to_owned()));
             return answers;
         }
         while answers.stray_words < MAX_STRAY_WORDS {
@@ -71,7 +82,7 @@ impl Answers {
             lines.advance(1);
         }
         if let Some(error) = lines.error {
-            answers.problem = Some(format!("{}: {error}", answers.name));
+            answers.problem = Some(answers.problem_at(None, error.to_string()));
         }
         answers
     }
@@ -85,14 +96,11 @@ impl Answers {
         };
         if optimum.is_err() {
             self.stray_words += 1;
-            let word: String = word.chars().take(20).collect();
-            let problem = || {
-                format!(
-                    "{}, line {line}: expected a count or -1, found {word:?}",
-                    self.name
-                )
-            };
-            self.problem.get_or_insert_with(problem);
+            if self.problem.is_none() {
+                let word: String = word.chars().take(20).collect();
+                let message = format!("expected a count or -1, found {word:?}");
+                self.problem = Some(self.problem_at(Some(line), message));
+            }
         }
         self.expected
             .push(optimum.ok().map(|optimum| Expected { optimum, line }));
@@ -106,13 +114,32 @@ impl Answers {
 
     /// Returns what is wrong with the file, such as too few answers, or `None` if it fits or no
     /// board asked. Call this after every board has asked for its answer.
-    pub fn problem(self) -> Option<String> {
+    pub fn problem(self) -> Option<AnswerProblem> {
+        let miscount = self.miscount();
+        self.problem.or(miscount).filter(|_| self.asked > 0)
+    }
+
+    /// Returns the problem if there is not one answer for each board. With too many, its line is
+    /// that of the first spare one.
+    fn miscount(&self) -> Option<AnswerProblem> {
         let answers = self.expected.len();
         let boards = self.asked;
-        let amount = if answers < boards { "few" } else { "many" };
-        let name = &self.name;
-        let miscount = (answers != boards)
-            .then(|| format!("{name} has too {amount} answers: {answers} for {boards} boards"));
-        self.problem.or(miscount).filter(|_| boards > 0)
+        let amount = match answers.cmp(&boards) {
+            Ordering::Less => "few",
+            Ordering::Equal => return None,
+            Ordering::Greater => "many",
+        };
+        let noun = if boards == 1 { "board" } else { "boards" };
+        let message = format!("too {amount} answers: {answers} for {boards} {noun}");
+        let spare = self.expected.get(boards).copied().flatten();
+        Some(self.problem_at(spare.map(|spare| spare.line), message))
+    }
+
+    fn problem_at(&self, line: Option<u64>, message: String) -> AnswerProblem {
+        AnswerProblem {
+            file: self.name.clone(),
+            line,
+            message,
+        }
     }
 }

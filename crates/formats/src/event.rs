@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
+use super::{AnswerProblem, Entry};
 
 /// Something that was found while reading. A file's levels and warnings come before its end.
 pub enum Event<'a> {
@@ -40,7 +40,7 @@ pub struct Ending {
     /// Each kind is listed once, with the line where it first occurs.
     pub deviations: Vec<(u64, &'static str)>,
     /// The reason why the answer file does not fit the boards, if it does not.
-    pub answer_problem: Option<String>,
+    pub answer_problem: Option<AnswerProblem>,
 }
 
 /// The kind of file that levels were read from.

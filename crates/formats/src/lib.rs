@@ -46,7 +46,7 @@ mod walk;
 mod xsb;
 
 pub use action_set::{Actions, BadActions, default_blocked};
-pub use answers::Answers;
+pub use answers::{AnswerProblem, Answers};
 pub use dataset::read_board;
 pub use digits::write::ContestWriter;
 pub use encoding::{BadEncoding, encoding_named};

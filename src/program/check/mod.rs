@@ -266,9 +266,14 @@ impl Checker<'_> {
             ..
         }: Ending,
     ) -> io::Result<()> {
-        let mut findings = Vec::from_iter(
-            answer_problem.map(|problem| Finding::new(FindingCode::WrongAnswer, problem)),
-        );
+        if let Some(problem) = answer_problem {
+            let finding = Finding {
+                line: problem.line,
+                ..Finding::new(FindingCode::WrongAnswer, problem.message)
+            };
+            self.report(&problem.file, None, &finding)?;
+        }
+        let mut findings = Vec::new();
         if let Some(&(line, _)) = deviations.iter().min() {
             let all: Vec<_> = deviations
                 .iter()

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use super::companion::{Companion, CompanionOpener};
 use super::{InputFile, signature};
@@ -12,7 +13,8 @@ use crate::lines::{HEAD_BYTES, Lines};
 use crate::sink::EntrySink;
 use crate::stored::Spelling;
 use crate::{
-    Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, slc, sok, text,
+    Answers, Ending, Entry, Event, Listener, ReadOptions, StoredSolution, Trouble, name_of, slc,
+    sok, text,
 };
 
 /// Reads a text file in whatever format it has, with the answer and solution files beside it, and
@@ -26,7 +28,7 @@ pub(super) fn read(
     let options = input.options;
     let mut lines = input.lines(decoded(lines, options.encoding));
     let mut sink = EntrySink::new(input.name, options, listener);
-    sink.answers = answers_beside(options, companions);
+    sink.answers = answers_beside(input, companions);
     let head = lines.head();
     let is_blank = head.len() < HEAD_BYTES && head.trim_ascii().is_empty();
     read_levels(&mut lines, &mut sink)?;
@@ -72,7 +74,7 @@ pub(super) fn read_parquet(
     listener: &mut Listener,
 ) -> ControlFlow<()> {
     let mut sink = EntrySink::new(input.name, input.options, listener);
-    sink.answers = answers_beside(input.options, companions);
+    sink.answers = answers_beside(input, companions);
     match file {
         Ok(file) => reader(file, &mut sink)?,
         Err(error) => sink.problem = Some(error.to_string()),
@@ -91,12 +93,14 @@ fn lines_of(content: Box<dyn Read>, options: &ReadOptions) -> Lines<'static> {
 }
 
 /// Reads the answer file that goes with the current file, if the options ask for it and it exists.
-fn answers_beside(options: &ReadOptions, companions: &mut CompanionOpener) -> Option<Answers> {
+fn answers_beside(input: &InputFile, companions: &mut CompanionOpener) -> Option<Answers> {
+    let options = input.options;
     if !options.with_answers {
         return None;
     }
     let (name, content) = Companion::Answers.open(companions)?;
-    Some(Answers::read(name, lines_of(content, options)))
+    let path = Path::new(input.name).with_file_name(Path::new(&name).file_name()?);
+    Some(Answers::read(name_of(&path), lines_of(content, options)))
 }
 
 /// Adds the solutions in the file `name` to the only level of the file beside it.
