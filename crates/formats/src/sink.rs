@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::dataset::is_missing_field_message;
 use super::{
     Answers, Entry, Event, LevelOrigin, Listener, Notation, ReadMode, ReadOptions, Trouble,
     Warning, WarningCode,
@@ -115,8 +116,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         };
         let is_explained = self
             .why_empty
-            .as_ref()
-            .is_some_and(|why| why.contains("--field"));
+            .as_deref()
+            .is_some_and(is_missing_field_message);
         if self.unread_boards == 1 && !is_explained {
             self.why_empty = Some(format!(
                 "no levels, but line {line} looks like a board; {help}"

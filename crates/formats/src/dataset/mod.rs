@@ -19,6 +19,9 @@ const HEAD_LINES: usize = 30;
 /// The most field names that are listed in the warning about a missing field.
 const MAX_LISTED_FIELDS: usize = 100;
 
+/// The option that every [`missing_field_message`] names, and by which such a message is known.
+const FIELD_OPTION: &str = "--field";
+
 /// A function that reads the levels of a whole Parquet file into a sink.
 pub(super) type ParquetReader = fn(File, &mut EntrySink) -> ControlFlow<()>;
 
@@ -67,10 +70,18 @@ impl DatasetLayout {
 fn missing_field_message(kind: &str, field: Option<&str>, hint: &str) -> String {
     match field {
         None => {
-            format!("a {kind} data set: name the field that holds the board with --field{hint}")
+            format!(
+                "a {kind} data set: name the field that holds the board with {FIELD_OPTION}{hint}"
+            )
         }
-        Some(field) => format!("a {kind} data set without the --field {field:?}{hint}"),
+        Some(field) => format!("a {kind} data set without the {FIELD_OPTION} {field:?}{hint}"),
     }
+}
+
+/// Returns true if the reason for a file without levels is a [`missing_field_message`]. This goes by
+/// its words, because a run folder keeps no more of a skipped file.
+pub(super) fn is_missing_field_message(reason: &str) -> bool {
+    reason.contains(FIELD_OPTION)
 }
 
 /// Which of the optional fields a data set turned out to have.

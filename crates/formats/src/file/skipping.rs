@@ -2,6 +2,7 @@
 
 use super::signature;
 use crate::Trouble;
+use crate::dataset::is_missing_field_message;
 
 /// The folder in which Spark keeps copies of the parts that it is writing.
 pub(crate) const STAGING_FOLDER: &str = "_temporary";
@@ -32,7 +33,7 @@ impl Trouble {
         match self {
             Self::Unreadable(reason) => Some(reason),
             Self::Skipped(reason) => {
-                let may_hold_levels = reason.contains("--field")
+                let may_hold_levels = is_missing_field_message(reason)
                     || reason.ends_with(REST_NOT_READ)
                     || signature::UNSUPPORTED_CONTAINERS.contains(&reason.as_str());
                 may_hold_levels.then_some(reason)

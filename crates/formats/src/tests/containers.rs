@@ -241,6 +241,28 @@ fn a_skipped_file_says_whether_it_may_hide_levels() {
 }
 
 #[test]
+fn a_data_set_may_hide_levels_whether_its_field_is_absent_or_wrong() {
+    for content in [
+        "id,board\n1,5#|#@$.#|5#\n",
+        "{\"board\": \"5#|#@$.#|5#\"}\n",
+        // These rows also look like an unread board, which must not replace the reason.
+        "[[\"######\",\n\"#@$ .#\",\n\"#    #\",\n\"######\"]]\n",
+    ] {
+        for field in [None, Some("grid".to_owned())] {
+            let options = ReadOptions {
+                field,
+                ..ReadOptions::default()
+            };
+            let archive = zip(&[("a.xsb", ROOM.as_bytes()), ("b", content.as_bytes())]);
+            let trouble = read_with(archive, &options).1.remove(0);
+            let reason = trouble.hidden_levels().unwrap_or_default();
+            assert!(matches!(trouble, Trouble::Skipped(_)), "{trouble:?}");
+            assert!(reason.contains("data set"), "{content}: {trouble:?}");
+        }
+    }
+}
+
+#[test]
 fn gzip_files_may_be_joined_and_padded() {
     let member = [gzip(format!("{ROOM}\n").as_bytes()), vec![0; 700]].concat();
     assert_eq!(
