@@ -1,6 +1,6 @@
 //! A level as bytes, so that Python can pickle it.
 //!
-//! The text of [`Level::board`] is not enough for that. It lacks the stored solution and the notes,
+//! The text of [`Level::board`] is not enough for that. It lacks the stored solutions and the notes,
 //! and it gains walls or loses blank columns, which changes the level's size.
 
 use std::borrow::Cow;
@@ -13,7 +13,7 @@ use puzzlemill_formats::{Entry, StoredSolution};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{InvalidLevel, Level, Options};
+use super::{InvalidLevel, Level};
 
 /// A tile has four bits, so each is written as one digit in this base.
 const TILE_RADIX: u32 = 16;
@@ -33,8 +33,9 @@ struct LevelSnapshot<'a> {
     tiles: String,
     /// The code of the reason and the message, if the level is not well formed.
     fault: Option<(Cow<'a, str>, Cow<'a, str>)>,
-    /// The best solution that came with the level, in LURD.
-    solution: Option<String>,
+    /// The moves that came with the level, in unchecked LURD. Which of them is best, or legal at
+    /// all, depends on the options that the level is solved with.
+    solutions: Vec<Cow<'a, str>>,
 }
 
 /// Returns bytes from which [`from_snapshot`] can rebuild the level. They hold neither the name of
@@ -44,10 +45,7 @@ pub fn to_snapshot(level: &Level) -> Vec<u8> {
     let board = &entry.puzzle.board;
     let digit = |&tile: &u8| char::from_digit(tile.into(), TILE_RADIX).expect("a tile has 4 bits");
     let invalid = level.invalid.as_ref();
-    let solution = match invalid {
-        Some(_) => None,
-        None => entry.best_solution(&Options::new().rules_for(level), |_, _| {}),
-    };
+    let solutions = entry.solutions.iter();
     let snapshot = LevelSnapshot {
         number: entry.number,
         line: entry.line,
@@ -59,8 +57,9 @@ pub fn to_snapshot(level: &Level) -> Vec<u8> {
         height: board.height,
         tiles: board.cells.iter().map(digit).collect(),
         fault: invalid.map(|invalid| (invalid.reason().code().into(), Cow::from(&invalid.detail))),
-        solution: (solution.filter(|solution| solution.moves() > 0))
-            .map(|solution| solution.to_string()),
+        solutions: solutions
+            .map(|stored| String::from_utf8_lossy(&stored.text))
+            .collect(),
     };
     serde_json::to_vec(&snapshot).expect("numbers and text can always be written")
 }
@@ -75,7 +74,7 @@ pub fn from_snapshot(file: &str, bytes: &[u8]) -> Option<Level> {
         None if puzzle.validate().is_err() => return None,
         None => None,
     };
-    let stored = |letters: String| StoredSolution::in_lurd(String::new(), letters.into());
+    let stored = |text: Cow<str>| StoredSolution::in_lurd(String::new(), text.as_bytes().into());
     let entry = Entry {
         number: snapshot.number,
         line: snapshot.line,
@@ -83,7 +82,7 @@ pub fn from_snapshot(file: &str, bytes: &[u8]) -> Option<Level> {
         notes: snapshot.notes.into(),
         puzzle,
         fault: (invalid.as_ref()).map(|invalid| Fault::new(invalid.reason(), "")),
-        solutions: Vec::from_iter(snapshot.solution.map(stored)),
+        solutions: snapshot.solutions.into_iter().map(stored).collect(),
         ..Entry::default()
     };
     Some(Level {

@@ -137,3 +137,24 @@ fn a_snapshot_keeps_its_level_and_a_damaged_one_is_refused() {
         assert!(from_snapshot("text", sound.replace(part, damaged).as_bytes()).is_none());
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_snapshot_keeps_the_best_stored_solution_of_each_objective() {
+    use crate::Objective;
+    use crate::binding::{from_snapshot, to_snapshot};
+
+    let board = "#######\n#     #\n#@$.  #\n#     #\n#######\n";
+    let [fewer_pushes, fewer_moves] = ["ududududR", "RRurrdL"];
+    let text = format!("{board}Solution: {fewer_pushes}\nSolution: L\nSolution: {fewer_moves}\n");
+    let level = Reader::new().read_text(text).unwrap().remove(0);
+    let again = from_snapshot("text", &to_snapshot(&level)).unwrap();
+    for (objective, best) in [
+        (Objective::Pushes, fewer_pushes),
+        (Objective::Moves, fewer_moves),
+    ] {
+        let options = Options::new().objective(objective).node_limit(Some(0));
+        let outcome = again.solve(&options).unwrap();
+        assert_eq!(outcome.solution().unwrap().as_str(), best);
+    }
+}
