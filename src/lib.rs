@@ -35,7 +35,30 @@ pub use puzzlemill_core::game::Blocked;
 pub use puzzlemill_core::model::{Fingerprint, Reason, ReplayError, Solution, Status};
 pub use puzzlemill_core::push::Objective;
 pub use puzzlemill_core::score::{AnswerResult, AnswerScore};
-pub use puzzlemill_formats::{Actions, BadActions, BadEncoding, BadLegend, Legend};
+pub use puzzlemill_formats::{BadActions, BadEncoding, BadLegend};
+
+// The inner crates run no doc tests, so the examples of their types stand here. Rustdoc puts each
+// above the type's own text.
+
+/// The meaning of the digits in an agent's answer.
+///
+/// ```
+/// assert!("_udlrudlr".parse::<puzzlemill::Actions>().is_ok());
+/// assert!("jumanji".parse::<puzzlemill::Actions>().is_ok());
+/// assert!("nsew".parse::<puzzlemill::Actions>().is_err());
+/// ```
+pub use puzzlemill_formats::Actions;
+
+/// The characters that a [`Reader`] expects boards to be drawn with.
+///
+/// ```
+/// use puzzlemill::Reader;
+///
+/// let reader = Reader::new().legend("wall=W,floor=_,goal=g,box=b,player=m".parse()?);
+/// assert_eq!(reader.read_board("mb_g").board().unwrap(), "######\n#@$ .#\n######\n");
+/// # Ok::<(), puzzlemill::BadLegend>(())
+/// ```
+pub use puzzlemill_formats::Legend;
 
 pub use self::library::{
     Game, InvalidLevel, Level, Levels, Options, Outcome, ReadError, ReadWarning, Reader, Solver,

@@ -23,12 +23,6 @@ const ENVIRONMENTS: [(&str, &str); 3] = [
 ///
 /// The names `gym-sokoban`, `ragen` and `jumanji` stand for the actions of those environments, and
 /// make [`Blocked::Skip`] the default.
-///
-/// ```
-/// assert!("_udlrudlr".parse::<puzzlemill::Actions>().is_ok());
-/// assert!("jumanji".parse::<puzzlemill::Actions>().is_ok());
-/// assert!("nsew".parse::<puzzlemill::Actions>().is_err());
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Actions {
     by_digit: [Option<Action>; DIGITS],

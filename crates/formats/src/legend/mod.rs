@@ -88,14 +88,6 @@ const VARIATION_SELECTOR: char = '\u{FE0F}';
 ///
 /// Levels that are read with `ice` have fixed blocks, a walled edge and no limit of throws, each
 /// unless the solver's `Options` say otherwise.
-///
-/// ```
-/// use puzzlemill::Reader;
-///
-/// let reader = Reader::new().legend("wall=W,floor=_,goal=g,box=b,player=m".parse()?);
-/// assert_eq!(reader.read_board("mb_g").board().unwrap(), "######\n#@$ .#\n######\n");
-/// # Ok::<(), puzzlemill::BadLegend>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Legend {
     /// The legend's name, or its pairs as the user gave them.
