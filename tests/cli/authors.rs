@@ -118,6 +118,12 @@ fn a_level_to_check_against_that_was_not_read_is_a_finding() {
             "unread-boards unreadable unreadable"
         ]
     );
+    let line = "check mine.xsb --field board --against old/c.jsonl";
+    let err = sandbox.run(line, 2).err;
+    assert!(
+        err.contains("old/c.jsonl: none of its levels is well formed"),
+        "{err}"
+    );
     assert_eq!(findings("old/a.txt", 0)[2], "unread-boards");
     assert_eq!(findings("old/a.txt --deny warnings", 1)[2], "unread-boards");
 }

@@ -104,6 +104,10 @@ impl KnownLevels {
                 Event::End { file, ending } => {
                     let trouble = ending.trouble.as_ref();
                     trouble.inspect(|trouble| totals.note_trouble(file, trouble));
+                    if trouble.is_none() && totals.levels == 0 {
+                        let reason = "none of its levels is well formed".to_owned();
+                        totals.note_trouble(file, &Trouble::Skipped(reason));
+                    }
                     let unread_part = trouble
                         .and_then(Trouble::hidden_levels)
                         .map(|reason| Finding::new(FindingCode::Unreadable, reason));
