@@ -327,13 +327,15 @@ mod tests {
 
     use super::*;
     use crate::push::Objective;
-    use crate::push::multi::reference::{ReferenceState, SAMPLES, SampleLevel, in_a_turn};
+    use crate::push::multi::reference::{
+        ReferenceState, SAMPLES, SampleLevel, at_size_of, in_a_turn,
+    };
 
     /// Returns every pair of a box cell and a player's area that single moves of the box on `from`
     /// can reach without using a dead cell.
-    fn by_single_moves(
+    fn by_single_moves<W: Words>(
         sample: &SampleLevel,
-        room: &Room<[u64; 1]>,
+        room: &Room<W>,
         first: ReferenceState,
         from: Cell,
     ) -> BTreeSet<(Cell, Cell)> {
@@ -352,33 +354,37 @@ mod tests {
         seen
     }
 
+    /// Asserts, at some positions of `sample`, that macro moves reach what single moves reach.
+    fn assert_same_places<W: Words>(sample: &SampleLevel, mode: Mode) {
+        let ran = in_a_turn::<W, _>(&sample.board, Objective::Pushes, |turn| {
+            let room = turn.shared.room(mode);
+            let mut moves = MacroMoves::new(room, turn.meter).unwrap();
+            for state in sample.some_states(30) {
+                let position = sample.position(state);
+                for from in &(room.floor.around(&position.reach) & &position.boxes) {
+                    moves.explore(room, &position, from, turn.meter).unwrap();
+                    let place = |found: &Destination| {
+                        let to = found.macro_move.to;
+                        (to, moves.reach(found).without(to).first().unwrap())
+                    };
+                    let places: BTreeSet<_> = moves.destinations().iter().map(place).collect();
+                    assert_eq!(
+                        places,
+                        by_single_moves(sample, room, state, from),
+                        "{mode:?} {from:?} {:?}",
+                        sample.board_at(state)
+                    );
+                }
+            }
+        });
+        assert!(ran.is_some(), "every sample can be solved");
+    }
+
     #[test]
     fn a_box_gets_wherever_single_moves_take_it() {
-        for (sample, mode) in SAMPLES
-            .iter()
-            .zip([Mode::Push, Mode::Pull].into_iter().cycle())
-        {
-            in_a_turn::<[u64; 1], _>(&sample.board, Objective::Pushes, |turn| {
-                let room = turn.shared.room(mode);
-                let mut moves = MacroMoves::new(room, turn.meter).unwrap();
-                for state in sample.some_states(30) {
-                    let position = sample.position(state);
-                    for from in &(room.floor.around(&position.reach) & &position.boxes) {
-                        moves.explore(room, &position, from, turn.meter).unwrap();
-                        let place = |found: &Destination| {
-                            let to = found.macro_move.to;
-                            (to, moves.reach(found).without(to).first().unwrap())
-                        };
-                        let places: BTreeSet<_> = moves.destinations().iter().map(place).collect();
-                        assert_eq!(
-                            places,
-                            by_single_moves(sample, room, state, from),
-                            "{mode:?} {from:?} {:?}",
-                            sample.board_at(state)
-                        );
-                    }
-                }
-            });
+        let modes = [Mode::Push, Mode::Pull].into_iter().cycle();
+        for (sample, mode) in SAMPLES.iter().zip(modes) {
+            at_size_of!(sample.board, |W| assert_same_places::<W>(sample, mode));
         }
     }
 }

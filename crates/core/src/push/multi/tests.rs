@@ -1,14 +1,17 @@
 //! Tests of the whole engine. Stages, rounds and memory are so tiny that small levels go through
-//! every hand-over, pause, restart and eviction.
+//! every hand-over, pause, restart and eviction. The engine chooses the size of its cell sets as it
+//! does for any level.
 
 use strum::VariantArray;
 
-use super::engine::{Engine, EngineTask, StagedEngine};
-use super::reference::{Coverage, ReferenceState, SAMPLES, SampleLevel, cost_of};
+use super::engine::{self, Engine, EngineTask, StagedEngine};
+use super::reference::{
+    Coverage, ReferenceState, SAMPLES, SampleLevel, at_size_of, cost_of, drawn_at_every_size,
+};
 use super::room::{FloorPlan, Room};
 use super::shared::Shared;
 use crate::game::Rules;
-use crate::grid::{Board, Direction, tile};
+use crate::grid::{Board, Direction, Words, tile};
 use crate::model::Cost;
 use crate::push::Objective;
 use crate::push::tuning::{SCHEDULE, WorkSchedule};
@@ -26,8 +29,6 @@ struct EngineTrial {
     optimum: Option<Cost>,
     schedule: WorkSchedule,
     known: PriorKnowledge,
-    /// Whether the engine keeps its cell sets on the heap, and not in one word.
-    is_on_heap: bool,
 }
 
 impl EngineTrial {
@@ -39,12 +40,7 @@ impl EngineTrial {
             known: self.known.clone(),
             schedule: self.schedule,
         };
-        let start = if self.is_on_heap {
-            StagedEngine::<Box<[u64]>>::start
-        } else {
-            StagedEngine::<[u64; 1]>::start
-        };
-        start(task, meter)
+        engine::start(task, meter)
     }
 
     /// Runs the engine, asserts that its verdict is true, and returns the verdict and the work.
@@ -117,7 +113,6 @@ fn trials(step: usize, positions: usize) -> impl Iterator<Item = EngineTrial> {
                     earlier_tries: index as u32 % 3,
                     ..PriorKnowledge::default()
                 },
-                is_on_heap: rng.below(8) == 0,
             }));
         }
         trials
@@ -127,6 +122,22 @@ fn trials(step: usize, positions: usize) -> impl Iterator<Item = EngineTrial> {
 
 fn is_decided(verdict: &Verdict) -> bool {
     !matches!(verdict, Verdict::Open { .. })
+}
+
+/// The tests of single searches choose a size for themselves, and it must be the engine's.
+#[test]
+fn the_engine_runs_at_the_size_that_the_other_tests_take() {
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
+    let mut coverage = Coverage::default();
+    for trial in trials(1, 1) {
+        let meter = &mut Meter::new(Limits::default(), pool);
+        if let Some(engine) = trial.start(meter).unwrap() {
+            let expected = at_size_of!(trial.board, |W| size_of::<StagedEngine<W>>());
+            assert_eq!(size_of_val(&*engine), expected, "{:?}", trial.board);
+            coverage.note_size(&trial.board);
+        }
+    }
+    coverage.assert_complete();
 }
 
 #[test]
@@ -254,6 +265,7 @@ fn little_memory_costs_searches_and_never_the_truth() {
             is_decided(&verdict) && work != ample_work,
         );
         coverage.note("every search ran out", !is_decided(&verdict));
+        coverage.note_size(&trial.board);
     }
     coverage.assert_complete();
 }
@@ -299,60 +311,66 @@ fn a_proven_solution_gets_shorter_walks_for_the_same_pushes() {
     coverage.assert_complete();
 }
 
+/// Asserts that engines which hand one room on to each other find the optimum from several starts
+/// of `sample`. The objective and the schedule vary with `index`.
+fn assert_one_room_serves<W: Words>(sample: &SampleLevel, index: usize) {
+    let pool = &MemoryPool::exact(AMPLE_BYTES);
+    let meter = &mut Meter::new(Limits::default(), pool);
+    let plan = FloorPlan::<W>::of(&sample.board);
+    let mut room = Room::new(FloorPlan::of(&sample.board), meter).unwrap();
+    for state in sample.some_states(20) {
+        let board = sample.board_at(state);
+        let objective = Objective::VARIANTS[index / 4 % Objective::VARIANTS.len()];
+        let optimum = sample.optimum(objective, state);
+        let Some(start) = plan.start(&board, state.player) else {
+            assert_eq!(optimum, None);
+            continue;
+        };
+        // Only the portfolio learns deadlocks.
+        let schedule = WorkSchedule {
+            first_stage: Work::ZERO,
+            ..tiny_schedule(&mut rng(index as u64))
+        };
+        let mut engine = StagedEngine::new(
+            Shared::new(room, start, objective),
+            PriorKnowledge::default(),
+            schedule,
+        );
+        let found = match engine.run(Aim::Optimum, meter) {
+            Verdict::Optimal(moves) => Some(cost_of(&board, objective, &moves)),
+            Verdict::Impossible(_) => None,
+            other => panic!("{other:?} {board:?}"),
+        };
+        assert_eq!(found, optimum, "{objective:?} {board:?}");
+        room = engine.into_room();
+    }
+}
+
 /// The deadlocks that were learned from one start must not mislead the search from another.
 #[test]
 fn one_room_serves_every_start() {
-    let pool = &MemoryPool::exact(AMPLE_BYTES);
     for (index, sample) in SAMPLES.iter().enumerate().step_by(4) {
-        let meter = &mut Meter::new(Limits::default(), pool);
-        let plan = FloorPlan::<[u64; 1]>::of(&sample.board);
-        let mut room = Room::new(FloorPlan::of(&sample.board), meter).unwrap();
-        for state in sample.some_states(20) {
-            let board = sample.board_at(state);
-            let objective = Objective::VARIANTS[index / 4 % Objective::VARIANTS.len()];
-            let optimum = sample.optimum(objective, state);
-            let Some(start) = plan.start(&board, state.player) else {
-                assert_eq!(optimum, None);
-                continue;
-            };
-            // Only the portfolio learns deadlocks.
-            let schedule = WorkSchedule {
-                first_stage: Work::ZERO,
-                ..tiny_schedule(&mut rng(index as u64))
-            };
-            let mut engine = StagedEngine::new(
-                Shared::new(room, start, objective),
-                PriorKnowledge::default(),
-                schedule,
-            );
-            let found = match engine.run(Aim::Optimum, meter) {
-                Verdict::Optimal(moves) => Some(cost_of(&board, objective, &moves)),
-                Verdict::Impossible(_) => None,
-                other => panic!("{other:?} {board:?}"),
-            };
-            assert_eq!(found, optimum, "{objective:?} {board:?}");
-            room = engine.into_room();
-        }
+        at_size_of!(sample.board, |W| assert_one_room_serves::<W>(sample, index));
     }
 }
 
 #[test]
 fn measuring_ends_with_the_first_stage() {
     let pool = &MemoryPool::exact(AMPLE_BYTES);
-    let level = SampleLevel::drawn(&["@    ", " $$$ ", " ... ", "  #  "]);
-    let optimum = level.optimum(Objective::Pushes, level.start);
-    let mut trial = EngineTrial {
-        board: level.board,
-        objective: Objective::Pushes,
-        optimum,
-        schedule: SCHEDULE,
-        known: PriorKnowledge::default(),
-        is_on_heap: false,
-    };
-    assert!(is_decided(&trial.run(Aim::Measures, None, pool).unwrap().0));
-    trial.schedule.first_stage = Work::NODE;
-    let (verdict, _) = trial.run(Aim::Measures, None, pool).unwrap();
-    assert_eq!(verdict, Verdict::stopped(Stop::Satisfied, 3));
+    for level in drawn_at_every_size(&["@    ", " $$$ ", " ... ", "  #  "]) {
+        let optimum = level.optimum(Objective::Pushes, level.start);
+        let mut trial = EngineTrial {
+            board: level.board,
+            objective: Objective::Pushes,
+            optimum,
+            schedule: SCHEDULE,
+            known: PriorKnowledge::default(),
+        };
+        assert!(is_decided(&trial.run(Aim::Measures, None, pool).unwrap().0));
+        trial.schedule.first_stage = Work::NODE;
+        let (verdict, _) = trial.run(Aim::Measures, None, pool).unwrap();
+        assert_eq!(verdict, Verdict::stopped(Stop::Satisfied, 3));
+    }
 }
 
 #[test]
@@ -370,6 +388,7 @@ fn effort_that_memory_cut_short_is_marked_as_such() {
         if let Some(stats) = stats_with(4000 + index * 97) {
             assert!(stats.is_cut_short || Some(stats) == stats_with(AMPLE_BYTES));
             coverage.note("cut short", stats.is_cut_short);
+            coverage.note_size(&trial.board);
         }
     }
     coverage.assert_complete();
@@ -405,6 +424,7 @@ fn a_bound_above_a_solution_is_a_contradiction() {
             .run(Aim::Optimum, meter);
         assert!(matches!(verdict, Verdict::Contradicted(_)), "{verdict:?}");
         coverage.note("a contradiction", true);
+        coverage.note_size(&trial.board);
     }
     coverage.assert_complete();
 }

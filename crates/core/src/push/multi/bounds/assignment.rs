@@ -176,7 +176,7 @@ mod tests {
         let total = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
             let table = &turn.shared.forward.distances;
             let row = |cell| table.sides.facing(cell, level.start.player);
-            let boxes: Vec<_> = level.start.box_cells().map(row).collect();
+            let boxes: Vec<_> = level.box_cells(level.start).map(row).collect();
             let mut hungarian = Hungarian::default();
             hungarian.reset(boxes.len(), table.sides.len());
             hungarian.prices.fill(-UNREACHABLE / 2);

@@ -80,14 +80,14 @@ mod tests {
     use super::*;
     use crate::push::multi::meeting::MemberId;
     use crate::push::multi::portfolio::SearchRole;
-    use crate::push::multi::reference::{Coverage, SAMPLES, with_shared};
+    use crate::push::multi::reference::{Coverage, SAMPLES, at_size_of, with_shared};
     use crate::push::multi::search::SearchProgress;
     use crate::push::{Objective, replay};
     use crate::search::Work;
 
     /// Lets a search from each end take turns. Returns the pushes of their solution if they meet
     /// before either has finished.
-    fn meet_halfway(shared: &mut Shared<[u64; 1]>, meter: &mut Meter) -> Option<Vec<Push>> {
+    fn meet_halfway<W: Words>(shared: &mut Shared<W>, meter: &mut Meter) -> Option<Vec<Push>> {
         let modes = [Mode::Push, Mode::Pull];
         let mut members = modes
             .map(|mode| PortfolioMember::new(SearchRole::Greedy(mode), MemberId(mode as u8), 0));
@@ -118,13 +118,16 @@ mod tests {
     fn the_halves_of_a_meeting_make_a_solution() {
         let mut coverage = Coverage::default();
         for sample in SAMPLES.iter() {
-            with_shared(&sample.board, Objective::Pushes, |shared, meter| {
-                let met = meet_halfway(shared, meter);
-                coverage.note("a meeting", met.is_some());
-                if let Some(pushes) = met {
-                    let moves = shared.with_walks(&pushes, meter).unwrap();
-                    assert!(replay(&sample.board, &moves).is_ok(), "{:?}", sample.board);
-                }
+            at_size_of!(sample.board, |W| {
+                with_shared::<W, _>(&sample.board, Objective::Pushes, |shared, meter| {
+                    let met = meet_halfway(shared, meter);
+                    coverage.note("a meeting", met.is_some());
+                    if let Some(pushes) = met {
+                        coverage.note_size(&sample.board);
+                        let moves = shared.with_walks(&pushes, meter).unwrap();
+                        assert!(replay(&sample.board, &moves).is_ok(), "{:?}", sample.board);
+                    }
+                })
             });
         }
         coverage.assert_complete();

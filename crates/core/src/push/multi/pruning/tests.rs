@@ -1,11 +1,12 @@
 //! Tests of each pruning rule by itself, at every position of small levels.
 
 use super::{Finds, Pruner, frozen_on_goals, useful_pushes};
-use crate::grid::{Cell, Words};
+use crate::grid::Words;
 use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::multi::reference::{
-    Coverage, ReferenceState, SAMPLES, SampleLevel, in_a_turn, with_shared,
+    Coverage, ReferenceState, SAMPLES, SampleLevel, at_size_of, drawn_at_every_size, in_a_turn,
+    with_shared,
 };
 use crate::push::multi::search::Turn;
 use crate::push::multi::shared::Shared;
@@ -74,7 +75,7 @@ fn assert_pruning_is_sound<W: Words>(
         );
         coverage.note("a linear conflict", !is_frozen && bounds[1] > bounds[0]);
 
-        for moved in state.box_cells().filter(|_| bounds[1].is_some()) {
+        for moved in sample.box_cells(state).filter(|_| bounds[1].is_some()) {
             let examined = thorough.examine(room, &position, moved, turn).unwrap();
             assert!(
                 is_at_most(examined, truth),
@@ -93,16 +94,13 @@ fn assert_pruning_is_sound<W: Words>(
 #[test]
 fn no_bound_passes_the_true_distance_and_no_live_position_is_called_lost() {
     let mut coverage = Coverage::default();
-    for (index, sample) in SAMPLES.iter().enumerate() {
+    for sample in SAMPLES.iter() {
         for mode in [Mode::Push, Mode::Pull] {
-            let ran = match index % 16 {
-                0 => in_a_turn::<Box<[u64]>, _>(&sample.board, Objective::Pushes, |turn| {
+            let ran = at_size_of!(sample.board, |W| {
+                in_a_turn::<W, _>(&sample.board, Objective::Pushes, |turn| {
                     assert_pruning_is_sound(sample, mode, turn, &mut coverage)
-                }),
-                _ => in_a_turn::<[u64; 1], _>(&sample.board, Objective::Pushes, |turn| {
-                    assert_pruning_is_sound(sample, mode, turn, &mut coverage)
-                }),
-            };
+                })
+            });
             assert!(ran.is_some(), "every sample can be solved");
         }
     }
@@ -111,7 +109,7 @@ fn no_bound_passes_the_true_distance_and_no_live_position_is_called_lost() {
 
 /// Examines every position, and shares the finds now and then, so that later searches of corrals
 /// build on them.
-fn learn(sample: &SampleLevel, mode: Mode, shared: &mut Shared<[u64; 1]>, meter: &mut Meter) {
+fn learn<W: Words>(sample: &SampleLevel, mode: Mode, shared: &mut Shared<W>, meter: &mut Meter) {
     let mut pruner = Pruner::thorough(shared.room(mode));
     let states: Vec<_> = sample.states().collect();
     for round in states.chunks(50) {
@@ -124,8 +122,8 @@ fn learn(sample: &SampleLevel, mode: Mode, shared: &mut Shared<[u64; 1]>, meter:
         let room = turn.shared.room(mode);
         for &state in round {
             let position = sample.position(state);
-            for moved in state
-                .box_cells()
+            for moved in sample
+                .box_cells(state)
                 .filter(|_| position.boxes.is_subset(&room.live))
             {
                 let is_lost = pruner.is_deadlock(room, &position, moved, turn).unwrap();
@@ -148,37 +146,39 @@ fn no_learned_pattern_matches_a_live_position() {
         .iter()
         .flat_map(|sample| [(sample, Mode::Push), (sample, Mode::Pull)])
     {
-        with_shared(&sample.board, Objective::Pushes, |shared, meter| {
-            learn(sample, mode, shared, meter);
-            let room = shared.room(mode);
-            for state in sample.states() {
-                let position = sample.position(state);
-                let boxes = &position.boxes;
-                let mut matches = |filled| {
-                    state.box_cells().any(|cell| {
-                        room.deadlocks
-                            .has_pattern(cell, boxes, filled, state.player, meter)
-                    })
-                };
-                if matches(boxes) {
-                    assert_eq!(
-                        sample.distance(mode, state),
-                        None,
-                        "{mode:?} {:?}",
-                        sample.board_at(state)
-                    );
-                    let is_sealed_goal = !matches(&room.floor.cells);
-                    coverage.note(
-                        "a sealed goal of pushes",
-                        is_sealed_goal && mode == Mode::Push,
-                    );
-                    coverage.note(
-                        "a sealed goal of pulls",
-                        is_sealed_goal && mode == Mode::Pull,
-                    );
-                    coverage.note("a closed corral", !is_sealed_goal);
+        at_size_of!(sample.board, |W| {
+            with_shared::<W, _>(&sample.board, Objective::Pushes, |shared, meter| {
+                learn(sample, mode, shared, meter);
+                let room = shared.room(mode);
+                for state in sample.states() {
+                    let position = sample.position(state);
+                    let boxes = &position.boxes;
+                    let mut matches = |filled| {
+                        sample.box_cells(state).any(|cell| {
+                            room.deadlocks
+                                .has_pattern(cell, boxes, filled, state.player, meter)
+                        })
+                    };
+                    if matches(boxes) {
+                        assert_eq!(
+                            sample.distance(mode, state),
+                            None,
+                            "{mode:?} {:?}",
+                            sample.board_at(state)
+                        );
+                        let is_sealed_goal = !matches(&room.floor.cells);
+                        coverage.note(
+                            "a sealed goal of pushes",
+                            is_sealed_goal && mode == Mode::Push,
+                        );
+                        coverage.note(
+                            "a sealed goal of pulls",
+                            is_sealed_goal && mode == Mode::Pull,
+                        );
+                        coverage.note("a closed corral", !is_sealed_goal);
+                    }
                 }
-            }
+            })
         });
     }
     coverage.assert_complete();
@@ -188,35 +188,37 @@ fn no_learned_pattern_matches_a_live_position() {
 fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
     let mut coverage = Coverage::default();
     for sample in SAMPLES.iter() {
-        in_a_turn::<[u64; 1], _>(&sample.board, Objective::Pushes, |turn| {
-            for (mode, state) in sample
-                .states()
-                .flat_map(|state| [(Mode::Push, state), (Mode::Pull, state)])
-            {
-                let Some(distance @ 1..) = sample.distance(mode, state) else {
-                    continue;
-                };
-                let room = turn.shared.room(mode);
-                let position = sample.position(state);
-                let useful = useful_pushes(room, &position, turn.meter).unwrap();
-                let legal = sample.moves(mode, state);
-                let distance_after = |push| {
-                    let (_, after) = legal
-                        .iter()
-                        .find(|&&(other, _)| other == push)
-                        .expect("it is legal");
-                    sample.distance(mode, *after)
-                };
-                let least = useful.iter().filter_map(distance_after).min();
-                assert_eq!(
-                    least,
-                    Some(distance - 1),
-                    "{mode:?} {:?}",
-                    sample.board_at(state)
-                );
-                let all = room.pushes(&position.boxes, &position.reach);
-                coverage.note("a PI-corral", useful.len() < all.len());
-            }
+        at_size_of!(sample.board, |W| {
+            in_a_turn::<W, _>(&sample.board, Objective::Pushes, |turn| {
+                for (mode, state) in sample
+                    .states()
+                    .flat_map(|state| [(Mode::Push, state), (Mode::Pull, state)])
+                {
+                    let Some(distance @ 1..) = sample.distance(mode, state) else {
+                        continue;
+                    };
+                    let room = turn.shared.room(mode);
+                    let position = sample.position(state);
+                    let useful = useful_pushes(room, &position, turn.meter).unwrap();
+                    let legal = sample.moves(mode, state);
+                    let distance_after = |push| {
+                        let (_, after) = legal
+                            .iter()
+                            .find(|&&(other, _)| other == push)
+                            .expect("it is legal");
+                        sample.distance(mode, *after)
+                    };
+                    let least = useful.iter().filter_map(distance_after).min();
+                    assert_eq!(
+                        least,
+                        Some(distance - 1),
+                        "{mode:?} {:?}",
+                        sample.board_at(state)
+                    );
+                    let all = room.pushes(&position.boxes, &position.reach);
+                    coverage.note("a PI-corral", useful.len() < all.len());
+                }
+            })
         });
     }
     coverage.assert_complete();
@@ -227,10 +229,12 @@ fn the_useful_pushes_are_legal_and_one_lies_on_a_shortest_path() {
 fn the_drawn_deadlocks_are_lost_and_are_found() {
     let assert_lost = |level: &SampleLevel, mode, state: ReferenceState| {
         assert_eq!(level.distance(mode, state), None);
-        let examined = in_a_turn::<[u64; 1], _>(&level.board, Objective::Pushes, |turn| {
-            let room = turn.shared.room(mode);
-            let moved = state.box_cells().next().unwrap();
-            Pruner::thorough(room).examine(room, &level.position(state), moved, turn)
+        let examined = at_size_of!(level.board, |W| {
+            in_a_turn::<W, _>(&level.board, Objective::Pushes, |turn| {
+                let room = turn.shared.room(mode);
+                let moved = level.box_cells(state).next().unwrap();
+                Pruner::thorough(room).examine(room, &level.position(state), moved, turn)
+            })
         });
         assert_eq!(examined, Some(Ok(None)), "{state:?}");
     };
@@ -239,7 +243,7 @@ fn the_drawn_deadlocks_are_lost_and_are_found() {
         &["#   #", "#$$$#", "  @  ", " ... "],
         &[".  ##", "##*##", "  @  ", " $   ", "     "],
     ];
-    for level in pushing.map(SampleLevel::drawn) {
+    for level in pushing.into_iter().flat_map(drawn_at_every_size) {
         let player = level.area(level.start).into_iter().min().unwrap();
         assert_lost(
             &level,
@@ -250,10 +254,11 @@ fn the_drawn_deadlocks_are_lost_and_are_found() {
             },
         );
     }
-    let level = SampleLevel::drawn(&["#   #", "#...#", " $$$ ", "  @  "]);
-    let shut_in = ReferenceState {
-        boxes: 0b111 << 6,
-        player: Cell::new(1),
-    };
-    assert_lost(&level, Mode::Pull, shut_in);
+    for level in drawn_at_every_size(&["#   #", "#...#", " $$$ ", "  @  "]) {
+        let shut_in = ReferenceState {
+            boxes: level.mask([1, 2, 3].map(|column| level.cell(1, column))),
+            player: level.cell(0, 1),
+        };
+        assert_lost(&level, Mode::Pull, shut_in);
+    }
 }

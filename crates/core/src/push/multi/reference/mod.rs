@@ -1,62 +1,41 @@
 //! A reference solver for tests. It lists every position of small levels, with the true distance to
 //! either end.
 //!
-//! Nothing here shares code with the searches. Boxes are a bit mask, so a board has at most 64
-//! cells.
+//! The solver shares no code with the searches. Its boxes are a bit mask over the floor, so a level
+//! has at most 64 floor cells, but any number of walls.
+
+mod coverage;
+mod harness;
+mod padding;
+mod samples;
+mod sizes;
+mod tests;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 use strum::EnumCount;
 
+pub(super) use self::coverage::Coverage;
+pub(super) use self::harness::{cost_of, in_a_turn, with_shared};
+pub(super) use self::padding::Padding;
+pub(super) use self::samples::{SAMPLES, drawn_at_every_size};
+pub(super) use self::sizes::{SetSize, at_size_of};
 use super::position::{Position, Push};
-use super::pruning::Finds;
-use super::room::{FloorPlan, Room};
-use super::search::Turn;
-use super::shared::Shared;
-use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
+use crate::grid::{Board, Cell, CellSet, Direction, Spot, Words, tile};
 use crate::model::Cost;
+use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::textbook::neighbours;
-use crate::push::{Objective, replay};
-use crate::rng::SeededRng;
-use crate::search::{Limits, Meter};
-use crate::testing::{drawn_board, rng, with_meter};
 
-/// The most positions that a random sample may have in either direction. Larger levels are skipped.
-const MAX_POSITIONS: usize = 6000;
-
-/// The random solvable levels that tests run on. They are small and have corridors, and in half of
-/// them the goals lie together.
-pub(super) static SAMPLES: LazyLock<Vec<SampleLevel>> = LazyLock::new(|| {
-    let levels = (0..).filter_map(|stream| SampleLevel::random(&mut rng(stream)));
-    levels.take(160).collect()
-});
-
-/// A position in the reference solver: the boxes as a bit mask of cells, and the player's cell.
+/// A position in the reference solver: the boxes as a bit mask over the level's floor cells, and the
+/// player's cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct ReferenceState {
     pub boxes: u64,
     pub player: Cell,
-}
-
-impl ReferenceState {
-    fn has_box(self, cell: Cell) -> bool {
-        self.boxes & bit(cell) != 0
-    }
-
-    pub fn box_cells(self) -> impl Iterator<Item = Cell> {
-        (0..64)
-            .map(Cell::new)
-            .filter(move |&cell| self.has_box(cell))
-    }
-}
-
-/// Returns the bit of `cell` in a mask of boxes.
-fn bit(cell: Cell) -> u64 {
-    1 << cell.index()
 }
 
 /// A small level with all of its positions listed, and the true distances that searches are tested
@@ -65,6 +44,12 @@ pub(super) struct SampleLevel {
     /// The level, with the boxes and the player at the start.
     pub board: Board,
     pub start: ReferenceState,
+    /// The place on `board` of the level's top left corner, which padding has moved.
+    corner: Spot,
+    /// The floor cells in reading order. Bit `i` of a mask stands for the cell at index `i`.
+    floor: Vec<Cell>,
+    /// For each cell, its bit in a mask, or 0 for a wall.
+    bits: Vec<u64>,
     /// For each cell, its neighbour in each direction, or `None` at a wall.
     next: Vec<[Option<Cell>; 4]>,
     /// The fewest pushes that solve each solvable position.
@@ -77,95 +62,75 @@ pub(super) struct SampleLevel {
 }
 
 impl SampleLevel {
-    /// Returns a random solvable level, or `None` if the one drawn is too small, too large or too
-    /// easy.
-    fn random(rng: &mut SeededRng) -> Option<Self> {
-        let mut board = Board::filled(rng.among(&(4..=6)), rng.among(&(5..=8)), tile::FLOOR);
-        let density = rng.among(&(10..=35));
-        for tile in &mut board.cells {
-            *tile = if rng.below(100) < density {
-                tile::WALL
-            } else {
-                tile::FLOOR
-            };
-        }
-        let seed = Cell::new(rng.below(board.cells.len()));
-        board.cells[seed] = tile::FLOOR;
-        let mut sample = Self::unexplored(
-            board,
-            ReferenceState {
-                boxes: 0,
-                player: seed,
-            },
-        );
-        let mut floor = sample.area(sample.start);
-        let count = rng.among(&(2..=6));
-        if floor.len() < 2 * count + 6 {
-            return None;
-        }
-        sample.board.cells.fill(tile::WALL);
-        floor
-            .iter()
-            .for_each(|&cell| sample.board.cells[cell] = tile::FLOOR);
-        let spread = if rng.below(2) == 0 {
-            count + 1
-        } else {
-            floor.len()
-        };
-        for &goal in rng.draw(&mut floor[..spread], count) {
-            sample.board.cells[goal] = tile::GOAL;
-        }
-
-        sample.to_end = sample.explore(Mode::Pull, sample.solved_states(), MAX_POSITIONS)?;
-        let mut solvable: Vec<_> = sample
-            .to_end
-            .iter()
-            .map(|(&state, &far)| (far, state))
-            .collect();
-        solvable.sort_unstable();
-        let (far, start) = solvable[solvable.len() - 1 - rng.below(solvable.len() / 8 + 1)];
-        sample.board = sample.board_at(start);
-        sample.start = start;
-        sample.from_start = sample.explore(Mode::Push, vec![start], MAX_POSITIONS)?;
-        (far > 2 * count as u32).then_some(sample)
+    /// Returns the sample for `level` within `padding`, with all of its positions listed.
+    fn new(level: &Board, padding: Padding) -> Self {
+        let mut sample = Self::unexplored(padding.apply(level));
+        let explore = |mode, first| sample.explore(mode, first, usize::MAX).unwrap();
+        let to_end = explore(Mode::Pull, sample.solved_states());
+        sample.from_start = explore(Mode::Push, vec![sample.start]);
+        sample.to_end = to_end;
+        sample.corner = padding.corner;
+        sample
     }
 
-    /// Returns a sample whose positions have not been listed yet.
-    fn unexplored(board: Board, start: ReferenceState) -> Self {
+    /// Returns a sample whose positions have not been listed yet. The board must have a player.
+    fn unexplored(board: Board) -> Self {
+        let is_floor = |&cell: &Cell| board.cells[cell] != tile::WALL;
+        let floor: Vec<Cell> = board.all_cells().filter(is_floor).collect();
+        assert!(floor.len() <= 64, "the floor must fit in a mask");
+        let mut bits = vec![0; board.cells.len()];
+        for (index, &cell) in floor.iter().enumerate() {
+            bits[cell] = 1 << index;
+        }
         Self {
+            start: ReferenceState {
+                boxes: board.positions(tile::PIECE).map(|cell| bits[cell]).sum(),
+                player: board.find(tile::PLAYER).unwrap(),
+            },
+            corner: Spot { row: 0, column: 0 },
+            floor,
+            bits,
             next: neighbours(&board),
             board,
-            start,
             to_end: BTreeMap::new(),
             from_start: BTreeMap::new(),
             optima: Default::default(),
         }
     }
 
-    /// Returns the sample for a level that is drawn as rows of text, without its outer walls.
-    pub fn drawn(rows: &[&str]) -> Self {
-        let board = drawn_board(rows);
-        let start = ReferenceState {
-            boxes: board.positions(tile::PIECE).map(bit).sum(),
-            player: board.find(tile::PLAYER).unwrap(),
-        };
-        let mut sample = Self::unexplored(board, start);
-        let explore = |mode, first| sample.explore(mode, first, usize::MAX).unwrap();
-        let to_end = explore(Mode::Pull, sample.solved_states());
-        sample.from_start = explore(Mode::Push, vec![start]);
-        sample.to_end = to_end;
-        sample
+    /// Returns the cell that was in this row and column before the level was padded.
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        self.board.cell(Spot {
+            row: self.corner.row + row,
+            column: self.corner.column + column,
+        })
+    }
+
+    /// Returns the bit mask of `cells`, which must be distinct floor cells.
+    pub fn mask(&self, cells: impl IntoIterator<Item = Cell>) -> u64 {
+        cells.into_iter().map(|cell| self.bits[cell]).sum()
+    }
+
+    fn has_box(&self, state: ReferenceState, cell: Cell) -> bool {
+        state.boxes & self.bits[cell] != 0
+    }
+
+    /// Returns the cells of the boxes of `state`, in reading order.
+    pub fn box_cells(&self, state: ReferenceState) -> impl Iterator<Item = Cell> {
+        let floor = self.floor.iter().copied();
+        floor.filter(move |&cell| self.has_box(state, cell))
     }
 
     /// Returns the cells that the player can walk to, nearest first.
     pub fn area(&self, state: ReferenceState) -> Vec<Cell> {
-        let mut cells = vec![state.player];
-        let mut closed = state.boxes | bit(state.player);
+        let mut cells = Vec::with_capacity(self.floor.len());
+        cells.push(state.player);
+        let mut closed = state.boxes | self.bits[state.player];
         let mut next = 0;
         while let Some(&cell) = cells.get(next) {
             for beside in self.next[cell].into_iter().flatten() {
-                if closed & bit(beside) == 0 {
-                    closed |= bit(beside);
+                if closed & self.bits[beside] == 0 {
+                    closed |= self.bits[beside];
                     cells.push(beside);
                 }
             }
@@ -184,7 +149,7 @@ impl SampleLevel {
 
     /// Returns the solved position once for every free cell that the player can stand on.
     fn solved_states(&self) -> Vec<ReferenceState> {
-        let boxes = self.board.positions(tile::GOAL).map(bit).sum();
+        let boxes = self.mask(self.board.positions(tile::GOAL));
         let is_free = |&cell: &Cell| self.board.cells[cell] & (tile::WALL | tile::GOAL) == 0;
         self.board
             .all_cells()
@@ -202,11 +167,11 @@ impl SampleLevel {
         way: Direction,
     ) -> Option<(Push, ReferenceState)> {
         let free = |cell: Cell, way: Direction| {
-            self.next[cell][way.index()].filter(|&next| !state.has_box(next))
+            self.next[cell][way.index()].filter(|&next| !self.has_box(state, next))
         };
         let toward_box = mode.side(way).opposite();
-        let from =
-            self.next[state.player][toward_box.index()].filter(|&cell| state.has_box(cell))?;
+        let from = self.next[state.player][toward_box.index()]
+            .filter(|&cell| self.has_box(state, cell))?;
         let (to, player) = match mode {
             Mode::Push => (free(from, way)?, from),
             Mode::Pull => (state.player, free(state.player, way)?),
@@ -214,7 +179,7 @@ impl SampleLevel {
         Some((
             Push::new(from, way),
             ReferenceState {
-                boxes: state.boxes ^ bit(from) ^ bit(to),
+                boxes: state.boxes ^ self.bits[from] ^ self.bits[to],
                 player,
             },
         ))
@@ -314,7 +279,7 @@ impl SampleLevel {
             }
             for way in Direction::ALL {
                 let walk =
-                    self.next[state.player][way.index()].filter(|&cell| !state.has_box(cell));
+                    self.next[state.player][way.index()].filter(|&cell| !self.has_box(state, cell));
                 let walk = walk.map(|player| (pushes, ReferenceState { player, ..state }));
                 let pull = self
                     .step(Mode::Pull, state, way)
@@ -341,8 +306,7 @@ impl SampleLevel {
             .cells
             .iter_mut()
             .for_each(|tile| *tile &= tile::WALL | tile::GOAL);
-        state
-            .box_cells()
+        self.box_cells(state)
             .for_each(|cell| board.cells[cell] |= tile::PIECE);
         board.cells[state.player] |= tile::PLAYER;
         board
@@ -352,70 +316,8 @@ impl SampleLevel {
     pub fn position<W: Words>(&self, state: ReferenceState) -> Position<W> {
         let size = self.board.cells.len();
         Position {
-            boxes: CellSet::of(size, state.box_cells()),
+            boxes: CellSet::of(size, self.box_cells(state)),
             reach: CellSet::of(size, self.area(state)),
         }
-    }
-}
-
-/// Runs `test` with the shared state that a portfolio on this board begins with. Returns `None`,
-/// without running it, if a box stands on a dead cell.
-pub(super) fn with_shared<W: Words, T>(
-    board: &Board,
-    objective: Objective,
-    test: impl FnOnce(&mut Shared<W>, &mut Meter) -> T,
-) -> Option<T> {
-    with_meter(Limits::default(), |meter| {
-        let plan = FloorPlan::of(board);
-        let start = plan.start(board, board.find(tile::PLAYER).unwrap())?;
-        let forward = Room::new(plan, meter).unwrap();
-        let shared = &mut Shared::new(forward, start, objective);
-        shared.add_backward_room(meter).unwrap();
-        Some(test(shared, meter))
-    })
-}
-
-/// Runs `test` with a new [`Turn`] on this board, as a member of a portfolio would get. Returns
-/// `None`, without running it, if a box stands on a dead cell.
-pub(super) fn in_a_turn<W: Words, T>(
-    board: &Board,
-    objective: Objective,
-    test: impl FnOnce(&mut Turn<W>) -> T,
-) -> Option<T> {
-    with_shared(board, objective, |shared, meter| {
-        test(&mut Turn {
-            shared,
-            finds: &mut Finds::default(),
-            meter,
-        })
-    })
-}
-
-/// Returns the cost of `moves` under `objective`. Panics unless they solve the board.
-pub(super) fn cost_of(board: &Board, objective: Objective, moves: &[Direction]) -> Cost {
-    let solution = replay(board, moves).unwrap();
-    objective.cost(solution.pushes().unwrap(), solution.moves())
-}
-
-/// Counts how often each case that a test is meant to cover has occurred, so that the test can fail
-/// if one never did.
-#[derive(Default)]
-pub(super) struct Coverage(BTreeMap<&'static str, usize>);
-
-impl Coverage {
-    /// Registers `rule` as a case that must occur, and counts one occurrence if `has_fired`.
-    pub fn note(&mut self, rule: &'static str, has_fired: bool) {
-        *self.0.entry(rule).or_default() += usize::from(has_fired);
-    }
-
-    /// Panics unless there is a registered case, and each has occurred at least once.
-    pub fn assert_complete(&self) {
-        // The counts are shown with `--nocapture`.
-        println!("{:?}", self.0);
-        assert!(
-            !self.0.is_empty() && self.0.values().all(|&count| count > 0),
-            "{:?}",
-            self.0
-        );
     }
 }

@@ -2,25 +2,24 @@
 //! verdict, but each must find a solution, if there is one, when it runs to its end.
 
 use super::{Fess, FessHeading, Greedy, OpeningKind, PlanKind, Planner, Style, Surveyor};
-use crate::grid::{Board, Cell, CellSet};
+use crate::grid::{Board, Cell, CellSet, Words};
 use crate::push::floor::Mode;
 use crate::push::multi::pruning::Finds;
-use crate::push::multi::reference::{Coverage, SAMPLES, SampleLevel, with_shared};
+use crate::push::multi::reference::{
+    Coverage, SAMPLES, SampleLevel, at_size_of, drawn_at_every_size, with_shared,
+};
 use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::shared::Shared;
 use crate::push::{Objective, replay};
 use crate::search::{Meter, Stop, Work};
 
-/// The storage of a cell set for boards of up to 64 cells.
-pub(super) type Word = [u64; 1];
-
 /// Starts a search and runs it for at most `work`. Returns the search and what it last reported.
-fn run<S: Search<Word>>(
-    shared: &Shared<Word>,
+fn run<W: Words, S: Search<W>>(
+    shared: &Shared<W>,
     meter: &mut Meter,
     work: Work,
-    start: impl FnOnce(&mut Turn<Word>) -> Result<S, Stop>,
-) -> (S, SearchProgress<Word>) {
+    start: impl FnOnce(&mut Turn<W>) -> Result<S, Stop>,
+) -> (S, SearchProgress<W>) {
     let until = meter.work() + work;
     let turn = &mut Turn {
         shared,
@@ -45,10 +44,10 @@ pub(super) fn style(heading: FessHeading, choice: usize) -> Style {
 
 /// Prepares the guidance that `heading` needs, and returns the result of `test`. Returns `None`
 /// without running it if a box is on a dead cell or no target was found.
-pub(super) fn prepared<T>(
+pub(super) fn prepared<W: Words, T>(
     board: &Board,
     heading: FessHeading,
-    test: impl FnOnce(&Shared<Word>, &mut Meter) -> T,
+    test: impl FnOnce(&Shared<W>, &mut Meter) -> T,
 ) -> Option<T> {
     with_shared(board, Objective::Pushes, |shared, meter| {
         let survey = |mode| {
@@ -74,7 +73,7 @@ pub(super) fn prepared<T>(
         }
         if let FessHeading::Target(source) = heading {
             let start =
-                |turn: &mut Turn<Word>| Fess::new(style(FessHeading::Away(source), 0), 0, turn);
+                |turn: &mut Turn<W>| Fess::new(style(FessHeading::Away(source), 0), 0, turn);
             let (opening, _) = run(shared, meter, Work::nodes(20), start);
             shared.guidance.offer(opening.target()?);
         }
@@ -97,14 +96,14 @@ pub(super) fn headings() -> Vec<FessHeading> {
 
 /// Asserts, for several starts in `sample`, that the search finds a legal solution exactly when
 /// there is one.
-fn assert_complete<S: Search<Word>>(
+fn assert_complete<W: Words, S: Search<W>>(
     sample: &SampleLevel,
     heading: FessHeading,
-    start: impl Fn(&mut Turn<Word>) -> Result<S, Stop>,
+    start: impl Fn(&mut Turn<W>) -> Result<S, Stop>,
 ) {
     for state in sample.some_states(4).chain([sample.start]) {
         let board = sample.board_at(state);
-        let search = |shared: &Shared<Word>, meter: &mut Meter| match run(
+        let search = |shared: &Shared<W>, meter: &mut Meter| match run(
             shared,
             meter,
             Work::UNLIMITED,
@@ -133,8 +132,10 @@ fn fess_finds_a_solution_whenever_there_is_one() {
         .zip(headings().into_iter().cycle())
     {
         let variation = index as u32 / 8 % 2;
-        assert_complete(sample, heading, |turn| {
-            Fess::new(style(heading, index), variation, turn)
+        at_size_of!(sample.board, |W| {
+            assert_complete::<W, _>(sample, heading, |turn| {
+                Fess::new(style(heading, index), variation, turn)
+            })
         });
     }
 }
@@ -143,8 +144,10 @@ fn fess_finds_a_solution_whenever_there_is_one() {
 fn the_greedy_search_finds_a_solution_whenever_there_is_one() {
     for (index, sample) in SAMPLES.iter().enumerate() {
         let mode = [Mode::Push, Mode::Pull][index % 2];
-        assert_complete(sample, FessHeading::Plan(PlanKind::Entrance), |turn| {
-            Ok(Greedy::new(mode, index as u32 % 3, turn))
+        at_size_of!(sample.board, |W| {
+            assert_complete::<W, _>(sample, FessHeading::Plan(PlanKind::Entrance), |turn| {
+                Ok(Greedy::new(mode, index as u32 % 3, turn))
+            })
         });
     }
 }
@@ -153,39 +156,42 @@ fn the_greedy_search_finds_a_solution_whenever_there_is_one() {
 /// right.
 const TWO_ENTRANCES: [&str; 3] = [" $ .... $ $ $ ", " ###### # # # ", "@             "];
 
-/// Puts boxes in these columns of the first row of `TWO_ENTRANCES`. Returns the steps that the plan
-/// has left, and the cells of the boxes that are out of plan.
-fn plan_progress(kind: PlanKind, columns: [usize; 4]) -> (u32, Vec<usize>) {
-    let board = SampleLevel::drawn(&TWO_ENTRANCES).board;
-    let boxes = CellSet::of(board.cells.len(), columns.map(Cell::new));
-    let judge = |shared: &Shared<Word>, _: &mut Meter| {
-        let packing = shared.guidance.plan(kind).unwrap().packing(&boxes);
-        let out_of_plan = packing.loose - &packing.stage.zone;
-        (
-            packing.left.steps,
-            out_of_plan.iter().map(Cell::index).collect(),
-        )
-    };
-    prepared(&board, FessHeading::Plan(kind), judge).unwrap()
+/// Puts boxes in these columns of the first row of `level`. Returns the steps that the plan has
+/// left, and the cells of the boxes that are out of plan.
+fn plan_progress(level: &SampleLevel, kind: PlanKind, columns: [usize; 4]) -> (u32, Vec<Cell>) {
+    let cells = columns.map(|column| level.cell(0, column));
+    let progress = at_size_of!(level.board, |W| {
+        prepared::<W, _>(&level.board, FessHeading::Plan(kind), |shared, _| {
+            let boxes = CellSet::of(level.board.cells.len(), cells);
+            let packing = shared.guidance.plan(kind).unwrap().packing(&boxes);
+            let out_of_plan = packing.loose - &packing.stage.zone;
+            (packing.left.steps, out_of_plan.iter().collect())
+        })
+    });
+    progress.unwrap()
 }
 
 #[test]
 fn a_plan_brings_no_more_boxes_through_an_entrance_than_stand_behind_it() {
-    assert_eq!(plan_progress(PlanKind::Supply, [1, 4, 10, 12]).0, 3);
-    // This would leave two goals to the left entrance.
-    assert_eq!(plan_progress(PlanKind::Supply, [1, 5, 10, 12]).0, 4);
+    for level in drawn_at_every_size(&TWO_ENTRANCES) {
+        assert_eq!(plan_progress(&level, PlanKind::Supply, [1, 4, 10, 12]).0, 3);
+        // This would leave two goals to the left entrance.
+        assert_eq!(plan_progress(&level, PlanKind::Supply, [1, 5, 10, 12]).0, 4);
+    }
 }
 
 #[test]
 fn a_box_that_the_plan_will_cut_off_is_out_of_plan() {
-    assert_eq!(
-        plan_progress(PlanKind::Entrance, [1, 8, 10, 12]),
-        (4, vec![1])
-    );
-    assert_eq!(
-        plan_progress(PlanKind::Entrance, [3, 8, 10, 12]),
-        (3, vec![])
-    );
+    for level in drawn_at_every_size(&TWO_ENTRANCES) {
+        assert_eq!(
+            plan_progress(&level, PlanKind::Entrance, [1, 8, 10, 12]),
+            (4, vec![level.cell(0, 1)])
+        );
+        assert_eq!(
+            plan_progress(&level, PlanKind::Entrance, [3, 8, 10, 12]),
+            (3, vec![])
+        );
+    }
 }
 
 #[test]
@@ -193,13 +199,15 @@ fn every_plan_ends_on_the_goals() {
     let mut coverage = Coverage::default();
     for sample in SAMPLES.iter() {
         for kind in [PlanKind::Entrance, PlanKind::Supply, PlanKind::Backward] {
-            prepared(&sample.board, FessHeading::Plan(kind), |shared, _| {
-                let room = shared.room(kind.mode());
-                let steps_left = |boxes| shared.guidance.steps_left(kind, boxes) as usize;
-                assert_eq!(steps_left(&room.goals), 0);
-                let nothing = room.floor.empty_set();
-                assert!(steps_left(&nothing) >= room.goals.len());
-                coverage.note("a parking", steps_left(&nothing) > room.goals.len());
+            at_size_of!(sample.board, |W| {
+                prepared::<W, _>(&sample.board, FessHeading::Plan(kind), |shared, _| {
+                    let room = shared.room(kind.mode());
+                    let steps_left = |boxes| shared.guidance.steps_left(kind, boxes) as usize;
+                    assert_eq!(steps_left(&room.goals), 0);
+                    let nothing = room.floor.empty_set();
+                    assert!(steps_left(&nothing) >= room.goals.len());
+                    coverage.note("a parking", steps_left(&nothing) > room.goals.len());
+                })
             });
         }
     }

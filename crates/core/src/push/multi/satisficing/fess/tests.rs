@@ -5,18 +5,19 @@ use std::sync::Arc;
 use super::children::Children;
 use super::score::FessScorer;
 use super::{Fess, FessHeading};
+use crate::grid::Words;
 use crate::push::multi::bounds::Rematching;
 use crate::push::multi::pruning::Finds;
-use crate::push::multi::reference::{Coverage, SAMPLES, SampleLevel};
-use crate::push::multi::satisficing::tests::{Word, headings, prepared, style};
+use crate::push::multi::reference::{Coverage, SAMPLES, SampleLevel, at_size_of};
+use crate::push::multi::satisficing::tests::{headings, prepared, style};
 use crate::push::multi::search::Turn;
 
 /// Asserts, for some solvable positions of `sample`, that each move's score equals that of the
 /// position it leads to.
-fn assert_scores_agree(
+fn assert_scores_agree<W: Words>(
     sample: &SampleLevel,
     heading: FessHeading,
-    turn: &mut Turn<Word>,
+    turn: &mut Turn<W>,
     coverage: &mut Coverage,
 ) {
     let room = turn.shared.room(heading.mode());
@@ -71,13 +72,15 @@ fn assert_scores_agree(
 fn a_score_that_is_updated_for_one_box_equals_one_that_is_counted_afresh() {
     let mut coverage = Coverage::default();
     for (sample, heading) in SAMPLES.iter().zip(headings().into_iter().cycle()) {
-        prepared(&sample.board, heading, |shared, meter| {
-            let turn = &mut Turn {
-                shared,
-                finds: &mut Finds::default(),
-                meter,
-            };
-            assert_scores_agree(sample, heading, turn, &mut coverage);
+        at_size_of!(sample.board, |W| {
+            prepared::<W, _>(&sample.board, heading, |shared, meter| {
+                let turn = &mut Turn {
+                    shared,
+                    finds: &mut Finds::default(),
+                    meter,
+                };
+                assert_scores_agree(sample, heading, turn, &mut coverage);
+            })
         });
     }
     coverage.assert_complete();
