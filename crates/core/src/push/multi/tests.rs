@@ -43,6 +43,14 @@ impl EngineTrial {
         engine::start(task, meter)
     }
 
+    /// Returns the bytes that the engine holds before it has searched at all.
+    fn table_bytes(&self) -> usize {
+        let pool = &MemoryPool::exact(AMPLE_BYTES);
+        let meter = &mut Meter::new(Limits::default(), pool);
+        let _engine = self.start(meter).unwrap();
+        pool.lent()
+    }
+
     /// Runs the engine, asserts that its verdict is true, and returns the verdict and the work.
     /// Returns `None` if the engine does not start.
     fn run(&self, aim: Aim, nodes: Option<u64>, pool: &MemoryPool) -> Option<(Verdict, Work)> {
@@ -385,10 +393,14 @@ fn effort_that_memory_cut_short_is_marked_as_such() {
             engine.run(Aim::Measures, meter);
             Some(engine.stats())
         };
-        if let Some(stats) = stats_with(4000 + index * 97) {
+        // The tables grow with the board, and the engine does not start unless they fit.
+        if let Some(stats) = stats_with(trial.table_bytes() + index * 97) {
             assert!(stats.is_cut_short || Some(stats) == stats_with(AMPLE_BYTES));
             coverage.note("cut short", stats.is_cut_short);
-            coverage.note_size(&trial.board);
+            coverage.note("measured in full", !stats.is_cut_short);
+            if stats.is_cut_short {
+                coverage.note_size(&trial.board);
+            }
         }
     }
     coverage.assert_complete();
