@@ -14,6 +14,7 @@ class Options:
         cls,
         actions: str | None = None,
         blocked: str | None = None,
+        rating: bool = True,
         /,
         *,
         legend: str | None = None,

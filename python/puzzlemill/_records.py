@@ -75,6 +75,10 @@ class Result:
     optimal_solutions: int | None
     unique_solution: bool | None
     losing_percent: int | None
+    surprisal: float | None = None
+    box_lines: int | None = None
+    difficulty_estimated: bool | None = None
+    author: str | None = None
 
     def __repr__(self) -> str:
         cause = "detail" if self.status == "invalid" else ""

@@ -34,17 +34,20 @@ class Options(TypedDict, total=False):
     """The bytes that all searches of the call may use together."""
 
 
-def solve(board: Board, **options: Unpack[Options]) -> Result:
+def solve(board: Board, *, rating: bool = True, **options: Unpack[Options]) -> Result:
     """Finds an optimal solution, or proves that there is none. A malformed board gives the status "invalid".
 
-    The keywords are those of `Options`.
+    `rating=False` leaves the difficulty out, which takes longer than solving a small level. The other keywords are
+    those of `Options`.
     """
-    return Result(*_native.solve(native_board(board), _native.Options(**options)))
+    return Result(*_native.solve(native_board(board), _native.Options(None, None, rating, **options)))
 
 
-def solve_many(boards: Iterable[Board], *, threads: int | None = None, **options: Unpack[Options]) -> list[Result]:
+def solve_many(
+    boards: Iterable[Board], *, threads: int | None = None, rating: bool = True, **options: Unpack[Options]
+) -> list[Result]:
     """Solves the boards in parallel, by default on every core, and returns their results in order."""
-    checked = _native.Options(**options)
+    checked = _native.Options(None, None, rating, **options)
     texts = [native_board(board) for board in require_collection(boards, "boards")]
     return [Result(*fields) for fields in _native.solve_many(texts, checked, threads)]
 

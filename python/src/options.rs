@@ -38,19 +38,19 @@ impl<T> LimitKeyword<T> {
 
 #[pymethods]
 impl PyOptions {
-    /// The first two are positional, so that only scoring takes them.
     #[new]
     #[pyo3(signature = (
-        actions=None, blocked=None, /, *, legend=None, game=None, objective="pushes",
+        actions=None, blocked=None, rating=true, /, *, legend=None, game=None, objective="pushes",
         max_throws=LimitKeyword::Absent, blocks=None, edge=None, time_limit=LimitKeyword::Absent,
         node_limit=None, memory_limit=None
     ))]
-    /// Checks the arguments, and raises `ValueError` for a bad one. `actions` and `blocked` are
-    /// positional only, so that `solve` cannot be given them as keywords.
+    /// Checks the arguments, and raises `ValueError` for a bad one. The first three are positional
+    /// only, so that no function passes on one that it does not name.
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         actions: Option<&str>,
         blocked: Option<&str>,
+        rating: bool,
         legend: Option<&str>,
         game: Option<&str>,
         objective: &str,
@@ -63,6 +63,7 @@ impl PyOptions {
     ) -> PyResult<Self> {
         let mut search = puzzlemill::Options::new()
             .objective(variant("objective", objective)?)
+            .rating(rating)
             .node_limit(count("node_limit", node_limit, 0)?);
         if let LimitKeyword::Given(throws) = max_throws {
             search = search.max_throws(count("max_throws", throws, 0)?);

@@ -78,6 +78,7 @@ impl<'a> From<&'a Level> for LevelFacts<'a> {
             number: entry.number,
             line: entry.line,
             title: &entry.title,
+            author: &entry.author,
             game: entry.puzzle.game,
             width: entry.puzzle.board.width,
             height: entry.puzzle.board.height,

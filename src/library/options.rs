@@ -21,6 +21,7 @@ pub struct Options {
     pub(super) memory_limit: Option<u64>,
     pub(super) actions: Option<Actions>,
     blocked: Option<Blocked>,
+    pub(super) skips_rating: bool,
 }
 
 impl Options {
@@ -79,6 +80,14 @@ impl Options {
     #[must_use]
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Sets whether solving also rates the level's difficulty, as it does by default. Rating takes
+    /// longer than solving a small level, and does not count toward the time and node limits.
+    #[must_use]
+    pub fn rating(mut self, rates: bool) -> Self {
+        self.skips_rating = !rates;
         self
     }
 

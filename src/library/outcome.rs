@@ -35,9 +35,18 @@ impl Outcome {
         self.0.solution()
     }
 
-    /// Returns the difficulty from 0 to 100, if the level was rated. It is an estimate unless the
-    /// level is solved.
+    /// Returns the difficulty from 0 to 100, if the level was rated.
     pub fn difficulty(&self) -> Option<f64> {
         self.0.difficulty()
+    }
+
+    /// Returns true if the level has a difficulty that a longer search might change.
+    pub fn is_difficulty_estimated(&self) -> bool {
+        self.0.rating.is_some_and(|rating| rating.is_estimated)
+    }
+
+    /// Returns minus log2 of the chance that a naive player wins the level, if it was rated.
+    pub fn surprisal(&self) -> Option<f64> {
+        Some(self.0.rating?.surprisal?.as_f64())
     }
 }

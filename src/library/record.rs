@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use puzzlemill_core::game::{Game, Outcome, Rules};
-use puzzlemill_core::model::{Measures, Reason, Score, Solution, Status};
+use puzzlemill_core::model::{Measures, Rating, Reason, Score, Solution, Status, Surprisal};
 use puzzlemill_formats::name_ordering_rules;
 
 /// What a record says about the level itself, apart from any search. Both a `Level` and a level in
@@ -18,6 +18,8 @@ pub(crate) struct LevelFacts<'a> {
     pub line: u64,
     /// The level's title, which is empty if it has none.
     pub title: &'a str,
+    /// The level's author, which is empty if it has none.
+    pub author: &'a str,
     pub game: Game,
     /// The board's width in cells, or 0 if the text could not be made into a board.
     pub width: usize,
@@ -59,6 +61,8 @@ pub(crate) enum FieldValue<'a> {
     Count(u64),
     /// A number with one decimal, counted in tenths.
     Tenths(u64),
+    /// A number with two decimals, counted in hundredths.
+    Hundredths(u64),
     /// A time in nanoseconds, which is written in seconds.
     Nanoseconds(u64),
     Flag(bool),
@@ -74,11 +78,12 @@ pub(crate) enum FieldKind {
 }
 
 impl FieldValue<'_> {
-    /// Returns tenths as a number with a fraction, and nanoseconds as seconds. Returns `None` for
-    /// any other value.
+    /// Returns tenths and hundredths as a number with a fraction, and nanoseconds as seconds.
+    /// Returns `None` for any other value.
     pub fn as_decimal(self) -> Option<f64> {
         match self {
             Self::Tenths(tenths) => Some(tenths as f64 / 10.0),
+            Self::Hundredths(hundredths) => Some(hundredths as f64 / 100.0),
             Self::Nanoseconds(nanos) => Some(nanos as f64 / 1e9),
             _ => None,
         }
@@ -146,6 +151,13 @@ fn flag(flag: Option<bool>) -> FieldValue<'static> {
     flag.map_or(FieldValue::Absent, FieldValue::Flag)
 }
 
+#[inline(always)]
+fn bits(surprisal: Option<Surprisal>) -> FieldValue<'static> {
+    surprisal.map_or(FieldValue::Absent, |surprisal| {
+        FieldValue::Hundredths(surprisal.0.into())
+    })
+}
+
 /// Returns a fingerprint's hexadecimal digits as a value.
 #[inline(always)]
 fn hex(digits: &Option<[u8; 32]>) -> FieldValue<'_> {
@@ -185,7 +197,7 @@ fields! {
     "fingerprint": Text = hex(&outcome.map(|outcome| outcome.fingerprint.hex())),
     "duplicate_of": Text = place(record.duplicate_of),
     "difficulty": Decimal = record.score().map_or(FieldValue::Absent, |score| FieldValue::Tenths(score.0.into())),
-    "grade": Text = plain(record.score().map(Score::grade)),
+    "grade": Text = plain(record.rating().map(|rating| rating.grade.code())),
     "detour": Count = count(measures.detour),
     "effort": Count = count(measures.effort),
     "box_changes": Count = count(measures.box_changes),
@@ -193,6 +205,10 @@ fields! {
     "optimal_solutions": Count = count(measures.optimal_solutions),
     "unique_solution": Flag = flag(measures.optimal_solutions.map(|count| count == 1)),
     "losing_percent": Count = count(measures.losing_percent),
+    "surprisal": Decimal = bits(record.rating().and_then(|rating| rating.surprisal)),
+    "box_lines": Count = count(measures.box_lines),
+    "difficulty_estimated": Flag = flag(record.rating().map(|rating| rating.is_estimated)),
+    "author": Text = text(level.author),
 }
 
 impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
@@ -239,17 +255,27 @@ impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
         self.outcome?.solution.as_ref()
     }
 
+    /// Returns the level's difficulty, if it was rated.
+    #[inline(always)]
+    pub fn rating(&self) -> Option<&'a Rating> {
+        self.outcome?.rating.as_ref()
+    }
+
     /// Returns the difficulty score, if the level was rated.
     #[inline(always)]
     pub fn score(&self) -> Option<Score> {
-        Some(self.outcome?.rating?.score)
+        Some(self.rating()?.score)
     }
 
-    /// Returns the measures behind the difficulty score, which are all `None` for an unrated level.
+    /// Returns the measures behind the difficulty score, which are `None` for an unrated level.
     #[inline(always)]
     fn measures(&self) -> Measures {
-        let rating = self.outcome.and_then(|outcome| outcome.rating);
-        rating.map_or(Measures::default(), |rating| rating.measures)
+        // A level that starts solved has no rating, but one optimal solution: to do nothing.
+        let unrated = || Measures {
+            optimal_solutions: (self.reason() == Some(Reason::StartsSolved)).then_some(1),
+            ..Measures::default()
+        };
+        self.rating().map_or_else(unrated, |rating| rating.measures)
     }
 
     /// Returns the time spent searching the level, or 0 if it was not searched.

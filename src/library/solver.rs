@@ -172,7 +172,7 @@ impl<'a> Solver<'a> {
         Scorer::new(rules, self.options.blocked_or_default(), allowance)
     }
 
-    /// Searches one level once. The bool is true if the search ran out of memory because other
+    /// Searches and rates one level once. The bool is true if the search ran out of memory because other
     /// searches held it, so that a second attempt may do better.
     fn attempt(
         &self,
@@ -195,6 +195,9 @@ impl<'a> Solver<'a> {
         let mut outcome = attempt.outcome;
         if attempt.stop == Some(Stop::Cancelled) && !outcome.is_decided() {
             outcome.reason = Some(Reason::NotTried);
+        }
+        if !self.options.skips_rating {
+            puzzle.rate(rules, &mut outcome, allowance.pool, allowance.cancellation);
         }
         (Ok(Outcome(outcome)), was_starved)
     }

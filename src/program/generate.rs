@@ -4,6 +4,7 @@
 
 use std::io::Write;
 use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
 use hashbrown::HashSet;
@@ -85,13 +86,16 @@ impl GenerationRequest {
             };
         }
         let mut meter = Meter::new(CANDIDATE_LIMITS, pool);
-        let outcome = solve_guarded(&puzzle, &self.rules, Aim::Optimum, None, &mut meter).outcome;
-        let is_wanted = self.status.is_none_or(|status| status == outcome.status)
-            && admits(&self.optimal, outcome.optimal())
-            && admits(
-                &self.difficulty,
-                outcome.difficulty().filter(|_| outcome.is_decided()),
-            );
+        let mut outcome =
+            solve_guarded(&puzzle, &self.rules, Aim::Optimum, None, &mut meter).outcome;
+        let mut is_wanted = self.status.is_none_or(|status| status == outcome.status)
+            && admits(&self.optimal, outcome.optimal());
+        if is_wanted && self.difficulty.is_some() {
+            if outcome.is_decided() {
+                puzzle.rate(&self.rules, &mut outcome, pool, &AtomicBool::new(false));
+            }
+            is_wanted = admits(&self.difficulty, outcome.difficulty());
+        }
         // A curling node is far quicker than a push node.
         let search = outcome.nodes / if self.shape.is_walled() { 2 } else { 50 };
         CandidateLevel {

@@ -7,6 +7,7 @@ pub mod curling;
 pub mod game;
 pub mod grid;
 pub mod model;
+mod naive_player;
 pub mod push;
 pub mod rng;
 pub mod score;

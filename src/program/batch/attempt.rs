@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use puzzlemill_core::game::Outcome;
-use puzzlemill_core::search::Aim;
 
 use super::gains::Standing;
 use super::pass::RunContext;
@@ -97,22 +96,16 @@ impl LevelAttempt<'_> {
     }
 
     /// Turns the result of the search into the level's record, in a pass with this `purpose`.
-    ///
-    /// Returns `None` if a search that only measures difficulty was cancelled, since that has
-    /// nothing to show.
     #[inline]
-    pub fn finish(&self, tried: TryResult, purpose: Purpose) -> Option<TryResult> {
+    pub fn finish(&self, tried: TryResult, purpose: Purpose) -> TryResult {
         let TryResult { saved, end } = tried;
-        if end == TryEnd::Cancelled && self.job.aim == Aim::Measures {
-            return None;
-        }
         let mut saved = self.with_final_cutoff(saved, end);
         let is_later_pass = matches!(purpose, Purpose::AnySolution | Purpose::Proofs);
         if let Some(earlier) = self.earlier.filter(|_| is_later_pass && !self.is_reused) {
             saved.outcome.nodes += earlier.outcome.nodes;
             saved.outcome.elapsed += earlier.outcome.elapsed;
         }
-        Some(TryResult { saved, end })
+        TryResult { saved, end }
     }
 
     /// Gives a try's result the cutoff (the record of the limit that it met) that follows from its
@@ -123,14 +116,11 @@ impl LevelAttempt<'_> {
             outcome, cutoff, ..
         } = saved;
         let earlier = self.earlier_cutoff();
-        let is_open = !outcome.is_decided() && !outcome.is_internal_error();
         // The end of the budget cancels searches too, but that is a limit of time.
         if end == TryEnd::Cancelled && !self.context.is_past_deadline() {
             let tries = cutoff.map_or(0, |cutoff| cutoff.tries);
             let earlier = earlier.map(|earlier| Cutoff { tries, ..earlier });
             SavedResult::stopped(outcome, earlier)
-        } else if self.job.aim == Aim::Measures && is_open {
-            SavedResult::new(outcome, earlier)
         } else {
             SavedResult::new(outcome, cutoff.map(|cutoff| cutoff.after(earlier)))
         }

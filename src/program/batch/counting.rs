@@ -53,7 +53,7 @@ impl LevelCounter<'_> {
     pub fn count_remaining_work(&self, saved: &SavedResult) {
         self.counters.open.add(self.pass.is_open(saved));
         self.counters.unsolved.add(self.pass.is_unsolved(saved));
-        self.counters.outdated.add(saved.needs_rating());
+        self.counters.unrated.add(saved.outcome.needs_rating());
     }
 
     #[inline]

@@ -5,8 +5,8 @@ use puzzlemill_core::search::{Limits, Meter, Stop};
 
 use crate::program::store::Cutoff;
 
-/// Returns the limit that cost a try its verdict or its measures of difficulty, or `None` if no
-/// limit did. `tries` is the level's number of tries so far.
+/// Returns the limit that cost a try its verdict, or `None` if no limit did. `tries` is
+/// the level's number of tries so far.
 #[inline]
 pub(super) fn cutoff(
     attempt: &Attempt,
@@ -14,10 +14,7 @@ pub(super) fn cutoff(
     tries: u32,
     meter: &Meter,
 ) -> Option<Cutoff> {
-    let outcome = &attempt.outcome;
-    let stop = attempt
-        .stop
-        .filter(|_| !outcome.is_decided() || outcome.stats.is_cut_short)?;
+    let stop = attempt.stop.filter(|_| !attempt.outcome.is_decided())?;
     let time = limits
         .time
         .filter(|_| stop == Stop::Time)

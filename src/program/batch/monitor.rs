@@ -46,8 +46,8 @@ pub(super) struct ThreadCounters {
     pub open: Counter,
     /// The number of boards that have no solution, and that more time could help.
     pub unsolved: Counter,
-    /// The number of boards whose score is of an older difficulty version.
-    pub outdated: Counter,
+    /// The number of boards that have a solution, and a rating that is missing or can be improved.
+    pub unrated: Counter,
 }
 
 impl ThreadCounters {

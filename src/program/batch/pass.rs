@@ -14,7 +14,7 @@ use super::claims::{Claims, LevelRef, SharedChunk};
 use super::gains::Gains;
 use super::monitor::{Monitor, StatusCounts};
 use super::paused::PausedLevels;
-use super::selection::{Allotment, Pass};
+use super::selection::Pass;
 use super::worker::{LevelTurn, VisitEnd, Worker};
 use crate::program::store::{Activity, Announcer, Journal, JournalBatch, Run};
 use crate::program::terminal::progress::Progress;
@@ -57,8 +57,8 @@ pub(super) struct PassTotals {
     pub unsolved: u64,
     /// Some of the open levels without a solution, at most one per thread.
     pub some_unsolved: Vec<LevelRef>,
-    /// The number of boards whose score is of an older difficulty version.
-    pub outdated: u64,
+    /// The number of boards that have a solution, and a rating that is missing or can be improved.
+    pub unrated: u64,
 }
 
 /// Levels that each keep a thread for the whole `length` of a pass, while the other threads go
@@ -132,7 +132,7 @@ pub(super) fn run(
         open: running.monitor.total(|counters| &counters.open),
         unsolved: running.monitor.total(|counters| &counters.unsolved),
         some_unsolved: lock(&running.some_unsolved).clone(),
-        outdated: running.monitor.total(|counters| &counters.outdated),
+        unrated: running.monitor.total(|counters| &counters.unrated),
     })
 }
 
@@ -180,7 +180,7 @@ impl RunningPass<'_> {
         let DedicatedLevels { levels, length } = self.dedicated;
         if let Some(level) = levels.get(thread) {
             let pass = Pass {
-                allotment: Some(Allotment::even(*length)),
+                allotment: Some(*length),
                 ..self.pass
             };
             self.claims.return_to(thread, &level.shared);

@@ -10,10 +10,10 @@ use super::Signals;
 use super::gains::Gains;
 use super::pass::{self, DedicatedLevels, PassTotals, RunContext};
 use super::paused::PausedLevels;
-use super::selection::{Allotment, Pass, Purpose};
+use super::selection::{Pass, Purpose};
 use crate::program::store::{Announcer, Gained, Journal, Run};
+use crate::program::terminal::brief_duration;
 use crate::program::terminal::progress::Progress;
-use crate::program::terminal::{brief_duration, warn};
 
 /// The time per level that `--budget`, the time for the whole run, keeps back for the reports. A
 /// level takes well under half of this.
@@ -28,6 +28,9 @@ const GROWTH: u32 = 4;
 /// The percentage of a budget's time after which all work goes to proofs, even if some level is
 /// still without a solution.
 const SATISFICING_PERCENT: u32 = 75;
+/// The percentage of the time after a budget's first pass that rating may take before the open
+/// levels go on. Any rating that is left waits until they are done.
+const RATING_PERCENT: u32 = 25;
 
 /// Searches the levels of `run` that could get further, and returns what that added to earlier
 /// runs' results. `started` is when the run's budget began.
@@ -66,7 +69,10 @@ pub(crate) fn solve(
         remaining: PassTotals::default(),
     };
     match deadline {
-        None => schedule.first_passes(None)?,
+        None => {
+            schedule.first_pass(None)?;
+            schedule.rating_pass(None)?;
+        }
         Some(deadline) => {
             schedule.spend_budget(deadline)?;
             // Freeing gigabytes takes seconds, which the reports need not wait for.
@@ -92,14 +98,14 @@ impl Scheduler<'_> {
     fn pass(
         &mut self,
         purpose: Purpose,
-        allotment: Option<Allotment>,
+        allotment: Option<Duration>,
         levels: u64,
         dedicated: &DedicatedLevels,
     ) -> Result<()> {
         self.passes += 1;
         let number = self.passes;
-        let name = match (purpose, allotment.map(|time| brief_duration(time.further))) {
-            (Purpose::Rating, _) => "rating again".to_owned(),
+        let name = match (purpose, allotment.map(brief_duration)) {
+            (Purpose::Rating { .. }, _) => "rating".to_owned(),
             (_, None) => "solving".to_owned(),
             (Purpose::AnySolution, Some(time)) => format!("pass {number} ({time} any solution)"),
             (_, Some(time)) => format!("pass {number} ({time})"),
@@ -120,26 +126,34 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    /// Gives every level a try, and then rates again those whose score is of an older difficulty
-    /// version. In this order, rating takes no time from a new level.
-    fn first_passes(&mut self, allotment: Option<Allotment>) -> Result<()> {
-        let in_order = &DedicatedLevels::default();
+    /// Gives a try to every level that has no result, or could get further.
+    fn first_pass(&mut self, allotment: Option<Duration>) -> Result<()> {
         let levels = self.context.run.manifest.levels;
-        self.pass(Purpose::First, allotment, levels, in_order)?;
-        if self.remaining.outdated == 0 {
+        self.pass(
+            Purpose::First,
+            allotment,
+            levels,
+            &DedicatedLevels::default(),
+        )
+    }
+
+    /// Rates the results that need it, as far as it gets by the time `until`.
+    fn rating_pass(&mut self, until: Option<Instant>) -> Result<()> {
+        let RunContext { run, signals, .. } = self.context;
+        let levels = self.remaining.unrated;
+        if levels == 0 || run.manifest.settings.skips_rating || signals.is_cancelled() {
             return Ok(());
         }
-        self.pass(Purpose::Rating, None, self.remaining.outdated, in_order)?;
-        if self.context.signals.is_cancelled() {
-            let message = "some scores are still of an older version, so the reports leave them \
-                out; the same command rates those levels again";
-            self.context.progress.aside(|| warn(message));
-        }
-        Ok(())
+        self.pass(
+            Purpose::Rating { until },
+            None,
+            levels,
+            &DedicatedLevels::default(),
+        )
     }
 
     /// Runs passes until `deadline`, or until nothing more can be decided: a short first try, then
-    /// first solutions, then proofs.
+    /// rating, then first solutions, then proofs.
     fn spend_budget(&mut self, deadline: Instant) -> Result<()> {
         let levels = self.context.run.manifest.levels;
         let now = Instant::now();
@@ -147,10 +161,15 @@ impl Scheduler<'_> {
         let first_try = left / turns_per_thread(levels, rayon::current_num_threads()) / 2;
         let first_try = first_try.clamp(*FIRST_TRY.start(), *FIRST_TRY.end());
         let satisficing_ends = now + left / 100 * SATISFICING_PERCENT;
-        self.first_passes(Some(Allotment::even(first_try)))?;
+        self.first_pass(Some(first_try))?;
+        let after_first_pass = Instant::now();
+        let for_rating =
+            deadline.saturating_duration_since(after_first_pass) / 100 * RATING_PERCENT;
+        self.rating_pass(Some(after_first_pass + for_rating))?;
         self.growing_passes(BudgetStage::AnySolution, first_try, satisficing_ends)?;
         self.growing_passes(BudgetStage::Both, first_try, satisficing_ends)?;
-        self.growing_passes(BudgetStage::Proofs, first_try, deadline)
+        self.growing_passes(BudgetStage::Proofs, first_try, deadline)?;
+        self.rating_pass(None)
     }
 
     /// Runs the passes of one `stage` of a budget, which ends at `until`. `first_try` is the time
@@ -187,12 +206,8 @@ impl Scheduler<'_> {
                 BudgetStage::AnySolution => Purpose::AnySolution,
                 BudgetStage::Both | BudgetStage::Proofs => Purpose::Proofs,
             };
-            let allotment = Allotment {
-                further,
-                anew: time,
-            };
             let levels = waiting + dedicated.levels.len() as u64;
-            self.pass(purpose, Some(allotment), levels, &dedicated)?;
+            self.pass(purpose, Some(further), levels, &dedicated)?;
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ pub(super) struct TryResult {
 /// Why a level's searches have stopped working.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TryEnd {
-    /// The level has its verdict and its measures of difficulty, or an internal error.
+    /// The level has its verdict, or an internal error.
     Finished,
     /// The searches have used their time, or have the first solution that was asked of them.
     TurnOver,

@@ -1,49 +1,25 @@
 //! Which levels a pass takes, and what it does with each.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use puzzlemill_core::game::Game;
 use puzzlemill_core::model::Reason;
 use puzzlemill_core::search::{Aim, Limits};
 
-use crate::program::store::{ListedLevel, SavedResult, Settings};
-
-/// The node limit for measuring a level's difficulty again is this plus twice the nodes that
-/// solving it took, whatever the run's limits.
-const RATING_NODES: u64 = 1_000_000;
+use crate::program::store::{SavedResult, Settings};
 
 /// What a pass is for, which decides the levels that it searches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     /// The pass searches every level that has no result, or could get further.
     First,
-    /// The pass rates again the levels whose score is of an older difficulty version.
-    Rating,
+    /// The pass searches nothing, and rates the results that need it. It leaves those that it
+    /// reaches after the time `until`.
+    Rating { until: Option<Instant> },
     /// The pass looks for a first solution of the open levels that have none.
     AnySolution,
     /// The pass works on the proofs of all open levels.
     Proofs,
-}
-
-/// The time that a pass of a budget gives each level.
-#[derive(Clone, Copy)]
-pub(super) struct Allotment {
-    /// The time for searches that continue from an earlier pass.
-    pub further: Duration,
-    /// The time for measuring the difficulty of a decided level. That search begins anew, so it
-    /// needs more than it had before.
-    pub anew: Duration,
-}
-
-impl Allotment {
-    /// Returns an allotment that gives both kinds of search the same `time`.
-    pub fn even(time: Duration) -> Self {
-        Self {
-            further: time,
-            anew: time,
-        }
-    }
 }
 
 /// The plan of one pass over the listing: which levels it searches, and for how long.
@@ -51,7 +27,7 @@ impl Allotment {
 pub(super) struct Pass<'a> {
     pub purpose: Purpose,
     /// The time for each level under a budget, or `None` if only the run's own limits apply.
-    pub allotment: Option<Allotment>,
+    pub allotment: Option<Duration>,
     pub settings: &'a Settings,
 }
 
@@ -98,12 +74,11 @@ impl Pass<'_> {
     #[inline]
     pub fn job_for(
         &self,
-        level: &ListedLevel,
         earlier: Option<&SavedResult>,
         mut has_new_evidence: impl FnMut(&SavedResult) -> Result<bool>,
     ) -> Result<Option<Job>> {
         let span = self.span_for(earlier);
-        let limits = self.limits_for(span, earlier);
+        let limits = self.limits_for(earlier);
         let search = |aim| Some(Job { aim, limits, span });
         let Some(earlier) = earlier else {
             return Ok(search(Aim::Optimum).filter(|_| self.purpose == Purpose::First));
@@ -114,14 +89,25 @@ impl Pass<'_> {
         Ok(match self.purpose {
             Purpose::First if could_get_further => search(Aim::Optimum),
             Purpose::First if has_new_evidence(earlier)? => search(Aim::Optimum),
-            Purpose::Rating if earlier.needs_rating() => Some(rating_job(earlier)),
             Purpose::AnySolution | Purpose::Proofs if is_starved(earlier) => search(Aim::Optimum),
-            Purpose::AnySolution if self.is_unsolved(earlier) => {
-                search(aim_for_a_first_solution(level.game))
-            }
+            Purpose::AnySolution if self.is_unsolved(earlier) => search(Aim::AnySolution),
             Purpose::Proofs if could_get_further && self.is_open(earlier) => search(Aim::Optimum),
             _ => None,
         })
+    }
+
+    /// Returns true if a level is rated as soon as its search in this pass has ended. Under a
+    /// budget, every level has its first try before any time goes to rating.
+    #[inline]
+    pub fn rates_after_searching(&self) -> bool {
+        let is_first_try = self.purpose == Purpose::First && self.allotment.is_some();
+        !self.settings.skips_rating && !is_first_try
+    }
+
+    /// Returns true if this pass rates the results that it does not search, and still has time to.
+    #[inline]
+    pub fn rates_stored_results(&self) -> bool {
+        matches!(self.purpose, Purpose::Rating { until } if until.is_none_or(|end| Instant::now() < end))
     }
 
     /// Returns how long the searches of a level with this `earlier` result are kept.
@@ -142,15 +128,12 @@ impl Pass<'_> {
     /// Returns a level's limits in this pass: its allotted time, within what is left of the run's
     /// own limits.
     #[inline]
-    fn limits_for(&self, span: SearchSpan, earlier: Option<&SavedResult>) -> Limits {
+    fn limits_for(&self, earlier: Option<&SavedResult>) -> Limits {
         let own = self.settings.limits;
-        let Some(Allotment { further, anew }) = self.allotment else {
+        let Some(allotted) = self.allotment else {
             return own;
         };
-        let (allotted, spent) = match span {
-            SearchSpan::OnePass => (anew, None),
-            SearchSpan::ManyPasses => (further, earlier.filter(|_| self.purpose != Purpose::First)),
-        };
+        let spent = earlier.filter(|_| self.purpose != Purpose::First);
         let left = spent.map_or(own, |spent| {
             own.remaining_after(spent.outcome.elapsed, spent.outcome.nodes)
         });
@@ -164,13 +147,10 @@ impl Pass<'_> {
     #[inline]
     pub fn is_open(&self, saved: &SavedResult) -> bool {
         let cutoff = saved.cutoff;
-        let Some(cutoff) = cutoff.filter(|cutoff| cutoff.reason == Reason::TimeLimit) else {
+        if cutoff.is_none_or(|cutoff| cutoff.reason != Reason::TimeLimit) {
             return is_starved(saved);
-        };
-        let has_had = match self.span_for(Some(saved)) {
-            SearchSpan::ManyPasses => saved.outcome.elapsed,
-            SearchSpan::OnePass => Duration::from_nanos(cutoff.allowance),
-        };
+        }
+        let has_had = saved.outcome.elapsed;
         self.settings.limits.time.is_none_or(|most| has_had < most)
     }
 
@@ -178,28 +158,6 @@ impl Pass<'_> {
     #[inline]
     pub fn is_unsolved(&self, saved: &SavedResult) -> bool {
         self.is_open(saved) && saved.outcome.solution.is_none()
-    }
-}
-
-/// Returns what to ask of a search when any solution of the level would do.
-fn aim_for_a_first_solution(game: Game) -> Aim {
-    match game {
-        Game::Push => Aim::AnySolution,
-        // Curling's first solution is its best, and its difficulty needs the whole search.
-        Game::Curling => Aim::Optimum,
-    }
-}
-
-/// Returns the search that measures a level's difficulty again.
-fn rating_job(earlier: &SavedResult) -> Job {
-    let twice = earlier.outcome.nodes.saturating_mul(2);
-    Job {
-        aim: Aim::Measures,
-        limits: Limits {
-            time: None,
-            nodes: Some(twice.saturating_add(RATING_NODES)),
-        },
-        span: SearchSpan::OnePass,
     }
 }
 

@@ -1,11 +1,11 @@
 //! What one thread of a pass does with each level: look it up, try it, and record it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use puzzlemill_core::game::Puzzle;
-use puzzlemill_core::model::{Reason, Status};
-use puzzlemill_core::search::{Aim, lock};
+use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Status};
+use puzzlemill_core::search::lock;
 
 use super::attempt::{LevelAttempt, SearchStart};
 use super::checkpoint::recover_solution;
@@ -17,6 +17,10 @@ use super::search::{LevelSearch, TryEnd, TryResult};
 use super::selection::Pass;
 use crate::program::store::{Chunk, JournalReader, ListedLevel, Origin, SavedResult};
 use crate::program::terminal::print_error;
+
+/// The result of a search that took longer than this is saved before it is rated too. Rating such a
+/// level can take seconds, in which a kill would lose its proof.
+const LONG_SEARCH: Duration = Duration::from_millis(500);
 
 /// Whether other levels are searched at the same time as a level.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,10 +100,7 @@ impl<'a> Worker<'a> {
         let has_new_evidence = |saved: &SavedResult| {
             run.has_new_evidence(&level, ordinal, &saved.outcome, &mut self.reader)
         };
-        if let Some(job) = self
-            .pass
-            .job_for(&level, latest.as_ref(), has_new_evidence)?
-        {
+        if let Some(job) = self.pass.job_for(latest.as_ref(), has_new_evidence)? {
             let attempt = LevelAttempt {
                 context: self.context,
                 level: &level,
@@ -108,17 +109,22 @@ impl<'a> Worker<'a> {
                 earlier: latest.as_ref(),
                 is_reused: run.is_reused(ordinal),
             };
-            let tried = self.try_level(&attempt, place)?;
-            self.record(&attempt, tried.as_ref())?;
-            if let Some(TryResult { saved, end }) = tried {
-                if let Some(before) = &latest {
-                    counter.count_change(before, &saved, copies);
-                }
-                if (end, turn) == (TryEnd::Starved, LevelTurn::Shared) {
-                    return Ok(VisitEnd::Starved);
-                }
-                latest = Some(saved);
+            let TryResult { mut saved, end } = self.try_level(&attempt, place)?;
+            if let Some(before) = &latest {
+                counter.count_change(before, &saved, copies);
             }
+            if (end, turn) == (TryEnd::Starved, LevelTurn::Shared) {
+                // The second try reads the first one's record.
+                self.record(&level, ordinal, &saved, Origin::ThisRun)?;
+                return self.flush().map(|()| VisitEnd::Starved);
+            }
+            self.rate_and_record(&level, ordinal, &mut saved)?;
+            latest = Some(saved);
+            counter.count_searched(status(&latest), copies);
+        } else if let Some(saved) = latest.as_mut().filter(|it| it.outcome.needs_rating())
+            && self.pass.rates_stored_results()
+        {
+            self.rate_stored(&level, ordinal, saved)?;
             counter.count_searched(status(&latest), copies);
         } else {
             counter.count_unsearched(status(&latest), copies);
@@ -135,33 +141,33 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Makes one try at a level, and returns its record, or `None` if the earlier one stands.
+    /// Makes one try at a level, and returns its record.
     /// `place` is the level's index in its chunk, by which the monitor shows it.
     #[inline]
-    fn try_level(&mut self, attempt: &LevelAttempt, place: usize) -> Result<Option<TryResult>> {
+    fn try_level(&mut self, attempt: &LevelAttempt, place: usize) -> Result<TryResult> {
+        attempt.level.unpack_into(&mut self.puzzle);
         let mut known = attempt.known(&mut self.reader)?;
         if let Some(contradicted) = known.take_if(|known| attempt.is_new_error(known)) {
-            return Ok(Some(TryResult {
+            return Ok(TryResult {
                 saved: SavedResult::new(contradicted, None),
                 end: TryEnd::Finished,
-            }));
+            });
         }
         let inherited = attempt.inherited(known.as_ref());
         let start = attempt.start(known, &mut self.reader)?;
         let mut tried = self.search(attempt, start, place);
         if tried.saved.outcome.is_internal_error() {
-            let RunContext { run, journal, .. } = self.context;
             // The last checkpoint may still wait in this thread's batch.
-            journal.append(&mut lock(&self.unsaved.batch), run)?;
+            self.flush()?;
             recover_solution(
                 &mut tried.saved.outcome,
-                run,
+                self.context.run,
                 attempt.ordinal,
                 &mut self.reader,
             )?;
         }
         let tried = attempt.finish(tried, self.pass.purpose);
-        if let Some(tried) = tried.as_ref().filter(|_| attempt.earlier.is_some()) {
+        if attempt.earlier.is_some() {
             let now = Standing::of(&tried.saved.outcome, self.context.run.rules());
             self.context.gains.note(attempt.ordinal, inherited, now);
         }
@@ -175,7 +181,6 @@ impl<'a> Worker<'a> {
         let mut searches = attempt.take_searches();
         let started = Instant::now();
         self.monitor.begin_level(self.thread, place, started);
-        attempt.level.unpack_into(&mut self.puzzle);
         let search = LevelSearch {
             context: self.context,
             puzzle: &self.puzzle,
@@ -189,30 +194,81 @@ impl<'a> Worker<'a> {
         tried
     }
 
-    /// Hands the result of a try to the journal, in place of the bound and solution that it
-    /// published while it ran. `tried` is `None` if the earlier record stands.
+    /// Rates the result of the try that has just ended, if the pass does that, and records it.
     #[inline]
-    fn record(&self, attempt: &LevelAttempt, tried: Option<&TryResult>) -> Result<()> {
-        let RunContext { run, journal, .. } = self.context;
-        if tried.is_some_and(|tried| tried.saved.outcome.is_internal_error()) {
-            self.report_failure(attempt.level);
+    fn rate_and_record(
+        &self,
+        level: &ListedLevel,
+        ordinal: usize,
+        saved: &mut SavedResult,
+    ) -> Result<()> {
+        if saved.outcome.is_internal_error() {
+            self.report_failure(level);
         }
+        if self.pass.rates_after_searching() && saved.outcome.needs_rating() {
+            if saved.outcome.elapsed > LONG_SEARCH {
+                self.record(level, ordinal, saved, Origin::ThisRun)?;
+            }
+            self.rate(saved);
+        }
+        self.record(level, ordinal, saved, Origin::ThisRun)
+    }
+
+    /// Rates a result that the journal has, and records it again if that changed anything.
+    fn rate_stored(
+        &mut self,
+        level: &ListedLevel,
+        ordinal: usize,
+        saved: &mut SavedResult,
+    ) -> Result<()> {
+        let before = saved.outcome.rating;
+        level.unpack_into(&mut self.puzzle);
+        self.rate(saved);
+        if saved.outcome.rating == before {
+            return Ok(());
+        }
+        let origin = if self.context.run.is_reused(ordinal) {
+            Origin::EarlierRun
+        } else {
+            Origin::ThisRun
+        };
+        self.record(level, ordinal, saved, origin)
+    }
+
+    /// Rates a result of the worker's present board.
+    #[inline]
+    fn rate(&self, saved: &mut SavedResult) {
+        let RunContext {
+            run, pool, signals, ..
+        } = self.context;
+        (self.puzzle).rate(run.rules(), &mut saved.outcome, pool, &signals.cancelled);
+        saved.difficulty_version = DIFFICULTY_VERSION;
+    }
+
+    /// Hands a level's result to the journal, in place of the bound and solution that its search
+    /// published while it ran.
+    #[inline]
+    fn record(
+        &self,
+        level: &ListedLevel,
+        ordinal: usize,
+        saved: &SavedResult,
+        origin: Origin,
+    ) -> Result<()> {
+        let RunContext { run, journal, .. } = self.context;
         let mut batch = lock(&self.unsaved.batch);
         self.unsaved.interim.clear();
-        let Some(tried) = tried else {
-            return Ok(());
-        };
-        let origin = match attempt.job.aim {
-            Aim::Measures => Origin::EarlierRun,
-            Aim::Optimum | Aim::AnySolution => Origin::ThisRun,
-        };
-        let key = attempt.level.key(run.rules());
-        batch.add(attempt.ordinal, key, &tried.saved, origin);
-        // The second try of a starved level reads the first one's record.
-        if batch.is_full() || tried.end == TryEnd::Starved {
+        batch.add(ordinal, level.key(run.rules()), saved, origin);
+        if batch.is_full() {
             journal.append(&mut batch, run)?;
         }
         Ok(())
+    }
+
+    /// Appends the worker's unsaved results to the journal.
+    fn flush(&self) -> Result<()> {
+        let RunContext { run, journal, .. } = self.context;
+        journal.append(&mut lock(&self.unsaved.batch), run)
     }
 
     /// Prints a message that names the level and its internal error.

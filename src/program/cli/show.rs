@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use puzzlemill_core::game::{Blocked, Game, Outcome, Puzzle, Rules, solve_guarded};
-use puzzlemill_core::model::{Reason, Solution, Status};
+use puzzlemill_core::model::{Reason, Solution};
 use puzzlemill_core::score::{Answer, AnswerScore, Playthrough, Scorer, Submission};
 use puzzlemill_core::search::{Aim, Allowance, Meter};
 use puzzlemill_formats::{self as formats, Entry, Event, ReadOptions, Source, Trouble};
@@ -82,7 +82,9 @@ impl ShowCommand {
         let meter = &mut Meter::new(limits, &pool).allowing_threads();
         let known = entry.known(rules);
         let attempt = rayon::scope(|_| solve_guarded(puzzle, rules, Aim::Optimum, known, meter));
-        play_outcome(&heading, puzzle, rules, &attempt.outcome)
+        let mut outcome = attempt.outcome;
+        puzzle.rate(rules, &mut outcome, &pool, &AtomicBool::new(false));
+        play_outcome(&heading, puzzle, rules, &outcome)
     }
 
     /// Plays the level's answer as far as it is legal, and prints its score.
@@ -276,16 +278,12 @@ fn verdict_on_outcome(outcome: &Outcome, game: Game, rules: &Rules) -> String {
         let bound = in_units(outcome.lower_bound, rules.unit_of(game));
         parts.push(format!("it takes at least {bound}"));
     }
-    if let Some(score) = outcome.rating.map(|rating| rating.score) {
-        let about = if outcome.status == Status::Solved {
-            ""
-        } else {
-            "about "
-        };
+    if let Some(rating) = outcome.rating {
+        let about = if rating.is_estimated { "about " } else { "" };
         parts.push(format!(
             "difficulty {about}{:.1} ({})",
-            score.as_f64(),
-            score.grade()
+            rating.score.as_f64(),
+            rating.grade.code()
         ));
     }
     parts.extend(outcome.reason.map(|reason| reason.explanation().to_owned()));

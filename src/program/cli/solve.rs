@@ -38,6 +38,9 @@ pub(super) struct SolveCommand {
     /// The whole run's time, such as 8h: easy levels first, then ever longer tries at the rest
     #[arg(long, value_name = "DUR", value_parser = values::duration)]
     budget: Option<Duration>,
+    /// Leave difficulty out, which takes longer than solving small levels. A later solve adds it
+    #[arg(long)]
+    no_rating: bool,
     /// Only the I-th of N parts, counted from 1; `report` merges them
     #[arg(
         long,
@@ -114,10 +117,13 @@ impl SolveCommand {
         if !self.reports.quiet {
             print_closing_table(&written, &folder);
         }
+        let summary = &written.summary;
+        if is_finished && !self.no_rating {
+            warn_of_unrated(summary.unrated());
+        }
         if !written.failures.is_empty() {
             return Ok(Exit::Failed);
         }
-        let summary = &written.summary;
         let has_faults =
             summary.count(Status::Invalid) + summary.reason_count(Reason::InternalError) > 0
                 || !summary.unreadable_files.is_empty()
@@ -164,6 +170,7 @@ impl SolveCommand {
             limits,
             memory_limit: pool.size() as u64,
             budget: self.budget,
+            skips_rating: self.no_rating,
             threads: self.threads.start()?,
             shards: self.shard.into(),
         })
@@ -203,5 +210,20 @@ impl SolveCommand {
             levels: listing.levels,
         };
         listing.commit(&manifest).map(|()| Some(manifest))
+    }
+}
+
+/// Warns if a run that was to rate its levels has left this many without a difficulty.
+fn warn_of_unrated(levels: u64) {
+    if levels > 0 {
+        let subject = if levels == 1 {
+            "level has"
+        } else {
+            "levels have"
+        };
+        warn(format_args!(
+            "{levels} {subject} a solution but no difficulty, for lack of time or memory; \
+             solve again with more to rate them"
+        ));
     }
 }

@@ -18,8 +18,8 @@ impl SortKey {
         match field {
             None => Some(Self::Number(record.ordinal as u64)),
             Some(field) if FIELDS[field] == "grade" => record
-                .score()
-                .map(|score| Self::Number(score.band() as u64)),
+                .rating()
+                .map(|rating| Self::Number(rating.grade as u64)),
             Some(fields_to_skip) => {
                 let mut picker = FieldPicker {
                     fields_to_skip,
@@ -77,6 +77,7 @@ fn key_of(value: FieldValue) -> Option<SortKey> {
         FieldValue::Absent => return None,
         FieldValue::Count(number)
         | FieldValue::Tenths(number)
+        | FieldValue::Hundredths(number)
         | FieldValue::Nanoseconds(number) => SortKey::Number(number),
         FieldValue::Flag(flag) => SortKey::Number(flag.into()),
         FieldValue::Text(text) => SortKey::Text(text.as_bytes().into()),

@@ -13,15 +13,14 @@ pub(super) fn write(record: &Record, into: &mut Vec<u8>) {
     into.extend_from_slice(b"}\n");
 }
 
-/// Appends the record as one line of JSON with the extra fields `author` and `board`, as `export`
-/// writes it.
+/// Appends the record as one line of JSON with the extra field `board`, as `export` writes it.
 pub(crate) fn write_with_board(record: &Record, board: Option<&str>, into: &mut Vec<u8>) {
     write(record, into);
     into.truncate(into.len() - 2);
-    let author = Some(record.level.author).filter(|author| !author.is_empty());
-    for (key, text) in [(",\"author\":", author), (",\"board\":", board)] {
-        JsonMembers(into).field(key, text.map_or(FieldValue::Absent, FieldValue::Text));
-    }
+    JsonMembers(into).field(
+        ",\"board\":",
+        board.map_or(FieldValue::Absent, FieldValue::Text),
+    );
     into.extend_from_slice(b"}\n");
 }
 

@@ -118,7 +118,7 @@ impl ColumnBuffer {
             FieldValue::Plain(text) => self.add_text(text),
             FieldValue::Place(file, level) => self.add_text(format!("{file}:{level}").as_bytes()),
             FieldValue::Count(count) => self.counts.push(count.cast_signed()),
-            FieldValue::Tenths(_) | FieldValue::Nanoseconds(_) => {
+            FieldValue::Tenths(_) | FieldValue::Hundredths(_) | FieldValue::Nanoseconds(_) => {
                 self.decimals.extend(value.as_decimal())
             }
             FieldValue::Flag(flag) => self.flags.push(flag),

@@ -14,6 +14,7 @@ impl<'a> From<ListedLevel<'a>> for LevelFacts<'a> {
             number: level.number,
             line: level.line,
             title: level.title,
+            author: level.author,
             game: level.game,
             width: level.width,
             height: level.height,

@@ -11,6 +11,11 @@ pub(super) fn write_scalar(value: FieldValue, into: &mut Vec<u8>) {
             write_count(tenths / 10, into);
             into.extend_from_slice(&[b'.', b'0' + (tenths % 10) as u8]);
         }
+        FieldValue::Hundredths(hundredths) => {
+            write_count(hundredths / 100, into);
+            let fraction = (hundredths % 100) as u8;
+            into.extend_from_slice(&[b'.', b'0' + fraction / 10, b'0' + fraction % 10]);
+        }
         FieldValue::Nanoseconds(nanos) => {
             write_count(nanos / 1_000_000_000, into);
             // A leading 1 keeps the fraction's leading zeros, and is then replaced by the point.

@@ -1,4 +1,4 @@
-//! Gathers statistics for each file, each folder and the run. Those of a file or folder go to
+//! Gathers statistics for each file, folder and author, and the run. Those of a file or folder go to
 //! `summary.csv` as soon as they are complete.
 
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ use super::records::ChunkRecords;
 use super::summary::{FileNote, FileWarning, NamedLevel, Summary, SummaryGroup, Tallies};
 use super::summary_csv::SummaryCsv;
 use super::tally::{LevelTally, TopList};
-use crate::program::duplicates::FileNames;
+use crate::program::duplicates::{FileNames, LevelPlace};
 use crate::program::store::Run;
 
 /// The length of the summary's lists of hardest, slowest and invalid levels.
@@ -31,6 +31,8 @@ pub(super) struct Statistics {
     /// The paths given as arguments, and the folders above them. A later argument may come back to
     /// one, so they stay open to the end.
     shared_folders: HashSet<String>,
+    /// The tallies of each author that a level names. Only `summary.csv` needs them.
+    authors: BTreeMap<String, Tallies>,
 }
 
 /// Returns the folders and archives that hold `path`, outermost first.
@@ -71,6 +73,7 @@ impl Statistics {
             in_file: Tallies::default(),
             open_folders: BTreeMap::new(),
             shared_folders,
+            authors: BTreeMap::new(),
         }
     }
 
@@ -98,9 +101,24 @@ impl Statistics {
                 let record = loaded.record(index);
                 self.in_file[record.level.game as usize].add(&record, loaded.place(index));
                 self.offer_to_lists(&record);
+                if csv.is_some() && !record.level.author.is_empty() {
+                    self.add_to_author(&record, loaded.place(index));
+                }
             }
         }
         Ok(())
+    }
+
+    /// Counts the level, which is at `place`, for its author.
+    fn add_to_author(&mut self, record: &Record, place: LevelPlace) {
+        let tallies = match self.authors.get_mut(record.level.author) {
+            Some(tallies) => tallies,
+            None => self
+                .authors
+                .entry(record.level.author.to_owned())
+                .or_default(),
+        };
+        tallies[record.level.game as usize].add(record, place);
     }
 
     /// Adds the level to the lists of hardest, slowest and invalid levels, where it qualifies.
@@ -171,14 +189,25 @@ impl Statistics {
         Ok(())
     }
 
-    /// Ends the last file and all open folders, and returns the summary of the run.
+    /// Ends the last file and all open folders, writes the authors' rows to `csv`, and returns the
+    /// summary of the run.
     pub fn finish(
         mut self,
         names: FileNames,
         wall_time: Duration,
-        csv: Option<&mut SummaryCsv>,
+        mut csv: Option<&mut SummaryCsv>,
     ) -> Result<Summary> {
-        self.close_file(None, &names, csv)?;
+        self.close_file(None, &names, csv.as_deref_mut())?;
+        if let Some(csv) = csv {
+            for (author, tallies) in &self.authors {
+                csv.add(SummaryGroup {
+                    scope: "author",
+                    path: author,
+                    tallies,
+                    names: &names,
+                })?;
+            }
+        }
         let mut summary = Summary {
             names,
             ..self.summary

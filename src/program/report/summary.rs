@@ -31,6 +31,7 @@ pub(crate) struct NamedLevel {
     pub detail: Option<String>,
     optimal: Option<u32>,
     difficulty: Option<f64>,
+    difficulty_estimated: Option<bool>,
     seconds: f64,
 }
 
@@ -45,6 +46,7 @@ impl NamedLevel {
             detail: Some(record.detail().into_owned()).filter(|detail| !detail.is_empty()),
             optimal: record.outcome.and_then(|outcome| outcome.optimal()),
             difficulty: record.score().map(Score::as_f64),
+            difficulty_estimated: record.rating().map(|rating| rating.is_estimated),
             seconds: seconds(record.nanoseconds()),
         }
     }
@@ -107,6 +109,12 @@ impl Summary {
         self.total.reason_count(reason)
     }
 
+    /// Returns the number of levels that have a solution with at least one move, but no difficulty.
+    pub fn unrated(&self) -> u64 {
+        let with_solution = self.count(Status::Solved) + self.count(Status::Feasible);
+        with_solution.saturating_sub(self.reason_count(Reason::StartsSolved) + self.total.rated())
+    }
+
     /// Returns true if the run was meant to hold every shard (part) of its corpus, but some are
     /// missing.
     pub(super) fn lacks_shards(&self) -> bool {
@@ -122,10 +130,11 @@ impl Summary {
     }
 }
 
-/// The statistics of one file, one folder or the whole run, as `summary.csv` lists them.
+/// The statistics of one file, folder or author, or of the whole run, as `summary.csv` lists them.
 pub(super) struct SummaryGroup<'a> {
-    /// The kind of group: `total`, `folder` or `file`.
+    /// The kind of group: `total`, `folder`, `file` or `author`.
     pub scope: &'static str,
+    /// The path of the file or folder, or the author's name.
     pub path: &'a str,
     pub tallies: &'a Tallies,
     /// The file names that the places in the tallies refer to.

@@ -1,4 +1,5 @@
-//! Writes `summary.csv`, which has a row for each game in the run, in each folder and in each file.
+//! Writes `summary.csv`, which has a row for each game in the run, in each folder, in each file and
+//! of each author.
 
 use std::fmt::{Display, Write};
 use std::fs::File;
@@ -17,12 +18,13 @@ const HEADER: &str = "\
     optimal_min,optimal_median,optimal_mean,optimal_max,optimal_histogram,\
     difficulty_min,difficulty_median,difficulty_mean,difficulty_max,\
     trivial,easy,medium,hard,expert,\
-    solve_seconds,seconds_p50,seconds_p90,seconds_p99,seconds_max,hardest,slowest\n";
+    solve_seconds,seconds_p50,seconds_p90,seconds_p99,seconds_max,hardest,slowest,\
+    rated,estimated\n";
 
 /// The writer of `summary.csv`. The totals come first but are known last, so the other rows wait in
 /// a temporary file.
 pub(super) struct SummaryCsv {
-    /// The rows of files and folders so far.
+    /// The rows of files, folders and authors so far.
     deferred_rows: csv::Writer<File>,
     /// The folder of the temporary file, for error messages.
     folder: PathBuf,
@@ -37,7 +39,7 @@ impl SummaryCsv {
         })
     }
 
-    /// Adds the rows of one file or folder.
+    /// Adds the rows of one file, folder or author.
     pub fn add(&mut self, group: SummaryGroup) -> Result<()> {
         write_rows(&mut self.deferred_rows, group).with_context(|| cannot_write(&self.folder))
     }
@@ -107,11 +109,12 @@ fn write_rows(
             ),
             spread(difficulty.map(|difficulty| difficulty.figures(10.0))),
             (
-                tally.grades(),
+                tally.grades,
                 seconds(tally.nanoseconds),
                 spread(tally.timing()),
             ),
             places.map(|place| place.map(|place| name(names.resolve(place)))),
+            (tally.rated(), tally.estimated),
         ))
     };
     games_with_levels(tallies).try_for_each(row)

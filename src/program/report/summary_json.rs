@@ -1,6 +1,6 @@
 //! Builds `summary.json`, which the page embeds too.
 
-use puzzlemill_core::model::{GRADES, Status};
+use puzzlemill_core::model::{Grade, Status};
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
@@ -63,6 +63,7 @@ pub(super) fn build(summary: &Summary, max_list_items: usize) -> Value {
             "node_limit": settings.limits.nodes,
             "memory_limit_bytes": settings.memory_limit,
             "budget_seconds": settings.budget.map(|time| time.as_secs_f64()),
+            "rating": !settings.skips_rating,
             "threads": settings.threads,
             "shards": settings.shards,
         },
@@ -107,7 +108,13 @@ fn of_game(tally: &LevelTally, objective: &str, hardest: &TopList<NamedLevel>) -
     let mut difficulty = spread(tally.difficulty.distribution(), 10, 5);
     difficulty.insert(
         "grades".to_owned(),
-        object(GRADES.into_iter().zip(tally.grades())).into(),
+        object(
+            Grade::VARIANTS
+                .iter()
+                .map(|grade| grade.code())
+                .zip(tally.grades),
+        )
+        .into(),
     );
     json!({
         "levels": tally.levels,
@@ -116,6 +123,8 @@ fn of_game(tally: &LevelTally, objective: &str, hardest: &TopList<NamedLevel>) -
         "status": statuses(tally),
         "reasons": object(tally.reasons()),
         "optimal": spread(tally.optimal.distribution(), 1, 1),
+        "rated": tally.rated(),
+        "estimated": tally.estimated,
         "difficulty": difficulty,
         "solve_seconds": seconds(tally.nanoseconds),
         "timing": timing(tally),

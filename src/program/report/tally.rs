@@ -1,7 +1,7 @@
 //! Counts and distributions over any group of levels.
 
 use hashbrown::HashMap;
-use puzzlemill_core::model::{GRADES, Reason, Score, Status};
+use puzzlemill_core::model::{Grade, Reason, Score, Status};
 use strum::{EnumCount, VariantArray};
 
 use super::Record;
@@ -97,6 +97,10 @@ pub(super) struct LevelTally {
     pub optimal: Histogram,
     /// The difficulty scores in tenths, of solved and feasible levels.
     pub difficulty: Histogram,
+    /// The number of rated levels in each grade, indexed by `Grade as usize`.
+    pub grades: [u64; Grade::COUNT],
+    /// The number of rated levels whose score a longer run might change.
+    pub estimated: u64,
     /// The search times in nanoseconds, rounded down by at most about 3%, of the levels that were
     /// searched.
     times: Histogram,
@@ -135,9 +139,11 @@ impl LevelTally {
         {
             self.optimal.add(optimal.into(), 1);
         }
-        if let Some(score) = record.score() {
-            self.difficulty.add(score.0.into(), 1);
-            keep_greater(&mut self.hardest, Some((score, place)));
+        if let Some(rating) = record.rating() {
+            self.difficulty.add(rating.score.0.into(), 1);
+            self.grades[rating.grade as usize] += 1;
+            self.estimated += u64::from(rating.is_estimated);
+            keep_greater(&mut self.hardest, Some((rating.score, place)));
         }
         let nanoseconds = record.nanoseconds();
         if nanoseconds > 0 {
@@ -154,12 +160,14 @@ impl LevelTally {
     pub fn merge(&mut self, other: &Self) {
         self.levels += other.levels;
         self.duplicates += other.duplicates;
+        self.estimated += other.estimated;
         self.nanoseconds += other.nanoseconds;
         let counts = self
             .statuses
             .iter_mut()
             .zip(other.statuses)
-            .chain(self.reasons.iter_mut().zip(other.reasons));
+            .chain(self.reasons.iter_mut().zip(other.reasons))
+            .chain(self.grades.iter_mut().zip(other.grades));
         counts.for_each(|(ours, theirs)| *ours += theirs);
         for (ours, theirs) in [
             (&mut self.optimal, &other.optimal),
@@ -188,14 +196,9 @@ impl LevelTally {
             .filter(|&(_, count)| count > 0)
     }
 
-    /// Returns the number of rated levels in each grade, in the order of [`GRADES`].
-    pub fn grades(&self) -> [u64; GRADES.len()] {
-        let mut grades = [0; GRADES.len()];
-        self.difficulty
-            .0
-            .iter()
-            .for_each(|(&tenths, &count)| grades[Score(tenths as u16).band()] += count);
-        grades
+    /// Returns the number of levels that have a difficulty score.
+    pub fn rated(&self) -> u64 {
+        self.grades.iter().sum()
     }
 
     /// Returns the 50th, 90th and 99th percentiles and the maximum of the search times, in seconds.

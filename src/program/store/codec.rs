@@ -12,8 +12,8 @@ pub(super) trait Encode {
 
     /// Appends the number 0 for `None`, and otherwise one more than the value.
     #[inline(always)]
-    fn optional(&mut self, value: Option<u32>) {
-        self.number(value.map_or(0, |value| u64::from(value) + 1));
+    fn optional(&mut self, value: Option<impl Into<u64>>) {
+        self.number(value.map_or(0, |value| value.into() + 1));
     }
 }
 
@@ -83,12 +83,11 @@ impl<'a> Decoder<'a> {
     /// Reads a number that may be absent, in which case it returns `Some(None)`. `None` means
     /// malformed bytes.
     #[inline(always)]
-    pub fn optional(&mut self) -> Option<Option<u32>> {
-        Some(
-            self.number::<u64>()?
-                .checked_sub(1)
-                .map(|value| value as u32),
-        )
+    pub fn optional<T: TryFrom<u64>>(&mut self) -> Option<Option<T>> {
+        match self.number::<u64>()? {
+            0 => Some(None),
+            number => T::try_from(number - 1).ok().map(Some),
+        }
     }
 
     /// Reads a length as a number, and then that many bytes.

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use puzzlemill_core::game::{Game, Outcome, Rules};
-use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason, Solution};
+use puzzlemill_core::model::{Reason, Solution};
 use puzzlemill_core::push::Objective;
 use strum::VariantArray;
 
@@ -28,11 +28,8 @@ impl Run {
         reader: &mut JournalReader,
     ) -> Result<Outcome> {
         let own = self.result(ordinal, reader)?.map(|saved| saved.outcome);
-        Ok(match self.known(level, ordinal, own, reader)? {
-            Some(known) if known.is_decided() => known,
-            Some(known) => self.rated(level, known),
-            None => level.puzzle().untried(self.rules(), None),
-        })
+        let known = self.known(level, ordinal, own, reader)?;
+        Ok(known.unwrap_or_else(|| level.puzzle().untried(self.rules(), None)))
     }
 
     /// Returns the best solution that came with a valid level, or with any copy of its board.
@@ -116,7 +113,7 @@ impl Run {
             known.contradict(solution);
         }
         let standing = own.filter(|own| own.is_decided() && known.is_decided());
-        Ok(Some(standing.unwrap_or_else(|| self.rated(level, known))))
+        Ok(Some(standing.unwrap_or(known)))
     }
 
     /// Returns a level's results under the objectives that this run does not have, each with its
@@ -149,15 +146,5 @@ impl Run {
             }
         }
         Ok(others)
-    }
-
-    /// Rates the outcome's solution if it has no score. A run of another difficulty version gets no
-    /// new scores, since they would not compare with those that it has stored.
-    fn rated(&self, level: &ListedLevel, mut outcome: Outcome) -> Outcome {
-        let lacks_score = outcome.rating.is_none() && outcome.solution.is_some();
-        if lacks_score && self.manifest.difficulty_version == DIFFICULTY_VERSION {
-            level.puzzle().rate(self.rules(), &mut outcome);
-        }
-        outcome
     }
 }

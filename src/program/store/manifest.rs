@@ -55,6 +55,9 @@ pub(crate) struct Settings {
     pub memory_limit: u64,
     /// The time for the whole run.
     pub budget: Option<Duration>,
+    /// Whether `--no-rating` was given.
+    #[serde(default)]
+    pub skips_rating: bool,
     pub threads: usize,
     pub shards: Shards,
 }

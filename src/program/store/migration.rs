@@ -1,7 +1,7 @@
 //! Reads the journals of formats 1 and 2 as today's. No other module knows how they differ.
 //!
-//! A record of format 1 lacks some fields, which [`upgrade_record`] fills in. In both formats a
-//! record need not include the earlier ones of its key, so [`OldRecords`] joins them.
+//! Their records lack some fields and have others, which [`read_old_record`] converts. In both
+//! formats a record need not include the earlier ones of its key, so [`OldRecords`] joins them.
 //!
 //! Listings need no migration: later formats have only added optional items and JSON fields.
 
@@ -11,53 +11,97 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 use puzzlemill_core::game::Rules;
-use puzzlemill_core::model::Reason;
+use puzzlemill_core::model::{Grade, Rating, Reason, Score, Status};
 use puzzlemill_core::search::lock;
 
-use super::JournalReader;
-use super::codec::{Decoder, Encode};
+use super::codec::Decoder;
 use super::index::FoundResult;
 use super::journal::Offset;
-use super::record::{NAMES_VERSIONS, RecordHead, decode_outcome};
+use super::record::{NAMES_VERSIONS, RecordHead, decode_measures, decode_outcome, reason_numbered};
+use super::{Cutoff, JournalReader, SavedResult};
 
 /// The join of more records than this is cached. They come from as many copies of a board, and
 /// each copy will ask for it.
 const MANY_RECORDS: usize = 16;
 
-/// Returns a record of any format in today's layout, or `None` if it is malformed.
+/// The points that each grade covered in difficulty versions 1 and 2.
+const POINTS_PER_OLD_GRADE: u16 = 20;
+/// The solver revision and the difficulty version of every record of format 1.
+const FIRST_VERSION: u8 = 1;
+
+/// Returns a record of any format with its head in today's layout, or `None` if it is malformed.
+/// Only format 1 had another head, which named no versions and no ordinal.
 #[inline]
-pub(super) fn upgrade_record(record: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let (key, rest) = record.split_first_chunk()?;
+pub(super) fn with_current_head(record: &[u8]) -> Option<Cow<'_, [u8]>> {
+    const ORDINAL: u8 = 1;
+    let (key, rest) = record.split_first_chunk::<16>()?;
     let (&status, body) = rest.split_first()?;
     if status & NAMES_VERSIONS != 0 {
         return Some(Cow::Borrowed(record));
     }
-    upgrade_format_1(key, status, body).map(Cow::Owned)
+    let status = status | NAMES_VERSIONS;
+    let head = [status, FIRST_VERSION, FIRST_VERSION, FIRST_VERSION, ORDINAL];
+    Some(Cow::Owned([&key[..], &head, body].concat()))
 }
 
-/// Format 1 had one solver revision and one difficulty version, and stored less about the limit
-/// that ended a search. Returns such a record in today's layout, or `None` if it is malformed.
-#[cold]
-fn upgrade_format_1(key: &[u8; 16], status: u8, body: &[u8]) -> Option<Vec<u8>> {
-    const REVISION: u8 = 1;
-    const DIFFICULTY_VERSION: u8 = 1;
-    const ORDINAL: u8 = 1;
-    let status = status | NAMES_VERSIONS;
-    let head = [status, REVISION, REVISION, DIFFICULTY_VERSION, ORDINAL];
-    let mut record = [&key[..], &head, body].concat();
-
+/// Reads a record of format 1 or 2, or returns `None` if it is malformed.
+pub(super) fn read_old_record(record: &[u8]) -> Option<SavedResult> {
+    let record = with_current_head(record)?;
     let from = &mut Decoder(&record);
-    let outcome = decode_outcome(&RecordHead::decode(from)?, from)?;
-    let has_cutoff = !from.0.is_empty();
-    if has_cutoff {
-        let (is_cut_short, scant_memory, tries) = (true, 0, 0);
-        record.number(outcome.reason.unwrap_or(Reason::NotTried) as u64);
-        record.number(REVISION.into());
-        record.push(is_cut_short.into());
-        record.number(scant_memory);
-        record.number(tries);
+    let head = RecordHead::decode(from)?;
+    let mut outcome = decode_outcome(&head, from)?;
+    let scored = match from.optional()? {
+        Some(tenths) => Some((Score(tenths), decode_measures(from)?)),
+        None => None,
+    };
+    let has_met_a_limit = !from.0.is_empty();
+    outcome.rating = scored.map(|(score, measures)| Rating {
+        score,
+        grade: Grade::in_bands_of(POINTS_PER_OLD_GRADE, score),
+        surprisal: None,
+        is_estimated: has_met_a_limit || outcome.status != Status::Solved,
+        measures,
+    });
+    // A decided level met a limit only while its difficulty was measured.
+    let mut cutoff = None;
+    if has_met_a_limit && !outcome.is_decided() {
+        cutoff = read_old_cutoff(from, outcome.reason)?;
     }
-    Some(record)
+    Some(SavedResult {
+        difficulty_version: head.difficulty_version,
+        ..SavedResult::new(outcome, cutoff)
+    })
+}
+
+/// Reads the end of an old record whose outcome has this `reason`. Returns `Some(None)` if it was no
+/// limit that ended the search.
+fn read_old_cutoff(from: &mut Decoder, reason: Option<Reason>) -> Option<Option<Cutoff>> {
+    let [_first_bound, _effort, allowance, _unused]: [u64; 4] = [
+        from.number()?,
+        from.number()?,
+        from.number()?,
+        from.number()?,
+    ];
+    let mut cutoff = Cutoff {
+        reason: reason.unwrap_or(Reason::NotTried),
+        allowance,
+        revision: FIRST_VERSION.into(),
+        scant_memory: None,
+        tries: 0,
+    };
+    // A record of format 1 ends here.
+    if !from.0.is_empty() {
+        cutoff.reason = reason_numbered(from.number()?)?;
+        cutoff.revision = from.number()?;
+        let _is_cut_short = from.byte()?;
+        cutoff.scant_memory = Some(from.number()?).filter(|&bytes| bytes > 0);
+        cutoff.tries = from.number()?;
+    }
+    let is_limit = matches!(
+        cutoff.reason,
+        Reason::TimeLimit | Reason::NodeLimit | Reason::MemoryLimit
+    );
+    Some(is_limit.then_some(cutoff))
 }
 
 /// Joins the records of one board and rules where the newest does not include the earlier ones.

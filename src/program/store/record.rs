@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use puzzlemill_core::game::{Outcome, Revisions};
-use puzzlemill_core::model::{Fingerprint, Measures, Rating, Reason, Score, Solution, Status};
-use puzzlemill_core::search::SearchStats;
+use puzzlemill_core::model::{
+    Fingerprint, Grade, Measures, Rating, Reason, Score, Solution, Status, Surprisal,
+};
 use strum::VariantArray;
 
 use super::codec::{Decoder, Encode};
-use super::migration::upgrade_record;
+use super::migration::{read_old_record, with_current_head};
 use super::{Cutoff, SavedResult};
 
 /// Set in the status byte of a record that has revisions, a difficulty version and an ordinal after
@@ -31,7 +32,7 @@ pub(super) struct RecordHead {
     pub is_cumulative: bool,
     is_stopped: bool,
     revisions: Revisions,
-    difficulty_version: u32,
+    pub difficulty_version: u32,
     /// The index of the record's level in the listing of the run that wrote it.
     pub ordinal: u32,
 }
@@ -40,7 +41,7 @@ impl RecordHead {
     /// Returns the head of a record of any format, or `None` if it is malformed.
     #[inline]
     pub fn of(record: &[u8]) -> Option<Self> {
-        Self::decode(&mut Decoder(&upgrade_record(record)?))
+        Self::decode(&mut Decoder(&with_current_head(record)?))
     }
 
     /// Reads the head from the start of a record in today's layout.
@@ -88,35 +89,39 @@ impl SavedResult {
             }
             encode_rating(outcome.rating, into);
             if let Some(cutoff) = self.cutoff {
-                into.number(outcome.stats.first_bound.into());
-                into.number(outcome.stats.effort.into());
                 into.number(cutoff.allowance);
-                // The layout has a number here that is not used.
-                into.number(0);
                 into.number(cutoff.reason as u64);
                 into.number(cutoff.revision.into());
-                into.push(outcome.stats.is_cut_short.into());
                 into.number(cutoff.scant_memory.unwrap_or(0));
                 into.number(cutoff.tries.into());
             }
         });
     }
 
-    /// Decodes a record, or returns `None` if it is malformed. A result that builds on one of the
-    /// `withdrawn` solver revisions keeps only its solution.
+    /// Decodes a record of any format, or returns `None` if it is malformed. A result that builds
+    /// on one of the `withdrawn` solver revisions keeps only its solution.
     #[inline]
     pub(super) fn decode(record: &[u8], withdrawn: &[u32]) -> Option<Self> {
-        let record = upgrade_record(record)?;
-        let from = &mut Decoder(&record);
+        let mut saved = match record.get(size_of::<u128>())? & IS_CUMULATIVE {
+            0 => read_old_record(record)?,
+            _ => Self::decode_current(&mut Decoder(record))?,
+        };
+        if saved.outcome.revisions.include_any(withdrawn) {
+            saved.outcome = saved.outcome.withdrawn();
+            saved.cutoff = None;
+        }
+        Some(saved)
+    }
+
+    /// Decodes a record in today's layout.
+    #[inline]
+    fn decode_current(from: &mut Decoder) -> Option<Self> {
         let head = RecordHead::decode(from)?;
         let mut outcome = decode_outcome(&head, from)?;
+        outcome.rating = decode_rating(from)?;
         let mut cutoff = None;
         if !from.0.is_empty() {
-            cutoff = decode_cutoff(from, &mut outcome)?;
-        }
-        if head.revisions.include_any(withdrawn) {
-            outcome = outcome.withdrawn();
-            cutoff = None;
+            cutoff = Some(decode_cutoff(from)?);
         }
         Some(Self {
             outcome,
@@ -127,7 +132,7 @@ impl SavedResult {
     }
 }
 
-/// Reads the part of a record between its `head` and its cutoff (the limit that ended the search).
+/// Reads the part of a record between its `head` and its rating, which is left `None`.
 /// Returns `None` if it is malformed.
 #[inline]
 pub(super) fn decode_outcome(head: &RecordHead, from: &mut Decoder) -> Option<Outcome> {
@@ -146,26 +151,30 @@ pub(super) fn decode_outcome(head: &RecordHead, from: &mut Decoder) -> Option<Ou
             }),
             _ => None,
         },
-        rating: decode_rating(from)?,
-        stats: SearchStats::UNMEASURED,
+        rating: None,
     })
 }
 
 /// Returns the reason that has this number in a record, or `None` if there is none.
-fn reason_numbered(number: u32) -> Option<Reason> {
+pub(super) fn reason_numbered(number: u32) -> Option<Reason> {
     Reason::VARIANTS.get(number as usize).copied()
 }
 
 #[inline]
 fn encode_rating(rating: Option<Rating>, into: &mut Vec<u8>) {
-    into.optional(rating.map(|rating| rating.score.0.into()));
-    if let Some(Rating { measures, .. }) = rating {
+    into.optional(rating.map(|rating| rating.score.0));
+    if let Some(rating) = rating {
+        let measures = rating.measures;
         into.optional(measures.detour);
         into.optional(measures.effort);
         into.optional(measures.box_changes);
         into.optional(measures.walking);
         into.optional(measures.optimal_solutions);
         into.optional(measures.losing_percent);
+        into.optional(measures.box_lines);
+        into.optional(rating.surprisal.map(|surprisal| surprisal.0));
+        into.push(rating.grade as u8);
+        into.push(rating.is_estimated.into());
     }
 }
 
@@ -175,41 +184,37 @@ fn decode_rating(from: &mut Decoder) -> Option<Option<Rating>> {
     let Some(score) = from.optional()? else {
         return Some(None);
     };
-    let measures = Measures {
+    let mut measures = decode_measures(from)?;
+    measures.box_lines = from.optional()?;
+    Some(Some(Rating {
+        score: Score(score),
+        measures,
+        surprisal: from.optional()?.map(Surprisal),
+        grade: *Grade::VARIANTS.get(usize::from(from.byte()?))?,
+        is_estimated: from.byte()? != 0,
+    }))
+}
+
+/// Reads the six measures that follow a score in every format.
+#[inline]
+pub(super) fn decode_measures(from: &mut Decoder) -> Option<Measures> {
+    Some(Measures {
         detour: from.optional()?,
         effort: from.optional()?,
         box_changes: from.optional()?,
         walking: from.optional()?,
         optimal_solutions: from.optional()?,
         losing_percent: from.optional()?,
-    };
-    Some(Some(Rating {
-        score: Score(score as u16),
-        measures,
-    }))
+        box_lines: None,
+    })
 }
 
-/// Reads a record's cutoff, the limit that ended its search, and fills in the search statistics of
-/// `outcome`, which are stored with it. Returns `Some(None)` if its reason is not a limit, and
-/// `None` if it is malformed.
-fn decode_cutoff(from: &mut Decoder, outcome: &mut Outcome) -> Option<Option<Cutoff>> {
-    outcome.stats.first_bound = from.number()?;
-    outcome.stats.effort = from.number()?;
-    let allowance = from.number()?;
-    let _unused: u64 = from.number()?;
-    let reason = reason_numbered(from.number()?)?;
-    let revision = from.number()?;
-    outcome.stats.is_cut_short = from.byte()? != 0;
-    let cutoff = Cutoff {
-        reason,
-        allowance,
-        revision,
+fn decode_cutoff(from: &mut Decoder) -> Option<Cutoff> {
+    Some(Cutoff {
+        allowance: from.number()?,
+        reason: reason_numbered(from.number()?)?,
+        revision: from.number()?,
         scant_memory: Some(from.number()?).filter(|&bytes| bytes > 0),
         tries: from.number()?,
-    };
-    let is_limit = matches!(
-        cutoff.reason,
-        Reason::TimeLimit | Reason::NodeLimit | Reason::MemoryLimit
-    );
-    Some(is_limit.then_some(cutoff))
+    })
 }

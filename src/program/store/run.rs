@@ -155,7 +155,6 @@ impl Run {
     pub(super) fn without_foreign_score(&self, mut saved: SavedResult) -> SavedResult {
         if saved.difficulty_version != self.manifest.difficulty_version {
             saved.outcome.rating = None;
-            saved.outcome.stats.is_cut_short = true;
         }
         saved
     }

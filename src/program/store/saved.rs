@@ -10,7 +10,7 @@ use puzzlemill_core::search::Limits;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SavedResult {
     pub outcome: Outcome,
-    /// The limit that cost the level its verdict or its difficulty measures, if one did.
+    /// The limit that cost the level its verdict, if one did.
     pub cutoff: Option<Cutoff>,
     /// Whether a signal or a kill cut the latest try short. `cutoff` is then that of the try
     /// before, if there was one.
@@ -105,21 +105,10 @@ impl SavedResult {
         }
     }
 
-    /// Returns true if the level has a solution that was rated by another difficulty version than
-    /// this program's.
-    #[inline]
-    pub fn needs_rating(&self) -> bool {
-        let has_moves = self
-            .outcome
-            .solution()
-            .is_some_and(|solution| solution.moves() > 0);
-        has_moves && self.difficulty_version != DIFFICULTY_VERSION
-    }
-
-    /// Returns true if this is a proof whose search ran to its end, and `other` is a result of the
-    /// same difficulty version whose search was cut short.
+    /// Returns true if this is a proof whose search and rating ran to their end, and `other` is a
+    /// result of the same difficulty version for which one of them did not.
     fn is_more_complete_than(&self, other: &Self) -> bool {
-        let is_cut_short = |saved: &Self| saved.is_stopped || saved.cutoff.is_some();
+        let is_cut_short = |saved: &Self| saved.is_stopped || saved.outcome.needs_rating();
         self.outcome.is_decided()
             && !is_cut_short(self)
             && is_cut_short(other)

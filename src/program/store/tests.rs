@@ -149,8 +149,6 @@ fn a_record_of_format_1_gets_the_fields_that_it_lacks() {
     outcome.reason = Some(Reason::NodeLimit);
     outcome.lower_bound = 2;
     outcome.nodes = 100;
-    outcome.stats.first_bound = 1;
-    outcome.stats.effort = 40;
     outcome.revisions = Revisions::only(1);
 
     let mut record = 7u128.to_le_bytes().to_vec();

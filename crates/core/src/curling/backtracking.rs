@@ -2,9 +2,8 @@
 //! it is trying.
 
 use super::rink::{Rink, ThrowEnd};
-use super::stages::SolutionsWanted;
 use crate::grid::{Direction, tile};
-use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+use crate::search::{Meter, Obstacle, Stop, Verdict, Work};
 
 /// The state of an iterative deepening search, which can stop and resume at any throw.
 pub(super) struct Backtracking {
@@ -17,9 +16,6 @@ pub(super) struct Backtracking {
     next: usize,
     /// Whether this round pruned a branch that might have won with more throws.
     was_cut: bool,
-    first_solution: Option<Vec<Direction>>,
-    /// How many solutions this round has found.
-    solutions: u32,
 }
 
 impl Backtracking {
@@ -30,54 +26,37 @@ impl Backtracking {
             line: Vec::new(),
             next: 0,
             was_cut: false,
-            first_solution: None,
-            solutions: 0,
         }
     }
 
     /// Searches until there is a proof or a limit is reached. After an open verdict, another call
     /// resumes the search.
-    pub fn run(
-        &mut self,
-        rink: &mut Rink,
-        wanted: SolutionsWanted,
-        stats: &mut SearchStats,
-        meter: &mut Meter,
-    ) -> Verdict {
+    pub fn run(&mut self, rink: &mut Rink, meter: &mut Meter) -> Verdict {
         while rink.rules.max_throws.is_none_or(|most| self.depth <= most) {
             meter.publish_bound(self.depth);
-            let ended = self.finish_round(rink, wanted, *stats, meter);
-            if let Some(throws) = self.first_solution.take() {
-                let is_counted = wanted == SolutionsWanted::All && ended.is_ok();
-                stats.optimal_solutions = is_counted.then_some(self.solutions);
-                return Verdict::Optimal(throws);
-            } else if let Err(stop) = ended {
-                return Verdict::stopped(stop, self.depth);
-            } else if !self.was_cut {
-                return Verdict::Impossible(Obstacle::NoRoute);
+            match self.finish_round(rink, meter) {
+                Ok(Some(throws)) => return Verdict::Optimal(throws),
+                Err(stop) => return Verdict::stopped(stop, self.depth),
+                Ok(None) if !self.was_cut => return Verdict::Impossible(Obstacle::NoRoute),
+                Ok(None) => *self = Self::new(self.depth + 1),
             }
-            *self = Self::new(self.depth + 1);
         }
         Verdict::Impossible(Obstacle::OverMaxThrows)
     }
 
-    /// Tries the remaining lines of throws at the present depth. It stops at the first solution
-    /// unless all are to be counted.
+    /// Tries the remaining lines of throws at the present depth, and returns the first that wins.
     fn finish_round(
         &mut self,
         rink: &mut Rink,
-        wanted: SolutionsWanted,
-        stats: SearchStats,
         meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        while wanted == SolutionsWanted::All || self.solutions == 0 {
+    ) -> Result<Option<Vec<Direction>>, Stop> {
+        loop {
             if let Some(&direction) = Direction::ALL.get(self.next) {
                 meter.spend(Work::NODE / 4)?;
                 self.next += 1;
-                let had_a_solution = self.first_solution.is_some();
-                self.try_throw(direction, rink);
-                if !had_a_solution && let Some(throws) = &self.first_solution {
-                    meter.publish_solution(throws.iter().copied(), stats);
+                if self.try_throw(direction, rink) {
+                    let throws = self.line.iter().map(|&(throw, _)| throw);
+                    return Ok(Some(throws.chain([direction]).collect()));
                 }
             } else if let Some((direction, landing)) = self.line.pop() {
                 self.next = direction.index() + 1;
@@ -85,34 +64,31 @@ impl Backtracking {
                     rink.board.cells[block] = tile::WALL;
                 }
             } else {
-                break;
+                return Ok(None);
             }
         }
-        Ok(())
     }
 
-    /// Tries a throw from the end of `line`. It records a win, prunes the throw if it cannot win
-    /// within the depth, or else appends it to `line`.
+    /// Tries a throw from the end of `line`, and returns true if it wins. Any other throw is
+    /// appended to `line`, unless it cannot win within the depth.
     #[inline]
-    fn try_throw(&mut self, direction: Direction, rink: &mut Rink) {
+    fn try_throw(&mut self, direction: Direction, rink: &mut Rink) -> bool {
         let from = self.line.last().map_or(rink.start, |(_, last)| last.stone);
         let Some(landing) = rink.throw(from, direction, |_| false) else {
-            return;
+            return false;
         };
         let left = rink.bound(landing.stone);
         if self.line.len() as u32 + 1 + left > self.depth {
             self.was_cut = true;
-        } else if left == 0 {
-            self.solutions = self.solutions.saturating_add(1);
-            let throws = self.line.iter().map(|&(throw, _)| throw);
-            self.first_solution
-                .get_or_insert_with(|| throws.chain([direction]).collect());
-        } else {
+            return false;
+        }
+        if left > 0 {
             self.line.push((direction, landing));
             self.next = 0;
             if let Some(block) = landing.broken {
                 rink.board.cells[block] = tile::FLOOR;
             }
         }
+        left == 0
     }
 }

@@ -8,9 +8,8 @@ use std::ops::Range;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::rink::{Rink, ThrowEnd};
-use super::stages::SolutionsWanted;
 use crate::grid::{Cell, Direction};
-use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+use crate::search::{Meter, Obstacle, Stop, Verdict, Work};
 
 /// The bytes charged for each node's entries in the hash table and the heap, allowing for their
 /// growth.
@@ -23,8 +22,6 @@ struct ThrowNode {
     key: Range<u32>,
     /// The fewest throws known to reach this position.
     throws: u32,
-    /// How many different sequences of that many throws reach this position.
-    ways: u32,
     /// The index of the node before `last_throw`. The start is its own parent.
     parent: u32,
     last_throw: Direction,
@@ -39,7 +36,6 @@ impl ThrowNode {
 
 /// The state of an A* search for the fewest throws, which can stop and resume.
 pub(super) struct BestFirst {
-    wanted: SolutionsWanted,
     /// A proven lower bound on the throws of any solution.
     pub lower_bound: u32,
     /// The keys of all nodes, one after another.
@@ -56,16 +52,14 @@ pub(super) struct BestFirst {
 
 impl BestFirst {
     /// Creates a search from the rink's start, given a proven `lower_bound` on the throws.
-    pub fn new(rink: &Rink, wanted: SolutionsWanted, lower_bound: u32) -> Self {
+    pub fn new(rink: &Rink, lower_bound: u32) -> Self {
         let start = ThrowNode {
             key: 0..1,
             throws: 0,
-            ways: 1,
             parent: 0,
             last_throw: Direction::Up,
         };
         let mut search = Self {
-            wanted,
             lower_bound,
             keys: vec![rink.start],
             positions: vec![start],
@@ -76,7 +70,7 @@ impl BestFirst {
         };
         let hash = search.hasher.hash_one(&search.keys[..]);
         search.known.insert_unique(hash, 0, |_| 0);
-        let first = (rink.bound(rink.start), search.tie_breaker(0), 0);
+        let first = (rink.bound(rink.start), tie_breaker(0), 0);
         search.open.push(Reverse(first));
         search
     }
@@ -86,41 +80,21 @@ impl BestFirst {
         meter.refund(self.bytes);
     }
 
-    /// Returns the sort key, lowest first, of a node that is `throws` deep, among nodes with equal
-    /// estimates. Deep nodes normally go first. When solutions are counted, shallow ones do, so
-    /// that a node's `ways` is complete by the time it is expanded.
-    fn tie_breaker(&self, throws: u32) -> u32 {
-        match self.wanted {
-            SolutionsWanted::First => !throws,
-            SolutionsWanted::All => throws,
-        }
-    }
-
     /// Searches until there is a proof, or returns the limit that was reached. After any limit but
     /// that of memory, another call resumes the search.
-    pub fn run(
-        &mut self,
-        rink: &Rink,
-        stats: &mut SearchStats,
-        meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    pub fn run(&mut self, rink: &Rink, meter: &mut Meter) -> Result<Verdict, Stop> {
         let bytes_before = meter.bytes_used();
-        let verdict = self.search(rink, stats, meter);
+        let verdict = self.search(rink, meter);
         self.bytes += meter.bytes_used() - bytes_before;
         verdict
     }
 
     /// Runs the main loop of A*, expanding nodes until one is on the goal.
-    fn search(
-        &mut self,
-        rink: &Rink,
-        stats: &mut SearchStats,
-        meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    fn search(&mut self, rink: &Rink, meter: &mut Meter) -> Result<Verdict, Stop> {
         let mut child_key = Vec::new();
         while let Some(&Reverse((score, order, index))) = self.open.peek() {
-            let ThrowNode { throws, ways, .. } = self.positions[index as usize];
-            if order != self.tie_breaker(throws) {
+            let throws = self.positions[index as usize].throws;
+            if order != tie_breaker(throws) {
                 self.open.pop();
                 continue;
             } else if rink.rules.max_throws.is_some_and(|limit| score > limit) {
@@ -129,7 +103,6 @@ impl BestFirst {
             self.lower_bound = self.lower_bound.max(score);
             meter.publish_bound(self.lower_bound);
             if score == throws {
-                stats.optimal_solutions = (self.wanted == SolutionsWanted::All).then_some(ways);
                 return Ok(Verdict::Optimal(self.throws_to(index)));
             }
             meter.spend(Work::NODE)?;
@@ -139,7 +112,6 @@ impl BestFirst {
                     let child = ThrowNode {
                         key: 0..0,
                         throws: throws + 1,
-                        ways,
                         parent: index,
                         last_throw,
                     };
@@ -162,10 +134,7 @@ impl BestFirst {
         };
         after.clear();
         after.push(stone);
-        // All wins share one key, so that its `ways` counts them.
-        if rink.bound(stone) > 0 {
-            after.extend_from_slice(gone);
-        }
+        after.extend_from_slice(gone);
         if let Some(broken) = broken {
             after.insert(1 + gone.partition_point(|&block| block < broken), broken);
         }
@@ -173,7 +142,7 @@ impl BestFirst {
     }
 
     /// Queues `child`, whose position has this `key`, unless that position has already been reached
-    /// in as few throws. If it was reached in exactly as many, the child's `ways` are added to it.
+    /// in as few throws.
     #[inline]
     fn enqueue(
         &mut self,
@@ -183,7 +152,7 @@ impl BestFirst {
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let score = child.throws + rink.bound(key[0]);
-        let tie_breaker = self.tie_breaker(child.throws);
+        let order = tie_breaker(child.throws);
         let Self {
             keys,
             positions,
@@ -196,9 +165,6 @@ impl BestFirst {
         let index = match known.find(hash, |&other| positions[other as usize].key(keys) == key) {
             Some(&index) => {
                 let twin = &mut positions[index as usize];
-                if twin.throws == child.throws {
-                    twin.ways = twin.ways.saturating_add(child.ways);
-                }
                 if twin.throws <= child.throws {
                     return Ok(());
                 }
@@ -220,7 +186,7 @@ impl BestFirst {
             }
         };
         open.try_reserve(1).map_err(|_| Stop::Memory)?;
-        open.push(Reverse((score, tie_breaker, index)));
+        open.push(Reverse((score, order, index)));
         Ok(())
     }
 
@@ -233,4 +199,10 @@ impl BestFirst {
         throws.reverse();
         throws
     }
+}
+
+/// Returns the sort key for nodes with equal estimates, lowest first. Deep nodes go first, since
+/// they are nearer a win.
+fn tie_breaker(throws: u32) -> u32 {
+    !throws
 }

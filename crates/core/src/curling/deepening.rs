@@ -1,10 +1,10 @@
 //! The fast path for the contest's rules: iterative deepening over bit masks.
 
 use super::relaxed::{self, Masks, SIDE, contains, transposed};
-use super::stages::{CurlingTask, SolutionsWanted};
+use super::stages::CurlingTask;
 use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Direction, tile};
-use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+use crate::search::{Meter, Obstacle, Stop, Verdict, Work};
 
 /// The most throws that iterative deepening tries. Beyond this depth, searching positions
 /// repeatedly costs more than storing them as A* does.
@@ -56,10 +56,9 @@ impl ResumePoint {
 pub(super) fn search(
     task: CurlingTask,
     resume_point: &mut ResumePoint,
-    stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Option<Verdict> {
-    let CurlingTask { board, wanted, .. } = task;
+    let board = task.board;
     let place = |flag| {
         let spot = board.spot(board.find(flag).expect("the board is valid"));
         (spot.column as u32, spot.row as u32)
@@ -78,7 +77,6 @@ pub(super) fn search(
 
     // The goal ends a slide just as a block does.
     rows[goal.1 as usize] |= 1 << goal.0;
-    stats.first_bound = first_bound as u32;
     let mut search = Deepening {
         columns: transposed(&rows),
         rows,
@@ -86,13 +84,9 @@ pub(super) fn search(
         loose_bound: &loose_bound,
         guards: [0; SIDE],
         was_cut: true,
-        wanted,
-        solutions: 0,
         line: resume_point.line,
         left_when_stopped: resume_point.left,
-        first_solution: None,
-        depth: 0,
-        stats: *stats,
+        has_won: false,
         meter,
     };
     let max_throws = task.rules.max_throws.unwrap_or(u32::MAX);
@@ -101,7 +95,6 @@ pub(super) fn search(
         if depth > MAX_DEPTH {
             return None;
         }
-        search.depth = depth;
         search.meter.publish_bound(depth);
         let is_resumed = depth == resume_point.depth;
         search.was_cut = is_resumed && resume_point.was_cut;
@@ -118,15 +111,12 @@ pub(super) fn search(
         } else {
             search.descend::<false>(start, depth, bound)
         };
-        match (search.first_solution, ended) {
-            // No earlier round had a solution, so this one is optimal even if the count was cut
-            // short.
-            (Some(line), _) => {
-                let is_counted = wanted == SolutionsWanted::All && ended.is_ok();
-                stats.optimal_solutions = is_counted.then_some(search.solutions);
-                return Some(Verdict::Optimal(throws_of(&line, depth).collect()));
+        match ended {
+            // No earlier round had a solution, so this one is optimal.
+            Ok(()) if search.has_won => {
+                return Some(Verdict::Optimal(throws_of(&search.line, depth).collect()));
             }
-            (None, Err(stop)) => {
+            Err(stop) => {
                 *resume_point = ResumePoint {
                     depth,
                     line: search.line,
@@ -135,8 +125,8 @@ pub(super) fn search(
                 };
                 return Some(Verdict::stopped(stop, depth));
             }
-            (None, Ok(())) if !search.was_cut => break,
-            (None, Ok(())) => {}
+            Ok(()) if !search.was_cut => break,
+            Ok(()) => {}
         }
     }
     let obstacle = if search.was_cut {
@@ -169,22 +159,16 @@ struct Deepening<'a, 'm> {
     /// Whether this round pruned a branch that might have won with more throws. If it did not, no
     /// deeper round can succeed.
     was_cut: bool,
-    wanted: SolutionsWanted,
-    /// How many solutions have been found.
-    solutions: u32,
     line: Line,
     /// How many throws were left in the position where a limit stopped the search.
     left_when_stopped: u32,
-    /// A copy of `line` from when it first reached the goal.
-    first_solution: Option<Line>,
-    /// How many throws this round allows.
-    depth: u32,
-    stats: SearchStats,
+    /// Whether `line` reaches the goal.
+    has_won: bool,
     meter: &'a mut Meter<'m>,
 }
 
 impl Deepening<'_, '_> {
-    /// Tries every way to win from column `x` and row `y` within `left` throws, pruning by `bound`,
+    /// Looks for a way to win from column `x` and row `y` within `left` throws, pruning by `bound`,
     /// whose entry `k` holds the cells from which `k` throws might win. If `RESUMES` is true, it
     /// skips the lines before `line`, which were tried before the pause.
     fn descend<const RESUMES: bool>(
@@ -220,13 +204,8 @@ impl Deepening<'_, '_> {
         if (x == self.goal.0 || y == self.goal.1)
             && let Some(winning) = hits.iter().position(|&hit| hit == self.goal)
         {
-            self.solutions += 1;
             self.line[left as usize] = Direction::from_index(winning);
-            if self.first_solution.is_none() {
-                self.first_solution = Some(self.line);
-                let throws = throws_of(&self.line, self.depth);
-                self.meter.publish_solution(throws, self.stats);
-            }
+            self.has_won = true;
             return Ok(());
         }
 
@@ -260,7 +239,7 @@ impl Deepening<'_, '_> {
                 self.descend::<false>(rests[throw.index()], left - 1, bound)?;
             }
             self.toggle(hits[throw.index()]);
-            if self.wanted == SolutionsWanted::First && self.solutions > 0 {
+            if self.has_won {
                 break;
             }
         }

@@ -1,14 +1,69 @@
-//! The difficulty of curling levels. The formula is reasoned, and no data on people backs its
-//! weights.
+//! The difficulty of curling levels. The model is that of push, and no data on people backs it.
 
+use super::naive_throws::NaiveThrows;
+use super::rink::Rink;
 use super::rules::{CurlingPlay, CurlingRules, Landing};
-use crate::grid::{Board, Direction};
-use crate::model::{Measures, Rating, Score, Solution, log2_hundredths};
-use crate::search::SearchStats;
+use crate::game::Outcome;
+use crate::grid::{Board, Direction, Oriented};
+use crate::model::{Measures, Rating, Solution, Status};
+use crate::naive_player::{ESTIMATE_WORK, Extent, survey};
+use crate::search::{Meter, Stop};
 
-/// Returns the difficulty of a curling level, given a replayed solution and the statistics of its
-/// search. The formula is in docs/difficulty.md.
-pub fn rate(board: &Board, rules: CurlingRules, solution: &Solution, stats: SearchStats) -> Rating {
+/// How many throws past the optimum the positions of a survey always go.
+const MARGIN: u32 = 1;
+/// A survey goes further than its margin while it has fewer positions than this.
+const MIN_POSITIONS: usize = 100;
+
+/// Returns the rating of a curling level, whose `outcome` has this replayed `solution`.
+pub fn rate(
+    board: &Board,
+    rules: CurlingRules,
+    solution: &Solution,
+    outcome: &Outcome,
+    meter: &mut Meter,
+) -> Result<Rating, Stop> {
+    // The end of a run must not cost a level that is still open its estimate.
+    meter.begin_turn(ESTIMATE_WORK);
+    let oriented = Oriented::whole(board);
+    let rink = Rink::new(&oriented.board, rules, meter)?.expect("the level has a solution");
+    let extent = Extent {
+        first_bound: rink.bound(rink.start),
+        margin: MARGIN,
+        min_positions: MIN_POSITIONS,
+        max_moves: rules.max_throws,
+    };
+    let is_proven = outcome.status == Status::Solved;
+    let mut surveyed = Ok(None);
+    if is_proven {
+        surveyed = NaiveThrows::new(&rink, meter).and_then(|game| survey(game, extent, meter));
+    }
+    if surveyed == Err(Stop::Cancelled) {
+        return Err(Stop::Cancelled);
+    }
+
+    let survey = surveyed.unwrap_or(None);
+    let surprisal = match survey {
+        Some(survey) => survey.surprisal,
+        None => {
+            let mut throws = Vec::from_iter(solution.directions());
+            oriented.turn(&mut throws);
+            NaiveThrows::new(&rink, meter)?.surprisal_along(&throws)
+        }
+    };
+    let measures = Measures {
+        detour: Some(solution.moves().saturating_sub(extent.first_bound)),
+        optimal_solutions: survey.and_then(|survey| survey.optimal_solutions),
+        losing_percent: Some(losing_percent(board, rules, solution)),
+        ..Measures::default()
+    };
+    Ok(Rating {
+        is_estimated: !is_proven || surveyed.is_err(),
+        ..Rating::new(surprisal, solution.moves(), measures)
+    })
+}
+
+/// Returns the percentage of the throws allowed along `solution` that would leave the board.
+fn losing_percent(board: &Board, rules: CurlingRules, solution: &Solution) -> u32 {
     let mut play = CurlingPlay::new(board, rules);
     let mut allowed = 0u64;
     let mut losing = 0u64;
@@ -19,24 +74,5 @@ pub fn rate(board: &Board, rules: CurlingRules, solution: &Solution, stats: Sear
         }
         play.throw(throw).expect("the solution has been replayed");
     }
-    let losing_percent = 100 * losing / allowed.max(1);
-    let detour = solution.moves().saturating_sub(stats.first_bound);
-    let solutions = stats.optimal_solutions.unwrap_or(1).max(1);
-
-    let choices = u64::from(solution.moves().saturating_sub(1));
-    let base = choices * 6000 + log2_hundredths(detour) * 70;
-    // Rare solutions are harder to find. A throw that plainly loses is ruled out at a glance, so it
-    // is no real choice.
-    let rarity_percent = 80 + 40 / u64::from(solutions);
-    let points = base * rarity_percent / 100 * (200 - losing_percent) / 200;
-    let measures = Measures {
-        detour: Some(detour),
-        optimal_solutions: stats.optimal_solutions,
-        losing_percent: Some(losing_percent as u32),
-        ..Measures::default()
-    };
-    Rating {
-        score: Score::from_points(points),
-        measures,
-    }
+    (100 * losing / allowed.max(1)) as u32
 }

@@ -4,6 +4,7 @@ mod backtracking;
 mod best_first;
 mod deepening;
 mod difficulty;
+mod naive_throws;
 mod relaxed;
 mod rink;
 mod rules;
@@ -17,10 +18,10 @@ pub use rules::{Blocks, CurlingRules, Edge};
 pub(crate) use rules::{CurlingPlay, Landing, OVER_THE_LIMIT, replay, validate};
 pub(crate) use stages::PausedCurling;
 
-use self::stages::{CurlingTask, SolutionsWanted};
+use self::stages::CurlingTask;
 use crate::grid::{Board, Direction, Oriented};
 use crate::model::{Fingerprint, Reason};
-use crate::search::{Aim, Meter, PriorKnowledge, SearchResult, Verdict};
+use crate::search::{Meter, PriorKnowledge, SearchResult, Verdict};
 
 /// Returns the hash that identifies a curling board in any of its orientations.
 pub(crate) fn fingerprint(board: &Board) -> Fingerprint {
@@ -32,14 +33,13 @@ pub(crate) fn turn_back(board: &Board, throws: &mut [Direction]) {
     Oriented::whole(board).turn_back(throws);
 }
 
-/// Searches a valid board in its canonical orientation, so that mirroring changes neither effort
-/// nor difficulty.
+/// Searches a valid board in its canonical orientation, so that mirroring changes neither the
+/// effort nor the solution.
 ///
 /// If `paused` holds a search, that search resumes. A search that a limit stops is stored there.
 pub(crate) fn solve(
     board: &Board,
     rules: CurlingRules,
-    aim: Aim,
     known: &PriorKnowledge,
     paused: &mut Option<Box<PausedCurling>>,
     meter: &mut Meter,
@@ -48,19 +48,14 @@ pub(crate) fn solve(
     let task = CurlingTask {
         board: &oriented.board,
         rules,
-        wanted: match aim {
-            Aim::AnySolution => SolutionsWanted::First,
-            Aim::Optimum | Aim::Measures => SolutionsWanted::All,
-        },
         lower_bound: known.lower_bound,
     };
-    let (mut verdict, stats) = stages::search(task, paused, meter);
+    let mut verdict = stages::search(task, paused, meter);
     if let Some(throws) = verdict.moves_mut() {
         oriented.turn_back(throws);
     }
     SearchResult {
         verdict,
-        stats,
         fingerprint: Fingerprint::new(b'c', &oriented.board),
     }
 }
@@ -68,7 +63,7 @@ pub(crate) fn solve(
 /// Returns the fewest throws that solve a valid board, or `None` if it has no solution. An error is
 /// the reason why the search gave no answer.
 ///
-/// No difficulty is needed, so the board is searched without being reoriented.
+/// No solution is kept, so the board is searched without being reoriented.
 pub(crate) fn fewest_throws(
     board: &Board,
     rules: CurlingRules,
@@ -77,10 +72,9 @@ pub(crate) fn fewest_throws(
     let task = CurlingTask {
         board,
         rules,
-        wanted: SolutionsWanted::First,
         lower_bound: 0,
     };
-    match stages::search(task, &mut None, meter).0 {
+    match stages::search(task, &mut None, meter) {
         Verdict::Optimal(throws) => Ok(Some(throws.len() as u32)),
         Verdict::Impossible(_) => Ok(None),
         Verdict::Contradicted(_) => Err(Reason::InternalError),

@@ -6,21 +6,13 @@ use super::deepening::{self, ResumePoint};
 use super::rink::Rink;
 use super::{Blocks, CurlingRules};
 use crate::grid::Board;
-use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict};
+use crate::search::{Meter, Obstacle, Stop, Verdict};
 
-/// Whether a curling search stops at its first optimal solution, or counts them all.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum SolutionsWanted {
-    First,
-    All,
-}
-
-/// A curling board to search, with the rules and what is wanted and known.
+/// A curling board to search, with the rules and what is known.
 #[derive(Clone, Copy)]
 pub(super) struct CurlingTask<'a> {
     pub board: &'a Board,
     pub rules: CurlingRules,
-    pub wanted: SolutionsWanted,
     /// A proven lower bound on the throws of any solution.
     pub lower_bound: u32,
 }
@@ -48,57 +40,38 @@ impl PausedCurling {
 /// A stage's verdict, and the stage to resume if that verdict is open.
 type StageResult = (Verdict, Option<CurlingStage>);
 
-/// Searches a curling board, and returns the verdict and the search's statistics.
+/// Searches a curling board for the fewest throws.
 ///
 /// If `paused` holds a search, that search resumes. A search that a limit stops is stored there.
 pub(super) fn search(
     task: CurlingTask,
     paused: &mut Option<Box<PausedCurling>>,
     meter: &mut Meter,
-) -> (Verdict, SearchStats) {
-    let mut stats = SearchStats::default();
+) -> Verdict {
     let (verdict, stage) = match paused.take().map(|paused| paused.0) {
-        None if deepening::applies(task.board, task.rules) => deepen(
-            task,
-            ResumePoint::at_depth(task.lower_bound),
-            &mut stats,
-            meter,
-        ),
-        None => begin_best_first(task, &mut stats, meter),
-        Some(CurlingStage::Deepening(resume_point)) => {
-            deepen(task, resume_point, &mut stats, meter)
+        None if deepening::applies(task.board, task.rules) => {
+            deepen(task, ResumePoint::at_depth(task.lower_bound), meter)
         }
-        Some(CurlingStage::BestFirst(rink, search)) => {
-            best_first(task, rink, search, &mut stats, meter)
-        }
+        None => begin_best_first(task, meter),
+        Some(CurlingStage::Deepening(resume_point)) => deepen(task, resume_point, meter),
+        Some(CurlingStage::BestFirst(rink, search)) => best_first(rink, search, meter),
         Some(CurlingStage::Backtracking(mut rink, mut search)) => {
             meter.note_memory_shortage();
-            stats.first_bound = rink.bound(rink.start);
-            let verdict = search.run(&mut rink, task.wanted, &mut stats, meter);
+            let verdict = search.run(&mut rink, meter);
             (verdict, Some(CurlingStage::Backtracking(rink, search)))
         }
     };
-    stats.is_cut_short = match verdict {
-        Verdict::Optimal(_) => stats.optimal_solutions.is_none(),
-        Verdict::Impossible(_) | Verdict::Contradicted(_) => false,
-        Verdict::Open { .. } => {
-            *paused = stage.map(PausedCurling).map(Box::new);
-            true
-        }
-    };
-    (verdict, stats)
+    if matches!(verdict, Verdict::Open { .. }) {
+        *paused = stage.map(PausedCurling).map(Box::new);
+    }
+    verdict
 }
 
 /// Runs iterative deepening from `resume_point`, and switches to A* if its maximum depth is not
 /// enough.
 #[inline]
-fn deepen(
-    task: CurlingTask,
-    mut resume_point: ResumePoint,
-    stats: &mut SearchStats,
-    meter: &mut Meter,
-) -> StageResult {
-    if let Some(verdict) = deepening::search(task, &mut resume_point, stats, meter) {
+fn deepen(task: CurlingTask, mut resume_point: ResumePoint, meter: &mut Meter) -> StageResult {
+    if let Some(verdict) = deepening::search(task, &mut resume_point, meter) {
         return (verdict, Some(CurlingStage::Deepening(resume_point)));
     }
     let lower_bound = task.lower_bound.max(deepening::MAX_DEPTH + 1);
@@ -107,51 +80,33 @@ fn deepen(
             lower_bound,
             ..task
         },
-        stats,
         meter,
     )
 }
 
 /// Computes the board's lower bounds, and starts A* on it.
-fn begin_best_first(task: CurlingTask, stats: &mut SearchStats, meter: &mut Meter) -> StageResult {
+fn begin_best_first(task: CurlingTask, meter: &mut Meter) -> StageResult {
     match Rink::new(task.board, task.rules, meter) {
         Ok(Some(rink)) => {
-            let search = BestFirst::new(&rink, SolutionsWanted::First, task.lower_bound);
-            best_first(task, rink, search, stats, meter)
+            let search = BestFirst::new(&rink, task.lower_bound);
+            best_first(rink, search, meter)
         }
         Ok(None) => (Verdict::Impossible(Obstacle::NoRoute), None),
         Err(stop) => (Verdict::stopped(stop, task.lower_bound), None),
     }
 }
 
-/// Runs or resumes A*, and then counts the optimal solutions if the task asks for that. If memory
-/// runs out and blocks break, the stage to resume is backtracking.
-fn best_first(
-    task: CurlingTask,
-    rink: Rink,
-    mut search: BestFirst,
-    stats: &mut SearchStats,
-    meter: &mut Meter,
-) -> StageResult {
-    stats.first_bound = rink.bound(rink.start);
-    let found = search.run(&rink, stats, meter);
+/// Runs or resumes A*. If memory runs out and blocks break, the stage to resume is backtracking.
+fn best_first(rink: Rink, mut search: BestFirst, meter: &mut Meter) -> StageResult {
+    let found = search.run(&rink, meter);
     let lower_bound = search.lower_bound;
     match found {
-        // Counting has to expand the positions in a slower order. So it runs second, and a limit
-        // that is reached during it does not lose the answer.
-        Ok(Verdict::Optimal(throws)) if task.wanted == SolutionsWanted::All => {
-            meter.publish_solution(throws.iter().copied(), *stats);
-            search.release(meter);
-            let counted =
-                BestFirst::new(&rink, SolutionsWanted::All, lower_bound).run(&rink, stats, meter);
-            (counted.unwrap_or(Verdict::Optimal(throws)), None)
-        }
         Ok(verdict) => (verdict, None),
         // With fixed blocks, backtracking would repeat the same few positions in nearly every line
         // of throws, so it is no fallback.
         Err(Stop::Memory) => {
             search.release(meter);
-            let next = (task.rules.blocks == Blocks::Break)
+            let next = (rink.rules.blocks == Blocks::Break)
                 .then(|| CurlingStage::Backtracking(rink, Backtracking::new(lower_bound)));
             (Verdict::stopped(Stop::Memory, lower_bound), next)
         }

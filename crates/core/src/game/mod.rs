@@ -6,6 +6,7 @@ mod guard;
 mod outcome;
 mod play;
 mod puzzle;
+mod rate;
 mod revision;
 mod rules;
 mod solve;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Revisions, Rules};
 use crate::model::{Claim, Fingerprint, Rating, Reason, Solution, Status};
 use crate::push::Objective;
-use crate::search::{PriorKnowledge, SearchStats};
+use crate::search::PriorKnowledge;
 
 /// The result of solving a level: its status, its best solution and lower bound, and its
 /// difficulty.
@@ -26,8 +26,6 @@ pub struct Outcome {
     pub elapsed: Duration,
     /// The hash that identifies the level.
     pub fingerprint: Fingerprint,
-    /// The search statistics that the rating is computed from.
-    pub stats: SearchStats,
     /// The level's difficulty, or `None` if it has not been rated.
     pub rating: Option<Rating>,
     /// The solver revisions that the verdict and the bound depend on.
@@ -63,10 +61,18 @@ impl Outcome {
         self.solution.as_ref()
     }
 
-    /// Returns the difficulty from 0 to 100, or `None` if the level has no rating. It is an
-    /// estimate unless the level is solved.
+    /// Returns the difficulty from 0 to 100, or `None` if the level has no rating.
     pub fn difficulty(&self) -> Option<f64> {
         self.rating.map(|rating| rating.score.as_f64())
+    }
+
+    /// Returns true if the level has a solution with at least one move, and its rating is missing
+    /// or can be improved: a proven level needs no estimate.
+    #[inline]
+    pub fn needs_rating(&self) -> bool {
+        let can_improve = |rating: Rating| rating.is_estimated && self.status == Status::Solved;
+        self.solution().is_some_and(|solution| solution.moves() > 0)
+            && self.rating.is_none_or(can_improve)
     }
 
     /// Returns an outcome with the status `unknown`, no solution and no bound.
@@ -79,7 +85,6 @@ impl Outcome {
             nodes: 0,
             elapsed: Duration::ZERO,
             fingerprint,
-            stats: SearchStats::UNMEASURED,
             rating: None,
             revisions: Revisions::CURRENT,
         }
@@ -155,7 +160,6 @@ impl Outcome {
     /// `self` stays one. Otherwise a decided outcome is returned whole, `self` being preferred. If
     /// both are undecided, the reason, the nodes and the time come from `self`.
     pub fn combined(mut self, mut other: Self, rules: &Rules) -> Self {
-        let stats = self.stats.more_complete(other.stats);
         let refutes_other = |solution: &Solution| other.is_refuted_by(solution, rules);
         if let Some(solution) = self.solution.take_if(|solution| refutes_other(solution)) {
             self.contradict(solution);
@@ -165,7 +169,7 @@ impl Outcome {
         }
         let takes_claims = !self.is_decided() && !self.is_internal_error();
         if takes_claims && other.is_decided() {
-            return Self { stats, ..other };
+            return other;
         }
         if takes_claims && other.lower_bound > self.lower_bound {
             self.lower_bound = other.lower_bound;
@@ -175,7 +179,7 @@ impl Outcome {
             self.keep_if_better(solution, other.rating, rules);
         }
         self.settle(rules);
-        Self { stats, ..self }
+        self
     }
 
     /// Returns true if [`offer`](Self::offer) would keep this solution, because it beats the
@@ -197,6 +201,8 @@ impl Outcome {
         } else if self.would_gain_by(&solution, rules) {
             self.status = Status::Feasible;
             self.solution = Some(solution);
+            self.rating = rating.map(Rating::as_estimate);
+        } else if self.rating.is_none() && self.solution.as_ref() == Some(&solution) {
             self.rating = rating;
         }
     }
@@ -232,7 +238,7 @@ impl Outcome {
                 .map_or(Status::Unknown, |_| Status::Feasible),
             lower_bound: if bound_holds { self.lower_bound } else { 0 },
             solution: self.solution,
-            stats: self.stats,
+            rating: self.rating.map(Rating::as_estimate),
             revisions: self.revisions,
             ..Self::undecided(Reason::NotTried, self.fingerprint)
         }
@@ -247,7 +253,7 @@ impl Outcome {
                 .as_ref()
                 .map_or(Status::Unknown, |_| Status::Feasible),
             solution: self.solution,
-            rating: self.rating,
+            rating: self.rating.map(Rating::as_estimate),
             ..Self::undecided(Reason::NotTried, self.fingerprint)
         }
     }

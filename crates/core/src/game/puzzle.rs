@@ -91,19 +91,6 @@ impl Puzzle {
         }
     }
 
-    /// Sets the difficulty rating of `outcome` from its solution and its search statistics. The
-    /// rating is `None` if there is no solution, or the level starts solved.
-    pub fn rate(&self, rules: &Rules, outcome: &mut Outcome) {
-        let solution = outcome
-            .solution
-            .as_ref()
-            .filter(|solution| solution.moves() > 0);
-        outcome.rating = solution.map(|solution| match self.game {
-            Game::Curling => curling::rate(&self.board, rules.curling, solution, outcome.stats),
-            Game::Push => push::rate(&self.board, solution, outcome.stats),
-        });
-    }
-
     /// Returns the outcome of a level that has not been searched. `stored` is the best solution
     /// that came with the level, if any.
     pub fn untried(&self, rules: &Rules, stored: Option<Solution>) -> Outcome {

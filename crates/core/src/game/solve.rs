@@ -11,8 +11,7 @@ use crate::{curling, push};
 pub struct Attempt {
     /// What the try found, merged with all that was known before.
     pub outcome: Outcome,
-    /// Why the search stopped before it had both its verdict and its statistics, or `None` if no
-    /// limit stopped it.
+    /// Why the search stopped before it had its verdict, or `None` if no limit stopped it.
     pub stop: Option<Stop>,
 }
 
@@ -30,7 +29,8 @@ impl Puzzle {
         self.carry_on(rules, aim, known, &mut Continuation::default(), meter)
     }
 
-    /// Searches the level, and returns the replayed and rated result, merged with what was `known`.
+    /// Searches the level, and returns the replayed result, merged with what was `known`. A level
+    /// that is known to be decided is not searched.
     ///
     /// A paused search in `continuation` resumes, and a search that a limit stops is stored there.
     ///
@@ -41,26 +41,23 @@ impl Puzzle {
     pub fn carry_on(
         &self,
         rules: &Rules,
-        mut aim: Aim,
-        known: Option<Outcome>,
+        aim: Aim,
+        mut known: Option<Outcome>,
         continuation: &mut Continuation,
         meter: &mut Meter,
     ) -> Attempt {
-        if known.as_ref().is_some_and(Outcome::is_decided) {
-            aim = Aim::Measures;
+        if let Some(outcome) = known.take_if(|known| known.is_decided()) {
+            return Attempt {
+                outcome,
+                stop: None,
+            };
         }
         let searched = self.search(rules, aim, known.as_ref(), continuation, meter);
-        let Attempt { mut outcome, stop } = self.attempt_from(rules, aim, searched, meter);
+        let Attempt { mut outcome, stop } = self.attempt_from(rules, searched, meter);
         if let Some(known) = known {
             outcome.builds_on(&known);
-            outcome =
-                if aim == Aim::Measures && !outcome.is_decided() && !outcome.is_internal_error() {
-                    known.combined(outcome, rules)
-                } else {
-                    outcome.combined(known, rules)
-                };
+            outcome = outcome.combined(known, rules);
         }
-        self.rate(rules, &mut outcome);
         // More time would not fix a contradiction, so no limit is reported for it.
         let stop = stop.filter(|_| !outcome.is_internal_error());
         Attempt { outcome, stop }
@@ -90,8 +87,7 @@ impl Puzzle {
         (searched, continuation.paused) = match self.game {
             Game::Curling => {
                 let mut paused = paused.and_then(PausedSearch::into_curling);
-                let searched =
-                    curling::solve(board, rules.curling, aim, &known, &mut paused, meter);
+                let searched = curling::solve(board, rules.curling, &known, &mut paused, meter);
                 (searched, paused.map(PausedSearch::Curling))
             }
             Game::Push => {
@@ -109,20 +105,13 @@ impl Puzzle {
     /// Converts a search's result into an attempt, replaying any solution. Panics if the solution
     /// does not replay.
     #[inline]
-    fn attempt_from(
-        &self,
-        rules: &Rules,
-        aim: Aim,
-        searched: SearchResult,
-        meter: &Meter,
-    ) -> Attempt {
+    fn attempt_from(&self, rules: &Rules, searched: SearchResult, meter: &Meter) -> Attempt {
         let replayed = |moves: Vec<Direction>| {
             let replayed = self.replay(rules, &moves);
             replayed
                 .unwrap_or_else(|error| panic!("the search's solution does not replay: {error}"))
         };
         let mut outcome = Outcome::undecided(Reason::NotTried, searched.fingerprint);
-        outcome.stats = searched.stats;
         let mut stopped = None;
         match searched.verdict {
             Verdict::Optimal(moves) => {
@@ -130,9 +119,6 @@ impl Puzzle {
                 outcome.reason = moves.is_empty().then_some(Reason::StartsSolved);
                 let solution = outcome.solution.insert(replayed(moves));
                 outcome.lower_bound = rules.cost(solution).first;
-                if searched.stats.is_cut_short && aim != Aim::AnySolution {
-                    stopped = Some(meter.check().err().unwrap_or(Stop::Memory));
-                }
             }
             Verdict::Impossible(obstacle) => {
                 outcome.status = Status::Unsolvable;
@@ -160,11 +146,9 @@ impl Puzzle {
         }
     }
 
-    /// Merges an `earlier` outcome into an attempt that was made without knowing it, and rates the
-    /// result.
+    /// Merges an `earlier` outcome into an attempt that was made without knowing it.
     pub fn with_earlier(&self, rules: &Rules, attempt: Attempt, earlier: Outcome) -> Attempt {
-        let mut outcome = attempt.outcome.combined(earlier, rules);
-        self.rate(rules, &mut outcome);
+        let outcome = attempt.outcome.combined(earlier, rules);
         let stop = attempt.stop.filter(|_| !outcome.is_internal_error());
         Attempt { outcome, stop }
     }
@@ -179,13 +163,12 @@ impl Puzzle {
     ) -> Outcome {
         let mut outcome = self.untried(rules, None);
         outcome.lower_bound = interim.lower_bound();
-        if let Some(mut found) = interim.take_solution() {
+        if let Some(mut moves) = interim.take_solution() {
             match self.game {
-                Game::Curling => curling::turn_back(&self.board, &mut found.moves),
-                Game::Push => push::turn_back(&self.board, &mut found.moves),
+                Game::Curling => curling::turn_back(&self.board, &mut moves),
+                Game::Push => push::turn_back(&self.board, &mut moves),
             }
-            outcome.stats = found.stats;
-            match self.replay(rules, &found.moves) {
+            match self.replay(rules, &moves) {
                 Ok(solution) => outcome.offer(solution, rules),
                 Err(_) => outcome.reason = Some(Reason::InternalError),
             }
@@ -193,9 +176,6 @@ impl Puzzle {
         if let Some(known) = known {
             outcome.builds_on(&known);
             outcome = outcome.combined(known, rules);
-        }
-        if outcome.rating.is_none() {
-            self.rate(rules, &mut outcome);
         }
         outcome
     }

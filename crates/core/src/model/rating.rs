@@ -1,69 +1,154 @@
-//! Difficulty scores. They use only integer arithmetic, so that every machine gives the same score.
+//! A level's difficulty: its surprisal, the score that follows from that, and its grade.
+//! docs/difficulty.md has the reasons and the evidence.
+
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
+use super::log2;
 
 /// The version of the difficulty formulas. Raise it whenever a level's score could change.
-pub const DIFFICULTY_VERSION: u32 = 2;
+pub const DIFFICULTY_VERSION: u32 = 3;
 
-/// The names of the difficulty grades, easiest first. Each covers 20 points of the score.
-pub const GRADES: [&str; 5] = ["trivial", "easy", "medium", "hard", "expert"];
+/// Minus log2 of the chance that a naive player wins a level, stored in hundredths of a bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Surprisal(pub u32);
+
+impl Surprisal {
+    /// Rounds `bits` to hundredths. A negative rounding error becomes 0.
+    pub(crate) fn from_bits(bits: f64) -> Self {
+        Self((bits * 100.0 + 0.5) as u32)
+    }
+
+    /// Returns the surprisal in bits.
+    pub fn as_f64(self) -> f64 {
+        f64::from(self.0) / 100.0
+    }
+}
 
 /// A level's difficulty from 0 to 100, stored in tenths of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub u16);
 
 impl Score {
-    /// Returns the score for raw `points`, given in thousandths of a point. Up to 70 points count
-    /// in full, and larger values approach 100 without reaching it.
-    pub(crate) fn from_points(points: u64) -> Self {
-        const KNEE: u64 = 70_000;
-        const HEADROOM: u64 = 100_000 - KNEE;
-        let excess = points.saturating_sub(KNEE);
-        Self(((points.min(KNEE) + excess * HEADROOM / (excess + HEADROOM)) / 100) as u16)
+    /// Returns the score of a level with this `surprisal`, whose solution takes this many `lines`:
+    /// straight runs of one box, or throws.
+    fn new(surprisal: Surprisal, lines: u32) -> Self {
+        /// The points for each doubling of the surprisal. A doubling of the lines gets half.
+        const POINTS_PER_DOUBLING: f64 = 7.0;
+        /// The points that count in full. Any more approach 100 without reaching it.
+        const KNEE: f64 = 80.0;
+        const HEADROOM: f64 = 100.0 - KNEE;
+
+        let doublings = log2(1.0 + surprisal.as_f64()) + log2(lines.max(1).into()) / 2.0;
+        let points = POINTS_PER_DOUBLING * doublings;
+        let excess = (points - KNEE).max(0.0);
+        let points = points.min(KNEE) + excess * HEADROOM / (excess + HEADROOM);
+        Self((points * 10.0 + 0.5) as u16)
     }
 
     /// Returns the score in points, from 0 to 100.
     pub fn as_f64(self) -> f64 {
         f64::from(self.0) / 10.0
     }
+}
 
-    /// Returns the index of this score's grade in [`GRADES`].
-    pub fn band(self) -> usize {
-        usize::from(self.0 / 200).min(GRADES.len() - 1)
+/// A named band of scores. The variants are in order, easiest first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Grade {
+    Trivial,
+    Easy,
+    Medium,
+    Hard,
+    Expert,
+}
+
+impl Grade {
+    /// How many points each grade but the last covers.
+    const POINTS: u16 = 15;
+
+    /// Returns the grade of `score` on a scale where each grade but the last covers `points`.
+    pub fn in_bands_of(points: u16, score: Score) -> Self {
+        Self::VARIANTS[usize::from(score.0 / 10 / points).min(Self::COUNT - 1)]
     }
 
-    /// Returns the name of this score's grade, such as "easy".
-    pub fn grade(self) -> &'static str {
-        GRADES[self.band()]
+    /// Returns the grade's name as the reports spell it, such as "easy".
+    pub fn code(self) -> &'static str {
+        self.into()
     }
 }
 
 /// The measurements that are reported with a difficulty score. One that does not apply to the
-/// level's game is `None`. See docs/difficulty.md.
+/// level's game, or could not be taken, is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Measures {
     /// How many pushes or throws the solution has beyond the lower bound at the start.
     pub detour: Option<u32>,
-    /// How many positions the first stage of the push search looked at.
+    /// How many positions the first stage of the push search looks at.
     pub effort: Option<u32>,
     /// How often the solution switches from pushing one box to pushing another.
     pub box_changes: Option<u32>,
     /// How many steps after the first push move no box.
     pub walking: Option<u32>,
-    /// How many different shortest solutions a curling level has.
-    pub optimal_solutions: Option<u32>,
+    /// How many different sequences of the fewest pushes or throws solve the level.
+    pub optimal_solutions: Option<u64>,
     /// The percentage of the throws allowed along a curling solution that would leave the board.
     pub losing_percent: Option<u32>,
+    /// How many straight runs of one box the score counts.
+    pub box_lines: Option<u32>,
 }
 
 /// A level's difficulty score, with the measurements that are reported beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rating {
     pub score: Score,
+    /// The grade is kept beside the score, since its bounds differ between difficulty versions.
+    pub grade: Grade,
+    /// The surprisal, or `None` in a rating of a difficulty version that had none.
+    pub surprisal: Option<Surprisal>,
+    /// Whether a longer run might change the score.
+    pub is_estimated: bool,
     pub measures: Measures,
 }
 
-/// Returns 100 × log2(1 + `count`), interpolated linearly between powers of two.
-pub(crate) fn log2_hundredths(count: u32) -> u64 {
-    let value = u64::from(count) + 1;
-    let whole = value.ilog2();
-    u64::from(whole) * 100 + (((value - (1 << whole)) * 100) >> whole)
+impl Rating {
+    /// Returns the final rating of a level with this `surprisal`, whose solution takes this many
+    /// `lines`: straight runs of one box, or throws.
+    pub(crate) fn new(surprisal: Surprisal, lines: u32, measures: Measures) -> Self {
+        let score = Score::new(surprisal, lines);
+        Self {
+            score,
+            grade: Grade::in_bands_of(Grade::POINTS, score),
+            surprisal: Some(surprisal),
+            is_estimated: false,
+            measures,
+        }
+    }
+
+    /// Returns this rating, marked as one that a longer run might change.
+    pub(crate) fn as_estimate(self) -> Self {
+        Self {
+            is_estimated: true,
+            ..self
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_score_follows_its_formula_and_stays_below_100() {
+        let rated = |bits: f64, lines| {
+            let rating = Rating::new(Surprisal::from_bits(bits), lines, Measures::default());
+            (rating.score.as_f64(), rating.grade)
+        };
+        assert_eq!(rated(0.0, 1), (0.0, Grade::Trivial));
+        assert_eq!(rated(1.0, 4), (14.0, Grade::Trivial));
+        assert_eq!(rated(7.0, 16), (35.0, Grade::Medium));
+        assert_eq!(rated(1023.0, 1024), (91.1, Grade::Expert));
+        assert!(rated(1e12, u32::MAX).0 < 100.0);
+    }
 }

@@ -2,7 +2,7 @@
 //! start from it.
 
 use super::floor::Floor;
-use crate::grid::{Board, Cell, CellSet, Direction, Oriented, Window, Words, tile};
+use crate::grid::{Board, Cell, CellSet, Oriented, Window, Words, tile};
 use crate::model::Fingerprint;
 
 /// Calls a function that takes a board and is generic over [`Words`], choosing fixed arrays for
@@ -40,34 +40,6 @@ impl Canonical {
 
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::new(b'p', &self.oriented.board)
-    }
-}
-
-/// The counts that a level's difficulty uses. They cover the area that the player could walk in if
-/// no box were in the way.
-pub(super) struct AreaCounts {
-    pub boxes: u32,
-    /// How many boxes start on a goal.
-    pub boxes_on_goals: u32,
-    /// How many squares of 2×2 floor cells there are. The squares may overlap.
-    pub open_squares: u32,
-}
-
-impl AreaCounts {
-    /// Returns the counts of a valid board.
-    pub fn of(board: &Board) -> Self {
-        fn counts<W: Words>(board: &Board) -> AreaCounts {
-            let floor = Floor::<W>::of_board(board);
-            let area = floor.flood(board.find(tile::PLAYER).unwrap_or_default(), &floor.cells);
-            let boxes = floor.cells_with(board, tile::PIECE) & &area;
-            let pairs = floor.beside(&area, Direction::Right) & &area;
-            AreaCounts {
-                boxes: boxes.len() as u32,
-                boxes_on_goals: (floor.cells_with(board, tile::GOAL) & &boxes).len() as u32,
-                open_squares: (floor.beside(&pairs, Direction::Down) & &pairs).len() as u32,
-            }
-        }
-        by_size!(counts(board))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The game of push (Sokoban), in which the player must move every box onto a goal.
 
 mod canonical;
-mod difficulty;
 mod distances;
 mod floor;
 mod multi;
@@ -16,7 +15,7 @@ pub mod textbook;
 mod tuning;
 mod walker;
 
-pub(crate) use difficulty::rate;
+pub(crate) use multi::rate;
 pub use multi::{Culprits, culprits};
 pub(crate) use paused::PausedPush;
 pub use rules::Objective;
@@ -27,7 +26,7 @@ use self::floor::Floor;
 use self::paused::PausedPushSearch;
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::model::{Fingerprint, Reason};
-use crate::search::{Aim, Meter, Obstacle, PriorKnowledge, SearchResult, SearchStats, Verdict};
+use crate::search::{Aim, Meter, Obstacle, PriorKnowledge, SearchResult, Verdict};
 
 /// Returns the hash of the board's canonical form, which is the same for all of its rotations and
 /// reflections.
@@ -74,7 +73,6 @@ pub(crate) fn solve(
     let canonical = Canonical::new(board);
     let form = &canonical.oriented.board;
     let player = canonical.oriented.marked;
-    let mut stats = SearchStats::default();
     let mut verdict = if canonical.has_strays {
         Verdict::Impossible(Obstacle::SealedBox)
     } else if canonical.starts_solved {
@@ -90,16 +88,15 @@ pub(crate) fn solve(
             known,
             schedule: tuning::SCHEDULE,
         };
-        solve_several_boxes(task, aim, paused, &mut stats, meter)
+        solve_several_boxes(task, aim, paused, meter)
     } else {
-        solve_one_box(form, player, objective, paused, &mut stats, meter)
+        solve_one_box(form, player, objective, paused, meter)
     };
     if let Some(moves) = verdict.moves_mut() {
         canonical.oriented.turn_back(moves);
     }
     SearchResult {
         verdict,
-        stats,
         fingerprint: canonical.fingerprint(),
     }
 }
@@ -111,7 +108,6 @@ fn solve_several_boxes(
     task: multi::EngineTask,
     aim: Aim,
     paused: &mut Option<PausedPush>,
-    stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
     let started = match paused.take() {
@@ -121,17 +117,13 @@ fn solve_several_boxes(
     match started {
         Ok(Some(mut engine)) => {
             let verdict = engine.run(aim, meter);
-            *stats = engine.stats();
             if matches!(verdict, Verdict::Open { .. }) {
                 *paused = Some(PausedPush(PausedPushSearch::SeveralBoxes(engine)));
             }
             verdict
         }
         Ok(None) => Verdict::Impossible(Obstacle::DeadBox),
-        Err(stop) => {
-            *stats = SearchStats::UNMEASURED;
-            Verdict::stopped(stop, 0)
-        }
+        Err(stop) => Verdict::stopped(stop, 0),
     }
 }
 
@@ -141,18 +133,17 @@ fn solve_one_box(
     player: Cell,
     objective: Objective,
     paused: &mut Option<PausedPush>,
-    stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
     if objective == Objective::Pushes && one_word::fits(board) {
-        return one_word::search(board, player, stats, meter);
+        return one_word::search(board, player, meter);
     }
     let mut unspent = meter.fork();
     let mut walks = match paused.take() {
         Some(PausedPush(PausedPushSearch::OneBox(walks))) => Some(walks),
         _ => None,
     };
-    let mut verdict = one_box::search(board, player, objective, &mut walks, stats, meter);
+    let mut verdict = one_box::search(board, player, objective, &mut walks, meter);
     *paused = walks.map(PausedPushSearch::OneBox).map(PausedPush);
     // A limit that is enough for a solution with the fewest pushes must give some solution under
     // every other objective too.
@@ -160,7 +151,7 @@ fn solve_one_box(
         best: best @ None, ..
     } = &mut verdict
         && one_word::fits(board)
-        && let Verdict::Optimal(moves) = one_word::search(board, player, stats, &mut unspent)
+        && let Verdict::Optimal(moves) = one_word::search(board, player, &mut unspent)
     {
         *best = Some(moves);
     }

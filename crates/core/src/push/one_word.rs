@@ -3,7 +3,7 @@
 
 use super::floor::{Floor, Mode};
 use crate::grid::{Board, Cell, CellSet, Direction, tile};
-use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+use crate::search::{Meter, Obstacle, Stop, Verdict, Work};
 
 /// A set of cells that fits in one word.
 type SmallCellSet = CellSet<[u64; 1]>;
@@ -26,26 +26,17 @@ pub(super) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u
 
 /// Searches a board with one box that [`fits`] for a solution with the fewest pushes. The box must
 /// start off its goal.
-pub(super) fn search(
-    board: &Board,
-    player: Cell,
-    stats: &mut SearchStats,
-    meter: &mut Meter,
-) -> Verdict {
+pub(super) fn search(board: &Board, player: Cell, meter: &mut Meter) -> Verdict {
     let level = OneWordLevel::new(board, player);
     let mut layers = Vec::new();
     let ended = level.spread(meter, |arrivals| {
         layers.reserve(16);
         layers.push(arrivals.clone());
     });
-    stats.first_bound = layers.len() as u32;
     match ended {
         Ok(Ok(())) => Verdict::Optimal(level.trace(&layers)),
         Ok(Err(obstacle)) => Verdict::Impossible(obstacle),
-        Err(stop) => {
-            stats.is_cut_short = true;
-            Verdict::stopped(stop, stats.first_bound + 1)
-        }
+        Err(stop) => Verdict::stopped(stop, layers.len() as u32 + 1),
     }
 }
 

@@ -57,6 +57,12 @@ impl SideTable {
         table.group_sides(floor, meter)
     }
 
+    /// Builds the table as if the player could always walk round a box, so that every cell has one
+    /// group of sides.
+    pub fn without_cuts<W: Words>(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
+        Self::with_exits(floor, meter)?.group_sides(floor, meter)
+    }
+
     /// Returns a table in which only each cell's `exits` are filled in.
     fn with_exits<W: Words>(floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let mut visits = meter.filled_vec(DfsCell::default(), floor.size)?;

@@ -44,7 +44,7 @@ pub(super) mod work {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WorkSchedule {
     /// The length of the first stage, which looks for the fewest pushes. That stage measures a
-    /// level's effort, so a change here changes difficulties.
+    /// level's `effort`, so a change here changes that field.
     pub first_stage: Work,
     /// The length of the stage that follows the first under an objective that counts moves.
     pub walking_stage: Work,
@@ -370,4 +370,22 @@ pub(super) mod diagnosis {
     /// The work that is left, divided by this, is the most that goes to all clusters together, and
     /// later to each trial that leaves one box out.
     pub const WORK_LEFT_DIVISOR: usize = 2;
+}
+
+/// The sizes of the work behind a difficulty. A change here changes scores, and so needs a new
+/// difficulty version.
+pub(super) mod difficulty {
+    use crate::search::Work;
+
+    /// How many pushes past the optimum the positions of a survey always go. With none, Boxoban's
+    /// hard and unfiltered levels are told apart much less well.
+    pub const MARGIN: u32 = 2;
+    /// A survey goes further than its margin while it has fewer positions than this.
+    pub const MIN_POSITIONS: usize = 700;
+    /// The work of the search whose best solution stands for a proven level that is too large to
+    /// survey.
+    pub const REFERENCE_SEARCH: Work = Work::nodes(200_000);
+    /// The most pushes of one box by which a player is taken to undo a wrong push. Four take a box
+    /// round a small loop.
+    pub const MAX_UNDOING_PUSHES: usize = 5;
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use super::{SearchStats, lock};
+use super::lock;
 use crate::grid::Direction;
 
 /// The best lower bound and the latest solution of a search that is still running.
@@ -14,16 +14,9 @@ use crate::grid::Direction;
 pub struct Interim {
     lower_bound: AtomicU32,
     nodes: AtomicU64,
-    solution: Mutex<InterimSolution>,
-}
-
-/// The latest solution of a running search. Its moves are for the canonical board (the level in the
-/// orientation that is searched), and have not been replayed.
-#[derive(Default)]
-pub struct InterimSolution {
-    /// The solution's moves, or an empty vector if there is no solution.
-    pub moves: Vec<Direction>,
-    pub stats: SearchStats,
+    /// The moves of the latest solution, or an empty vector if there is none. They are for the
+    /// canonical board (the level in the orientation that is searched), and have not been replayed.
+    solution: Mutex<Vec<Direction>>,
 }
 
 impl Interim {
@@ -36,12 +29,11 @@ impl Interim {
         self.nodes.store(nodes, Relaxed);
     }
 
-    /// Replaces the published solution and its statistics.
-    pub(super) fn set_solution(&self, moves: impl Iterator<Item = Direction>, stats: SearchStats) {
+    /// Replaces the published solution.
+    pub(super) fn set_solution(&self, moves: impl Iterator<Item = Direction>) {
         let mut solution = lock(&self.solution);
-        solution.moves.clear();
-        solution.moves.extend(moves);
-        solution.stats = stats;
+        solution.clear();
+        solution.extend(moves);
     }
 
     /// Returns the highest bound that has been proven on the objective's first quantity (pushes,
@@ -57,9 +49,9 @@ impl Interim {
 
     /// Removes and returns the latest solution, or `None` if none was published since the last
     /// call.
-    pub(crate) fn take_solution(&self) -> Option<InterimSolution> {
+    pub(crate) fn take_solution(&self) -> Option<Vec<Direction>> {
         let solution = std::mem::take(&mut *lock(&self.solution));
-        (!solution.moves.is_empty()).then_some(solution)
+        (!solution.is_empty()).then_some(solution)
     }
 
     /// Resets the bound, the node count and the solution, ready for the next level's search.
@@ -67,6 +59,6 @@ impl Interim {
     pub fn clear(&self) {
         self.lower_bound.store(0, Relaxed);
         self.nodes.store(0, Relaxed);
-        lock(&self.solution).moves.clear();
+        lock(&self.solution).clear();
     }
 }

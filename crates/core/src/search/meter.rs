@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Account, Cancellation, Interim, Limits, MemoryPool, SearchStats, Stop, Work};
+use super::{Account, Cancellation, Interim, Limits, MemoryPool, Stop, Work};
 use crate::grid::Direction;
 
 /// The work between two checks of the clock and the other limits.
@@ -106,13 +106,9 @@ impl<'a> Meter<'a> {
     /// Publishes a solution of the board as it is oriented for the search, if the meter has an
     /// [`Interim`]. A search calls this when it has found a solution and keeps running.
     #[inline]
-    pub(crate) fn publish_solution(
-        &self,
-        moves: impl IntoIterator<Item = Direction>,
-        stats: SearchStats,
-    ) {
+    pub(crate) fn publish_solution(&self, moves: impl IntoIterator<Item = Direction>) {
         if let Some(interim) = self.interim {
-            interim.set_solution(moves.into_iter(), stats);
+            interim.set_solution(moves.into_iter());
         }
     }
 
@@ -205,6 +201,12 @@ impl<'a> Meter<'a> {
             work: self.work,
             account: self.account,
         } = suspended;
+    }
+
+    /// Replaces the node limit: the search must stop once the work count has passed `limit`.
+    pub(crate) fn limit_work_to(&mut self, limit: Work) {
+        self.work_limit = limit;
+        self.next_check = (self.work + CHECK_INTERVAL).min(limit);
     }
 
     /// Returns the work that remains before the node limit.

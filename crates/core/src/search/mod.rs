@@ -27,13 +27,10 @@ use crate::model::Fingerprint;
 /// What the caller wants from a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// Find an optimal solution, and the statistics that its difficulty is computed from.
+    /// Find an optimal solution, or prove that there is none.
     Optimum,
     /// Find any solution, or prove that there is none.
     AnySolution,
-    /// Gather only the statistics for the difficulty, since the answer is already known. Easy
-    /// levels are still solved on the way.
-    Measures,
 }
 
 /// What is already known about a level when its search starts.
@@ -104,43 +101,7 @@ impl Verdict {
 /// The result of one game's search of a level.
 pub(crate) struct SearchResult {
     pub verdict: Verdict,
-    pub stats: SearchStats,
     /// The level's fingerprint. The search returns it because it already has the canonical board
     /// that the fingerprint is computed from.
     pub fingerprint: Fingerprint,
-}
-
-/// The statistics of a search that a level's difficulty is computed from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SearchStats {
-    /// The lower bound, in pushes or throws, before any search.
-    pub first_bound: u32,
-    /// How many positions the first stage of the search looked at. It is 0 for curling and for
-    /// levels with one box.
-    pub effort: u32,
-    /// How many optimal solutions there are, or `None` if the search did not count them.
-    pub optimal_solutions: Option<u32>,
-    /// Whether a limit stopped the search before these statistics were complete.
-    pub is_cut_short: bool,
-}
-
-impl SearchStats {
-    /// The statistics of a level whose search has measured nothing yet.
-    pub const UNMEASURED: Self = Self {
-        first_bound: 0,
-        effort: 0,
-        optimal_solutions: None,
-        is_cut_short: true,
-    };
-
-    /// Returns the more complete of two searches' statistics, preferring `self` if it is complete
-    /// or they tie.
-    pub fn more_complete(self, other: Self) -> Self {
-        let completeness = |stats: &Self| (!stats.is_cut_short, stats.effort, stats.first_bound);
-        if self.is_cut_short && completeness(&other) > completeness(&self) {
-            other
-        } else {
-            self
-        }
-    }
 }

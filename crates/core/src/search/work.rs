@@ -39,6 +39,11 @@ impl Work {
     pub const fn as_nodes(self) -> u64 {
         self.0 / Self::NODE.0
     }
+
+    /// Returns how many whole times `part`, which must not be zero, fits in this amount.
+    pub fn times_holding(self, part: Self) -> usize {
+        usize::try_from(self.0 / part.0).unwrap_or(usize::MAX)
+    }
 }
 
 impl Add for Work {

@@ -14,7 +14,6 @@ pub(super) struct LevelClass {
     status: Status,
     reason: Option<Reason>,
     is_duplicate: bool,
-    is_rated: bool,
     was_searched: bool,
 }
 
@@ -26,7 +25,6 @@ impl LevelClass {
             status: record.status(),
             reason: record.reason(),
             is_duplicate: record.duplicate_of.is_some(),
-            is_rated: record.score().is_some(),
             was_searched: record.nanoseconds() > 0,
         }
     }
@@ -63,7 +61,6 @@ impl Census {
                 "status": class.status.code(),
                 "reason": class.reason.map(Reason::code),
                 "isDuplicate": class.is_duplicate,
-                "isRated": class.is_rated,
                 "wasSearched": class.was_searched,
                 "count": count,
             })

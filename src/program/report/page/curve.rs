@@ -1,7 +1,6 @@
 //! Difficulty curves with a bounded number of points, for files whose levels are not all on the
 //! page.
 
-use puzzlemill_core::model::Status;
 use serde_json::{Value, json};
 
 use super::row::shortened_path;
@@ -106,7 +105,7 @@ struct Point {
     rated: u64,
     /// The sum of the levels' difficulty scores, in tenths.
     tenths: u64,
-    /// Whether any of the scores is an estimate, because its level is not solved optimally.
+    /// Whether any of the scores is an estimate, which a longer run might change.
     has_estimate: bool,
 }
 
@@ -120,7 +119,7 @@ impl Point {
             levels: 1,
             rated: score.is_some().into(),
             tenths: score.map_or(0, |score| score.0.into()),
-            has_estimate: score.is_some() && record.status() != Status::Solved,
+            has_estimate: record.rating().is_some_and(|rating| rating.is_estimated),
         }
     }
 

@@ -43,8 +43,8 @@ function curvesOf(levels, { wholeFiles, run }) {
   /** @type {Map<string, Point[]>} */
   const byFile = new Map([...wholeFiles].map((file) => [file, []]));
   for (const level of levels) {
-    const { file, number, difficulty, status } = level;
-    byFile.get(file)?.push({ first: number, last: number, score: difficulty, isEstimate: status !== "solved", level });
+    const { file, number, difficulty, isEstimate } = level;
+    byFile.get(file)?.push({ first: number, last: number, score: difficulty, isEstimate, level });
   }
   const whole = [...byFile].filter(([, points]) => points.filter(({ score }) => score !== null).length >= run.fewest_rated_levels);
   const others = run.curves.map(({ file, points }) => ({

@@ -33,7 +33,7 @@ type Facts = [
   moves: number | null,
   pushes: number | null,
   nanoseconds: number,
-  score: [tenths: number, grade: number] | null,
+  score: [tenths: number, grade: number, isEstimate: number] | null,
   original: [file: string, number: number] | null,
 ];
 
@@ -65,7 +65,6 @@ interface Traits {
 
 /** The number of the run's levels that share all these properties. */
 interface Class extends Traits {
-  isRated: boolean;
   wasSearched: boolean;
   count: number;
 }
@@ -88,6 +87,8 @@ interface Level extends Traits {
   seconds: number;
   difficulty: number | null;
   grade: string | null;
+  /** Whether a longer run might change the difficulty. */
+  isEstimate: boolean;
   /** The place, as `file:number`, of the earlier level that this one repeats. */
   original: string | null;
   drawing?: Drawing;
@@ -122,6 +123,9 @@ interface GameSummary {
   objective: string;
   optimal: Spread;
   difficulty: Spread;
+  /** How many levels have a difficulty, and how many of those are estimates. */
+  rated: number;
+  estimated: number;
   timing: { p50: number; p99: number } | null;
 }
 

@@ -12,7 +12,6 @@ const LEADERS_SHOWN = 6;
 function gameSection(name, run, levels, address) {
   const game = run.summary.games[name];
   const own = levels.filter((level) => level.game === name);
-  const estimates = countInRun(run, (each) => each.game === name && each.isRated && each.status !== "solved");
   const searched = countInRun(run, (each) => each.game === name && each.wasSearched);
   const rules = GAMES[name].describeRules(game, run.summary.options);
   return html(
@@ -20,7 +19,7 @@ function gameSection(name, run, levels, address) {
     { id: name },
     html("h2", {}, GAMES[name].title),
     html("p", { class: "muted" }, `${counted(game.levels, "level")} · ${rules}`),
-    html("div", { class: "tiles" }, ...lengthChart(game), ...difficultyChart(game, estimates, run.grades), ...timing(game, searched, own, address)),
+    html("div", { class: "tiles" }, ...lengthChart(game), ...difficultyChart(game, run), ...timing(game, searched, own, address)),
     ...gallery(own, run.summary.options, address),
   );
 }
@@ -73,13 +72,15 @@ function lengthChart({ optimal: { min, median, max, histogram }, objective }) {
 
 /**
  * Returns a list with the histogram of difficulty scores, or an empty list if no level has one.
- * @param {GameSummary} game @param {number} estimates @param {string[]} grades
+ * @param {GameSummary} game @param {Run} run
  */
-function difficultyChart({ difficulty: { min, median, max, histogram } }, estimates, grades) {
+function difficultyChart({ difficulty: { min, median, max, histogram }, rated, estimated }, { grades, summary }) {
   if (min === null) return [];
-  const among = estimates ? `, ${grouped(estimates)} estimated` : "";
-  const note = `Of ${counted(total(histogram), "level")} with a score${among}: median ${median}, from ${min} to ${max}`;
-  return [figure("Difficulty, 0 to 100", note, bars(histogram, 0, 99, 5), axis(grades, "bands"))];
+  const among = estimated ? `, ${grouped(estimated)} estimated` : "";
+  const note = `Of ${counted(rated, "level")} with a score${among}: median ${median}, from ${min} to ${max}`;
+  // The grades of earlier difficulty versions were equally wide.
+  const bands = axis(grades, summary.difficulty_version < 3 ? "bands" : "bands wide-last");
+  return [figure("Difficulty, 0 to 100", note, bars(histogram, 0, 99, 5), bands)];
 }
 
 /**

@@ -41,6 +41,7 @@ function toLevel(facts, run) {
     seconds: nanoseconds / 1e9,
     difficulty: score && score[0] / 10,
     grade: score && run.grades[score[1]],
+    isEstimate: Boolean(score?.[2]),
     isDuplicate: original !== null,
     original: original && original.join(":"),
   };

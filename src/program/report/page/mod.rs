@@ -10,7 +10,7 @@ mod selection;
 
 use anyhow::Result;
 use puzzlemill_core::game::Game;
-use puzzlemill_core::model::{GRADES, Reason, Status};
+use puzzlemill_core::model::{Grade, Reason, Status};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
@@ -123,7 +123,7 @@ impl Page {
             "games": Game::VARIANTS,
             "statuses": Vec::from_iter(Status::VARIANTS.iter().map(|status| status.code())),
             "reasons": Vec::from_iter(Reason::VARIANTS.iter().map(reason)),
-            "grades": GRADES,
+            "grades": Vec::from_iter(Grade::VARIANTS.iter().map(|grade| grade.code())),
         });
         shorten_all(&mut run["summary"], "");
         run

@@ -40,10 +40,10 @@ function nameOf({ title, number, file }) {
   return /^\d+$/.test(title) ? `${place} “${title}”` : title;
 }
 
-/** Returns a level's score with its grade, or marked as an estimate if the level is not solved. @param {Level} level */
-function difficultyOf({ difficulty, grade, status }) {
+/** Returns a level's score with its grade, or marked as an estimate. @param {Level} level */
+function difficultyOf({ difficulty, grade, isEstimate }) {
   if (difficulty === null) return "";
-  return status === "solved" ? `${difficulty.toFixed(1)} ${grade}` : `≈ ${difficulty.toFixed(0)} (estimate)`;
+  return isEstimate ? `≈ ${difficulty.toFixed(0)} (estimate)` : `${difficulty.toFixed(1)} ${grade}`;
 }
 
 /** Returns the length of a level's best solution with its unit, or an empty string. @param {Level} level */

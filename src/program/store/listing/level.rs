@@ -121,8 +121,8 @@ impl<'a> ListedLevel<'a> {
         let title = from.text()?;
         let author = from.text()?;
         let boxes = from.optional()?;
-        let fault = match from.optional()? {
-            Some(reason) => Some((*Reason::VARIANTS.get(reason as usize)?, from.text()?)),
+        let fault = match from.optional::<usize>()? {
+            Some(reason) => Some((*Reason::VARIANTS.get(reason)?, from.text()?)),
             None => None,
         };
         let stored = Some(from.bytes()?).filter(|letters| !letters.is_empty());
@@ -157,10 +157,7 @@ impl<'a> ListedLevel<'a> {
         let mut attachments = std::iter::from_fn(|| Some((from.number::<u64>()?, from.bytes()?)));
         let mut from = Decoder(attachments.find(|&(kind, _)| kind == EXCERPT)?.1);
         let spot = from.optional()?.zip(from.optional()?);
-        let spot = spot.map(|(row, column)| Spot {
-            row: row as usize,
-            column: column as usize,
-        });
+        let spot = spot.map(|(row, column)| Spot { row, column });
         Some((from.text()?, spot))
     }
 

@@ -15,9 +15,7 @@ use crate::grid::{Board, Cell, Words};
 use crate::model::Claim;
 use crate::push::Objective;
 use crate::push::tuning::WorkSchedule;
-use crate::search::{
-    Account, Aim, Meter, Obstacle, PriorKnowledge, SearchStats, Stop, Verdict, Work,
-};
+use crate::search::{Account, Aim, Meter, Obstacle, PriorKnowledge, Stop, Verdict, Work};
 
 /// The level that an engine is to solve, with the settings for its search.
 pub(in crate::push) struct EngineTask<'a> {
@@ -38,8 +36,9 @@ pub(in crate::push) trait Engine: Send {
     /// verdict, another call continues the search.
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict;
 
-    /// Returns the first stage's measures of how hard the level is.
-    fn stats(&self) -> SearchStats;
+    /// Returns how many positions the first stage has looked at, or its length in nodes if that was
+    /// not enough. Returns `None` before the stage has ended, and if it ran out of memory.
+    fn effort(&self) -> Option<u32>;
 
     /// Returns true if the engine is running its portfolio, and so is past the first stages, which
     /// are the same in every try.
@@ -95,7 +94,8 @@ pub(super) struct StagedEngine<W> {
     /// The results of earlier tries at the level, which are applied when the portfolio begins.
     known: PriorKnowledge,
     schedule: WorkSchedule,
-    stats: SearchStats,
+    /// The value of [`Engine::effort`].
+    effort: Option<u32>,
     /// The account for the memory of the rooms' distance tables.
     account: Account,
 }
@@ -126,7 +126,7 @@ impl<W: Words> StagedEngine<W> {
             stage: EngineStage::FewestPushes(first_stage),
             known,
             schedule,
-            stats: SearchStats::UNMEASURED,
+            effort: None,
             account: Account::default(),
         }
     }
@@ -146,10 +146,13 @@ impl<W: Words> StagedEngine<W> {
         let ending = match &mut self.stage {
             _ if is_satisfied => return Err(Stop::Satisfied),
             EngineStage::FewestPushes(stage) => {
-                let ending = stage.run(&mut self.shared, turn_length, table_bytes, meter);
-                self.stats.first_bound = stage.first_bound;
-                self.stats.effort = stage.expansions() as u32;
-                return ending.map(|ending| Some(self.after_fewest_pushes(ending)));
+                let ending = stage.run(&mut self.shared, turn_length, table_bytes, meter)?;
+                self.effort = match ending {
+                    StageEnding::Proof => Some(stage.expansions() as u32),
+                    StageEnding::OutOfWork => Some(self.schedule.first_stage.as_nodes() as u32),
+                    StageEnding::OutOfMemory => None,
+                };
+                return Ok(Some(self.after_fewest_pushes(ending)));
             }
             EngineStage::Walking => return self.begin_walking(meter).map(Some),
             EngineStage::FewestMoves(stage) => {
@@ -158,7 +161,6 @@ impl<W: Words> StagedEngine<W> {
             EngineStage::PushesThenMoves(stage) => {
                 stage.run(&mut self.shared, turn_length, table_bytes, meter)?
             }
-            EngineStage::Handover if aim == Aim::Measures => return Err(Stop::Satisfied),
             EngineStage::Handover => return self.hand_over(meter).map(Some),
             EngineStage::Portfolio(portfolio) => {
                 let round = portfolio.run_round(&mut self.shared, meter)?;
@@ -173,12 +175,8 @@ impl<W: Words> StagedEngine<W> {
         }))
     }
 
-    /// Records in the stats how the first stage ended, and returns the stage that follows it.
-    fn after_fewest_pushes(&mut self, ending: StageEnding) -> EngineStage<W> {
-        self.stats.is_cut_short = ending == StageEnding::OutOfMemory;
-        if ending == StageEnding::OutOfWork {
-            self.stats.effort = self.schedule.first_stage.as_nodes() as u32;
-        }
+    /// Returns the stage that follows a first stage with this ending.
+    fn after_fewest_pushes(&self, ending: StageEnding) -> EngineStage<W> {
         if ending != StageEnding::Proof {
             EngineStage::Handover
         } else if self.shared.best().is_none()
@@ -247,7 +245,7 @@ impl<W: Words> Engine for StagedEngine<W> {
                 && published != self.shared.best_rank()
             {
                 published = self.shared.best_rank();
-                meter.publish_solution(best.moves.iter().copied(), self.stats);
+                meter.publish_solution(best.moves.iter().copied());
             }
             match self.advance(aim, meter) {
                 Ok(Some(next)) => self.stage = next,
@@ -268,8 +266,8 @@ impl<W: Words> Engine for StagedEngine<W> {
         }
     }
 
-    fn stats(&self) -> SearchStats {
-        self.stats
+    fn effort(&self) -> Option<u32> {
+        self.effort
     }
 
     fn has_portfolio(&self) -> bool {

@@ -36,8 +36,6 @@ pub(super) struct FirstStage<W, S> {
     /// The work that the stage may do in all.
     length: Work,
     spent: Work,
-    /// The search's lower bound before its first step.
-    pub first_bound: u32,
 }
 
 impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
@@ -48,7 +46,6 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
             account: Account::default(),
             length,
             spent: Work::ZERO,
-            first_bound: 0,
         }
     }
 
@@ -100,10 +97,7 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
                     return Ok(StageEnding::OutOfMemory);
                 }
                 Err(stop) => {
-                    *self = Self {
-                        first_bound: self.first_bound,
-                        ..Self::new(self.start, self.length)
-                    };
+                    *self = Self::new(self.start, self.length);
                     return Err(stop);
                 }
             }
@@ -128,11 +122,7 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         };
         let search = match &mut self.search {
             Some(search) => search,
-            empty => {
-                let search = empty.insert((self.start)(turn)?);
-                self.first_bound = search.lower_bound();
-                search
-            }
+            empty => empty.insert((self.start)(turn)?),
         };
         let progress = loop {
             if turn.meter.work() >= until {

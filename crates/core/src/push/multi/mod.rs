@@ -3,6 +3,7 @@
 
 mod bounds;
 mod culprits;
+mod difficulty;
 mod engine;
 mod first_stage;
 mod macro_moves;
@@ -27,4 +28,5 @@ mod tests;
 mod tree;
 
 pub use culprits::{Culprits, culprits};
+pub(crate) use difficulty::rate;
 pub(super) use engine::{Engine, EngineTask, start};

@@ -8,6 +8,7 @@ use super::pruning::DeadlockCache;
 use super::symmetry::Symmetry;
 use crate::grid::{Board, Cell, CellSet, Direction, Words, tile};
 use crate::push::floor::{Floor, Mode};
+use crate::push::sides::SideTable;
 use crate::push::tuning::work;
 use crate::push::walker::{RingWalker, Walker};
 use crate::search::{Meter, Stop, Work};
@@ -82,6 +83,16 @@ impl<W: Words> Room<W> {
     /// Builds the room of `plan` by measuring its distances, and charges that work and memory to
     /// `meter`.
     pub fn new(plan: FloorPlan<W>, meter: &mut Meter) -> Result<Self, Stop> {
+        Self::with_sides(SideTable::new(&plan.floor, meter)?, plan, meter)
+    }
+
+    /// Builds the room of `plan` with distances as they look at a glance: as if the player could
+    /// always walk round a box.
+    pub fn at_a_glance(plan: FloorPlan<W>, meter: &mut Meter) -> Result<Self, Stop> {
+        Self::with_sides(SideTable::without_cuts(&plan.floor, meter)?, plan, meter)
+    }
+
+    fn with_sides(sides: SideTable, plan: FloorPlan<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let FloorPlan {
             floor,
             mode,
@@ -89,7 +100,7 @@ impl<W: Words> Room<W> {
             last_player,
             live,
         } = plan;
-        let distances = DistanceTable::new(&floor, mode, &goals, last_player, meter)?;
+        let distances = DistanceTable::with_sides(sides, &floor, mode, &goals, last_player, meter)?;
         let mut pass = work::PASS_PER_WORD * floor.cells.words().len();
         let mut flood = pass * (floor.size / floor.width + floor.width) / 2;
         if W::ON_HEAP {
@@ -197,6 +208,12 @@ impl<W: Words> Room<W> {
     #[inline(always)]
     pub fn landing(&self, push: Push) -> Cell {
         self.floor.step(push.from(), push.direction())
+    }
+
+    /// Returns the push that takes the box of `push` one cell further in the same direction.
+    #[inline(always)]
+    pub fn straight_on(&self, push: Push) -> Push {
+        Push::new(self.landing(push), push.direction())
     }
 
     /// Returns the cell on which the player stands to make `push`. For a pull, that is the cell

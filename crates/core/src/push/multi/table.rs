@@ -18,6 +18,18 @@ impl Id {
     pub const NONE: Self = Self(u32::MAX);
     pub const FIRST: Self = Self(0);
 
+    /// Returns the id of the entry that has `index` others before it.
+    #[inline(always)]
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
+    /// Returns how many entries were inserted before this one.
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0
+    }
+
     /// Returns the id of the entry that is inserted after this one.
     pub fn next(self) -> Self {
         Self(self.0 + 1)

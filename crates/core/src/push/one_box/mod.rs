@@ -10,7 +10,7 @@ use super::floor::{Floor, Mode};
 use super::sides::{SideTable, SidedCell};
 use super::walker::Walker;
 use crate::grid::{Board, Cell, Direction, tile};
-use crate::search::{Meter, Obstacle, SearchStats, Stop, Verdict, Work};
+use crate::search::{Meter, Obstacle, Stop, Verdict, Work};
 
 /// Searches a canonical board, whose one box is off its goal, for an optimal solution.
 ///
@@ -21,25 +21,23 @@ pub(super) fn search(
     player: Cell,
     objective: Objective,
     walks: &mut Option<Box<WalkSearch>>,
-    stats: &mut SearchStats,
     meter: &mut Meter,
 ) -> Verdict {
+    let mut pushes = 0;
     let mut search = match walks.take() {
         Some(search) => search,
-        None => match fewest_pushes(board, player, stats, meter) {
+        None => match fewest_pushes(board, player, &mut pushes, meter) {
             Ok(Some((_, _, moves))) if objective == Objective::Pushes => {
                 return Verdict::Optimal(moves);
             }
             Ok(Some((level, start, moves))) => {
-                let pushes = stats.first_bound;
-                meter.publish_solution(moves.iter().copied(), *stats);
+                meter.publish_solution(moves.iter().copied());
                 Box::new(WalkSearch::new(level, start, objective, pushes, moves))
             }
             Ok(None) => return Verdict::Impossible(Obstacle::DeadBox),
-            Err(stop) => return Verdict::stopped(stop, stats.first_bound),
+            Err(stop) => return Verdict::stopped(stop, pushes),
         },
     };
-    stats.first_bound = search.fewest_pushes;
     let verdict = search.run(meter);
     if matches!(verdict, Verdict::Open { stop, .. } if stop != Stop::Memory) {
         *walks = Some(search);
@@ -48,16 +46,15 @@ pub(super) fn search(
 }
 
 /// Returns the prepared level, its starting position and a solution with the fewest pushes, or
-/// `None` if there is no solution. It sets `stats.first_bound` to the number of pushes.
+/// `None` if there is no solution. It sets `lower_bound` to the number of pushes as soon as that is
+/// known, since a limit may fall while the moves are written out.
 fn fewest_pushes(
     board: &Board,
     player: Cell,
-    stats: &mut SearchStats,
+    lower_bound: &mut u32,
     meter: &mut Meter,
 ) -> Result<Option<(OneBoxLevel, BoxAndPlayer, Vec<Direction>)>, Stop> {
-    stats.is_cut_short = true;
     let mut level = OneBoxLevel::new(board, meter)?;
-    stats.is_cut_short = false;
     let start = BoxAndPlayer {
         cell: board.find(tile::PIECE).expect("there is a box"),
         player,
@@ -65,7 +62,7 @@ fn fewest_pushes(
     let Some(distance) = level.to_goal(level.sides.facing(start.cell, player)) else {
         return Ok(None);
     };
-    stats.first_bound = distance;
+    *lower_bound = distance;
     let pushes = level.descend(start, meter)?;
     let moves = level.with_walks(start, &pushes, meter)?;
     Ok(Some((level, start, moves)))

@@ -38,7 +38,7 @@ pub(in crate::push) struct WalkSearch {
     level: OneBoxLevel,
     start: BoxAndPlayer,
     objective: Objective,
-    pub(super) fewest_pushes: u32,
+    fewest_pushes: u32,
     /// The solution to beat, which has the fewest pushes.
     first_solution: Vec<Direction>,
     /// A proven lower bound on the objective's first quantity (pushes or moves).

@@ -52,6 +52,19 @@ impl<W: Words> DistanceTable<W> {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let sides = SideTable::new(floor, meter)?;
+        Self::with_sides(sides, floor, mode, goals, last_player, meter)
+    }
+
+    /// Measures the distances as [`new`](Self::new) does, for a player who can walk between the
+    /// sides of a box that `sides` groups together.
+    pub fn with_sides(
+        sides: SideTable,
+        floor: &Floor<W>,
+        mode: Mode,
+        goals: &CellSet<W>,
+        last_player: Option<Cell>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
         let goal_count = goals.len();
         let fits = goal_count * sides.len() <= MAX_DISTANCE_ENTRIES;
         let (method, columns) = match goal_count {

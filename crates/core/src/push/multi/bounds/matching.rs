@@ -103,6 +103,12 @@ impl<W: Words> Matching<W> {
         (total < UNREACHABLE / 2).then_some(total.max(self.total - 1).max(0) as u32)
     }
 
+    /// Returns true if [`after`](Self::after) gives the matching bound itself, and never less.
+    #[inline]
+    pub fn is_exact_after_a_push(&self) -> bool {
+        self.table.method != Method::Hungarian
+    }
+
     /// Returns the work to count for one call of [`after`](Self::after).
     #[inline]
     pub fn work_per_push(&self) -> Work {

@@ -1,0 +1,130 @@
+//! The naive player, whose chance of winning a level is the base of its difficulty.
+//!
+//! The player never makes a move that is lost at a glance. Among the others, it picks at random,
+//! and prefers those that lower the game's lower bound on the moves left. A *move* here is a push or
+//! a throw. Each game lists the choices, and this module works out where they lead.
+
+mod chance;
+mod graph;
+mod shortest;
+
+use self::graph::ChoiceGraph;
+use crate::model::{Surprisal, log2};
+use crate::search::{Meter, Stop, Work};
+
+/// The work after which a graph stops growing. It lasts for about 70,000 positions of a small room.
+const GRAPH_WORK: Work = Work::nodes(30_000);
+/// The work that an estimate along one solution may take.
+pub(crate) const ESTIMATE_WORK: Work = Work::nodes(16_000);
+
+/// The index of a position of a [`NaiveGame`]. The start is 0, and the others are numbered in the
+/// order in which they were added.
+pub(crate) type PositionIndex = u32;
+
+/// A move that the naive player considers.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<M> {
+    pub play: M,
+    /// The game's lower bound on the moves that are left after this one. It is 0 only for a win.
+    pub bound: u32,
+}
+
+impl<M> Choice<M> {
+    /// Returns how strongly the player is drawn to this move from a position whose bound is
+    /// `before`. That is exp(-0.5 × the change of the bound), scaled so that progress weighs 1.
+    #[inline]
+    pub fn weight(&self, before: u32) -> f32 {
+        /// Powers of exp(-0.5), multiplied out so that they are the same on every machine.
+        const WEIGHTS: [f32; 64] = {
+            let mut weights = [1.0; _];
+            let mut setback = 1;
+            while setback < weights.len() {
+                weights[setback] = weights[setback - 1] * 0.606_530_7;
+                setback += 1;
+            }
+            weights
+        };
+        let setback = (self.bound + 1).saturating_sub(before) as usize;
+        WEIGHTS[setback.min(WEIGHTS.len() - 1)]
+    }
+}
+
+/// A level of some game as the naive player sees it, with a table of the positions met so far.
+///
+/// A move must never lower the game's bound by more than one.
+pub(crate) trait NaiveGame {
+    /// A push or a throw.
+    type Move: Copy;
+
+    /// Appends the choices in `position` to `choices`.
+    fn list_choices(
+        &mut self,
+        position: PositionIndex,
+        choices: &mut Vec<Choice<Self::Move>>,
+        meter: &mut Meter,
+    );
+
+    /// Returns the position after `play` in position `from`, or `None` if it has not been added.
+    fn find(
+        &self,
+        from: PositionIndex,
+        play: Self::Move,
+        meter: &mut Meter,
+    ) -> Option<PositionIndex>;
+
+    /// Adds the position after `play` in position `from`, which the table must lack.
+    fn add(&mut self, from: PositionIndex, play: Self::Move, meter: &mut Meter)
+    -> Result<(), Stop>;
+
+    /// Returns true if `next` goes straight on from `previous`, so that both are one line.
+    fn continues_line(&self, previous: Self::Move, next: Self::Move) -> bool;
+}
+
+/// Which positions of a level are surveyed. The *length* of a position is the fewest moves that lead
+/// to it, plus its bound, and a survey keeps all positions up to some length.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// The bound at the start, which is the least length.
+    pub first_bound: u32,
+    /// How many moves past the optimum the length always goes, if the work lasts.
+    pub margin: u32,
+    /// Past the margin, the length grows for as long as there are fewer positions than this.
+    pub min_positions: usize,
+    /// The most moves that the rules allow a solution, or `None` for no limit.
+    pub max_moves: Option<u32>,
+}
+
+/// What the graph of a level's choices shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Survey {
+    pub surprisal: Surprisal,
+    /// How many different sequences of the fewest moves solve the level, or `None` if they are more
+    /// than an `i64` holds.
+    pub optimal_solutions: Option<u64>,
+    /// The fewest lines that any of those sequences has.
+    pub lines: u32,
+}
+
+/// Surveys the positions of `game` within `extent`. A move out of them counts as a loss.
+///
+/// Returns `None` if a fixed amount of work does not cover all optimal solutions, or if the chance
+/// of winning is too small for a float.
+pub(crate) fn survey<G: NaiveGame>(
+    game: G,
+    extent: Extent,
+    meter: &mut Meter,
+) -> Result<Option<Survey>, Stop> {
+    meter.with_scratch_memory(|meter| {
+        let until = meter.work() + GRAPH_WORK;
+        let Some(graph) = ChoiceGraph::build(game, extent, until, meter)? else {
+            return Ok(None);
+        };
+        let chance = chance::of_winning(&graph, meter)?;
+        let shortest = shortest::solutions(&graph, meter)?;
+        Ok(chance.is_normal().then(|| Survey {
+            surprisal: Surprisal::from_bits(-log2(chance)),
+            optimal_solutions: Some(shortest.count).filter(|&count| count <= i64::MAX as u64),
+            lines: shortest.lines,
+        }))
+    })
+}

@@ -1,0 +1,202 @@
+//! The difficulty of push levels, with one box or many. docs/difficulty.md has the model.
+//!
+//! A proven level's score depends on its board alone. It comes from a survey of the naive player's
+//! choices or, if the level is too large for that, from an estimate along the solution of a search
+//! that is the same under every objective. An open level is estimated along its own best solution.
+
+mod choices;
+mod estimate;
+mod measures;
+mod positions;
+mod reference_search;
+#[cfg(test)]
+mod tests;
+
+use self::choices::Chooser;
+use self::estimate::Estimate;
+use self::positions::NaivePushes;
+use self::reference_search::ReferenceSearch;
+use super::position::{Push, Start};
+use super::room::{FloorPlan, Room};
+use crate::game::Outcome;
+use crate::grid::{Board, Cell, Direction, Words, tile};
+use crate::model::{Measures, Rating, Solution, Status, Surprisal};
+use crate::naive_player::{ESTIMATE_WORK, Extent, Survey, survey};
+use crate::push::Objective;
+use crate::push::canonical::Canonical;
+use crate::push::tuning::SCHEDULE;
+use crate::push::tuning::difficulty::{MARGIN, MIN_POSITIONS};
+use crate::search::{Meter, Stop};
+
+/// Returns the rating of a push level, whose `outcome` under `objective` has this replayed
+/// `solution`. Fails if it is cancelled, or is refused the memory for the level's distances.
+pub fn rate(
+    board: &Board,
+    objective: Objective,
+    solution: &Solution,
+    outcome: &Outcome,
+    meter: &mut Meter,
+) -> Result<Rating, Stop> {
+    let level = RatedLevel {
+        canonical: Canonical::new(board),
+        objective,
+        solution,
+        outcome,
+    };
+    // Fewer sizes than the engine has keep the build short. Rating is seldom the slow part of a
+    // level that is larger than two words.
+    let rate_at_size = match level.canonical.oriented.board.cells.len() {
+        ..=64 => Rater::<[u64; 1]>::rate,
+        65..=128 => Rater::<[u64; 2]>::rate,
+        129..=448 => Rater::<[u64; 7]>::rate,
+        _ => Rater::<Box<[u64]>>::rate,
+    };
+    let mut rating = rate_at_size(&level, meter)?;
+    let (box_changes, walking) = measures::changes_and_walking(board, solution);
+    rating.measures.box_changes = Some(box_changes);
+    rating.measures.walking = Some(walking);
+    Ok(rating)
+}
+
+/// A level that is to be rated, with what its own search has found.
+struct RatedLevel<'a> {
+    canonical: Canonical,
+    objective: Objective,
+    solution: &'a Solution,
+    outcome: &'a Outcome,
+}
+
+/// Rates one level, with cell sets that are stored in `W`.
+struct Rater<'a, W> {
+    level: &'a RatedLevel<'a>,
+    room: &'a Room<W>,
+    start: Start<W>,
+    /// The matching bound at the start.
+    first_bound: u32,
+}
+
+impl<W: Words> Rater<'_, W> {
+    /// Returns the level's rating, without the measures that count the moves of its own solution.
+    fn rate(level: &RatedLevel, meter: &mut Meter) -> Result<Rating, Stop> {
+        // The end of a run must not cost a level that is still open its estimate.
+        meter.begin_turn(ESTIMATE_WORK);
+        let board = &level.canonical.oriented.board;
+        let plan = FloorPlan::<W>::of(board);
+        let start = plan.start(board, level.canonical.oriented.marked);
+        let start = start.expect("the level has a solution");
+        let room = &Room::at_a_glance(plan, meter)?;
+        let rater = Rater {
+            level,
+            room,
+            first_bound: Chooser::new(room).bound(&start.boxes, meter),
+            start,
+        };
+        let mut rating = if level.outcome.status == Status::Solved {
+            rater.rate_proven(meter)?
+        } else {
+            rater.rate_open(meter)?
+        };
+        let pushes = level.solution.pushes().unwrap_or(0);
+        rating.measures.detour = Some(pushes.saturating_sub(rater.first_bound));
+        Ok(rating)
+    }
+
+    /// Rates a proven level from its board alone. Only if that fails does its own solution stand
+    /// in, and the rating is then an estimate.
+    fn rate_proven(&self, meter: &mut Meter) -> Result<Rating, Stop> {
+        let mut search = self.reference_search();
+        let effort = search.effort(meter)?;
+        // The survey keeps more positions than the first stage, in less work.
+        let is_small = effort.is_none_or(|it| u64::from(it) < SCHEDULE.first_stage.as_nodes());
+        if is_small && let Some(survey) = self.survey(meter)? {
+            let rating = rating(survey.surprisal, survey.lines, effort);
+            return Ok(Rating {
+                is_estimated: meter.had_memory_shortage(),
+                measures: Measures {
+                    optimal_solutions: survey.optimal_solutions,
+                    ..rating.measures
+                },
+                ..rating
+            });
+        }
+        let reference = search.solution(self.level.outcome.nodes, meter)?;
+        let pushes = match &reference {
+            Some(moves) => self.pushes_among(moves, search.player),
+            None => self.own_pushes(),
+        };
+        let estimate = Estimate::along(self.room, &self.start, &pushes, meter)?;
+        Ok(Rating {
+            is_estimated: reference.is_none() || meter.had_memory_shortage(),
+            ..rating(estimate.surprisal, estimate.lines, effort)
+        })
+    }
+
+    /// Rates a level that has no proof, along its own best solution.
+    fn rate_open(&self, meter: &mut Meter) -> Result<Rating, Stop> {
+        let estimate = Estimate::along(self.room, &self.start, &self.own_pushes(), meter)?;
+        let first_stage = SCHEDULE.first_stage.as_nodes();
+        let effort = if self.level.canonical.boxes == 1 {
+            Some(0)
+        } else if self.level.outcome.nodes < first_stage {
+            // Measuring the effort could take longer than the level was allowed.
+            None
+        } else if self.level.objective == Objective::Pushes {
+            // A first stage that had finished would have proved the level.
+            Some(first_stage as u32)
+        } else {
+            self.reference_search().effort(meter).unwrap_or(None)
+        };
+        Ok(rating(estimate.surprisal, estimate.lines, effort).as_estimate())
+    }
+
+    fn reference_search(&self) -> ReferenceSearch<'_> {
+        let Canonical {
+            oriented, boxes, ..
+        } = &self.level.canonical;
+        // Where in its area the player starts is no part of the puzzle.
+        let player = oriented.board.find(tile::PLAYER);
+        ReferenceSearch::new(&oriented.board, player.unwrap_or(oriented.marked), *boxes)
+    }
+
+    /// Surveys the naive player's choices. Returns `None` if the level is too large for that, or if
+    /// memory runs out, which the meter then notes.
+    fn survey(&self, meter: &mut Meter) -> Result<Option<Survey>, Stop> {
+        let extent = Extent {
+            first_bound: self.first_bound,
+            margin: MARGIN,
+            min_positions: MIN_POSITIONS,
+            max_moves: None,
+        };
+        let game = NaivePushes::new(self.room, &self.start, meter);
+        match game.and_then(|game| survey(game, extent, meter)) {
+            Err(Stop::Memory) => {
+                meter.note_memory_shortage();
+                Ok(None)
+            }
+            surveyed => surveyed,
+        }
+    }
+
+    /// Returns the pushes of the level's own solution on its canonical board.
+    fn own_pushes(&self) -> Vec<Push> {
+        let mut moves = Vec::from_iter(self.level.solution.directions());
+        self.level.canonical.oriented.turn(&mut moves);
+        self.pushes_among(&moves, self.start.player)
+    }
+
+    /// Returns the pushes among `moves`, which are played from the start with the player on `player`.
+    fn pushes_among(&self, moves: &[Direction], player: Cell) -> Vec<Push> {
+        let boxes = self.start.boxes.clone();
+        self.room.without_walks(&Start { boxes, player }, moves)
+    }
+}
+
+/// Returns the final rating of a level with this surprisal, these box lines and this effort.
+fn rating(surprisal: Surprisal, lines: u32, effort: Option<u32>) -> Rating {
+    let measures = Measures {
+        effort,
+        box_lines: Some(lines),
+        ..Measures::default()
+    };
+    Rating::new(surprisal, lines, measures)
+}
