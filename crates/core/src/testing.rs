@@ -1,5 +1,7 @@
 //! What the unit tests of all crates share: random and drawn levels, and searches without limits.
 
+use std::sync::atomic::AtomicBool;
+
 use crate::game::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::{Board, Direction, tile};
 use crate::push::Border;
@@ -84,6 +86,13 @@ pub fn solve_within(puzzle: &Puzzle, rules: &Rules, limits: Limits) -> Outcome {
             .carry_on(rules, Aim::Optimum, None, continuation, meter)
             .outcome
     })
+}
+
+/// Returns `outcome` with its rating, if it needs one.
+pub fn rate(puzzle: &Puzzle, rules: &Rules, mut outcome: Outcome) -> Outcome {
+    let pool = &MemoryPool::new(1 << 30);
+    puzzle.rate(rules, &mut outcome, pool, &AtomicBool::new(false));
+    outcome
 }
 
 /// Returns one of the level's eight rotations and mirror images, chosen by `way` from 0 to 7. Way 0

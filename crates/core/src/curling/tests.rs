@@ -2,23 +2,25 @@
 
 use super::backtracking::Backtracking;
 use super::best_first::BestFirst;
-use super::rink::Rink;
-use super::stages::SolutionsWanted;
+use super::naive_throws::NaiveThrows;
+use super::rink::{Rink, UNREACHABLE};
+use super::rules::{CurlingPlay, Landing};
 use super::textbook::fewest_throws;
 use super::{Blocks, CurlingRules, Edge};
 use crate::game::{self, Game, Outcome, Puzzle};
+use crate::grid::Direction;
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Limits, SearchStats, Stop, Verdict};
+use crate::naive_player::{Extent, survey};
+use crate::search::{Limits, Verdict};
 use crate::testing::{self, grids, puzzle, turned, with_meter};
 
+/// Returns the level's rated outcome.
 fn solve(puzzle: &Puzzle, curling: CurlingRules) -> Outcome {
-    testing::solve(
-        puzzle,
-        &game::Rules {
-            curling,
-            ..Default::default()
-        },
-    )
+    let rules = &game::Rules {
+        curling,
+        ..Default::default()
+    };
+    testing::rate(puzzle, rules, testing::solve(puzzle, rules))
 }
 
 /// Returns the four combinations of block and edge rules, each with this throw limit.
@@ -37,7 +39,8 @@ fn every_rule(max_throws: Option<u32>) -> impl Iterator<Item = CurlingRules> {
 fn assert_agrees_with_textbook(puzzle: &Puzzle, rules: CurlingRules) {
     let expected = fewest_throws(&puzzle.board, rules);
     let outcome = solve(puzzle, rules);
-    let found = outcome.optimal().zip(outcome.stats.optimal_solutions);
+    let count = outcome.rating.and_then(|it| it.measures.optimal_solutions);
+    let found = outcome.optimal().zip(count.map(|count| count as u32));
     assert_eq!(
         (found, outcome.is_decided()),
         (expected, true),
@@ -132,12 +135,9 @@ fn both_searches_agree_without_a_throw_limit() {
         ..CurlingRules::default()
     };
     for puzzle in grids(Game::Curling, 4..=14, 2..=5, 500) {
-        let mut stats = SearchStats::default();
         let verdict = with_meter(Limits::default(), |meter| {
             let rink = Rink::new(&puzzle.board, rules, meter).unwrap()?;
-            BestFirst::new(&rink, SolutionsWanted::All, 0)
-                .run(&rink, &mut stats, meter)
-                .ok()
+            BestFirst::new(&rink, 0).run(&rink, meter).ok()
         });
         let outcome = solve(&puzzle, rules);
         let throws = if let Some(Verdict::Optimal(throws)) = verdict {
@@ -145,15 +145,7 @@ fn both_searches_agree_without_a_throw_limit() {
         } else {
             None
         };
-        assert_eq!(
-            (throws, stats.optimal_solutions),
-            (
-                outcome.optimal(),
-                outcome
-                    .rating
-                    .and_then(|rating| rating.measures.optimal_solutions)
-            )
-        );
+        assert_eq!(throws, outcome.optimal());
     }
 }
 
@@ -161,16 +153,15 @@ fn both_searches_agree_without_a_throw_limit() {
 fn backtracking_agrees_with_the_textbook_under_every_rule() {
     for (index, puzzle) in grids(Game::Curling, 2..=9, 2..=8, 600).enumerate() {
         for rules in every_rule(Some(index as u32 % 9)) {
-            let mut stats = SearchStats::default();
             let throws = with_meter(Limits::default(), |meter| {
                 let mut rink = Rink::new(&puzzle.board, rules, meter).unwrap()?;
-                match Backtracking::new(0).run(&mut rink, SolutionsWanted::All, &mut stats, meter) {
+                match Backtracking::new(0).run(&mut rink, meter) {
                     Verdict::Optimal(throws) => Some(throws.len() as u32),
                     _ => None,
                 }
             });
             let expected = fewest_throws(&puzzle.board, rules);
-            assert_eq!(throws.zip(stats.optimal_solutions), expected, "{puzzle:?}");
+            assert_eq!(throws, expected.map(|(throws, _)| throws), "{puzzle:?}");
         }
     }
 }
@@ -229,31 +220,62 @@ fn orientation_changes_neither_fingerprint_nor_effort_nor_difficulty() {
     }
 }
 
-#[test]
-fn a_limit_that_falls_while_solutions_are_counted_costs_no_optimum() {
-    let mut uncounted = [0; 4];
-    for (index, puzzle) in grids(Game::Curling, 8..=14, 8..=14, 400).enumerate() {
-        for (kind, curling) in every_rule(Some(10)).enumerate() {
-            let rules = game::Rules {
-                curling,
-                ..Default::default()
-            };
-            let limits = Limits {
-                time: None,
-                nodes: Some(index as u64 % 20),
-            };
-            let attempt = |aim| with_meter(limits, |meter| puzzle.solve(&rules, aim, None, meter));
-            let counting = attempt(Aim::Optimum);
-            assert_eq!(
-                counting.outcome.optimal(),
-                attempt(Aim::AnySolution).outcome.optimal()
-            );
-            if counting.outcome.status == Status::Solved {
-                let is_counted = counting.outcome.stats.optimal_solutions.is_some();
-                assert_eq!(counting.stop, (!is_counted).then_some(Stop::Nodes));
-                uncounted[kind] += usize::from(!is_counted);
-            }
+/// Returns the chance that the naive player wins with the throws after `thrown`, by trying every
+/// line up to the throw limit.
+fn plain_chance(puzzle: &Puzzle, rink: &Rink, thrown: &mut Vec<Direction>) -> f64 {
+    let mut play = CurlingPlay::new(&puzzle.board, rink.rules);
+    thrown.iter().for_each(|&throw| play.throw(throw).unwrap());
+    if play.is_won() || Some(thrown.len() as u32) == rink.rules.max_throws {
+        return f64::from(play.is_won());
+    }
+    let (mut wins, mut total) = (0.0, 0.0);
+    for throw in Direction::ALL {
+        let Landing::Rests { cell, .. } = play.landing(throw) else {
+            continue;
+        };
+        // The rink has a ring of cells around the board.
+        let mut spot = puzzle.board.spot(cell);
+        (spot.row, spot.column) = (spot.row + 1, spot.column + 1);
+        let bound = rink.bound(rink.board.cell(spot));
+        if bound != UNREACHABLE {
+            let weight = (-0.5 * f64::from(bound)).exp();
+            thrown.push(throw);
+            wins += weight * plain_chance(puzzle, rink, thrown);
+            thrown.pop();
+            total += weight;
         }
     }
-    assert!(uncounted.iter().all(|&count| count > 0), "{uncounted:?}");
+    if total > 0.0 { wins / total } else { 0.0 }
+}
+
+#[test]
+fn a_whole_survey_gives_the_chance_of_a_plain_player() {
+    let mut most_bits = 0.0f64;
+    for (index, puzzle) in grids(Game::Curling, 3..=9, 3..=8, 300).enumerate() {
+        for rules in every_rule(Some(3 + index as u32 % 5)) {
+            let Some(solution) = solve(&puzzle, rules).solution else {
+                continue;
+            };
+            with_meter(Limits::default(), |meter| {
+                let rink = Rink::new(&puzzle.board, rules, meter).unwrap().unwrap();
+                let expected = -plain_chance(&puzzle, &rink, &mut Vec::new()).log2();
+                let extent = Extent {
+                    first_bound: rink.bound(rink.start),
+                    margin: u32::MAX,
+                    min_positions: 0,
+                    max_moves: rules.max_throws,
+                };
+                let game = NaiveThrows::new(&rink, meter).unwrap();
+                let bits = survey(game, extent, meter).unwrap().unwrap().surprisal;
+                assert!((bits.as_f64() - expected).abs() < 0.02, "{rules:?} {puzzle:?}");
+                most_bits = most_bits.max(expected);
+
+                // One solution is only one of the ways to win.
+                let throws = Vec::from_iter(solution.directions());
+                let game = NaiveThrows::new(&rink, meter).unwrap();
+                assert!(game.surprisal_along(&throws).as_f64() > expected - 0.02);
+            });
+        }
+    }
+    assert!(most_bits > 4.0);
 }

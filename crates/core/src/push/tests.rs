@@ -9,8 +9,8 @@ use super::{Objective, one_box};
 use crate::game::{Game, Puzzle, Rules};
 use crate::grid::{Board, tile};
 use crate::model::{Reason, Status};
-use crate::search::{Limits, SearchStats, Verdict};
-use crate::testing::{grids, puzzle, rooms, solve, solve_within, turned, with_meter};
+use crate::search::{Limits, Verdict};
+use crate::testing::{grids, puzzle, rate, rooms, solve, solve_within, turned, with_meter};
 
 fn rules(objective: Objective) -> Rules {
     Rules {
@@ -74,21 +74,20 @@ fn the_linear_search_agrees_with_relaxation_on_small_boards_too() {
         else {
             continue;
         };
-        let mut stats = SearchStats::default();
         let verdict = with_meter(Limits::default(), |meter| {
             one_box::search(
                 &oriented.board,
                 oriented.marked,
                 Objective::Pushes,
                 &mut None,
-                &mut stats,
                 meter,
             )
         });
-        assert_eq!(
-            matches!(verdict, Verdict::Optimal(_)).then_some(stats.first_bound),
-            relax_one_box(&puzzle.board)
-        );
+        let pushes = match verdict {
+            Verdict::Optimal(moves) => super::replay(&oriented.board, &moves).unwrap().pushes(),
+            _ => None,
+        };
+        assert_eq!(pushes, relax_one_box(&puzzle.board));
     }
 }
 
@@ -184,7 +183,7 @@ fn the_same_puzzle_has_the_same_fingerprint_effort_and_difficulty() {
     {
         let objective = Objective::VARIANTS[index % 4];
         let facts = |puzzle: &Puzzle| {
-            Some(solve(puzzle, &rules(objective)))
+            Some(rate(puzzle, &rules(objective), solve(puzzle, &rules(objective))))
                 .map(|outcome| (outcome.fingerprint, outcome.nodes, outcome.rating))
         };
         let mut decorated = Puzzle {
@@ -252,7 +251,8 @@ fn a_level_has_one_score_under_every_objective() {
                 objective,
                 ..Rules::default()
             };
-            solve(&level, &rules).rating.map(|rating| rating.score)
+            let rating = rate(&level, &rules, solve(&level, &rules)).rating;
+            rating.map(|it| (it.score, it.surprisal, it.measures.optimal_solutions))
         };
         let scores: Vec<_> = <Objective as strum::VariantArray>::VARIANTS
             .iter()
