@@ -251,6 +251,7 @@ impl RunningPass<'_> {
     }
 
     /// Adds the best bound and solution of every running search to its thread's unsaved results.
+    /// `checkpoints` makes those records, and leaves out a search that has gained nothing.
     fn add_checkpoints(&self, checkpoints: &mut Checkpoints) -> Result<()> {
         for (thread, unsaved) in self.unsaved.iter().enumerate() {
             let mut batch = lock(&unsaved.batch);

@@ -80,8 +80,9 @@ impl SavedResult {
         }
     }
 
-    /// Returns the result of a try that a signal or a kill has cut short. `earlier` is the limit
-    /// that ended the try before.
+    /// Returns the result of a try that a signal or a kill has cut short. An undecided outcome gets
+    /// the reason `stopped`. `earlier` is the limit that ended the try before, which the result
+    /// keeps as its cutoff.
     pub fn stopped(mut outcome: Outcome, earlier: Option<Cutoff>) -> Self {
         if outcome.is_internal_error() {
             return Self::new(outcome, None);

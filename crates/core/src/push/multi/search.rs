@@ -12,7 +12,8 @@ use crate::search::{Meter, Stop, Work};
 /// A search that can be paused between any two steps. It borrows nothing, so it can be kept for
 /// later.
 pub(super) trait Search<W>: Send {
-    /// Does a small piece of work. After an error, the search must not be used again.
+    /// Does a small piece of work. `turn` has the level, what other searches have found, and the
+    /// meter. An error is the limit that was reached, after which the search must not be used again.
     fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop>;
 
     /// Does one step of up to about `most` work. Searches that run better in long pieces override

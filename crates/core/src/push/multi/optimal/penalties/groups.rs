@@ -148,8 +148,8 @@ impl<W: Words> Groups<W> {
         }
     }
 
-    /// Returns true if `group` is a proper subset of the newest proven group, and so an attempt to
-    /// make that one smaller.
+    /// Returns true if `group` is a proper subset of the newest group that was proven to need
+    /// extra pushes, and so an attempt to make that one smaller.
     fn is_shrinking(&self, group: &BoxGroup<W>) -> bool {
         let newest = self.proven.last();
         newest.is_some_and(|newest| {
