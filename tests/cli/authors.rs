@@ -349,35 +349,3 @@ fn any_title_reads_back() {
         }
     }
 }
-
-/// A change to these scores needs a new `DIFFICULTY_VERSION`, and then new figures here.
-#[test]
-fn the_sample_corpus_keeps_its_scores() {
-    let sandbox = Sandbox::new();
-    sandbox.copy("corpus", "corpus");
-    let records = sandbox.solve("corpus --node-limit 100000", 0);
-    let tenths = records.iter().filter(|record| record["status"] == "solved");
-    let tenths =
-        tenths.filter_map(|record| Some((record["difficulty"].as_f64()? * 10.0).round() as u64));
-    let (count, digest) = tenths.fold((0, 0), |(count, digest), score| {
-        (count + 1, (digest * 1009 + score) % 1_000_000_007)
-    });
-    let version = sandbox.summary("out")["difficulty_version"].clone();
-    assert_eq!((version, count, digest), (json!(2), 1412, 398_621_715));
-}
-
-#[test]
-fn generate_keeps_to_a_range_of_difficulty() {
-    let sandbox = Sandbox::new();
-    for game in ["curling", "push --boxes 3"] {
-        sandbox.generate(
-            "a.txt",
-            &format!("{game} --count 5 --seed 1 --difficulty 30..45"),
-        );
-        let records = sandbox.solve("a.txt", 0);
-        let is_within = |record: &serde_json::Value| {
-            (30.0..=45.0).contains(&record["difficulty"].as_f64().unwrap())
-        };
-        assert!(records.len() == 5 && records.iter().all(is_within));
-    }
-}

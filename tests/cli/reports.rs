@@ -124,9 +124,10 @@ fn a_record_has_every_field_with_its_pinned_value() {
         "solution": "RR", "solution_moves": 2, "solution_pushes": 2,
         "width": 6, "height": 3, "boxes": 1, "nodes": 2, "seconds": null,
         "fingerprint": "c3cde2cc2158512f14fdc40dd60af9d8", "duplicate_of": null,
-        "difficulty": 16.0, "grade": "trivial",
+        "difficulty": 0.0, "grade": "trivial",
         "detour": 0, "effort": 0, "box_changes": 0, "walking": 0,
-        "optimal_solutions": null, "unique_solution": null, "losing_percent": null,
+        "optimal_solutions": 1, "unique_solution": true, "losing_percent": null,
+        "surprisal": 0.0, "box_lines": 1, "difficulty_estimated": false, "author": null,
     });
     assert_eq!(records[0].to_string(), expected.to_string());
     assert_eq!(

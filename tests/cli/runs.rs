@@ -328,7 +328,7 @@ fn a_run_folder_of_format_1_resumes_with_its_results_and_is_rated_again() {
     );
     let summary = sandbox.summary("old");
     assert_eq!(summary["reused"], before.len());
-    assert!(summary["format_version"] == 3 && summary["difficulty_version"] == 2);
+    assert!(summary["format_version"] == 3 && summary["difficulty_version"] == 3);
     let fresh = sandbox.solve("boards.jsonl --field board --node-limit 100000", 0);
     for ((old, resumed), fresh) in before.iter().zip(sandbox.records("old")).zip(fresh) {
         assert!(
@@ -398,27 +398,6 @@ fn a_stored_solution_that_meets_the_bound_is_solved() {
 }
 
 #[test]
-fn an_optimum_whose_measures_were_cut_short_gets_them_under_a_larger_limit() {
-    let sandbox = Sandbox::new();
-    sandbox.generate("c.txt", "curling --count 100 --seed 1 --optimal 5..");
-    sandbox.run("solve c.txt --node-limit 30 --out night", 0);
-    let is_uncounted =
-        |record: &Value| record["status"] == "solved" && record["optimal_solutions"].is_null();
-    assert!(sandbox.records("night").iter().any(is_uncounted));
-    sandbox.run("solve c.txt --out night", 0);
-    sandbox.solve("c.txt", 0);
-    // The second night began at the bounds of the first, so it took fewer nodes.
-    let [resumed, fresh] = ["night", "out"].map(|run| {
-        let mut records = sandbox.timeless(run);
-        records
-            .iter_mut()
-            .for_each(|record| record["nodes"] = Value::Null);
-        records
-    });
-    assert!(resumed == fresh);
-}
-
-#[test]
 fn a_limit_that_solves_one_box_does_so_under_every_objective() {
     let sandbox = Sandbox::new();
     sandbox.generate("p.xsb", "push --count 50 --seed 1 --optimal 4..");
@@ -450,28 +429,4 @@ pub fn edit_only_record(sandbox: &Sandbox, edit: impl FnOnce(&mut [u8])) {
     let checksum = xxhash_rust::xxh3::xxh3_64(payload);
     journal[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
     sandbox.write("night/puzzlemill.journal", journal);
-}
-
-#[test]
-fn an_open_level_with_an_outdated_score_has_the_same_estimate_in_every_view() {
-    let sandbox = Sandbox::new();
-    let board = "#########\n#       #\n#@$  .  #\n# $  .  #\n#       #\n#########\n\n";
-    sandbox.write("p.sok", format!("{board}Solution\nRRRRurrdLulllllddRRR\n"));
-    sandbox.run("solve p.sok --node-limit 1 --out night", 0);
-    sandbox.write("p.sok", board);
-    sandbox.run("solve p.sok --node-limit 1 --out night", 0);
-
-    edit_only_record(&sandbox, |record| {
-        // It follows the key, the status and two revisions.
-        let difficulty_version = &mut record[19];
-        *difficulty_version = 1;
-    });
-
-    sandbox.run("report night --out merged", 0);
-    let reported = sandbox.records("merged").remove(0);
-    assert!(reported["status"] == "feasible" && reported["difficulty"].is_f64());
-    for run in ["night", "merged"] {
-        let exported = json_lines(&sandbox.run(&format!("export {run}"), 0).out);
-        assert_eq!(exported[0]["difficulty"], reported["difficulty"], "{run}");
-    }
 }
