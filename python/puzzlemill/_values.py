@@ -78,6 +78,6 @@ def require_collection(values: Iterable[T], name: str) -> Iterable[T]:
     """
     if isinstance(values, str | bytes | Mapping) or hasattr(values, "columns"):
         raise TypeError(
-            f"{name}: expected require_collection, such as a list or a column, not one {type(values).__name__}"
+            f"{name}: expected several, such as a list or a column, not one {type(values).__name__}"
         )
     return values
