@@ -33,7 +33,13 @@ fn rating_can_be_left_to_a_later_run() {
     assert!(sandbox.timeless("night") == sandbox.timeless("out"));
 
     // The scores that a folder has are kept, and cost no further record.
-    let journal_bytes = || sandbox.path("night/puzzlemill.journal").metadata().unwrap().len();
+    let journal_bytes = || {
+        sandbox
+            .path("night/puzzlemill.journal")
+            .metadata()
+            .unwrap()
+            .len()
+    };
     let before = journal_bytes();
     sandbox.run("solve in --no-rating --out night", 0);
     assert!(sandbox.timeless("night") == sandbox.timeless("out"));
@@ -71,8 +77,16 @@ fn an_estimate_is_marked_and_gives_way_to_the_final_score() {
     };
     let hurried = marks("solve p.sok --node-limit 1 --out night");
     assert_eq!(hurried, json!([["feasible", true], 1, 1]));
-    assert!(sandbox.run("show p.sok --node-limit 1", 0).out.contains("difficulty about"));
-    assert_eq!(marks("solve p.sok --out night"), json!([["solved", false], 1, 0]));
+    assert!(
+        sandbox
+            .run("show p.sok --node-limit 1", 0)
+            .out
+            .contains("difficulty about")
+    );
+    assert_eq!(
+        marks("solve p.sok --out night"),
+        json!([["solved", false], 1, 0])
+    );
     assert!(!sandbox.run("show p.sok", 0).out.contains("about"));
 }
 
@@ -108,11 +122,19 @@ fn statistics_count_the_rated_levels_of_each_file_and_author() {
     sandbox.write("in/b.sok", level(finished, "=Sum") + &level(ROOM, "Studio"));
     sandbox.write("in/c.xsb", ROOM);
     let records = sandbox.solve("in", 0);
-    assert_eq!(column(&records, "author"), ["Studio", "Studio", "=Sum", "Studio", ""]);
-    assert_eq!(column(&records, "optimal_solutions"), ["1", "", "1", "1", "1"]);
+    assert_eq!(
+        column(&records, "author"),
+        ["Studio", "Studio", "=Sum", "Studio", ""]
+    );
+    assert_eq!(
+        column(&records, "optimal_solutions"),
+        ["1", "", "1", "1", "1"]
+    );
 
     let rows = sandbox.table("out/summary.csv");
-    let cells = rows.iter().map(|row| ["scope", "path", "levels", "rated"].map(|it| &row[it][..]));
+    let cells = rows
+        .iter()
+        .map(|row| ["scope", "path", "levels", "rated"].map(|it| &row[it][..]));
     let expected = [
         ["total", "", "5", "3"],
         ["file", "in/a.sok", "2", "1"],
@@ -150,9 +172,8 @@ fn generate_keeps_to_a_range_of_difficulty() {
             &format!("{game} --count 5 --seed 1 --difficulty 30..45"),
         );
         let records = sandbox.solve("a.txt", 0);
-        let is_within = |record: &Value| {
-            (30.0..=45.0).contains(&record["difficulty"].as_f64().unwrap())
-        };
+        let is_within =
+            |record: &Value| (30.0..=45.0).contains(&record["difficulty"].as_f64().unwrap());
         assert!(records.len() == 5 && records.iter().all(is_within));
     }
 }

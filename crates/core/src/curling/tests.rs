@@ -267,7 +267,10 @@ fn a_whole_survey_gives_the_chance_of_a_plain_player() {
                 };
                 let game = NaiveThrows::new(&rink, meter).unwrap();
                 let bits = survey(game, extent, meter).unwrap().unwrap().surprisal;
-                assert!((bits.as_f64() - expected).abs() < 0.02, "{rules:?} {puzzle:?}");
+                assert!(
+                    (bits.as_f64() - expected).abs() < 0.02,
+                    "{rules:?} {puzzle:?}"
+                );
                 most_bits = most_bits.max(expected);
 
                 // One solution is only one of the ways to win.

@@ -242,7 +242,10 @@ fn curling_gets_its_answer_without_memory_and_from_any_true_bound() {
             let later = puzzle
                 .solve(rules, Aim::Optimum, Some(known), meter)
                 .outcome;
-            assert_eq!((later.reason, &later.solution), (whole.reason, &whole.solution));
+            assert_eq!(
+                (later.reason, &later.solution),
+                (whole.reason, &whole.solution)
+            );
         }
     }
     assert!(backtracked > 0);

@@ -183,8 +183,12 @@ fn the_same_puzzle_has_the_same_fingerprint_effort_and_difficulty() {
     {
         let objective = Objective::VARIANTS[index % 4];
         let facts = |puzzle: &Puzzle| {
-            Some(rate(puzzle, &rules(objective), solve(puzzle, &rules(objective))))
-                .map(|outcome| (outcome.fingerprint, outcome.nodes, outcome.rating))
+            Some(rate(
+                puzzle,
+                &rules(objective),
+                solve(puzzle, &rules(objective)),
+            ))
+            .map(|outcome| (outcome.fingerprint, outcome.nodes, outcome.rating))
         };
         let mut decorated = Puzzle {
             board: puzzle.board.walled().walled(),

@@ -5,9 +5,7 @@
 use strum::VariantArray;
 
 use super::engine::{self, Engine, EngineTask, StagedEngine};
-use super::reference::{
-    Coverage, ReferenceState, SAMPLES, SampleLevel, at_size_of, cost_of, drawn_at_every_size,
-};
+use super::reference::{Coverage, ReferenceState, SAMPLES, SampleLevel, at_size_of, cost_of};
 use super::room::{FloorPlan, Room};
 use super::shared::Shared;
 use crate::game::Rules;
@@ -363,42 +361,23 @@ fn one_room_serves_every_start() {
 }
 
 #[test]
-fn measuring_ends_with_the_first_stage() {
-    let pool = &MemoryPool::exact(AMPLE_BYTES);
-    for level in drawn_at_every_size(&["@    ", " $$$ ", " ... ", "  #  "]) {
-        let optimum = level.optimum(Objective::Pushes, level.start);
-        let mut trial = EngineTrial {
-            board: level.board,
-            objective: Objective::Pushes,
-            optimum,
-            schedule: SCHEDULE,
-            known: PriorKnowledge::default(),
-        };
-        assert!(is_decided(&trial.run(Aim::Measures, None, pool).unwrap().0));
-        trial.schedule.first_stage = Work::NODE;
-        let (verdict, _) = trial.run(Aim::Measures, None, pool).unwrap();
-        assert_eq!(verdict, Verdict::stopped(Stop::Satisfied, 3));
-    }
-}
-
-#[test]
-fn effort_that_memory_cut_short_is_marked_as_such() {
+fn effort_that_memory_cut_short_is_absent() {
     let mut coverage = Coverage::default();
     for (index, mut trial) in trials(4, 1).enumerate() {
         trial.schedule = SCHEDULE;
-        let stats_with = |bytes| {
+        let effort_with = |bytes| {
             let pool = &MemoryPool::exact(bytes);
             let meter = &mut Meter::new(Limits::default(), pool);
             let mut engine = trial.start(meter).ok()??;
-            engine.run(Aim::Measures, meter);
-            Some(engine.stats())
+            engine.run(Aim::AnySolution, meter);
+            Some(engine.effort())
         };
         // The tables grow with the board, and the engine does not start unless they fit.
-        if let Some(stats) = stats_with(trial.table_bytes() + index * 97) {
-            assert!(stats.is_cut_short || Some(stats) == stats_with(AMPLE_BYTES));
-            coverage.note("cut short", stats.is_cut_short);
-            coverage.note("measured in full", !stats.is_cut_short);
-            if stats.is_cut_short {
+        if let Some(effort) = effort_with(trial.table_bytes() + index * 97) {
+            assert!(effort.is_none() || Some(effort) == effort_with(AMPLE_BYTES));
+            coverage.note("cut short", effort.is_none());
+            coverage.note("measured in full", effort.is_some());
+            if effort.is_none() {
                 coverage.note_size(&trial.board);
             }
         }

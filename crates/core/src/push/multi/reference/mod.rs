@@ -140,7 +140,7 @@ impl SampleLevel {
     }
 
     /// Returns `state` with the player on the lowest cell of the player's area.
-    fn normalised(&self, state: ReferenceState) -> ReferenceState {
+    pub fn normalised(&self, state: ReferenceState) -> ReferenceState {
         ReferenceState {
             player: self.area(state).into_iter().min().unwrap(),
             ..state

@@ -46,7 +46,11 @@ fn assert_agrees<W: Words>(level: &SampleLevel, plain: &PlainPlayer, meter: &mut
     let bits = survey(game, extent, meter).unwrap().unwrap().surprisal;
     // Sweeps approach the chance from below, and stop a little short of it.
     let excess = bits.as_f64() - plain.surprisal();
-    assert!((-0.01..0.25).contains(&excess), "{excess} {:?}", level.board);
+    assert!(
+        (-0.01..0.25).contains(&excess),
+        "{excess} {:?}",
+        level.board
+    );
 }
 
 fn puzzle_of(level: &SampleLevel) -> Puzzle {
@@ -204,7 +208,10 @@ fn a_rating_that_memory_cut_short_is_marked_and_can_be_improved() {
         let pool = &MemoryPool::exact(index * 500);
         puzzle.rate(rules, &mut outcome, pool, &AtomicBool::new(false));
         coverage.note("no rating", outcome.rating.is_none());
-        coverage.note("an estimate", outcome.rating.is_some_and(|it| it.is_estimated));
+        coverage.note(
+            "an estimate",
+            outcome.rating.is_some_and(|it| it.is_estimated),
+        );
         coverage.note("a final rating", !outcome.needs_rating());
         assert_eq!(pool.lent(), 0);
         assert_eq!(rate(&puzzle, rules, outcome).rating, Some(whole));

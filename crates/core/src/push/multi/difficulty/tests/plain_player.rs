@@ -149,7 +149,9 @@ fn matching(boxes: &[Cell], distances: &[BTreeMap<Cell, u32>], taken: u32) -> Op
 fn has_dead_square(level: &SampleLevel, state: ReferenceState) -> bool {
     let board = &level.board;
     let is_filled = |cell: Option<Cell>| {
-        cell.is_none_or(|cell| board.cells[cell] == tile::WALL || level.mask([cell]) & state.boxes != 0)
+        cell.is_none_or(|cell| {
+            board.cells[cell] == tile::WALL || level.mask([cell]) & state.boxes != 0
+        })
     };
     let is_off_goal = |&cell: &Cell| board.cells[cell] & tile::GOAL == 0;
     level.box_cells(state).filter(is_off_goal).any(|cell| {
