@@ -106,13 +106,12 @@ impl SavedResult {
         }
     }
 
-    /// Returns true if this is a proof whose search and rating ran to their end, and `other` is a
-    /// result of the same difficulty version for which one of them did not.
+    /// Returns true if this is a proof whose search, or else whose rating, ran further toward its end
+    /// than that of `other`, a result of the same difficulty version.
     fn is_more_complete_than(&self, other: &Self) -> bool {
-        let is_cut_short = |saved: &Self| saved.is_stopped || saved.outcome.needs_rating();
+        let completeness = |saved: &Self| (!saved.is_stopped, !saved.outcome.needs_rating());
         self.outcome.is_decided()
-            && !is_cut_short(self)
-            && is_cut_short(other)
+            && completeness(self) > completeness(other)
             && self.difficulty_version == other.difficulty_version
     }
 

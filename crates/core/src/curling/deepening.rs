@@ -65,10 +65,7 @@ pub(super) fn search(
     };
     let start = place(tile::PIECE);
     let goal = place(tile::GOAL);
-    let mut rows = [0; SIDE];
-    for (y, row) in rows.iter_mut().enumerate().take(board.height) {
-        *row = board.bits(y * board.width, board.width, tile::WALL) as u32;
-    }
+    let mut rows = relaxed::blocks_of(board);
     let blocks = rows;
     let loose_bound = relaxed::loose(&rows, board.height, goal);
     let Some(first_bound) = loose_bound.iter().position(|cells| contains(cells, start)) else {

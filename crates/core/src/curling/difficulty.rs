@@ -9,10 +9,8 @@ use crate::model::{Measures, Rating, Solution, Status};
 use crate::naive_player::{ESTIMATE_WORK, Extent, survey};
 use crate::search::{Meter, Stop};
 
-/// How many throws past the optimum the positions of a survey always go.
-const MARGIN: u32 = 1;
-/// A survey goes further than its margin while it has fewer positions than this.
-const MIN_POSITIONS: usize = 100;
+/// A survey goes past the positions of the optimal solutions until it has this many.
+const MIN_POSITIONS: usize = 60;
 
 /// Returns the rating of a curling level, whose `outcome` has this replayed `solution`.
 pub fn rate(
@@ -28,7 +26,6 @@ pub fn rate(
     let rink = Rink::new(&oriented.board, rules, meter)?.expect("the level has a solution");
     let extent = Extent {
         first_bound: rink.bound(rink.start),
-        margin: MARGIN,
         min_positions: MIN_POSITIONS,
         max_moves: rules.max_throws,
     };

@@ -4,6 +4,7 @@
 use hashbrown::HashTable;
 
 use super::rink::{Rink, ThrowEnd};
+use super::{Blocks, Edge};
 use crate::grid::{Cell, Direction};
 use crate::model::{Surprisal, log2};
 use crate::naive_player::{Choice, NaiveGame, PositionIndex};
@@ -51,8 +52,9 @@ fn scrambled(value: u64) -> u64 {
 pub(super) struct NaiveThrows<'a> {
     rink: &'a Rink,
     positions: Vec<StonePosition>,
-    /// The hash and the index of each position.
-    known: HashTable<(u64, PositionIndex)>,
+    /// The hash and the index of each position, or `None` if every throw breaks a block. Throws then
+    /// never lead back, and so seldom meet that a table would cost more than it saves.
+    known: Option<HashTable<(u64, PositionIndex)>>,
     /// For each cell, whether it is a broken block of the position whose choices are being listed.
     is_broken: Vec<bool>,
 }
@@ -60,10 +62,11 @@ pub(super) struct NaiveThrows<'a> {
 impl<'a> NaiveThrows<'a> {
     /// Creates the game with only its starting position.
     pub fn new(rink: &'a Rink, meter: &mut Meter) -> Result<Self, Stop> {
+        let always_breaks = (rink.rules.blocks, rink.rules.edge) == (Blocks::Break, Edge::Open);
         let mut game = Self {
             rink,
             positions: Vec::new(),
-            known: HashTable::with_capacity(200),
+            known: (!always_breaks).then(HashTable::new),
             is_broken: meter.filled_vec(false, rink.board.cells.len())?,
         };
         let start = StonePosition {
@@ -97,7 +100,7 @@ impl<'a> NaiveThrows<'a> {
     }
 
     /// Returns the throw from `stone` in `direction`, or `None` if the player would not make it.
-    #[inline]
+    #[inline(always)]
     fn choice(&self, stone: Cell, direction: Direction) -> Option<Choice<ThrowEnd>> {
         let end = (self.rink).throw(stone, direction, |block| self.is_broken[block])?;
         Some(Choice {
@@ -135,16 +138,19 @@ impl<'a> NaiveThrows<'a> {
 
     #[inline]
     fn insert(&mut self, position: StonePosition, meter: &mut Meter) -> Result<(), Stop> {
-        meter.count_work(WORK_PER_LOOKUP);
-        meter.charge(INDEX_BYTES_PER_POSITION)?;
-        let entry = (position.hash(), self.positions.len() as PositionIndex);
-        self.known.insert_unique(entry.0, entry, |&(hash, _)| hash);
+        if let Some(known) = &mut self.known {
+            meter.count_work(WORK_PER_LOOKUP);
+            meter.charge(INDEX_BYTES_PER_POSITION)?;
+            let entry = (position.hash(), self.positions.len() as PositionIndex);
+            known.insert_unique(entry.0, entry, |&(hash, _)| hash);
+        }
         meter.push(&mut self.positions, position)
     }
 }
 
 impl NaiveGame for NaiveThrows<'_> {
     type Move = ThrowEnd;
+    const CAN_UNDO_MOVES: bool = false;
 
     #[inline]
     fn list_choices(
@@ -164,9 +170,10 @@ impl NaiveGame for NaiveThrows<'_> {
 
     #[inline]
     fn find(&self, from: PositionIndex, end: ThrowEnd, meter: &mut Meter) -> Option<PositionIndex> {
+        let known = self.known.as_ref()?;
         meter.count_work(WORK_PER_LOOKUP);
         let hash = self.after(from, end).hash();
-        let found = self.known.find(hash, |&(other, _)| other == hash);
+        let found = known.find(hash, |&(other, _)| other == hash);
         found.map(|&(_, index)| index)
     }
 

@@ -5,6 +5,8 @@
 //! A bound is a list of sets of cells. Entry `k` holds the cells from which `k` throws might win,
 //! and the last entry stands for all larger `k`.
 
+use crate::grid::{Board, tile};
+
 /// The largest width and height of a board that fits in [`Masks`].
 pub(super) const SIDE: usize = 32;
 
@@ -17,6 +19,16 @@ pub(super) type Masks = [u32; SIDE];
 #[inline(always)]
 pub(super) fn contains(cells: &Masks, (x, y): (u32, u32)) -> bool {
     cells[y as usize % SIDE] >> (x % SIDE as u32) & 1 != 0
+}
+
+/// Returns the blocks of `board`, which must fit in the masks.
+#[inline]
+pub(super) fn blocks_of(board: &Board) -> Masks {
+    let mut rows = [0; SIDE];
+    for (y, row) in rows.iter_mut().enumerate().take(board.height) {
+        *row = board.bits(y * board.width, board.width, tile::WALL) as u32;
+    }
+    rows
 }
 
 /// Returns the same set of cells with its rows and columns exchanged.

@@ -1,5 +1,6 @@
 //! A curling board prepared for the searches that handle any size and any rules.
 
+use super::relaxed::{self, SIDE};
 use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::search::{Meter, Stop, Work};
@@ -56,7 +57,11 @@ impl Rink {
             rules,
             bounds: Vec::new(),
         };
-        rink.bounds = rink.relaxed_throws(meter)?;
+        rink.bounds = if board.width.max(board.height) <= SIDE && rules.edge == Edge::Open {
+            rink.relaxed_throws_by_masks(board, meter)?
+        } else {
+            rink.relaxed_throws(meter)?
+        };
         Ok(Some(rink).filter(|rink| rink.bound(rink.start) != UNREACHABLE))
     }
 
@@ -76,7 +81,7 @@ impl Rink {
     /// Returns, for each cell, the fewest throws to the goal if the stone could pass through blocks
     /// and stop before any of them, or [`UNREACHABLE`] if even that cannot win. The `relaxed`
     /// module says why that is a lower bound.
-    fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
+    pub(super) fn relaxed_throws(&self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let goal = self.board.find(tile::GOAL).expect("the board is valid");
         let mut throws = meter.filled_vec(UNREACHABLE, self.board.cells.len())?;
         // This holds the directions in which each cell has been swept, so that no line is swept
@@ -110,10 +115,36 @@ impl Rink {
         Ok(throws)
     }
 
+    /// Returns what [`relaxed_throws`](Self::relaxed_throws) does, in a tenth of the time. `board` is
+    /// the rink's without its ring, and must fit the masks and have an open edge.
+    fn relaxed_throws_by_masks(&self, board: &Board, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
+        let goal = board.spot(board.find(tile::GOAL).expect("the board is valid"));
+        let goal_place = (goal.column as u32, goal.row as u32);
+        let layers = relaxed::loose(&relaxed::blocks_of(board), board.height, goal_place);
+        let mut throws = meter.filled_vec(UNREACHABLE, self.board.cells.len())?;
+        for (row, ringed) in throws
+            .chunks_mut(self.board.width)
+            .skip(1)
+            .enumerate()
+            .take(board.height)
+        {
+            let cells = &mut ringed[1..=board.width];
+            for (count, pair) in (1..).zip(layers.windows(2)) {
+                let mut new = (pair[1][row] & !pair[0][row]) & u32::MAX >> (SIDE - board.width);
+                while new != 0 {
+                    cells[new.trailing_zeros() as usize] = count;
+                    new &= new - 1;
+                }
+            }
+        }
+        throws[(goal.row + 1) * self.board.width + goal.column + 1] = 0;
+        Ok(throws)
+    }
+
     /// Returns the result of throwing the stone from `from`, ignoring the blocks for which
     /// `is_broken` is true. Returns `None` if the throw is not allowed, loses the stone, or leaves
     /// it where it cannot reach the goal.
-    #[inline]
+    #[inline(always)]
     pub fn throw(
         &self,
         from: Cell,

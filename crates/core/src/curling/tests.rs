@@ -261,8 +261,7 @@ fn a_whole_survey_gives_the_chance_of_a_plain_player() {
                 let expected = -plain_chance(&puzzle, &rink, &mut Vec::new()).log2();
                 let extent = Extent {
                     first_bound: rink.bound(rink.start),
-                    margin: u32::MAX,
-                    min_positions: 0,
+                    min_positions: usize::MAX,
                     max_moves: rules.max_throws,
                 };
                 let game = NaiveThrows::new(&rink, meter).unwrap();
@@ -281,4 +280,23 @@ fn a_whole_survey_gives_the_chance_of_a_plain_player() {
         }
     }
     assert!(most_bits > 4.0);
+}
+
+#[test]
+fn masks_give_the_same_bounds_as_a_search_cell_by_cell() {
+    let mut compared = 0;
+    for puzzle in grids(Game::Curling, 1..=32, 1..=32, 400) {
+        with_meter(Limits::default(), |meter| {
+            let rink = Rink::new(&puzzle.board, CurlingRules::default(), meter);
+            if let Some(rink) = rink.unwrap() {
+                let by_masks = rink.board.all_cells().map(|cell| rink.bound(cell));
+                assert!(
+                    by_masks.eq(rink.relaxed_throws(meter).unwrap()),
+                    "{puzzle:?}"
+                );
+                compared += 1;
+            }
+        });
+    }
+    assert!(compared > 100);
 }

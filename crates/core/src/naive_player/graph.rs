@@ -8,6 +8,9 @@ use crate::search::{Meter, Stop, Work};
 /// The work of storing one choice, and of looking at it again in a few rounds.
 const WORK_PER_CHOICE: Work = Work::ticks(24);
 
+/// The target of an arc that leads out of the graph, or has not been followed yet.
+const OUTSIDE: PositionIndex = PositionIndex::MAX;
+
 /// A position of a [`ChoiceGraph`].
 #[derive(Clone)]
 pub(super) struct Vertex {
@@ -28,12 +31,22 @@ impl Vertex {
 }
 
 /// A choice in a position of a [`ChoiceGraph`].
-pub(super) struct Arc<M> {
+pub(super) struct ChoiceArc<M> {
     pub play: M,
+    /// The position in which the move is made.
+    pub source: PositionIndex,
     /// The chance that the player makes this move in its position.
     pub share: f32,
-    /// The position that the move leads to, or `None` if the graph leaves that out.
-    pub target: Option<PositionIndex>,
+    /// The position that the move leads to, or [`OUTSIDE`].
+    target: PositionIndex,
+}
+
+impl<M> ChoiceArc<M> {
+    /// Returns the position that the move leads to, or `None` if the graph leaves that out.
+    #[inline]
+    pub fn target(&self) -> Option<PositionIndex> {
+        (self.target != OUTSIDE).then_some(self.target)
+    }
 }
 
 /// An arc whose target has not been looked up yet.
@@ -41,7 +54,6 @@ pub(super) struct Arc<M> {
 struct LooseArc {
     /// The arc's index among the graph's arcs.
     arc: u32,
-    source: PositionIndex,
     /// The fewest moves that a solution through this arc can have.
     length: u32,
 }
@@ -53,7 +65,7 @@ struct LooseArc {
 pub(super) struct ChoiceGraph<G: NaiveGame> {
     pub game: G,
     pub vertices: Vec<Vertex>,
-    pub arcs: Vec<Arc<G::Move>>,
+    pub arcs: Vec<ChoiceArc<G::Move>>,
     /// The fewest moves that solve the level, or `u32::MAX` until a win has been added.
     pub optimum: u32,
     loose: Vec<LooseArc>,
@@ -81,7 +93,13 @@ impl<G: NaiveGame> ChoiceGraph<G> {
         graph.add_vertex(0, extent.first_bound, meter)?;
         let mut covered = 0;
         while let Some(length) = graph.next_length(extent) {
-            if !graph.widen_to(length, until, meter)? {
+            let is_needed = length <= graph.optimum;
+            let max_positions = if is_needed {
+                usize::MAX
+            } else {
+                extent.min_positions
+            };
+            if !graph.widen_to(length, max_positions, until, meter)? {
                 break;
             }
             covered = length;
@@ -90,9 +108,9 @@ impl<G: NaiveGame> ChoiceGraph<G> {
             return Ok(None);
         }
         // A long way round may still lead back to a position of the graph.
-        for LooseArc { arc, source, .. } in std::mem::take(&mut graph.loose) {
+        for LooseArc { arc, .. } in std::mem::take(&mut graph.loose) {
             let arc = &mut graph.arcs[arc as usize];
-            arc.target = graph.game.find(source, arc.play, meter);
+            arc.target = (graph.game.find(arc.source, arc.play, meter)).unwrap_or(OUTSIDE);
         }
         Ok(Some(graph))
     }
@@ -101,17 +119,24 @@ impl<G: NaiveGame> ChoiceGraph<G> {
     fn next_length(&self, extent: Extent) -> Option<u32> {
         let length = self.loose.iter().map(|loose| loose.length).min()?;
         let is_allowed = extent.max_moves.is_none_or(|most| length <= most);
-        let is_wanted = length <= self.optimum.saturating_add(extent.margin)
-            || self.vertices.len() < extent.min_positions;
+        let is_wanted = length <= self.optimum || self.vertices.len() < extent.min_positions;
         (is_allowed && is_wanted).then_some(length)
     }
 
     /// Follows every loose arc of at most this `length`, including those of the positions that it
-    /// adds. Returns false if the meter's work reached `until` first.
-    fn widen_to(&mut self, length: u32, until: Work, meter: &mut Meter) -> Result<bool, Stop> {
+    /// adds. Returns false if it stopped short, at `max_positions` or because the meter's work
+    /// reached `until`.
+    fn widen_to(
+        &mut self,
+        length: u32,
+        max_positions: usize,
+        until: Work,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
         let mut kept = 0;
         let mut next = 0;
-        while next < self.loose.len() && meter.work() < until {
+        while next < self.loose.len() && self.vertices.len() < max_positions && meter.work() < until
+        {
             let loose = self.loose[next];
             next += 1;
             if loose.length <= length {
@@ -131,13 +156,13 @@ impl<G: NaiveGame> ChoiceGraph<G> {
     #[inline]
     fn follow(&mut self, loose: LooseArc, meter: &mut Meter) -> Result<(), Stop> {
         let arc = &mut self.arcs[loose.arc as usize];
-        arc.target = self.game.find(loose.source, arc.play, meter);
-        if arc.target.is_some() {
+        if let Some(known) = self.game.find(arc.source, arc.play, meter) {
+            arc.target = known;
             return Ok(());
         }
-        arc.target = Some(self.vertices.len() as PositionIndex);
-        self.game.add(loose.source, arc.play, meter)?;
-        let depth = self.vertices[loose.source as usize].depth + 1;
+        arc.target = self.vertices.len() as PositionIndex;
+        self.game.add(arc.source, arc.play, meter)?;
+        let depth = self.vertices[arc.source as usize].depth + 1;
         self.add_vertex(depth, loose.length - depth, meter)
     }
 
@@ -157,18 +182,21 @@ impl<G: NaiveGame> ChoiceGraph<G> {
 
         let first_arc = self.arcs.len() as u32;
         let total: f32 = self.choices.iter().map(|choice| choice.weight(bound)).sum();
-        for choice in &self.choices {
-            self.loose.push(LooseArc {
-                arc: self.arcs.len() as u32,
-                source,
+        let loose = (first_arc..)
+            .zip(&self.choices)
+            .map(|(arc, choice)| LooseArc {
+                arc,
                 length: depth + 1 + choice.bound,
             });
-            self.arcs.push(Arc {
+        self.loose.extend(loose);
+        let scale = 1.0 / total;
+        self.arcs
+            .extend(self.choices.iter().map(|choice| ChoiceArc {
                 play: choice.play,
-                share: choice.weight(bound) / total,
-                target: None,
-            });
-        }
+                source,
+                share: choice.weight(bound) * scale,
+                target: OUTSIDE,
+            }));
         let arcs = first_arc..self.arcs.len() as u32;
         meter.push(&mut self.vertices, Vertex { depth, bound, arcs })
     }

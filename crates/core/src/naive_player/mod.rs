@@ -55,6 +55,8 @@ impl<M> Choice<M> {
 pub(crate) trait NaiveGame {
     /// A push or a throw.
     type Move: Copy;
+    /// Whether a move that leads away from the goal can often be taken back.
+    const CAN_UNDO_MOVES: bool;
 
     /// Appends the choices in `position` to `choices`.
     fn list_choices(
@@ -64,7 +66,8 @@ pub(crate) trait NaiveGame {
         meter: &mut Meter,
     );
 
-    /// Returns the position after `play` in position `from`, or `None` if it has not been added.
+    /// Returns the position after `play` in position `from`, or `None` if it has not been added. A
+    /// game whose moves cannot lead in a circle may always return `None`.
     fn find(
         &self,
         from: PositionIndex,
@@ -86,9 +89,7 @@ pub(crate) trait NaiveGame {
 pub(crate) struct Extent {
     /// The bound at the start, which is the least length.
     pub first_bound: u32,
-    /// How many moves past the optimum the length always goes, if the work lasts.
-    pub margin: u32,
-    /// Past the margin, the length grows for as long as there are fewer positions than this.
+    /// Past the optimum, the length grows until there are this many positions.
     pub min_positions: usize,
     /// The most moves that the rules allow a solution, or `None` for no limit.
     pub max_moves: Option<u32>,
@@ -105,7 +106,7 @@ pub(crate) struct Survey {
     pub lines: u32,
 }
 
-/// Surveys the positions of `game` within `extent`. A move out of them counts as a loss.
+/// Surveys the positions of `game` within `extent`.
 ///
 /// Returns `None` if a fixed amount of work does not cover all optimal solutions, or if the chance
 /// of winning is too small for a float.

@@ -45,7 +45,7 @@ pub(super) fn solutions<G: NaiveGame>(
             from_vertex[index] = Solutions::EMPTY;
         }
         for arc in vertices[index].arcs() {
-            let target = arcs[arc].target.map(|target| target as usize);
+            let target = arcs[arc].target().map(|target| target as usize);
             let leads_on = |&target: &usize| {
                 let has_solutions = from_vertex.get(target).is_some_and(|it| it.count > 0);
                 has_solutions && vertices[target].depth == depth + 1

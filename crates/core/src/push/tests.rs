@@ -84,7 +84,10 @@ fn the_linear_search_agrees_with_relaxation_on_small_boards_too() {
             )
         });
         let pushes = match verdict {
-            Verdict::Optimal(moves) => super::replay(&oriented.board, &moves).unwrap().pushes(),
+            Verdict::Optimal(mut moves) => {
+                oriented.turn_back(&mut moves);
+                super::replay(&puzzle.board, &moves).unwrap().pushes()
+            }
             _ => None,
         };
         assert_eq!(pushes, relax_one_box(&puzzle.board));

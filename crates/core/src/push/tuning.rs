@@ -377,11 +377,8 @@ pub(super) mod diagnosis {
 pub(super) mod difficulty {
     use crate::search::Work;
 
-    /// How many pushes past the optimum the positions of a survey always go. With none, Boxoban's
-    /// hard and unfiltered levels are told apart much less well.
-    pub const MARGIN: u32 = 2;
-    /// A survey goes further than its margin while it has fewer positions than this.
-    pub const MIN_POSITIONS: usize = 700;
+    /// A survey goes past the positions of the optimal solutions until it has this many.
+    pub const MIN_POSITIONS: usize = 600;
     /// The work of the search whose best solution stands for a proven level that is too large to
     /// survey.
     pub const REFERENCE_SEARCH: Work = Work::nodes(200_000);

@@ -25,7 +25,7 @@ use crate::naive_player::{ESTIMATE_WORK, Extent, Survey, survey};
 use crate::push::Objective;
 use crate::push::canonical::Canonical;
 use crate::push::tuning::SCHEDULE;
-use crate::push::tuning::difficulty::{MARGIN, MIN_POSITIONS};
+use crate::push::tuning::difficulty::MIN_POSITIONS;
 use crate::search::{Meter, Stop};
 
 /// Returns the rating of a push level, whose `outcome` under `objective` has this replayed
@@ -163,7 +163,6 @@ impl<W: Words> Rater<'_, W> {
     fn survey(&self, meter: &mut Meter) -> Result<Option<Survey>, Stop> {
         let extent = Extent {
             first_bound: self.first_bound,
-            margin: MARGIN,
             min_positions: MIN_POSITIONS,
             max_moves: None,
         };

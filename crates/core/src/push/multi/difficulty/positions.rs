@@ -55,6 +55,7 @@ impl<'a, W: Words> NaivePushes<'a, W> {
 
 impl<W: Words> NaiveGame for NaivePushes<'_, W> {
     type Move = Push;
+    const CAN_UNDO_MOVES: bool = true;
 
     #[inline]
     fn list_choices(

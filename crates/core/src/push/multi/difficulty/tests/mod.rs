@@ -38,8 +38,7 @@ fn assert_agrees<W: Words>(level: &SampleLevel, plain: &PlainPlayer, meter: &mut
 
     let extent = Extent {
         first_bound: plain.positions[&plain.start].0,
-        margin: u32::MAX,
-        min_positions: 0,
+        min_positions: usize::MAX,
         max_moves: None,
     };
     let game = NaivePushes::new(&room, &start, meter).unwrap();
@@ -129,8 +128,8 @@ fn the_estimate_along_a_solution_is_on_the_scale_of_the_survey() {
     };
     let mut ratios = Vec::from_iter(SAMPLES.iter().map(ratio));
     ratios.sort_by(f64::total_cmp);
-    let [low, high] = [1, 3].map(|quarters| ratios[ratios.len() * quarters / 4]);
-    assert!(low > 0.7 && high < 1.5, "{low} to {high}");
+    let median = ratios[ratios.len() / 2];
+    assert!((0.8..1.4).contains(&median), "{median}");
 }
 
 #[test]
@@ -144,10 +143,10 @@ fn the_estimate_forgives_another_order_and_a_push_that_can_be_undone() {
 
 #[test]
 fn the_estimate_counts_a_later_push_as_a_loss_if_it_cannot_come_first() {
-    // The left box ends on the cell from which the other has to be pushed down. Both pushes look
-    // like progress, so the player has an even chance.
-    let one_order = puzzle("#####\n#   #\n#@$.#\n###$#\n###.#\n#####");
-    assert_eq!(bits(estimate_of(&one_order, "urrdDuulldR")), 1.0);
+    // On its goal, the left box shuts the player off from the right one. Both pushes look like
+    // progress, so the player has an even chance.
+    let one_order = puzzle("########\n#   ####\n#@$. $.#\n########");
+    assert_eq!(bits(estimate_of(&one_order, "urrdrRllulldR")), 1.0);
     assert_eq!(bits(rating_of(&one_order)), 1.0);
 }
 
