@@ -1,7 +1,5 @@
 //! A board together with its game.
 
-use xxhash_rust::xxh3::xxh3_128_with_seed;
-
 use super::{Game, Outcome, Rules};
 use crate::grid::{Board, Direction};
 use crate::model::{Fault, Fingerprint, Reason, ReplayError, Solution};
@@ -39,8 +37,7 @@ impl Puzzle {
     /// Returns a hash that is the same only for exact copies of this board. Unlike the fingerprint,
     /// it tells rotations apart, and it may change between releases.
     pub fn exact_hash(&self) -> u128 {
-        let seed = (self.board.width as u64) << 8 | self.game as u64;
-        xxh3_128_with_seed(&self.board.cells, seed)
+        self.board.hash_with(self.game as u64)
     }
 
     /// Returns the number of boxes that are not mere decoration, or `None` if the game has no

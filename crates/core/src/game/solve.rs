@@ -4,8 +4,13 @@ use super::continuation::PausedSearch;
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Reason, Status};
-use crate::search::{Aim, Interim, Meter, Obstacle, PriorKnowledge, SearchResult, Stop, Verdict};
+use crate::search::{
+    Aim, Interim, Meter, Obstacle, PriorKnowledge, SearchResult, Stop, Verdict, Work,
+};
 use crate::{curling, push};
+
+/// The most work in the search of a level that is decided already.
+const RECHECK_WORK: Work = Work::nodes(50_000);
 
 /// The result of one try at solving a level.
 pub struct Attempt {
@@ -30,7 +35,7 @@ impl Puzzle {
     }
 
     /// Searches the level, and returns the replayed result, merged with what was `known`. A level
-    /// that is known to be decided is not searched.
+    /// that is known to be decided gets only a short search.
     ///
     /// A paused search in `continuation` resumes, and a search that a limit stops is stored there.
     ///
@@ -46,9 +51,9 @@ impl Puzzle {
         continuation: &mut Continuation,
         meter: &mut Meter,
     ) -> Attempt {
-        if let Some(outcome) = known.take_if(|known| known.is_decided()) {
+        if let Some(decided) = known.take_if(|known| known.is_decided()) {
             return Attempt {
-                outcome,
+                outcome: self.rechecked(rules, decided, meter),
                 stop: None,
             };
         }
@@ -61,6 +66,21 @@ impl Puzzle {
         // More time would not fix a contradiction, so no limit is reported for it.
         let stop = stop.filter(|_| !outcome.is_internal_error());
         Attempt { outcome, stop }
+    }
+
+    /// Returns the `known` verdict of a level after a short search, which may contradict it. If that
+    /// search decides the level, its own outcome stands, so that an easy level's record does not depend
+    /// on what was known.
+    fn rechecked(&self, rules: &Rules, known: Outcome, meter: &mut Meter) -> Outcome {
+        meter.limit_work_to(meter.work() + meter.work_left().min(RECHECK_WORK));
+        let continuation = &mut Continuation::default();
+        let searched = self.search(rules, Aim::Optimum, None, continuation, meter);
+        let found = self.attempt_from(rules, searched, meter).outcome;
+        if found.is_decided() || found.is_internal_error() {
+            found.combined(known, rules)
+        } else {
+            known.combined(found, rules)
+        }
     }
 
     /// Runs the search of this level's game. It resumes the paused search in `continuation`, if

@@ -2,6 +2,7 @@
 
 use super::{Continuation, Game, Outcome, Puzzle, Rules};
 use crate::curling::{self, Blocks, Edge};
+use crate::grid::Board;
 use crate::model::{Reason, Status};
 use crate::push::Objective::{self, Moves, MovesPushes, Pushes, PushesMoves};
 use crate::search::{Aim, Limits, MemoryPool, Meter, Stop};
@@ -249,4 +250,33 @@ fn curling_gets_its_answer_without_memory_and_from_any_true_bound() {
         }
     }
     assert!(backtracked > 0);
+}
+
+#[test]
+fn tiny_boards_of_different_shapes_have_different_exact_hashes() {
+    let mut hashes = hashbrown::HashSet::new();
+    for (width, height) in [
+        (1, 6),
+        (2, 3),
+        (3, 2),
+        (6, 1),
+        (1, 8),
+        (2, 4),
+        (4, 2),
+        (8, 1),
+    ] {
+        for blocks in 0..1u32 << (width * height) {
+            let cells = (0..width * height).map(|cell| (blocks >> cell & 1) as u8);
+            let board = Board {
+                width,
+                height,
+                cells: cells.collect(),
+            };
+            let puzzle = Puzzle {
+                board,
+                ..Puzzle::default()
+            };
+            assert!(hashes.insert(puzzle.exact_hash()), "{puzzle:?}");
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The board of a level: a rectangle of tiles.
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::{Cell, Direction};
 
 /// The largest width or height that a level may have, in cells.
@@ -159,6 +161,11 @@ impl Board {
         }
     }
 
+    /// Returns a hash of exactly this board and `salt`. It may change between releases.
+    pub(crate) fn hash_with(&self, salt: u64) -> u128 {
+        hash_of_tiles(xxh3_128(&self.cells), self.width, salt)
+    }
+
     /// Returns a copy of this board with a ring of walls added around it.
     pub fn walled(&self) -> Self {
         let mut walled = Self::filled(self.width + 2, self.height + 2, tile::WALL);
@@ -167,6 +174,16 @@ impl Board {
         }
         walled
     }
+}
+
+/// Returns a hash of a board's `width`, `salt`, and the hash of its `tiles`.
+///
+/// XXH3's seed cannot serve for the first two. On inputs of up to 16 bytes, a small change of the
+/// seed can cancel a small change of the input.
+#[inline]
+pub(crate) fn hash_of_tiles(tiles: u128, width: usize, salt: u64) -> u128 {
+    let rest = u128::from(salt) << 64 | width as u128;
+    xxh3_128([tiles, rest].map(u128::to_le_bytes).as_flattened())
 }
 
 /// A word in which the lowest bit of each byte is set.

@@ -8,6 +8,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use board::hash_of_tiles;
 pub use board::{Board, MAX_SIDE, Spot, tile};
 pub use cell::Cell;
 pub(crate) use cell_set::{CellSet, Words};
