@@ -342,17 +342,22 @@ fn a_merge_shows_an_internal_error_in_either_order_until_it_is_solved_again() {
 /// Leaves a run in `night` that calls [`ROOM`] unsolvable under the objective `moves`, as a faulty
 /// search would, and that has solved it under `pushes`.
 fn run_with_a_wrong_verdict() -> Sandbox {
-    const KEY_BYTES: usize = 16;
+    /// Where a record has its key and its fingerprint, which name its board.
+    const NAMES: [std::ops::Range<usize>; 2] = [0..16, 22..38];
     let sandbox = Sandbox::new();
     let solve_afresh = |board: &str| {
         sandbox.write("in.xsb", board);
         sandbox.run("solve in.xsb --objective moves --out night --fresh", 0);
     };
-    let mut key = Vec::new();
+    let mut of_room = Vec::new();
     solve_afresh(ROOM);
-    edit_only_record(&sandbox, |record| key = record[..KEY_BYTES].to_vec());
+    edit_only_record(&sandbox, |record| of_room = record.to_vec());
     solve_afresh("#####\n#$@.#\n#####\n");
-    edit_only_record(&sandbox, |record| record[..KEY_BYTES].copy_from_slice(&key));
+    edit_only_record(&sandbox, |record| {
+        for name in NAMES {
+            record[name.clone()].copy_from_slice(&of_room[name]);
+        }
+    });
     sandbox.write("in.xsb", ROOM);
     sandbox.run("solve in.xsb --out night", 1);
     sandbox

@@ -246,6 +246,13 @@ fn opened_whole(fixture: &str, amend: impl Fn(&mut Value)) -> Sandbox {
     sandbox.copy(&format!("tests/fixtures/{fixture}.jsonl"), "expected.jsonl");
     let mut expected = json_lines(&sandbox.read("expected.jsonl"));
     expected.iter_mut().for_each(amend);
+    // The one solution of a level that starts solved is counted without being stored.
+    for record in expected
+        .iter_mut()
+        .filter(|it| it["reason"] == "starts-solved")
+    {
+        (record["optimal_solutions"], record["unique_solution"]) = (1.into(), true.into());
+    }
     let assert_has_all = |records: &[Value], skipped: &[&str]| {
         assert_eq!(records.len(), expected.len());
         for (old, new) in expected.iter().zip(records) {
@@ -429,4 +436,19 @@ pub fn edit_only_record(sandbox: &Sandbox, edit: impl FnOnce(&mut [u8])) {
     let checksum = xxhash_rust::xxh3::xxh3_64(payload);
     journal[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
     sandbox.write("night/puzzlemill.journal", journal);
+}
+
+#[test]
+fn a_tiny_board_never_gets_the_result_of_another_under_other_rules() {
+    let sandbox = Sandbox::new();
+    // Under these limits, the two boards have the same key.
+    let board = |cell| format!("8 3\n1 0 2 0 1 1 0 0\n1 0 0 {cell} 3 1 0 0\n0 1 0 0 1 0 1 1\n");
+    for (cell, max_throws) in [(0, 4), (1, 20), (0, 4)] {
+        sandbox.write("c.txt", board(cell));
+        let options = format!("c.txt --blocks fixed --edge wall --max-throws {max_throws}");
+        sandbox.run(&format!("solve {options} --out night"), 0);
+        sandbox.solve(&options, 0);
+        assert_eq!(sandbox.timeless("night"), sandbox.timeless("out"));
+    }
+    assert_eq!(sandbox.summary("night")["reused"], 1);
 }

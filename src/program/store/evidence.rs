@@ -137,7 +137,7 @@ impl Run {
                 ..*self.rules()
             };
             if objective != self.rules().objective
-                && let Some(found) = index.find(level.key(&rules), &rules, reader)?
+                && let Some(found) = index.find(level.record_filter(&rules), &rules, reader)?
             {
                 others.push((
                     rules,

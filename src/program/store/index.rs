@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use puzzlemill_core::game::Rules;
 use puzzlemill_core::model::Status;
 
-use super::SavedResult;
 use super::codec::Decoder;
 use super::frames::{FrameReader, HEADER_BYTES, cannot_read};
 use super::journal::{JournalReader, Offset};
 use super::migration::OldRecords;
-use super::record::RecordHead;
+use super::record::{RecordFilter, RecordHead};
+use super::{ListedLevel, SavedResult};
 
 /// What the index keeps of one record, packed from high bits to low: its offset, whether it is
 /// decided, and the low bits of its level's ordinal.
@@ -131,13 +131,20 @@ impl JournalIndex {
     /// with its own time. `ordinal` is that copy's index in the listing.
     pub fn find_own(
         &self,
-        key: u128,
+        level: &ListedLevel,
         ordinal: usize,
         rules: &Rules,
         reader: &mut JournalReader,
     ) -> Result<Option<FoundResult>> {
-        let found = self.find(key, rules, reader)?;
-        let repeat = (key as u64, IndexEntry::low_bits(ordinal as u64) as u32);
+        if self.entries.is_empty() {
+            return Ok(None);
+        }
+        let filter = level.record_filter(rules);
+        let found = self.find(filter, rules, reader)?;
+        let repeat = (
+            filter.key as u64,
+            IndexEntry::low_bits(ordinal as u64) as u32,
+        );
         if let Some(found) = &found
             && let Some(own) = self.repeats.get(&repeat).and_then(|entry| entry.offset())
             && reader.read(own)?.differs_only_in_time(&found.read(reader)?)
@@ -147,27 +154,28 @@ impl JournalIndex {
         Ok(found)
     }
 
-    /// Returns all that the journal knows under `key`, the hash of a board and `rules`, or `None`
+    /// Returns all that the journal knows of the board that `filter` is for under `rules`, or `None`
     /// if it has no such record.
     pub fn find(
         &self,
-        key: u128,
+        filter: RecordFilter,
         rules: &Rules,
         reader: &mut JournalReader,
     ) -> Result<Option<FoundResult>> {
-        let half = key as u64;
+        let half = filter.key as u64;
         let end = self.entries.partition_point(|entry| entry.0 <= half);
         let newest_first = self.entries[..end].iter().rev();
         let candidates = newest_first.take_while(|entry| entry.0 == half);
         let mut offsets = candidates.filter_map(|&(_, entry)| entry.offset());
         while let Some(offset) = offsets.next() {
-            let Some(head) = reader.head(offset)?.filter(|head| head.key == key) else {
+            let Some(head) = reader.head(offset)?.filter(|head| filter.admits(head)) else {
                 continue;
             };
             return Ok(Some(if head.is_cumulative {
                 FoundResult::Record(offset)
             } else {
-                self.old_records.join(key, offset, offsets, rules, reader)?
+                self.old_records
+                    .join(filter, offset, offsets, rules, reader)?
             }));
         }
         Ok(None)

@@ -51,7 +51,7 @@ fn look_up_chunk(run: &Run, chunk: &Chunk, index: &JournalIndex) -> Result<Looku
         }
         let ordinal = chunk.first + place;
         let is_first = run.copies.first_of(ordinal) == ordinal;
-        let found = index.find_own(level.key(rules), ordinal, rules, &mut reader)?;
+        let found = index.find_own(&level, ordinal, rules, &mut reader)?;
         totals.has_several_objectives |= has_several_objectives(level.game);
         totals.tried_boards += usize::from(is_first && found.is_some());
         match found {

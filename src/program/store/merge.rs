@@ -74,7 +74,7 @@ fn merge_results(
         // An internal error stands only if it comes first, and the order of runs must not hide it.
         results.sort_by_key(|saved| !saved.outcome.is_internal_error());
         let key = level.key(rules);
-        let held = index.find_own(key, ordinal, rules, &mut own_reader)?;
+        let held = index.find_own(&level, ordinal, rules, &mut own_reader)?;
         let held = held.filter(|_| level.fault.is_none());
         let held_result = held.as_ref().map(|held| held.read(&mut own_reader));
         let held_result = (held_result.transpose()?).map(|it| merged.without_foreign_score(it));

@@ -17,7 +17,9 @@ use puzzlemill_core::search::lock;
 use super::codec::Decoder;
 use super::index::FoundResult;
 use super::journal::Offset;
-use super::record::{NAMES_VERSIONS, RecordHead, decode_measures, decode_outcome, reason_numbered};
+use super::record::{
+    NAMES_VERSIONS, RecordFilter, RecordHead, decode_measures, decode_outcome, reason_numbered,
+};
 use super::{Cutoff, JournalReader, SavedResult};
 
 /// The join of more records than this is cached. They come from as many copies of a board, and
@@ -109,32 +111,35 @@ fn read_old_cutoff(from: &mut Decoder, reason: Option<Reason>) -> Option<Option<
 #[derive(Default)]
 pub(super) struct OldRecords {
     /// The joined results of the keys that have more than [`MANY_RECORDS`].
-    cache: Mutex<HashMap<u128, FoundResult>>,
+    cache: Mutex<HashMap<RecordFilter, FoundResult>>,
 }
 
 impl OldRecords {
-    /// Returns all that the `newest` record of `key` and the `older` ones say together. `older`
-    /// goes from new to old, and may include records of other keys.
+    /// Returns all that the `newest` record that `filter` admits and the `older` ones say together.
+    /// `older` goes from new to old, and may include records of other boards.
     pub fn join(
         &self,
-        key: u128,
+        filter: RecordFilter,
         newest: Offset,
         older: impl Iterator<Item = Offset> + Clone,
         rules: &Rules,
         reader: &mut JournalReader,
     ) -> Result<FoundResult> {
         let is_costly = older.clone().nth(MANY_RECORDS - 1).is_some();
-        if is_costly && let Some(found) = lock(&self.cache).get(&key) {
+        if is_costly && let Some(found) = lock(&self.cache).get(&filter) {
             return Ok(found.clone());
         }
         let mut found = FoundResult::Record(newest);
         for offset in older {
-            if reader.head(offset)?.is_some_and(|head| head.key == key) {
+            if reader
+                .head(offset)?
+                .is_some_and(|head| filter.admits(&head))
+            {
                 found = join_two(found, offset, rules, reader)?;
             }
         }
         if is_costly {
-            lock(&self.cache).insert(key, found.clone());
+            lock(&self.cache).insert(filter, found.clone());
         }
         Ok(found)
     }

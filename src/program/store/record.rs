@@ -35,6 +35,23 @@ pub(super) struct RecordHead {
     pub difficulty_version: u32,
     /// The index of the record's level in the listing of the run that wrote it.
     pub ordinal: u32,
+    reason: Option<Reason>,
+    fingerprint: Fingerprint,
+}
+
+/// What the records of one board under one set of rules have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct RecordFilter {
+    pub key: u128,
+    /// The board's fingerprint, if the board is so small that another may have the same key.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl RecordFilter {
+    /// Returns true if the record with this `head` is one of the board's.
+    pub fn admits(&self, head: &RecordHead) -> bool {
+        head.key == self.key && self.fingerprint.is_none_or(|it| it == head.fingerprint)
+    }
 }
 
 impl RecordHead {
@@ -60,6 +77,8 @@ impl RecordHead {
             },
             difficulty_version: from.number()?,
             ordinal: from.number()?,
+            reason: from.optional()?.and_then(reason_numbered),
+            fingerprint: Fingerprint(from.array()?),
         })
     }
 }
@@ -139,8 +158,8 @@ pub(super) fn decode_outcome(head: &RecordHead, from: &mut Decoder) -> Option<Ou
     Some(Outcome {
         status: head.status,
         revisions: head.revisions,
-        reason: from.optional()?.and_then(reason_numbered),
-        fingerprint: Fingerprint(from.array()?),
+        reason: head.reason,
+        fingerprint: head.fingerprint,
         lower_bound: from.number()?,
         nodes: from.number()?,
         elapsed: Duration::from_nanos(from.number()?),

@@ -60,7 +60,14 @@ fn result_of(outcomes: &[&Outcome], is_cumulative: bool) -> Outcome {
     std::fs::write(&file, [&header(), frame.seal()].concat()).unwrap();
     let reader = &mut JournalReader::open(file.path()).unwrap();
     let index = JournalIndex::build(file.path()).unwrap();
-    let found = index.find(7, &Rules::default(), reader).unwrap().unwrap();
+    let filter = super::record::RecordFilter {
+        key: 7,
+        fingerprint: None,
+    };
+    let found = index
+        .find(filter, &Rules::default(), reader)
+        .unwrap()
+        .unwrap();
     found.read(reader).unwrap().outcome
 }
 

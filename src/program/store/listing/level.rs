@@ -9,6 +9,7 @@ use strum::VariantArray;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::program::store::codec::{Decoder, Encode};
+use crate::program::store::record::RecordFilter;
 
 /// The kind number of the attachment with a level's notes. It comes first.
 const NOTES: u64 = 1;
@@ -27,6 +28,9 @@ const KINDS: [(u8, Game, Border); 3] = [
 /// Part of the hash seed of every journal key. Run folders hold keys made with it, so it never
 /// changes.
 const KEY_SEED: u64 = 1 << 48;
+/// Up to this length of input, a small change of XXH3's seed can cancel a small change of the input.
+/// So two such boards that differ in one cell can have the same key under different rules.
+const MAX_COLLIDING_BYTES: usize = 16;
 
 /// A level as the listing holds it.
 #[derive(Clone, Copy)]
@@ -194,6 +198,15 @@ impl<'a> ListedLevel<'a> {
     #[inline]
     pub fn key(&self, rules: &Rules) -> u128 {
         xxh3_128_with_seed(self.exact_board, KEY_SEED ^ rules.code(self.game))
+    }
+
+    /// Returns what tells this board's records under `rules` from all others.
+    pub(in crate::program::store) fn record_filter(&self, rules: &Rules) -> RecordFilter {
+        let is_short = self.exact_board.len() <= MAX_COLLIDING_BYTES && self.fault.is_none();
+        RecordFilter {
+            key: self.key(rules),
+            fingerprint: is_short.then(|| self.puzzle().fingerprint()),
+        }
     }
 
     /// Replays the best solution that came with the level. Returns `None` if there is none, or if
