@@ -22,20 +22,26 @@ pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<A
             || listed.is_some() && matches!(symbol, '"' | '\'')
     };
     let pieces = listed.unwrap_or(text).split(is_separator);
-    let pieces: Vec<_> = pieces.filter(|piece| !piece.is_empty()).collect();
+    let mut pieces: Vec<_> = pieces.filter(|piece| !piece.is_empty()).collect();
+    // Episodes of different lengths are padded with -1 to fit one array.
+    while pieces.pop_if(|last| whole_number(last) == "-1").is_some() {}
     let has_digits = text.contains(|symbol: char| symbol.is_ascii_digit());
     match (actions.filter(|_| has_digits), &pieces[..]) {
         (None, _) => parse_letters(&pieces),
         (Some(actions), [packed]) if listed.is_none() && is_number(packed) => (0..packed.len())
             .map(|at| parse_digit(&packed[at..=at], actions))
             .collect(),
-        // A column of numbers with a gap in it is saved as floats.
         (Some(actions), _) => pieces
             .iter()
-            .map(|piece| piece.trim_end_matches(".0").trim_end_matches('.'))
-            .map(|number| parse_digit(number, actions))
+            .map(|piece| parse_digit(whole_number(piece), actions))
             .collect(),
     }
+}
+
+/// Returns a token without the `.0` or `.` of a whole float. A column of numbers with a gap in it is
+/// saved as floats.
+fn whole_number(piece: &str) -> &str {
+    piece.trim_end_matches(".0").trim_end_matches('.')
 }
 
 /// Returns the action that a one-digit number stands for, or an error message.
@@ -124,12 +130,14 @@ mod tests {
             "[0,2,1,1]",
             "[0.0, 2.0, 1.0, 1.0]",
             "[0. 2. 1. 1.]",
+            "[0, 2, 1, 1, -1, -1]",
+            "[ 0.  2.  1.  1. -1.]",
             "udrr",
         ] {
             assert_eq!(read(text, Some("urdl")).as_deref(), Ok("udrr"), "{text}");
         }
         assert_eq!(read("0158", Some("_udlrudlr")).as_deref(), Ok("_uur"));
-        for text in ["", " \n", "[]"] {
+        for text in ["", " \n", "[]", "[-1, -1]"] {
             assert_eq!(read(text, Some("urdl")).as_deref(), Ok(""));
         }
     }
@@ -164,7 +172,7 @@ mod tests {
             ("0214", Some("urdl"), "\"4\" is not among the actions urdl"),
             ("[10]", Some("urdl"), "\"10\" is not"),
             ("1, 10", Some("urdl"), "\"10\" is not"),
-            ("[1, -1]", Some("urdl"), "\"-1\" is not"),
+            ("[1, -1, 1]", Some("urdl"), "\"-1\" is not"),
             ("2r", Some("urdl"), "\"2r\" is not"),
             ("1é", Some("urdl"), "\"1é\" is not"),
         ] {

@@ -55,7 +55,7 @@ pub use event::{Ending, Event, LevelOrigin, Listener, Trouble, Warning, WarningC
 pub use field_watch::FieldWatch;
 pub use file::{Companion, read_source, read_stream};
 pub use globs::Globs;
-pub use legend::{BadLegend, ChosenRules, Legend};
+pub use legend::{BadLegend, ChosenRules, GridReader, Legend};
 pub use lurd::parse_moves;
 pub use options::{ReadMode, ReadOptions};
 pub use pack::{LevelText, PackLevel};

@@ -3,6 +3,7 @@
 
 mod block;
 mod board;
+mod grid;
 mod row;
 mod rules;
 mod wrapping;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(super) use self::block::LegendBlock;
+pub use self::grid::GridReader;
 pub use self::rules::ChosenRules;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
@@ -95,6 +97,9 @@ pub struct Legend {
     game: Game,
     /// Each character of the alphabet, with the tile flags that it stands for.
     tiles: Vec<(char, u8)>,
+    /// Each number of the alphabet that takes more than one character, with its tile flags. Only rows
+    /// with separators between their cells can have those.
+    long_numbers: Vec<(i16, u8)>,
 }
 
 impl Legend {
@@ -105,7 +110,8 @@ impl Legend {
     }
 
     /// Returns true for the `ice` legend, whose boards have rules of their own.
-    pub(crate) fn is_ice(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_ice(&self) -> bool {
         self.name == ICE
     }
 
@@ -127,13 +133,31 @@ impl Legend {
     /// Returns true if the character is in the legend's alphabet.
     #[inline]
     fn has(&self, symbol: char) -> bool {
-        self.tile_of(symbol).is_some()
+        let is_in_a_number = |&(number, _): &(i16, u8)| number.to_string().contains(symbol);
+        self.tile_of(symbol).is_some() || self.long_numbers.iter().any(is_in_a_number)
+    }
+
+    /// Returns each number of the alphabet, with the tile flags that it stands for.
+    fn numbers(&self) -> impl Iterator<Item = (i64, u8)> {
+        let as_a_digit = |&(symbol, tile): &(char, u8)| Some((symbol.to_digit(10)?.into(), tile));
+        let long = self.long_numbers.iter();
+        let long = long.map(|&(number, tile)| (number.into(), tile));
+        self.tiles.iter().filter_map(as_a_digit).chain(long)
+    }
+
+    fn tile_of_number(&self, number: i64) -> Option<u8> {
+        let found = self.numbers().find(|&(known, _)| known == number);
+        found.map(|(_, tile)| tile)
     }
 
     /// Returns the alphabet's characters in quotes, for an error message.
     fn symbols(&self) -> String {
         let symbols = self.tiles.iter().map(|(symbol, _)| format!("{symbol:?}"));
-        symbols.collect::<Vec<_>>().join(" ")
+        let numbers = self
+            .long_numbers
+            .iter()
+            .map(|(number, _)| number.to_string());
+        symbols.chain(numbers).collect::<Vec<_>>().join(" ")
     }
 
     /// Returns the built-in legend with this name, ignoring case.
@@ -147,6 +171,7 @@ impl Legend {
             name: name.to_owned(),
             game,
             tiles: roles_of(game).zip(symbols).flat_map(of_a_role).collect(),
+            long_numbers: Vec::new(),
         })
     }
 
@@ -154,7 +179,7 @@ impl Legend {
     fn from_pairs(text: &str) -> Result<Self, String> {
         let pairs = pairs(&text.replace(VARIATION_SELECTOR, ""))?;
         let is_curling =
-            |(name, _): &(String, char)| ["ice", "block", "start"].contains(&&name[..]);
+            |(name, _): &(String, LegendSymbol)| ["ice", "block", "start"].contains(&&name[..]);
         let game = if pairs.iter().any(is_curling) {
             Game::Curling
         } else {
@@ -164,21 +189,43 @@ impl Legend {
             name: text.to_owned(),
             game,
             tiles: Vec::new(),
+            long_numbers: Vec::new(),
         };
+        let mut given = Vec::new();
         for (name, symbol) in pairs {
             let role = roles_of(game).find(|role| role.name == name);
             let role = role.ok_or_else(|| format!("{name:?} is no role in {}", game.code()))?;
-            if legend.has(symbol) {
-                return Err(format!("{symbol:?} is given twice"));
-            }
-            legend.tiles.push((symbol, role.tile));
+            legend.add(symbol, role.tile)?;
+            given.push(role.tile);
         }
-        let is_given = |role: &LegendRole| legend.tiles.iter().any(|&(_, tile)| tile == role.tile);
+        let is_given = |role: &LegendRole| given.contains(&role.tile);
         match roles_of(game).find(|role| role.is_required && !is_given(role)) {
             Some(role) => Err(format!("{} is missing", role.name)),
             None => Ok(legend),
         }
     }
+
+    /// Makes `symbol` stand for `tile`, and fails if it stands for something already.
+    fn add(&mut self, symbol: LegendSymbol, tile: u8) -> Result<(), String> {
+        match symbol {
+            LegendSymbol::Character(symbol) if self.tile_of(symbol).is_some() => {
+                return Err(format!("{symbol:?} is given twice"));
+            }
+            LegendSymbol::Number(number) if self.tile_of_number(number.into()).is_some() => {
+                return Err(format!("{number} is given twice"));
+            }
+            LegendSymbol::Character(symbol) => self.tiles.push((symbol, tile)),
+            LegendSymbol::Number(number) => self.long_numbers.push((number, tile)),
+        }
+        Ok(())
+    }
+}
+
+/// What a pair of a legend gives its role.
+enum LegendSymbol {
+    Character(char),
+    /// A whole number outside 0 to 9, which one character cannot write.
+    Number(i16),
 }
 
 fn roles_of(game: Game) -> impl Iterator<Item = &'static LegendRole> {
@@ -188,22 +235,32 @@ fn roles_of(game: Game) -> impl Iterator<Item = &'static LegendRole> {
     }
 }
 
-/// Splits `ROLE=CHARACTER,...` into role names and characters. A role's character may be a comma
-/// too.
-fn pairs(mut text: &str) -> Result<Vec<(String, char)>, String> {
+/// Splits `ROLE=CHARACTER,...` into role names and symbols. A role's character may be a comma
+/// too, or a whole number.
+fn pairs(mut text: &str) -> Result<Vec<(String, LegendSymbol)>, String> {
     let mut pairs = Vec::new();
     while !text.is_empty() {
         let pair = text.split_once('=');
         let (name, rest) =
             pair.ok_or_else(|| format!("{text:?} is no name and no ROLE=CHARACTER"))?;
         let name = name.trim();
+        let (word, after) = rest.split_once(',').unwrap_or((rest, ""));
+        // The least number is left out, so that it can stand for cells that are no number at all.
+        let is_long = |number: &i16| !(0..10).contains(number) && *number != i16::MIN;
+        if let Some(number) = word.parse().ok().filter(is_long) {
+            pairs.push((name.to_owned(), LegendSymbol::Number(number)));
+            text = after;
+            continue;
+        }
         let mut symbols = rest.chars();
         let symbol = symbols.next().filter(|symbol| !symbol.is_control());
         let is_one = matches!(symbols.next(), None | Some(','));
-        let symbol = symbol.filter(|_| is_one);
+        let symbol = symbol.filter(|_| is_one).map(LegendSymbol::Character);
         pairs.push((
             name.to_owned(),
-            symbol.ok_or_else(|| format!("{name} needs one character"))?,
+            symbol.ok_or_else(|| {
+                format!("{name} needs one character, or a whole number up to ±32767")
+            })?,
         ));
         text = symbols.as_str();
     }

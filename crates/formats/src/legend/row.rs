@@ -60,8 +60,18 @@ impl Legend {
         match (symbols.next(), symbols.next()) {
             (None, _) => self.cell(' '),
             (Some(symbol), None) => self.cell(symbol),
-            _ => LegendCell::Word,
+            _ => self.long_number_cell(word).unwrap_or(LegendCell::Word),
         }
+    }
+
+    /// Returns the cell of a number of this legend that takes several characters, if `word` is one.
+    /// Its last digit stands for it where a row is shown.
+    fn long_number_cell(&self, word: &str) -> Option<LegendCell> {
+        let number: f32 = word.parse().ok()?;
+        let is_it = |&&(known, _): &&(i16, u8)| f32::from(known) == number;
+        let &(known, tile) = self.long_numbers.iter().find(is_it)?;
+        let digit = char::from_digit(u32::from(known.unsigned_abs()) % 10, 10)?;
+        Some(LegendCell::Tile(tile, digit))
     }
 }
 

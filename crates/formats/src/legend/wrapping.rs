@@ -30,6 +30,10 @@ pub(super) struct Wrapping {
 impl Wrapping {
     /// Infers a board's wrapping from its first two lines.
     pub fn shared_by(first: &str, second: &str, legend: &Legend) -> Self {
+        // Rows of floats share points and zeros, which are parts of their cells.
+        if is_a_row_of_floats(first, legend) {
+            return Self::default();
+        }
         let are_numbered = |prefix: &str| {
             let numbers =
                 [first, second].map(|line| NumberedRow::of(&line.as_bytes()[prefix.len()..]));
@@ -79,6 +83,14 @@ impl Wrapping {
             ends_board: false,
         }
     }
+}
+
+/// Returns true if `line` has nothing but numbers with a point, and separators between them.
+fn is_a_row_of_floats(line: &str, legend: &Legend) -> bool {
+    let words = line.split(|symbol: char| legend.is_separator(symbol) || symbol.is_whitespace());
+    let mut words = words.filter(|word| !word.is_empty()).peekable();
+    let is_a_float = |word: &str| word.contains('.') && word.parse::<f32>().is_ok();
+    !legend.has('.') && words.peek().is_some() && words.all(is_a_float)
 }
 
 /// Returns true if a character is neither in the legend, nor a separator, nor white space.

@@ -160,7 +160,8 @@ fn a_bad_legend_says_why_and_lists_the_roles() {
         ("wall=W,floor=_,goal=g,box=b", "player is missing"),
         ("ice=.,block=#,start=S,goal=G,box=b", "no role in curling"),
         ("wall=W,floor=W", "twice"),
-        ("wall=10", "one character"),
+        ("wall=WW", "one character"),
+        ("wall=40000", "a whole number up to"),
         ("", "wall is missing"),
     ] {
         let message = legend.parse::<Legend>().unwrap_err().to_string();
@@ -176,4 +177,63 @@ fn a_row_that_is_spread_over_lines_is_not_taken_for_a_column() {
     let text = "room = [\n  [\n    5,\n    4,\n    2\n  ],\n  [\n    1,\n    1,\n    1\n  ]\n]\n";
     let options = &with_legend("gym-sokoban");
     assert!(read_with(text, options).0.is_empty() && !warnings(text, options).is_empty());
+}
+
+#[test]
+fn a_legend_may_have_numbers_of_several_characters() {
+    let legend: crate::Legend = "wall=-1,floor=0,goal=10,box=255,player=1".parse().unwrap();
+    let options = &crate::ReadOptions {
+        legend: Some(legend.clone()),
+        ..Default::default()
+    };
+    let cells: [i16; 10] = [-1, -1, 10, 0, -1, 1, 255, 0, 0, -1];
+    let from_memory = crate::GridReader::new(&legend, 2, 5).read(&cells).cloned();
+    assert_eq!(
+        from_memory.as_ref().unwrap().board.cells,
+        [1, 1, 4, 0, 1, 8, 2, 0, 0, 1]
+    );
+    for text in [
+        "[[-1, -1, 10, 0, -1], [1, 255, 0, 0, -1]]",
+        "-1 -1 10 0 -1\n1 255 0 0 -1",
+        "-1.0,-1.0,10.0,0.0,-1.0\n1.0,255.0,0.0,0.0,-1.0",
+    ] {
+        assert_eq!(
+            Some(crate::read_board(text, options).puzzle),
+            from_memory,
+            "{text}"
+        );
+    }
+    assert!(
+        crate::read_board("-1 -1 11 10 -1\n1 255 0 0 -1", options)
+            .fault
+            .is_some()
+    );
+    assert!(
+        crate::GridReader::new(&legend, 1, 4)
+            .read(&[1i16, 255, 10, 11])
+            .is_none()
+    );
+    assert!(
+        "wall=10,floor=10,goal=1,box=2,player=3"
+            .parse::<crate::Legend>()
+            .is_err()
+    );
+}
+
+#[test]
+fn what_rows_of_floats_share_is_no_wrapping() {
+    let options = &crate::ReadOptions {
+        legend: "gym-sokoban".parse().ok(),
+        ..Default::default()
+    };
+    let grid = ["0000000", "0054120", "0111111", "0000000"];
+    let expected = crate::read_board(&grid.join("\n"), options).puzzle;
+    for (fraction, separator) in [(".0", ","), (".", " "), (".000000000000000000e+00", " ")] {
+        let row = |digits: &str| {
+            let cells = digits.chars().map(|digit| format!("{digit}{fraction}"));
+            Vec::from_iter(cells).join(separator)
+        };
+        let text = grid.map(row).join("\n");
+        assert_eq!(crate::read_board(&text, options).puzzle, expected, "{text}");
+    }
 }
