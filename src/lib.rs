@@ -2,7 +2,7 @@
 //!
 //! The `puzzlemill` program solves whole corpora. This library has its basic steps: a [`Reader`]
 //! gives [`Level`]s, which can be solved and have answers scored, and a [`Solver`] does that for
-//! many at once.
+//! many at once. An [`Oracle`] gives exact distances for any number of positions.
 //!
 //! ```
 //! use puzzlemill::{Objective, Options, Reader, Status};
@@ -33,6 +33,7 @@ mod program;
 pub use puzzlemill_core::curling::{Blocks, Edge};
 pub use puzzlemill_core::game::Blocked;
 pub use puzzlemill_core::model::{Fingerprint, Reason, ReplayError, Solution, Status};
+pub use puzzlemill_core::oracle::{Distance, Label};
 pub use puzzlemill_core::push::Objective;
 pub use puzzlemill_core::score::{AnswerResult, AnswerScore};
 pub use puzzlemill_formats::{BadActions, BadEncoding, BadLegend};
@@ -61,11 +62,13 @@ pub use puzzlemill_formats::Actions;
 pub use puzzlemill_formats::Legend;
 
 pub use self::library::{
-    Game, InvalidLevel, Level, Levels, Options, Outcome, ReadError, ReadWarning, Reader, Solver,
+    Game, InvalidLevel, Level, Levels, Options, Oracle, Outcome, ReadError, ReadWarning, Reader,
+    Solver,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use self::{
     library::binding,
     program::cli::{run as run_command_line, run_with as run_command_line_with},
+    program::is_run_output,
 };

@@ -2,15 +2,20 @@
 //! package and this crate are built and released together.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use puzzlemill_formats::Legend;
 
 use super::record::{FIELDS, FieldValue, FieldVisitor, LevelFacts, LevelRecord};
 pub use super::snapshot::{from_snapshot, to_snapshot};
-use super::{InvalidLevel, Level, Options, Outcome, Reader};
+use super::{InvalidLevel, Level, Levels, Options, Outcome, Reader};
 
 /// The value of one field of a record, in a form that maps directly to a Python type.
 pub enum OwnedValue {
     Absent,
     Text(String),
+    /// A sentence of the program's own, which may name its flags.
+    Message(String),
     Count(u64),
     Decimal(f64),
     Flag(bool),
@@ -30,6 +35,17 @@ pub fn is_ice_map(level: &Level) -> bool {
 /// Returns true if the reader has the legend `ice`.
 pub fn reads_ice_maps(reader: &Reader) -> bool {
     reader.0.reads_ice_maps()
+}
+
+/// Returns the reader's legend, if it has one.
+pub fn legend(reader: &Reader) -> Option<&Legend> {
+    reader.0.legend.as_ref()
+}
+
+/// Reads as [`Reader::levels`] does, but in a folder leaves out the files for which `is_skipped` is
+/// true.
+pub fn levels(reader: Reader, path: PathBuf, is_skipped: fn(&Path) -> bool) -> Levels {
+    Levels::new(path, reader.0, is_skipped)
 }
 
 /// Gives the level the default rules of ice maps.
@@ -90,8 +106,11 @@ impl<'a> From<&'a Level> for LevelFacts<'a> {
 }
 
 impl FieldVisitor for Vec<OwnedValue> {
-    fn field(&mut self, _: &'static str, value: FieldValue) {
+    fn field(&mut self, json_key: &'static str, value: FieldValue) {
         self.push(match value {
+            FieldValue::Text(text) if json_key == ",\"detail\":" => {
+                OwnedValue::Message(text.to_owned())
+            }
             FieldValue::Text(text) => OwnedValue::Text(text.to_owned()),
             FieldValue::Plain(text) => OwnedValue::Text(String::from_utf8_lossy(text).into_owned()),
             FieldValue::Place(file, level) => OwnedValue::Text(format!("{file}:{level}")),

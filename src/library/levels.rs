@@ -1,12 +1,13 @@
-//! An iterator over a file's levels. The readers pass levels to a callback, so the iterator runs
+//! An iterator over the levels of a file or folder. The readers pass levels to a callback, so the iterator runs
 //! one on a thread of its own.
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use puzzlemill_formats::{self as formats, Companion, Event, ReadOptions, Source, Trouble};
+use puzzlemill_formats::{self as formats, Companion, Event, Globs, ReadOptions, Trouble};
 
 use super::{Level, ReadError};
 
@@ -59,7 +60,7 @@ impl fmt::Display for ReadWarning {
     }
 }
 
-/// An iterator over the levels of one file or archive, from
+/// An iterator over the levels of one file, archive or folder, from
 /// [`Reader::levels`](super::Reader::levels).
 #[derive(Debug)]
 pub struct Levels {
@@ -72,18 +73,27 @@ pub struct Levels {
 }
 
 impl Levels {
-    /// Starts a thread that reads `source`. The thread ends early if the iterator is dropped.
-    pub(super) fn new(source: Source, options: ReadOptions) -> Self {
+    /// Starts a thread that reads the file at `path`, or all files below it for which
+    /// `is_skipped` is false. The thread ends early if the iterator is dropped.
+    pub(super) fn new(path: PathBuf, options: ReadOptions, is_skipped: fn(&Path) -> bool) -> Self {
         let (sender, found) = sync_channel(READ_AHEAD_LEVELS);
         let reader = std::thread::spawn(move || {
             let mut file = Arc::from("");
-            let _ = formats::read_source(&source, &options, &mut |event| {
+            let mut has_found_any = false;
+            let mut listener = |event: Event| {
                 let found = ReadItem::from_event(event, &mut file, &options);
+                has_found_any |= matches!(found, Some(ReadItem::Level(_) | ReadItem::Error(_)));
                 match found.map(|found| sender.send(found)) {
                     Some(Err(_)) => ControlFlow::Break(()),
                     _ => ControlFlow::Continue(()),
                 }
-            });
+            };
+            let _ = formats::walk(std::slice::from_ref(&path), &Globs::default(), is_skipped)
+                .try_for_each(|source| formats::read_source(&source, &options, &mut listener));
+            if !has_found_any && path.is_dir() {
+                let message = format!("{}: no file in it has a level", formats::name_of(&path));
+                let _ = sender.send(ReadItem::Error(ReadError::new(message)));
+            }
         });
         Self {
             found,

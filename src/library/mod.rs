@@ -11,6 +11,7 @@ mod level;
 mod levels;
 mod memory;
 mod options;
+mod oracle;
 mod outcome;
 mod reader;
 #[cfg(feature = "cli")]
@@ -20,12 +21,14 @@ mod snapshot;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 pub use game::Game;
 pub use level::{InvalidLevel, Level};
 pub use levels::{Levels, ReadWarning};
 pub(crate) use memory::memory_pool;
 pub use options::Options;
+pub use oracle::Oracle;
 pub use outcome::Outcome;
 pub use reader::{ReadError, Reader};
 pub use solver::Solver;

@@ -22,6 +22,7 @@ pub struct Options {
     pub(super) actions: Option<Actions>,
     blocked: Option<Blocked>,
     pub(super) skips_rating: bool,
+    pub(super) traces: bool,
 }
 
 impl Options {
@@ -107,11 +108,24 @@ impl Options {
         self
     }
 
+    /// Sets whether a score has the [distance after every step](crate::AnswerScore::distances). By
+    /// default it has not.
+    #[must_use]
+    pub fn trace(mut self, traces: bool) -> Self {
+        self.traces = traces;
+        self
+    }
+
     /// Returns the chosen rules, completed by the defaults that apply to `level`.
     pub(super) fn rules_for(&self, level: &Level) -> Rules {
+        self.rules(level.is_ice_map)
+    }
+
+    /// Returns the chosen rules, completed by the defaults of ice maps or else of the contest.
+    pub(super) fn rules(&self, is_ice_map: bool) -> Rules {
         Rules {
             objective: self.objective,
-            curling: self.curling.completed(level.is_ice_map),
+            curling: self.curling.completed(is_ice_map),
         }
     }
 

@@ -99,8 +99,8 @@ impl Reader {
         })
     }
 
-    /// Reads one file or archive lazily, so that its size does not matter. The iterator yields an
-    /// error where a file, or a member of an archive, cannot be read any further.
+    /// Reads one file, archive or folder lazily, so that its size does not matter. A folder's files
+    /// come in sorted order, without the hidden ones. The iterator yields an error where a file, or a member of an archive, cannot be read any further.
     ///
     /// ```
     /// let mut levels = puzzlemill::Reader::new().field("board").levels("corpus/datasets/test.csv");
@@ -111,7 +111,7 @@ impl Reader {
     /// # Panics
     /// If the system starts no more threads.
     pub fn levels(&self, path: impl AsRef<Path>) -> Levels {
-        Levels::new(Source::named(path.as_ref()), self.0.clone())
+        Levels::new(path.as_ref().to_owned(), self.0.clone(), |_| false)
     }
 
     /// Reads one board, as a data set's field may hold it: rows on lines or between `|`, a digit grid

@@ -2,23 +2,15 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use puzzlemill_core::game::{Rules, solve_guarded, was_starved};
 use puzzlemill_core::model::Reason;
 use puzzlemill_core::score::{AnswerScore, Scorer, Submission};
-use puzzlemill_core::search::{
-    Aim, Allowance, Cancellation, Stop, map_on_all_threads, useful_threads,
-};
+use puzzlemill_core::search::{Aim, Allowance, MemoryPool, Stop, map_on_all_threads};
 use puzzlemill_formats::StoredSolution;
-use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
+use super::workers::Workers;
 use super::{InvalidLevel, Level, Options, Outcome, memory_pool};
-
-/// How often the caller's `should_cancel` is called while other threads work.
-const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Solves levels and scores answers, with support for many threads and for cancellation.
 ///
@@ -122,12 +114,12 @@ impl<'a> Solver<'a> {
         let rules = self.options.rules_for(level);
         self.on_this_thread(|allowance| {
             self.scorer(rules, allowance)
-                .score(&submission(level, &answer))
+                .score(submission(level, &answer))
         })
     }
 
     /// Scores the answers in parallel, and returns what [`score`](Self::score) would for each, in
-    /// their order. A board that recurs is solved once.
+    /// their order. Answers in one room share their work, so under a limit this may know more.
     ///
     /// # Panics
     /// If the system starts no more threads.
@@ -170,6 +162,7 @@ impl<'a> Solver<'a> {
 
     fn scorer<'s>(&self, rules: Rules, allowance: Allowance<'s>) -> Scorer<'s> {
         Scorer::new(rules, self.options.blocked_or_default(), allowance)
+            .tracing(self.options.traces)
     }
 
     /// Searches and rates one level once. The bool is true if the search ran out of memory because other
@@ -204,48 +197,22 @@ impl<'a> Solver<'a> {
 
     /// Runs `job` on the caller's thread, with this solver's limits and cancellation.
     fn on_this_thread<T>(&self, job: impl FnOnce(Allowance) -> T) -> T {
-        let cancellation = CancelCallback {
-            should_cancel: &self.should_cancel,
-            has_cancelled: AtomicBool::new(false),
-        };
-        job(Allowance {
-            limits: self.options.limits(),
-            pool: &memory_pool(self.options.memory_limit),
-            cancellation: &cancellation,
-            has_threads: false,
-        })
+        let pool = &memory_pool(self.options.memory_limit);
+        self.workers(pool).on_this_thread(job)
     }
 
-    /// Runs `job` in a new thread pool, while the caller's thread polls `should_cancel`.
+    /// Runs `job` in a new thread pool, with this solver's limits and cancellation.
     fn on_all_threads<T: Send>(&self, job: impl FnOnce(Allowance) -> T + Send) -> T {
-        let cancelled = AtomicBool::new((self.should_cancel)());
-        let allowance = Allowance {
+        let pool = &memory_pool(self.options.memory_limit);
+        self.workers(pool).on_threads(self.threads, job)
+    }
+
+    fn workers<'w>(&'w self, pool: &'w MemoryPool) -> Workers<'w> {
+        Workers {
             limits: self.options.limits(),
-            pool: &memory_pool(self.options.memory_limit),
-            cancellation: &cancelled,
-            has_threads: true,
-        };
-        let (sender, receiver) = mpsc::channel();
-        let supervise = || {
-            loop {
-                match receiver.recv_timeout(CANCEL_POLL_INTERVAL) {
-                    Err(RecvTimeoutError::Timeout) if cancelled.is_cancelled() => {}
-                    Err(RecvTimeoutError::Timeout) => {
-                        cancelled.store((self.should_cancel)(), Ordering::Relaxed);
-                    }
-                    ended => return ended.ok(),
-                }
-            }
-        };
-        let builder = ThreadPoolBuilder::new().num_threads(useful_threads(self.threads));
-        let done = builder.build_scoped(ThreadBuilder::run, |threads| {
-            threads.in_place_scope(|scope| {
-                scope.spawn(move |_| drop(sender.send(job(allowance))));
-                supervise()
-            })
-        });
-        let done = done.expect("the system starts no more threads");
-        done.expect("a job that fails ends its scope with the panic")
+            pool,
+            should_cancel: &self.should_cancel,
+        }
     }
 }
 
@@ -254,20 +221,5 @@ fn submission<'a>(level: &'a Level, answer: &'a StoredSolution) -> Submission<'a
     Submission {
         puzzle: level.puzzle().map_err(|invalid| invalid.to_string()),
         answer: Some(answer),
-    }
-}
-
-/// A [`Cancellation`] that calls the user's function, and stays cancelled once that has returned
-/// true.
-struct CancelCallback<'a> {
-    should_cancel: &'a (dyn Fn() -> bool + Sync),
-    has_cancelled: AtomicBool,
-}
-
-impl Cancellation for CancelCallback<'_> {
-    fn is_cancelled(&self) -> bool {
-        let is_cancelled = self.has_cancelled.is_cancelled() || (self.should_cancel)();
-        self.has_cancelled.store(is_cancelled, Ordering::Relaxed);
-        is_cancelled
     }
 }

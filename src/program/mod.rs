@@ -10,3 +10,5 @@ mod report;
 mod status;
 mod store;
 mod terminal;
+
+pub use self::store::is_run_output;

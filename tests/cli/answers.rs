@@ -85,3 +85,42 @@ fn show_never_plays_another_solution_in_place_of_the_answer() {
     let ran = sandbox.run("show out --field board --solution-field answer", 2);
     assert!(ran.err.contains("name the data set"), "{}", ran.err);
 }
+
+#[test]
+fn a_score_says_how_far_the_goal_is_and_where_the_answer_went_wrong() {
+    let hall = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
+    let answers = [
+        json!([4, -1, -1]),
+        json!([4, 0, 1]),
+        json!([1, 4, 2]),
+        json!([4, 8]),
+        json!("what?"),
+    ];
+    let sandbox = with_answers(hall, &answers);
+    let review = |options: &str| {
+        let line = format!("score {INPUT} --actions _udlrudlr {options}");
+        let fields = ["remaining", "hint", "first_mistake", "distances"];
+        let picked = |score: Value| json!(fields.map(|field| &score[field]));
+        Value::from_iter(
+            json_lines(&sandbox.run(&line, 0).out)
+                .into_iter()
+                .map(picked),
+        )
+    };
+    let by_moves = json!([
+        [1, "R", null, [2, 1]],
+        [2, "d", 2, [2, 1, 1, 2]],
+        [null, null, 1, [2, 3, 4, -1]],
+        [1, "R", 2, [2, 1]],
+        [2, "R", null, [2]],
+    ]);
+    assert_eq!(review("--objective moves --trace"), by_moves);
+    let by_pushes = json!([
+        [1, "R", null, null],
+        [1, "d", null, null],
+        [null, null, 3, null],
+        [1, "R", 2, null],
+        [2, "R", null, null],
+    ]);
+    assert_eq!(review("--objective pushes"), by_pushes);
+}

@@ -36,6 +36,9 @@ Examples:
   puzzlemill score episodes.parquet --field grid --legend gym-sokoban \\
       --solution-field actions --actions gym-sokoban")]
 pub(super) struct ScoreCommand {
+    /// Add `distances`: the distance from the goal before the first step and after each
+    #[arg(long)]
+    trace: bool,
     /// No progress and no tally
     #[arg(short, long)]
     quiet: bool,
@@ -67,7 +70,8 @@ impl ScoreCommand {
                 self.rules.resolve(&corpus.options),
                 corpus.options.blocked,
                 allowance,
-            ),
+            )
+            .tracing(self.trace),
             progress: &progress,
             waiting: Vec::new(),
             waiting_bytes: 0,
@@ -231,6 +235,10 @@ struct ScoreLine<'a> {
     optimal: Option<u32>,
     excess: Option<u32>,
     fatal_step: Option<u32>,
+    remaining: Option<u32>,
+    hint: Option<char>,
+    first_mistake: Option<u32>,
+    distances: Option<Vec<i32>>,
 }
 
 impl<'a> ScoreLine<'a> {
@@ -247,6 +255,10 @@ impl<'a> ScoreLine<'a> {
             optimal: score.optimal(),
             excess: score.excess(),
             fatal_step: score.fatal_step(),
+            remaining: score.remaining(),
+            hint: score.hint(),
+            first_mistake: score.first_mistake(),
+            distances: (score.distances()).map(|all| all.iter().map(|it| it.code()).collect()),
         }
     }
 }

@@ -113,7 +113,7 @@ impl ShowCommand {
             puzzle: Ok(puzzle),
             answer: answer.map(|it| it as &dyn Answer),
         };
-        let score = rayon::scope(|_| Scorer::new(*rules, blocked, allowance).score(&submission));
+        let score = rayon::scope(|_| Scorer::new(*rules, blocked, allowance).score(submission));
         let lurd = Playthrough::new(puzzle, rules, &actions, blocked).lurd();
         play(heading, puzzle, rules, &lurd, &verdict_on_answer(&score))
     }

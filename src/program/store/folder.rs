@@ -25,7 +25,7 @@ pub(crate) fn is_run_folder(path: &Path) -> bool {
 
 /// Returns true if a run has written the file at `path`, so that a search for level files should
 /// skip it.
-pub(crate) fn is_run_output(path: &Path) -> bool {
+pub fn is_run_output(path: &Path) -> bool {
     let is_named = |name: &str| path.file_name().is_some_and(|own| own == name);
     let is_in_a_run = || path.with_file_name(JOURNAL).exists();
     match Report::all().find(|report| is_named(report.file_name())) {

@@ -28,7 +28,8 @@ mod staged;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use folder::{Folder, is_run_folder, is_run_output};
+pub use folder::is_run_output;
+pub(crate) use folder::{Folder, is_run_folder};
 pub(crate) use frames::FORMAT_VERSION;
 pub(crate) use journal::{Journal, JournalBatch, JournalReader};
 pub(crate) use listing::{Chunk, ChunkWriter, Chunks, ListedLevel, ListingWriter};

@@ -197,10 +197,10 @@ impl<'a> Play<'a> {
 
     /// Returns the present position as a level of its own, with rules whose throw limit is the
     /// number of throws left.
-    pub(crate) fn into_remainder(self) -> (Puzzle, Rules) {
-        let board = match self.state {
-            PlayState::Curling(play) => play.board,
-            PlayState::Push { play, .. } => play.board,
+    pub(crate) fn remainder(&self) -> (Puzzle, Rules) {
+        let board = match &self.state {
+            PlayState::Curling(play) => play.board.clone(),
+            PlayState::Push { play, .. } => play.board.clone(),
         };
         let remainder = Puzzle {
             board,

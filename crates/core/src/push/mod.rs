@@ -3,6 +3,7 @@
 mod canonical;
 mod distances;
 mod floor;
+mod goal_table;
 mod multi;
 mod one_box;
 mod one_word;
@@ -15,6 +16,7 @@ pub mod textbook;
 mod tuning;
 mod walker;
 
+pub(crate) use goal_table::GoalTable;
 pub(crate) use multi::rate;
 pub use multi::{Culprits, culprits};
 pub(crate) use paused::PausedPush;
@@ -55,6 +57,21 @@ pub fn sealed_goal(board: &Board) -> Option<Cell> {
     let floor = Floor::<Box<[u64]>>::of_board(board);
     let area = floor.flood(board.find(tile::PLAYER)?, &floor.cells);
     (floor.cells_with(board, tile::GOAL) - floor.cells_with(board, tile::PIECE) - area).first()
+}
+
+/// Returns a valid board with its player moved to the first cell, in reading order, that the player
+/// can walk to.
+pub(crate) fn with_player_on_first_cell(board: &Board) -> Board {
+    let floor = Floor::<Box<[u64]>>::of_board(board);
+    let player = board.find(tile::PLAYER).expect("the board is valid");
+    let reach = floor.flood(
+        player,
+        &(&floor.cells - floor.cells_with(board, tile::PIECE)),
+    );
+    let mut moved = board.clone();
+    moved.cells[player] ^= tile::PLAYER;
+    moved.cells[reach.first().unwrap_or(player)] ^= tile::PLAYER;
+    moved
 }
 
 /// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes

@@ -1,8 +1,9 @@
 //! Scoring answers: each one is played, and compared with its level's optimum.
 
-mod fatal_step;
+mod hint;
 mod optimum;
 mod playthrough;
+mod review;
 mod scorer;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
 pub use self::playthrough::Playthrough;
 pub use self::scorer::{Answer, Scorer, Submission};
+use crate::oracle::Distance;
 
 /// The verdict on an answer to a level.
 #[derive(
@@ -52,6 +54,10 @@ pub struct AnswerScore {
     optimal: Option<u32>,
     excess: Option<u32>,
     fatal_step: Option<u32>,
+    remaining: Option<u32>,
+    hint: Option<char>,
+    first_mistake: Option<u32>,
+    distances: Option<Vec<Distance>>,
     /// Whether the answer solves a level for which an answer has shown the search's verdict or
     /// bound to be false.
     refutes_the_search: bool,
@@ -104,6 +110,33 @@ impl AnswerScore {
         self.fatal_step
     }
 
+    /// Returns the distance from where play ended: the fewest pushes, moves or throws that are left,
+    /// as the [optimum](Self::optimal) counts them. Returns `None` if that position is unsolvable,
+    /// or a limit hides its distance.
+    pub fn remaining(&self) -> Option<u32> {
+        self.remaining
+    }
+
+    /// Returns the next move of a best way on from where play ended, as a letter of LURD that is in
+    /// upper case for a push or a throw. Returns `None` if the level is solved there, or no such
+    /// move is known.
+    pub fn hint(&self) -> Option<char> {
+        self.hint
+    }
+
+    /// Returns the first step after which the [optimum](Self::optimal) is out of reach. An illegal
+    /// action is one. Returns `None` if there is no such step, if the level was never solvable, or if
+    /// a limit hides the step.
+    pub fn first_mistake(&self) -> Option<u32> {
+        self.first_mistake
+    }
+
+    /// Returns the distance before the first step and after each, or `None` unless a trace was asked
+    /// for and the level is well formed.
+    pub fn distances(&self) -> Option<&[Distance]> {
+        self.distances.as_deref()
+    }
+
     /// Returns the score of any answer to an invalid level. `detail` says what is wrong with the
     /// level.
     fn invalid(detail: String) -> Self {
@@ -116,6 +149,10 @@ impl AnswerScore {
             optimal: None,
             excess: None,
             fatal_step: None,
+            remaining: None,
+            hint: None,
+            first_mistake: None,
+            distances: None,
             refutes_the_search: false,
         }
     }

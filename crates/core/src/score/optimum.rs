@@ -1,9 +1,9 @@
 //! The part of a level's outcome that scoring needs. It is small, since one is kept for every
 //! distinct board.
 
-use super::fatal_step::Solvability;
 use crate::game::{Outcome, Rules};
 use crate::model::{Claim, Cost, Reason, Solution, Status};
+use crate::oracle::Fact;
 
 /// What is known about the cost of a level's best solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,16 +92,19 @@ impl Optimum {
         }
     }
 
-    /// Returns whether the level can be solved. An error is the reason why that is unknown.
-    pub fn solvability(self) -> Solvability {
+    /// Returns what this says about the distance of the level's start.
+    pub fn as_fact(self) -> Fact {
         match self {
-            Self::Proven(_) => Ok(true),
-            Self::Unsolvable => Ok(false),
+            Self::Proven(cost) => Fact::Exactly(cost.first),
+            Self::Unsolvable => Fact::Dead,
             Self::Unknown {
                 reason,
                 is_solvable,
                 ..
-            } => is_solvable.then_some(true).ok_or(reason),
+            } => Fact::Hidden {
+                reason,
+                is_solvable,
+            },
         }
     }
 }

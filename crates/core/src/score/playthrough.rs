@@ -9,10 +9,8 @@ pub struct Playthrough {
     pub ending: PlayEnding,
     /// How many actions were played, including those that stood still or were blocked and skipped.
     pub steps: u32,
-    /// The directions of the actions that moved the player or the stone.
-    pub moves: Vec<Direction>,
-    /// The pushes or throws among those moves, in order.
-    pub irreversible_moves: Vec<IrreversibleMove>,
+    /// The actions that moved the player or the stone, in order.
+    pub moves: Vec<PlayedMove>,
 }
 
 /// How the playing of an answer ended.
@@ -25,14 +23,25 @@ pub enum PlayEnding {
     Illegal(String),
 }
 
-/// A push or a throw in an answer. Unlike a walk, it may be impossible to undo, so only such a move
-/// can make a level unsolvable.
+/// An action of an answer that moved the player or the stone.
 #[derive(Clone, Copy)]
-pub struct IrreversibleMove {
+pub struct PlayedMove {
     /// The number of the action that made this move, counted from 1.
     pub step: u32,
-    /// How many moves have been made up to and including this one.
-    pub moves: u32,
+    pub direction: Direction,
+    /// Whether the move is a push or a throw. Unlike a walk, that may be impossible to undo, so only
+    /// such a move can make a level unsolvable.
+    pub is_irreversible: bool,
+}
+
+/// Returns the letter of LURD for a move, which is in upper case for a push or a throw.
+pub(super) fn letter(direction: Direction, is_irreversible: bool) -> char {
+    let letter = char::from(direction.letter());
+    if is_irreversible {
+        letter.to_ascii_uppercase()
+    } else {
+        letter
+    }
 }
 
 impl Playthrough {
@@ -44,14 +53,17 @@ impl Playthrough {
             ending: PlayEnding::Unfinished,
             steps: 0,
             moves: Vec::with_capacity(actions.len()),
-            irreversible_moves: Vec::new(),
         };
         for (step, action) in (1..).zip(actions) {
             if play.is_won() {
                 break;
             }
             match play.act(step as usize, *action, blocked) {
-                Ok(Some((direction, made))) => played.add(step, direction, made),
+                Ok(Some((direction, made))) => played.moves.push(PlayedMove {
+                    step,
+                    direction,
+                    is_irreversible: made != MoveKind::Walk,
+                }),
                 Ok(None) => {}
                 Err(illegal) => {
                     played.ending = PlayEnding::Illegal(illegal.to_string());
@@ -70,14 +82,14 @@ impl Playthrough {
     pub(super) fn pushes(&self, game: Game) -> Option<u32> {
         match game {
             Game::Curling => None,
-            Game::Push => Some(self.irreversible_moves.len() as u32),
+            Game::Push => Some(self.irreversible_moves().count() as u32),
         }
     }
 
     /// Returns the answer's cost under the objective. A step that moved nothing costs as much as a
     /// move or a throw.
     pub fn cost(&self, game: Game, rules: &Rules) -> Cost {
-        let pushes = self.irreversible_moves.len() as u32;
+        let pushes = self.irreversible_moves().count() as u32;
         match game {
             Game::Curling => Cost::new(self.steps, 0),
             Game::Push => rules.objective.cost(pushes, self.steps),
@@ -86,25 +98,17 @@ impl Playthrough {
 
     /// Returns the moves in LURD, with pushes and throws in upper case.
     pub fn lurd(&self) -> String {
-        let mut letters: Vec<_> = self.moves.iter().map(|way| way.letter()).collect();
-        for irreversible in &self.irreversible_moves {
-            letters[irreversible.moves as usize - 1].make_ascii_uppercase();
-        }
-        letters.into_iter().map(char::from).collect()
+        let letter = |made: &PlayedMove| letter(made.direction, made.is_irreversible);
+        self.moves.iter().map(letter).collect()
+    }
+
+    /// Returns the pushes or throws among the moves, in order.
+    pub(super) fn irreversible_moves(&self) -> impl Iterator<Item = &PlayedMove> {
+        self.moves.iter().filter(|made| made.is_irreversible)
     }
 
     /// Returns how many steps moved nothing, because they stood still or were blocked and skipped.
     pub(crate) fn wasted_steps(&self) -> u32 {
         self.steps - self.moves.len() as u32
-    }
-
-    /// Records the move that action number `step` made.
-    fn add(&mut self, step: u32, direction: Direction, made: MoveKind) {
-        self.moves.push(direction);
-        if made != MoveKind::Walk {
-            let moves = self.moves.len() as u32;
-            self.irreversible_moves
-                .push(IrreversibleMove { step, moves });
-        }
     }
 }

@@ -1,14 +1,20 @@
 //! Computes the scores of answers, solving their levels as needed.
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
-use super::fatal_step::fatal_step;
 use super::optimum::Optimum;
-use super::playthrough::{IrreversibleMove, PlayEnding, Playthrough};
+use super::playthrough::{PlayEnding, Playthrough};
+use super::review::{PlayedAnswer, Review};
 use super::{AnswerResult, AnswerScore};
-use crate::game::{Action, Blocked, Play, Puzzle, Rules, solve_guarded, was_starved};
+use crate::game::{Action, Blocked, Puzzle, Rules, solve_guarded, was_starved};
 use crate::model::Reason;
+use crate::oracle::{Oracle, RoomKnowledge, Subject};
 use crate::search::{Aim, Allowance, map_on_all_threads};
+
+/// The most bytes that a scorer keeps of the rooms that it has met. Most data sets never come back
+/// to a room, so more would mostly be wasted.
+const MAX_ROOM_BYTES: usize = 256 << 20;
 
 /// An answer to a level, in whatever way it was written.
 pub trait Answer: Sync {
@@ -24,22 +30,22 @@ pub struct Submission<'a> {
     pub answer: Option<&'a dyn Answer>,
 }
 
-/// Scores answers under one set of rules and limits, and caches the optimum of each board.
+/// Scores answers under one set of rules and limits, and keeps the optimum of each board and what
+/// it has learned of each room.
 pub struct Scorer<'a> {
     rules: Rules,
     blocked: Blocked,
     allowance: Allowance<'a>,
+    /// Whether each score gets the distance after every step.
+    traces: bool,
     /// The optimum of every board that [`score_all`](Self::score_all) has seen, keyed by the
     /// board's exact hash.
     pub(super) optima: HashMap<u128, Optimum>,
+    oracle: Oracle,
 }
 
-/// A value computed by searching, and whether a search ran out of memory that other levels held. If
-/// one did, the value is worth computing again alone.
-struct MaybeStarved<T> {
-    value: T,
-    was_starved: bool,
-}
+/// The score of an answer before its review, and the answer itself unless its level is invalid.
+type Judged<'a> = (AnswerScore, Option<PlayedAnswer<'a>>);
 
 impl<'a> Scorer<'a> {
     /// Creates a scorer. `blocked` says whether an action that cannot be made is illegal or
@@ -49,23 +55,63 @@ impl<'a> Scorer<'a> {
             rules,
             blocked,
             allowance,
+            traces: false,
             optima: HashMap::new(),
+            oracle: Oracle::new(MAX_ROOM_BYTES.min(allowance.pool.size() / 4)),
         }
     }
 
-    /// Scores one answer on the caller's thread. The level is solved anew, without the cache.
-    pub fn score(&self, submission: &Submission) -> AnswerScore {
-        let optimum_of = |puzzle: &Puzzle| self.search(puzzle, &self.rules, Aim::Optimum).value;
-        self.judge(submission, optimum_of).value
+    /// Sets whether each score gets the distance after every step.
+    pub fn tracing(self, traces: bool) -> Self {
+        Self { traces, ..self }
     }
 
-    /// Scores the answers in parallel, and returns their scores in order. `on_scored` is called
-    /// once for each answer. No board is solved twice, in this call or in a later one.
+    /// Scores one answer.
+    pub fn score(&mut self, submission: Submission) -> AnswerScore {
+        self.score_all(&[submission], || {}).remove(0)
+    }
+
+    /// Scores the answers, in parallel if the allowance has threads, and returns their scores in
+    /// order. `on_scored` is called once for each answer. No board's optimum is searched for twice,
+    /// in this call or in a later one.
     pub fn score_all(
         &mut self,
         submissions: &[Submission],
         on_scored: impl Fn() + Sync,
     ) -> Vec<AnswerScore> {
+        self.find_optima(submissions);
+        let rules = &{ self.rules };
+        let mut judged = self.judge_all(submissions, rules);
+        // A claim that one answer has refuted must not be held against the board's other answers.
+        let refuting = judged.iter().filter(|(score, _)| score.refutes_the_search);
+        let refuted = refuting.filter_map(|(_, answer)| answer.as_ref());
+        let refuted = Vec::from_iter(refuted.map(|it| it.level.puzzle.exact_hash()));
+        if !refuted.is_empty() {
+            (self.optima).extend(refuted.into_iter().map(|it| (it, Optimum::CONTRADICTED)));
+            judged = self.judge_all(submissions, rules);
+        }
+
+        let (mut scores, answers): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
+        let answers = Vec::from_iter(answers.into_iter().flatten());
+        (answers.len()..scores.len()).for_each(|_| on_scored());
+        let traces = self.traces;
+        let review = |answer: &PlayedAnswer, room: &RoomKnowledge| answer.review(room, traces);
+        let reviews =
+            (self.oracle).answer_all(&answers, |it| it.level, review, self.allowance, on_scored);
+        let valid = (scores.iter_mut()).filter(|score| score.result != AnswerResult::Invalid);
+        valid
+            .zip(reviews)
+            .for_each(|(score, it)| add_review(score, it));
+        scores
+    }
+
+    /// Returns true if the search of any board so far has failed, or been refuted by an answer.
+    pub fn has_internal_errors(&self) -> bool {
+        self.optima.values().any(|it| it.is_internal_error())
+    }
+
+    /// Searches for the optimum of each board of `submissions` that has not been seen yet.
+    fn find_optima(&mut self, submissions: &[Submission]) {
         let puzzles = submissions.iter().flat_map(|each| &each.puzzle).copied();
         let optima = &mut self.optima;
         let is_new = |puzzle: &&Puzzle| {
@@ -74,128 +120,89 @@ impl<'a> Scorer<'a> {
                 .is_ok()
         };
         let new: Vec<_> = puzzles.filter(is_new).collect();
-        let solve = |puzzle: &&Puzzle| self.search(puzzle, &self.rules, Aim::Optimum);
-        let solved = map_on_all_threads(&new, solve, |done| done.was_starved, || {});
-        for (puzzle, done) in new.into_iter().zip(solved) {
-            self.optima.insert(puzzle.exact_hash(), done.value);
-        }
-
-        let scores = self.judge_all(submissions, on_scored);
-        // A claim that one answer has refuted must not be held against the board's other answers.
-        let mut has_contradictions = false;
-        for (submission, score) in submissions.iter().zip(&scores) {
-            if let Ok(puzzle) = submission.puzzle
-                && score.refutes_the_search
-            {
-                self.optima
-                    .insert(puzzle.exact_hash(), Optimum::CONTRADICTED);
-                has_contradictions = true;
-            }
-        }
-        if has_contradictions {
-            self.judge_all(submissions, || {})
+        let solve = |puzzle: &&Puzzle| self.search(puzzle);
+        let solved = if self.allowance.has_threads {
+            map_on_all_threads(&new, solve, |&(_, was_starved)| was_starved, || {})
         } else {
-            scores
+            new.iter().map(solve).collect()
+        };
+        for (puzzle, (optimum, _)) in new.into_iter().zip(solved) {
+            self.optima.insert(puzzle.exact_hash(), optimum);
         }
-    }
-
-    /// Returns true if the search of any board so far has failed, or been refuted by an answer.
-    pub fn has_internal_errors(&self) -> bool {
-        self.optima.values().any(|it| it.is_internal_error())
-    }
-
-    /// Scores the answers in parallel against the cached optima, which must include all their
-    /// boards.
-    fn judge_all(
-        &self,
-        submissions: &[Submission],
-        on_scored: impl Fn() + Sync,
-    ) -> Vec<AnswerScore> {
-        let optimum_of = |puzzle: &Puzzle| self.optima[&puzzle.exact_hash()];
-        let judge = |each: &Submission| self.judge(each, optimum_of);
-        let judged = map_on_all_threads(submissions, judge, |done| done.was_starved, on_scored);
-        judged.into_iter().map(|done| done.value).collect()
     }
 
     /// Searches a level within the scorer's limits, and returns what that proves about its optimum.
-    fn search(&self, puzzle: &Puzzle, rules: &Rules, aim: Aim) -> MaybeStarved<Optimum> {
+    /// The bool is true if the search ran out of memory that other levels held.
+    fn search(&self, puzzle: &Puzzle) -> (Optimum, bool) {
         if self.allowance.cancellation.is_cancelled() {
-            return MaybeStarved {
-                value: Optimum::NOT_TRIED,
-                was_starved: false,
-            };
+            return (Optimum::NOT_TRIED, false);
         }
         let mut meter = self.allowance.meter();
-        let attempt = solve_guarded(puzzle, rules, aim, None, &mut meter);
-        MaybeStarved {
-            value: Optimum::of(&attempt.outcome, rules),
-            was_starved: was_starved(&attempt, &meter),
+        let attempt = solve_guarded(puzzle, &self.rules, Aim::Optimum, None, &mut meter);
+        let optimum = Optimum::of(&attempt.outcome, &self.rules);
+        (optimum, was_starved(&attempt, &meter))
+    }
+
+    /// Plays the answers, and holds each against the cached optimum of its board. `rules` are the
+    /// scorer's own.
+    fn judge_all<'s>(&self, submissions: &[Submission<'s>], rules: &'s Rules) -> Vec<Judged<'s>> {
+        let judge = |submission: &Submission<'s>| match submission.puzzle {
+            Ok(puzzle) => self.judge(Subject { puzzle, rules }, submission.answer),
+            Err(ref fault) => (AnswerScore::invalid(fault.clone()), None),
+        };
+        if self.allowance.has_threads {
+            submissions.par_iter().map(judge).collect()
+        } else {
+            submissions.iter().map(judge).collect()
         }
     }
 
-    /// Plays one answer and scores it against the optimum that `optimum_of` returns for its level.
-    fn judge(
-        &self,
-        submission: &Submission,
-        optimum_of: impl Fn(&Puzzle) -> Optimum,
-    ) -> MaybeStarved<AnswerScore> {
-        let puzzle = match &submission.puzzle {
-            Ok(puzzle) => puzzle,
-            Err(fault) => {
-                return MaybeStarved {
-                    value: AnswerScore::invalid(fault.clone()),
-                    was_starved: false,
-                };
-            }
-        };
-        let optimum = optimum_of(puzzle);
-        let answer = submission.answer.ok_or("there is no answer".to_owned());
+    /// Plays one answer to a valid level, and holds it against the level's cached optimum.
+    fn judge<'s>(&self, level: Subject<'s>, answer: Option<&dyn Answer>) -> Judged<'s> {
+        let puzzle = level.puzzle;
+        let mut optimum = self.optima[&puzzle.exact_hash()];
+        let answer = answer.ok_or("there is no answer".to_owned());
         let actions = answer.and_then(Answer::actions);
         let readable = actions.as_deref().unwrap_or_default();
         let played = Playthrough::new(puzzle, &self.rules, readable, self.blocked);
-        let (result, detail) = match (&actions, &played.ending) {
-            (Err(why), _) => (AnswerResult::Unreadable, why.clone()),
+        let failure = |result, detail| AnswerScore {
+            detail: Some(detail),
+            ..base_score(result, puzzle, &played, optimum)
+        };
+        let score = match (&actions, &played.ending) {
+            (Err(why), _) => failure(AnswerResult::Unreadable, why.clone()),
+            (_, PlayEnding::Illegal(why)) => failure(AnswerResult::Illegal, why.clone()),
             (_, PlayEnding::Won) => {
-                return MaybeStarved {
-                    value: self.score_solution(puzzle, &played, optimum),
-                    was_starved: false,
-                };
+                let moves = Vec::from_iter(played.moves.iter().map(|made| made.direction));
+                let solution = puzzle.replay(&self.rules, &moves);
+                optimum = optimum.given(&solution.expect("the moves have just won"), &self.rules);
+                self.score_solution(puzzle, &played, optimum)
             }
-            (_, PlayEnding::Illegal(why)) => (AnswerResult::Illegal, why.clone()),
-            _ if readable.is_empty() => (AnswerResult::Incomplete, "it is empty".to_owned()),
+            _ if readable.is_empty() => failure(AnswerResult::Incomplete, "it is empty".to_owned()),
             _ => {
                 let detail = format!("it ends after step {}, too soon", played.steps);
-                (AnswerResult::Incomplete, detail)
+                failure(AnswerResult::Incomplete, detail)
             }
         };
-        let fatal = self.fatal_step(puzzle, &played, optimum);
-        let detail = match fatal.value {
-            Ok(_) => detail,
-            Err(limit) => format!(
-                "{detail}; any fatal step is hidden: {}",
-                short_explanation(limit)
-            ),
-        };
-        MaybeStarved {
-            value: AnswerScore {
-                detail: Some(detail),
-                fatal_step: fatal.value.unwrap_or_default(),
-                ..base_score(result, puzzle, &played, optimum)
-            },
-            was_starved: fatal.was_starved,
-        }
+        let start = optimum.as_fact();
+        (
+            score,
+            Some(PlayedAnswer {
+                level,
+                played,
+                start,
+            }),
+        )
     }
 
-    /// Returns the score of an answer that has solved its level.
+    /// Returns the score of an answer that has solved its level. `optimum` must take the answer into
+    /// account.
     fn score_solution(
         &self,
         puzzle: &Puzzle,
         played: &Playthrough,
         optimum: Optimum,
     ) -> AnswerScore {
-        let replayed = puzzle.replay(&self.rules, &played.moves);
-        let solution = replayed.expect("the moves have just won");
-        let optimum = optimum.given(&solution, &self.rules);
         let cost = played.cost(puzzle.game, &self.rules);
         let detail = match optimum {
             Optimum::Proven(best) if best == cost => None,
@@ -224,36 +231,27 @@ impl<'a> Scorer<'a> {
             ..base_score(result, puzzle, played, optimum)
         }
     }
-
-    /// Searches for the first step of `played` after which the level is unsolvable. The value is
-    /// `None` if there is no such step, and an error if a search could not tell.
-    fn fatal_step(
-        &self,
-        puzzle: &Puzzle,
-        played: &Playthrough,
-        optimum: Optimum,
-    ) -> MaybeStarved<Result<Option<u32>, Reason>> {
-        let mut was_starved = false;
-        let after = |irreversible: IrreversibleMove| {
-            let mut play = Play::new(puzzle, &self.rules);
-            for &direction in &played.moves[..irreversible.moves as usize] {
-                let _ = play.go(direction);
-            }
-            let (remainder, rules) = play.into_remainder();
-            // Solvability does not depend on the objective, and the default one is the quickest to
-            // search.
-            let objective = Default::default();
-            let searched = self.search(&remainder, &Rules { objective, ..rules }, Aim::AnySolution);
-            was_starved |= searched.was_starved;
-            searched.value.solvability()
-        };
-        let value = fatal_step(optimum.solvability(), &played.irreversible_moves, after);
-        MaybeStarved { value, was_starved }
-    }
 }
 
-/// Returns a score with `result`, the counts of `played` and the optimum. The caller fills in the
-/// detail, the excess and the fatal step.
+/// Completes `score` with its answer's `review`. A step that a limit hides is named in the detail.
+fn add_review(score: &mut AnswerScore, review: Review) {
+    let hidden = match (review.fatal_step, review.first_mistake) {
+        (Err(limit), _) => Some(("any fatal step", limit)),
+        (_, Err(limit)) => Some(("any first mistake", limit)),
+        _ => None,
+    };
+    if let (Some(detail), Some((what, limit))) = (&mut score.detail, hidden) {
+        *detail += &format!("; {what} is hidden: {}", short_explanation(limit));
+    }
+    score.fatal_step = review.fatal_step.unwrap_or_default();
+    score.first_mistake = review.first_mistake.unwrap_or_default();
+    score.remaining = review.remaining;
+    score.hint = review.hint;
+    score.distances = review.distances;
+}
+
+/// Returns a score with `result`, the counts of `played` and the optimum. The other fields are
+/// left to be filled in.
 fn base_score(
     result: AnswerResult,
     puzzle: &Puzzle,
@@ -269,6 +267,10 @@ fn base_score(
         optimal: optimum.cost().map(|cost| cost.first),
         excess: None,
         fatal_step: None,
+        remaining: None,
+        hint: None,
+        first_mistake: None,
+        distances: None,
         refutes_the_search: false,
     }
 }

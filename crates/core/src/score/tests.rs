@@ -2,16 +2,23 @@
 
 use std::sync::atomic::AtomicBool;
 
+use strum::VariantArray;
+
 use super::optimum::Optimum;
 use super::*;
-use crate::game::{Action, Blocked, Game, Play, Puzzle, Rules};
+use crate::game::{Action, Blocked, Game, MoveKind, Play, Puzzle, Rules};
 use crate::grid::Direction;
 use crate::model::{Cost, Reason};
+use crate::oracle::Distance;
 use crate::push::Objective;
 use crate::search::{Allowance, Limits, MemoryPool};
 use crate::{curling, push, testing};
 
 const ROOM: &str = "#######\n#     #\n# @$ .#\n#     #\n#######\n";
+
+/// A node limit that no test reaches, under which scores get no trace. A trace asks about every
+/// position, so only without one are the other fields found by bisection.
+const UNTRACED: u64 = 1 << 40;
 
 /// Reads letters of LURD, or the action digits of gym-sokoban.
 impl Answer for String {
@@ -57,7 +64,7 @@ fn score_believing(
             answer: Some(answer),
         })
         .collect();
-    let mut scorer = Scorer::new(rules, blocked, allowance);
+    let mut scorer = Scorer::new(rules, blocked, allowance).tracing(nodes != Some(UNTRACED));
     scorer
         .optima
         .extend(claim.map(|claim| (attempts[0].0.exact_hash(), claim)));
@@ -204,7 +211,7 @@ fn random_answer(puzzle: &Puzzle, rules: &Rules, stream: u64) -> (String, Option
         if !actions.iter().all(is_legal) || play.is_won() {
             break;
         }
-        let (mut remainder, mut left) = play.into_remainder();
+        let (mut remainder, mut left) = play.remainder();
         if let Some(throws) = &mut left.curling.max_throws {
             // The throws are counted independently of the code under test.
             let mut play = curling::CurlingPlay::new(&puzzle.board, rules.curling);
@@ -254,6 +261,104 @@ fn optima_and_fatal_steps_agree_with_the_plain_solvers() {
             );
             assert_eq!(hurried.fatal_step.or(score.fatal_step), score.fatal_step);
             assert!(hurried.result != AnswerResult::Optimal || score.excess == Some(0));
+        }
+    }
+}
+
+/// Returns the textbook's distance before the first of `letters` and after each one that is played,
+/// with what has been spent by then. Blocked moves are skipped.
+fn plain_trace(puzzle: &Puzzle, rules: &Rules, letters: &str) -> Vec<(u32, Option<u32>)> {
+    let has_free_walks = puzzle.game == Game::Push && rules.objective.counts_pushes_first();
+    let mut play = Play::new(puzzle, rules);
+    let mut trace = vec![(0, plain_optimum(puzzle, rules))];
+    let mut spent = 0;
+    for direction in testing::moves(letters) {
+        if play.is_won() {
+            break;
+        }
+        spent += match play.go(direction) {
+            Err(refusal) if !refusal.is_blocked => break,
+            Ok(MoveKind::Push) => 1,
+            _ => u32::from(!has_free_walks),
+        };
+        let (position, rules) = &play.remainder();
+        let left = play.is_won().then_some(0);
+        trace.push((spent, left.or_else(|| plain_optimum(position, rules))));
+    }
+    trace
+}
+
+#[test]
+fn distances_and_first_mistakes_agree_with_the_plain_solvers() {
+    let mut late_mistakes = 0;
+    let levels =
+        testing::rooms(5..=6, 1..=2, 90).chain(testing::grids(Game::Curling, 3..=6, 3..=6, 200));
+    for (index, puzzle) in levels.enumerate() {
+        let mut rules = Rules {
+            objective: Objective::VARIANTS[index % 4],
+            ..Rules::default()
+        };
+        rules.curling.max_throws = Some(4);
+        // The answer begins well, so that its first mistake can come late.
+        let best = testing::solve(&puzzle, &rules).solution;
+        let best = best.map_or(String::new(), |solution| solution.to_string());
+        let mut rng = testing::rng(index as u64);
+        let mut answer = best[..rng.below(best.len() + 1)].to_owned();
+        answer.extend((0..rng.below(8)).map(|_| char::from(b"udlr"[rng.below(4)])));
+
+        let trace = plain_trace(&puzzle, &rules, &answer);
+        let attempt = [(puzzle, answer)];
+        let [traced, bisected] = [None, Some(UNTRACED)]
+            .map(|it| score_all(&attempt, rules, Blocked::Skip, it).remove(0));
+        let distance =
+            |&(_, left): &(u32, Option<u32>)| left.map_or(Distance::Dead, Distance::Exactly);
+        assert_eq!(traced.distances, Some(trace.iter().map(distance).collect()));
+        assert_eq!(
+            AnswerScore {
+                distances: None,
+                ..traced
+            },
+            bisected
+        );
+
+        let optimum = trace[0].1;
+        let is_mistake = |&(spent, left): &(u32, Option<u32>)| left.map(|it| spent + it) != optimum;
+        let illegal = (bisected.result == AnswerResult::Illegal).then_some(trace.len());
+        let first_mistake = trace.iter().position(is_mistake).or(illegal);
+        let first_mistake = optimum.and(first_mistake).map(|step| step as u32);
+        let expected = (trace[trace.len() - 1].1, first_mistake);
+        let found = (bisected.remaining, bisected.first_mistake);
+        assert_eq!(found, expected, "{attempt:?} {rules:?}");
+        late_mistakes += usize::from(first_mistake > Some(2));
+    }
+    assert!(late_mistakes > 10);
+}
+
+#[test]
+fn following_the_hints_solves_a_level_at_its_optimum() {
+    let levels =
+        testing::rooms(5..=7, 1..=3, 60).chain(testing::grids(Game::Curling, 3..=8, 3..=8, 100));
+    for (index, puzzle) in levels.enumerate() {
+        let rules = Rules {
+            objective: [Objective::Pushes, Objective::Moves][index % 2],
+            ..Rules::default()
+        };
+        let mut attempt = [(puzzle, String::new())];
+        let score = loop {
+            let score = score_all(&attempt, rules, Blocked::Fail, Some(UNTRACED)).remove(0);
+            assert!(score.first_mistake.is_none() && attempt[0].1.len() < 500);
+            match score.hint {
+                Some(letter) => attempt[0].1.push(letter),
+                None => break score,
+            }
+        };
+        let [(puzzle, letters)] = attempt;
+        assert_eq!(
+            score.result == AnswerResult::Optimal,
+            score.optimal.is_some()
+        );
+        if let Ok(solution) = puzzle.replay(&rules, &testing::moves(&letters)) {
+            assert_eq!(solution.as_str(), letters, "pushes are in upper case");
         }
     }
 }

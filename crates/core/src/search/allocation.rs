@@ -1,6 +1,6 @@
 //! Growing and freeing vectors and heaps, with their memory charged to a [`Meter`].
 
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::{Meter, Stop, Work};
 
@@ -60,6 +60,27 @@ impl Meter<'_> {
         let extra = extra + heap.len() / 4;
         self.charge((heap.len() + extra - heap.capacity()) * size_of::<T>())?;
         heap.try_reserve_exact(extra).map_err(|_| Stop::Memory)
+    }
+
+    /// Makes room in `queue` for `extra` more items, and charges for any growth.
+    #[inline(always)]
+    pub(crate) fn reserve_in_queue<T>(
+        &mut self,
+        queue: &mut VecDeque<T>,
+        extra: usize,
+    ) -> Result<(), Stop> {
+        if queue.capacity() - queue.len() >= extra {
+            return Ok(());
+        }
+        let extra = extra + queue.len();
+        self.charge((queue.len() + extra - queue.capacity()) * size_of::<T>())?;
+        queue.try_reserve_exact(extra).map_err(|_| Stop::Memory)
+    }
+
+    /// Frees the spare capacity of a vector that was charged to this meter, and refunds it.
+    pub(crate) fn shrink<T>(&mut self, items: &mut Vec<T>) {
+        self.refund((items.capacity() - items.len()) * size_of::<T>());
+        items.shrink_to_fit();
     }
 
     /// Returns `vec![item; length]`, after charging for its memory and counting the work of filling

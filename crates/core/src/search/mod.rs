@@ -25,7 +25,7 @@ use crate::grid::Direction;
 use crate::model::Fingerprint;
 
 /// What the caller wants from a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aim {
     /// Find an optimal solution, or prove that there is none.
     Optimum,

@@ -61,6 +61,16 @@ impl Objective {
         }
     }
 
+    /// Returns the objective that counts only this one's first quantity.
+    #[inline]
+    pub(crate) fn first_quantity_only(self) -> Self {
+        if self.counts_pushes_first() {
+            Self::Pushes
+        } else {
+            Self::Moves
+        }
+    }
+
     /// Returns true if pushes, and not moves, are the quantity to minimise first.
     pub(crate) fn counts_pushes_first(self) -> bool {
         matches!(self, Self::Pushes | Self::PushesMoves)

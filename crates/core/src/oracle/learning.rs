@@ -1,0 +1,204 @@
+//! How a room works out the questions that it cannot answer yet: by searches, and by growing its
+//! table.
+//!
+//! A few questions are cheaper by search, and many by the table, whose full cost is not known in
+//! advance. So the table gets as much work as the searches have cost and are about to cost. Whichever
+//! way was better, the total is then at most about twice as much.
+
+use hashbrown::HashSet;
+use rayon::prelude::*;
+
+use super::question::PositionKey;
+use super::{Fact, Question, Questions, RoomKnowledge, Subject};
+use crate::game::{Attempt, Game, MoveKind, Play, solve_guarded, was_starved};
+use crate::model::{Solution, Status};
+use crate::push::GoalTable;
+use crate::search::{Allowance, Limits, Meter, Stop, Work};
+
+/// The most searches that run side by side before their results are shared. It does not depend on
+/// the number of threads, so that the results do not either.
+const MAX_WAVE: usize = 256;
+/// The work of setting a search up, which its nodes do not count.
+const SEARCH_OVERHEAD: Work = Work::nodes(2);
+/// The table's share of the searches' work is divided by this until that work would pay for all of
+/// it. A dense room's table is often far smaller than expected, and this lets it finish.
+const TRIAL_SHARE_DIVISOR: usize = 8;
+/// A room whose table is expected to take more than this gets none.
+const HOPELESS_TABLE: Work = Work::nodes(1 << 30);
+/// The most bytes in one room's table.
+const MAX_TABLE_BYTES: usize = 256 << 20;
+/// A table takes at most the memory limit divided by this.
+const TABLE_MEMORY_DIVISOR: usize = 4;
+/// The most cells that are hashed to record the positions along one solution.
+const MAX_CELLS_ALONG_A_SOLUTION: usize = 1 << 24;
+
+/// The end of one question's search.
+struct Searched {
+    attempt: Attempt,
+    was_starved: bool,
+}
+
+impl RoomKnowledge {
+    /// Answers `questions`, so that [`recall`](Self::recall) then knows each of them.
+    pub(super) fn learn(&mut self, mut questions: Questions, allowance: Allowance) {
+        // Questions are taken from the back, and the caller's first should come first.
+        questions.reverse();
+        let mut wave_size = 1;
+        while !questions.is_empty() {
+            self.is_cancelled |= allowance.cancellation.is_cancelled();
+            self.grow_table(&mut questions, allowance);
+            let wave = self.next_wave(&mut questions, wave_size);
+            let search = |(_, question): &(PositionKey, Question)| search(question, allowance);
+            let searched: Vec<_> = if allowance.has_threads && wave.len() > 1 {
+                wave.par_iter().with_max_len(1).map(search).collect()
+            } else {
+                wave.iter().map(search).collect()
+            };
+            for ((key, question), searched) in wave.iter().zip(searched) {
+                self.record(*key, question, searched);
+            }
+            wave_size = MAX_WAVE.min(wave_size * 2);
+        }
+    }
+
+    /// Takes up to `size` different questions that are still open from the back of `questions`.
+    fn next_wave(&self, questions: &mut Questions, size: usize) -> Vec<(PositionKey, Question)> {
+        let mut wave = Vec::new();
+        let mut asked = HashSet::new();
+        while wave.len() < size
+            && let Some(question) = self.pop_open(questions)
+        {
+            let key = PositionKey::of(question.subject());
+            if asked.insert((key, question.aim)) {
+                wave.push((key, question));
+            }
+        }
+        wave
+    }
+
+    /// Returns the last of `questions` that is still open, and drops the answered ones after it.
+    fn pop_open(&self, questions: &mut Questions) -> Option<Question> {
+        std::iter::from_fn(|| questions.pop()).find(|it| self.known(it.subject(), it.aim).is_none())
+    }
+
+    /// Grows the table until it answers all `questions`, or has had its share of the work.
+    fn grow_table(&mut self, questions: &mut Questions, allowance: Allowance) {
+        if self.is_table_final || self.searches == 0 {
+            return;
+        }
+        let to_come = self.search_work / self.searches * questions.len();
+        let credit = self.search_work + to_come;
+        let max_bytes = MAX_TABLE_BYTES.min(allowance.pool.size() / TABLE_MEMORY_DIVISOR);
+        let limits = Limits::default();
+        let meter = &mut Allowance {
+            limits,
+            ..allowance
+        }
+        .meter();
+        let mut account = std::mem::take(&mut self.table_account);
+        let grown = meter.with_account(&mut account, |meter| {
+            while let Some(question) = self.pop_open(questions) {
+                let question = &*questions.push_mut(question);
+                if self.table.is_none() {
+                    self.table = new_table(question.subject(), meter)?;
+                }
+                let Some(table) = &mut self.table else {
+                    return Err(Stop::Memory);
+                };
+                let share = if credit < table.expected_work() {
+                    credit / TRIAL_SHARE_DIVISOR
+                } else {
+                    credit
+                };
+                if self.table_work + meter.work() >= share {
+                    break;
+                } else if meter.bytes_used() >= max_bytes {
+                    return Err(Stop::Memory);
+                }
+                table.grow(meter)?;
+            }
+            Ok(())
+        });
+        self.table_account = account;
+        self.table_work += meter.work();
+        match grown {
+            Ok(()) => {}
+            Err(Stop::Cancelled) => self.is_cancelled = true,
+            Err(_) => self.is_table_final = true,
+        }
+    }
+
+    /// Keeps what the search for `question`, whose position has this `key`, has shown.
+    fn record(&mut self, key: PositionKey, question: &Question, searched: Searched) {
+        let Attempt { outcome, stop } = &searched.attempt;
+        if *stop == Some(Stop::Cancelled) && !outcome.is_decided() {
+            self.is_cancelled = true;
+            return;
+        }
+        self.searches += 1;
+        self.search_work += SEARCH_OVERHEAD + Work::nodes(outcome.nodes);
+        // Another search of the wave may have settled the position on its way.
+        let fact = self.facts.entry(key).or_insert(Fact::Solvable);
+        if *fact == Fact::Solvable {
+            *fact = Fact::of(outcome, question.aim);
+            self.starved.extend(searched.was_starved.then_some(key));
+        }
+        if let (Status::Solved, Some(solution)) = (outcome.status, &outcome.solution) {
+            self.record_along(question.subject(), solution, outcome.lower_bound);
+        }
+    }
+
+    /// Keeps the distance of each position along an optimal `solution` of `start`, whose own distance
+    /// is `left`.
+    fn record_along(&mut self, start: Subject, solution: &Solution, mut left: u32) {
+        let mut play = Play::new(start.puzzle, start.rules);
+        let most = MAX_CELLS_ALONG_A_SOLUTION / start.puzzle.board.cells.len();
+        for direction in solution.directions().take(most) {
+            let is_walk = matches!(play.go(direction), Ok(MoveKind::Walk));
+            if is_walk && start.has_free_walks() {
+                continue;
+            }
+            left -= 1;
+            // A label asks about the position under the start's own limit of throws.
+            let (puzzle, _) = play.remainder();
+            let key = PositionKey::of(Subject {
+                puzzle: &puzzle,
+                ..start
+            });
+            self.facts.insert(key, Fact::Exactly(left));
+        }
+    }
+}
+
+/// Returns an empty table for the room of `subject`, or `None` if it should have none.
+fn new_table(subject: Subject, meter: &mut Meter) -> Result<Option<Box<GoalTable>>, Stop> {
+    let Subject { puzzle, rules } = subject;
+    match puzzle.game {
+        Game::Push => GoalTable::new(&puzzle.board, rules.objective, HOPELESS_TABLE, meter),
+        // A curling search takes microseconds, and most throws change the board.
+        Game::Curling => Ok(None),
+    }
+}
+
+/// Searches for the answer to one question.
+fn search(question: &Question, allowance: Allowance) -> Searched {
+    let Question { puzzle, rules, aim } = question;
+    // A search that waited for a helper could pick up another question, and spend its time on that.
+    let has_threads = false;
+    let meter = &mut Allowance {
+        has_threads,
+        ..allowance
+    }
+    .meter();
+    let attempt = match meter.check() {
+        Err(Stop::Cancelled) => Attempt {
+            outcome: puzzle.untried(rules, None),
+            stop: Some(Stop::Cancelled),
+        },
+        _ => solve_guarded(puzzle, rules, *aim, None, meter),
+    };
+    Searched {
+        was_starved: was_starved(&attempt, meter),
+        attempt,
+    }
+}

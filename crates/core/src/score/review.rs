@@ -1,0 +1,214 @@
+//! Reviews an answer with the oracle: where it went wrong, and how far from the goal it ended.
+//!
+//! A mistake cannot be made up for, and an unsolvable position stays unsolvable whatever is played.
+//! So a binary search finds the first step of either kind.
+
+use super::hint::hint;
+use super::playthrough::{PlayEnding, Playthrough};
+use crate::game::Play;
+use crate::model::Reason;
+use crate::oracle::{Distance, Fact, Question, Questions, RoomKnowledge, Subject};
+use crate::search::Aim;
+
+/// The most cells in the boards that the trace of one answer asks about at a time.
+const MAX_ASKED_CELLS: usize = 1 << 22;
+
+/// A step of an answer that has some property, or `None` if no step has it. An error is the reason
+/// why a search could not tell.
+pub(super) type FoundStep = Result<Option<u32>, Reason>;
+
+/// What the distances along an answer show.
+pub(super) struct Review {
+    /// The first step after which the level is unsolvable, which is 0 if it always was.
+    pub fatal_step: FoundStep,
+    /// The first step after which the optimum is out of reach.
+    pub first_mistake: FoundStep,
+    /// The distance from where play ended.
+    pub remaining: Option<u32>,
+    pub hint: Option<char>,
+    /// The distance before the first step and after each, if that was asked for.
+    pub distances: Option<Vec<Distance>>,
+}
+
+/// An answer that has been played, with what is known of its level's start.
+pub(super) struct PlayedAnswer<'a> {
+    pub level: Subject<'a>,
+    pub played: Playthrough,
+    /// What the level's own search has shown of its distance.
+    pub start: Fact,
+}
+
+impl PlayedAnswer<'_> {
+    /// Returns the answer's review from what `room` knows, or else the questions that it needs
+    /// answered next. `traces` asks for the distance after every step.
+    pub fn review(&self, room: &RoomKnowledge, traces: bool) -> Result<Review, Questions> {
+        let distances = traces.then(|| self.trace(room)).transpose()?;
+        let single = |question| vec![question];
+        let steps = self.played.steps;
+        let end = self.fact_after(steps, room, Aim::Optimum).map_err(single)?;
+        let fatal_step = self.fatal_step(end, room).map_err(single)?;
+        let first_mistake = self.first_mistake(fatal_step, room).map_err(single)?;
+        let remaining = end.distance().count();
+        let mut next_move = None;
+        if let Some(left @ 1..) = remaining {
+            let (puzzle, rules) = &self.play_to(steps).remainder();
+            next_move = hint(Subject { puzzle, rules }, left, room).map_err(single)?;
+        }
+        Ok(Review {
+            fatal_step,
+            first_mistake,
+            remaining,
+            hint: next_move,
+            distances,
+        })
+    }
+
+    /// Returns the game after the first `steps` actions.
+    fn play_to(&self, steps: u32) -> Play<'_> {
+        let mut play = Play::new(self.level.puzzle, self.level.rules);
+        for made in self.played.moves.iter().take_while(|it| it.step <= steps) {
+            let _ = play.go(made.direction);
+        }
+        play
+    }
+
+    /// Returns the steps that change the position's distance or may do so: the pushes where walks
+    /// are free, and otherwise all moves.
+    fn changing_steps(&self) -> impl Iterator<Item = u32> {
+        let has_free_walks = self.level.has_free_walks();
+        let moves = self.played.moves.iter();
+        let changing = moves.filter(move |made| made.is_irreversible || !has_free_walks);
+        changing.map(|made| made.step)
+    }
+
+    /// Returns what is known of the position after the first `steps` actions.
+    fn fact_after(&self, steps: u32, room: &RoomKnowledge, aim: Aim) -> Result<Fact, Question> {
+        let has_changed = self.changing_steps().next().is_some_and(|it| it <= steps);
+        if self.start == Fact::Dead || !has_changed {
+            return Ok(self.start);
+        }
+        fact_of(&self.play_to(steps), room, aim)
+    }
+
+    /// Returns the distance before the first step and after each.
+    fn trace(&self, room: &RoomKnowledge) -> Result<Vec<Distance>, Questions> {
+        let max_questions = (MAX_ASKED_CELLS / self.level.puzzle.board.cells.len()).max(1);
+        let mut questions = Vec::new();
+        let mut play = Play::new(self.level.puzzle, self.level.rules);
+        let mut distances = Vec::with_capacity(self.played.steps as usize + 1);
+        let mut latest = self.start.distance();
+        for made in &self.played.moves {
+            distances.resize(made.step as usize, latest);
+            let _ = play.go(made.direction);
+            if latest == Distance::Dead || !made.is_irreversible && self.level.has_free_walks() {
+                continue;
+            }
+            match fact_of(&play, room, Aim::Optimum) {
+                Ok(fact) => latest = fact.distance(),
+                Err(question) => questions.push(question),
+            }
+            if questions.len() == max_questions {
+                break;
+            }
+        }
+        if !questions.is_empty() {
+            return Err(questions);
+        }
+        distances.resize(self.played.steps as usize + 1, latest);
+        Ok(distances)
+    }
+
+    /// Returns the first step after which the level is unsolvable. `end` is what is known of the last
+    /// position.
+    fn fatal_step(&self, end: Fact, room: &RoomKnowledge) -> Result<FoundStep, Question> {
+        match (self.start, end.solvability()) {
+            (Fact::Dead, _) => return Ok(Ok(Some(0))),
+            (_, Ok(true)) => return Ok(Ok(None)),
+            (_, Err(reason)) => return Ok(Err(reason)),
+            (_, Ok(false)) => {}
+        }
+        let suspects = Vec::from_iter(self.played.irreversible_moves().map(|made| made.step));
+        let found = first_step(&suspects, |step| {
+            let fact = self.fact_after(step, room, Aim::AnySolution)?;
+            Ok(fact.solvability().map(|is_solvable| !is_solvable))
+        })?;
+        // Unless some later position was solvable, it is the start that must have been.
+        let follows_a_solvable_one = matches!(found, Ok(Some(step)) if step > suspects[0]);
+        Ok(match self.start.solvability() {
+            Err(reason) if found.is_ok() && !follows_a_solvable_one => Err(reason),
+            _ => found,
+        })
+    }
+
+    /// Returns the first step after which the optimum is out of reach. That is at the latest the
+    /// `fatal_step`.
+    fn first_mistake(
+        &self,
+        fatal_step: FoundStep,
+        room: &RoomKnowledge,
+    ) -> Result<FoundStep, Question> {
+        let Fact::Exactly(optimum) = self.start else {
+            return Ok(Ok(None));
+        };
+        let last = fatal_step.unwrap_or(None).unwrap_or(self.played.steps);
+        // These are the steps that cost something, so the nth has spent n.
+        let costly = if self.level.has_free_walks() {
+            Vec::from_iter(self.changing_steps().take_while(|&step| step <= last))
+        } else {
+            Vec::from_iter(1..=last)
+        };
+        let is_mistake = |step: u32| {
+            let spent = costly.partition_point(|&other| other <= step) as u32;
+            if spent > optimum {
+                return Ok(Ok(true));
+            }
+            Ok(match self.fact_after(step, room, Aim::Optimum)? {
+                Fact::Exactly(left) => Ok(spent + left > optimum),
+                Fact::Dead => Ok(true),
+                Fact::Hidden { reason, .. } => Err(reason),
+                Fact::Solvable => unreachable!("the optimum was asked for"),
+            })
+        };
+        // Most answers that go wrong show it at their end, and the others need no more searches.
+        if let Some(&step) = costly.last()
+            && is_mistake(step)? != Ok(false)
+        {
+            let found = first_step(&costly, is_mistake)?;
+            if found != Ok(None) {
+                return Ok(found);
+            }
+        }
+        let is_illegal = matches!(self.played.ending, PlayEnding::Illegal(_));
+        Ok(Ok(is_illegal.then_some(self.played.steps + 1)))
+    }
+}
+
+/// Returns what `room` knows of the present position of `play`.
+fn fact_of(play: &Play, room: &RoomKnowledge, aim: Aim) -> Result<Fact, Question> {
+    if play.is_won() {
+        return Ok(Fact::Exactly(0));
+    }
+    let (puzzle, rules) = &play.remainder();
+    room.recall(Subject { puzzle, rules }, aim)
+}
+
+/// Returns the first of `steps` for which `has_happened` gives true, as it must for all later ones.
+/// Its inner error is the reason why it cannot tell, and its outer one is a question to ask first.
+fn first_step(
+    mut steps: &[u32],
+    has_happened: impl Fn(u32) -> Result<Result<bool, Reason>, Question>,
+) -> Result<FoundStep, Question> {
+    let mut first = None;
+    while !steps.is_empty() {
+        let middle = steps.len() / 2;
+        match has_happened(steps[middle])? {
+            Ok(true) => {
+                first = Some(steps[middle]);
+                steps = &steps[..middle];
+            }
+            Ok(false) => steps = &steps[middle + 1..],
+            Err(reason) => return Ok(Err(reason)),
+        }
+    }
+    Ok(Ok(first))
+}
