@@ -7,6 +7,7 @@ VERSION: str
 
 _Board: TypeAlias = tuple[str | tuple[str, bytes], bool]
 _Fields: TypeAlias = tuple[Any, ...]
+_LabelBytes: TypeAlias = tuple[bytearray, bytearray]
 
 @final
 class Options:
@@ -15,6 +16,7 @@ class Options:
         actions: str | None = None,
         blocked: str | None = None,
         rating: bool = True,
+        trace: bool = False,
         /,
         *,
         legend: str | None = None,
@@ -41,6 +43,13 @@ class Levels:
     ) -> Levels: ...
     def next(self) -> _Fields | str | None: ...
     def take_warnings(self) -> list[str]: ...
+
+@final
+class Oracle:
+    def __new__(cls, options: Options, threads: int | None) -> Oracle: ...
+    def memory_used(self) -> int: ...
+    def label(self, boards: list[_Board]) -> _LabelBytes: ...
+    def label_grids(self, cells: bytes, item_bytes: int, height: int, width: int) -> _LabelBytes: ...
 
 def solve(board: _Board, options: Options) -> _Fields: ...
 def solve_many(boards: list[_Board], options: Options, threads: int | None) -> list[_Fields]: ...

@@ -1,17 +1,16 @@
 """Reading levels from files."""
 
-import errno
 import os
-import stat
 import warnings
 from collections.abc import Iterator
 
 from . import _native
+from ._options import Legend, native_legend
 from ._records import Game, Level
 
 
 class ReadError(ValueError):
-    """A file holds no level, or cannot be read to its end."""
+    """A file or folder holds no level, or cannot be read to its end."""
 
 
 class ReadWarning(UserWarning):
@@ -23,20 +22,20 @@ def read(
     *,
     field: str | None = None,
     id_field: str | None = None,
-    legend: str | None = None,
+    legend: Legend | None = None,
     game: Game | None = None,
     encoding: str | None = None,
 ) -> Iterator[Level]:
-    """Yields the levels of a file or archive one by one, in any format that the program reads.
+    """Yields the levels of a file, an archive or a folder one by one, in any format that the program reads.
 
     Levels that are not well formed are among them. After the last level that could be read, a damaged file raises
     `ReadError`.
     """
-    if stat.S_ISDIR(os.stat(path).st_mode):
-        raise IsADirectoryError(errno.EISDIR, "expected a file, found a folder", os.fspath(path))
+    # A path that does not exist raises its own error at once.
+    os.stat(path)
     if id_field is not None and field is None:
         raise ValueError("id_field needs a field")
-    return _each(_native.Levels(path, field, id_field, legend, game, encoding), os.getpid())
+    return _each(_native.Levels(path, field, id_field, native_legend(legend), game, encoding), os.getpid())
 
 
 def _each(levels: _native.Levels, process: int) -> Iterator[Level]:

@@ -101,6 +101,10 @@ class Score:
     optimal: int | None
     excess: int | None
     fatal_step: int | None
+    remaining: int | None = None
+    hint: str | None = None
+    first_mistake: int | None = None
+    distances: tuple[int, ...] | None = None
 
     def __repr__(self) -> str:
-        return _brief(self, "title result steps optimal excess fatal_step detail")
+        return _brief(self, "title result steps optimal excess remaining first_mistake fatal_step detail")

@@ -3,35 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._records import Game, Result, Score
+from ._options import Options, native_options
+from ._records import Result, Score
 from ._values import Answer, Board, native_answer, native_board, require_collection
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-
-class Options(TypedDict, total=False):
-    """The keywords of every function that solves or scores. They and their defaults are the program's."""
-
-    legend: str | None
-    """The boards' alphabet, such as "gym-sokoban". A level from `read` needs none.
-
-    With "ice", the defaults are `max_throws=None`, `blocks="fixed"` and `edge="wall"`.
-    """
-    game: Game | None
-    objective: Literal["pushes", "moves", "pushes-moves", "moves-pushes"]
-    max_throws: int | None
-    blocks: Literal["break", "fixed"]
-    edge: Literal["open", "wall"]
-    time_limit: float | None
-    """The seconds that each search may take, or None for no limit. The default is 10, or None with a `node_limit`."""
-    node_limit: int | None
-    """The nodes that each search may visit. Unless a `time_limit` is given too, results repeat exactly."""
-    memory_limit: int | None
-    """The bytes that all searches of the call may use together."""
 
 
 def solve(board: Board, *, rating: bool = True, **options: Unpack[Options]) -> Result:
@@ -40,14 +20,14 @@ def solve(board: Board, *, rating: bool = True, **options: Unpack[Options]) -> R
     `rating=False` leaves the difficulty out, which takes longer than solving a small level. The other keywords are
     those of `Options`.
     """
-    return Result(*_native.solve(native_board(board), _native.Options(None, None, rating, **options)))
+    return Result(*_native.solve(native_board(board), native_options(options, rating=rating)))
 
 
 def solve_many(
     boards: Iterable[Board], *, threads: int | None = None, rating: bool = True, **options: Unpack[Options]
 ) -> list[Result]:
     """Solves the boards in parallel, by default on every core, and returns their results in order."""
-    checked = _native.Options(None, None, rating, **options)
+    checked = native_options(options, rating=rating)
     texts = [native_board(board) for board in require_collection(boards, "boards")]
     return [Result(*fields) for fields in _native.solve_many(texts, checked, threads)]
 
@@ -58,6 +38,7 @@ def score(
     *,
     actions: str | None = None,
     blocked: Literal["fail", "skip"] | None = None,
+    trace: bool = False,
     **options: Unpack[Options],
 ) -> Score:
     """Plays an answer, and compares it with the optimum.
@@ -65,8 +46,9 @@ def score(
     An answer is LURD, the words up, down, left and right, or a list of either. With `actions`, it may be
     digits. `actions` is letters such as "_udlr", or one of the names "gym-sokoban", "ragen" and "jumanji". With
     `blocked="skip"`, which is the default for those names, a move into a wall does nothing but use up a step.
+    Trailing -1s in a list are padding. `trace=True` adds the distance after every step.
     """
-    checked = _native.Options(actions, blocked, **options)
+    checked = native_options(options, actions=actions, blocked=blocked, trace=trace)
     return Score(*_native.score(native_board(board), native_answer(answer), checked))
 
 
@@ -77,10 +59,11 @@ def score_many(
     threads: int | None = None,
     actions: str | None = None,
     blocked: Literal["fail", "skip"] | None = None,
+    trace: bool = False,
     **options: Unpack[Options],
 ) -> list[Score]:
-    """Scores one answer per board in parallel, and returns the scores in order. A board that recurs is solved once."""
-    checked = _native.Options(actions, blocked, **options)
+    """Scores one answer per board in parallel, and returns the scores in order. Answers in one room share their work."""
+    checked = native_options(options, actions=actions, blocked=blocked, trace=trace)
     board_texts = [native_board(board) for board in require_collection(boards, "boards")]
     answer_texts = [native_answer(answer) for answer in require_collection(answers, "answers")]
     if len(board_texts) != len(answer_texts):

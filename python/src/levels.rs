@@ -10,6 +10,7 @@ use pyo3::types::PyBytes;
 
 use crate::Fields;
 use crate::options::{PyOptions, bad_argument, reader};
+use crate::wording::for_python;
 
 /// A board as Python passes it: its content, and whether it comes from a level that was read as an
 /// ice map.
@@ -53,7 +54,7 @@ impl BoardArgument {
     }
 }
 
-/// The native iterator behind Python's `read`, over the levels of one file or archive.
+/// The native iterator behind Python's `read`, over the levels of one file, archive or folder.
 #[pyclass(frozen, name = "Levels")]
 pub(crate) struct PyLevels(Mutex<puzzlemill::Levels>);
 
@@ -78,7 +79,11 @@ impl PyLevels {
         if let Some(label) = encoding {
             reader = reader.encoding(label).map_err(bad_argument("encoding"))?;
         }
-        Ok(Self(Mutex::new(reader.levels(path))))
+        Ok(Self(Mutex::new(binding::levels(
+            reader,
+            path,
+            puzzlemill::is_run_output,
+        ))))
     }
 
     /// Returns the next level or error, or `None` at the end of the file.
@@ -86,14 +91,15 @@ impl PyLevels {
         Ok(match py.detach(|| self.levels().next()) {
             None => None,
             Some(Ok(level)) => Some(NextItem::Level(fields(py, &level)?)),
-            Some(Err(error)) => Some(NextItem::Error(error.to_string())),
+            Some(Err(error)) => Some(NextItem::Error(for_python(&error.to_string()))),
         })
     }
 
     /// Returns the text of each warning that has come up since the last call.
     fn take_warnings(&self) -> Vec<String> {
         let warnings = self.levels().take_warnings();
-        warnings.iter().map(ToString::to_string).collect()
+        let reworded = warnings.iter().map(|it| for_python(&it.to_string()));
+        reworded.collect()
     }
 }
 
@@ -123,7 +129,7 @@ fn fields<'py>(py: Python<'py>, level: &Level) -> PyResult<Fields<'py>> {
         level.board(),
         level.fingerprint().map(|print| print.to_string()),
         invalid.as_ref().map(|invalid| invalid.reason().code()),
-        invalid.as_ref().map(ToString::to_string),
+        invalid.as_ref().map(|it| for_python(&it.to_string())),
         binding::is_ice_map(level),
         PyBytes::new(py, &binding::to_snapshot(level)),
     );

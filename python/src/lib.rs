@@ -4,12 +4,14 @@
 mod interrupt;
 mod levels;
 mod options;
+mod oracle;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::Write;
 
 use puzzlemill::binding::{self, OwnedValue};
-use puzzlemill::{AnswerScore, InvalidLevel, Level, Outcome};
+use puzzlemill::{AnswerScore, Distance, InvalidLevel, Level, Outcome};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -17,6 +19,7 @@ use pyo3::types::PyTuple;
 use self::interrupt::interruptible;
 use self::levels::BoardArgument;
 use self::options::PyOptions;
+use self::wording::for_python;
 
 /// A tuple with the fields of one of the Python dataclasses, in their order.
 type Fields<'py> = Bound<'py, PyTuple>;
@@ -94,6 +97,7 @@ fn records<'py>(
     let to_python = |value| match value {
         OwnedValue::Absent => Ok(py.None()),
         OwnedValue::Text(text) => text.into_py_any(py),
+        OwnedValue::Message(text) => for_python(&text).into_py_any(py),
         OwnedValue::Count(count) => count.into_py_any(py),
         OwnedValue::Decimal(number) => number.into_py_any(py),
         OwnedValue::Flag(flag) => flag.into_py_any(py),
@@ -108,12 +112,19 @@ fn records<'py>(
 
 /// Returns the fields of the `Score` of an answer to `level`.
 fn score_fields<'py>(py: Python<'py>, level: &Level, score: &AnswerScore) -> PyResult<Fields<'py>> {
-    let fields = (
+    let codes = |all: &[Distance]| PyTuple::new(py, all.iter().map(|distance| distance.code()));
+    let review = (
+        score.remaining(),
+        score.hint(),
+        score.first_mistake(),
+        score.distances().map(codes).transpose()?,
+    );
+    let verdict = (
         level.file(),
         level.number(),
         level.title(),
         score.result().code(),
-        score.detail(),
+        score.detail().map(for_python),
         score.steps(),
         score.moves(),
         score.pushes(),
@@ -121,14 +132,20 @@ fn score_fields<'py>(py: Python<'py>, level: &Level, score: &AnswerScore) -> PyR
         score.excess(),
         score.fatal_step(),
     );
-    fields.into_pyobject(py)
+    // A Rust tuple converts with at most twelve items, so the fields come in two parts.
+    let (verdict, review) = (verdict.into_pyobject(py)?, review.into_pyobject(py)?);
+    verdict
+        .as_sequence()
+        .concat(review.as_sequence())?
+        .to_tuple()
 }
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
-        PyOptions, levels::PyLevels, run_command_line, score, score_many, solve, solve_many,
+        PyOptions, levels::PyLevels, oracle::PyOracle, run_command_line, score, score_many, solve,
+        solve_many,
     };
 
     #[pymodule_export]

@@ -40,17 +40,18 @@ impl<T> LimitKeyword<T> {
 impl PyOptions {
     #[new]
     #[pyo3(signature = (
-        actions=None, blocked=None, rating=true, /, *, legend=None, game=None, objective="pushes",
+        actions=None, blocked=None, rating=true, trace=false, /, *, legend=None, game=None, objective="pushes",
         max_throws=LimitKeyword::Absent, blocks=None, edge=None, time_limit=LimitKeyword::Absent,
         node_limit=None, memory_limit=None
     ))]
-    /// Checks the arguments, and raises `ValueError` for a bad one. The first three are positional
+    /// Checks the arguments, and raises `ValueError` for a bad one. The first four are positional
     /// only, so that no function passes on one that it does not name.
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         actions: Option<&str>,
         blocked: Option<&str>,
         rating: bool,
+        trace: bool,
         legend: Option<&str>,
         game: Option<&str>,
         objective: &str,
@@ -64,6 +65,7 @@ impl PyOptions {
         let mut search = puzzlemill::Options::new()
             .objective(variant("objective", objective)?)
             .rating(rating)
+            .trace(trace)
             .node_limit(count("node_limit", node_limit, 0)?);
         if let LimitKeyword::Given(throws) = max_throws {
             search = search.max_throws(count("max_throws", throws, 0)?);

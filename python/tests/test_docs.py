@@ -26,6 +26,8 @@ def run(section):
 def test_the_recipes_do_what_they_say():
     printed = {title: run(section) for title, section in sections("recipes.md").items()}
     assert printed["A reward function"] == "[1.0, 0.75, 0.1, 0.0, 0.0]\n"
+    assert printed["A shaped reward in a training loop"] == "[-1, 1, 1, -1, 1, 1, 1]\n"
+    assert printed["Label states for supervised learning"] == "True 40\n"
     assert "curling" in printed["Load a run into pandas or DuckDB"]
     assert polars.read_parquet("labelled.parquet").select("id", "optimal").rows() == [("test-1", 3), ("test-2", 2)]
 
@@ -34,3 +36,8 @@ def test_the_first_example_works():
     lines = run(sections("python.md")["Python"]).splitlines()
     assert lines[0] == "solved 2 RR"
     assert "result='optimal'" in lines[-1]
+
+
+def test_the_oracle_s_example_prints_what_it_says():
+    section = sections("python.md")["The oracle"]
+    assert run(section).splitlines() == re.findall(r"# (\[.*\])", section)

@@ -98,7 +98,11 @@ def test_a_malformed_board_is_invalid(board):
         (lambda: pm.score(ROOM, "R", actions="nsew"), ValueError),
         (lambda: pm.score_many([ROOM], ["R", "R"]), ValueError),
         (lambda: pm.read("missing.sok"), FileNotFoundError),
-        (lambda: pm.read("corpus"), IsADirectoryError),
+        (lambda: pm.solve(ROOM, trace=True), TypeError),
+        (lambda: pm.score(ROOM, "R", rating=False), TypeError),
+        (lambda: pm.solve(GRID, legend={"wall": 0}), ValueError),
+        (lambda: pm.solve(GRID, legend={0: "wall"}), TypeError),
+        (lambda: pm.solve(GRID, legend={"wall": 0.5}), TypeError),
     ],
 )
 def test_a_bad_argument_raises(call, error):
@@ -152,6 +156,45 @@ def test_a_node_limit_alone_lifts_the_time_limit():
             pm.solve(hard, node_limit=10**12)
     finally:
         interrupter.cancel()
+
+
+def test_rating_can_be_left_out():
+    assert (pm.solve(ROOM).grade, pm.solve(ROOM, rating=False).grade) == ("trivial", None)
+    assert [result.surprisal for result in pm.solve_many([ROOM], rating=False)] == [None]
+
+
+def test_a_legend_may_be_a_dict():
+    numbers = {"wall": -1, "floor": [0, 100], "goal": numpy.int64(9), "box": 8, "box_on_goal": 17, "player": 7}
+    assert pm.solve(numpy.array([[-1, 7, 8, 100, 0, 9, 17]]), legend=numbers).optimal == 3
+    letters = {"wall": ",", "floor": "=", "goal": "g", "box": "b", "player": "m"}
+    Path("row.txt").write_text(",,,,,,\n,mb=g,\n,,,,,,\n")
+    assert [pm.solve(level).optimal for level in pm.read("row.txt", legend=letters)] == [2]
+
+
+def test_a_score_has_a_trace_and_takes_padded_actions():
+    score = pm.score(ROOM, numpy.array([4, 1, -1, -1]), actions="gym-sokoban", objective="moves", trace=True)
+    assert (score.steps, score.remaining, score.hint, score.first_mistake) == (2, 2, "d", 2)
+    assert score.distances == (2, 1, 2)
+    assert pm.score(ROOM, "RurD", trace=True).distances == (2, 1, 1, 1, pm.DEAD)
+
+
+def test_messages_name_arguments_and_leave_the_user_s_text_alone():
+    (hard,) = pm.read("hard.xsb")
+    assert pm.solve(hard, node_limit=1).detail.endswith("try a larger `node_limit`")
+    assert pm.solve(hard, time_limit=0.001).detail.endswith("try a larger `time_limit`")
+    assert pm.score(ROOM, [4, 4]).detail.endswith("list those with `actions`")
+    assert pm.solve(GRID).detail.endswith("need `legend`")
+    with pytest.raises(pm.ReadError, match=r'the `field` "a --legend"; try `field` board'):
+        list(pm.read("corpus/datasets/test.csv", field="a --legend"))
+
+
+def test_a_folder_is_read_as_the_program_walks_it(command):
+    command("solve corpus/packs --out corpus/packs/run")
+    records = [json.loads(line) for line in Path("corpus/packs/run/levels.jsonl").read_text().splitlines()]
+    places = [(level.file, level.level) for level in pm.read("corpus/packs")]
+    assert places == [(record["file"], record["level"]) for record in records]
+    with pytest.raises(pm.ReadError, match="no file in it has a level"):
+        list(pm.read("corpus/packs/run"))
 
 
 def test_a_flattened_board_is_not_taken_for_a_corridor():
@@ -219,6 +262,8 @@ def test_forked_workers_can_search_after_their_parent_has():
         pm.solve,
         lambda level, **limit: pm.solve_many([level] * 9, **limit),
         lambda level, **limit: pm.score(level, "", **limit),
+        lambda level, **limit: pm.Oracle(**limit).label([level]),
+        lambda level, **limit: pm.Oracle(threads=1, **limit).label([level]),
     ],
 )
 def test_another_thread_runs_during_a_search_and_can_interrupt_it(search):

@@ -1,0 +1,71 @@
+"""The keywords that the functions share, and their conversion for the native half."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict
+
+from . import _native
+from ._records import Game
+
+Symbol: TypeAlias = str | SupportsIndex
+Legend: TypeAlias = str | Mapping[str, Symbol | Iterable[Symbol]]
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every function that solves, scores or labels. They and their defaults are the program's."""
+
+    legend: Legend | None
+    """The boards' alphabet, such as "gym-sokoban". A level from `read` needs none.
+
+    A dict gives each role its character or number, or a list of them: `{"wall": 1, "floor": 0, "goal": 9, ...}`.
+
+    With "ice", the defaults are `max_throws=None`, `blocks="fixed"` and `edge="wall"`.
+    """
+    game: Game | None
+    objective: Literal["pushes", "moves", "pushes-moves", "moves-pushes"]
+    max_throws: int | None
+    blocks: Literal["break", "fixed"]
+    edge: Literal["open", "wall"]
+    time_limit: float | None
+    """The seconds that each search may take, or None for no limit. The default is 10, or None with a `node_limit`."""
+    node_limit: int | None
+    """The nodes that each search may visit. Unless a `time_limit` is given too, results repeat exactly."""
+    memory_limit: int | None
+    """The bytes that all searches of the call may use together."""
+
+
+def native_legend(legend: Legend | None) -> str | None:
+    """Returns the legend as the program takes it: a name, or pairs such as "wall=1,floor=0"."""
+    if not isinstance(legend, Mapping):
+        return legend
+    pairs = ((role, symbol) for role, given in legend.items() for symbol in _symbols(role, given))
+    return ",".join(f"{role.replace('_', '-')}={symbol}" for role, symbol in pairs)
+
+
+def _symbols(role: object, given: Symbol | Iterable[Symbol]) -> list[str]:
+    """Returns the text of each character or number that a legend gives to `role`."""
+    if not isinstance(role, str):
+        raise TypeError(f"legend: expected roles such as 'wall' as its keys, not {role!r}")
+    if isinstance(given, str):
+        if len(given.replace("\ufe0f", "")) != 1:
+            raise ValueError(f"legend: {role} needs one character, a number or a list of them, not {given!r}")
+        return [given]
+    if isinstance(given, Iterable):
+        return [symbol for item in given for symbol in _symbols(role, item)]
+    try:
+        return [str(operator.index(given))]
+    except TypeError:
+        raise TypeError(f"legend: {role} needs a character or a whole number, not {given!r}") from None
+
+
+def native_options(
+    options: Options,
+    *,
+    actions: str | None = None,
+    blocked: str | None = None,
+    rating: bool = True,
+    trace: bool = False,
+) -> _native.Options:
+    """Checks the keywords, and returns them as the native half takes them."""
+    keywords: dict[str, Any] = {**options, "legend": native_legend(options.get("legend"))}
+    return _native.Options(actions, blocked, rating, trace, **keywords)
