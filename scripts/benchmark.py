@@ -35,6 +35,11 @@ codegen-units = 1
 REPEATS = 3
 NODES_FOR_THREADS = 3_000_000
 TURN_SECONDS = 0.1
+# Each contest game with a name, its textbook method, and the arguments that generate its levels.
+CONTEST_GAMES = (
+    ("curling", "curling, 20 by 20", "backtracking", "--count 20000 --width 20 --height 20 --density 0.15..0.5"),
+    ("push", "one box, 7 by 7", "relaxation", "--count 200000 --density 0..0.3"),
+)
 BOXOBAN_LEVELS = 1_504_332
 BOXOBAN_SUM_OF_OPTIMA = 20_381_601
 
@@ -75,8 +80,12 @@ class Bench:
         self.run(PROGRAM, "generate", "--seed", 1, *order.split())
         return self.output.rename(self.folder / name)
 
-    def solve(self, path: Path, *options: object, repeats: int = REPEATS) -> Timed:
-        """Solves `path` afresh `repeats` times, with every default report, and returns the quickest run."""
+    def solve(self, path: Path, *options: object, repeats: int = REPEATS, rates: bool = False) -> Timed:
+        """Solves `path` afresh `repeats` times, with every default report, and returns the quickest run.
+
+        No baseline rates difficulty, so that is left out unless `rates` is set.
+        """
+        options = options if rates else (*options, "--no-rating")
         runs: list[Timed] = []
         for _ in range(repeats):
             shutil.rmtree(self.out, ignore_errors=True)
@@ -154,15 +163,22 @@ def compare(work: str, beside: str, ours: tuple[float, list[str]], theirs: tuple
 
 def contest_games(bench: Bench) -> None:
     """Compares `judge` and `solve` with the textbook methods, on curling and on levels with one box."""
-    for game, name, method, order in (
-        ("curling", "curling, 20 by 20", "backtracking", "--count 20000 --width 20 --height 20 --density 0.15..0.5"),
-        ("push", "one box, 7 by 7", "relaxation", "--count 200000 --density 0..0.3"),
-    ):
+    for game, name, method, order in CONTEST_GAMES:
         path = bench.generate(game, f"{game} {order}")
         textbook = bench.run(TEXTBOOK, path).cpu, bench.answers()
         judged = min(bench.run(PROGRAM, "judge", game, path).cpu for _ in range(REPEATS)), bench.answers()
         compare(f"{name}, `judge`", f"textbook {method}", judged, textbook)
         compare(f"{name}, `solve`", f"textbook {method}", (bench.solve(path, "-j", 1).cpu, bench.optima()), textbook)
+
+
+def rating(bench: Bench, packs: list[Path]) -> None:
+    """Prints what rating adds to the time of `solve`, on the contest games and on `packs`."""
+    table("levels", "a level takes", "with `--no-rating`", "ratio")
+    generated = {name: bench.generate(game, f"{game} {order}") for game, name, _, order in CONTEST_GAMES}
+    for name, path in (generated | {pack.name: pack for pack in packs}).items():
+        rated, bare = (bench.solve(path, "-j", 1, rates=rates).cpu for rates in (True, False))
+        levels = len(bench.optima())
+        row(name, *(f"{seconds / levels * 1e6:,.1f} µs" for seconds in (rated, bare)), f"{rated / bare:.1f}")
 
 
 def build_peer() -> Path:
@@ -238,7 +254,7 @@ def threads(bench: Bench, pack: Path, every: int) -> None:
 
     def solving(name: str, count: int) -> list[object]:
         limits = ["--node-limit", NODES_FOR_THREADS, "--time-limit", "1h"]
-        return [PROGRAM, "solve", level, "--out", bench.out / name, "--quiet", "-j", count, *limits]
+        return [PROGRAM, "solve", level, "--out", bench.out / name, "--quiet", "--no-rating", "-j", count, *limits]
 
     table("level", "status", "speed of two threads, over one", "of two programs", "share of that")
     figures: list[tuple[float, float, float]] = []
@@ -276,7 +292,7 @@ def growth(bench: Bench) -> None:
         path = bench.generate("growth", f"push --count {count}")
         first = bench.solve(path, repeats=1)
         size = sum(file.stat().st_size for file in bench.out.iterdir())
-        resumed = bench.run(PROGRAM, "solve", path, "--out", bench.out, "--quiet")
+        resumed = bench.run(PROGRAM, "solve", path, "--out", bench.out, "--quiet", "--no-rating")
         memory = [f"{timed.peak_mib:.0f} MiB" for timed in (first, resumed)]
         row(f"{count:,}", f"{first.wall:.1f} s", f"{first.cpu:.1f} s", *memory, f"{size / 1e6:,.0f} MB")
 
@@ -291,6 +307,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every N-th level of those")
     parser.add_argument("--objective", default="pushes", help="with --strength: pushes (default), another, or any")
     parser.add_argument("--boxoban", type=Path, metavar="FOLDER", help="instead, solve all of it and check the optima")
+    parser.add_argument("--rating", type=Path, nargs="+", metavar="PATH", help="instead, time the rating of packs")
     parser.add_argument("--growth", action="store_true", help="instead, run up to ten million levels (needs 20 GB)")
     arguments = parser.parse_args()
     if arguments.every < 1:
@@ -309,7 +326,9 @@ def main() -> None:
             boxoban(bench, arguments.boxoban)
         if arguments.growth:
             growth(bench)
-        if not (arguments.strength or arguments.threads or arguments.boxoban or arguments.growth):
+        if arguments.rating:
+            rating(bench, arguments.rating)
+        if not any((arguments.strength, arguments.threads, arguments.boxoban, arguments.growth, arguments.rating)):
             table("work", "beside", "a level takes", "there it takes", "ratio")
             contest_games(bench)
             many_boxes(bench, arguments.pack)
