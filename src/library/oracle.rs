@@ -44,12 +44,19 @@ impl fmt::Debug for Oracle {
     }
 }
 
+/// The most boards, and the most cells in them, that wait to be worked out together. A large call is
+/// done in several parts, so that its copies of the boards take little memory.
+const MAX_OPEN_BOARDS: usize = 8192;
+const MAX_OPEN_CELLS: usize = 4 << 20;
+
 /// The labels of one call, while they are being gathered.
 #[derive(Default)]
 struct LabelBatch {
     labels: Vec<Label>,
     /// The boards whose labels the oracle did not know at once, each with its index in `labels`.
     open: Vec<(usize, Puzzle, Rules)>,
+    /// The number of cells in those boards.
+    open_cells: usize,
 }
 
 impl Oracle {
@@ -104,7 +111,8 @@ impl Oracle {
             let puzzle = level.invalid.is_none().then_some(&level.entry.puzzle);
             self.add(puzzle, &self.options.rules_for(level), &mut batch);
         }
-        self.complete(batch)
+        self.work_out(&mut batch);
+        batch.labels
     }
 
     /// Returns the labels of boards that are given as numbers, as environments keep them. This takes
@@ -143,7 +151,8 @@ impl Oracle {
         for grid in cells.chunks_exact(size) {
             self.add(reader.read(grid), rules, &mut batch);
         }
-        self.complete(batch)
+        self.work_out(&mut batch);
+        batch.labels
     }
 
     /// Adds a board, which is `None` if it is not well formed, to `batch`. Its label is filled in if
@@ -154,18 +163,24 @@ impl Oracle {
         if let Some(puzzle) = puzzle {
             match self.inner.recall(Subject { puzzle, rules }) {
                 Some(known) => label = known,
-                None => (batch.open).push((batch.labels.len(), puzzle.clone(), *rules)),
+                None => {
+                    (batch.open).push((batch.labels.len(), puzzle.clone(), *rules));
+                    batch.open_cells += puzzle.board.cells.len();
+                }
             }
         }
         batch.labels.push(label);
+        if batch.open.len() >= MAX_OPEN_BOARDS || batch.open_cells >= MAX_OPEN_CELLS {
+            self.work_out(batch);
+        }
     }
 
-    /// Works out the labels that `batch` lacks, and returns them all. Threads are started only if
-    /// there are any.
-    fn complete(&mut self, batch: LabelBatch) -> Vec<Label> {
-        let LabelBatch { mut labels, open } = batch;
+    /// Works out the labels that `batch` lacks so far. Threads are started only if there are any.
+    fn work_out(&mut self, batch: &mut LabelBatch) {
+        let open = std::mem::take(&mut batch.open);
+        batch.open_cells = 0;
         if open.is_empty() {
-            return labels;
+            return;
         }
         let subjects = open
             .iter()
@@ -182,8 +197,7 @@ impl Oracle {
             _ => workers.on_threads(self.threads, label),
         };
         for ((index, ..), label) in open.iter().zip(found) {
-            labels[*index] = label;
+            batch.labels[*index] = label;
         }
-        labels
     }
 }

@@ -32,6 +32,9 @@ const TABLE_MEMORY_DIVISOR: usize = 4;
 /// The most cells that are hashed to record the positions along one solution.
 const MAX_CELLS_ALONG_A_SOLUTION: usize = 1 << 24;
 
+/// A question with the key of its position.
+type KeyedQuestion = (PositionKey, Question);
+
 /// The end of one question's search.
 struct Searched {
     attempt: Attempt,
@@ -40,15 +43,21 @@ struct Searched {
 
 impl RoomKnowledge {
     /// Answers `questions`, so that [`recall`](Self::recall) then knows each of them.
-    pub(super) fn learn(&mut self, mut questions: Questions, allowance: Allowance) {
+    pub(super) fn learn(&mut self, questions: Questions, allowance: Allowance) {
+        let mut asked = HashSet::new();
+        let keyed = questions
+            .into_iter()
+            .map(|it| (PositionKey::of(it.subject()), it));
+        let mut questions = Vec::from_iter(keyed.filter(|(key, it)| asked.insert((*key, it.aim))));
         // Questions are taken from the back, and the caller's first should come first.
         questions.reverse();
         let mut wave_size = 1;
         while !questions.is_empty() {
             self.is_cancelled |= allowance.cancellation.is_cancelled();
             self.grow_table(&mut questions, allowance);
-            let wave = self.next_wave(&mut questions, wave_size);
-            let search = |(_, question): &(PositionKey, Question)| search(question, allowance);
+            let wave = std::iter::from_fn(|| self.pop_open(&mut questions));
+            let wave = Vec::from_iter(wave.take(wave_size));
+            let search = |(_, question): &KeyedQuestion| search(question, allowance);
             let searched: Vec<_> = if allowance.has_threads && wave.len() > 1 {
                 wave.par_iter().with_max_len(1).map(search).collect()
             } else {
@@ -57,32 +66,20 @@ impl RoomKnowledge {
             for ((key, question), searched) in wave.iter().zip(searched) {
                 self.record(*key, question, searched);
             }
+            // A question that a solution has settled on its way must earn the table no work.
+            questions.retain(|(key, _)| !matches!(self.facts.get(key), Some(Fact::Exactly(_))));
             wave_size = MAX_WAVE.min(wave_size * 2);
         }
     }
 
-    /// Takes up to `size` different questions that are still open from the back of `questions`.
-    fn next_wave(&self, questions: &mut Questions, size: usize) -> Vec<(PositionKey, Question)> {
-        let mut wave = Vec::new();
-        let mut asked = HashSet::new();
-        while wave.len() < size
-            && let Some(question) = self.pop_open(questions)
-        {
-            let key = PositionKey::of(question.subject());
-            if asked.insert((key, question.aim)) {
-                wave.push((key, question));
-            }
-        }
-        wave
-    }
-
     /// Returns the last of `questions` that is still open, and drops the answered ones after it.
-    fn pop_open(&self, questions: &mut Questions) -> Option<Question> {
-        std::iter::from_fn(|| questions.pop()).find(|it| self.known(it.subject(), it.aim).is_none())
+    fn pop_open(&self, questions: &mut Vec<KeyedQuestion>) -> Option<KeyedQuestion> {
+        let is_open = |(_, it): &KeyedQuestion| self.known(it.subject(), it.aim).is_none();
+        std::iter::from_fn(|| questions.pop()).find(is_open)
     }
 
     /// Grows the table until it answers all `questions`, or has had its share of the work.
-    fn grow_table(&mut self, questions: &mut Questions, allowance: Allowance) {
+    fn grow_table(&mut self, questions: &mut Vec<KeyedQuestion>, allowance: Allowance) {
         if self.is_table_final || self.searches == 0 {
             return;
         }
@@ -98,7 +95,7 @@ impl RoomKnowledge {
         let mut account = std::mem::take(&mut self.table_account);
         let grown = meter.with_account(&mut account, |meter| {
             while let Some(question) = self.pop_open(questions) {
-                let question = &*questions.push_mut(question);
+                let (_, question) = questions.push_mut(question);
                 if self.table.is_none() {
                     self.table = new_table(question.subject(), meter)?;
                 }

@@ -337,3 +337,23 @@ fn a_cancelled_call_leaves_nothing_hidden_from_the_next() {
         assert!(trial.label(&positions, rules) == expected);
     }
 }
+
+#[test]
+fn copies_of_one_question_earn_the_table_no_work() {
+    let level = rooms(9..=9, 5..=5, 4).last().unwrap();
+    let rules = &rules(Objective::Moves);
+    let work_with = |copies| {
+        let mut trial = Trial {
+            nodes: Some(100),
+            ..Trial::new(AMPLE_BYTES)
+        };
+        trial.label(&vec![level.clone(); copies], rules);
+        let puzzle = &level;
+        let room = trial
+            .oracle
+            .rooms
+            .touch(RoomKey::of(Subject { puzzle, rules }));
+        room.map(|room| (room.search_work, room.table_work))
+    };
+    assert!(work_with(1).is_some() && work_with(500) == work_with(1));
+}

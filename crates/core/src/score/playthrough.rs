@@ -107,6 +107,14 @@ impl Playthrough {
         self.moves.iter().filter(|made| made.is_irreversible)
     }
 
+    /// Returns the first step that moved nothing, or `None` if every step moved.
+    pub(super) fn first_wasted_step(&self) -> Option<u32> {
+        let unbroken = (1..)
+            .zip(&self.moves)
+            .take_while(|(step, it)| it.step == *step);
+        Some(unbroken.count() as u32 + 1).filter(|&step| step <= self.steps)
+    }
+
     /// Returns how many steps moved nothing, because they stood still or were blocked and skipped.
     pub(crate) fn wasted_steps(&self) -> u32 {
         self.steps - self.moves.len() as u32

@@ -141,7 +141,7 @@ impl PlayedAnswer<'_> {
     }
 
     /// Returns the first step after which the optimum is out of reach. That is at the latest the
-    /// `fatal_step`.
+    /// `fatal_step`. Only the objective's first quantity counts.
     fn first_mistake(
         &self,
         fatal_step: FoundStep,
@@ -150,13 +150,17 @@ impl PlayedAnswer<'_> {
         let Fact::Exactly(optimum) = self.start else {
             return Ok(Ok(None));
         };
-        let last = fatal_step.unwrap_or(None).unwrap_or(self.played.steps);
-        // These are the steps that cost something, so the nth has spent n.
-        let costly = if self.level.has_free_walks() {
-            Vec::from_iter(self.changing_steps().take_while(|&step| step <= last))
-        } else {
-            Vec::from_iter(1..=last)
-        };
+        // Where moves count, a step that moves nothing is a mistake, whatever the distances are.
+        let is_illegal = matches!(self.played.ending, PlayEnding::Illegal(_));
+        let certain = [
+            fatal_step.unwrap_or(None),
+            (self.played.first_wasted_step()).filter(|_| !self.level.has_free_walks()),
+            is_illegal.then_some(self.played.steps + 1),
+        ];
+        let certain = certain.into_iter().flatten().min();
+        // These are the steps before that which cost something, so the nth has spent n.
+        let is_before = |&step: &u32| certain.is_none_or(|certain| step < certain);
+        let costly = Vec::from_iter(self.changing_steps().take_while(is_before));
         let is_mistake = |step: u32| {
             let spent = costly.partition_point(|&other| other <= step) as u32;
             if spent > optimum {
@@ -169,17 +173,25 @@ impl PlayedAnswer<'_> {
                 Fact::Solvable => unreachable!("the optimum was asked for"),
             })
         };
-        // Most answers that go wrong show it at their end, and the others need no more searches.
-        if let Some(&step) = costly.last()
-            && is_mistake(step)? != Ok(false)
+        // The distance at the end is known already, and clears a faultless answer at once.
+        if certain.is_none()
+            && let Some(&last) = costly.last()
+            && is_mistake(last)? == Ok(false)
         {
-            let found = first_step(&costly, is_mistake)?;
-            if found != Ok(None) {
-                return Ok(found);
-            }
+            return Ok(Ok(None));
         }
-        let is_illegal = matches!(self.played.ending, PlayEnding::Illegal(_));
-        Ok(Ok(is_illegal.then_some(self.played.steps + 1)))
+        // Most mistakes come early, so the search looks at stretches that double in length.
+        let mut rest = &costly[..];
+        let mut length = 1;
+        while let Some(stretch) = rest.split_off(..length.min(rest.len()))
+            && let Some(&last) = stretch.last()
+        {
+            if is_mistake(last)? != Ok(false) {
+                return first_step(stretch, is_mistake);
+            }
+            length *= 2;
+        }
+        Ok(Ok(certain))
     }
 }
 
