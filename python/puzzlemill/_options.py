@@ -67,5 +67,8 @@ def native_options(
     trace: bool = False,
 ) -> _native.Options:
     """Checks the keywords, and returns them as the native half takes them."""
+    unknown = options.keys() - Options.__annotations__.keys()
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     keywords: dict[str, Any] = {**options, "legend": native_legend(options.get("legend"))}
     return _native.Options(actions, blocked, rating, trace, **keywords)

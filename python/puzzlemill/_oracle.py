@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from . import _native
 from ._options import Options, native_options
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
     from typing_extensions import Unpack
+
+T = TypeVar("T")
 
 DEAD: Final = -1
 """The position is proven unsolvable, or the stone has left the board."""
@@ -61,16 +63,24 @@ class Oracle:
         """Begins with no knowledge."""
         self._native = _native.Oracle(native_options(self._options), self._threads)
         self._lock = threading.Lock()
+        self._user: int | None = None
         self._process = os.getpid()
 
-    def _own_lock(self) -> threading.Lock:
-        """Returns the lock that lets one call in at a time."""
+    def _run(self, job: Callable[[_native.Oracle], T]) -> T:
+        """Runs `job` on the native oracle, once no other thread is using it."""
         if self._process != os.getpid():
             # A fork in the middle of another thread's call has left that call unfinished here.
             if self._lock.locked():
                 self._start()
             self._process = os.getpid()
-        return self._lock
+        if self._user == threading.get_ident():
+            raise RuntimeError("the oracle is in the middle of a call that a signal handler has interrupted")
+        with self._lock:
+            try:
+                self._user = threading.get_ident()
+                return job(self._native)
+            finally:
+                self._user = None
 
     def __getstate__(self) -> tuple[int | None, Options]:
         return self._threads, self._options
@@ -86,8 +96,7 @@ class Oracle:
     @property
     def memory_used(self) -> int:
         """The bytes that the oracle keeps between calls."""
-        with self._own_lock():
-            return self._native.memory_used()
+        return self._run(_native.Oracle.memory_used)
 
     def label(self, boards: Iterable[Board] | Array) -> Labels:
         """Labels a list of boards in any form that `solve` takes, or one N x H x W array of numbers.
@@ -96,41 +105,50 @@ class Oracle:
         """
         import numpy as np
 
-        grids = _as_grids(boards) if self._options.get("legend") is not None else None
+        grids = _as_grids(boards)
         if grids is None:
-            texts = [native_board(board) for board in require_collection(_as_iterable(boards), "boards")]
-            with self._own_lock():
-                distance, after = self._native.label(texts)
+            texts = [native_board(board) for board in _as_list(boards)]
+            distance, after = self._run(lambda native: native.label(texts))
         else:
-            with self._own_lock():
-                distance, after = self._native.label_grids(grids.tobytes(), grids.itemsize, *grids.shape[1:])
+            _, height, width = grids.shape
+            distance, after = self._run(
+                lambda native: native.label_grids(grids.tobytes(), grids.itemsize, height, width)
+            )
         return Labels(np.frombuffer(distance, np.int32), np.frombuffer(after, np.int32).reshape(-1, 4))
 
 
-def _as_iterable(boards: Iterable[Board] | Array) -> Iterable[Board]:
-    """Returns `boards`, but raises `ValueError` for an array that is one board and not several."""
-    if getattr(boards, "ndim", None) == 2 and not hasattr(boards, "columns"):
-        import numpy as np
-
-        if np.asarray(boards).dtype.kind in "biuf":
-            raise ValueError("boards: expected an array of N x H x W, found one of H x W; give [board]")
-    listed: Iterable[Board] = boards if isinstance(boards, Iterable) else boards.tolist()
+def _as_list(boards: Iterable[Board] | Array) -> list[Board]:
+    """Returns the boards as a list, but raises `ValueError` for the rows of numbers of a single board."""
+    if not isinstance(boards, Iterable) and not hasattr(boards, "tolist"):
+        raise TypeError(f"boards: expected a list or an array, not {type(boards).__name__}")
+    listed = list(require_collection(boards if isinstance(boards, Iterable) else boards.tolist(), "boards"))
+    first = listed[0] if listed else None
+    if isinstance(first, list | tuple) and first and isinstance(first[0], int | float):
+        raise ValueError("boards: expected several boards, found the rows of one; give [board]")
     return listed
 
 
 def _as_grids(boards: object) -> NDArray[Any] | None:
-    """Returns boards of numbers that are all of one size as one array of uint8 or int16, and otherwise None."""
+    """Returns arrays of numbers that are all of one size as one array of uint8 or int16, and otherwise None.
+
+    Raises `ValueError` if they are not N boards of H x W cells.
+    """
     import numpy as np
 
     if isinstance(boards, list | tuple):
         are_arrays = boards and all(isinstance(board, np.ndarray) for board in boards)
         if not are_arrays or len({board.shape for board in boards}) > 1:
             return None
-    elif getattr(boards, "ndim", None) != 3:
+    elif getattr(boards, "ndim", 0) < 2 or hasattr(boards, "columns"):
         return None
     grids = np.asarray(boards)
-    if grids.ndim != 3 or grids.size == 0 or grids.dtype.kind not in "iuf":
+    if grids.size == 0 or grids.dtype.kind not in "iuf":
         return None
+    # An image with one channel is a board too.
+    if grids.ndim == 4 and grids.shape[3] == 1:
+        grids = grids[..., 0]
+    if grids.ndim != 3:
+        raise ValueError(f"boards: expected an array of N x H x W cells, found the shape {grids.shape}")
     if grids.dtype == np.uint8:
         return grids
     with np.errstate(invalid="ignore"):

@@ -62,7 +62,7 @@ def score_many(
     trace: bool = False,
     **options: Unpack[Options],
 ) -> list[Score]:
-    """Scores one answer per board in parallel, and returns the scores in order. Answers in one room share their work."""
+    """Scores one answer per board in parallel, and returns the scores in order. A room is explored only once."""
     checked = native_options(options, actions=actions, blocked=blocked, trace=trace)
     board_texts = [native_board(board) for board in require_collection(boards, "boards")]
     answer_texts = [native_answer(answer) for answer in require_collection(answers, "answers")]

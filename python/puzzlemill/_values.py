@@ -77,7 +77,5 @@ def require_collection(values: Iterable[T], name: str) -> Iterable[T]:
     Iterating over those would give letters, keys or columns.
     """
     if isinstance(values, str | bytes | Mapping) or hasattr(values, "columns"):
-        raise TypeError(
-            f"{name}: expected several, such as a list or a column, not one {type(values).__name__}"
-        )
+        raise TypeError(f"{name}: expected several, such as a list or a column, not one {type(values).__name__}")
     return values

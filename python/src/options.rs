@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use puzzlemill::Reader;
+use puzzlemill::{BadLegend, Reader};
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -97,12 +97,22 @@ impl PyOptions {
 pub(crate) fn reader(legend: Option<&str>, game: Option<&str>) -> PyResult<Reader> {
     let mut reader = Reader::new();
     if let Some(legend) = legend {
-        reader = reader.legend(legend.parse().map_err(bad_argument("legend"))?);
+        reader = reader.legend(legend.parse().map_err(bad_legend)?);
     }
     if let Some(game) = game {
         reader = reader.game(variant("game", game)?);
     }
     Ok(reader)
+}
+
+/// Returns the `ValueError` for a bad legend, whose advice shows a dict in place of the program's
+/// pairs.
+fn bad_legend(cause: BadLegend) -> PyErr {
+    let (pairs, dict) = (
+        "pairs such as wall=W,floor=_",
+        r#"a dict such as {"wall": "W", "floor": 0}"#,
+    );
+    bad_argument("legend")(cause.to_string().replace(pairs, dict))
 }
 
 /// Returns a function that turns a cause into a `ValueError` which names `argument`.

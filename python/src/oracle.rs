@@ -53,7 +53,7 @@ impl PyOracle {
     }
 
     /// Labels boards of one size, whose cells are numbers of `item_bytes` bytes each: 1 for unsigned
-    /// ones, and otherwise 2 for signed ones. The oracle must have a legend.
+    /// ones, and otherwise 2 for signed ones. Raises `ValueError` if the oracle has no legend.
     fn label_grids<'py>(
         &self,
         py: Python<'py>,

@@ -79,6 +79,10 @@ def test_a_number_that_the_legend_lacks_spoils_only_its_board(stray):
         (lambda: pm.Oracle(actions="udlr"), TypeError),
         (lambda: pm.Oracle().label(ROOM), TypeError),
         (lambda: pm.Oracle(legend="gym-sokoban").label(as_grid(ROOM, 7)), ValueError),
+        (lambda: pm.Oracle(legend="gym-sokoban").label(as_grid(ROOM, 7).tolist()), ValueError),
+        (lambda: pm.Oracle(legend="gym-sokoban").label(numpy.zeros((2, 7, 7, 3))), ValueError),
+        (lambda: pm.Oracle().label([as_grid(ROOM, 7)]), ValueError),
+        (lambda: pm.Oracle().label(5), TypeError),
     ],
 )
 def test_a_bad_argument_raises(call, error):
@@ -126,3 +130,14 @@ def test_an_interrupted_oracle_works_on():
         oracle.label(pm.read("hard.xsb"))
     interrupter.join()
     assert oracle.label([ROOM]).distance.tolist() == [2]
+
+
+def test_a_signal_handler_that_uses_a_busy_oracle_raises():
+    oracle = pm.Oracle(time_limit=None)
+    earlier = signal.signal(signal.SIGUSR1, lambda *_: oracle.memory_used)
+    interrupter = threading.Timer(0.2, signal.raise_signal, [signal.SIGUSR1])
+    with pytest.raises(RuntimeError, match="in the middle of a call"):
+        interrupter.start()
+        oracle.label(pm.read("hard.xsb"))
+    interrupter.join()
+    signal.signal(signal.SIGUSR1, earlier)
