@@ -20,6 +20,8 @@ Objective = Literal["pushes", "moves"]
 # The number of each character of XSB in gym-sokoban is its index here.
 SIGNS = "# .*$@+"
 FLOOR, GOAL, PLAYER, PLAYER_ON_GOAL = map(SIGNS.index, " .@+")
+# For each number, that of the same cell without the player.
+WITHOUT_PLAYER = np.array([SIGNS.index(sign) for sign in "# .*$ ."], np.uint8)
 STEPS = {"u": (-1, 0), "d": (1, 0), "l": (0, -1), "r": (0, 1)}
 ROOMS = 20
 POSITIONS_PER_ROOM = 100
@@ -50,7 +52,7 @@ def positions(level: pm.Level, random: np.random.Generator) -> list[Grids]:
     """Returns different positions of a level: the boxes as along its solution, and the player anywhere."""
     found = {}
     for grid in along_a_solution(level):
-        without_player = np.select([grid == PLAYER, grid == PLAYER_ON_GOAL], [FLOOR, GOAL], grid).astype(np.uint8)
+        without_player = WITHOUT_PLAYER[grid]
         for cell in map(tuple, np.argwhere(np.isin(without_player, [FLOOR, GOAL]))):
             moved = without_player.copy()
             moved[cell] = PLAYER if moved[cell] == FLOOR else PLAYER_ON_GOAL

@@ -20,7 +20,7 @@ MIN_COLLECTION_SIZE = 8
 # Large levels get the same work on every machine.
 LIMIT = ("--node-limit", 1_000_000)
 # How many levels of a set are compared with the exact surprisal, which is slow to work out.
-EXACT_SAMPLE = 120
+EXACT_SAMPLE = 50
 
 Record = dict[str, Any]
 Measure = Callable[[Record], float]
@@ -146,8 +146,9 @@ def agreement(pairs: list[tuple[float, float]]) -> list[object]:
 
 def methods(program: Path, name: str, records: list[Record]) -> None:
     """Prints how the survey compares with the exact surprisal, and the estimate along a solution with the survey."""
-    surveyed = [record for record in records if record["optimal_solutions"]][:EXACT_SAMPLE]
-    exact = [(record["surprisal"], naive_player.surprisal(record["board"])) for record in surveyed]
+    surveyed = [record for record in records if record["optimal_solutions"]]
+    sample = surveyed[:: max(1, len(surveyed) // EXACT_SAMPLE)][:EXACT_SAMPLE]
+    exact = [(record["surprisal"], naive_player.surprisal(record["board"])) for record in sample]
     with tempfile.NamedTemporaryFile("w", suffix=".sok") as pack:
         pack.writelines(f"{record['board']}\nSolution\n{record['solution']}\n\n" for record in surveyed)
         pack.flush()
@@ -189,7 +190,10 @@ def main() -> None:
         order_of_a_pack(name, records)
     for name, records in list(boxoban.items())[1:]:
         separation(name, records, boxoban["Boxoban unfiltered"])
-    table("", "survey against exact: levels", "correlation", "ratio", "estimate against survey: levels", "correlation", "ratio")
+    agreement_headings = "correlation", "ratio"
+    table(
+        "", "survey against exact: levels", *agreement_headings, "estimate against survey: levels", *agreement_headings
+    )
     for name, records in small.items():
         methods(program, name, records)
 

@@ -4,7 +4,7 @@ import functools
 import math
 
 # A level with more positions than this is given up.
-MAX_POSITIONS = 30_000
+MAX_POSITIONS = 10_000
 STEPS = (1, 1j, -1, -1j)
 
 # A cell is its column plus its row times the imaginary unit, so that a step is an addition.
