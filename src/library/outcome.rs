@@ -42,7 +42,7 @@ impl Outcome {
 
     /// Returns true if the level has a difficulty that a longer search might change.
     pub fn is_difficulty_estimated(&self) -> bool {
-        self.0.rating.is_some_and(|rating| rating.is_estimated)
+        self.0.rating.is_some_and(|rating| rating.is_estimated())
     }
 
     /// Returns minus log2 of the chance that a naive player wins the level, if it was rated.

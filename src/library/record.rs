@@ -207,7 +207,7 @@ fields! {
     "losing_percent": Count = count(measures.losing_percent),
     "surprisal": Decimal = bits(record.rating().and_then(|rating| rating.surprisal)),
     "box_lines": Count = count(measures.box_lines),
-    "difficulty_estimated": Flag = flag(record.rating().map(|rating| rating.is_estimated)),
+    "difficulty_estimated": Flag = flag(record.rating().map(|rating| rating.is_estimated())),
     "author": Text = text(level.author),
 }
 

@@ -279,7 +279,7 @@ fn verdict_on_outcome(outcome: &Outcome, game: Game, rules: &Rules) -> String {
         parts.push(format!("it takes at least {bound}"));
     }
     if let Some(rating) = outcome.rating {
-        let about = if rating.is_estimated { "about " } else { "" };
+        let about = if rating.is_estimated() { "about " } else { "" };
         parts.push(format!(
             "difficulty {about}{:.1} ({})",
             rating.score.as_f64(),

@@ -46,7 +46,7 @@ impl NamedLevel {
             detail: Some(record.detail().into_owned()).filter(|detail| !detail.is_empty()),
             optimal: record.outcome.and_then(|outcome| outcome.optimal()),
             difficulty: record.score().map(Score::as_f64),
-            difficulty_estimated: record.rating().map(|rating| rating.is_estimated),
+            difficulty_estimated: record.rating().map(|rating| rating.is_estimated()),
             seconds: seconds(record.nanoseconds()),
         }
     }

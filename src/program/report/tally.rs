@@ -142,7 +142,7 @@ impl LevelTally {
         if let Some(rating) = record.rating() {
             self.difficulty.add(rating.score.0.into(), 1);
             self.grades[rating.grade as usize] += 1;
-            self.estimated += u64::from(rating.is_estimated);
+            self.estimated += u64::from(rating.is_estimated());
             keep_greater(&mut self.hardest, Some((rating.score, place)));
         }
         let nanoseconds = record.nanoseconds();

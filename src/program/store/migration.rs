@@ -11,7 +11,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 use puzzlemill_core::game::Rules;
-use puzzlemill_core::model::{Grade, Rating, Reason, Score, Status};
+use puzzlemill_core::model::{Finality, Grade, Rating, Reason, Score, Status};
 use puzzlemill_core::search::lock;
 
 use super::codec::Decoder;
@@ -61,7 +61,11 @@ pub(super) fn read_old_record(record: &[u8]) -> Option<SavedResult> {
         score,
         grade: Grade::in_bands_of(POINTS_PER_OLD_GRADE, score),
         surprisal: None,
-        is_estimated: has_met_a_limit || outcome.status != Status::Solved,
+        finality: if outcome.status == Status::Solved && !has_met_a_limit {
+            Finality::Final
+        } else {
+            Finality::Provisional
+        },
         measures,
     });
     // A decided level met a limit only while its difficulty was measured.

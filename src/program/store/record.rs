@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use puzzlemill_core::game::{Outcome, Revisions};
 use puzzlemill_core::model::{
-    Fingerprint, Grade, Measures, Rating, Reason, Score, Solution, Status, Surprisal,
+    Finality, Fingerprint, Grade, Measures, Rating, Reason, Score, Solution, Status, Surprisal,
 };
 use strum::VariantArray;
 
@@ -193,7 +193,7 @@ fn encode_rating(rating: Option<Rating>, into: &mut Vec<u8>) {
         into.optional(measures.box_lines);
         into.optional(rating.surprisal.map(|surprisal| surprisal.0));
         into.push(rating.grade as u8);
-        into.push(rating.is_estimated.into());
+        into.push(rating.finality as u8);
     }
 }
 
@@ -210,7 +210,7 @@ fn decode_rating(from: &mut Decoder) -> Option<Option<Rating>> {
         measures,
         surprisal: from.optional()?.map(Surprisal),
         grade: *Grade::VARIANTS.get(usize::from(from.byte()?))?,
-        is_estimated: from.byte()? != 0,
+        finality: *Finality::VARIANTS.get(usize::from(from.byte()?))?,
     }))
 }
 

@@ -2,15 +2,22 @@
 
 use super::naive_throws::NaiveThrows;
 use super::rink::Rink;
-use super::rules::{CurlingPlay, CurlingRules, Landing};
+use super::rules::{Blocks, CurlingPlay, CurlingRules, Landing};
 use crate::game::Outcome;
 use crate::grid::{Board, Direction, Oriented};
-use crate::model::{Measures, Rating, Solution, Status};
+use crate::model::{Measures, Rating, Solution, SolutionLength, Status};
 use crate::naive_player::{ESTIMATE_WORK, Extent, survey};
 use crate::search::{Meter, Stop};
 
-/// A survey goes past the positions of the optimal solutions until it has this many.
-const MIN_POSITIONS: usize = 60;
+/// Returns how many positions a survey keeps at least, if the level has as many.
+fn min_positions(rules: CurlingRules) -> usize {
+    match rules.blocks {
+        // More would make rating the contest's boards cost over five times as much as solving them.
+        Blocks::Break => 60,
+        // A position is then just the stone's cell, so this is all of them on most boards.
+        Blocks::Fixed => 2000,
+    }
+}
 
 /// Returns the rating of a curling level, whose `outcome` has this replayed `solution`.
 pub fn rate(
@@ -26,7 +33,7 @@ pub fn rate(
     let rink = Rink::new(&oriented.board, rules, meter)?.expect("the level has a solution");
     let extent = Extent {
         first_bound: rink.bound(rink.start),
-        min_positions: MIN_POSITIONS,
+        min_positions: min_positions(rules),
         max_moves: rules.max_throws,
     };
     let is_proven = outcome.status == Status::Solved;
@@ -53,9 +60,15 @@ pub fn rate(
         losing_percent: Some(losing_percent(board, rules, solution)),
         ..Measures::default()
     };
-    Ok(Rating {
-        is_estimated: !is_proven || surveyed.is_err(),
-        ..Rating::new(surprisal, solution.moves(), measures)
+    let length = SolutionLength {
+        moves: solution.moves(),
+        lines: solution.moves(),
+    };
+    let rating = Rating::new(surprisal, length, measures);
+    Ok(if is_proven && surveyed.is_ok() {
+        rating
+    } else {
+        rating.as_estimate()
     })
 }
 

@@ -26,9 +26,8 @@ struct StonePosition {
     end: ThrowEnd,
     /// The position before that throw. The start is its own parent.
     parent: PositionIndex,
-    /// The hash of all but the stone: the broken blocks, and the number of throws if the rules
-    /// limit it.
-    history: u64,
+    /// The hash of the broken blocks.
+    broken: u64,
 }
 
 impl StonePosition {
@@ -36,7 +35,7 @@ impl StonePosition {
     /// chance below one in a hundred million, and no verdict rests on it.
     #[inline]
     fn hash(&self) -> u64 {
-        scrambled(self.history ^ self.end.stone.index() as u64)
+        scrambled(self.broken ^ self.end.stone.index() as u64)
     }
 }
 
@@ -75,7 +74,7 @@ impl<'a> NaiveThrows<'a> {
                 broken: None,
             },
             parent: 0,
-            history: 0,
+            broken: 0,
         };
         game.insert(start, meter).map(|()| game)
     }
@@ -125,14 +124,11 @@ impl<'a> NaiveThrows<'a> {
     /// Returns the position after a throw from position `parent` that ends at `end`.
     #[inline]
     fn after(&self, parent: PositionIndex, end: ThrowEnd) -> StonePosition {
-        const PER_THROW: u64 = 0x9E37_79B9_7F4A_7C15;
         let of_block = end.broken.map_or(0, |it| scrambled(!(it.index() as u64)));
-        let of_throw = self.rink.rules.max_throws.map_or(0, |_| PER_THROW);
-        let history = self.positions[parent as usize].history;
         StonePosition {
             end,
             parent,
-            history: history.wrapping_add(of_block).wrapping_add(of_throw),
+            broken: self.positions[parent as usize].broken ^ of_block,
         }
     }
 

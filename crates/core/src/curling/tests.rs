@@ -300,3 +300,26 @@ fn masks_give_the_same_bounds_as_a_search_cell_by_cell() {
     }
     assert!(compared > 100);
 }
+
+#[test]
+fn a_throw_limit_that_hardly_binds_changes_no_score() {
+    let mut compared = 0;
+    for puzzle in grids(Game::Curling, 4..=12, 4..=12, 200) {
+        let [limited, unlimited] = [Some(100_000), None].map(|max_throws| {
+            let rules = CurlingRules {
+                max_throws,
+                blocks: Blocks::Fixed,
+                edge: Edge::Wall,
+            };
+            solve(&puzzle, rules).difficulty()
+        });
+        if let Some((limited, unlimited)) = limited.zip(unlimited) {
+            assert!(
+                (limited - unlimited).abs() < 1.0,
+                "{limited} {unlimited} {puzzle:?}"
+            );
+            compared += 1;
+        }
+    }
+    assert!(compared > 50);
+}

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Revisions, Rules};
-use crate::model::{Claim, Fingerprint, Rating, Reason, Solution, Status};
+use crate::model::{Claim, Finality, Fingerprint, Rating, Reason, Solution, Status};
 use crate::push::Objective;
 use crate::search::PriorKnowledge;
 
@@ -70,7 +70,9 @@ impl Outcome {
     /// or can be improved: a proven level needs no estimate.
     #[inline]
     pub fn needs_rating(&self) -> bool {
-        let can_improve = |rating: Rating| rating.is_estimated && self.status == Status::Solved;
+        let can_improve = |rating: Rating| {
+            rating.finality == Finality::Provisional && self.status == Status::Solved
+        };
         self.solution().is_some_and(|solution| solution.moves() > 0)
             && self.rating.is_none_or(can_improve)
     }

@@ -16,6 +16,7 @@ pub use fault::Fault;
 pub use fingerprint::Fingerprint;
 pub(crate) use logarithm::log2;
 pub use range::admits;
-pub use rating::{DIFFICULTY_VERSION, Grade, Measures, Rating, Score, Surprisal};
+pub(crate) use rating::SolutionLength;
+pub use rating::{DIFFICULTY_VERSION, Finality, Grade, Measures, Rating, Score, Surprisal};
 pub use reason::{Reason, Status};
 pub use solution::{ReplayError, Solution};

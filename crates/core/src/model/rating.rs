@@ -24,21 +24,33 @@ impl Surprisal {
     }
 }
 
+/// How long the solution is that a score counts.
+#[derive(Clone, Copy)]
+pub(crate) struct SolutionLength {
+    /// Its pushes or throws.
+    pub moves: u32,
+    /// Its straight runs of one box, or its throws.
+    pub lines: u32,
+}
+
 /// A level's difficulty from 0 to 100, stored in tenths of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub u16);
 
 impl Score {
-    /// Returns the score of a level with this `surprisal`, whose solution takes this many `lines`:
-    /// straight runs of one box, or throws.
-    fn new(surprisal: Surprisal, lines: u32) -> Self {
+    /// Returns the score of a level with this `surprisal` and this `length` of its solution.
+    fn new(surprisal: Surprisal, length: SolutionLength) -> Self {
         /// The points for each doubling of the surprisal. A doubling of the lines gets half.
         const POINTS_PER_DOUBLING: f64 = 7.0;
         /// The points that count in full. Any more approach 100 without reaching it.
         const KNEE: f64 = 80.0;
         const HEADROOM: f64 = 100.0 - KNEE;
 
-        let doublings = log2(1.0 + surprisal.as_f64()) + log2(lines.max(1).into()) / 2.0;
+        // People see a win that is one move away, however many other moves there are.
+        if length.moves <= 1 {
+            return Self(0);
+        }
+        let doublings = log2(1.0 + surprisal.as_f64()) + log2(length.lines.into()) / 2.0;
         let points = POINTS_PER_DOUBLING * doublings;
         let excess = (points - KNEE).max(0.0);
         let points = points.min(KNEE) + excess * HEADROOM / (excess + HEADROOM);
@@ -99,6 +111,18 @@ pub struct Measures {
     pub box_lines: Option<u32>,
 }
 
+/// Whether a rating depends on the level alone. Run folders hold the variants' numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Finality {
+    /// Every run gives the level this score.
+    Final,
+    /// The score is an estimate, which a proof or more memory would replace.
+    Provisional,
+    /// The score is an estimate along a proven solution, for a level that is too hard for any other.
+    /// Another objective could give another score, but rating this result again would not.
+    LastingEstimate,
+}
+
 /// A level's difficulty score, with the measurements that are reported beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rating {
@@ -107,29 +131,33 @@ pub struct Rating {
     pub grade: Grade,
     /// The surprisal, or `None` in a rating of a difficulty version that had none.
     pub surprisal: Option<Surprisal>,
-    /// Whether a longer run might change the score.
-    pub is_estimated: bool,
+    pub finality: Finality,
     pub measures: Measures,
 }
 
 impl Rating {
-    /// Returns the final rating of a level with this `surprisal`, whose solution takes this many
-    /// `lines`: straight runs of one box, or throws.
-    pub(crate) fn new(surprisal: Surprisal, lines: u32, measures: Measures) -> Self {
-        let score = Score::new(surprisal, lines);
+    /// Returns the final rating of a level with this `surprisal` and this `length` of its solution.
+    pub(crate) fn new(surprisal: Surprisal, length: SolutionLength, measures: Measures) -> Self {
+        let score = Score::new(surprisal, length);
         Self {
             score,
             grade: Grade::in_bands_of(Grade::POINTS, score),
             surprisal: Some(surprisal),
-            is_estimated: false,
+            finality: Finality::Final,
             measures,
         }
+    }
+
+    /// Returns true if another run might give another score.
+    #[inline]
+    pub fn is_estimated(&self) -> bool {
+        self.finality != Finality::Final
     }
 
     /// Returns this rating, marked as one that a longer run might change.
     pub(crate) fn as_estimate(self) -> Self {
         Self {
-            is_estimated: true,
+            finality: Finality::Provisional,
             ..self
         }
     }
@@ -142,7 +170,8 @@ mod tests {
     #[test]
     fn the_score_follows_its_formula_and_stays_below_100() {
         let rated = |bits: f64, lines| {
-            let rating = Rating::new(Surprisal::from_bits(bits), lines, Measures::default());
+            let length = SolutionLength { moves: 2, lines };
+            let rating = Rating::new(Surprisal::from_bits(bits), length, Measures::default());
             (rating.score.as_f64(), rating.grade)
         };
         assert_eq!(rated(0.0, 1), (0.0, Grade::Trivial));

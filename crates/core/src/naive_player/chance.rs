@@ -15,6 +15,8 @@ use crate::search::{Meter, Stop, Work};
 
 /// Sweeping ends once a sweep raises the chance at the start by less than this share of it.
 const TOLERANCE: f64 = 4e-3;
+/// Under a limit of moves, further moves are left out once none adds this share of the chance.
+const GAIN_TOLERANCE: f64 = 1e-5;
 /// The most work that all sweeps over one graph may take.
 const SWEEPING_WORK: Work = Work::nodes(15_000);
 /// The work of one arc in one sweep.
@@ -30,29 +32,67 @@ struct Link {
     is_first: bool,
 }
 
-/// Returns the chance of winning from the start.
+/// Returns the chance of winning from the start, within `max_moves` if the rules limit them.
 pub(super) fn of_winning<G: NaiveGame>(
     graph: &ChoiceGraph<G>,
+    max_moves: Option<u32>,
     meter: &mut Meter,
 ) -> Result<f64, Stop> {
     let links = links(graph, meter)?;
     // A player who can never lose wins in the end, but sweeps would only creep toward that.
-    if links.len() == graph.arcs.len() {
+    if links.len() == graph.arcs.len() && max_moves.is_none() {
         return Ok(1.0);
     }
     let mut chances = Vec::new();
     meter.reserve(&mut chances, graph.vertices.len())?;
     chances.extend((graph.vertices.iter()).map(|vertex| f64::from(vertex.bound == 0)));
 
+    match max_moves {
+        Some(max_moves) => within(max_moves, &links, chances, meter),
+        None => in_the_end(&links, chances, meter),
+    }
+}
+
+/// Returns the chance of winning from the start in any number of moves. `chances` is 1 for each won
+/// position, and otherwise 0.
+fn in_the_end(links: &[Link], mut chances: Vec<f64>, meter: &mut Meter) -> Result<f64, Stop> {
     let until = meter.work() + SWEEPING_WORK;
     loop {
         let before = chances[0];
-        sweep(&links, &mut chances);
+        sweep(links, &mut chances);
         meter.spend(WORK_PER_ARC * links.len())?;
         if chances[0] - before <= TOLERANCE * chances[0] || meter.work() >= until {
             return Ok(chances[0].min(1.0));
         }
     }
+}
+
+/// Returns the chance of winning from the start within `max_moves`. `gains` is 1 for each won
+/// position, and otherwise 0. Each round allows one more move.
+fn within(
+    max_moves: u32,
+    links: &[Link],
+    mut gains: Vec<f64>,
+    meter: &mut Meter,
+) -> Result<f64, Stop> {
+    let until = meter.work() + SWEEPING_WORK;
+    let mut chance = 0.0;
+    let mut next_gains = meter.filled_vec(0.0, gains.len())?;
+    for _ in 0..max_moves {
+        // A position's gain is its chance of winning in exactly as many moves as there were rounds.
+        next_gains.fill(0.0);
+        for link in links {
+            next_gains[link.source as usize] += f64::from(link.share) * gains[link.target as usize];
+        }
+        std::mem::swap(&mut gains, &mut next_gains);
+        chance += gains[0];
+        meter.spend(WORK_PER_ARC * (links.len() + gains.len()))?;
+        let is_settled = gains.iter().all(|&gain| gain <= GAIN_TOLERANCE * chance);
+        if is_settled || meter.work() >= until {
+            break;
+        }
+    }
+    Ok(chance.min(1.0))
 }
 
 /// Returns the arcs that lead to a position which can be won. Most positions cannot, and their chance

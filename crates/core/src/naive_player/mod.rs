@@ -99,7 +99,9 @@ pub(crate) struct Extent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Survey {
     pub surprisal: Surprisal,
-    /// How many different sequences of the fewest moves solve the level, or `None` if they are more
+    /// The fewest moves that solve the level.
+    pub optimum: u32,
+    /// How many different sequences of that many moves solve it, or `None` if they are more
     /// than an `i64` holds.
     pub optimal_solutions: Option<u64>,
     /// The fewest lines that any of those sequences has.
@@ -120,10 +122,11 @@ pub(crate) fn survey<G: NaiveGame>(
         let Some(graph) = ChoiceGraph::build(game, extent, until, meter)? else {
             return Ok(None);
         };
-        let chance = chance::of_winning(&graph, meter)?;
+        let chance = chance::of_winning(&graph, extent.max_moves, meter)?;
         let shortest = shortest::solutions(&graph, meter)?;
         Ok(chance.is_normal().then(|| Survey {
             surprisal: Surprisal::from_bits(-log2(chance)),
+            optimum: graph.optimum,
             optimal_solutions: Some(shortest.count).filter(|&count| count <= i64::MAX as u64),
             lines: shortest.lines,
         }))

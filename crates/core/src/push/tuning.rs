@@ -382,6 +382,8 @@ pub(super) mod difficulty {
     /// The work of the search whose best solution stands for a proven level that is too large to
     /// survey.
     pub const REFERENCE_SEARCH: Work = Work::nodes(200_000);
+    /// The work after which that search gives up, if it has no solution yet.
+    pub const MAX_REFERENCE_SEARCH: Work = Work::nodes(1_000_000);
     /// The most pushes of one box by which a player is taken to undo a wrong push. Four take a box
     /// round a small loop.
     pub const MAX_UNDOING_PUSHES: usize = 5;

@@ -119,7 +119,7 @@ impl Point {
             levels: 1,
             rated: score.is_some().into(),
             tenths: score.map_or(0, |score| score.0.into()),
-            has_estimate: record.rating().is_some_and(|rating| rating.is_estimated),
+            has_estimate: record.rating().is_some_and(|rating| rating.is_estimated()),
         }
     }
 

@@ -65,7 +65,7 @@ fn facts(index: usize, record: &Record) -> Vec<u8> {
         solution.map(|solution| solution.moves()),
         solution.and_then(|solution| solution.pushes()),
         record.nanoseconds(),
-        (record.rating()).map(|it| (it.score.0, it.grade as u8, u8::from(it.is_estimated))),
+        (record.rating()).map(|it| (it.score.0, it.grade as u8, u8::from(it.is_estimated()))),
         original.map(|(file, number)| (shortened_path(file), number)),
     ))
 }

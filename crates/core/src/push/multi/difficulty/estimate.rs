@@ -8,7 +8,7 @@
 
 use super::choices::Chooser;
 use crate::grid::{Cell, CellSet, Words};
-use crate::model::{Surprisal, log2};
+use crate::model::{SolutionLength, Surprisal, log2};
 use crate::naive_player::{Choice, ESTIMATE_WORK};
 use crate::push::multi::position::{Push, Start};
 use crate::push::multi::room::Room;
@@ -18,8 +18,7 @@ use crate::search::{Meter, Stop, Work};
 /// What one solution shows of a level's difficulty.
 pub(super) struct Estimate {
     pub surprisal: Surprisal,
-    /// How many straight runs of one box the solution has.
-    pub lines: u32,
+    pub length: SolutionLength,
 }
 
 impl Estimate {
@@ -56,7 +55,10 @@ impl Estimate {
         let lines = pushes.chunk_by(|&push, &next| next == room.straight_on(push));
         Ok(Self {
             surprisal: Surprisal::from_bits(bits),
-            lines: lines.count() as u32,
+            length: SolutionLength {
+                moves: pushes.len() as u32,
+                lines: lines.count() as u32,
+            },
         })
     }
 }

@@ -20,7 +20,7 @@ use super::position::{Push, Start};
 use super::room::{FloorPlan, Room};
 use crate::game::Outcome;
 use crate::grid::{Board, Cell, Direction, Words, tile};
-use crate::model::{Measures, Rating, Solution, Status, Surprisal};
+use crate::model::{Finality, Measures, Rating, Solution, SolutionLength, Status, Surprisal};
 use crate::naive_player::{ESTIMATE_WORK, Extent, Survey, survey};
 use crate::push::Objective;
 use crate::push::canonical::Canonical;
@@ -96,6 +96,9 @@ impl<W: Words> Rater<'_, W> {
         } else {
             rater.rate_open(meter)?
         };
+        if meter.had_memory_shortage() {
+            rating = rating.as_estimate();
+        }
         let pushes = level.solution.pushes().unwrap_or(0);
         rating.measures.detour = Some(pushes.saturating_sub(rater.first_bound));
         Ok(rating)
@@ -109,25 +112,23 @@ impl<W: Words> Rater<'_, W> {
         // The survey keeps more positions than the first stage, in less work.
         let is_small = effort.is_none_or(|it| u64::from(it) < SCHEDULE.first_stage.as_nodes());
         if is_small && let Some(survey) = self.survey(meter)? {
-            let rating = rating(survey.surprisal, survey.lines, effort);
-            return Ok(Rating {
-                is_estimated: meter.had_memory_shortage(),
-                measures: Measures {
-                    optimal_solutions: survey.optimal_solutions,
-                    ..rating.measures
-                },
-                ..rating
-            });
+            let length = SolutionLength {
+                moves: survey.optimum,
+                lines: survey.lines,
+            };
+            let mut rating = rating(survey.surprisal, length, effort);
+            rating.measures.optimal_solutions = survey.optimal_solutions;
+            return Ok(rating);
         }
-        let reference = search.solution(self.level.outcome.nodes, meter)?;
+        let reference = search.solution(meter)?;
         let pushes = match &reference {
             Some(moves) => self.pushes_among(moves, search.player),
             None => self.own_pushes(),
         };
         let estimate = Estimate::along(self.room, &self.start, &pushes, meter)?;
         Ok(Rating {
-            is_estimated: reference.is_none() || meter.had_memory_shortage(),
-            ..rating(estimate.surprisal, estimate.lines, effort)
+            finality: reference.map_or(Finality::LastingEstimate, |_| Finality::Final),
+            ..rating(estimate.surprisal, estimate.length, effort)
         })
     }
 
@@ -146,7 +147,7 @@ impl<W: Words> Rater<'_, W> {
         } else {
             self.reference_search().effort(meter).unwrap_or(None)
         };
-        Ok(rating(estimate.surprisal, estimate.lines, effort).as_estimate())
+        Ok(rating(estimate.surprisal, estimate.length, effort).as_estimate())
     }
 
     fn reference_search(&self) -> ReferenceSearch<'_> {
@@ -190,12 +191,12 @@ impl<W: Words> Rater<'_, W> {
     }
 }
 
-/// Returns the final rating of a level with this surprisal, these box lines and this effort.
-fn rating(surprisal: Surprisal, lines: u32, effort: Option<u32>) -> Rating {
+/// Returns the final rating of a level with this surprisal, length of solution and effort.
+fn rating(surprisal: Surprisal, length: SolutionLength, effort: Option<u32>) -> Rating {
     let measures = Measures {
         effort,
-        box_lines: Some(lines),
+        box_lines: Some(length.lines),
         ..Measures::default()
     };
-    Rating::new(surprisal, lines, measures)
+    Rating::new(surprisal, length, measures)
 }

@@ -4,7 +4,7 @@
 use crate::grid::{Board, Cell, Direction};
 use crate::push::multi::{Engine, EngineTask, start};
 use crate::push::tuning::SCHEDULE;
-use crate::push::tuning::difficulty::REFERENCE_SEARCH;
+use crate::push::tuning::difficulty::{MAX_REFERENCE_SEARCH, REFERENCE_SEARCH};
 use crate::push::{Objective, one_box};
 use crate::search::{Aim, Meter, PriorKnowledge, Stop, SuspendedMeter, Verdict, Work};
 
@@ -47,22 +47,12 @@ impl<'a> ReferenceSearch<'a> {
     }
 
     /// Returns the moves of the best solution after a fixed amount of work, or else of the first
-    /// solution.
-    ///
-    /// Every objective gets its first solution after the same work, so that comes within the
-    /// `own_nodes` of the level's own search. Returns `None` if it does not come within twice as
-    /// many, as when the level's own search began from a stored solution.
-    pub fn solution(
-        &mut self,
-        own_nodes: u64,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<Direction>>, Stop> {
-        let mut moves = self.run(Aim::Optimum, REFERENCE_SEARCH, meter)?;
-        if moves.is_none() {
-            let limit = REFERENCE_SEARCH + Work::nodes(own_nodes.saturating_mul(2));
-            moves = self.run(Aim::AnySolution, limit, meter)?;
+    /// solution. Returns `None` if a larger fixed amount does not bring one.
+    pub fn solution(&mut self, meter: &mut Meter) -> Result<Option<Vec<Direction>>, Stop> {
+        match self.run(Aim::Optimum, REFERENCE_SEARCH, meter)? {
+            None => self.run(Aim::AnySolution, MAX_REFERENCE_SEARCH, meter),
+            found => Ok(found),
         }
-        Ok(moves)
     }
 
     /// Searches on until `aim` is met or the search's work has passed `limit`, and returns its best

@@ -123,7 +123,7 @@ fn the_estimate_along_a_solution_is_on_the_scale_of_the_survey() {
         let solution = solve(&puzzle, &Rules::default()).solution.unwrap();
         let estimate = estimate_of(&puzzle, solution.as_str());
         let rating = rating_of(&puzzle);
-        assert!(estimate.is_estimated && !rating.is_estimated);
+        assert!(estimate.is_estimated() && !rating.is_estimated());
         (1.0 + bits(estimate)) / (1.0 + bits(rating))
     };
     let mut ratios = Vec::from_iter(SAMPLES.iter().map(ratio));
@@ -161,6 +161,16 @@ fn a_corridor_is_trivial_at_any_length() {
     }
 }
 
+#[test]
+fn one_push_is_trivial_among_any_number_of_finished_boxes() {
+    let finished = "#         #\n# * * * * #\n".repeat(4);
+    let wall = "#".repeat(11);
+    let rating = rating_of(&puzzle(&format!(
+        "{wall}\n#@$.      #\n{finished}#         #\n{wall}"
+    )));
+    assert!(bits(rating) > 1.0 && rating.grade == Grade::Trivial);
+}
+
 /// A level with far too many orders of its pushes to survey, which is nevertheless quickly proven.
 const MANY_ORDERS: &str = "\
 ############
@@ -179,7 +189,7 @@ const MANY_ORDERS: &str = "\
 fn a_level_too_large_to_survey_has_one_final_score() {
     let level = puzzle(MANY_ORDERS);
     let expected = rating_of(&level);
-    assert!(!expected.is_estimated && expected.measures.optimal_solutions.is_none());
+    assert!(!expected.is_estimated() && expected.measures.optimal_solutions.is_none());
     for (way, &objective) in Objective::VARIANTS.iter().enumerate() {
         let level = turned(&level, 2 * way + 1);
         let rules = &Rules {
@@ -190,7 +200,7 @@ fn a_level_too_large_to_survey_has_one_final_score() {
         let outcome = solve(&level, &Rules::default());
         let rating = rate(&level, rules, outcome).rating.unwrap();
         assert_eq!(
-            (rating.score, rating.surprisal, rating.is_estimated),
+            (rating.score, rating.surprisal, rating.is_estimated()),
             (expected.score, expected.surprisal, false)
         );
     }
@@ -209,7 +219,7 @@ fn a_rating_that_memory_cut_short_is_marked_and_can_be_improved() {
         coverage.note("no rating", outcome.rating.is_none());
         coverage.note(
             "an estimate",
-            outcome.rating.is_some_and(|it| it.is_estimated),
+            outcome.rating.is_some_and(|it| it.is_estimated()),
         );
         coverage.note("a final rating", !outcome.needs_rating());
         assert_eq!(pool.lent(), 0);
