@@ -45,20 +45,20 @@ impl LevelFiles {
     /// Appends the records of these chunks to each wanted report.
     pub fn add(&mut self, chunks: &[ChunkRecords]) -> Result<()> {
         if let Some(parquet) = &mut self.parquet {
-            let mut records = chunks.iter().flat_map(ChunkRecords::records);
-            records.try_for_each(|record| parquet.add(&record))?;
+            let mut records = chunks.iter().flat_map(|loaded| &loaded.records);
+            records.try_for_each(|record| parquet.add(record))?;
         }
         let wants_csv = self.csv.is_some();
         let wants_jsonl = self.jsonl.is_some();
         let format = |(texts, loaded): (&mut ChunkText, &ChunkRecords)| {
             texts.csv.clear();
             texts.jsonl.clear();
-            for record in loaded.records() {
+            for record in &loaded.records {
                 if wants_csv {
-                    levels_csv::write(&record, &mut texts.csv);
+                    levels_csv::write(record, &mut texts.csv);
                 }
                 if wants_jsonl {
-                    levels_jsonl::write(&record, &mut texts.jsonl);
+                    levels_jsonl::write(record, &mut texts.jsonl);
                 }
             }
         };

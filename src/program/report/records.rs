@@ -37,8 +37,9 @@ pub(crate) struct Records<'a> {
 pub(crate) struct ChunkRecords<'a> {
     pub chunk: &'a Chunk,
     pub names: &'a FileNames,
+    /// One record for each level of the chunk. They are decoded once, for all the reports.
+    pub records: Vec<Record<'a>>,
     slot: &'a ChunkSlot,
-    run: &'a Run,
 }
 
 impl<'a> Records<'a> {
@@ -115,17 +116,29 @@ impl<'a> Records<'a> {
 
     /// Returns the chunks that the last [`advance`](Self::advance) loaded, in order.
     pub fn loaded_chunks(&self) -> Vec<ChunkRecords<'_>> {
-        self.slots
-            .iter()
-            .filter_map(|slot| {
-                Some(ChunkRecords {
-                    chunk: slot.chunk.as_ref()?,
-                    names: &self.names,
-                    slot,
-                    run: self.run,
-                })
-            })
-            .collect()
+        let slots = self.slots.par_iter();
+        slots.filter_map(|slot| self.records_of(slot)).collect()
+    }
+
+    /// Returns the records of the chunk in `slot`, if it holds one.
+    fn records_of<'s>(&'s self, slot: &'s ChunkSlot) -> Option<ChunkRecords<'s>> {
+        let chunk = slot.chunk.as_ref()?;
+        let record = |index: usize| {
+            let (_, original) = slot.places[index];
+            Record {
+                level: chunk.level(index),
+                outcome: slot.outcomes[index].as_ref(),
+                duplicate_of: original.map(|place| self.names.resolve(place)),
+                rules: &self.run.manifest.settings.rules,
+                ordinal: chunk.first + index,
+            }
+        };
+        Some(ChunkRecords {
+            chunk,
+            names: &self.names,
+            records: (0..chunk.len()).map(record).collect(),
+            slot,
+        })
     }
 
     /// Calls `visit` with each record, and with the text that stands at the top of the record's
@@ -138,8 +151,9 @@ impl<'a> Records<'a> {
                     if file.is_new {
                         notice.clone_from(&file.notice);
                     }
-                    let mut levels = file.levels.clone();
-                    levels.try_for_each(|index| visit(&loaded.record(index), &notice))?;
+                    for record in &loaded.records[file.levels.clone()] {
+                        visit(record, &notice)?;
+                    }
                 }
             }
         }
@@ -152,27 +166,9 @@ impl<'a> Records<'a> {
     }
 }
 
-impl<'a> ChunkRecords<'a> {
-    /// Returns the record of the level at `index` in this chunk.
-    #[inline]
-    pub fn record(&self, index: usize) -> Record<'a> {
-        Record {
-            level: self.chunk.level(index),
-            outcome: self.slot.outcomes[index].as_ref(),
-            duplicate_of: self.slot.places[index]
-                .1
-                .map(|original| self.names.resolve(original)),
-            rules: &self.run.manifest.settings.rules,
-            ordinal: self.chunk.first + index,
-        }
-    }
-
+impl ChunkRecords<'_> {
     /// Returns the place (file and number) of the level at `index` in this chunk.
     pub fn place(&self, index: usize) -> LevelPlace {
         self.slot.places[index].0
-    }
-
-    pub fn records(&self) -> impl Iterator<Item = Record<'a>> {
-        (0..self.chunk.len()).map(|index| self.record(index))
     }
 }

@@ -98,11 +98,11 @@ impl Statistics {
                 self.close_file(Some(&file.name), loaded.names, csv.as_deref_mut())?;
             }
             for index in file.levels.clone() {
-                let record = loaded.record(index);
-                self.in_file[record.level.game as usize].add(&record, loaded.place(index));
-                self.offer_to_lists(&record);
+                let record = &loaded.records[index];
+                self.in_file[record.level.game as usize].add(record, loaded.place(index));
+                self.offer_to_lists(record);
                 if csv.is_some() && !record.level.author.is_empty() {
-                    self.add_to_author(&record, loaded.place(index));
+                    self.add_to_author(record, loaded.place(index));
                 }
             }
         }

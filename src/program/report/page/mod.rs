@@ -63,9 +63,9 @@ impl Page {
                 self.end_file();
             }
             for index in file.levels.clone() {
-                let record = loaded.record(index);
-                self.selection.add(&record);
-                self.curves.add(&record);
+                let record = &loaded.records[index];
+                self.selection.add(record);
+                self.curves.add(record);
             }
         }
     }
