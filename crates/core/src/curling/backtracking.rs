@@ -29,8 +29,8 @@ impl Backtracking {
         }
     }
 
-    /// Searches until there is a proof or a limit is reached. After an open verdict, another call
-    /// resumes the search.
+    /// Searches until it finds an optimal solution, proves that there is none, or reaches a limit.
+    /// After a limit, another call resumes the search.
     pub fn run(&mut self, rink: &mut Rink, meter: &mut Meter) -> Verdict {
         while rink.rules.max_throws.is_none_or(|most| self.depth <= most) {
             meter.publish_bound(self.depth);
@@ -44,7 +44,8 @@ impl Backtracking {
         Verdict::Impossible(Obstacle::OverMaxThrows)
     }
 
-    /// Tries the remaining lines of throws at the present depth, and returns the first that wins.
+    /// Tries the remaining sequences of at most `self.depth` throws. Returns the first sequence
+    /// that wins, or `None` if none does.
     fn finish_round(
         &mut self,
         rink: &mut Rink,
@@ -69,8 +70,9 @@ impl Backtracking {
         }
     }
 
-    /// Tries a throw from the end of `line`, and returns true if it wins. Any other throw is
-    /// appended to `line`, unless it cannot win within the depth.
+    /// Tries a throw in `direction` after the throws in `self.line`, and returns true if it wins
+    /// within `self.depth` throws. A throw that does not win is appended to `self.line` if it is
+    /// legal and might still lead to such a win.
     #[inline]
     fn try_throw(&mut self, direction: Direction, rink: &mut Rink) -> bool {
         let from = self.line.last().map_or(rink.start, |(_, last)| last.stone);

@@ -13,16 +13,16 @@ pub(super) const MAX_DEPTH: u32 = 24;
 /// end before computing it has paid off.
 const TIGHT_FROM_DEPTH: u32 = 7;
 
-/// Returns true if this search can handle the level: the board fits in the bit masks, blocks break
-/// and the edge is open.
+/// Returns true if iterative deepening over bit masks can handle the level: the board fits in the
+/// masks, blocks break, and the stone can slide off the edge.
 pub(super) fn applies(board: &Board, rules: CurlingRules) -> bool {
     board.width.max(board.height) <= SIDE
         && rules.blocks == Blocks::Break
         && rules.edge == Edge::Open
 }
 
-/// The throws being tried. Each is stored at the index of the number of throws that were left
-/// before it, so they run backward.
+/// The sequence of throws being tried, stored backward: entry `k` is the throw made when `k` throws
+/// were left. Entry 0 is unused.
 type Line = [Direction; MAX_DEPTH as usize + 1];
 
 /// The point from which iterative deepening starts, or resumes after a limit.
@@ -50,7 +50,8 @@ impl ResumePoint {
     }
 }
 
-/// Runs iterative deepening from `resume_point`, and updates that if a limit stops the search.
+/// Runs iterative deepening from `resume_point`, and returns its verdict. If a limit stops the
+/// search, `resume_point` is set to where it stopped.
 ///
 /// Returns `None` if nothing is decided within [`MAX_DEPTH`] throws and the rules allow more.
 pub(super) fn search(
@@ -165,9 +166,12 @@ struct Deepening<'a, 'm> {
 }
 
 impl Deepening<'_, '_> {
-    /// Looks for a way to win from column `x` and row `y` within `left` throws, pruning by `bound`,
-    /// whose entry `k` holds the cells from which `k` throws might win. If `RESUMES` is true, it
-    /// skips the lines before `line`, which were tried before the pause.
+    /// Looks for a way to win from column `x` and row `y` within `left` throws. If there is one, it
+    /// sets `self.has_won` and leaves the throws in `self.line`.
+    ///
+    /// It prunes by `bound`, whose entry `k` holds the cells from which `k` throws might win. If
+    /// `RESUMES` is true, it goes straight down `self.line` to where the search was paused, and
+    /// skips the sequences of throws that were tried before.
     fn descend<const RESUMES: bool>(
         &mut self,
         (x, y): (u32, u32),

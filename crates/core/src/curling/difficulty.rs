@@ -9,7 +9,7 @@ use crate::model::{Measures, Rating, Solution, SolutionLength, Status};
 use crate::naive_player::{ESTIMATE_WORK, Extent, survey};
 use crate::search::{Meter, Stop};
 
-/// Returns how many positions a survey keeps at least, if the level has as many.
+/// Returns how many positions are examined at least to rate a level, if it has that many.
 fn min_positions(rules: CurlingRules) -> usize {
     match rules.blocks {
         // More would make rating the contest's boards cost over five times as much as solving them.
@@ -72,7 +72,8 @@ pub fn rate(
     })
 }
 
-/// Returns the percentage of the throws allowed along `solution` that would leave the board.
+/// Returns the percentage of throws that would slide the stone off the board. It counts every
+/// direction that is not blocked, in every position from which `solution` makes a throw.
 fn losing_percent(board: &Board, rules: CurlingRules, solution: &Solution) -> u32 {
     let mut play = CurlingPlay::new(board, rules);
     let mut allowed = 0u64;

@@ -33,8 +33,9 @@ pub(crate) fn turn_back(board: &Board, throws: &mut [Direction]) {
     Oriented::whole(board).turn_back(throws);
 }
 
-/// Searches a valid board in its canonical orientation, so that mirroring changes neither the
-/// effort nor the solution.
+/// Searches a valid board for the fewest throws. The search runs on the board's canonical
+/// orientation, so that rotating or mirroring the board changes neither the effort nor the solution
+/// found. The throws returned are for `board` itself.
 ///
 /// If `paused` holds a search, that search resumes. A search that a limit stops is stored there.
 pub(crate) fn solve(

@@ -12,14 +12,16 @@ use crate::search::{Meter, Stop, Work};
 
 /// The work of finding where the four throws of a position end.
 const WORK_PER_POSITION: Work = Work::ticks(100);
-/// The work of marking one broken block, and of clearing the mark.
+/// The work of flagging one block as broken while a position's throws are listed, and of clearing
+/// the flag afterwards.
 const WORK_PER_BROKEN_BLOCK: Work = Work::ticks(4);
 /// The work of looking a position up, or of adding it.
 const WORK_PER_LOOKUP: Work = Work::ticks(30);
 /// The bytes charged for a position's entry in the hash table, allowing for the table's growth.
 const INDEX_BYTES_PER_POSITION: usize = 16;
 
-/// A position of the stone and the blocks, stored as a change to the one that it was reached from.
+/// A position of the stone and the blocks. It stores only the throw that led to it and the position
+/// before, so its broken blocks are found by following the parents back to the start.
 #[derive(Clone, Copy)]
 struct StonePosition {
     /// Where the throw that led here ended. For the start, it is the stone's first cell.
@@ -31,8 +33,9 @@ struct StonePosition {
 }
 
 impl StonePosition {
-    /// Returns the hash that stands for the position. Two positions of a survey share one with a
-    /// chance below one in a hundred million, and no verdict rests on it.
+    /// Returns the hash by which positions are told apart. The chance that two different positions
+    /// of one level's rating share a hash is below one in a hundred million, and that could only
+    /// affect the difficulty score.
     #[inline]
     fn hash(&self) -> u64 {
         scrambled(self.broken ^ self.end.stone.index() as u64)
@@ -47,12 +50,13 @@ fn scrambled(value: u64) -> u64 {
     value ^ value >> 31
 }
 
-/// The choices of a curling level, with the positions that have been met.
+/// A curling level as the naive player (the random player behind the difficulty score) sees it. It
+/// lists the throws that the player considers, and stores the positions met so far.
 pub(super) struct NaiveThrows<'a> {
     rink: &'a Rink,
     positions: Vec<StonePosition>,
-    /// The hash and the index of each position, or `None` if every throw breaks a block. Throws then
-    /// never lead back, and so seldom meet that a table would cost more than it saves.
+    /// The hash and the index of each position, or `None` if every throw breaks a block. Throws
+    /// then never lead back, and so seldom meet that a table would cost more than it saves.
     known: Option<HashTable<(u64, PositionIndex)>>,
     /// For each cell, whether it is a broken block of the position whose choices are being listed.
     is_broken: Vec<bool>,
@@ -79,7 +83,8 @@ impl<'a> NaiveThrows<'a> {
         game.insert(start, meter).map(|()| game)
     }
 
-    /// Returns the surprisal of a player who wins only by making exactly these `throws`.
+    /// Returns the surprisal (minus log2 of the chance) of the naive player making exactly these
+    /// `throws` from the start. They must solve the level.
     pub fn surprisal_along(mut self, throws: &[Direction]) -> Surprisal {
         let mut stone = self.rink.start;
         let mut bits = 0.0;
@@ -98,7 +103,9 @@ impl<'a> NaiveThrows<'a> {
         Surprisal::from_bits(bits)
     }
 
-    /// Returns the throw from `stone` in `direction`, or `None` if the player would not make it.
+    /// Returns the throw from `stone` in `direction` as a choice of the naive player. Returns
+    /// `None` if the throw is not allowed, loses the stone, or leaves it where it cannot reach the
+    /// goal.
     #[inline(always)]
     fn choice(&self, stone: Cell, direction: Direction) -> Option<Choice<ThrowEnd>> {
         let end = (self.rink).throw(stone, direction, |block| self.is_broken[block])?;
@@ -108,7 +115,7 @@ impl<'a> NaiveThrows<'a> {
         })
     }
 
-    /// Sets or clears the marks of the blocks that are broken in `position`.
+    /// Sets `self.is_broken` to `mark` for each block that is broken in `position`.
     #[inline]
     fn mark_broken(&mut self, mut position: PositionIndex, mark: bool, meter: &mut Meter) {
         while position != 0 {

@@ -53,8 +53,8 @@ pub(super) fn transposed(masks: &Masks) -> Masks {
     masks
 }
 
-/// Returns the cells of `known`, plus the cells from which one relaxed throw, which may pass blocks
-/// and stop before any, stops on one of them.
+/// Returns the cells of `known`, plus the cells from which one relaxed throw ends on a cell of
+/// `known`. A relaxed throw may pass through `blocks`, and may stop just before any of them.
 fn one_throw_further(known: &Masks, blocks: &Masks, height: usize) -> Masks {
     let mut reach = *known;
     let mut stops_above = 0;
@@ -78,9 +78,9 @@ fn one_throw_further(known: &Masks, blocks: &Masks, height: usize) -> Masks {
     reach
 }
 
-/// Returns the lower bound that holds whichever blocks have been broken, in which one throw wins
-/// from anywhere in the goal's row or column. Entry `k` holds the cells from which `k` throws might
-/// win.
+/// Returns a lower bound on the throws that holds no matter which blocks have been broken. Entry
+/// `k` holds the cells from which `k` throws might win, and the last entry stands for all larger
+/// `k`. The bound assumes that one throw wins from anywhere in the goal's row or column.
 pub(super) fn loose(blocks: &Masks, height: usize, (goal_x, goal_y): (u32, u32)) -> Vec<Masks> {
     let mut layers = Vec::with_capacity(8);
     let mut reach = [0; SIDE];
@@ -94,14 +94,15 @@ pub(super) fn loose(blocks: &Masks, height: usize, (goal_x, goal_y): (u32, u32))
     layers
 }
 
-/// Returns a better bound than `loose`, and the set of guards: the nearest block on each side of
-/// the goal. Its entry `k` holds the cells from which `k` throws might win. The bound holds only
-/// while all the guards stand.
+/// Returns a better lower bound on the throws than `loose`, and the set of guards, which are the
+/// nearest blocks on each side of the goal. Entry `k` of the bound holds the cells from which `k`
+/// throws might win. The bound holds only while no guard is broken.
+///
+/// Until then, one throw wins only from between the guards, as in the row below. The throw that
+/// breaks the first guard leaves the stone beside it, and from there `loose` takes over.
 ///
 /// ```text
-/// . # . G . . # .   While they do, one throw wins only from between them. The throw that breaks
-///                   the first of them leaves the stone beside it, and from there the loose bound
-///                   takes over.
+/// . # . G . . # .
 /// ```
 pub(super) fn tight(
     blocks: &Masks,

@@ -66,7 +66,7 @@ impl Rink {
     }
 
     /// Returns a lower bound on the throws from `cell` to the goal. It is 0 only for the goal
-    /// itself, and [`UNREACHABLE`] if no throws can get there.
+    /// itself. [`UNREACHABLE`] means that the goal is proven to be out of reach.
     #[inline]
     pub fn bound(&self, cell: Cell) -> u32 {
         self.bounds[cell]
@@ -115,8 +115,9 @@ impl Rink {
         Ok(throws)
     }
 
-    /// Returns what [`relaxed_throws`](Self::relaxed_throws) does, in a tenth of the time. `board` is
-    /// the rink's without its ring, and must fit the masks and have an open edge.
+    /// Returns the same as [`relaxed_throws`](Self::relaxed_throws), in a tenth of the time, by
+    /// using bit masks. `board` is the rink's board without the ring of cells added around it. Its
+    /// sides must be at most [`SIDE`], and the rules must let the stone slide off the edge.
     fn relaxed_throws_by_masks(&self, board: &Board, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let goal = board.spot(board.find(tile::GOAL).expect("the board is valid"));
         let goal_place = (goal.column as u32, goal.row as u32);

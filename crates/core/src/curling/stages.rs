@@ -8,7 +8,7 @@ use super::{Blocks, CurlingRules};
 use crate::grid::Board;
 use crate::search::{Meter, Obstacle, Stop, Verdict};
 
-/// A curling board to search, with the rules and what is known.
+/// A curling board to search, with its rules and a proven lower bound on the throws.
 #[derive(Clone, Copy)]
 pub(super) struct CurlingTask<'a> {
     pub board: &'a Board,
@@ -37,7 +37,8 @@ impl PausedCurling {
     }
 }
 
-/// A stage's verdict, and the stage to resume if that verdict is open.
+/// The verdict of one of the curling searches, and the search to resume if a limit stopped it. The
+/// second value is `None` if there is nothing to resume.
 type StageResult = (Verdict, Option<CurlingStage>);
 
 /// Searches a curling board for the fewest throws.
@@ -96,7 +97,9 @@ fn begin_best_first(task: CurlingTask, meter: &mut Meter) -> StageResult {
     }
 }
 
-/// Runs or resumes A*. If memory runs out and blocks break, the stage to resume is backtracking.
+/// Runs or resumes A*, and returns its verdict and the search to resume. If memory runs out, A* is
+/// dropped. The search to resume is then backtracking if the rules let blocks break, and otherwise
+/// `None`.
 fn best_first(rink: Rink, mut search: BestFirst, meter: &mut Meter) -> StageResult {
     let found = search.run(&rink, meter);
     let lower_bound = search.lower_bound;

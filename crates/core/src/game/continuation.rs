@@ -42,8 +42,9 @@ impl PausedSearch {
 }
 
 impl Continuation {
-    /// Returns a continuation that starts a new search, using other variants of the searches than
-    /// the `earlier_tries` tries before it did.
+    /// Returns a continuation with no paused search, for a level that has been tried
+    /// `earlier_tries` times. That number varies how the push search breaks ties, so that the new
+    /// try does not repeat an earlier one.
     pub fn after(earlier_tries: u32) -> Self {
         Self {
             earlier_tries,
@@ -57,7 +58,8 @@ impl Continuation {
         self.paused.is_some()
     }
 
-    /// Returns true if the paused search resumes with a method that the memory limit cannot stop.
+    /// Returns true if there is a paused search, and it resumes with a method that the memory limit
+    /// cannot stop. Only curling's backtracking is such a method.
     pub fn needs_no_memory(&self) -> bool {
         match &self.paused {
             Some(PausedSearch::Curling(search)) => search.needs_no_memory(),
@@ -65,8 +67,9 @@ impl Continuation {
         }
     }
 
-    /// Returns true if the paused search has reached the stage that varies from try to try, so that
-    /// starting again would search differently.
+    /// Returns true if a push search is paused in its last stage, which breaks ties differently in
+    /// each try at the level. The earlier stages, and all curling searches, are the same in every
+    /// try, so they do not count as one.
     pub fn counts_as_a_try(&self) -> bool {
         match &self.paused {
             Some(PausedSearch::Push(search)) => search.is_varied(),

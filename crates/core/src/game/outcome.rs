@@ -38,8 +38,8 @@ impl Outcome {
         self.status
     }
 
-    /// Returns why the level is unsolvable or undecided, or that it starts solved. Returns `None`
-    /// for any other solved level.
+    /// Returns why the level is unsolvable or undecided. For a solved level it returns `None`, or
+    /// the reason `starts-solved` if no move is needed.
     pub fn reason(&self) -> Option<Reason> {
         self.reason
     }
@@ -66,8 +66,8 @@ impl Outcome {
         self.rating.map(|rating| rating.score.as_f64())
     }
 
-    /// Returns true if the level has a solution with at least one move, and its rating is missing
-    /// or can be improved: a proven level needs no estimate.
+    /// Returns true if the level should be rated. That requires a solution with at least one move,
+    /// and either no rating yet, or only a provisional one although the solution is proven optimal.
     #[inline]
     pub fn needs_rating(&self) -> bool {
         let can_improve = |rating: Rating| {
@@ -120,7 +120,8 @@ impl Outcome {
         self.reason == Some(Reason::InternalError)
     }
 
-    /// Returns what this outcome says about all solutions of its level.
+    /// Returns what this outcome claims about all solutions of its level: that there are none, or
+    /// that none costs less than some amount.
     pub fn claim(&self, rules: &Rules) -> Claim {
         match (self.status, &self.solution) {
             (Status::Unsolvable, _) => Claim::NoSolution,
@@ -149,8 +150,9 @@ impl Outcome {
     }
 
     /// Adds a replayed solution to what is known. If it is better than the outcome's own, it
-    /// replaces that one and clears the rating. If it meets the lower bound, the level becomes
-    /// solved.
+    /// replaces that one and clears the rating. If the lower bound proves it optimal, the level
+    /// becomes solved. If it refutes the outcome's verdict or bound, the outcome becomes an
+    /// `internal-error`.
     pub fn offer(&mut self, solution: Solution, rules: &Rules) {
         self.keep_if_better(solution, None, rules);
         self.settle(rules);
@@ -194,9 +196,10 @@ impl Outcome {
         self.solution.as_ref().is_none_or(is_worse)
     }
 
-    /// Keeps `solution` and its `rating` if the solution beats the present one, and reports an
-    /// `internal-error` if it refutes the outcome. Unlike [`offer`](Self::offer), this never marks
-    /// the level solved.
+    /// Stores `solution` if it beats the present one, with `rating` as an estimate. If it equals
+    /// the present one, `rating` only fills in a missing rating. If it refutes the outcome's
+    /// verdict or bound, the outcome becomes an `internal-error`. Unlike [`offer`](Self::offer),
+    /// this never marks the level solved.
     pub fn keep_if_better(&mut self, solution: Solution, rating: Option<Rating>, rules: &Rules) {
         if self.is_refuted_by(&solution, rules) {
             self.contradict(solution);
@@ -209,8 +212,9 @@ impl Outcome {
         }
     }
 
-    /// Raises the bound of an undecided level by what its solution's parity shows, and marks the
-    /// level solved if the solution then meets the bound.
+    /// Marks an undecided level solved if its lower bound proves its solution optimal. A bound on
+    /// pushes is first raised by one if its parity differs from that of the solution's pushes,
+    /// since all solutions of a level share that parity.
     fn settle(&mut self, rules: &Rules) {
         let is_open = !self.is_decided() && !self.is_internal_error();
         let Some(solution) = self.solution.as_ref().filter(|_| is_open) else {
@@ -226,7 +230,8 @@ impl Outcome {
 
     /// Converts a push level's outcome under the objective `from` into what it proves under the
     /// objective `to`. The solution is kept but no longer counts as optimal, and the lower bound is
-    /// kept if it still holds.
+    /// kept if it still holds. The outcome of a level that is unsolvable or starts solved is
+    /// returned unchanged.
     pub fn translated(self, from: Objective, to: Objective) -> Self {
         if self.status == Status::Unsolvable || self.reason == Some(Reason::StartsSolved) {
             return self;
@@ -247,7 +252,8 @@ impl Outcome {
     }
 
     /// Returns this outcome without its verdict and its bound, for when its search cannot be
-    /// trusted. The solution and its rating are kept, since the solution has been replayed.
+    /// trusted. The solution is kept, since it has been replayed, and its rating is kept as an
+    /// estimate.
     pub fn withdrawn(self) -> Self {
         Self {
             status: self

@@ -26,7 +26,7 @@ enum PlayState {
     },
 }
 
-/// One step of an answer.
+/// One step of a submitted attempt at a level: a move in some direction, or staying in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Does nothing, but uses up a step.
@@ -147,9 +147,9 @@ impl<'a> Play<'a> {
         }
     }
 
-    /// Plays `action`, and returns the move that it made, or `None` if it made none. `step` is the
-    /// action's number, for the error message.
-    /// `blocked` says whether a blocked action is an error.
+    /// Plays `action`, and returns the direction and kind of the move that it made. Returns `None`
+    /// for `Stay`, and for a blocked action if `blocked` says to skip those. Any other illegal
+    /// action is an error, whose message gives `step` as the action's number.
     pub fn act(
         &mut self,
         step: usize,
@@ -170,7 +170,8 @@ impl<'a> Play<'a> {
         }
     }
 
-    /// Returns the error for an answer that ends in this unsolved position after `steps` steps.
+    /// Returns the error for a sequence of moves that ends in the present, unsolved position after
+    /// `steps` steps.
     pub fn unfinished(&self, steps: usize) -> ReplayError {
         match &self.state {
             PlayState::Curling(_) => {

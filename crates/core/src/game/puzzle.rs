@@ -26,7 +26,9 @@ impl Puzzle {
         }
     }
 
-    /// Returns the hash that identifies this puzzle whatever its orientation and decoration.
+    /// Returns the hash that identifies this puzzle. Rotating or mirroring the board does not
+    /// change it, and neither does a push level's decoration (floor, and boxes on goals, that are
+    /// walled off from the player).
     pub fn fingerprint(&self) -> Fingerprint {
         match self.game {
             Game::Curling => curling::fingerprint(&self.board),
@@ -40,8 +42,8 @@ impl Puzzle {
         self.board.hash_with(self.game as u64)
     }
 
-    /// Returns the number of boxes that are not mere decoration, or `None` if the game has no
-    /// boxes.
+    /// Returns the number of boxes, not counting those that stand on a goal and are walled off from
+    /// the player. Returns `None` for curling.
     pub fn boxes(&self) -> Option<u32> {
         match self.game {
             Game::Curling => None,
@@ -58,9 +60,9 @@ impl Puzzle {
         }
     }
 
-    /// Plays the moves `lurd`, and returns the board after each push or throw, and after any final
-    /// walk. Each board comes with the letters played since the one before. The frames end at the
-    /// first illegal move.
+    /// Plays the moves `lurd`, and returns the board after each upper-case letter (a push or a
+    /// throw), and after any walk at the end. Each board comes with the letters played since the
+    /// board before. The iterator ends at the first illegal move, but ignores the throw limit.
     pub fn frames<'a>(
         &self,
         rules: &Rules,

@@ -41,14 +41,16 @@ impl Rules {
         }
     }
 
-    /// Returns `lower_bound`, raised by one if it counts pushes and its parity differs from that of
-    /// the pushes in `solution`. All solutions of a level share that parity.
+    /// Returns `lower_bound`, raised by one if it is a bound on pushes and its parity differs from
+    /// that of the pushes in `solution`. That is sound because the push counts of a level's
+    /// solutions are all even or all odd.
     pub(crate) fn tightened(&self, lower_bound: u32, solution: &Solution) -> u32 {
         let objective = self.objective_for(solution);
         objective.tightened(lower_bound, self.cost(solution))
     }
 
-    /// Returns true if `lower_bound`, a bound on the first quantity, proves `solution` optimal.
+    /// Returns true if `lower_bound`, a bound on the quantity that the objective minimises first,
+    /// proves `solution` optimal. It never does if the objective breaks ties by a second quantity.
     pub(crate) fn is_proven(&self, lower_bound: u32, solution: &Solution) -> bool {
         let objective = self.objective_for(solution);
         objective.is_proven(self.tightened(lower_bound, solution), self.cost(solution))
@@ -62,7 +64,7 @@ impl Rules {
     }
 
     /// Returns the name of the first quantity in which two costs differ, followed by its values in
-    /// `one` and in `other`.
+    /// `one` and in `other`. If the costs are equal, it returns the objective's last quantity.
     pub fn first_difference(&self, game: Game, one: Cost, other: Cost) -> (&'static str, u32, u32) {
         match self.objective_of(game).split_once('-') {
             Some((_, second)) if one.first == other.first => (second, one.second, other.second),
@@ -70,17 +72,20 @@ impl Rules {
         }
     }
 
-    /// Returns a key that sorts solutions from best to worst: by the objective's first quantity,
-    /// and then by the other one, even if the objective ignores that.
+    /// Returns a key that sorts solutions from best to worst. For push it compares the quantity
+    /// that the objective minimises first (pushes or moves), and breaks ties by the other of the
+    /// two, even if the objective itself does not. For curling it compares the throws.
     pub fn rank(&self, solution: &Solution) -> Cost {
         let objective = self.objective.with_ties_broken();
         Self { objective, ..*self }.cost(solution)
     }
 
-    /// Returns a number for the options that matter to `game`.
+    /// Returns a number that encodes the options that matter to `game`. Different options give
+    /// different numbers.
     ///
-    /// Run folders hold keys made with these numbers, so they never change. Every rule and value is
-    /// spelled out, so that a new one does not compile until it has been given a bit of its own.
+    /// Run folders store keys made with these numbers, so the numbers must never change. The body
+    /// names every rule and value, so that a new one does not compile until it has been given a bit
+    /// of its own.
     pub fn code(&self, game: Game) -> u64 {
         let Self { objective, curling } = *self;
         match game {

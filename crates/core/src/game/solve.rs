@@ -9,7 +9,8 @@ use crate::search::{
 };
 use crate::{curling, push};
 
-/// The most work in the search of a level that is decided already.
+/// The most work for the short search that double-checks a level which is already known to be
+/// solved or unsolvable.
 const RECHECK_WORK: Work = Work::nodes(50_000);
 
 /// The result of one try at solving a level.
@@ -68,9 +69,10 @@ impl Puzzle {
         Attempt { outcome, stop }
     }
 
-    /// Returns the `known` verdict of a level after a short search, which may contradict it. If that
-    /// search decides the level, its own outcome stands, so that an easy level's record does not depend
-    /// on what was known.
+    /// Double-checks `known`, the outcome of a level that is already solved or unsolvable, by a
+    /// short new search, and returns the two merged. The result is an `internal-error` if they
+    /// contradict each other. If the new search decides the level too, its outcome is preferred, so
+    /// that an easy level's record does not depend on what was known.
     fn rechecked(&self, rules: &Rules, known: Outcome, meter: &mut Meter) -> Outcome {
         meter.limit_work_to(meter.work() + meter.work_left().min(RECHECK_WORK));
         let continuation = &mut Continuation::default();
@@ -173,8 +175,9 @@ impl Puzzle {
         Attempt { outcome, stop }
     }
 
-    /// Returns the outcome so far of a search that is still running: the bound in `interim` and any
-    /// solution published since the last call, merged with what is `known`.
+    /// Returns the outcome so far of a search that is still running. It holds the lower bound that
+    /// the search has published in `interim` and any new solution there, merged with what is
+    /// `known`. The solution is taken out of `interim`, so a later call does not see it again.
     pub fn interim_outcome(
         &self,
         rules: &Rules,

@@ -18,8 +18,9 @@ pub mod tile {
     pub const GOAL: u8 = 4;
     pub const PLAYER: u8 = 8;
 
-    /// Returns the tile for a digit of the contest's grid format, from 0 to 4. It uses no branch or
-    /// table, so that loops over it vectorise.
+    /// Returns the tile for a digit of the contest's grid format: 0 is floor, 1 a wall or block, 2
+    /// a box or the stone, 3 a goal and 4 the player. It uses no branch or table, so that loops
+    /// over it vectorise.
     #[inline(always)]
     pub fn from_digit(digit: u8) -> u8 {
         digit
@@ -176,10 +177,11 @@ impl Board {
     }
 }
 
-/// Returns a hash of a board's `width`, `salt`, and the hash of its `tiles`.
+/// Returns a hash that combines `tiles`, which is the hash of a board's tiles, with the board's
+/// `width` and a `salt`.
 ///
-/// XXH3's seed cannot serve for the first two. On inputs of up to 16 bytes, a small change of the
-/// seed can cancel a small change of the input.
+/// The width and the salt are hashed as input, and not passed as XXH3's seed. On inputs of up to 16
+/// bytes, a small change of the seed can cancel a small change of the input.
 #[inline]
 pub(crate) fn hash_of_tiles(tiles: u128, width: usize, salt: u64) -> u128 {
     let rest = u128::from(salt) << 64 | width as u128;

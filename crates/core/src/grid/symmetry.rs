@@ -50,8 +50,8 @@ impl Oriented {
 
     /// Returns the canonical orientation of the `window` of `source`.
     ///
-    /// `marked` must be a cell in the window. It only breaks ties between orientations whose tiles
-    /// are the same.
+    /// `marked` must be a cell in the window, and the result says where that cell ends up. It
+    /// affects the choice only between orientations whose tiles are the same.
     pub fn new(source: &Board, window: Window, marked: Cell) -> Self {
         let width = window.width.min(window.height);
         let height = window.width.max(window.height);
@@ -131,7 +131,8 @@ impl Oriented {
         }
     }
 
-    /// Rewrites moves on the source as moves on the oriented board.
+    /// Converts `moves` on the original board, in place, to the same moves on the rotated or
+    /// mirrored board.
     pub fn turn(&self, moves: &mut [Direction]) {
         let in_source = self.in_source();
         for step in moves {
@@ -140,7 +141,8 @@ impl Oriented {
         }
     }
 
-    /// Rewrites moves on the oriented board as moves on the source.
+    /// Converts `moves` on the rotated or mirrored board, in place, to the same moves on the
+    /// original board.
     pub fn turn_back(&self, moves: &mut [Direction]) {
         let in_source = self.in_source();
         for step in moves {
@@ -148,7 +150,8 @@ impl Oriented {
         }
     }
 
-    /// Returns the direction in the source for each direction of the oriented board, by index.
+    /// Returns, for up, right, down and left on the rotated or mirrored board, the matching
+    /// direction on the original board.
     fn in_source(&self) -> [Direction; 4] {
         let Orientation { right, down, .. } = self.orientation;
         [down.opposite(), right, down, right.opposite()]

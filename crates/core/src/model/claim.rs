@@ -16,8 +16,8 @@ pub enum Claim {
 }
 
 impl Claim {
-    /// Returns the claim that every solution has at least `lower_bound` of the objective's first
-    /// quantity.
+    /// Returns the claim that every solution takes at least `lower_bound` pushes, moves or throws,
+    /// whichever the objective minimises first.
     pub const fn of_bound(lower_bound: u32) -> Self {
         Self::AtLeast(Cost::new(lower_bound, 0))
     }

@@ -2,9 +2,10 @@
 
 use crate::grid::Board;
 
-/// A hash that identifies a puzzle whatever its orientation and decoration. It is defined in
-/// docs/reports.md, and is stable across releases. It is displayed as in the reports, in 32
-/// hexadecimal digits.
+/// A hash that identifies a puzzle. Rotating or mirroring the board does not change it, and neither
+/// does a push level's decoration (floor, and boxes on goals, that are walled off from the player).
+/// It is defined in docs/reports.md, and is stable across releases. It is displayed as in the
+/// reports, in 32 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fingerprint(#[doc(hidden)] pub [u8; 16]);
 

@@ -24,7 +24,8 @@ impl Surprisal {
     }
 }
 
-/// How long the solution is that a score counts.
+/// The length of the solution from which a difficulty score is computed, both in pushes or throws
+/// and in straight lines.
 #[derive(Clone, Copy)]
 pub(crate) struct SolutionLength {
     /// Its pushes or throws.
@@ -40,9 +41,11 @@ pub struct Score(pub u16);
 impl Score {
     /// Returns the score of a level with this `surprisal` and this `length` of its solution.
     fn new(surprisal: Surprisal, length: SolutionLength) -> Self {
-        /// The points for each doubling of the surprisal. A doubling of the lines gets half.
+        /// The points for each doubling of 1 + the surprisal. Each doubling of the solution's lines
+        /// (straight runs of one box, or throws) gets half as many.
         const POINTS_PER_DOUBLING: f64 = 7.0;
-        /// The points that count in full. Any more approach 100 without reaching it.
+        /// The score up to which points count in full. Points beyond it are compressed, so that the
+        /// score approaches 100 without reaching it.
         const KNEE: f64 = 80.0;
         const HEADROOM: f64 = 100.0 - KNEE;
 
@@ -77,10 +80,11 @@ pub enum Grade {
 }
 
 impl Grade {
-    /// How many points each grade but the last covers.
+    /// The width in score points of each grade's band. The last grade has no upper end.
     const POINTS: u16 = 15;
 
-    /// Returns the grade of `score` on a scale where each grade but the last covers `points`.
+    /// Returns the grade of `score` on a scale where each grade is a band `points` wide, starting
+    /// from 0. The last grade also takes all higher scores.
     pub fn in_bands_of(points: u16, score: Score) -> Self {
         Self::VARIANTS[usize::from(score.0 / 10 / points).min(Self::COUNT - 1)]
     }
@@ -111,15 +115,16 @@ pub struct Measures {
     pub box_lines: Option<u32>,
 }
 
-/// Whether a rating depends on the level alone. Run folders hold the variants' numbers.
+/// Whether a rating is final, or an estimate that another run could change. Run folders store the
+/// variants by number, so their order must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum Finality {
     /// Every run gives the level this score.
     Final,
     /// The score is an estimate, which a proof or more memory would replace.
     Provisional,
-    /// The score is an estimate along a proven solution, for a level that is too hard for any other.
-    /// Another objective could give another score, but rating this result again would not.
+    /// The score is an estimate along a proven solution, for a level that is too hard for any
+    /// other. Another objective could give another score, but rating this result again would not.
     LastingEstimate,
 }
 
@@ -136,7 +141,9 @@ pub struct Rating {
 }
 
 impl Rating {
-    /// Returns the final rating of a level with this `surprisal` and this `length` of its solution.
+    /// Returns the rating of a level with this `surprisal` and this `length` of its solution. The
+    /// rating is marked as final, not as an estimate. `measures` are stored but do not affect the
+    /// score.
     pub(crate) fn new(surprisal: Surprisal, length: SolutionLength, measures: Measures) -> Self {
         let score = Score::new(surprisal, length);
         Self {

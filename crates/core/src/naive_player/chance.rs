@@ -3,9 +3,9 @@
 //! A position's chance is the sum over its choices of their share times their target's chance.
 //! Moves can lead in circles, so that is a linear system, which Gauss-Seidel sweeps solve.
 //!
-//! The graph does not show where a move out of it leads. Where moves can be undone, counting each as
-//! a loss would make an open room look hard. So the player is taken to come back from such a move as
-//! often as the moves within the graph keep a win in reach.
+//! The graph does not show where a move out of it leads. Where moves can be undone, counting each
+//! as a loss would make an open room look hard. So the player is taken to come back from such a
+//! move as often as the moves within the graph keep a win in reach.
 
 use std::hint::select_unpredictable;
 
@@ -13,16 +13,22 @@ use super::graph::{ChoiceArc, ChoiceGraph};
 use super::{NaiveGame, PositionIndex};
 use crate::search::{Meter, Stop, Work};
 
-/// Sweeping ends once a sweep raises the chance at the start by less than this share of it.
+/// The chance of winning is refined by sweeps (passes over the graph's arcs). They end once a sweep
+/// raises the start position's chance by at most this fraction of that chance.
 const TOLERANCE: f64 = 4e-3;
-/// Under a limit of moves, further moves are left out once none adds this share of the chance.
+/// When the rules limit the moves, the chance of winning is summed one move at a time. The sum ends
+/// early once no position's chance of winning in exactly that many moves exceeds this fraction of
+/// the sum so far.
 const GAIN_TOLERANCE: f64 = 1e-5;
-/// The most work that all sweeps over one graph may take.
+/// The most work that may go into computing the chance of winning from one graph, which takes
+/// repeated sweeps (passes over its arcs).
 const SWEEPING_WORK: Work = Work::nodes(15_000);
-/// The work of one arc in one sweep.
+/// The work of visiting one arc once while computing the chance of winning.
 const WORK_PER_ARC: Work = Work::ticks(2);
 
-/// An arc between two positions that can be won, in the form that sweeps read fastest.
+/// A move between two positions from which a win is possible, with the chance that the player makes
+/// it. It is a compact copy of an arc of the graph, for the loops that compute the chance of
+/// winning.
 #[derive(Clone, Copy)]
 struct Link {
     source: PositionIndex,
@@ -32,7 +38,8 @@ struct Link {
     is_first: bool,
 }
 
-/// Returns the chance of winning from the start, within `max_moves` if the rules limit them.
+/// Returns the chance that the naive player, who picks among the moves of `graph` at random, wins
+/// from the start. If `max_moves` is given, only wins within that many moves count.
 pub(super) fn of_winning<G: NaiveGame>(
     graph: &ChoiceGraph<G>,
     max_moves: Option<u32>,
@@ -53,8 +60,9 @@ pub(super) fn of_winning<G: NaiveGame>(
     }
 }
 
-/// Returns the chance of winning from the start in any number of moves. `chances` is 1 for each won
-/// position, and otherwise 0.
+/// Returns the chance of winning from the start in any number of moves, approximated from below by
+/// repeated passes over `links`. `chances` must hold 1 for each won position, and 0 for every
+/// other.
 fn in_the_end(links: &[Link], mut chances: Vec<f64>, meter: &mut Meter) -> Result<f64, Stop> {
     let until = meter.work() + SWEEPING_WORK;
     loop {
@@ -67,8 +75,9 @@ fn in_the_end(links: &[Link], mut chances: Vec<f64>, meter: &mut Meter) -> Resul
     }
 }
 
-/// Returns the chance of winning from the start within `max_moves`. `gains` is 1 for each won
-/// position, and otherwise 0. Each round allows one more move.
+/// Returns the chance of winning from the start in at most `max_moves` moves. `gains` must hold 1
+/// for each won position, and 0 for every other. The result is a little low if further moves add
+/// almost nothing, or take too much work, and so are left out.
 fn within(
     max_moves: u32,
     links: &[Link],
@@ -95,11 +104,11 @@ fn within(
     Ok(chance.min(1.0))
 }
 
-/// Returns the arcs that lead to a position which can be won. Most positions cannot, and their chance
-/// stays 0 without any sweeping.
+/// Returns a link for each arc that leads to a position from which a win is possible. The other
+/// positions are the majority, and need no links since their chance of winning stays 0.
 ///
-/// The arcs of the positions nearest a win come first, so that one sweep carries a win all the way
-/// back to the start.
+/// The links are grouped by source, and the sources nearest a win come first, so that one pass over
+/// them carries a win all the way back to the start.
 fn links<G: NaiveGame>(graph: &ChoiceGraph<G>, meter: &mut Meter) -> Result<Vec<Link>, Stop> {
     let (winnable, is_winnable) = winnable_positions(graph, meter)?;
     let arcs_of = |source: PositionIndex| &graph.arcs[graph.vertices[source as usize].arcs()];
@@ -132,8 +141,8 @@ fn links<G: NaiveGame>(graph: &ChoiceGraph<G>, meter: &mut Meter) -> Result<Vec<
     Ok(links)
 }
 
-/// Returns the share of those `arcs` that stay in the graph whose target can be won. It is always
-/// below 1.
+/// Returns the fraction of `arcs` that lead to a winnable position, among those whose target is in
+/// the graph. One is added to the denominator, so the result is always below 1.
 fn share_of_winnable<'a, M: 'a>(
     arcs: impl Iterator<Item = &'a ChoiceArc<M>>,
     is_winnable: &[bool],
@@ -147,8 +156,9 @@ fn share_of_winnable<'a, M: 'a>(
     winnable as f32 / inside as f32
 }
 
-/// Returns the positions from which arcs lead to a win, the nearest first, and for each position
-/// whether it is among them.
+/// Returns the positions from which the graph has a path to a win, sorted by the length of that
+/// path, so that the won positions come first. The second vector says for every position whether it
+/// is in the first.
 fn winnable_positions<G: NaiveGame>(
     graph: &ChoiceGraph<G>,
     meter: &mut Meter,
@@ -185,11 +195,12 @@ fn winnable_positions<G: NaiveGame>(
     Ok((winnable, is_winnable))
 }
 
-/// Works out each position's chance anew from those of its targets.
+/// Updates `chances` in one pass over `links`. Each position's chance of winning becomes the sum,
+/// over its moves, of the chance of making the move times the chance of winning after it.
 ///
 /// One flat loop does it, since an inner loop over a position's few links would end with a
-/// mispredicted branch. A partial sum is stored too, but no link reads it: no move leads from a
-/// position to itself.
+/// mispredicted branch. The loop also stores a position's partial sums in `chances`. No link reads
+/// those, because no move leads from a position to itself.
 fn sweep(links: &[Link], chances: &mut [f64]) {
     let mut sum = 0.0f64;
     for link in links {

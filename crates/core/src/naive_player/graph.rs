@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Choice, Extent, NaiveGame, PositionIndex};
 use crate::search::{Meter, Stop, Work};
 
-/// The work of storing one choice, and of looking at it again in a few rounds.
+/// The work of storing one move as an arc of the graph, and of the few later passes over that arc.
 const WORK_PER_CHOICE: Work = Work::ticks(24);
 
 /// The target of an arc that leads out of the graph, or has not been followed yet.
@@ -49,7 +49,8 @@ impl<M> ChoiceArc<M> {
     }
 }
 
-/// An arc whose target has not been looked up yet.
+/// An arc (a move) of the graph that has not been followed yet, so the position that it leads to is
+/// still unknown.
 #[derive(Clone, Copy)]
 struct LooseArc {
     /// The arc's index among the graph's arcs.
@@ -58,7 +59,9 @@ struct LooseArc {
     length: u32,
 }
 
-/// All positions of a level up to some length, which is a position's depth plus its bound.
+/// The graph of the naive player's moves between a level's positions. It holds the positions up to
+/// some length. A position's length is the fewest moves that lead to it, plus a lower bound on the
+/// moves left from it.
 ///
 /// Positions are added in order of length, as A* would expand them. So each is first reached by a
 /// shortest way, and comes after the position that it was reached from.
@@ -74,8 +77,9 @@ pub(super) struct ChoiceGraph<G: NaiveGame> {
 }
 
 impl<G: NaiveGame> ChoiceGraph<G> {
-    /// Builds the graph of `game` within `extent`, or as far as it gets before the meter's work
-    /// reaches `until`. Returns `None` if it then lacks a position of an optimal solution.
+    /// Builds the graph of `game` within `extent`, or as much of it as fits before the meter's work
+    /// reaches `until`. Returns `None` unless the graph is then sure to hold every optimal
+    /// solution, and at least one.
     pub fn build(
         game: G,
         extent: Extent,
@@ -115,7 +119,9 @@ impl<G: NaiveGame> ChoiceGraph<G> {
         Ok(Some(graph))
     }
 
-    /// Returns the length to which the graph should be widened next, or `None` if it is complete.
+    /// Returns the least length (a lower bound on the moves of a solution through an arc) among the
+    /// arcs that have not been followed yet. Returns `None` if no such arc is left, or the graph
+    /// already holds all that `extent` asks for.
     fn next_length(&self, extent: Extent) -> Option<u32> {
         let length = self.loose.iter().map(|loose| loose.length).min()?;
         let is_allowed = extent.max_moves.is_none_or(|most| length <= most);
@@ -123,9 +129,10 @@ impl<G: NaiveGame> ChoiceGraph<G> {
         (is_allowed && is_wanted).then_some(length)
     }
 
-    /// Follows every loose arc of at most this `length`, including those of the positions that it
-    /// adds. Returns false if it stopped short, at `max_positions` or because the meter's work
-    /// reached `until`.
+    /// Follows every arc whose target has not been looked up yet and that might lie on a solution
+    /// of at most `length` moves, including the arcs of the positions that this adds. Returns true
+    /// if it followed them all, and false if it stopped because the graph had `max_positions`
+    /// positions or the meter's work reached `until`.
     fn widen_to(
         &mut self,
         length: u32,
@@ -152,7 +159,8 @@ impl<G: NaiveGame> ChoiceGraph<G> {
         Ok(is_whole)
     }
 
-    /// Gives a loose arc its target, and adds that position if it is new.
+    /// Looks up the position that the arc `loose` leads to, adds that position to the graph if it
+    /// is new, and stores it as the arc's target.
     #[inline]
     fn follow(&mut self, loose: LooseArc, meter: &mut Meter) -> Result<(), Stop> {
         let arc = &mut self.arcs[loose.arc as usize];
@@ -166,7 +174,9 @@ impl<G: NaiveGame> ChoiceGraph<G> {
         self.add_vertex(depth, loose.length - depth, meter)
     }
 
-    /// Adds the vertex of the game's latest position, with a loose arc for each of its choices.
+    /// Adds a vertex for the position that was last added to the game, and an arc, with no target
+    /// yet, for each of its choices. `depth` is the fewest moves that lead to the position, and
+    /// `bound` is a lower bound on the moves left.
     #[inline]
     fn add_vertex(&mut self, depth: u32, bound: u32, meter: &mut Meter) -> Result<(), Stop> {
         let source = self.vertices.len() as PositionIndex;

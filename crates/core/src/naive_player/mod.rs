@@ -1,8 +1,8 @@
 //! The naive player, whose chance of winning a level is the base of its difficulty.
 //!
 //! The player never makes a move that is lost at a glance. Among the others, it picks at random,
-//! and prefers those that lower the game's lower bound on the moves left. A *move* here is a push or
-//! a throw. Each game lists the choices, and this module works out where they lead.
+//! and prefers those that lower the game's lower bound on the moves left. A *move* here is a push
+//! or a throw. Each game lists the choices, and this module works out where they lead.
 
 mod chance;
 mod graph;
@@ -12,9 +12,11 @@ use self::graph::ChoiceGraph;
 use crate::model::{Surprisal, log2};
 use crate::search::{Meter, Stop, Work};
 
-/// The work after which a graph stops growing. It lasts for about 70,000 positions of a small room.
+/// The work after which no more positions are added to the graph of the naive player's choices. It
+/// is enough for about 70,000 positions of a small level.
 const GRAPH_WORK: Work = Work::nodes(30_000);
-/// The work that an estimate along one solution may take.
+/// The work allowed for estimating a level's difficulty from the positions along one solution,
+/// which is done when the full graph of positions cannot be used.
 pub(crate) const ESTIMATE_WORK: Work = Work::nodes(16_000);
 
 /// The index of a position of a [`NaiveGame`]. The start is 0, and the others are numbered in the
@@ -30,8 +32,9 @@ pub(crate) struct Choice<M> {
 }
 
 impl<M> Choice<M> {
-    /// Returns how strongly the player is drawn to this move from a position whose bound is
-    /// `before`. That is exp(-0.5 × the change of the bound), scaled so that progress weighs 1.
+    /// Returns the relative chance that the player picks this move, in a position whose lower bound
+    /// on the moves left is `before`. It is 1 if the move lowers the bound by one, and is
+    /// multiplied by exp(-0.5) for each unit by which the new bound is higher than that.
     #[inline]
     pub fn weight(&self, before: u32) -> f32 {
         /// Powers of exp(-0.5), multiplied out so that they are the same on every machine.
@@ -49,9 +52,10 @@ impl<M> Choice<M> {
     }
 }
 
-/// A level of some game as the naive player sees it, with a table of the positions met so far.
+/// A level of some game, with a table of the positions met so far, as seen by the naive player: a
+/// simulated player who moves at random, and whose chance of winning measures difficulty.
 ///
-/// A move must never lower the game's bound by more than one.
+/// A move must never reduce the game's lower bound on the moves left by more than one.
 pub(crate) trait NaiveGame {
     /// A push or a throw.
     type Move: Copy;
@@ -79,12 +83,15 @@ pub(crate) trait NaiveGame {
     fn add(&mut self, from: PositionIndex, play: Self::Move, meter: &mut Meter)
     -> Result<(), Stop>;
 
-    /// Returns true if `next` goes straight on from `previous`, so that both are one line.
+    /// Returns true if `next` pushes the same box in the same direction as `previous`, so that both
+    /// belong to one straight line of pushes. It is always false for throws.
     fn continues_line(&self, previous: Self::Move, next: Self::Move) -> bool;
 }
 
-/// Which positions of a level are surveyed. The *length* of a position is the fewest moves that lead
-/// to it, plus its bound, and a survey keeps all positions up to some length.
+/// The settings that decide which positions of a level are examined to rate it.
+///
+/// The *length* of a position is the fewest moves that lead to it, plus a lower bound on the moves
+/// left from it. All positions up to some length are examined.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
     /// The bound at the start, which is the least length.
@@ -95,7 +102,8 @@ pub(crate) struct Extent {
     pub max_moves: Option<u32>,
 }
 
-/// What the graph of a level's choices shows.
+/// The measurements taken from the graph of a level's positions: how unlikely the naive player is
+/// to win, and the length and number of the optimal solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Survey {
     pub surprisal: Surprisal,
@@ -108,7 +116,8 @@ pub(crate) struct Survey {
     pub lines: u32,
 }
 
-/// Surveys the positions of `game` within `extent`.
+/// Builds the graph of the positions of `game` within `extent`, and measures the naive player's
+/// chance of winning and the optimal solutions on it.
 ///
 /// Returns `None` if a fixed amount of work does not cover all optimal solutions, or if the chance
 /// of winning is too small for a float.

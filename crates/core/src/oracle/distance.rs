@@ -43,7 +43,7 @@ impl Distance {
     }
 }
 
-/// The distance of one position, and of those that each move leads to.
+/// How far one position is from being solved, and how far it is after each of the four moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label {
     pub(crate) distance: Distance,
@@ -52,7 +52,8 @@ pub struct Label {
 }
 
 impl Label {
-    /// The order of the moves in a label, which is that of most environments' actions.
+    /// The order of the moves in a label, which is the order of the actions in most reinforcement
+    /// learning environments.
     pub(crate) const MOVES: [Direction; 4] = [
         Direction::Up,
         Direction::Down,

@@ -9,7 +9,8 @@ use crate::model::{Reason, Status};
 use crate::push::GoalTable;
 use crate::search::{Account, Aim, Work};
 
-/// What is known of one position's distance.
+/// What is known of how far one position is from being solved: the exact distance, that it is
+/// unsolvable, only that it is solvable, or why its search ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fact {
     /// The position is this many pushes, moves or throws from the goal.
@@ -58,7 +59,8 @@ impl Fact {
     }
 }
 
-/// All that the oracle knows of one room under one set of rules.
+/// All that the oracle knows of the positions in one room, which is the part of a board that no
+/// move changes. It holds the results of searches, and possibly a table of distances.
 #[derive(Default)]
 pub(crate) struct RoomKnowledge {
     /// The table from the goal, once the room has one.
@@ -82,14 +84,16 @@ pub(crate) struct RoomKnowledge {
 }
 
 impl RoomKnowledge {
-    /// Returns what is known of a position, if that is as much as a search with this `aim` would
-    /// show. Otherwise the error is the question to ask.
+    /// Returns what is known of the position `subject`, if a search with this `aim` would add
+    /// nothing to it. Otherwise the error is the question that the oracle must answer first.
     pub fn recall(&self, subject: Subject, aim: Aim) -> Result<Fact, Question> {
         self.known(subject, aim)
             .ok_or_else(|| Question::new(subject, aim))
     }
 
-    /// Returns what [`recall`](Self::recall) does, with `None` in place of the question.
+    /// Returns what is known of the position `subject`, or `None` if a search with this `aim` is
+    /// still needed. Once the batch is cancelled, no search counts as needed, and a position that
+    /// is not known is reported as not tried.
     pub(super) fn known(&self, subject: Subject, aim: Aim) -> Option<Fact> {
         let table = self.table.as_ref();
         if let Some(distance) = table.and_then(|table| table.distance(&subject.puzzle.board)) {
@@ -107,14 +111,16 @@ impl RoomKnowledge {
         })
     }
 
-    /// Returns a position's label if the table has all five of its values.
+    /// Returns the distances of the position `subject` and of the positions after its four moves.
+    /// Returns `None` unless the room has a table of distances that gives all five.
     #[inline]
     pub(super) fn label_from_table(&self, subject: Subject) -> Option<Label> {
         self.table.as_ref()?.label(&subject.puzzle.board)
     }
 
-    /// Forgets what held only for the batch that has ended. Returns true if one of its searches
-    /// lacked memory that others held.
+    /// Ends a batch of questions: clears the cancellation, and forgets the result of each search
+    /// that ran out of memory while other searches held some. Returns true if there was such a
+    /// search, so that its question is worth asking again.
     pub(super) fn end_batch(&mut self) -> bool {
         self.is_cancelled = false;
         let starved = std::mem::take(&mut self.starved);
@@ -124,7 +130,7 @@ impl RoomKnowledge {
         !starved.is_empty()
     }
 
-    /// Returns the bytes that the room takes, apart from its table.
+    /// Returns the bytes that this knowledge takes, not counting the room's table of distances.
     pub(super) fn bytes_beside_table(&self) -> usize {
         2 * size_of::<Self>() + self.facts.allocation_size()
     }

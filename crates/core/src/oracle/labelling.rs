@@ -5,8 +5,8 @@ use crate::curling::CurlingRules;
 use crate::game::{Play, Rules};
 use crate::search::Aim;
 
-/// Returns the label of `subject` from what `room` knows, or else the questions that it needs
-/// answered.
+/// Returns the distances of `subject` and of the positions after its four moves, from what `room`
+/// knows. An error holds the questions that must be answered first.
 #[inline]
 pub(super) fn label(subject: Subject, room: &RoomKnowledge) -> Result<Label, Questions> {
     match room.label_from_table(subject) {
@@ -15,7 +15,8 @@ pub(super) fn label(subject: Subject, room: &RoomKnowledge) -> Result<Label, Que
     }
 }
 
-/// Does the work of [`label`] one position at a time.
+/// Returns the distances of `subject` and of the positions after its four moves, by looking each
+/// position up in `room`. An error holds the questions that must be answered first.
 fn label_from_facts(subject: Subject, room: &RoomKnowledge) -> Result<Label, Questions> {
     // The position is asked for first. If it is dead, no move needs a search.
     let here = room.recall(subject, Aim::Optimum).map_err(|it| vec![it])?;

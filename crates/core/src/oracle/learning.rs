@@ -2,8 +2,8 @@
 //! table.
 //!
 //! A few questions are cheaper by search, and many by the table, whose full cost is not known in
-//! advance. So the table gets as much work as the searches have cost and are about to cost. Whichever
-//! way was better, the total is then at most about twice as much.
+//! advance. So the table gets as much work as the searches have cost and are about to cost.
+//! Whichever way was better, the total is then at most about twice as much.
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -15,34 +15,42 @@ use crate::model::{Solution, Status};
 use crate::push::GoalTable;
 use crate::search::{Allowance, Limits, Meter, Stop, Work};
 
-/// The most searches that run side by side before their results are shared. It does not depend on
-/// the number of threads, so that the results do not either.
+/// The most searches in one wave, which is a group of searches that run in parallel and whose
+/// results are recorded only when all have ended. It does not depend on the number of threads, so
+/// that the results do not either.
 const MAX_WAVE: usize = 256;
-/// The work of setting a search up, which its nodes do not count.
+/// The work that is counted for setting up each search, in addition to the work of its nodes.
 const SEARCH_OVERHEAD: Work = Work::nodes(2);
-/// The table's share of the searches' work is divided by this until that work would pay for all of
-/// it. A dense room's table is often far smaller than expected, and this lets it finish.
+/// A room's table of distances may normally use as much work as the room's searches cost. While
+/// that is less than the whole table is expected to need, the table gets only that work divided by
+/// this number. It still gets some, because a crowded room's table is often far smaller than
+/// expected.
 const TRIAL_SHARE_DIVISOR: usize = 8;
-/// A room whose table is expected to take more than this gets none.
+/// A room gets no table of distances if filling it is expected to take more work than this.
 const HOPELESS_TABLE: Work = Work::nodes(1 << 30);
-/// The most bytes in one room's table.
+/// The size in bytes at which a room's table of distances stops growing.
 const MAX_TABLE_BYTES: usize = 256 << 20;
-/// A table takes at most the memory limit divided by this.
+/// A room's table of distances stops growing once its size reaches the memory limit divided by this
+/// number.
 const TABLE_MEMORY_DIVISOR: usize = 4;
-/// The most cells that are hashed to record the positions along one solution.
+/// Limits the work of recording the distances along one solution. Each position is hashed whole, so
+/// at most this number divided by the board's cell count are recorded.
 const MAX_CELLS_ALONG_A_SOLUTION: usize = 1 << 24;
 
 /// A question with the key of its position.
 type KeyedQuestion = (PositionKey, Question);
 
-/// The end of one question's search.
+/// The result of the search for one question, and whether it ran out of memory while other searches
+/// held some.
 struct Searched {
     attempt: Attempt,
     was_starved: bool,
 }
 
 impl RoomKnowledge {
-    /// Answers `questions`, so that [`recall`](Self::recall) then knows each of them.
+    /// Works out `questions` by searching and by growing the room's table of distances. Afterwards
+    /// [`recall`](Self::recall) returns a fact for each of them, if only that a limit stopped its
+    /// search.
     pub(super) fn learn(&mut self, questions: Questions, allowance: Allowance) {
         let mut asked = HashSet::new();
         let keyed = questions
@@ -72,13 +80,16 @@ impl RoomKnowledge {
         }
     }
 
-    /// Returns the last of `questions` that is still open, and drops the answered ones after it.
+    /// Pops questions off the back of `questions` until it finds one whose answer is not known yet,
+    /// and returns that one. Returns `None` if all are answered.
     fn pop_open(&self, questions: &mut Vec<KeyedQuestion>) -> Option<KeyedQuestion> {
         let is_open = |(_, it): &KeyedQuestion| self.known(it.subject(), it.aim).is_none();
         std::iter::from_fn(|| questions.pop()).find(is_open)
     }
 
-    /// Grows the table until it answers all `questions`, or has had its share of the work.
+    /// Grows the room's table of distances until it answers all `questions`, has used the work that
+    /// the cost of the room's searches allows it, or runs out of memory. Answered questions are
+    /// removed from the back of `questions`. It does nothing before the room's first search.
     fn grow_table(&mut self, questions: &mut Vec<KeyedQuestion>, allowance: Allowance) {
         if self.is_table_final || self.searches == 0 {
             return;
@@ -145,8 +156,9 @@ impl RoomKnowledge {
         }
     }
 
-    /// Keeps the distance of each position along an optimal `solution` of `start`, whose own distance
-    /// is `left`.
+    /// Records the exact distance of each position along an optimal `solution` of `start`. `left`
+    /// is the distance of `start` itself. If the solution is very long for the board's size, only
+    /// its first positions are recorded.
     fn record_along(&mut self, start: Subject, solution: &Solution, mut left: u32) {
         let mut play = Play::new(start.puzzle, start.rules);
         let most = MAX_CELLS_ALONG_A_SOLUTION / start.puzzle.board.cells.len();
@@ -167,7 +179,9 @@ impl RoomKnowledge {
     }
 }
 
-/// Returns an empty table for the room of `subject`, or `None` if it should have none.
+/// Returns a new table of distances for the room (the walls and goals) of `subject`, which holds
+/// only the solved positions so far. Returns `None` for curling, or if filling the table is
+/// expected to take too much work.
 fn new_table(subject: Subject, meter: &mut Meter) -> Result<Option<Box<GoalTable>>, Stop> {
     let Subject { puzzle, rules } = subject;
     match puzzle.game {
@@ -177,7 +191,8 @@ fn new_table(subject: Subject, meter: &mut Meter) -> Result<Option<Box<GoalTable
     }
 }
 
-/// Searches for the answer to one question.
+/// Runs the solver on the position of `question`, on one thread and within the limits of
+/// `allowance`.
 fn search(question: &Question, allowance: Allowance) -> Searched {
     let Question { puzzle, rules, aim } = question;
     // A search that waited for a helper could pick up another question, and spend its time on that.

@@ -34,12 +34,15 @@ pub struct Subject<'a> {
     pub rules: &'a Rules,
 }
 
-/// Gives the exact distances of positions, and keeps what it learns of each room for later.
+/// Computes exactly how many pushes, moves or throws positions are from being solved. It caches
+/// what it learns by room (the part of a board that no move changes), so that later positions in
+/// the same room cost less.
 pub struct Oracle {
     rooms: KnownRooms,
 }
 
-/// The items of a batch that are in one room.
+/// The items of a batch whose boards have the same room, which is the part of a board that no move
+/// changes.
 struct RoomGroup {
     key: RoomKey,
     /// The items' indices in the batch.
@@ -50,8 +53,8 @@ struct RoomGroup {
 }
 
 impl Oracle {
-    /// Creates an oracle that keeps up to `max_bytes` between questions. Beyond that, it forgets the
-    /// rooms that it has not been asked about for longest.
+    /// Creates an oracle that keeps up to `max_bytes` between questions. Beyond that, it forgets
+    /// the rooms that it has not been asked about for longest.
     pub fn new(max_bytes: usize) -> Self {
         Self {
             rooms: KnownRooms::new(max_bytes),
@@ -63,23 +66,29 @@ impl Oracle {
         self.rooms.bytes()
     }
 
-    /// Returns a board's label if what is known already gives it. This never searches.
+    /// Returns a board's label (its distance from being solved, now and after each move), or `None`
+    /// if the oracle does not know all of it yet. This never searches.
     #[inline]
     pub fn recall(&mut self, subject: Subject) -> Option<Label> {
         let room = self.rooms.touch(RoomKey::of(subject))?;
         labelling::label(subject, room).ok()
     }
 
-    /// Returns the label of each board, in order. `allowance` has the limits of each search.
+    /// Returns a label for each board, in order: its distance from being solved, and its distance
+    /// after each of the four moves. `allowance` has the limits of each search.
     pub fn label(&mut self, subjects: &[Subject], allowance: Allowance) -> Vec<Label> {
         let inquire = |&subject: &Subject, room: &RoomKnowledge| labelling::label(subject, room);
         self.answer_all(subjects, |&subject| subject, inquire, allowance, || {})
     }
 
-    /// Runs `inquire` on each item until it has its result, and returns the results in order.
+    /// Returns the result of `inquire` for each item, in order.
     ///
-    /// `subject_of` gives a board of the item's room, and all questions of its inquiry must be about
-    /// that room. `on_done` is called once for each item.
+    /// `inquire` reads what is known of the item's room (the part of its board that no move
+    /// changes), and returns either its result or the questions that it needs answered. The oracle
+    /// answers those, and calls it again.
+    ///
+    /// `subject_of` gives a board with the item's room, and all of the item's questions must be
+    /// about that room. `on_done` is called once for each item, when it has a result.
     pub(crate) fn answer_all<Item: Sync, Output: Send + Sync>(
         &mut self,
         items: &[Item],
@@ -132,7 +141,8 @@ impl Oracle {
         in_order.into_iter().flatten().collect()
     }
 
-    /// Returns the groups of the subjects that share a room, and marks those rooms as used.
+    /// Groups the indices of `subjects` by room (the part of a board that no move changes), and
+    /// marks those rooms as just used in the cache.
     fn group_by_room<'a>(&mut self, subjects: impl Iterator<Item = Subject<'a>>) -> Vec<RoomGroup> {
         let mut groups = Vec::new();
         let mut places = HashMap::new();
@@ -153,8 +163,9 @@ impl Oracle {
     }
 }
 
-/// Runs the inquiries of one room's `items` in rounds, and has `room` work out their questions in
-/// between. Every result is `Some`.
+/// Returns the result of `inquire` for each of `items`, which all belong to `room`. Each round
+/// calls `inquire` on the items that have no result yet, and then has `room` answer the questions
+/// that those calls returned. Every entry of the result is `Some`.
 fn answer_in_room<Item, Output>(
     room: &mut RoomKnowledge,
     items: &[&Item],

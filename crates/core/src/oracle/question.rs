@@ -8,14 +8,16 @@ use crate::grid::{hash_of_tiles, tile};
 use crate::push;
 use crate::search::Aim;
 
-/// A position whose distance is wanted, or under [`Aim::AnySolution`] only whether it has one.
+/// A request to the oracle for a position's distance from being solved. Under [`Aim::AnySolution`]
+/// it only asks whether the position can be solved.
 pub(crate) struct Question {
     pub puzzle: Puzzle,
     pub rules: Rules,
     pub aim: Aim,
 }
 
-/// The questions that an inquiry needs answered before it can go on. There is at least one.
+/// The questions that the oracle must answer before a caller can compute its result. The list is
+/// never empty.
 pub(crate) type Questions = Vec<Question>;
 
 impl Question {
@@ -35,7 +37,8 @@ impl Question {
     }
 }
 
-/// Returns `rules` with an objective that counts only the first quantity of their own.
+/// Returns `rules` without the objective's tie-break, so that `pushes-moves` becomes `pushes` and
+/// `moves-pushes` becomes `moves`.
 fn first_quantity_only(rules: &Rules) -> Rules {
     Rules {
         objective: rules.objective.first_quantity_only(),
@@ -48,7 +51,9 @@ fn rules_code(puzzle: &Puzzle, rules: &Rules) -> u64 {
     first_quantity_only(rules).code(puzzle.game)
 }
 
-/// A hash of what no move changes on a board, and of the rules.
+/// A hash that identifies a room, which is the part of a board that no move changes. For push it
+/// covers the walls, the goals, the board's size and whether pushes or moves are counted. For
+/// curling it covers only the goal and the board's size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct RoomKey(u128);
 
@@ -56,7 +61,8 @@ impl RoomKey {
     #[inline]
     pub fn of(Subject { puzzle, rules }: Subject) -> Self {
         const CHUNK: usize = 240;
-        /// A large odd number, which makes the order of the chunks count.
+        /// A large odd number by which the hash is multiplied before each chunk of tiles is added,
+        /// so that the hash depends on the order of the chunks.
         const MIXER: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
         let (fixed, rules) = match puzzle.game {
             Game::Push => (tile::WALL | tile::GOAL, *rules),
@@ -82,8 +88,8 @@ impl RoomKey {
     }
 }
 
-/// A hash of a position and its rules. Where walks are free, it is the same for every cell of the
-/// player's area.
+/// A hash of a position and its rules. If only pushes count toward the distance, positions have the
+/// same hash when they differ only by a walk of the player.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct PositionKey(u128);
 
@@ -109,8 +115,9 @@ impl Subject<'_> {
         }
     }
 
-    /// Returns true if the rules limit a solution's length. A position may then be unsolvable
-    /// although the one after a move, with the whole limit before it, is not.
+    /// Returns true if the rules limit a solution's length, as curling's throw limit does. A move
+    /// from an unsolvable position may then lead to a solvable one, because each position is judged
+    /// with the full limit.
     pub(super) fn has_a_limit_of_moves(&self) -> bool {
         match self.puzzle.game {
             Game::Push => false,

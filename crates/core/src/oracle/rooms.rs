@@ -6,7 +6,7 @@ use super::RoomKnowledge;
 use super::question::RoomKey;
 use crate::search::{Account, MemoryPool};
 
-/// A room that no inquiry is working on.
+/// What is known of a room, as it is stored in the cache while no caller is adding to it.
 struct IdleRoom {
     knowledge: RoomKnowledge,
     /// The value of the rooms' clock when this room was last asked about.
@@ -17,7 +17,8 @@ struct IdleRoom {
     bytes: usize,
 }
 
-/// The known rooms by their keys. When they take too much, those used longest ago are forgotten.
+/// A cache of what the oracle knows of each room (the part of a board that no move changes). When
+/// it exceeds its memory limit, the least recently used rooms are forgotten.
 pub(super) struct KnownRooms {
     rooms: HashMap<RoomKey, IdleRoom>,
     /// A count that rises whenever a room is used.
@@ -50,7 +51,8 @@ impl KnownRooms {
         Some(&room.knowledge)
     }
 
-    /// Removes and returns what is known of a room, which may be nothing, so that it can be added to.
+    /// Removes what is known of a room and returns it, so that the caller can add to it. For a room
+    /// that is not known, it returns empty knowledge.
     pub fn take(&mut self, key: RoomKey) -> RoomKnowledge {
         let Some(room) = self.rooms.remove(&key) else {
             return RoomKnowledge::default();

@@ -17,8 +17,9 @@ macro_rules! by_size {
     };
 }
 
-/// The canonical form of a push level: in one fixed orientation, and without decoration, which is
-/// whatever walls keep the player from and needs no moving.
+/// The canonical form of a push level. The board is rotated or mirrored into one fixed orientation,
+/// and its decoration is turned into wall. Decoration is the floor, and the boxes on goals, that
+/// are walled off from the player.
 pub(super) struct Canonical {
     /// The canonical board. Everything outside the player's area is wall, and every cell that the
     /// player can walk to is a player tile. A box off its goal, or an empty goal, outside the area

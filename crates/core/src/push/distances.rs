@@ -35,7 +35,7 @@ impl Distances {
     }
 
     /// Fills a column with the distances to the nearest of `goals`, by breadth-first search back
-    /// from them.
+    /// from them. `mode` says whether the box is pushed or pulled.
     pub fn measure(
         &mut self,
         column: usize,
@@ -76,9 +76,9 @@ impl Distances {
         Ok(())
     }
 
-    /// Lowers the distance of `sided` in `column` to `distance`, and writes `sided` to the queue at
-    /// index `end`. Returns 1 if it had not been reached before, so that the queue must grow to
-    /// include it, and otherwise 0.
+    /// Lowers the distance of `sided` in `column` to at most `distance`, and writes `sided` just
+    /// past the queue's last entry, at index `end`. Returns the amount to add to the queue's
+    /// length: 1 if `sided` had not been reached before, and otherwise 0.
     #[inline(always)]
     fn reach(&mut self, sided: SidedCell, column: usize, distance: i32, end: usize) -> usize {
         let entry = &mut self.table[sided.index() * self.columns + column];
