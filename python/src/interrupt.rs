@@ -32,7 +32,8 @@ impl SignalWatch {
         }
     }
 
-    /// Returns true if a signal handler has raised an exception. It runs them first if that is due.
+    /// Returns true if a signal handler has raised an exception. Python's handlers are run first,
+    /// if it is time for the next check.
     pub fn is_interrupted(&self) -> bool {
         let mut raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner);
         let due = self.started.elapsed().as_millis() as u64 / SIGNAL_CHECK_INTERVAL_MILLIS;
@@ -42,7 +43,8 @@ impl SignalWatch {
         raised.is_some()
     }
 
-    /// Returns `done`, or else the exception that has interrupted its work, which is then forgotten.
+    /// Returns the exception that a signal handler has raised, if there is one, and clears it.
+    /// Otherwise returns `done`, the result of the work that was watched.
     pub fn finish<T>(&self, done: T) -> PyResult<T> {
         let mut raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner);
         raised.take().map_or(Ok(done), Err)

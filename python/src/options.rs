@@ -45,7 +45,8 @@ impl PyOptions {
         node_limit=None, memory_limit=None
     ))]
     /// Checks the arguments, and raises `ValueError` for a bad one. The first four are positional
-    /// only, so that no function passes on one that it does not name.
+    /// only, so that they cannot arrive among the keywords that a Python function forwards from its
+    /// caller.
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         actions: Option<&str>,
@@ -105,8 +106,8 @@ pub(crate) fn reader(legend: Option<&str>, game: Option<&str>) -> PyResult<Reade
     Ok(reader)
 }
 
-/// Returns the `ValueError` for a bad legend, whose advice shows a dict in place of the program's
-/// pairs.
+/// Returns the `ValueError` for a bad legend. Where the message suggests the command line's form,
+/// `wall=W,floor=_`, it is reworded to suggest a Python dict.
 fn bad_legend(cause: BadLegend) -> PyErr {
     let (pairs, dict) = (
         "pairs such as wall=W,floor=_",

@@ -1,4 +1,5 @@
-//! The native half of Python's `Oracle`. Labels go to Python as bytes, which numpy takes as they are.
+//! The native half of Python's `Oracle`. Labels go to Python as bytes, which numpy takes as they
+//! are.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,8 +11,9 @@ use crate::interrupt::{SignalWatch, thread_count};
 use crate::levels::BoardArgument;
 use crate::options::{PyOptions, bad_argument};
 
-/// The distances of a batch and its distances after each move, as 32-bit numbers in the machine's
-/// byte order.
+/// Two arrays of `i32` distance codes in the machine's byte order. The first has each board's
+/// distance from the goal. The second has four per board: its distances after a move up, down, left
+/// and right.
 type LabelBytes<'py> = (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>);
 
 /// An oracle with the options that its boards are read by.
@@ -40,20 +42,21 @@ impl PyOracle {
         })
     }
 
-    /// Returns the bytes that the oracle keeps between calls.
+    /// Returns the number of bytes of memory that the oracle keeps between calls.
     fn memory_used(&self) -> usize {
         self.with_oracle(|oracle| oracle.memory_used())
     }
 
-    /// Labels boards in any form.
+    /// Returns each board's distance from the goal, and its distances after each of the four moves.
     fn label<'py>(&self, py: Python<'py>, boards: Vec<BoardArgument>) -> PyResult<LabelBytes<'py>> {
         self.labelled(py, |oracle| {
             Ok(oracle.label(&BoardArgument::read_all(boards, self.options.get())?))
         })
     }
 
-    /// Labels boards of one size, whose cells are numbers of `item_bytes` bytes each: 1 for unsigned
-    /// ones, and otherwise 2 for signed ones. Raises `ValueError` if the oracle has no legend.
+    /// Returns the distances, as `label` does, of boards that are all `height` by `width` numbers.
+    /// `cells` holds the numbers as `u8` if `item_bytes` is 1, and otherwise as `i16` in the
+    /// machine's byte order. Raises `ValueError` if the oracle has no legend.
     fn label_grids<'py>(
         &self,
         py: Python<'py>,

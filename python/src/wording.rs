@@ -1,7 +1,7 @@
 //! Rewords the program's messages for Python, whose arguments stand where the program has flags.
 
-/// The phrases of messages that name flags, each with its wording for Python. The first that matches
-/// is used.
+/// The phrases of messages that name flags, each with its wording for Python. The first that
+/// matches is used.
 const PHRASES: [(&str, &str); 13] = [
     (" --time-limit or --budget", " `time_limit`"),
     (" --time-limit", " `time_limit`"),

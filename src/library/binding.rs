@@ -53,8 +53,9 @@ pub fn mark_as_ice_map(level: &mut Level) {
     level.is_ice_map = true;
 }
 
-/// Returns the record of each level and its outcome, as the values of the fields in the order that
-/// the reports have them. `duplicate_of` names an earlier one of `levels`.
+/// Returns one report row for each level and its outcome, as the values of its fields in the
+/// reports' order. The field `duplicate_of` names the first of `levels` with the same fingerprint,
+/// if that is an earlier one.
 pub fn records<'a>(
     levels: &'a [Level],
     outcomes: &'a [Result<Outcome, InvalidLevel>],

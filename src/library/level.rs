@@ -104,8 +104,9 @@ impl Level {
         self.validate().map(|()| &self.entry.puzzle)
     }
 
-    /// Searches for an optimal solution. If a limit ends the search, a solution that came with the
-    /// level counts too, and is optimal if it meets the proven bound.
+    /// Searches for an optimal solution. If a limit ends the search, the result is the best
+    /// solution known, which may be one that was stored with the level in its file. That solution
+    /// counts as optimal if its length equals the proven lower bound.
     ///
     /// # Errors
     /// If the level is not well formed. Having no solution is an [`Outcome`], not an error.

@@ -1,5 +1,5 @@
-//! An iterator over the levels of a file or folder. The readers pass levels to a callback, so the iterator runs
-//! one on a thread of its own.
+//! An iterator over the levels of a file or folder. The readers pass levels to a callback, so the
+//! iterator runs one on a thread of its own.
 
 use std::fmt;
 use std::ops::ControlFlow;

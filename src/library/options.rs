@@ -26,9 +26,12 @@ pub struct Options {
 }
 
 impl Options {
-    /// Returns the defaults: fewest pushes, the contest's curling rules, ten seconds, and half of
-    /// the memory that the process may use. A level that was read with the
-    /// [`Legend`](crate::Legend) `ice` has the rules of ice maps instead.
+    /// Returns the defaults: fewest pushes, ten seconds, and half of the memory that the process
+    /// may use.
+    ///
+    /// Curling has the rules of its programming contest: at most ten throws, blocks that break, and
+    /// an open edge. A level that was read with the [`Legend`](crate::Legend) `ice` instead has any
+    /// number of throws, fixed blocks, and a wall at the edge.
     pub fn new() -> Self {
         Self::default()
     }
@@ -92,16 +95,17 @@ impl Options {
         self
     }
 
-    /// Sets what the digits of an answer mean when it is scored. By default they are run-lengths.
+    /// Sets which action each digit of an answer stands for when the answer is scored. By default
+    /// digits are run-lengths, as in `3r` for `rrr`.
     #[must_use]
     pub fn actions(mut self, actions: Actions) -> Self {
         self.actions = Some(actions);
         self
     }
 
-    /// Sets what becomes of an answer's blocked actions, such as a step into a wall, when it is
-    /// scored. By default they are skipped if the [`actions`](Self::actions) are a named
-    /// environment's, and are otherwise illegal.
+    /// Sets how scoring treats an action that cannot be made, such as a step into a wall. By
+    /// default it is skipped if [`actions`](Self::actions) names a training environment, and
+    /// otherwise makes the answer illegal.
     #[must_use]
     pub fn blocked(mut self, blocked: Blocked) -> Self {
         self.blocked = Some(blocked);
@@ -121,7 +125,8 @@ impl Options {
         self.rules(level.is_ice_map)
     }
 
-    /// Returns the chosen rules, completed by the defaults of ice maps or else of the contest.
+    /// Returns the rules to play by. A curling rule that the caller has not set takes its default
+    /// for ice maps if `is_ice_map`, and otherwise its usual default.
     pub(super) fn rules(&self, is_ice_map: bool) -> Rules {
         Rules {
             objective: self.objective,

@@ -13,9 +13,9 @@ use super::{Level, Options, memory_pool};
 
 /// Gives the exact distance of any position from the goal, and its distance after each move.
 ///
-/// Positions of one room, which is a board's walls and goals, share nearly all their work. The oracle
-/// keeps what it learns of each room in up to half of its memory limit, and forgets the rooms that it
-/// has not been asked about for longest. No thread outlives a call.
+/// Positions of one room, which is a board's walls and goals, share nearly all their work. The
+/// oracle keeps what it learns of each room in up to half of its memory limit, and forgets the
+/// rooms that it has not been asked about for longest. No thread outlives a call.
 ///
 /// ```
 /// use puzzlemill::{Distance, Objective, Options, Oracle, Reader};
@@ -44,12 +44,14 @@ impl fmt::Debug for Oracle {
     }
 }
 
-/// The most boards, and the most cells in them, that wait to be worked out together. A large call is
-/// done in several parts, so that its copies of the boards take little memory.
+/// The most boards that are queued for a search before the queue is worked off. `MAX_OPEN_CELLS`
+/// limits their cells likewise. A large call is thus done in several parts, so that its copies of
+/// the boards take little memory.
 const MAX_OPEN_BOARDS: usize = 8192;
 const MAX_OPEN_CELLS: usize = 4 << 20;
 
-/// The labels of one call, while they are being gathered.
+/// The labels (distances from the goal) that one call to the oracle will return, and the boards
+/// that are still queued for a search.
 #[derive(Default)]
 struct LabelBatch {
     labels: Vec<Label>,
@@ -60,8 +62,9 @@ struct LabelBatch {
 }
 
 impl Oracle {
-    /// Returns an oracle that knows nothing yet. Distances are in the objective's first quantity. The
-    /// time and node limits apply to each search, and the memory limit to the oracle as a whole.
+    /// Returns an oracle that knows nothing yet. Distances count pushes, moves or throws, whichever
+    /// the objective minimises first. The time and node limits apply to each search, and the memory
+    /// limit to the oracle as a whole.
     pub fn new(options: &Options) -> Self {
         let pool = memory_pool(options.memory_limit);
         Self {
@@ -95,7 +98,7 @@ impl Oracle {
         }
     }
 
-    /// Returns the bytes that the oracle keeps between calls.
+    /// Returns the number of bytes of memory that the oracle keeps between calls.
     pub fn memory_used(&self) -> usize {
         self.inner.bytes()
     }
@@ -115,11 +118,11 @@ impl Oracle {
         batch.labels
     }
 
-    /// Returns the labels of boards that are given as numbers, as environments keep them. This takes
-    /// no detour through text, and is several times as fast as [`label`](Self::label).
+    /// Returns the labels of boards that are given as numbers, as environments keep them. This
+    /// takes no detour through text, and is several times as fast as [`label`](Self::label).
     ///
-    /// `cells` has the boards one after another, each `height` rows of `width` numbers. A number that
-    /// `legend` lacks makes its board invalid.
+    /// `cells` has the boards one after another, each `height` rows of `width` numbers. A number
+    /// that `legend` lacks makes its board invalid.
     ///
     /// ```
     /// use puzzlemill::{Options, Oracle};
@@ -155,8 +158,8 @@ impl Oracle {
         batch.labels
     }
 
-    /// Adds a board, which is `None` if it is not well formed, to `batch`. Its label is filled in if
-    /// it is known already.
+    /// Appends a board's label to `batch`. `puzzle` is `None` for a board that is not well formed.
+    /// If the label is not known yet, the board is queued, and a full queue is searched at once.
     #[inline]
     fn add(&mut self, puzzle: Option<&Puzzle>, rules: &Rules, batch: &mut LabelBatch) {
         let mut label = Label::INVALID;
@@ -175,7 +178,8 @@ impl Oracle {
         }
     }
 
-    /// Works out the labels that `batch` lacks so far. Threads are started only if there are any.
+    /// Searches the boards that are queued in `batch`, and fills in their labels. No thread is
+    /// started if the queue is empty.
     fn work_out(&mut self, batch: &mut LabelBatch) {
         let open = std::mem::take(&mut batch.open);
         batch.open_cells = 0;

@@ -8,7 +8,8 @@ use puzzlemill_core::model::{Reason, Solution, Status};
 pub struct Outcome(pub(super) CoreOutcome);
 
 impl Outcome {
-    /// Returns what is known about the level. This is never [`Status::Invalid`].
+    /// Returns whether the level is solved optimally, proven unsolvable, solved without proof of
+    /// optimality, or still unknown. This is never [`Status::Invalid`].
     pub fn status(&self) -> Status {
         self.0.status()
     }
@@ -18,14 +19,14 @@ impl Outcome {
         self.0.reason()
     }
 
-    /// Returns the proven minimum of the objective's first quantity, such as pushes. Returns `None`
-    /// unless the status is [`Status::Solved`].
+    /// Returns the proven fewest pushes, moves or throws, whichever the objective minimises first.
+    /// Returns `None` unless the status is [`Status::Solved`].
     pub fn optimal(&self) -> Option<u32> {
         self.0.optimal()
     }
 
-    /// Returns a length, in the objective's first quantity, that no solution can beat. Returns
-    /// `None` if the level is unsolvable.
+    /// Returns a number of pushes, moves or throws, whichever the objective minimises first, that
+    /// no solution can beat. Returns `None` if the level is unsolvable.
     pub fn lower_bound(&self) -> Option<u32> {
         self.0.lower_bound()
     }

@@ -25,7 +25,8 @@ const NO_FILE: &str = "text";
 pub struct Reader(pub(super) ReadOptions);
 
 impl Reader {
-    /// Returns a reader that detects the game and skips data sets.
+    /// Returns a reader that detects each level's game. It reads no CSV, JSON or Parquet data sets
+    /// until [`field`](Self::field) says where their boards are.
     pub fn new() -> Self {
         Self::default()
     }
@@ -100,7 +101,8 @@ impl Reader {
     }
 
     /// Reads one file, archive or folder lazily, so that its size does not matter. A folder's files
-    /// come in sorted order, without the hidden ones. The iterator yields an error where a file, or a member of an archive, cannot be read any further.
+    /// come in sorted order, without the hidden ones. The iterator yields an error where a file, or
+    /// a member of an archive, cannot be read any further.
     ///
     /// ```
     /// let mut levels = puzzlemill::Reader::new().field("board").levels("corpus/datasets/test.csv");
@@ -114,15 +116,15 @@ impl Reader {
         Levels::new(path.as_ref().to_owned(), self.0.clone(), |_| false)
     }
 
-    /// Reads one board, as a data set's field may hold it: rows on lines or between `|`, a digit grid
-    /// with its header, or a JSON array. Anything else gives a level that is not well formed.
+    /// Reads one board, as a data set's field may hold it: rows on lines or between `|`, a digit
+    /// grid with its header, or a JSON array. Anything else gives a level that is not well formed.
     pub fn read_board(&self, text: &str) -> Level {
         Level::new(NO_FILE.into(), formats::read_board(text, &self.0), &self.0)
     }
 }
 
-/// Runs `read` and returns all the levels that it finds. If there is an error, the first one is
-/// returned and holds those levels. Warnings are dropped.
+/// Runs `read` and returns all the levels that it finds. If it reports errors, the first error is
+/// returned instead, with all the levels inside it. Warnings are dropped.
 fn collect(
     options: &ReadOptions,
     read: impl FnOnce(&mut Listener) -> ControlFlow<()>,

@@ -7,8 +7,8 @@ use puzzlemill_core::game::{Game, Outcome, Rules};
 use puzzlemill_core::model::{Measures, Rating, Reason, Score, Solution, Status, Surprisal};
 use puzzlemill_formats::name_ordering_rules;
 
-/// What a record says about the level itself, apart from any search. Both a `Level` and a level in
-/// a run folder's listing convert to this.
+/// The fields of a report row that describe the level itself, and not its search. Both a `Level`
+/// and a level that is saved in a run folder convert to this.
 #[derive(Clone, Copy)]
 pub(crate) struct LevelFacts<'a> {
     pub file: &'a str,
@@ -78,8 +78,8 @@ pub(crate) enum FieldKind {
 }
 
 impl FieldValue<'_> {
-    /// Returns tenths and hundredths as a number with a fraction, and nanoseconds as seconds.
-    /// Returns `None` for any other value.
+    /// Returns a `Tenths` or `Hundredths` value as the number that it stands for, and a
+    /// `Nanoseconds` value in seconds. Returns `None` for any other variant.
     pub fn as_decimal(self) -> Option<f64> {
         match self {
             Self::Tenths(tenths) => Some(tenths as f64 / 10.0),
@@ -232,8 +232,9 @@ impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
             })
     }
 
-    /// Returns a sentence that explains the reason, and names any `boxorder` or `goalorder` rule
-    /// that the search ignored. It is empty if there is neither.
+    /// Returns the report's `detail` text. For an invalid level, that is the fault's message.
+    /// Otherwise it explains the outcome's reason, if there is one, and names any `boxorder` or
+    /// `goalorder` rule that the search ignored. It may be empty.
     #[inline(always)]
     pub fn detail(&self) -> Cow<'a, str> {
         if let Some((_, fault)) = self.facts().fault {
@@ -267,7 +268,8 @@ impl<'a, L: Copy + Into<LevelFacts<'a>>> LevelRecord<'a, L> {
         Some(self.rating()?.score)
     }
 
-    /// Returns the measures behind the difficulty score, which are `None` for an unrated level.
+    /// Returns the measures behind the difficulty score. They are all `None` for an unrated level,
+    /// except that a level which starts solved has one optimal solution.
     #[inline(always)]
     fn measures(&self) -> Measures {
         // A level that starts solved has no rating, but one optimal solution: to do nothing.

@@ -1,7 +1,7 @@
 //! A level as bytes, so that Python can pickle it.
 //!
-//! The text of [`Level::board`] is not enough for that. It lacks the stored solutions and the notes,
-//! and it gains walls or loses blank columns, which changes the level's size.
+//! The text of [`Level::board`] is not enough for that. It lacks the stored solutions and the
+//! notes, and it gains walls or loses blank columns, which changes the level's size.
 
 use std::borrow::Cow;
 

@@ -119,7 +119,8 @@ impl<'a> Solver<'a> {
     }
 
     /// Scores the answers in parallel, and returns what [`score`](Self::score) would for each, in
-    /// their order. Answers in one room share their work, so under a limit this may know more.
+    /// their order. Levels with the same walls and goals share their searches, so within a limit
+    /// this may find an optimum or a distance that `score` leaves unknown.
     ///
     /// # Panics
     /// If the system starts no more threads.
@@ -165,8 +166,9 @@ impl<'a> Solver<'a> {
             .tracing(self.options.traces)
     }
 
-    /// Searches and rates one level once. The bool is true if the search ran out of memory because other
-    /// searches held it, so that a second attempt may do better.
+    /// Searches one level once, and rates it unless rating is turned off. The bool is true if the
+    /// search ran out of memory that other searches were holding, so that a second attempt may do
+    /// better.
     fn attempt(
         &self,
         level: &Level,

@@ -36,8 +36,8 @@ impl Workers<'_> {
         })
     }
 
-    /// Runs `job` in a new pool of this many `threads`, or of one per core, while the caller's thread
-    /// polls `should_cancel`.
+    /// Runs `job` in a new pool of this many `threads`, or of one per core, while the caller's
+    /// thread polls `should_cancel`.
     pub fn on_threads<T: Send>(
         &self,
         threads: Option<NonZeroUsize>,

@@ -42,7 +42,8 @@ impl StoredSolution {
         }
     }
 
-    /// Creates a saved game from LURD text, which may stop short of solving its level.
+    /// Creates a stored solution from LURD moves that no title calls a solution or a saved game.
+    /// They may stop short of solving the level, but an illegal move is an error.
     pub(crate) fn saved_game(place: String, text: Vec<u8>) -> Self {
         Self {
             spelling: Spelling::SavedGame,
@@ -50,7 +51,8 @@ impl StoredSolution {
         }
     }
 
-    /// Creates a saved game that is titled as one, and so is never at fault.
+    /// Creates a stored solution from LURD moves whose title calls them a saved game. No error is
+    /// reported if they are illegal or do not solve the level.
     pub(crate) fn snapshot(place: String, text: Vec<u8>) -> Self {
         Self {
             spelling: Spelling::Snapshot,
@@ -72,7 +74,8 @@ impl StoredSolution {
         matches!(self.text.trim_ascii(), b"" | b"[]")
     }
 
-    /// Returns true if it is no fault that these moves leave the puzzle unsolved.
+    /// Returns true if a failed replay of these moves is not an error to report. That holds for
+    /// moves titled as a saved game, and for legal moves that no title calls a solution.
     pub(crate) fn may_leave_unsolved(&self, puzzle: &Puzzle, rules: &Rules) -> bool {
         match self.spelling {
             Spelling::Snapshot => true,

@@ -121,8 +121,9 @@ pub fn walk<'a>(
     })
 }
 
-/// Returns the source that reports an error of the walk. Returns `None` for a loop of links, and
-/// for a path that would not have been read anyway.
+/// Turns an error from walking a folder into an `Inaccessible` source, so that it is reported.
+/// Returns `None` for a loop of symbolic links, and for a path that is hidden or that `globs`
+/// excludes.
 fn inaccessible_source(error: &walkdir::Error, globs: &Globs) -> Option<Source> {
     let is_allowed = |path: &Path| {
         if path.is_dir() {

@@ -10,8 +10,8 @@ use super::search::{TryEnd, TryResult};
 use super::selection::{Job, Purpose, SearchSpan};
 use crate::program::store::{Cutoff, JournalReader, ListedLevel, SavedResult};
 
-/// One try at a level in a pass over all levels: what goes into its search, and what is recorded
-/// afterwards.
+/// One attempt to solve a level, within one pass over all levels. It prepares the search from the
+/// level's earlier result, and turns the search's result into the record to save.
 pub(super) struct LevelAttempt<'a> {
     pub context: &'a RunContext<'a>,
     pub level: &'a ListedLevel<'a>,
@@ -24,7 +24,8 @@ pub(super) struct LevelAttempt<'a> {
     pub is_reused: bool,
 }
 
-/// What is known of a level, divided by whether its search may use it.
+/// A level's earlier results, split into what its next search starts from and what is only merged
+/// in afterwards.
 pub(super) struct SearchStart {
     /// What the search starts from.
     pub known: Option<Outcome>,
@@ -33,8 +34,8 @@ pub(super) struct SearchStart {
 }
 
 impl LevelAttempt<'_> {
-    /// Returns all that the run folder knows of the level, or `None` if it has no result or
-    /// solution for it.
+    /// Returns the level's earlier result, combined with the best solution from its file and its
+    /// results under other objectives. Returns `None` if there is none of these.
     #[inline]
     pub fn known(&self, reader: &mut JournalReader) -> Result<Option<Outcome>> {
         let own = self.earlier.map(|earlier| earlier.outcome.clone());
@@ -51,16 +52,17 @@ impl LevelAttempt<'_> {
         known.is_internal_error() && !(had_failed && self.context.run.is_recorded(self.ordinal))
     }
 
-    /// Returns how far an earlier run got with the level (its verdict, solution length and bound),
-    /// or `None` if its result is not from one.
+    /// Returns the verdict, solution length and lower bound of `known`, if the level's result was
+    /// taken over from an earlier run of the program. Returns `None` otherwise.
     #[inline]
     pub fn inherited(&self, known: Option<&Outcome>) -> Option<Standing> {
         let known = known.filter(|_| self.is_reused)?;
         Some(Standing::of(known, self.context.run.rules()))
     }
 
-    /// Decides what the search starts from. That is all that is `known`, unless the search repeats
-    /// a try that a signal or a kill cut short: then that try's result is set aside.
+    /// Decides what the search starts from, which is normally all that is `known` of the level. If
+    /// the search repeats one that a signal or a kill cut short, `known` is set aside, and the
+    /// search starts only from the level's stored solutions and its results under other objectives.
     #[inline]
     pub fn start(&self, known: Option<Outcome>, reader: &mut JournalReader) -> Result<SearchStart> {
         let is_repeat = (self.earlier).is_some_and(|earlier| self.job.repeats_the_try_of(earlier));
@@ -77,7 +79,8 @@ impl LevelAttempt<'_> {
         })
     }
 
-    /// Returns the searches that an earlier pass has paused, or else new ones.
+    /// Removes and returns the level's searches if an earlier pass paused them, so that they can
+    /// continue. Otherwise returns a fresh state in which no search has begun.
     #[inline]
     pub fn take_searches(&self) -> PausedLevel {
         let paused = (self.earlier).and_then(|_| self.context.paused_levels.take(self.ordinal));
@@ -85,7 +88,8 @@ impl LevelAttempt<'_> {
         paused.unwrap_or_else(|| PausedLevel::after(tries))
     }
 
-    /// Keeps the searches that have led to `outcome`, if a later pass can continue them.
+    /// Stores the level's `searches` for a later pass, if they are paused and are meant to run over
+    /// several passes. Otherwise drops them. `outcome` is their result so far.
     #[inline]
     pub fn keep_searches(&self, searches: PausedLevel, outcome: &Outcome) {
         let context = self.context;
@@ -95,7 +99,9 @@ impl LevelAttempt<'_> {
         }
     }
 
-    /// Turns the result of the search into the level's record, in a pass with this `purpose`.
+    /// Returns the search's result as it is to be saved, with the final record of the limit that it
+    /// met. If `purpose` is a follow-up pass, the nodes and time that this run has already spent on
+    /// the level are added.
     #[inline]
     pub fn finish(&self, tried: TryResult, purpose: Purpose) -> TryResult {
         let TryResult { saved, end } = tried;
@@ -108,8 +114,10 @@ impl LevelAttempt<'_> {
         TryResult { saved, end }
     }
 
-    /// Gives a try's result the cutoff (the record of the limit that it met) that follows from its
-    /// `end` and from the earlier cutoff.
+    /// Returns `saved` with its final cutoff, which is the record of the limit that ended the
+    /// search. If a signal cancelled the search, the result is marked as stopped and keeps the
+    /// previous attempt's limit. Otherwise it has its own limit, or the previous attempt's if that
+    /// is of the same kind and larger.
     #[inline]
     fn with_final_cutoff(&self, saved: SavedResult, end: TryEnd) -> SavedResult {
         let SavedResult {

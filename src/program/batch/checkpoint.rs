@@ -30,9 +30,12 @@ impl<'a> Checkpoints<'a> {
         })
     }
 
-    /// Adds a record to `batch` with the running search's bound and solution from `interim`, unless
-    /// the last checkpoint says as much. It marks the level as stopped, which is true if the
-    /// process is killed. The record that ends the search replaces it.
+    /// Adds a checkpoint to `batch`: a record of the running search's lower bound and solution,
+    /// from `interim`. Adds none if the search has only just begun, the level is decided, or
+    /// nothing has improved since its last checkpoint.
+    ///
+    /// The record marks the level as stopped, which will be right if the process is killed.
+    /// Otherwise the search's final record replaces it.
     pub fn add(
         &mut self,
         running: &RunningLevel,
@@ -69,9 +72,9 @@ impl<'a> Checkpoints<'a> {
     }
 }
 
-/// Gives the `failed` outcome of a level's search the solution of its last checkpoint, if that is
-/// better. `ordinal` is the level's index in the listing. A search that panics returns nothing of
-/// what it had found.
+/// Copies the solution of a level's last saved result, such as a checkpoint, into `failed`, unless
+/// that has one as good. `failed` is the outcome of a search that panicked, and so lost what it had
+/// found. `ordinal` is the level's index among all levels of the run.
 pub(super) fn recover_solution(
     failed: &mut Outcome,
     run: &Run,

@@ -21,7 +21,8 @@ use crate::{StoredSolution, sok};
 
 /// The most XML that may stand between two `<Level` tags. It is enough for the largest board.
 const MAX_PIECE_BYTES: usize = 16 << 20;
-/// The text that begins the line of the notice that holds the pack's title.
+/// The prefix of the line that gives the pack's title in its notice, which is the text about the
+/// whole pack.
 const PACK_TITLE_KEY: &str = "\nCollection: ";
 
 /// Returns true if a file's first bytes are XML with the elements of SLC.
@@ -210,7 +211,8 @@ impl SlcParser {
         ControlFlow::Continue(())
     }
 
-    /// Handles an opening tag.
+    /// Handles an opening tag: `Level` emits the level before it and begins a new one, `L` begins a
+    /// row, and an element such as `Title` begins a line of notes.
     fn start_element(
         &mut self,
         tag: &BytesStart,
@@ -256,8 +258,9 @@ impl SlcParser {
         ControlFlow::Continue(())
     }
 
-    /// Takes the open level's author from the first line of its notes, where `export` puts one that
-    /// the level's own copyright has displaced.
+    /// Moves an `Author:` line at the start of the current level's notes into its author field.
+    /// `export` writes that line when the `Copyright` attribute, which otherwise gives the author,
+    /// has to hold the level's own copyright.
     fn take_author_from_notes(&mut self) {
         let Entry { author, notes, .. } = &mut self.entry;
         if let Some((first, rest)) = notes.split_once('\n')
@@ -269,8 +272,8 @@ impl SlcParser {
         }
     }
 
-    /// Gives the open level a syntax fault. Outside a level this does nothing, since damage there
-    /// loses nothing unless rows go with it.
+    /// Records a syntax fault for the level that is being built. Does nothing between levels, where
+    /// damaged XML matters only if it swallows rows.
     fn fail(&mut self, line: u64, message: String) {
         if self.has_level {
             self.rows
@@ -297,7 +300,9 @@ impl SlcParser {
         self.row = Some((String::new(), line));
     }
 
-    /// Adds character data to the open row or to the notes, or records it as a misplaced row.
+    /// Adds character data to the row of the current `L` element, or else to the notes. Text that
+    /// seems to be a row without its `L` is a fault within a level, and is counted for a warning
+    /// outside one.
     fn add_text(&mut self, text: &str, line: u64) {
         let is_prose = self.is_in_prose && self.foreign_depth > 0;
         let is_a_row = || !is_prose && text.len() > 2 && is_clean_row(text.trim().as_bytes());
@@ -315,7 +320,8 @@ impl SlcParser {
         }
     }
 
-    /// Appends text to the open level's notes, or to the notice if no level has begun yet.
+    /// Appends text to the current level's notes or, before the first level, to the pack's notice.
+    /// Text between levels is dropped.
     fn add_note(&mut self, text: &str) {
         if self.has_level {
             self.entry.notes += text;
@@ -339,7 +345,7 @@ impl SlcParser {
         }
     }
 
-    /// Finishes the open level, if there is one, and emits it.
+    /// Finishes the level that is being built, if there is one, and passes it to `sink`.
     fn close_level(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.close_row();
         if !std::mem::take(&mut self.has_level) {

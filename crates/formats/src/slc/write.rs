@@ -48,8 +48,8 @@ impl SlcWriter {
         })
     }
 
-    /// Writes one level. `notice` is that of the level's own pack, or empty if it was written at
-    /// the top.
+    /// Writes one level. `notice` is the text from the top of the pack that the level comes from,
+    /// and is added to its notes. It is empty if the file already begins with that text.
     pub fn write_level(
         &mut self,
         level: &PackLevel,
@@ -96,8 +96,9 @@ impl SlcWriter {
     }
 }
 
-/// Trims a level's notes. A blank line at their start stays if it marks their `Copyright:` as the
-/// next collection's.
+/// Trims white space from both ends of a level's notes. Their start is left alone if a blank line
+/// there is what shows that a later `Copyright:` line belongs to the next collection, and not to
+/// this level.
 fn trimmed_notes(notes: &str) -> &str {
     let trimmed = notes.trim();
     if level_copyright(trimmed.lines()) == level_copyright(notes.lines()) {
@@ -107,8 +108,8 @@ fn trimmed_notes(notes: &str) -> &str {
     }
 }
 
-/// Rewords a notice's `Copyright:` line, so that among a level's notes it does not read back as
-/// that level's own.
+/// Turns a pack's `Copyright:` line into `Collection copyright:`, so that it is not taken for a
+/// level's own copyright when it is written in that level's notes. Other lines are unchanged.
 fn as_the_collection_s(line: String) -> String {
     match value_of("copyright", &line) {
         Some(holder) => format!("Collection copyright: {holder}"),

@@ -13,7 +13,8 @@ pub(super) struct GapText {
     pub has_blank: bool,
     /// Whether the latest line was blank.
     after_blank: bool,
-    /// The last line, if it is placed as a SOK title.
+    /// The last line, if SOK would take it for a title: plain text that is first in the gap or
+    /// follows a blank line.
     title_line: Option<String>,
     /// The line that would be the title of a block of moves that began here. It may be empty.
     pub moves_title: String,
@@ -33,11 +34,11 @@ pub(super) struct TitleCandidate {
     pub is_firm: bool,
 }
 
-/// The board before a gap, as far as the gap's titles are concerned.
+/// Whether a board comes before a stretch of text, and whether that board still needs a title.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PreviousBoard {
     Absent,
-    /// The board has a firm title already.
+    /// The board has a title that no comment after it may replace.
     Titled,
     /// The board takes a comment directly after it as its title.
     Untitled,
@@ -49,7 +50,8 @@ impl GapText {
         self.after_blank = true;
     }
 
-    /// Returns true if the last line of text is placed as a SOK title.
+    /// Returns true if the text so far ends in a line that SOK would take for the next board's
+    /// title: plain text that follows a blank line or is the first line since the last board.
     pub fn ends_in_a_title(&self) -> bool {
         self.title_line.is_some()
     }
@@ -60,12 +62,14 @@ impl GapText {
         self.after_blank || self.lines == 0
     }
 
-    /// Returns true if no line at all has come since the last block.
+    /// Returns true if no line, not even a blank one, has come since the last board or block of
+    /// moves.
     pub fn is_touching(&self) -> bool {
         !self.has_blank && self.lines == 0
     }
 
-    /// Records a line that is not blank.
+    /// Does the bookkeeping for any line that is not blank: counts it, considers it as a title for
+    /// moves, and forgets the previous paragraph's comment if the line begins a new paragraph.
     fn count_line(&mut self, text: &str) {
         self.update_moves_title(text);
         if std::mem::take(&mut self.after_blank) {
@@ -74,8 +78,9 @@ impl GapText {
         self.lines += 1;
     }
 
-    /// Makes a line the title of any moves that follow, unless it is a note such as `Date: 2020`.
-    /// Notes may stand between a title and its moves, within the title's paragraph.
+    /// Remembers a line as the title of a block of moves that may follow, unless the line is a note
+    /// such as `Date: 2020`. A note leaves the remembered title in place, unless it begins a new
+    /// paragraph or is a `Title:`.
     fn update_moves_title(&mut self, text: &str) {
         let key = key_and_value(text).map(|(key, _)| key);
         let is_a_note = match key {
@@ -106,7 +111,8 @@ impl GapText {
         self.title_line = None;
     }
 
-    /// Adds a `;` comment, which may name either board. `text` is without its `;`.
+    /// Adds a `;` comment, which may be the title of the board before it or of the board after it.
+    /// `text` is without its `;`.
     pub fn add_comment(&mut self, text: &str) {
         self.count_line(text);
         let name = match key_and_value(text) {
@@ -126,8 +132,8 @@ impl GapText {
         }
     }
 
-    /// Returns the title that the gap gives the previous board, and the one that it offers the
-    /// next.
+    /// Returns the titles found in the text between two boards. The first is for the `previous`
+    /// board, from a comment directly after it. The second is a candidate for the next board.
     pub fn split(self, previous: PreviousBoard) -> (Option<String>, Option<TitleCandidate>) {
         let touches_next = !self.after_blank;
         let trailing = self

@@ -35,7 +35,8 @@ impl MoveBlock {
         })
     }
 
-    /// Returns the block that a position mark on a line of its own begins, if moves follow it.
+    /// Returns a block with no moves yet if the next line holds moves, and otherwise `None`. Call
+    /// this when the current line is a lone `*`, which marks how far a player had got.
     pub fn after_a_mark(lines: &mut Lines) -> Option<Self> {
         is_move_line(lines.get(1)?, || false).then(|| Self {
             label: None,
@@ -43,8 +44,9 @@ impl MoveBlock {
         })
     }
 
-    /// Returns true if a `*` stands among these moves, or alone on the next line. One at their end
-    /// does not count, since it may be a star after a title, as in `3D*`.
+    /// Returns true if a `*`, which marks how far a player had got, stands among these moves or
+    /// alone on the next line. A `*` at the end of the moves does not count, since the line may be
+    /// a title such as `3D*`.
     pub fn has_a_position_mark(&self, lines: &mut Lines) -> bool {
         let text = self.text.trim_ascii();
         let is_among_them = text.contains(&b'*') && !text.ends_with(b"*");
@@ -79,7 +81,8 @@ pub(crate) fn is_position_mark(line: &[u8]) -> bool {
     line.trim_ascii() == b"*"
 }
 
-/// Returns true if a title calls its block a saved game.
+/// Returns true if the title of a block of moves contains `savegame`, `snapshot` or `saved game`,
+/// in any case.
 pub(super) fn calls_it_a_saved_game(title: &[u8]) -> bool {
     let words = ["savegame", "snapshot", "saved game"];
     words.iter().any(|word| mentions(title, word))
@@ -107,10 +110,11 @@ fn is_like_a_word(text: &[u8]) -> bool {
     has_one_case && text.iter().any(is_vowel) && (3..=MAX_WORD_LENGTH).contains(&text.len())
 }
 
-/// Returns true if a line could be part of a block of moves, including reverse play and several
-/// players.
+/// Returns true if a line could be part of a block of moves: it has LURD letters, and otherwise
+/// only digits, spaces, `*` and brackets, which reverse play and games of several players use.
 ///
-/// One stray letter is allowed if the line is long, or if `is_expected` says that moves are due.
+/// One other character is tolerated if the line is long, or if `is_expected` says that the text
+/// around the line calls for moves here.
 fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     let line = line.trim_ascii();
     // Bytes that continue a UTF-8 character do not count.
@@ -130,8 +134,9 @@ fn is_move_line(line: &[u8], is_expected: impl Fn() -> bool) -> bool {
     }
 }
 
-/// Returns true if a block of moves is to be replayed. Reverse play is not. Moves that end in a
-/// count are in some other notation, unless that count is a lone typo.
+/// Returns true if a block of moves is worth replaying as a solution. It is not if it begins with
+/// `[`, which marks reverse play, or ends in a digit, which suggests another notation. A final
+/// digit is taken for a typo, though, if it is the only digit in a long block.
 pub(crate) fn may_be_a_solution(moves: &[u8]) -> bool {
     let moves = moves.trim_ascii();
     let digits = moves

@@ -3,7 +3,7 @@
 use super::moves::calls_it_a_saved_game;
 use crate::StoredSolution;
 
-/// What a title calls its block of moves.
+/// Whether the title of a block of moves calls it a solution or a saved game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MovesKind {
     Solution,
@@ -11,7 +11,8 @@ pub(super) enum MovesKind {
 }
 
 impl MovesKind {
-    /// Returns what the title calls its block, or `None` if it does not say.
+    /// Returns whether the title of a block of moves calls it a solution or a saved game, or `None`
+    /// if it says neither.
     pub fn named_by(title: &str) -> Option<Self> {
         let lower_case = title.to_ascii_lowercase();
         let is_a_word = |(start, word): (usize, &str)| {
@@ -28,7 +29,8 @@ impl MovesKind {
     }
 }
 
-/// A block of moves that a `Title:` in its notes may still name.
+/// A block of moves that has been read but not yet stored, because a `Title:` line after it may
+/// still say whether it is a solution or a saved game.
 pub(super) struct OpenMoves {
     place: String,
     text: Vec<u8>,
@@ -37,7 +39,9 @@ pub(super) struct OpenMoves {
 }
 
 impl OpenMoves {
-    /// Opens a block. `kind` is what its label or the line above it calls it.
+    /// Creates a block from the moves in `text`. `place` locates it for messages, as in
+    /// `on line 7`. `kind` is what its label or the line above calls it, or `None` if they do not
+    /// say.
     pub fn new(place: String, text: Vec<u8>, kind: Option<MovesKind>) -> Self {
         Self {
             place,
@@ -47,8 +51,8 @@ impl OpenMoves {
         }
     }
 
-    /// Applies the value of a `Title:`. The first one wins over the line above the block, if it says
-    /// what the block is.
+    /// Sets the block's kind from the value of a `Title:` line, if that calls it a solution or a
+    /// saved game. Only the block's first `Title:` counts.
     pub fn retitle(&mut self, title: &str) {
         if !std::mem::replace(&mut self.has_a_title_key, true) {
             self.kind = MovesKind::named_by(title).or(self.kind);

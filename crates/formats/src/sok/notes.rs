@@ -6,7 +6,8 @@ use crate::lines::Lines;
 /// The most lines that are searched for the end of a comment or of a pack.
 const LINES_LOOKED_AT: usize = 20_000;
 
-/// The keys that make a line a note and not a title, wherever it stands.
+/// The known keys of `Key: value` lines. A line with one of them is a note, and is never itself
+/// taken for a title.
 const KEYS: &[&str] = &[
     "author",
     "blog",
@@ -54,8 +55,8 @@ pub(crate) fn key_and_value(text: &str) -> Option<(&'static str, &str)> {
     ))
 }
 
-/// Returns the key of the line `index` lines ahead: `Some(None)` if it has no key, and `None` past
-/// the end of the file.
+/// Returns the known `Key:` that begins the line `index` lines ahead, in lower case. Returns
+/// `Some(None)` if the line has none, and `None` past the end of the file.
 fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
     let line = decode(lines.get(index)?);
     let text = line.trim();
@@ -65,8 +66,9 @@ fn key_at(lines: &mut Lines, index: usize) -> Option<Option<&'static str>> {
     Some(key_and_value(text).map(|(key, _)| key))
 }
 
-/// Returns true if a line is certainly only a note: a numeric comment such as `; 12`, or a key that
-/// neither moves nor a comment block can follow.
+/// Returns true if a line is a note that cannot begin a board, moves or a comment block. That is a
+/// numeric comment such as `; 12`, or a line with a known key other than `Solution:` and a bare
+/// `Comment:`.
 #[inline]
 pub(crate) fn is_plain_note(line: &[u8]) -> bool {
     match line {
@@ -105,8 +107,9 @@ pub(crate) fn closes_a_comment(text: &str) -> bool {
 
 /// Returns the number of lines in the `Comment:` block that begins at the current line.
 ///
-/// Returns `None` if the block has no end of its own, because another comment or a level with its
-/// notes comes first.
+/// The count includes the closing `Comment-End`. Returns `None` if that line is missing: it is not
+/// within the lines searched, or another `Comment:` comes first, or a board followed by a `Title:`
+/// or `Author:` does. `is_level` says whether a board begins so many lines ahead.
 pub(crate) fn comment_length(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,
@@ -132,9 +135,12 @@ pub(crate) enum TitlePlacement {
     Before,
 }
 
-/// Decides where a pack puts its titles, given that one precedes its first board, which is at the
-/// current line. They come before their boards if a board follows the last `Title:` too, with only
-/// notes between.
+/// Decides whether a pack puts each `Title:` before its board or after it. Call this at the first
+/// board, if a `Title:` precedes that board.
+///
+/// The result is `Before` if the pack's last `Title:` is followed by a board too, with only notes
+/// between, and the pack is short enough to be searched to its end. `is_level` says whether a board
+/// begins so many lines ahead.
 pub(crate) fn title_placement(
     lines: &mut Lines,
     is_level: impl Fn(&mut Lines, usize) -> bool,

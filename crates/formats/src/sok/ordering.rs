@@ -6,8 +6,8 @@ use super::notes::{closes_a_comment, opens_a_comment, uncommented};
 /// The keys that begin an ordering rule.
 const KEYS: [&str; 2] = ["boxorder", "goalorder"];
 
-/// Returns the key of a line that is an ordering rule, or `None` for any other line. A colon, an
-/// equals sign or a space follows the key.
+/// Returns `boxorder` or `goalorder` if a line begins with that key, in any case, followed by a
+/// colon, an equals sign, a space or a tab. Returns `None` for any other line.
 fn key_of(text: &str) -> Option<&'static str> {
     KEYS.into_iter().find(|key| {
         text.split_at_checked(key.len())
@@ -22,8 +22,8 @@ pub(super) fn is_ordering_rule(text: &str) -> bool {
     key_of(text).is_some()
 }
 
-/// Returns each rule in a text, as the index of its line and its key. The text of a `Comment:`
-/// block has no rules.
+/// Returns the line index and the key of each `boxorder` or `goalorder` line in `notes`. Lines
+/// within a `Comment:` block do not count.
 pub(super) fn rules_in(notes: &str) -> Vec<(usize, &'static str)> {
     let mut rules = Vec::new();
     let mut before_the_comment = None;
@@ -39,7 +39,7 @@ pub(super) fn rules_in(notes: &str) -> Vec<(usize, &'static str)> {
     rules
 }
 
-/// Removes the lines that are rules from a text, and returns them.
+/// Removes the `boxorder` and `goalorder` lines from a text, and returns them.
 pub(super) fn take_rules(text: &mut String) -> String {
     let mut rules = rules_in(text).into_iter().peekable();
     let mut taken = String::new();

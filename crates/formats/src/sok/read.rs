@@ -30,7 +30,7 @@ enum PrecedingBlock {
     Other,
 }
 
-/// What comes after the text that has been collected.
+/// Whether a board follows the text that has been collected.
 enum Following<'a> {
     /// A board follows, with the title that a `Title:` line has given it, if any.
     Board {
@@ -66,7 +66,8 @@ pub(crate) struct SokReader {
     /// Whether the open level's title is settled, so that a comment after the board cannot replace
     /// it.
     has_firm_title: bool,
-    /// The last block of moves. It is stored once the notes after it, which may title it, have ended.
+    /// The last block of moves. It is stored once the notes after it, which may title it, have
+    /// ended.
     open_moves: Option<OpenMoves>,
     gap: GapText,
     verbatim: VerbatimText,
@@ -87,8 +88,9 @@ impl SokReader {
         matches!(self.after, PrecedingBlock::Board | PrecedingBlock::Solution)
     }
 
-    /// Returns true if no board has come yet, and the text has a `Title:` but does not end in a
-    /// title line. That `Title:` could name either the pack or the first board.
+    /// Returns true if no board has come yet, and the text so far has a `Title:` that could name
+    /// either the pack or the first board. Returns false if the text ends in a bare line that
+    /// serves as that board's title.
     pub fn has_a_title_before_its_first_board(&self) -> bool {
         let has_title = |keys: &KeyParagraph| keys.fields.title.is_some();
         self.after == PrecedingBlock::Beginning
@@ -165,8 +167,9 @@ impl SokReader {
         }
     }
 
-    /// Assigns the fields of the finished paragraph. One with a `Title:` is held back, since it may
-    /// name the next board.
+    /// Ends the current paragraph, and gives its title, author and game to the pack or level that
+    /// it follows. From a paragraph with a `Title:` onward they are held back instead, since they
+    /// may describe the next board.
     #[inline]
     fn end_paragraph(&mut self) {
         let Some(paragraph) = self.paragraph.take() else {
@@ -182,14 +185,16 @@ impl SokReader {
         }
     }
 
-    /// Assigns the paragraph that was held back for its `Title:` to the block before it.
+    /// Gives the fields of the paragraph with a `Title:`, which were held back in case they
+    /// described the next board, to the pack, board or moves before that paragraph.
     fn flush_titled(&mut self) {
         if let Some(titled) = self.titled.take() {
             self.add_to_preceding(titled.fields);
         }
     }
 
-    /// Adds fields to what the current text follows: the pack or the open level.
+    /// Gives a title, author and game to whatever the current text follows: the top of the pack, or
+    /// the last board. After a block of moves, the title is that block's and the author is dropped.
     fn add_to_preceding(&mut self, fields: NoteFields) {
         match self.after {
             PrecedingBlock::Beginning => self.pack.add(fields),
@@ -238,7 +243,7 @@ impl SokReader {
         (!is_text).then_some(moves)
     }
 
-    /// Returns true if the LURD text solves the open level.
+    /// Returns true if the LURD text solves the level whose board was read last.
     fn is_solved_by(&self, text: &[u8]) -> bool {
         let Entry { fault, puzzle, .. } = &self.entry;
         let stored = StoredSolution::in_lurd(String::new(), text.to_vec());
@@ -247,8 +252,8 @@ impl SokReader {
             && stored.replay(puzzle, &Rules::default()).is_ok()
     }
 
-    /// Consumes a block of moves and adds it to the notes. If it may be a solution, the open level
-    /// stores it.
+    /// Consumes a block of moves and adds it to the notes. If it may be a solution, it is also kept
+    /// for the level whose board was read last.
     pub fn add_moves(&mut self, mut moves: MoveBlock, lines: &mut Lines) {
         let place = format!("on line {}", lines.number(0));
         let title = moves
@@ -283,14 +288,16 @@ impl SokReader {
         self.after = PrecedingBlock::Solution;
     }
 
-    /// Returns true if the text so far would title a block of moves as a solution.
+    /// Returns true if the title that a block of moves would have, if it began here, calls it a
+    /// solution.
     fn announces_a_solution(&self) -> bool {
         let keyed = self.title_of_next_moves().and_then(MovesKind::named_by);
         keyed.or_else(|| MovesKind::named_by(&self.gap.moves_title)) == Some(MovesKind::Solution)
     }
 
-    /// Returns the `Title:` of a paragraph that touches only the moves after it, unless the level
-    /// still lacks one.
+    /// Returns the value of the current paragraph's `Title:`, if it would name a block of moves
+    /// that began here. Returns `None` if the paragraph directly follows a board or moves, or if
+    /// the level still needs a `Title:` itself.
     fn title_of_next_moves(&self) -> Option<&str> {
         let level_has_its_title = self.after == PrecedingBlock::Solution
             || self.fields_before.title.is_some()
@@ -305,13 +312,15 @@ impl SokReader {
             .filter(|_| is_for_the_moves)
     }
 
-    /// Takes that `Title:` out of its paragraph, so that it names nothing else.
+    /// Removes and returns the current paragraph's `Title:` if it names the block of moves that
+    /// begins here, so that it does not name a level too.
     fn take_title_of_next_moves(&mut self) -> Option<String> {
         self.title_of_next_moves()?;
         self.paragraph.as_mut()?.fields.title.take()
     }
 
-    /// Assigns the notes so far to the block before them, and stores the open block of moves.
+    /// Gives all pending `Key: value` fields to the pack, board or moves that they follow. Then
+    /// adds the last block of moves, if one is waiting, to its level's solutions.
     #[inline]
     fn close_moves(&mut self) {
         self.end_paragraph();
@@ -321,8 +330,8 @@ impl SokReader {
         }
     }
 
-    /// Prepares for a new board: divides the text between it and the open level, and emits that
-    /// level.
+    /// Prepares for a new board: decides which of the text above it belongs to it and which to the
+    /// previous level, and passes the previous level to `sink`.
     #[inline]
     pub fn begin_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         let ends_titled = |keys: &KeyParagraph| keys.fields.title.is_some();
@@ -363,8 +372,8 @@ impl SokReader {
         self.entry.title = heading.map(|heading| heading.text).unwrap_or_default();
     }
 
-    /// Emits the open level, and drops the text of a board that cannot be read, so that it names no
-    /// other board.
+    /// Skips a board that cannot be read. Passes the previous level to `sink`, and drops the
+    /// skipped board's title and notes, so that no other board gets them.
     pub fn pass_unread_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.begin_board(sink)?;
         self.after = PrecedingBlock::Other;
@@ -375,7 +384,8 @@ impl SokReader {
         ControlFlow::Continue(())
     }
 
-    /// Emits the open level, if there is one, because another format begins or the file ends.
+    /// Passes the last level to `sink`, unless that has been done. Call this when no more of its
+    /// notes can follow, as when another format begins or the file ends.
     #[inline]
     pub fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.end_paragraph();
@@ -385,8 +395,8 @@ impl SokReader {
         ControlFlow::Continue(())
     }
 
-    /// Divides the collected text between the open level and what follows, and emits that level if
-    /// there is one.
+    /// Splits the text since the last board into that board's notes and the `next` board's title
+    /// and notes. Then passes the last board's level to `sink`, if one is waiting.
     #[inline]
     fn emit_level(&mut self, next: Following, sink: &mut EntrySink) -> ControlFlow<()> {
         self.close_moves();
@@ -421,8 +431,9 @@ impl SokReader {
         sink.emit(&mut self.entry)
     }
 
-    /// Sets the open level's title and author, and rejects it if it is marked as another game.
-    /// `trailing` is the comment after the board, which names it if no `Title:` does.
+    /// Sets the title and author of the level that is about to be emitted, and marks it invalid if
+    /// its notes or the pack's name an unsupported variant such as Hexoban. `trailing` is the
+    /// comment directly after the board, which is the title if no `Title:` gives one.
     #[inline]
     fn apply_fields(&mut self, trailing: Option<String>) {
         let mut fields = take(&mut self.fields_before);

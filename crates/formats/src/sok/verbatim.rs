@@ -11,7 +11,7 @@ pub(super) struct VerbatimText {
     preamble: String,
 }
 
-/// Where a stretch of text stands in its file.
+/// Whether a stretch of text is at the top of its file or follows a board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TextPosition {
     TopOfFile,
@@ -25,9 +25,12 @@ impl VerbatimText {
         self.text.push('\n');
     }
 
-    /// Replaces `notes` with the collected text, except for the part from the paragraph that holds
-    /// the next board's `name`, which is kept for that board. At the top of a file the notice may
-    /// share that paragraph, so the part begins at the name's line.
+    /// Replaces `notes` with the text collected above and below the last board, and keeps back the
+    /// part that belongs to the next board.
+    ///
+    /// `name` is the next board's title, if it has one. The part kept back begins with the
+    /// paragraph that holds this title. At the top of a file it begins at the title's own line,
+    /// since the text about the whole pack may share that paragraph.
     #[inline]
     pub fn move_into_notes(
         &mut self,
@@ -62,12 +65,13 @@ impl VerbatimText {
         self.text.clear();
     }
 
-    /// Gives whole lines to the next board, ahead of the text that it has already.
+    /// Inserts `lines`, which must end in a line break, at the start of the text that has been kept
+    /// back for the next board's notes.
     pub fn prepend_to_preamble(&mut self, lines: &str) {
         self.preamble.insert_str(0, lines);
     }
 
-    /// Drops the text that stood above the last board.
+    /// Drops the text that was kept back for the notes of the board below it.
     pub fn forget_preamble(&mut self) {
         self.preamble.clear();
     }

@@ -22,7 +22,7 @@ pub struct SokWriter {
 }
 
 impl SokWriter {
-    /// Starts a file by writing the pack's `notice`, which may be empty.
+    /// Starts a file by writing `notice`, the text about the whole pack, which may be empty.
     pub fn begin(notice: &str, out: &mut dyn Write) -> io::Result<Self> {
         let lines: Vec<_> = notes::top_notice_lines(notice)
             .map(commented_if_like_a_row)
@@ -35,8 +35,8 @@ impl SokWriter {
         Ok(writer)
     }
 
-    /// Writes one level. `notice` is that of the level's own pack, or empty if it was written at
-    /// the top.
+    /// Writes one level. `notice` is the text from the top of the pack that the level comes from,
+    /// and is added to its notes. It is empty if the file already begins with that text.
     pub fn write_level(
         &mut self,
         level: &PackLevel,
@@ -62,7 +62,8 @@ impl SokWriter {
         self.write_notes(&lines, out)
     }
 
-    /// Writes lines of notes, and records whether the last one could pass for a title.
+    /// Writes lines of notes, and records whether they end in a paragraph of one line, which a
+    /// reader could take for the next board's title.
     fn write_notes(&mut self, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
         let is_comment = |line: &&String| line.trim_start().starts_with("::");
         let text = lines.iter().rev().filter(|line| !is_comment(line));

@@ -87,7 +87,8 @@ impl TextReader {
         self.close(sink)
     }
 
-    /// Consumes the lines of the block that `start` has classified.
+    /// Consumes the block of lines at the current line, and passes it to the reader for its kind,
+    /// which `start` gives.
     #[inline]
     fn consume(
         &mut self,
@@ -167,7 +168,8 @@ impl TextReader {
         ControlFlow::Continue(())
     }
 
-    /// Ends any contest list and emits the open level, before an XSB or legend board is read.
+    /// Prepares to read a board in XSB or in the user's legend: ends any contest list (boards with
+    /// size headers) that was being read, and passes the previous level to `sink`.
     #[inline]
     fn begin_drawn_board(&mut self, lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
         self.list.leave(sink)?;
@@ -178,7 +180,7 @@ impl TextReader {
         self.collection.begin_board(sink)
     }
 
-    /// Emits the levels that either reader still holds.
+    /// Passes to `sink` the levels that the contest list reader and the SOK reader still hold.
     fn close(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         self.list.leave(sink)?;
         self.collection.close(sink)

@@ -67,7 +67,9 @@ impl LineClassifier<'_> {
         Some(start.unwrap_or_else(|| self.moves_or_text(lines)))
     }
 
-    /// Returns the part of a contest list that begins here, if one does.
+    /// Returns the item of a contest list that begins at the current line, such as a digit grid, a
+    /// letter maze or the closing `0 0`, or `None` if none does. A contest list is a series of
+    /// boards with size headers, as in the input of a programming contest.
     fn in_contest_list(&mut self, lines: &mut Lines) -> Option<LineStart> {
         let options = self.options;
         let ContestReader { kind, layout, .. } = *self.list;
@@ -91,8 +93,9 @@ impl LineClassifier<'_> {
             .map(|_| LineStart::Maze)
     }
 
-    /// Returns true if an XSB level begins on the next line. Numbers directly above one are its
-    /// title, its column numbers or the weights of its boxes.
+    /// Returns true if an XSB level begins on the next line, so that numbers on the current line
+    /// are its title, column numbers or box weights, and not a size header. Returns false within a
+    /// list of mazes, and while digit grids are read as one stream of numbers.
     fn heads_a_drawn_level(&self, lines: &mut Lines) -> bool {
         let has_a_wall = |lines: &mut Lines| lines.get(1).is_some_and(|line| line.contains(&b'#'));
         let is_in_a_list =
@@ -100,7 +103,8 @@ impl LineClassifier<'_> {
         !is_in_a_list && lines.without_waiting(has_a_wall) && is_xsb_level(lines, 1)
     }
 
-    /// Classifies a block of drawn rows that begins here. Returns `None` if there is no such block.
+    /// Classifies the lines that begin here if they look like XSB rows: as an XSB level, a letter
+    /// maze, a board that cannot be read, or decoration. Returns `None` if they are none of these.
     #[inline]
     fn drawn_board(&mut self, lines: &mut Lines) -> Option<LineStart> {
         let block = xsb::XsbBlock::at(lines, 0);
@@ -115,9 +119,9 @@ impl LineClassifier<'_> {
         })
     }
 
-    /// Returns true if the lines here are a letter maze whose header is damaged. Such a header is
-    /// read as text, and may have taken the first row with it. `as_xsb` is the XSB level that the
-    /// lines would be otherwise.
+    /// Returns true if the lines here are the rows of a maze drawn in letters, whose size header
+    /// was too damaged to be recognized. The first row may be missing, if it ran into that header.
+    /// `as_xsb` is the XSB level that the same lines make, if they make one.
     #[inline]
     fn is_a_maze_without_its_header(
         &self,
@@ -133,8 +137,8 @@ impl LineClassifier<'_> {
             || maze.rows > 1 && (maze.has_own_letters() || is_among_mazes && as_xsb.is_none())
     }
 
-    /// Classifies a line that begins no readable board: as moves, a comment block, an unread board
-    /// or text.
+    /// Classifies a line that begins no readable board: as moves, a `Comment:` block, a board in an
+    /// unknown notation, or plain text.
     fn moves_or_text(&mut self, lines: &mut Lines) -> LineStart {
         let is_a_level = |lines: &mut Lines, index| is_level(lines, index, self.options);
         if let Some(moves) = self.collection.moves_at(lines, is_a_level) {
@@ -160,8 +164,9 @@ impl LineClassifier<'_> {
     }
 }
 
-/// Classifies the rows here in the legend's alphabet, as a level or as an unreadable part of one.
-/// Returns `None` if they are neither, or are plain XSB.
+/// Classifies the lines that begin here if they are written in `legend`'s characters: `Legend` for
+/// a whole level, and `Unread` for what seems to be only part of one. Returns `None` if they are
+/// neither, or are plain XSB.
 fn in_legend(lines: &mut Lines, legend: &Legend) -> Option<LineStart> {
     let block =
         legend::LegendBlock::at(lines, 0, legend).filter(|block| !block.is_plain_xsb(legend))?;

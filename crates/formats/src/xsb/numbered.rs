@@ -10,8 +10,8 @@ use crate::row_number::NumberedRow;
 
 /// Returns true if the numbers before the rows are row numbers, and not run-lengths.
 ///
-/// Run-lengths never count from 0 or 1. Rows that are plainly not run-length encoded may count from
-/// anywhere, and may have one wrong number, which spoils two steps.
+/// They are if they count up from 0 or 1, or down to it, in steps of one. In three or more rows
+/// that are plainly not run-length encoded, they may start anywhere and one may be wrong.
 pub(crate) fn is_numbering(rows: &[NumberedRow]) -> bool {
     let [first, .., last] = rows else {
         return false;
@@ -32,7 +32,8 @@ pub(crate) fn is_numbering(rows: &[NumberedRow]) -> bool {
     is_plainly_unpacked && rows.len() > 2 && missteps <= 2
 }
 
-/// Returns true if a line numbers the columns, or has the tens of such numbers.
+/// Returns true if a line numbers a board's columns, as `0123456` does, or is the line of tens
+/// digits above such a line.
 pub(crate) fn is_ruler(line: &[u8]) -> bool {
     if !line
         .iter()
@@ -54,10 +55,13 @@ pub(super) fn shape_of_numbered(line: &[u8]) -> LineShape {
     NumberedRow::of(line).map_or(LineShape::Text, |numbered| shape(numbered.row))
 }
 
-/// Writes the board of numbered rows, or its fault, into `entry`. `line_of` gives each row's line.
+/// Builds a board from rows that begin with their row numbers, and writes it or its fault into
+/// `entry`. `line_of` maps a row's index to its line number in the file.
 ///
-/// From row 10 on, the wider number either shifts its row or takes up padding. A reading that gives
-/// a rectangle is the right one. Otherwise at most one reading may give a level.
+/// If the numbers differ in width, as 9 and 10 do, the spaces after a short number may be padding
+/// or part of the row, so both alignments are tried. If only one gives a valid level, it is used.
+/// If they give different valid levels, the one with a wall at both ends of every row is used, and
+/// without such a one the board is rejected as ambiguous.
 pub(crate) fn read(rows: &[NumberedRow], line_of: impl Fn(usize) -> u64, entry: &mut Entry) {
     let widest = rows.iter().map(|row| row.width).max().unwrap_or(0);
     let padding = |row: &NumberedRow| widest - row.width;
@@ -90,8 +94,8 @@ pub(crate) fn read(rows: &[NumberedRow], line_of: impl Fn(usize) -> u64, entry: 
     }
 }
 
-/// Writes the board into `entry`, after removing each row's `padding` and the margin that all rows
-/// share.
+/// Builds a board from `rows`, and writes it or its fault into `entry`. Each row first loses the
+/// `padding` spaces that follow its number, and then the indentation that all rows share.
 fn build(
     rows: &[NumberedRow],
     padding: impl Fn(&NumberedRow) -> usize,

@@ -5,8 +5,8 @@ use puzzlemill_core::grid::{MAX_SIDE, tile};
 
 use super::{NO_TILE, all_flags, is_run_length_symbol, tidied, tile_of};
 
-/// A board must have a line that is surely a row within this many lines. Without the limit, a long
-/// run of near misses takes quadratic time.
+/// A board must have a line that is certainly a row among this many first lines. Without the limit,
+/// a long run of lines that only resemble rows would take quadratic time.
 const MAX_LINES_BEFORE_FIRST_ROW: usize = 16;
 
 /// How much a line looks like an XSB row, from least to most.
@@ -22,7 +22,8 @@ pub(super) enum LineShape {
     Row,
 }
 
-/// Where a block of rows stands in its file.
+/// Whether a level has come before a block of rows in its file. If so, the block is more readily
+/// taken for a level.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {
     /// The file has had a level, so even a block of walls alone is taken for one.
@@ -145,8 +146,8 @@ fn shape_of_unusual_line(line: &[u8]) -> LineShape {
 }
 
 /// Returns the number of lines in the board that starts at index 0, or `None` if none starts there.
-/// `shape_at` says how much the line at an index looks like a row. It looks no further than it
-/// takes to see that the board is too high.
+/// `shape_at` says how much the line at an index looks like a row, and gives `None` past the end of
+/// the text. Counting stops at `MAX_SIDE + 1` lines, which is too high for a board.
 #[inline]
 pub(super) fn board_length(mut shape_at: impl FnMut(usize) -> Option<LineShape>) -> Option<usize> {
     let mut length = 0;
