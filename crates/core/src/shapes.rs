@@ -7,16 +7,17 @@ use crate::grid::{Board, Cell, Direction, tile};
 use crate::push::Border;
 use crate::rng::SeededRng;
 
-/// The density at which every cell is a wall. Densities are whole parts of this number, so that no
-/// level depends on floating point.
+/// The wall density at which every cell is a wall. A density is an integer count of millionths, so
+/// that no generated level depends on floating-point arithmetic.
 pub const DENSITY_UNIT: usize = 1_000_000;
-/// How many random wall layouts are tried for one walled level before giving up.
+/// How many random wall layouts are tried for one level with outer walls before giving up.
 const MAX_ROOM_TRIES: usize = 64;
 /// How many random pulls are made for each box when a level is played backward from its goals. One
-/// pull here takes a box up to three cells.
+/// pull here moves a box one to three cells in a straight line.
 const PULLS_PER_BOX: usize = 12;
-/// The most cells that the pulls on one wall layout may scan, each pull scanning the whole board.
-/// No further layout is tried once a level's pulls have scanned this many in total.
+/// The most cells that may be scanned while pulling boxes off their goals in one wall layout. Each
+/// pull scans the whole board. No further layout is tried once the pulls for a level have scanned
+/// this many cells in total.
 const MAX_CELLS_SCANNED: usize = 200_000_000;
 
 /// The game of a random level, and the ranges that its size, walls and boxes are drawn from.
@@ -35,8 +36,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Returns true if the levels can have several boxes. Such levels are drawn as in XSB, and
-    /// their outer wall is part of their size. All others are digit grids.
+    /// Returns true if the levels get an outer wall, which is so if they can have more than one
+    /// box. Such levels are written as XSB, and the wall counts toward their width and height. All
+    /// other levels are written as grids of digits with no outer wall.
     pub fn is_walled(&self) -> bool {
         *self.boxes.end() > 1
     }
@@ -64,8 +66,9 @@ impl Shape {
         self.width.end() * self.height.end() * pulls
     }
 
-    /// Returns a random level, and how many cells were scanned while pulling its boxes. The level
-    /// is `None` if the pieces could not be placed on a board of the size that was drawn.
+    /// Returns a random level, and how many cells were scanned while pulling its boxes off their
+    /// goals, as a measure of the effort. The level is `None` if its pieces could not be placed on
+    /// a board of the randomly chosen size.
     pub fn make(&self, rng: &mut SeededRng) -> (Option<Puzzle>, u64) {
         let size = (rng.among(&self.width), rng.among(&self.height));
         let density = rng.among(&self.density);
@@ -84,9 +87,9 @@ impl Shape {
         (puzzle, cells_scanned as u64)
     }
 
-    /// Returns a board without outer walls that has one of each of the game's pieces, or `None` if
-    /// it has too few cells for them. `size` is the width and height, and `density` the chance of a
-    /// wall in [`DENSITY_UNIT`].
+    /// Returns a random board without outer walls that has one goal, and either one stone or one
+    /// box and the player. Returns `None` if it has too few cells for them. `size` is the width and
+    /// height, and each cell is a wall with a chance of `density` out of [`DENSITY_UNIT`].
     fn digit_grid(
         &self,
         size: (usize, usize),
@@ -109,8 +112,9 @@ impl Shape {
         Some(board)
     }
 
-    /// Returns a push board with outer walls, or `None` if no wall layout that was tried could take
-    /// the pieces. The cells that pulls scan are added to `cells_scanned`.
+    /// Returns a random Sokoban board whose width and height include its outer walls, or `None` if
+    /// the boxes, goals and player could not be placed in any wall layout that was tried. The cells
+    /// that are scanned while pulling boxes off their goals are added to `cells_scanned`.
     fn walled_board(
         &self,
         (width, height): (usize, usize),
@@ -132,9 +136,10 @@ impl Shape {
         None
     }
 
-    /// Walls up all but one random connected area of `board`, and places the pieces in it. Returns
-    /// `None` if the cell drawn is a wall, if its area is too small for the pieces or under half of
-    /// the floor, or if too few boxes could be pulled off their goals.
+    /// Picks a random cell of `board`, turns everything that is not connected to it into wall, and
+    /// places the player, the goals and the boxes in the area that remains. Returns `None` if the
+    /// picked cell is a wall, if the area is too small for the pieces or is under half of the
+    /// floor, or if too few boxes could be pulled off their goals.
     fn place_pieces(
         &self,
         mut board: Board,
@@ -224,11 +229,13 @@ fn walkable(board: &Board, start: Cell) -> Vec<Cell> {
 
 /// Pulls boxes off their goals at random, so that pushing them back is a solution.
 ///
-/// Returns the board and the player's cell at the point with the highest product of the boxes off
-/// the goals and the total Manhattan distance of all boxes from where they began. Only points with
-/// at least half of the boxes off the goals count, or on a huge board half as many boxes as pulls
-/// are allowed. Returns `None` if there is no such point. The cells that the pulls scan are added
-/// to `cells_scanned`.
+/// Returns the board and the player's cell of the most scrambled position that was reached. That is
+/// the one with the highest product of two numbers: the boxes that are off the goals, and the total
+/// Manhattan distance of all boxes from where they began.
+///
+/// A position qualifies only if at least half of the boxes are off the goals. On a huge board that
+/// allows fewer pulls than there are boxes, half the number of pulls is enough. Returns `None` if
+/// no position qualifies. Each pull adds the board's size to `cells_scanned`.
 fn play_backwards(
     mut board: Board,
     mut player: Cell,

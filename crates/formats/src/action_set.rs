@@ -36,7 +36,9 @@ impl Actions {
         *self.by_digit.get(digit)?
     }
 
-    /// Parses one letter for each digit. A direction that is repeated walks without pushing.
+    /// Parses a string such as `_udlr`, whose letter at index n is the action of the digit n. A
+    /// direction that appears again becomes an action that walks but cannot push. Fails unless the
+    /// string is one to ten of `u`, `d`, `l`, `r` and `_`.
     fn from_letters(letters: &str) -> Result<Self, BadActions> {
         if !(1..=DIGITS).contains(&letters.len()) {
             return Err(BadActions);
@@ -93,8 +95,9 @@ impl fmt::Display for Actions {
     }
 }
 
-/// Returns what a blocked action does if the user has not chosen. It is skipped if `actions` is
-/// that of a named training environment, and fails the answer otherwise.
+/// Returns how to treat an action that cannot be made, such as a step into a wall, if the user has
+/// not chosen. The result is `Skip` if `actions` was given as the name of a training environment,
+/// and `Fail` otherwise.
 pub fn default_blocked(actions: Option<Actions>) -> Blocked {
     match actions.and_then(|actions| actions.environment) {
         Some(_) => Blocked::Skip,

@@ -38,8 +38,8 @@ pub(crate) fn parse_answer(text: &str, actions: Option<Actions>) -> Result<Vec<A
     }
 }
 
-/// Returns a token without the `.0` or `.` of a whole float. A column of numbers with a gap in it is
-/// saved as floats.
+/// Returns a token without a trailing `.0` or `.`, so that `2.0` becomes `2`. Data tools save a
+/// column of integers as floats if a value is missing from it.
 fn whole_number(piece: &str) -> &str {
     piece.trim_end_matches(".0").trim_end_matches('.')
 }

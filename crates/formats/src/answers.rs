@@ -11,8 +11,8 @@ use super::file::{LFS_POINTER, is_lfs_pointer};
 use super::lines::Lines;
 use super::{ReadOptions, name_of};
 
-/// After this many words that are not answers, the file is taken to be something else, and reading
-/// stops.
+/// The number of words other than a count or -1 after which the file is taken not to be an answer
+/// file, and reading stops.
 const MAX_STRAY_WORDS: usize = 1000;
 
 /// The reason why an answer file does not fit its boards.
@@ -25,7 +25,8 @@ pub struct AnswerProblem {
     pub message: String,
 }
 
-/// The expected results from a contest's answer file, handed out in the order of the boards.
+/// The expected optimum of each board, as read from a contest's answer file. The values are handed
+/// out in the order of the boards.
 pub struct Answers {
     /// The file's name, for messages.
     pub name: String,
@@ -87,7 +88,9 @@ impl Answers {
         answers
     }
 
-    /// Adds one word of the file as the next answer.
+    /// Adds one word of the file, found on `line`, as the next answer: a count, or -1 for no
+    /// solution. Any other word is added as a malformed answer, and the first such word is kept as
+    /// the problem.
     fn add(&mut self, word: &str, line: u64) {
         let optimum = if word == "-1" {
             Ok(None)
@@ -112,15 +115,17 @@ impl Answers {
         self.expected.get(self.asked - 1).copied().flatten()
     }
 
-    /// Returns what is wrong with the file, such as too few answers, or `None` if it fits or no
-    /// board asked. Call this after every board has asked for its answer.
+    /// Returns what is wrong with the file, such as too few answers. Returns `None` if nothing is
+    /// wrong, or if [`next_expected`](Self::next_expected) was never called. Call this only after
+    /// `next_expected` has been called for every board.
     pub fn problem(self) -> Option<AnswerProblem> {
         let miscount = self.miscount();
         self.problem.or(miscount).filter(|_| self.asked > 0)
     }
 
-    /// Returns the problem if there is not one answer for each board. With too many, its line is
-    /// that of the first spare one.
+    /// Returns a problem if the number of answers differs from the number of boards that asked for
+    /// one, and `None` otherwise. If there are too many answers, the problem names the line of the
+    /// first extra one.
     fn miscount(&self) -> Option<AnswerProblem> {
         let answers = self.expected.len();
         let boards = self.asked;

@@ -11,8 +11,10 @@ use crate::grid::{Cell, tile};
 use crate::oracle::{Fact, Label, Question, RoomKnowledge, Subject};
 use crate::search::Aim;
 
-/// Returns the next move of a best way on from `position`, whose distance is `left`, as a letter of
-/// LURD. Returns `None` if limits hide every such move, and an error if `room` must be asked first.
+/// Returns the first move of an optimal solution from `position`, as a LURD letter. `left` is the
+/// fewest pushes, moves or throws that solve `position`. Returns `None` if limits stopped the
+/// searches that would have found such a move. An error names a position that `room` does not know
+/// yet, and that must be searched first.
 pub(super) fn hint(
     position: Subject,
     left: u32,
@@ -32,7 +34,8 @@ pub(super) fn hint(
     Ok(None)
 }
 
-/// Returns true if the present position of `play` is known to be one nearer the goal than `left`.
+/// Returns true if the current position of `play` is solved, or is known to need exactly `left - 1`
+/// more pushes, moves or throws. An error names a position that must be searched first.
 fn is_nearer(play: &Play, left: u32, room: &RoomKnowledge) -> Result<bool, Question> {
     if left == 1 || play.is_won() {
         return Ok(play.is_won());
@@ -41,10 +44,12 @@ fn is_nearer(play: &Play, left: u32, room: &RoomKnowledge) -> Result<bool, Quest
     Ok(room.recall(Subject { puzzle, rules }, Aim::Optimum)? == Fact::Exactly(left - 1))
 }
 
-/// Returns the first move on a shortest walk to a push that lowers the distance.
+/// Returns the LURD letter of the first move toward the nearest push that begins an optimal
+/// solution, or `None` if no such push is known. `left` is the fewest pushes that solve `position`.
+/// An error names a position that must be searched first.
 ///
-/// Where walks are free, no walk changes the distance. Heading for the nearest good push makes sure
-/// that a player who follows the hints gets on.
+/// This is for objectives that count pushes first, under which no walk lowers `left`. Heading for
+/// the nearest such push makes sure that a player who follows the hints does not walk in circles.
 fn toward_the_nearest_best_push(
     position: Subject,
     left: u32,

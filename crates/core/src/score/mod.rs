@@ -103,36 +103,38 @@ impl AnswerScore {
         self.excess
     }
 
-    /// Returns the first step after which the level is proven unsolvable, or 0 if it was unsolvable
-    /// from the start. Returns `None` if there is no such step, or a limit stopped the search for
-    /// it.
+    /// Returns the number, counted from 1, of the first action after which the level is proven
+    /// unsolvable, or 0 if it was unsolvable from the start. Returns `None` if there is no such
+    /// action, or if a limit stopped the search for it.
     pub fn fatal_step(&self) -> Option<u32> {
         self.fatal_step
     }
 
-    /// Returns the distance from where play ended: the fewest pushes, moves or throws that are left,
-    /// as the [optimum](Self::optimal) counts them. Returns `None` if that position is unsolvable,
-    /// or a limit hides its distance.
+    /// Returns the fewest pushes, moves or throws that solve the level from where play ended, in
+    /// the same unit as the [optimum](Self::optimal). Returns `None` if that position is
+    /// unsolvable, or if a limit stopped its search.
     pub fn remaining(&self) -> Option<u32> {
         self.remaining
     }
 
-    /// Returns the next move of a best way on from where play ended, as a letter of LURD that is in
-    /// upper case for a push or a throw. Returns `None` if the level is solved there, or no such
-    /// move is known.
+    /// Returns the first move of an optimal solution from the position where play ended, as a LURD
+    /// letter that is in upper case for a push or a throw. Returns `None` if that position is
+    /// solved or unsolvable, or if a limit stopped the search for the move.
     pub fn hint(&self) -> Option<char> {
         self.hint
     }
 
-    /// Returns the first step after which the [optimum](Self::optimal) is out of reach. An illegal
-    /// action is one. Returns `None` if there is no such step, if the level was never solvable, or if
-    /// a limit hides the step.
+    /// Returns the number, counted from 1, of the first action after which the level can no longer
+    /// be solved within its [optimum](Self::optimal). An illegal action counts as such a mistake.
+    /// Returns `None` if there is no mistake, if the level has no proven optimum, or if a limit
+    /// stopped the search for the mistake.
     pub fn first_mistake(&self) -> Option<u32> {
         self.first_mistake
     }
 
-    /// Returns the distance before the first step and after each, or `None` unless a trace was asked
-    /// for and the level is well formed.
+    /// Returns the fewest pushes, moves or throws still needed, first at the start and then after
+    /// each played action. Returns `None` if the level is invalid, or if [`Scorer::tracing`] was
+    /// not turned on.
     pub fn distances(&self) -> Option<&[Distance]> {
         self.distances.as_deref()
     }

@@ -31,8 +31,9 @@ impl Optimum {
         is_solvable: false,
     };
 
-    /// The value for a level whose search an answer has refuted. All that is then known is that the
-    /// level can be solved.
+    /// The value for a level that an answer has solved at a cost that the search had ruled out. The
+    /// search's result cannot be trusted then, so all that is known is that the level can be
+    /// solved.
     pub const CONTRADICTED: Self = Self::Unknown {
         reason: Reason::InternalError,
         lower_bound: 0,
@@ -52,7 +53,8 @@ impl Optimum {
         }
     }
 
-    /// Returns what this value asserts about all solutions of the level.
+    /// Returns the lower bound that this value puts on the cost of every solution, or the claim
+    /// that there is no solution.
     fn claim(self) -> Claim {
         match self {
             Self::Proven(cost) => Claim::AtLeast(cost),
@@ -61,7 +63,8 @@ impl Optimum {
         }
     }
 
-    /// Returns true if the level's search panicked or was refuted.
+    /// Returns true if the level's search panicked, or if an answer has shown its result to be
+    /// false.
     pub fn is_internal_error(self) -> bool {
         matches!(
             self,
@@ -72,8 +75,10 @@ impl Optimum {
         )
     }
 
-    /// Returns what is known once an answer has supplied `solution`. A solution that meets the
-    /// search's lower bound proves the optimum, and one that beats it refutes the search.
+    /// Returns this value updated with `solution`, which an answer has supplied. The result is
+    /// `Proven` if the search's lower bound proves the solution optimal, and
+    /// [`CONTRADICTED`](Self::CONTRADICTED) if the search had ruled out such a solution. Otherwise
+    /// the value is unchanged.
     pub fn given(self, solution: &Solution, rules: &Rules) -> Self {
         match self {
             _ if self.claim().is_refuted_by(rules.cost(solution)) => Self::CONTRADICTED,
@@ -92,7 +97,8 @@ impl Optimum {
         }
     }
 
-    /// Returns what this says about the distance of the level's start.
+    /// Converts this value into a [`Fact`] about the starting position: how many pushes, moves or
+    /// throws it needs, that it is unsolvable, or why neither is known.
     pub fn as_fact(self) -> Fact {
         match self {
             Self::Proven(cost) => Fact::Exactly(cost.first),

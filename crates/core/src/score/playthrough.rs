@@ -107,7 +107,8 @@ impl Playthrough {
         self.moves.iter().filter(|made| made.is_irreversible)
     }
 
-    /// Returns the first step that moved nothing, or `None` if every step moved.
+    /// Returns the number, counted from 1, of the first action that moved nothing, or `None` if
+    /// every played action moved the player or the stone.
     pub(super) fn first_wasted_step(&self) -> Option<u32> {
         let unbroken = (1..)
             .zip(&self.moves)

@@ -10,37 +10,43 @@ use crate::model::Reason;
 use crate::oracle::{Distance, Fact, Question, Questions, RoomKnowledge, Subject};
 use crate::search::Aim;
 
-/// The most cells in the boards that the trace of one answer asks about at a time.
+/// A cap on the memory for finding how far from solved each position of one answer is. The boards
+/// that are queued for searching at one time have at most this many cells in total, though one
+/// board is always allowed.
 const MAX_ASKED_CELLS: usize = 1 << 22;
 
-/// A step of an answer that has some property, or `None` if no step has it. An error is the reason
-/// why a search could not tell.
+/// The result of looking for a certain step of an answer, such as its first mistake. It is the
+/// step's number, counted from 1, or `None` if there is no such step. An error gives the reason,
+/// such as a time limit, why a search could not decide.
 pub(super) type FoundStep = Result<Option<u32>, Reason>;
 
-/// What the distances along an answer show.
+/// The findings from searching the positions along an answer: where the answer went wrong, how far
+/// from solved it ended, and which move to make next.
 pub(super) struct Review {
     /// The first step after which the level is unsolvable, which is 0 if it always was.
     pub fatal_step: FoundStep,
-    /// The first step after which the optimum is out of reach.
+    /// The first step after which the level can no longer be solved optimally.
     pub first_mistake: FoundStep,
-    /// The distance from where play ended.
+    /// The fewest pushes, moves or throws that solve the level from where play ended, if known.
     pub remaining: Option<u32>,
     pub hint: Option<char>,
-    /// The distance before the first step and after each, if that was asked for.
+    /// How far from solved the position is at the start and after each step, if that was asked for.
     pub distances: Option<Vec<Distance>>,
 }
 
-/// An answer that has been played, with what is known of its level's start.
+/// An answer that has been played, together with its level and what is known about that level's
+/// optimum.
 pub(super) struct PlayedAnswer<'a> {
     pub level: Subject<'a>,
     pub played: Playthrough,
-    /// What the level's own search has shown of its distance.
+    /// What is known about how far the starting position is from being solved.
     pub start: Fact,
 }
 
 impl PlayedAnswer<'_> {
-    /// Returns the answer's review from what `room` knows, or else the questions that it needs
-    /// answered next. `traces` asks for the distance after every step.
+    /// Returns the answer's review, using only what `room` already knows. If that is not enough,
+    /// the error lists positions that must be searched before this is called again. If `traces` is
+    /// true, the review includes how far from solved the position is after every step.
     pub fn review(&self, room: &RoomKnowledge, traces: bool) -> Result<Review, Questions> {
         let distances = traces.then(|| self.trace(room)).transpose()?;
         let single = |question| vec![question];
@@ -63,7 +69,7 @@ impl PlayedAnswer<'_> {
         })
     }
 
-    /// Returns the game after the first `steps` actions.
+    /// Replays the answer's first `steps` actions, and returns the state of play after them.
     fn play_to(&self, steps: u32) -> Play<'_> {
         let mut play = Play::new(self.level.puzzle, self.level.rules);
         for made in self.played.moves.iter().take_while(|it| it.step <= steps) {
@@ -72,8 +78,9 @@ impl PlayedAnswer<'_> {
         play
     }
 
-    /// Returns the steps that change the position's distance or may do so: the pushes where walks
-    /// are free, and otherwise all moves.
+    /// Returns the numbers of the steps that can change how far the position is from being solved.
+    /// These are the pushes if the objective counts pushes first, and otherwise all steps that
+    /// moved.
     fn changing_steps(&self) -> impl Iterator<Item = u32> {
         let has_free_walks = self.level.has_free_walks();
         let moves = self.played.moves.iter();
@@ -81,7 +88,8 @@ impl PlayedAnswer<'_> {
         changing.map(|made| made.step)
     }
 
-    /// Returns what is known of the position after the first `steps` actions.
+    /// Returns what is known about how far the position after the first `steps` actions is from
+    /// being solved. An error names a position that must first be searched with this `aim`.
     fn fact_after(&self, steps: u32, room: &RoomKnowledge, aim: Aim) -> Result<Fact, Question> {
         let has_changed = self.changing_steps().next().is_some_and(|it| it <= steps);
         if self.start == Fact::Dead || !has_changed {
@@ -90,7 +98,9 @@ impl PlayedAnswer<'_> {
         fact_of(&self.play_to(steps), room, aim)
     }
 
-    /// Returns the distance before the first step and after each.
+    /// Returns the fewest pushes, moves or throws still needed, first at the start and then after
+    /// each played action. An error lists positions that must be searched before this is called
+    /// again.
     fn trace(&self, room: &RoomKnowledge) -> Result<Vec<Distance>, Questions> {
         let max_questions = (MAX_ASKED_CELLS / self.level.puzzle.board.cells.len()).max(1);
         let mut questions = Vec::new();
@@ -118,8 +128,9 @@ impl PlayedAnswer<'_> {
         Ok(distances)
     }
 
-    /// Returns the first step after which the level is unsolvable. `end` is what is known of the last
-    /// position.
+    /// Returns the first step after which the level is unsolvable, or 0 if it was unsolvable from
+    /// the start. `end` is what is known of the position where play ended. The outer error names a
+    /// position that must be searched first.
     fn fatal_step(&self, end: Fact, room: &RoomKnowledge) -> Result<FoundStep, Question> {
         match (self.start, end.solvability()) {
             (Fact::Dead, _) => return Ok(Ok(Some(0))),
@@ -140,8 +151,10 @@ impl PlayedAnswer<'_> {
         })
     }
 
-    /// Returns the first step after which the optimum is out of reach. That is at the latest the
-    /// `fatal_step`. Only the objective's first quantity counts.
+    /// Returns the first step after which the level can no longer be solved in the optimal number
+    /// of pushes, moves or throws. The objective's tie-break is ignored. The step is no later than
+    /// `fatal_step`, which made the level unsolvable, and is `None` if the level has no proven
+    /// optimum. The outer error names a position that must be searched first.
     fn first_mistake(
         &self,
         fatal_step: FoundStep,
@@ -195,7 +208,8 @@ impl PlayedAnswer<'_> {
     }
 }
 
-/// Returns what `room` knows of the present position of `play`.
+/// Returns what `room` knows about how far the current position of `play` is from being solved. If
+/// that is less than a search with this `aim` would show, the error names the position to search.
 fn fact_of(play: &Play, room: &RoomKnowledge, aim: Aim) -> Result<Fact, Question> {
     if play.is_won() {
         return Ok(Fact::Exactly(0));
@@ -204,8 +218,12 @@ fn fact_of(play: &Play, room: &RoomKnowledge, aim: Aim) -> Result<Fact, Question
     room.recall(Subject { puzzle, rules }, aim)
 }
 
-/// Returns the first of `steps` for which `has_happened` gives true, as it must for all later ones.
-/// Its inner error is the reason why it cannot tell, and its outer one is a question to ask first.
+/// Finds by binary search the first of `steps` for which `has_happened` gives true. Once it gives
+/// true for a step, it must do so for all later steps.
+///
+/// Either error of `has_happened` ends the search and is passed on. The inner error is the reason
+/// why a step could not be decided, and the outer error names a position that must be searched
+/// first.
 fn first_step(
     mut steps: &[u32],
     has_happened: impl Fn(u32) -> Result<Result<bool, Reason>, Question>,

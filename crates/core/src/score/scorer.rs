@@ -12,8 +12,9 @@ use crate::model::Reason;
 use crate::oracle::{Oracle, RoomKnowledge, Subject};
 use crate::search::{Aim, Allowance, map_on_all_threads};
 
-/// The most bytes that a scorer keeps of the rooms that it has met. Most data sets never come back
-/// to a room, so more would mostly be wasted.
+/// The most bytes that a scorer keeps in its cache of what is known about rooms. A room is the part
+/// of a board that no move changes. Most data sets never use a room twice, so a larger cache would
+/// mostly be wasted.
 const MAX_ROOM_BYTES: usize = 256 << 20;
 
 /// An answer to a level, in whatever way it was written.
@@ -30,13 +31,14 @@ pub struct Submission<'a> {
     pub answer: Option<&'a dyn Answer>,
 }
 
-/// Scores answers under one set of rules and limits, and keeps the optimum of each board and what
-/// it has learned of each room.
+/// Scores answers under one set of rules and limits. Between calls it caches the optimum of each
+/// board, and what its searches have shown about each room (the part of a board that no move
+/// changes).
 pub struct Scorer<'a> {
     rules: Rules,
     blocked: Blocked,
     allowance: Allowance<'a>,
-    /// Whether each score gets the distance after every step.
+    /// Whether each score includes how far from solved the position is after every step.
     traces: bool,
     /// The optimum of every board that [`score_all`](Self::score_all) has seen, keyed by the
     /// board's exact hash.
@@ -44,7 +46,8 @@ pub struct Scorer<'a> {
     oracle: Oracle,
 }
 
-/// The score of an answer before its review, and the answer itself unless its level is invalid.
+/// An answer's score, which still lacks the fields that come from its [`Review`], and the played
+/// answer that is to be reviewed. The played answer is `None` if the level is invalid.
 type Judged<'a> = (AnswerScore, Option<PlayedAnswer<'a>>);
 
 impl<'a> Scorer<'a> {
@@ -61,7 +64,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Sets whether each score gets the distance after every step.
+    /// Sets whether each score includes [`AnswerScore::distances`]: the fewest pushes, moves or
+    /// throws still needed after every action of the answer.
     pub fn tracing(self, traces: bool) -> Self {
         Self { traces, ..self }
     }
@@ -105,7 +109,8 @@ impl<'a> Scorer<'a> {
         scores
     }
 
-    /// Returns true if the search of any board so far has failed, or been refuted by an answer.
+    /// Returns true if the search for any board's optimum has ended in an internal error, or if an
+    /// answer has solved a board at a cost that the search had ruled out.
     pub fn has_internal_errors(&self) -> bool {
         self.optima.values().any(|it| it.is_internal_error())
     }
@@ -143,8 +148,9 @@ impl<'a> Scorer<'a> {
         (optimum, was_starved(&attempt, &meter))
     }
 
-    /// Plays the answers, and holds each against the cached optimum of its board. `rules` are the
-    /// scorer's own.
+    /// Plays each answer, compares it with the cached optimum of its board, and returns the results
+    /// in order. `rules` must be a copy of the scorer's rules, so that the results can borrow them
+    /// without borrowing the scorer.
     fn judge_all<'s>(&self, submissions: &[Submission<'s>], rules: &'s Rules) -> Vec<Judged<'s>> {
         let judge = |submission: &Submission<'s>| match submission.puzzle {
             Ok(puzzle) => self.judge(Subject { puzzle, rules }, submission.answer),
@@ -157,7 +163,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Plays one answer to a valid level, and holds it against the level's cached optimum.
+    /// Plays one answer to a valid level, and compares it with the level's cached optimum. Returns
+    /// the score so far and the played answer. A missing answer is scored as unreadable.
     fn judge<'s>(&self, level: Subject<'s>, answer: Option<&dyn Answer>) -> Judged<'s> {
         let puzzle = level.puzzle;
         let mut optimum = self.optima[&puzzle.exact_hash()];
@@ -195,8 +202,8 @@ impl<'a> Scorer<'a> {
         )
     }
 
-    /// Returns the score of an answer that has solved its level. `optimum` must take the answer into
-    /// account.
+    /// Returns the score of an answer that has solved its level. `optimum` must already have been
+    /// updated with this answer's solution by [`Optimum::given`].
     fn score_solution(
         &self,
         puzzle: &Puzzle,
@@ -233,7 +240,8 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// Completes `score` with its answer's `review`. A step that a limit hides is named in the detail.
+/// Copies the findings of `review` into `score`. If a limit stopped the search for the fatal step
+/// or for the first mistake, appends a note on that to the score's detail, if it has one.
 fn add_review(score: &mut AnswerScore, review: Review) {
     let hidden = match (review.fatal_step, review.first_mistake) {
         (Err(limit), _) => Some(("any fatal step", limit)),
@@ -275,7 +283,8 @@ fn base_score(
     }
 }
 
-/// Returns the explanation of `limit` without its advice, which names options of `solve`.
+/// Returns the part of the explanation of `limit` before its semicolon, such as "the search ran out
+/// of time". The rest is left out because it suggests options of the `solve` command.
 fn short_explanation(limit: Reason) -> &'static str {
     limit.explanation().split(';').next().unwrap_or_default()
 }

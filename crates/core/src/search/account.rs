@@ -42,8 +42,9 @@ impl Account {
         self.used.saturating_sub(self.borrowed)
     }
 
-    /// Returns the bytes that other accounts held when the pool last refused this one, plus the
-    /// bytes that this one has borrowed at present.
+    /// Returns an estimate of the total bytes that the pool had lent when it last refused this
+    /// account: what other accounts held then, plus what this account has borrowed now. The first
+    /// part is 0 if there was no refusal, or if the request exceeded the whole pool.
     pub(crate) fn lent_at_refusal(&self) -> usize {
         self.lent_to_others + self.borrowed
     }

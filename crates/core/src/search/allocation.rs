@@ -20,8 +20,10 @@ impl Meter<'_> {
         }
     }
 
-    /// Grows `items` by at least `extra`. A vector under a mebibyte doubles, and a larger one grows
-    /// by a quarter.
+    /// Makes room in `items` for at least `extra` more, and charges for the growth. A vector under
+    /// a mebibyte at least doubles and gains room for at least 256 items, and a larger one grows by
+    /// at least a quarter. Fails with [`Stop::Memory`] if the memory is refused, or if the vector
+    /// would outgrow 32-bit indices.
     #[cold]
     fn grow<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<(), Stop> {
         let step = if size_of_val(&items[..]) < 1 << 20 {

@@ -75,8 +75,8 @@ impl MemoryPool {
         self.lent.load(Ordering::Relaxed)
     }
 
-    /// Returns true if the pool could lend `bytes` more. It reclaims memory to make that so, but
-    /// lends nothing.
+    /// Returns true if the pool could lend `bytes` more. If too little is free, it first asks its
+    /// [`Reclaimable`] holder to free memory. It lends nothing.
     pub(crate) fn can_spare(&self, bytes: usize) -> bool {
         while self.size.saturating_sub(self.lent()) < bytes {
             if bytes > self.size || !self.reclaim() {
@@ -95,7 +95,7 @@ impl MemoryPool {
             .map(drop)
     }
 
-    /// Returns `bytes` that were borrowed to the pool.
+    /// Gives `bytes` that were borrowed earlier back to the pool.
     pub(super) fn give_back(&self, bytes: usize) {
         self.lent.fetch_sub(bytes, Ordering::Relaxed);
     }

@@ -7,8 +7,8 @@ use crate::grid::Direction;
 
 /// The work between two checks of the clock and the other limits.
 const CHECK_INTERVAL: Work = Work::nodes(512);
-/// How much work a search may do past the end of its turn, the slice of work that it was given,
-/// before a limit can interrupt it.
+/// How much work a search may do past the end of its turn before a limit can interrupt it. A turn
+/// is a slice of work, started by [`Meter::begin_turn`], in which the limits are not checked.
 const MAX_TURN_OVERRUN: Work = Work::nodes(8192);
 
 /// The free bytes that the pool must have for a search's jobs to run in parallel. With fewer, they
@@ -103,8 +103,9 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Publishes a solution of the board as it is oriented for the search, if the meter has an
-    /// [`Interim`]. A search calls this when it has found a solution and keeps running.
+    /// Publishes a solution, if the meter has an [`Interim`]. The `moves` are for the board in the
+    /// rotation or reflection that is being searched. A search calls this when it has found a
+    /// solution and keeps running.
     #[inline]
     pub(crate) fn publish_solution(&self, moves: impl IntoIterator<Item = Direction>) {
         if let Some(interim) = self.interim {
@@ -154,7 +155,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Returns a copy of this meter with an empty memory account, for one of several searches that
-    /// run side by side. The copy has the same limits, and counts on from the present work.
+    /// run side by side. The copy has the same limits, and its work count starts at this meter's.
     pub(crate) fn fork(&self) -> Self {
         Self {
             account: Account::default(),
@@ -163,8 +164,9 @@ impl<'a> Meter<'a> {
     }
 
     /// Returns a separate meter with no node limit, for writing out the moves of a solution that
-    /// has already been found. Its work does not count toward this meter, and it first checks the
-    /// clock only after an amount of work that takes a huge board.
+    /// has already been found. Its work does not count toward this meter. It puts off its first
+    /// check of the time limit and of cancellation for so long that only a huge board can be
+    /// interrupted.
     pub(crate) fn fork_uncounted(&self) -> Self {
         Self {
             work: Work::ZERO,
@@ -214,8 +216,9 @@ impl<'a> Meter<'a> {
         self.work_limit - self.work
     }
 
-    /// Returns the node count to report for a search that ended with `stop`. That is the limit
-    /// itself if the node limit stopped the search, and otherwise the nodes counted.
+    /// Returns the node count to report for a search that ended with `stop`, which is `None` if it
+    /// ran to completion. The count is the node limit itself if that limit stopped the search, and
+    /// otherwise the nodes counted.
     pub fn nodes(&self, stop: Option<Stop>) -> u64 {
         match stop {
             Some(Stop::Nodes) => self.work_limit.as_nodes(),
@@ -300,7 +303,8 @@ impl<'a> Meter<'a> {
         result
     }
 
-    /// Returns the bytes that are charged to the meter's present account.
+    /// Returns the bytes that are charged to the meter's memory account. During
+    /// [`with_account`](Self::with_account), that is the account that was passed in.
     pub(crate) fn bytes_used(&self) -> usize {
         self.account.used()
     }
@@ -319,7 +323,8 @@ impl<'a> Meter<'a> {
     }
 
     /// Records that one of the level's searches or tables was dropped for lack of memory, and that
-    /// the rest carried on. The arguments are those of [`record_refusal`](Self::record_refusal).
+    /// the rest carried on. `lent` is the total bytes that the pool had lent at the time, and
+    /// `held` is this level's share of them, as in [`record_refusal`](Self::record_refusal).
     pub(crate) fn record_eviction(&mut self, lent: usize, held: usize) {
         self.record_refusal(lent, held);
         self.note_memory_shortage();

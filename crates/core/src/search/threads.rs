@@ -32,8 +32,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A list, shared by the threads, of the levels that ran out of memory because other levels held
-/// it. They are tried again one at a time.
+/// A list, shared by the threads, of the levels whose search ran out of memory while other levels
+/// held part of the memory pool. These levels are later tried again one at a time.
 pub struct Starved<Level>(Mutex<Vec<Level>>);
 
 impl<Level> Starved<Level> {

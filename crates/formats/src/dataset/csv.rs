@@ -14,8 +14,8 @@ use crate::sink::EntrySink;
 use crate::{ReadOptions, xsb};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
-/// The most bytes in a record that an open quote carries over several lines. It is enough for the
-/// largest board with its cells separated.
+/// The most bytes in a CSV record whose quoted cell spans several lines. It is enough for the
+/// largest board, even with a separator between its cells.
 const MAX_QUOTED_BYTES: usize = 16 << 20;
 
 /// Where a CSV file has its header, and which delimiter it uses.
@@ -76,7 +76,9 @@ fn column_of(header: &[String], name: &str) -> Option<usize> {
     header.iter().position(|cell| cell == name).or_else(loosely)
 }
 
-/// Decides from the first lines whether a file is a CSV data set. Returns `None` if it is not.
+/// Decides from the first lines whether a file is a CSV data set. Returns `Readable` if a header
+/// has the `--field` column, `Refused` if the file has boards in CSV cells but that column is not
+/// named or not found, and `None` otherwise.
 pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
     let field = options.field.as_deref();
     let with_the_field = |index| header_at(lines, index, field?);
@@ -93,8 +95,12 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
     has_board_cell(lines, 0, delimiter, header.len()).then(|| DatasetDetection::Refused(reason()))
 }
 
-/// Returns the layout if the line at `header_index` is a header that has `field`. Prose and titles
-/// can hold the field's name too, so anything but a plain header needs a board below it.
+/// Returns the file's layout if the line at `header_index` is a CSV header with a column named
+/// `field`, and `None` otherwise.
+///
+/// Prose and level titles can contain that name too. So a line counts as a header only if a CSV
+/// cell below it starts a board, or if it is the first line and is not just the title of an XSB
+/// board.
 fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<CsvLayout> {
     let line = lines.get(header_index)?;
     let (delimiter, columns) = DELIMITERS.into_iter().find_map(|delimiter| {
@@ -117,16 +123,17 @@ fn is_title_of_a_board(lines: &mut Lines) -> bool {
     })
 }
 
-/// Returns true if a cell begins a board on one of the first lines from the index `from`. `columns`
-/// is the number of cells in the header.
+/// Returns true if a CSV cell starts a board on any of the [`HEAD_LINES`] lines that begin at the
+/// index `from`. `columns` is the number of cells in the header.
 fn has_board_cell(lines: &mut Lines, from: usize, delimiter: u8, columns: usize) -> bool {
     let opens_one = |line| opens_board_cell(line, delimiter, columns);
     let end = lines.look_ahead(from + HEAD_LINES);
     lines.seen(from.min(end)..end).any(opens_one)
 }
 
-/// Returns true if a cell on this line starts a board: in quotes that stay open, or with its rows
-/// on one line. `columns` is the number of cells in the header.
+/// Returns true if a CSV cell on this line looks like the start of a board. Either the cell opens a
+/// quote that this line does not close and begins like a board, or it holds a whole XSB board on
+/// one line. In the second case the line must have `columns` cells, as the header does.
 fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
     let is_wall_row =
         |text: &[u8]| text.contains(&b'#') && text.iter().all(|glyph| b"#*-_ ".contains(glyph));
@@ -150,10 +157,12 @@ fn opens_board_cell(line: &[u8], delimiter: u8, columns: usize) -> bool {
             .is_some_and(|cells| cells.len() == columns && cells.iter().any(holds_rows))
 }
 
-/// Returns the number of lines in the record that begins at the current line.
+/// Returns the number of lines in the CSV record that begins at the current line.
 ///
-/// Returns `None` if a quote is not closed within the limit, or only by one that opens another
-/// record's cell. A CSV parser would take all that lies between for one cell.
+/// Returns `None` if a quoted cell is not closed before the end of the file or within
+/// [`MAX_QUOTED_BYTES`]. It also does so if the quote that would close the cell is on a later line
+/// and is not at the end of a cell. Such a quote probably opens a cell of another record, and a CSV
+/// parser would merge the two records.
 fn record_length(lines: &mut Lines, delimiter: u8) -> Option<usize> {
     let mut opened_on = None;
     let mut bytes = 0;
@@ -180,7 +189,8 @@ fn record_length(lines: &mut Lines, delimiter: u8) -> Option<usize> {
     None
 }
 
-/// Consumes a record whose quote never closes, with the rows of its board.
+/// Consumes the first line of a record whose quoted cell never closes, and the lines after it that
+/// look like further rows of its board.
 fn skip_broken_record(lines: &mut Lines, delimiter: u8) {
     let is_a_row = |line: &[u8]| {
         let first_cell = line.split(|&byte| byte == delimiter).next().unwrap_or(line);

@@ -19,7 +19,8 @@ const HEAD_LINES: usize = 30;
 /// The most field names that are listed in the warning about a missing field.
 const MAX_LISTED_FIELDS: usize = 100;
 
-/// The option that every [`missing_field_message`] names, and by which such a message is known.
+/// The command-line option that names the board's field. Every [`missing_field_message`] contains
+/// this text, and [`is_missing_field_message`] looks for it.
 const FIELD_OPTION: &str = "--field";
 
 /// A function that reads the levels of a whole Parquet file into a sink.
@@ -31,7 +32,8 @@ pub(super) const PARQUET_READER: Option<ParquetReader> = cfg_select! {
     _ => None,
 };
 
-/// Whether a file's first lines show it to be a data set, and one that can be read.
+/// What a file's first lines show it to be: a data set that can be read, a data set that cannot be
+/// read with the given options, or plain text.
 pub(super) enum DatasetDetection {
     Readable(DatasetLayout),
     /// The file is a data set, but cannot be read with these options, for this reason.
@@ -78,20 +80,22 @@ fn missing_field_message(kind: &str, field: Option<&str>, hint: &str) -> String 
     }
 }
 
-/// Returns true if the reason for a file without levels is a [`missing_field_message`]. This goes by
-/// its words, because a run folder keeps no more of a skipped file.
+/// Returns true if `reason`, which says why a file gave no levels, is a [`missing_field_message`].
+/// The test looks for `--field` in the text, because a saved run keeps only the text of the reason
+/// why a file was skipped.
 pub(super) fn is_missing_field_message(reason: &str) -> bool {
     reason.contains(FIELD_OPTION)
 }
 
-/// Which of the optional fields a data set turned out to have.
+/// Whether a data set turned out to have the fields that `--id-field` and `--solution-field` name.
 struct FoundFields {
     id: bool,
     solution: bool,
 }
 
-/// Warns of an `--id-field` or `--solution-field` that is given but was not found, and lists the
-/// `fields` that there are.
+/// Warns at `line` if `--id-field` or `--solution-field` was given but `found` shows that no record
+/// has that field. The warning lists `fields`, the names that the data set does have. Returns
+/// `Break` if reading should stop.
 fn warn_of_missing_fields(
     found: FoundFields,
     line: u64,

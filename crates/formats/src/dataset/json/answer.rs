@@ -5,8 +5,9 @@ use std::io::BufRead;
 use super::scanner::{JsonScanner, Result, ValueKind};
 
 impl<R: BufRead> JsonScanner<R> {
-    /// Consumes the next value and returns it as text, with an array in its brackets. Returns
-    /// `None` for `null`, and for the `NaN` that pandas writes in its place.
+    /// Consumes the next value, and returns it as the text of an answer: a string without its
+    /// quotes, or an array as in `[up,left]`. Returns `None` for `null`, and for the `None` and
+    /// `NaN` that Python and pandas write in its place.
     pub fn answer(&mut self) -> Result<Option<String>> {
         let kind = self.kind()?;
         let text = self.value_as_text()?;

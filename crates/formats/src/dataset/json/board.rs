@@ -16,7 +16,8 @@ pub(super) enum CellJoin {
 }
 
 impl CellJoin {
-    /// Returns `Tabs` under any legend but `xsb`, and `Packed` otherwise.
+    /// Returns `Tabs` if the options have a `--legend` (a custom alphabet of cells) other than
+    /// `xsb`, and `Packed` otherwise.
     pub fn of(options: &ReadOptions) -> Self {
         match &options.legend {
             Some(legend) if !legend.is_xsb() => Self::Tabs,
@@ -25,7 +26,8 @@ impl CellJoin {
     }
 }
 
-/// How much of a board a JSON value is by its form, from least to most.
+/// Whether a JSON value has the form of a cell, a row, a board, or none of these. The variants are
+/// ordered so that the greatest among an array's items decides what the array is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ValueExtent {
     Cell,
@@ -86,7 +88,8 @@ impl ArrayText {
         self.all.is_numeric |= item.is_numeric;
     }
 
-    /// Returns the whole array's text: a row if its items are cells, and a board if they are rows.
+    /// Returns the whole array as one value: a row if its items are cells, and a board if they are
+    /// rows. `join` says how the cells of a row are joined.
     fn joined(self, join: CellJoin) -> BoardText {
         let mut all = self.all;
         if all.extent == ValueExtent::Cell {
@@ -150,8 +153,9 @@ impl<R: BufRead> JsonScanner<R> {
         })
     }
 
-    /// Consumes the next value, and returns it if it is at most one board. If it is a list of
-    /// boards or of objects, passes its items to `each` as they come, and returns `None`.
+    /// Consumes the next value. If it is an array whose first item is a whole board or an object,
+    /// passes the items to `each` one by one, and returns `None`. Any other value is returned,
+    /// flattened into text.
     pub fn board_or_list(
         &mut self,
         join: CellJoin,
@@ -181,8 +185,8 @@ impl<R: BufRead> JsonScanner<R> {
 }
 
 impl BoardText {
-    /// Turns a column of numbers into a row. Within an array, `[[0], [1]]` is a row of an image
-    /// with one channel.
+    /// Turns a board that is a single column of numbers into one row, and returns any other value
+    /// unchanged. An image with one channel stores each row that way, as in `[[0], [1]]`.
     fn squeezed(mut self) -> Self {
         if self.extent == ValueExtent::Board && self.is_numeric && !self.text.contains('\t') {
             self.text = self.text.replace('\n', "\t");
@@ -191,8 +195,9 @@ impl BoardText {
         self
     }
 
-    /// Returns the board's text, which is empty if the value is nothing like a board. An error says
-    /// why its rows cannot be told apart.
+    /// Returns the board's text, which is empty if the value is or contains an object or `null`.
+    /// Returns an error message if the value is an array with too many dimensions, or one flat
+    /// array of cells in a `--legend` alphabet, whose rows cannot be told apart.
     pub fn into_board(self) -> std::result::Result<String, String> {
         match self.extent {
             ValueExtent::TooDeep => {

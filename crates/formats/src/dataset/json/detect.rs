@@ -7,11 +7,12 @@ use crate::dataset::{DatasetDetection, DatasetLayout, HEAD_LINES, missing_field_
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::lines::Lines;
 
-/// The number of bytes at the start of a file that are examined for its form and for where its
-/// boards lie.
+/// The number of bytes at the start of a file that are examined to tell JSON from JSON Lines, and
+/// to find which field holds the boards.
 const SAMPLE_BYTES: usize = 1 << 20;
 
-/// Returns the first two lines that could be records, each alone and with all the text from it on.
+/// Returns the first two lines near the start of `sample` that are not blank, comments or code
+/// fences. Each item is a pair: the line alone, and the sample from the start of that line onward.
 fn first_records(sample: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let mut rest = sample.strip_prefix(BYTE_ORDER_MARK).unwrap_or(sample);
     let lines = std::iter::from_fn(move || {
@@ -26,8 +27,9 @@ fn first_records(sample: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
         .take(2)
 }
 
-/// Returns the first two bytes that are not white space, if JSON that holds boards can begin with
-/// them.
+/// Returns the first two bytes of `text` that are not white space, if they can begin a JSON data
+/// set: `{` followed by a quote or `}`, or `[` followed by a quote, `[` or `{`. Returns `None`
+/// otherwise.
 fn opening_bytes(text: &[u8]) -> Option<[u8; 2]> {
     let mut symbols = text
         .iter()
@@ -47,7 +49,8 @@ fn is_one_value(line: &[u8]) -> bool {
     opening_bytes(line).is_some() && scanner.skip().is_ok() && matches!(scanner.peek(), Ok(None))
 }
 
-/// Decides from a file's start whether it is a JSON data set. Returns `None` if it is not JSON.
+/// Decides from a file's start whether it is a JSON data set, and whether it can be read with these
+/// `options`. Returns `None` if it is not JSON.
 pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
     first_records(lines.head()).find_map(|(_, onward)| opening_bytes(onward))?;
     let is_interactive = lines.is_interactive();
@@ -88,7 +91,8 @@ pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
     })
 }
 
-/// Returns true if a sample is one array or more, of which the last may be cut short.
+/// Returns true if `sample` holds nothing but JSON arrays. The last array may be cut short if the
+/// sample is at least half of [`SAMPLE_BYTES`] long, since the file may then go on.
 fn is_all_json(sample: &[u8]) -> bool {
     let mut scanner = JsonScanner::new(sample, 1);
     while matches!(scanner.peek(), Ok(Some(b'['))) {

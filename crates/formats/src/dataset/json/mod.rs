@@ -23,8 +23,8 @@ use crate::encoding::BYTE_ORDER_MARK;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
 
-/// If none of the first this many records has the board's field, the file is taken to be another
-/// kind of data set.
+/// The number of records after which reading gives up if none of them has had the board's field
+/// (`--field`).
 const MAX_RECORDS_WITHOUT_FIELD: usize = 1000;
 
 /// What is known about a JSON data set before its records are read.
@@ -45,8 +45,8 @@ fn is_record(line: &[u8]) -> bool {
     !line.is_empty() && !["# ", "//", "```"].iter().any(is_remark)
 }
 
-/// Returns the board in a text that holds a JSON array, or `None` if the text is not one JSON
-/// value. The error says why the array is not a board.
+/// Parses `array`, the text of a JSON array of rows or cells, into the text of a board. Returns
+/// `None` if `array` is not exactly one JSON value. The error says why the array is not a board.
 pub(super) fn parse_array_board(
     array: &str,
     options: &ReadOptions,
@@ -57,8 +57,8 @@ pub(super) fn parse_array_board(
     is_all.then(|| board_text.into_board())
 }
 
-/// Holds records back until one has the board's field, so that a file without that field gives no
-/// levels.
+/// A filter in front of the sink that holds records back until one of them has the board's field
+/// (`--field`), so that a file without that field gives no levels.
 struct RecordGate<'s, 'a, 'l> {
     sink: &'s mut EntrySink<'a, 'l>,
     records: RecordReader,
@@ -69,7 +69,9 @@ struct RecordGate<'s, 'a, 'l> {
 }
 
 impl RecordGate<'_, '_, '_> {
-    /// Emits a record or holds it back. Fails with [`JsonError::Stopped`] if reading should end.
+    /// Passes a record to the sink, after any that were held back. If no record so far has had the
+    /// board's field, holds this one back instead. Fails with [`JsonError::Stopped`] if the sink
+    /// stops the reading, or once [`MAX_RECORDS_WITHOUT_FIELD`] records are held back.
     fn pass(&mut self, record: DatasetRecord, field: BoardField) -> scanner::Result<()> {
         if let Some(waiting) = self
             .waiting
@@ -159,7 +161,8 @@ fn read_lines<'a>(
     }
 }
 
-/// Reads a line's record, and any that a lost line end has joined to it.
+/// Reads the record on one line of JSON Lines. If more records follow on the same line, as when a
+/// line break has been lost, reads those too.
 fn read_values<'a>(
     scanner: &mut JsonScanner<&[u8]>,
     paths: FieldPaths<'a>,

@@ -8,8 +8,8 @@ use super::scanner::{JsonScanner, Result, ValueKind};
 use crate::dataset::MAX_LISTED_FIELDS;
 use crate::dataset::record::DatasetRecord;
 
-/// The steps of a dotted path such as `meta.board` that remain to be followed. It is empty at the
-/// path's end.
+/// The keys of a dotted path such as `meta.board` that remain to be followed into a JSON value. It
+/// is empty, or just `.`, once the value that the path names has been reached.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldPath<'a>(&'a str);
 
@@ -22,13 +22,14 @@ impl<'a> FieldPath<'a> {
         matches!(self.0, "" | ".")
     }
 
-    /// Returns the steps that have led from the `whole` path to this rest of it.
+    /// Returns the part of the path `whole` that has already been followed, given that `self` is
+    /// the remainder. For `meta.board` with the remainder `board`, that is `meta.`.
     fn steps_taken(self, whole: Self) -> &'a str {
         whole.0.strip_suffix(self.0).unwrap_or_default()
     }
 
-    /// Returns the rest of the path after `key`, or `None` if the path does not go through that
-    /// key. A key may take up several steps, since it can have a dot itself.
+    /// Returns the rest of the path after the object key `key`, or `None` if the path does not
+    /// begin with that key. The key may itself contain dots: `a.b.c` after the key `a.b` is `c`.
     pub fn after(self, key: &str) -> Option<Self> {
         let after = |path: &'a str| match path.strip_prefix(key)? {
             "" => Some(Self("")),
@@ -39,8 +40,8 @@ impl<'a> FieldPath<'a> {
     }
 }
 
-/// The remaining paths to the board, the id and the solution at one JSON value. A path is `None` if
-/// it was not given, or does not lead through this value.
+/// What remains of the `--field`, `--id-field` and `--solution-field` paths on reaching one JSON
+/// value. A path is `None` if it was not given, or does not lead through this value.
 #[derive(Clone, Copy)]
 pub(super) struct FieldPaths<'a> {
     pub board: Option<FieldPath<'a>>,
@@ -49,7 +50,7 @@ pub(super) struct FieldPaths<'a> {
 }
 
 impl FieldPaths<'_> {
-    /// Returns the paths as they stand at the value under `key`.
+    /// Returns what remains of each path after stepping into the value under the object key `key`.
     fn after(self, key: &str) -> Self {
         Self {
             board: self.board.and_then(|path| path.after(key)),
@@ -59,7 +60,7 @@ impl FieldPaths<'_> {
     }
 }
 
-/// The parts of a record that were found within one JSON value.
+/// The board, id and solution of a record, as far as they were found within one JSON value.
 #[derive(Default)]
 struct RecordParts {
     /// The board's text or error, with its line.
@@ -79,14 +80,15 @@ pub(super) enum BoardField {
     Missing,
 }
 
-/// A callback that receives each record, and whether the board's path led to a value in it.
+/// A callback that receives each record, together with whether the record has the board's field
+/// (`--field`). An error from the callback ends the reading.
 pub(super) type OnRecord<'a> = dyn FnMut(DatasetRecord, BoardField) -> Result<()> + 'a;
 
 /// Walks JSON values along the field paths, and passes each record that it finds to a callback.
 pub(super) struct PathWalker<'a, 'r> {
     pub join: CellJoin,
-    /// The whole paths. Those of the id and the solution are tried again from each record, if they
-    /// have not led there.
+    /// The paths as the user gave them. If the id's or the solution's path does not lead into a
+    /// nested record, it is followed afresh from that record.
     pub start: FieldPaths<'a>,
     pub has_found_an_id: bool,
     pub has_found_a_solution: bool,
@@ -96,7 +98,9 @@ pub(super) struct PathWalker<'a, 'r> {
 }
 
 impl<'a> PathWalker<'a, '_> {
-    /// Reads one record, or the records within it. A record without an id takes `outer_title`.
+    /// Consumes the next JSON value, and passes it to the callback as one record. If the value
+    /// holds several records, as an array does, passes each of those instead. A record that has no
+    /// id gets `outer_title`, the id or key of an enclosing value, as its title.
     pub fn record(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -128,7 +132,8 @@ impl<'a> PathWalker<'a, '_> {
         self.emit(scanner, record, field)
     }
 
-    /// Passes a record to the callback, and resets the scanner's limit on a record's size.
+    /// Passes a record to the `on_record` callback, and restarts the scanner's count of bytes
+    /// toward the size limit of a record.
     fn emit(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -139,7 +144,9 @@ impl<'a> PathWalker<'a, '_> {
         (self.on_record)(record, field)
     }
 
-    /// Consumes the next value, and returns the parts of a record that the paths find in it.
+    /// Consumes the next value, and returns the board, id and solution that `paths` lead to within
+    /// it. Whole records that are nested in the value are passed to the callback instead, with
+    /// `outer_title` as the title of those that have no id.
     fn visit(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -178,8 +185,9 @@ impl<'a> PathWalker<'a, '_> {
         Ok(found)
     }
 
-    /// Consumes the value at the end of the board's path. A single board is returned, and each
-    /// board of a list is emitted as a record.
+    /// Consumes the value that `--field` names. If it is a single board, returns that board in the
+    /// parts. If it is a list, passes each item to the callback as a record with this `title`, and
+    /// returns parts in which only `has_records` is set.
     fn boards(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
@@ -210,8 +218,9 @@ impl<'a> PathWalker<'a, '_> {
         })
     }
 
-    /// Adds a key of the object at `paths` to the known fields, while an id or a solution is still
-    /// being sought.
+    /// Adds the dotted path of `key` to `self.fields`, the list that a warning about a missing
+    /// field shows. `paths` are the remaining paths at the object that has the key. Does nothing if
+    /// the list is full, or if every requested id and solution field has already been found.
     fn note_field(&mut self, paths: FieldPaths<'a>, key: &str) {
         let seeks_an_id = self.start.id.is_some() && !self.has_found_an_id;
         let seeks_a_solution = self.start.solution.is_some() && !self.has_found_a_solution;
@@ -228,8 +237,9 @@ impl<'a> PathWalker<'a, '_> {
         }
     }
 
-    /// Consumes an object, and returns the parts of a record in it. Of several keys that fit a
-    /// path, the longest wins.
+    /// Consumes an object, and returns the board, id and solution that `paths` lead to within it.
+    /// If several keys match a path, as `a` and `a.b` both match `a.b`, the longest key wins. A `*`
+    /// in the board's path makes the value under each key a record of its own.
     fn object(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,

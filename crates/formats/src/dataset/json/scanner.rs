@@ -12,14 +12,14 @@ const MAX_RECORD_BYTES: usize = 64 << 20;
 
 /// The reason why scanning JSON ended early.
 pub(super) enum JsonError {
-    /// The JSON is malformed, and this was expected.
+    /// The JSON is malformed. The text says what was expected instead, such as "a colon".
     Syntax(&'static str),
     /// The input ended within a value.
     CutShort,
     /// A record is too long, or nests too deep.
     TooLarge,
     Unreadable(std::io::Error),
-    /// The caller has seen enough.
+    /// A callback has asked for the scanning to stop. The JSON itself is not at fault.
     Stopped,
 }
 
@@ -188,8 +188,8 @@ impl<R: BufRead> JsonScanner<R> {
         })
     }
 
-    /// Consumes the next string or word, and passes its bytes to `keep` without quotes and still
-    /// escaped.
+    /// Consumes the next string, number or keyword, and passes its bytes to `keep` in one or more
+    /// pieces. A string's quotes are left out, and its escapes are not resolved.
     fn raw_scalar(&mut self, mut keep: impl FnMut(&[u8])) -> Result<()> {
         let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
         let quote = match self.peek()?.ok_or(JsonError::CutShort)? {

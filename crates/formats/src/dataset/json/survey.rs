@@ -5,13 +5,15 @@ use super::scanner::{JsonError, JsonScanner, Result, ValueKind};
 use crate::ReadOptions;
 use crate::dataset::list_names;
 
-/// The survey stops after this many boards, which is enough to see whether their keys differ.
+/// The number of boards after which the survey of a JSON file stops. That many are enough to see
+/// whether each board is under a different key, so that the suggested `--field` needs a `*`.
 const BOARDS_LOOKED_AT: usize = 3;
-/// The most different characters that a value may have to be taken for a board in an unknown
-/// alphabet.
+/// The most distinct characters that a JSON value may contain and still be taken for a board that
+/// is not in XSB. White space and the digits 7 to 9 are not counted.
 const MAX_DISTINCT_CELLS: usize = 12;
 
-/// What the start of a JSON file shows about where its boards lie.
+/// The findings from the start of a JSON file: which keys lead to values that look like boards, and
+/// whether the text has a syntax error. They are used to suggest a `--field`.
 #[derive(Default)]
 pub(crate) struct JsonSurvey {
     /// The keys of the first object.
@@ -51,8 +53,8 @@ impl JsonSurvey {
         only.map_or(Ok(()), |board_text| self.note(&board_text, path))
     }
 
-    /// Records `path` if the value looks like a board. Fails with [`JsonError::Stopped`] once
-    /// enough boards have been seen.
+    /// Adds `path`, the keys that lead to `board_text`, to the survey if that value looks like a
+    /// board. Fails with [`JsonError::Stopped`] once [`BOARDS_LOOKED_AT`] boards have been seen.
     fn note(&mut self, board_text: &BoardText, path: &[String]) -> Result<()> {
         let mut symbols: Vec<char> = board_text
             .text
@@ -88,8 +90,9 @@ impl JsonSurvey {
         !self.boards.is_empty()
     }
 
-    /// Returns advice to append to a sentence that ends in `--field`: the path to try, or else the
-    /// keys that there are.
+    /// Returns advice to append to a message about a missing `--field`, such as
+    /// `; try --field meta.board`. If no board was seen, lists the keys of the first object
+    /// instead, or returns an empty string if there are none.
     pub fn hint(&self, options: &ReadOptions) -> String {
         let Some((first, others)) = self.boards.split_first() else {
             return if self.keys.is_empty() {

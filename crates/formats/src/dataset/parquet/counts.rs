@@ -15,8 +15,9 @@ use super::encoded::{Deltas, PageLevels, longest_string};
 /// times, so a row needs limits of its own. This leaves room for the largest board as a list of
 /// cells.
 const MAX_ROW_VALUES: u64 = 5_000_000;
-/// The most bytes that one row's dictionary references may expand to. This leaves room for the
-/// largest board as a list of rows.
+/// The most bytes that one row of a dictionary-encoded column may take once it is decoded, if each
+/// of its values is as long as the longest dictionary entry. This leaves room for the largest board
+/// as a list of strings.
 const MAX_ROW_BYTES: u64 = 1 << 30;
 /// The most strings that a delta-encoded page may have, since all their lengths are unpacked at
 /// once.
@@ -54,8 +55,9 @@ impl ChunkCounts {
         })
     }
 
-    /// Counts a page off the chunk. Fails if its counts do not fit its bytes or the chunk, or if a
-    /// row is too large.
+    /// Checks the next page of the column chunk, and subtracts its values and rows from those that
+    /// are left. Fails if the page claims more than its bytes can hold or than the chunk has left,
+    /// or if one of its rows is too large.
     pub fn check(&mut self, page: &Page) -> Result<()> {
         let count = u64::from(page.num_values());
         let forged = |kind| {
@@ -80,8 +82,8 @@ impl ChunkCounts {
         Ok(())
     }
 
-    /// Fails if the pages have ended before all values had come, since the last row may be cut
-    /// short.
+    /// Fails if the pages that were checked held fewer values than the column chunk declares, which
+    /// means that its last row may be cut short. Call this after the last page.
     pub fn check_end(&self) -> Result<()> {
         match self.values_left {
             0 => Ok(()),
@@ -101,7 +103,8 @@ impl ChunkCounts {
             .then(|| self.value_bits() / 8)
     }
 
-    /// Returns the fewest bits that a value takes when it is written out.
+    /// Returns the fewest bits that one value of this column takes in the encoding `PLAIN`. For a
+    /// string, that is the size of its length prefix.
     fn value_bits(&self) -> u64 {
         match self.column.physical_type() {
             Type::BOOLEAN => 1,
@@ -112,7 +115,8 @@ impl ChunkCounts {
         }
     }
 
-    /// Returns true if `bytes` is long enough for `count` values that are written out.
+    /// Returns true if `bytes` is long enough for `count` values of this column, each at its
+    /// smallest size in the encoding `PLAIN`.
     fn has_room_for(&self, count: u64, bytes: &[u8]) -> bool {
         count.saturating_mul(self.value_bits()) <= 8 * bytes.len() as u64
     }
@@ -153,8 +157,8 @@ impl ChunkCounts {
     }
 
     /// Returns false if a delta-encoded or byte-stream-split page claims a number of values that it
-    /// cannot have. The library notices by itself, and in time, when a page in any other encoding
-    /// runs out.
+    /// cannot have, or more than [`MAX_DELTA_STRINGS`] strings. Returns true for every other
+    /// encoding, for which the Parquet library safely detects missing values by itself.
     fn holds_its_values(&self, page: &DataPage) -> bool {
         let present = || page.definitions.count_present(page.count);
         // A count that includes the nulls does no harm.
@@ -178,8 +182,9 @@ impl ChunkCounts {
         }
     }
 
-    /// Returns the most values that one of the page's rows has, or `None` if the page has more rows
-    /// or values than are left.
+    /// Subtracts the page's rows and values from those that the column chunk has left, and returns
+    /// the number of values in the longest row that the page starts or continues. Returns `None` if
+    /// the page has more rows or values than are left, or if its repetition levels are cut short.
     fn count_rows(&mut self, page: &DataPage) -> Option<u64> {
         self.values_left = self.values_left.checked_sub(page.count)?;
         let mut rows = 0;

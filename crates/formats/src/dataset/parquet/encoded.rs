@@ -16,8 +16,10 @@ pub(super) struct PageLevels<'a> {
 }
 
 impl<'a> PageLevels<'a> {
-    /// Takes `count` repetition or definition levels, each at most `highest`, off the `body` of a
-    /// page of version 1, which says itself where they end. Returns `None` if it is too short.
+    /// Removes `count` repetition or definition levels, each at most `highest`, from the front of
+    /// the `body` of a version 1 data page, and returns them. Their length in bytes comes from a
+    /// prefix if `encoding` is `RLE`, and from `count` otherwise. Returns `None` if `body` is too
+    /// short.
     pub fn of_v1(
         body: &mut &'a [u8],
         encoding: Encoding,
@@ -34,8 +36,9 @@ impl<'a> PageLevels<'a> {
         Some(Self { has_runs, ..levels })
     }
 
-    /// Takes the repetition or definition levels, each at most `highest`, off the `body` of a page
-    /// of version 2, whose header gives their `length` in bytes. Returns `None` if it is too short.
+    /// Removes the repetition or definition levels, each at most `highest`, from the front of the
+    /// `body` of a version 2 data page, and returns them. `length` is their size in bytes, from the
+    /// page's header. Returns `None` if `body` is too short.
     pub fn of_v2(body: &mut &'a [u8], length: u64, highest: i16) -> Option<Self> {
         Some(Self {
             bytes: take(body, length)?,
@@ -94,7 +97,7 @@ pub(super) struct Deltas<'a> {
 }
 
 impl<'a> Deltas<'a> {
-    /// Parses the header at the start of `bytes`.
+    /// Parses the header at the start of `bytes`. Returns `None` if it is cut short or malformed.
     pub fn at(mut bytes: &'a [u8]) -> Option<Self> {
         let mut number = || varint(&mut bytes).ok();
         let block_size = number()?;
@@ -137,12 +140,14 @@ pub(super) fn longest_string(mut bytes: &[u8], count: u64) -> Option<u64> {
     })
 }
 
-/// Removes the first `length` bytes from `bytes`, and returns them.
+/// Removes the first `length` bytes from `bytes`, and returns them. Returns `None` if `bytes` is
+/// too short.
 fn take<'a>(bytes: &mut &'a [u8], length: u64) -> Option<&'a [u8]> {
     bytes.split_off(..usize::try_from(length).ok()?)
 }
 
-/// Removes a little-endian length of four bytes from `bytes`, and returns it.
+/// Removes a little-endian length of four bytes from the front of `bytes`, and returns it. Returns
+/// `None` if `bytes` is too short.
 fn length_prefix(bytes: &mut &[u8]) -> Option<u64> {
     Some(u32::from_le_bytes(take(bytes, 4)?.try_into().ok()?).into())
 }
@@ -152,14 +157,15 @@ fn bit_width(highest: u64) -> u64 {
     (u64::BITS - highest.leading_zeros()).into()
 }
 
-/// Calls `visit` with each of `count` Parquet levels of `width` bits, as a run of one. Returns
-/// `None` if the bytes run out.
+/// Reads `count` bit-packed repetition or definition levels of `width` bits each, and calls
+/// `visit(level, 1)` for each, where 1 is the number of repeats. Returns `None` if the bytes run
+/// out.
 fn unpack(bytes: &[u8], width: u64, count: u64, visit: &mut impl FnMut(u64, u64)) -> Option<()> {
     (0..count).try_for_each(|index| bits(bytes, index * width, width).map(|level| visit(level, 1)))
 }
 
-/// Returns the number in `width` bits from the bit `start` on, lowest first, or `None` if the bytes
-/// run out.
+/// Returns the number that is stored in the `width` bits from bit index `start` on, with its least
+/// significant bit first. Returns `None` if the bytes run out.
 fn bits(bytes: &[u8], start: u64, width: u64) -> Option<u64> {
     (start..start + width).rev().try_fold(0, |number, place| {
         let byte = bytes.get((place / 8) as usize)?;
