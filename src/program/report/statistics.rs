@@ -1,5 +1,5 @@
-//! Gathers statistics for each file, folder and author, and the run. Those of a file or folder go to
-//! `summary.csv` as soon as they are complete.
+//! Gathers statistics for each file, folder and author, and the run. Those of a file or folder go
+//! to `summary.csv` as soon as they are complete.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -121,7 +121,8 @@ impl Statistics {
         tallies[record.level.game as usize].add(record, place);
     }
 
-    /// Adds the level to the lists of hardest, slowest and invalid levels, where it qualifies.
+    /// Adds the level to each of the summary's lists that it belongs in: the hardest levels of its
+    /// game, the slowest levels, and the first invalid levels.
     #[inline]
     fn offer_to_lists(&mut self, record: &Record) {
         let Summary {

@@ -122,8 +122,9 @@ impl Summary {
         self.expects_all_shards && shards.held.len() != shards.count as usize
     }
 
-    /// Returns true if the run was not stopped, lacks no shard, and left no level untried or
-    /// stopped. Levels that met a limit do not make a run incomplete.
+    /// Returns true if solving ran to its end, no expected shard (part of the corpus) is missing,
+    /// and no level is untried or had its search interrupted. Levels that met a time, node or
+    /// memory limit do not make a run incomplete.
     pub fn is_complete(&self) -> bool {
         let unfinished = self.reason_count(Reason::NotTried) + self.reason_count(Reason::Stopped);
         self.closing.is_finished && !self.lacks_shards() && unfinished == 0

@@ -132,8 +132,9 @@ fn of_game(tally: &LevelTally, objective: &str, hardest: &TopList<NamedLevel>) -
     })
 }
 
-/// Returns an object with the minimum, median, mean, maximum and histogram of a distribution. Each
-/// value is divided by `unit` first, and the histogram's bins are then `bin` wide.
+/// Returns a JSON object with the minimum, median, mean, maximum and histogram of a distribution,
+/// after dividing each value by `unit`. `bin` is the width of the histogram's bins after that
+/// division. Without a distribution, the figures are null and the histogram is empty.
 fn spread(distribution: Option<Distribution>, unit: u64, bin: u64) -> Map<String, Value> {
     let as_number = |figure: f64| {
         if figure.fract() == 0.0 {

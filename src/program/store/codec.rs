@@ -5,7 +5,7 @@
 pub(super) trait Encode {
     /// Appends a number as LEB128.
     fn number(&mut self, value: u64);
-    /// Appends the length of `bytes` as a number, and then the bytes.
+    /// Appends the length of `bytes` as a LEB128 number, and then the bytes.
     fn bytes(&mut self, bytes: &[u8]);
     /// Appends what `body` writes, after its length in four bytes, so that a reader can skip it.
     fn sized(&mut self, body: impl FnOnce(&mut Self));
@@ -90,14 +90,14 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// Reads a length as a number, and then that many bytes.
+    /// Reads a byte string: its length as a LEB128 number, and then that many bytes.
     #[inline(always)]
     pub fn bytes(&mut self) -> Option<&'a [u8]> {
         let length = self.number()?;
         self.take(length)
     }
 
-    /// Reads a length as a number, and then that many bytes of UTF-8.
+    /// Reads a string: its length in bytes as a LEB128 number, and then that many bytes of UTF-8.
     #[inline(always)]
     pub fn text(&mut self) -> Option<&'a str> {
         self.bytes().and_then(|bytes| {

@@ -30,7 +30,8 @@ struct RepeatedBoard {
 }
 
 impl Copies {
-    /// Finds the copies in the run's listing. While it works, it takes 16 bytes per level.
+    /// Finds the valid levels of the run's listing that have exactly the same board as another.
+    /// This temporarily takes 16 bytes of memory per level.
     pub(super) fn find(run: &Run) -> Result<Self> {
         // Each item has 96 bits of a level's key, and below them the level's ordinal.
         let mut keyed = Vec::with_capacity(run.manifest.levels as usize);
@@ -55,7 +56,8 @@ impl Copies {
         Ok(copies)
     }
 
-    /// Gives each repeated board the best solution that came with any of its levels.
+    /// Stores, for each board that occurs more than once, the best of the solutions that the input
+    /// files give for its levels.
     fn collect_stored_solutions(&mut self, run: &Run) -> Result<()> {
         let rules = run.rules();
         for_each_valid_level(run, |level, ordinal| {

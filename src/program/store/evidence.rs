@@ -57,9 +57,10 @@ impl Run {
         }
     }
 
-    /// Returns true if a level's `own` result has yet to take something in: a better solution from
-    /// its file, or a contradiction with such a solution or another objective's result. `ordinal`
-    /// is the level's index in the listing.
+    /// Returns true if the level's `own` result needs updating from other sources. That is so if a
+    /// solution from the input files improves or refutes it, or if combining it with that solution
+    /// and with the results under other objectives gives an internal error. `ordinal` is the
+    /// level's index in the listing.
     #[inline]
     pub fn has_new_evidence(
         &self,
@@ -78,9 +79,12 @@ impl Run {
         Ok(known.is_some_and(|known| known.is_internal_error()))
     }
 
-    /// Adds the results of other objectives and a `stored` solution to a level's `own` result. They
-    /// change a decided result only if they contradict it. Returns `None` if there is none of the
-    /// three.
+    /// Combines three sources into one outcome: the level's `own` result under the run's objective,
+    /// the journal's results for it under other objectives, and a solution `stored` in the input
+    /// files. Returns `None` if all three are missing.
+    ///
+    /// If `own` is already solved or unsolvable, it is returned unchanged, unless the other sources
+    /// contradict it. A contradiction gives an internal error.
     pub(super) fn with_other_evidence(
         &self,
         level: &ListedLevel,

@@ -26,8 +26,9 @@ impl Run {
         )
     }
 
-    /// Returns the listed file name that equals `file`, or else the only one whose path ends in
-    /// `file`.
+    /// Returns the full name of the run's file that `file` refers to: the name that equals `file`,
+    /// or else the only one whose path ends in `file`. If `file` is `None`, returns the name of the
+    /// run's only file. Fails if no file or several files match.
     fn full_name(&self, file: Option<&str>) -> Result<String> {
         let end = file.map(|file| format!("/{}", file.trim_start_matches("./")));
         let mut matches = Vec::new();

@@ -123,8 +123,9 @@ impl Folder {
         ListingWriter::new(Staged::new(&self.path, LISTING)?)
     }
 
-    /// Opens the run whose listing has just been committed, with its earlier results unless it is
-    /// to be `fresh`.
+    /// Opens the run whose listing has just been committed, and returns it with the journal to
+    /// append its results to. If `fresh` is true, the journal's earlier results are erased.
+    /// Otherwise the run starts with them.
     pub fn start(&self, manifest: Manifest, fresh: bool) -> Result<(Run, Journal)> {
         let run = Run::without_results(&self.path, manifest).with_copies()?;
         let run = if fresh || self.has_no_results() {
@@ -148,11 +149,11 @@ impl Folder {
         Staged::new(&self.path, report.file_name())
     }
 
-    /// Removes all our old reports, and puts the `staged` ones in place. Returns an error for each
-    /// report that could not be replaced.
+    /// Removes all reports that earlier runs wrote, and gives the `staged` ones their final names.
+    /// Returns an error for each report that could not be removed or replaced.
     ///
-    /// The others are still written, since one may be open in a spreadsheet, or be a user's own
-    /// file by now.
+    /// One such failure does not stop the other reports. It can happen when an old report is open
+    /// in a spreadsheet, or when a user's own file has taken its name.
     pub fn publish(&self, mut staged: Vec<(Report, Staged)>) -> Vec<anyhow::Error> {
         let mut failures = Vec::new();
         for report in Report::all().rev() {
@@ -167,8 +168,9 @@ impl Folder {
         failures
     }
 
-    /// Removes our old file of this report. A user's file under its name is an error only if the
-    /// report `is_wanted` again.
+    /// Removes the file of this `report` if this program wrote it. `is_wanted` says whether a new
+    /// report is about to take its name. Only then is it an error if the file is a user's or cannot
+    /// be read.
     fn clear(&self, report: Report, is_wanted: bool) -> Result<()> {
         let path = self.path.join(report.file_name());
         let removed = match owner(&path, report) {

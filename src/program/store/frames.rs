@@ -29,7 +29,7 @@ pub(super) fn header() -> Vec<u8> {
     [&SIGNATURE[..], &FORMAT_VERSION.to_le_bytes()].concat()
 }
 
-/// The condition of the header of a listing or a journal.
+/// Whether the header of a listing or a journal file is intact, half-written or unrecognised.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum HeaderState {
     /// The header is ours, and of a format that this program reads.
@@ -105,8 +105,9 @@ pub(super) struct FrameReader {
 }
 
 impl FrameReader {
-    /// Opens a file at its first frame. A file without our header is accepted if it has an
-    /// undamaged frame.
+    /// Opens a listing or a journal, ready to read its first frame. A file whose header is not
+    /// recognised is accepted only if it has an undamaged frame somewhere. Fails too if the file is
+    /// of a newer format.
     pub fn open(path: &Path) -> Result<Self> {
         let header = HeaderState::of(path)?;
         let file = RandomAccessFile::open(path).with_context(|| cannot_read(path))?;

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-/// A file that is read by byte offset, and that can be closed between reads.
+/// A file that is read at given byte offsets. It either stays open, or is opened anew for each
+/// read.
 pub(super) struct RandomAccessFile {
     pub path: PathBuf,
     /// The open file, or `None` if each read opens it. An open file stays the same even if another

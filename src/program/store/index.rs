@@ -14,8 +14,9 @@ use super::migration::OldRecords;
 use super::record::{RecordFilter, RecordHead};
 use super::{ListedLevel, SavedResult};
 
-/// What the index keeps of one record, packed from high bits to low: its offset, whether it is
-/// decided, and the low bits of its level's ordinal.
+/// What the index keeps of one journal record, packed from high bits to low: the record's byte
+/// offset, whether its status is solved or unsolvable, and the low 20 bits of its level's index in
+/// the listing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct IndexEntry(u64);
 
@@ -58,7 +59,8 @@ pub(super) struct JournalIndex {
     pub damaged_bytes: u64,
 }
 
-/// The journal's result for a key.
+/// The result that the journal holds for one board and set of rules: either the offset of one
+/// record, or a result combined from several records.
 #[derive(Clone)]
 pub(super) enum FoundResult {
     /// The record at this offset says all that is known.
@@ -78,7 +80,8 @@ impl FoundResult {
 }
 
 impl JournalIndex {
-    /// Reads and indexes the whole journal. Damaged frames are skipped, and no others.
+    /// Reads and indexes the journal file at `path`. A damaged frame is skipped, and the undamaged
+    /// frames after it are still read.
     pub fn build(path: &Path) -> Result<Self> {
         let mut frames = FrameReader::open(path)?;
         let mut index = Self {
@@ -127,8 +130,12 @@ impl JournalIndex {
         }
     }
 
-    /// Like [`find`](Self::find), but a copy of a board that was solved on its own gets the record
-    /// with its own time. `ordinal` is that copy's index in the listing.
+    /// Returns the journal's result for `level` under `rules`, or `None` if it has none.
+    ///
+    /// Several levels with the same board may each have a solved or unsolvable record. The one
+    /// written for `ordinal`, this level's index in the listing, is returned if it differs from the
+    /// result of [`find`](Self::find) only in its search time. Otherwise the result of `find` is
+    /// returned.
     pub fn find_own(
         &self,
         level: &ListedLevel,
@@ -154,8 +161,9 @@ impl JournalIndex {
         Ok(found)
     }
 
-    /// Returns all that the journal knows of the board that `filter` is for under `rules`, or `None`
-    /// if it has no such record.
+    /// Returns the result, combined over all its records, of the board and rules that `filter`
+    /// identifies, or `None` if the journal has no such record. `rules` must be the rules that
+    /// `filter` was made with.
     pub fn find(
         &self,
         filter: RecordFilter,

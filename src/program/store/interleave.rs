@@ -25,7 +25,8 @@ pub(super) enum ListingItem<'a> {
     },
 }
 
-/// Where one of the interleaved runs holds a level.
+/// The position of a level in one of the runs that are being merged: which run, and which index in
+/// that run's listing.
 #[derive(Clone, Copy)]
 pub(super) struct LevelSource {
     /// The run's index among the runs.

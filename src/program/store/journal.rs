@@ -64,11 +64,11 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Opens the journal for appending at the byte offset `end`. What lies past it is cut off,
-    /// being a torn frame or results to be forgotten.
+    /// Prepares the journal `file` for appending at the byte offset `end`, and truncates it there.
+    /// That discards a half-written last frame, or the old results if the run starts afresh.
     ///
-    /// The header is written anew. That suits an older journal too, since each record says which
-    /// layout it has.
+    /// The header is overwritten with that of the current format. Records of older formats stay
+    /// readable, since each record says which layout it has.
     pub(super) fn open(path: PathBuf, file: &File, end: u64) -> Result<Self> {
         let prepare = |mut file: File| {
             file.set_len(end)?;
@@ -88,7 +88,8 @@ impl Journal {
         })
     }
 
-    /// Writes the batch, tells `run` where its results are, and empties it.
+    /// Appends the batch to the journal, stores the offset of each of its results in `run`, and
+    /// empties the batch.
     pub fn append(&self, batch: &mut JournalBatch, run: &Run) -> Result<()> {
         if batch.places.is_empty() {
             return Ok(());

@@ -7,7 +7,8 @@ use super::evidence::has_several_objectives;
 use super::index::{FoundResult, JournalIndex};
 use super::{Chunk, Origin, Run, SavedResult};
 
-/// What looking up some levels in the journal has shown.
+/// The counts from looking up a group of levels in the journal, and those of their results that had
+/// to be combined from several records.
 #[derive(Default)]
 pub(super) struct LookupTotals {
     /// The number of valid levels without a result.
@@ -31,7 +32,9 @@ impl LookupTotals {
     }
 }
 
-/// Points each level of `run` at its record in the journal, on all threads.
+/// Looks up each valid level of `run` in the journal's `index`, in parallel, and stores the offset
+/// of its record in `run.results`. Returns the counts of the lookup, together with the results that
+/// had to be combined from several records and so have no offset.
 pub(super) fn look_up_levels(run: &Run, index: &JournalIndex) -> Result<LookupTotals> {
     let mut chunks = run.chunks()?;
     std::iter::from_fn(|| chunks.next().transpose())

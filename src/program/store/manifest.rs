@@ -89,8 +89,8 @@ pub(crate) struct Closing {
     pub gained: Gained,
 }
 
-/// Counts of levels that an earlier run had left open and this one has improved. One level may be
-/// in several.
+/// The numbers of levels that an earlier run had neither solved optimally nor proven unsolvable,
+/// and that this run has improved, by kind of improvement. One level may count in several fields.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Gained {
     /// Levels that are now solved or proven unsolvable.

@@ -9,8 +9,9 @@ use super::{
     Manifest, Origin, Run, SavedResult,
 };
 
-/// Writes the union of `runs` into `folder`, and returns it as a run. `manifest` is their
-/// [common one](super::common_manifest).
+/// Merges the levels and results of `runs`, which are shards of one corpus, into `folder`, and
+/// returns the merged run. `manifest` must be what [`common_manifest`](super::common_manifest)
+/// returns for `runs`.
 pub(crate) fn merge(runs: &[Run], mut manifest: Manifest, folder: &Folder) -> Result<Run> {
     let listing = merge_listings(runs, folder)?;
     manifest.levels = listing.levels;
@@ -46,8 +47,9 @@ fn merge_listings(runs: &[Run], folder: &Folder) -> Result<ListingWriter> {
     Ok(listing)
 }
 
-/// Gives each level of `merged` all that `runs` and its own journal know of it. `index` is of that
-/// journal, which gets a record only where the level's result changes.
+/// Gives each level of `merged` the combination of its results in `runs` and of the result that the
+/// merged folder's `journal` already holds. `index` is the index of that journal. A record is
+/// appended only if no existing record holds the combined result.
 fn merge_results(
     runs: &[Run],
     merged: &Run,
@@ -97,8 +99,9 @@ fn merge_results(
     journal.sync()
 }
 
-/// Returns the closing of a merged run, which says how it ended. It is finished if each of its
-/// shards is in a finished run.
+/// Returns the closing (how the run ended) for the merge of `runs`. The merge counts as finished if
+/// every shard that it holds comes from at least one finished run. The counts are summed, and the
+/// wall time is that of the longest run.
 fn merge_closings(runs: &[Run], merged: &Manifest) -> Closing {
     let is_done = |shard: &u32| {
         runs.iter()
@@ -113,8 +116,11 @@ fn merge_closings(runs: &[Run], merged: &Manifest) -> Closing {
     }
 }
 
-/// Returns a level's result in `run`, together with what `run` knows of it under other objectives.
-/// A merge does not copy the records of those.
+/// Returns the result that `run` contributes to a merge for one level, or `None` if it has none.
+/// `ordinal` is the level's index in that run's listing.
+///
+/// What `run` has found for the level under other objectives is folded into the result, because a
+/// merge does not copy the records of other objectives.
 fn result_to_merge(
     run: &Run,
     level: &ListedLevel,

@@ -22,17 +22,19 @@ use super::record::{
 };
 use super::{Cutoff, JournalReader, SavedResult};
 
-/// The join of more records than this is cached. They come from as many copies of a board, and
-/// each copy will ask for it.
+/// The number of records of one board above which their combined result is cached. So many records
+/// mean that many levels have this board, and each of those levels will ask for the same result.
 const MANY_RECORDS: usize = 16;
 
-/// The points that each grade covered in difficulty versions 1 and 2.
+/// The width, in difficulty points, of the range of scores that each grade (such as easy or hard)
+/// covered in difficulty versions 1 and 2. The highest grade had no upper end.
 const POINTS_PER_OLD_GRADE: u16 = 20;
 /// The solver revision and the difficulty version of every record of format 1.
 const FIRST_VERSION: u8 = 1;
 
-/// Returns a record of any format with its head in today's layout, or `None` if it is malformed.
-/// Only format 1 had another head, which named no versions and no ordinal.
+/// Returns the bytes of a record with its head (its first fields) in the current layout, or `None`
+/// if the record is too short. Only a record of format 1 changes: it gets default values for the
+/// versions and the level index, which its head lacks.
 #[inline]
 pub(super) fn with_current_head(record: &[u8]) -> Option<Cow<'_, [u8]>> {
     const ORDINAL: u8 = 1;
@@ -79,8 +81,9 @@ pub(super) fn read_old_record(record: &[u8]) -> Option<SavedResult> {
     })
 }
 
-/// Reads the end of an old record whose outcome has this `reason`. Returns `Some(None)` if it was no
-/// limit that ended the search.
+/// Reads the last fields of a record of format 1 or 2, which describe the limit that ended its
+/// search. `reason` is the reason of the record's outcome. Returns `Some(None)` if no time, node or
+/// memory limit ended the search, and `None` if the bytes are malformed.
 fn read_old_cutoff(from: &mut Decoder, reason: Option<Reason>) -> Option<Option<Cutoff>> {
     let [_first_bound, _effort, allowance, _unused]: [u64; 4] = [
         from.number()?,
@@ -110,8 +113,9 @@ fn read_old_cutoff(from: &mut Decoder, reason: Option<Reason>) -> Option<Option<
     Some(is_limit.then_some(cutoff))
 }
 
-/// Joins the records of one board and rules where the newest does not include the earlier ones.
-/// Formats 1 and 2 wrote one for each copy of a board and for each try.
+/// Combines the journal records that formats 1 and 2 wrote for one board and set of rules. Those
+/// formats wrote a record for each level with that board and for each search, so the newest record
+/// may lack what earlier ones found.
 #[derive(Default)]
 pub(super) struct OldRecords {
     /// The joined results of the keys that have more than [`MANY_RECORDS`].
@@ -119,8 +123,9 @@ pub(super) struct OldRecords {
 }
 
 impl OldRecords {
-    /// Returns all that the `newest` record that `filter` admits and the `older` ones say together.
-    /// `older` goes from new to old, and may include records of other boards.
+    /// Combines the records of one board into one result. `newest` is the offset of the board's
+    /// newest record. `older` gives the offsets of earlier records, from new to old, and those that
+    /// `filter` rejects are skipped as belonging to other boards.
     pub fn join(
         &self,
         filter: RecordFilter,
@@ -149,7 +154,8 @@ impl OldRecords {
     }
 }
 
-/// Joins a result with an older record. If one of them already says it all, that one is returned.
+/// Combines the result `newer` with the record at the offset `older`. If the combination equals one
+/// of the two, that one is returned, so that it can stay a reference to a record.
 fn join_two(
     newer: FoundResult,
     older: Offset,

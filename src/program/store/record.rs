@@ -12,11 +12,13 @@ use super::codec::{Decoder, Encode};
 use super::migration::{read_old_record, with_current_head};
 use super::{Cutoff, SavedResult};
 
-/// Set in the status byte of a record that has revisions, a difficulty version and an ordinal after
-/// it, as every record in today's layout does.
+/// A flag in a record's status byte. It says that the byte is followed by the oldest and newest
+/// solver revision, the difficulty version and the level's index in the listing. Only records of
+/// format 1 lack it.
 pub(super) const NAMES_VERSIONS: u8 = 0x80;
-/// Set in the status byte of a record that includes all earlier records of its key, as every record
-/// that this program writes does.
+/// A flag in a record's status byte. It says that the record holds all that is known of its board
+/// and rules, so their earlier records need not be read. This program sets it in every record that
+/// it writes.
 pub(super) const IS_CUMULATIVE: u8 = 0x40;
 /// Set in the status byte of a record whose search was cut short by a signal or a kill.
 const IS_STOPPED: u8 = 0x20;
@@ -39,7 +41,7 @@ pub(super) struct RecordHead {
     fingerprint: Fingerprint,
 }
 
-/// What the records of one board under one set of rules have in common.
+/// Identifies the journal records that belong to one board under one set of rules.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct RecordFilter {
     pub key: u128,
@@ -61,7 +63,8 @@ impl RecordHead {
         Self::decode(&mut Decoder(&with_current_head(record)?))
     }
 
-    /// Reads the head from the start of a record in today's layout.
+    /// Reads the head from the start of a record in the current format. Returns `None` if it is
+    /// malformed.
     #[inline]
     pub fn decode(from: &mut Decoder) -> Option<Self> {
         let key = u128::from_le_bytes(from.array()?);
@@ -84,8 +87,8 @@ impl RecordHead {
 }
 
 impl SavedResult {
-    /// Appends this result to `into` as a record with its length. `ordinal` is its level's index in
-    /// the listing.
+    /// Appends this result to `into` as a journal record, preceded by the record's length. `key` is
+    /// the hash of the board and the rules, and `ordinal` is the level's index in the listing.
     #[inline]
     pub(super) fn encode(&self, key: u128, ordinal: usize, into: &mut Vec<u8>) {
         let outcome = &self.outcome;
@@ -117,8 +120,9 @@ impl SavedResult {
         });
     }
 
-    /// Decodes a record of any format, or returns `None` if it is malformed. A result that builds
-    /// on one of the `withdrawn` solver revisions keeps only its solution.
+    /// Decodes a record of any format, or returns `None` if it is malformed. `withdrawn` lists the
+    /// solver revisions whose proofs are not trusted. A result that depends on one of them loses
+    /// its verdict and its lower bound, and keeps its solution, with the rating as an estimate.
     #[inline]
     pub(super) fn decode(record: &[u8], withdrawn: &[u32]) -> Option<Self> {
         let mut saved = match record.get(size_of::<u128>())? & IS_CUMULATIVE {
@@ -132,7 +136,7 @@ impl SavedResult {
         Some(saved)
     }
 
-    /// Decodes a record in today's layout.
+    /// Decodes a record in the current format, or returns `None` if it is malformed.
     #[inline]
     fn decode_current(from: &mut Decoder) -> Option<Self> {
         let head = RecordHead::decode(from)?;
@@ -151,8 +155,9 @@ impl SavedResult {
     }
 }
 
-/// Reads the part of a record between its `head` and its rating, which is left `None`.
-/// Returns `None` if it is malformed.
+/// Decodes a record's outcome from its `head` and from the fields that follow the head in `from`.
+/// Reading stops before the difficulty rating, so the outcome's `rating` is `None`. Returns `None`
+/// if the bytes are malformed.
 #[inline]
 pub(super) fn decode_outcome(head: &RecordHead, from: &mut Decoder) -> Option<Outcome> {
     Some(Outcome {
@@ -214,7 +219,8 @@ fn decode_rating(from: &mut Decoder) -> Option<Option<Rating>> {
     }))
 }
 
-/// Reads the six measures that follow a score in every format.
+/// Reads the six difficulty measures that follow the score in a record of any format, or returns
+/// `None` if they are malformed. The seventh, `box_lines`, is left `None`.
 #[inline]
 pub(super) fn decode_measures(from: &mut Decoder) -> Option<Measures> {
     Some(Measures {

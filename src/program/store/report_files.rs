@@ -11,8 +11,8 @@ use strum::{IntoStaticStr, VariantArray};
 /// the same bytes, so this is what tells ours from a user's.
 pub(crate) const PARQUET_WRITER: &str = "puzzlemill version ";
 
-/// A kind of report file, in the order in which they are put in place. `summary.json` is last, so
-/// if it exists the others do.
+/// A kind of report file. The variants are in the order in which the files get their final names.
+/// `summary.json` is last, so that it appears only after the run's other reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 pub(crate) enum Report {
     #[strum(serialize = "levels.csv")]
@@ -63,7 +63,9 @@ pub(super) enum Owner {
     SomebodyElse,
 }
 
-/// Returns who has written the file at `path`, judged by whether it looks like this `report`.
+/// Returns whether the file at `path` is missing, was written by this program, or is somebody
+/// else's. A regular file counts as this program's if it is empty or begins as this `report` does.
+/// A Parquet file must also name puzzlemill in its footer.
 pub(super) fn owner(path: &Path, report: Report) -> io::Result<Owner> {
     match path.symlink_metadata() {
         Err(_) => return Ok(Owner::Nobody),
@@ -88,7 +90,8 @@ pub(super) fn owner(path: &Path, report: Report) -> io::Result<Owner> {
 
 /// Returns true if the footer of this Parquet file names puzzlemill as its writer.
 fn has_our_footer(parquet: &mut File) -> io::Result<bool> {
-    /// Only a few bytes a column follow the writer's name.
+    /// How many bytes at the end of the file are searched for the writer's name. That is enough,
+    /// because only a few bytes per column follow the name.
     const END_BYTES: u64 = 512;
     let length = parquet.metadata()?.len();
     parquet.seek(io::SeekFrom::Start(length.saturating_sub(END_BYTES)))?;
@@ -98,10 +101,11 @@ fn has_our_footer(parquet: &mut File) -> io::Result<bool> {
 }
 
 /// Fails if writing `report` into `folder` would replace a user's file. `is_run` says whether the
-/// folder already has a journal.
+/// folder already has a journal. If it has none, any file with the report's name counts as a
+/// user's.
 ///
-/// A run's report that cannot be read passes, since the program that has it open may be closed by
-/// the time the run ends.
+/// In a folder with a journal, a file that cannot be read is accepted. Another program may have it
+/// open, and may close it before the run ends.
 pub(super) fn ensure_replaceable(folder: &Path, report: Report, is_run: bool) -> Result<()> {
     let path = folder.join(report.file_name());
     match owner(&path, report) {

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::journal::Offset;
 use super::{JournalReader, SavedResult};
 
-/// The bit that is set beside the offset of a result from an earlier run.
+/// The flag that is ORed into a level's journal offset if its result comes from an earlier run.
 const REUSED: u64 = 1 << 63;
 
 /// Which run has found a level's result.
@@ -21,7 +21,8 @@ pub(crate) enum Origin {
     EarlierRun,
 }
 
-/// The journal offset of every level's result. Any thread may update it.
+/// A table that gives, for each level of a run, the byte offset of its result in the journal file.
+/// Any thread may update it.
 pub(super) struct ResultTable {
     /// For each level, the offset of its record or 0, and the bit [`REUSED`]. This is all that a
     /// run keeps in memory for a level.
@@ -49,8 +50,8 @@ impl ResultTable {
         self.slots[ordinal].store(offset | mark, Ordering::Release);
     }
 
-    /// Gives levels, by their index in the listing, the results of earlier runs that no single
-    /// record holds.
+    /// Stores results of earlier runs that were combined from several journal records, and so have
+    /// no offset. Each comes with its level's index in the listing.
     pub fn set_joined(&mut self, results: Vec<(usize, SavedResult)>) {
         for (ordinal, saved) in results {
             self.set(ordinal, 0, Origin::EarlierRun);
@@ -58,21 +59,25 @@ impl ResultTable {
         }
     }
 
-    /// Returns the offset of the level's record, or `None` if no single record holds its result.
+    /// Returns the journal offset of the record of the level with index `ordinal` in the listing.
+    /// Returns `None` if the level has no record, or if its result was combined from several.
     #[inline]
     pub fn offset_of(&self, ordinal: usize) -> Option<Offset> {
         Offset::new(self.slots[ordinal].load(Ordering::Acquire) & !REUSED)
     }
 
-    /// Returns true if the level has a result, and that comes from an earlier run.
+    /// Returns true if the level with index `ordinal` in the listing has a result from an earlier
+    /// run.
     #[inline]
     pub fn is_reused(&self, ordinal: usize) -> bool {
         self.slots[ordinal].load(Ordering::Acquire) & REUSED != 0
     }
 
-    /// Reads the result of the level `first`, which is the first with the board of the level
-    /// `ordinal`. A copy whose own record differs only in its time gets that record. Both levels
-    /// are indices in the listing. Returns `None` if there is no result.
+    /// Reads the result of the level `ordinal`, or returns `None` if its board has no result.
+    /// `first` is the first level with the same board. Both are indices in the listing.
+    ///
+    /// Levels with the same board share the result of `first`. The level's own record is returned
+    /// instead only if it differs from that result in nothing but the search time.
     #[inline]
     pub fn read(
         &self,

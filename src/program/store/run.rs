@@ -37,7 +37,8 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// Returns true if the run in `folder` ended before it had listed its levels.
+    /// Returns true if `folder` has a journal but no listing, because its run has not finished
+    /// reading its levels or ended before it had.
     pub fn is_unlisted(folder: &Path) -> bool {
         folder.join(JOURNAL).exists() && !folder.join(LISTING).exists()
     }
@@ -83,13 +84,15 @@ impl Run {
         }
     }
 
-    /// Finds the levels that have the same board. The listing must have been committed.
+    /// Finds which levels have the same board as another, and returns the run with that stored in
+    /// `copies`. The listing is read from disk, so it must have been committed.
     pub(super) fn with_copies(mut self) -> Result<Self> {
         self.copies = Copies::find(&self)?;
         Ok(self)
     }
 
-    /// Looks every level up in the journal.
+    /// Reads the journal, and returns the run with each level linked to the result that the journal
+    /// holds for it, if any.
     pub(super) fn with_results(mut self) -> Result<Self> {
         let index = JournalIndex::build(&self.folder.join(JOURNAL))?;
         self.journal_end = index.end;
@@ -103,8 +106,9 @@ impl Run {
         Ok(self)
     }
 
-    /// Keeps the journal's `index`, so that each level also shows what was found under other
-    /// objectives.
+    /// Stores the journal's `index` in the run. From then on, a level's outcome also takes in the
+    /// journal's results for the same board under other objectives, such as fewest moves when the
+    /// run asks for fewest pushes.
     pub(super) fn consult_other_objectives(&mut self, index: JournalIndex) {
         self.index = Some(index);
     }
@@ -114,8 +118,8 @@ impl Run {
         &self.manifest.settings.rules
     }
 
-    /// Returns true if the run came to its end, and had a result for every valid level when it was
-    /// opened.
+    /// Returns true if the listing says that solving ran to its end, and the journal had a result
+    /// for every valid level when this `Run` was opened.
     pub fn is_finished(&self) -> bool {
         self.closing.is_finished && self.untried == 0
     }
@@ -143,8 +147,9 @@ impl Run {
         Ok(saved.map(|saved| self.without_foreign_score(saved)))
     }
 
-    /// Returns true if the result of the level with index `ordinal` in the listing stands in the
-    /// journal as one record.
+    /// Returns true if the level with index `ordinal` in the listing has a journal record that
+    /// holds its whole result. Returns false if it has no record, or if its result had to be
+    /// combined from several records of an older format.
     pub fn is_recorded(&self, ordinal: usize) -> bool {
         self.results.offset_of(ordinal).is_some()
     }
@@ -159,8 +164,8 @@ impl Run {
         saved
     }
 
-    /// Returns true if the level with index `ordinal` in the listing has a result, and that comes
-    /// from an earlier run.
+    /// Returns true if the level with index `ordinal` in the listing has a result from an earlier
+    /// run.
     #[inline]
     pub fn is_reused(&self, ordinal: usize) -> bool {
         self.results.is_reused(self.copies.first_of(ordinal))

@@ -6,7 +6,8 @@ use puzzlemill_core::game::{Outcome, Rules, SOLVER_REVISION};
 use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason};
 use puzzlemill_core::search::Limits;
 
-/// What one record of the journal says: a level's outcome, and what ended its search.
+/// A level's result as one record of the journal stores it: the outcome, and the limit or
+/// interruption that ended the search, if any.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SavedResult {
     pub outcome: Outcome,
@@ -36,8 +37,12 @@ pub(crate) struct Cutoff {
 }
 
 impl Cutoff {
-    /// Returns true if this limit is larger or gone under the given `limits` and bytes of `memory`,
-    /// or if memory was scant and has grown. For a newer solver, an equal limit is enough.
+    /// Returns true if a new search under `limits`, with `memory` bytes, could get further than
+    /// the search that this cutoff ended. That is so in any of these cases:
+    ///
+    /// - The limit that ended the old search is now higher, or is no longer set.
+    /// - That limit is the same, but the solver's revision is newer.
+    /// - The old search had less memory than it wanted, and `memory` exceeds its memory limit.
     fn is_lifted(&self, limits: Limits, memory: usize) -> bool {
         let now = match self.reason {
             Reason::TimeLimit => limits.time.map(|time| time.as_nanos()),
@@ -48,7 +53,9 @@ impl Cutoff {
             || self.scant_memory.is_some_and(|then| memory as u64 > then)
     }
 
-    /// Adds to a time limit the time that the same searches had run `before` they were given it.
+    /// Returns this cutoff with `before` added to its time limit. `before` is how long the search
+    /// had already run before it was paused and then resumed under this limit. A node or memory
+    /// limit, or a time limit of 0, is unchanged.
     pub fn plus_earlier_time(mut self, before: Duration) -> Self {
         if self.reason == Reason::TimeLimit && self.allowance > 0 {
             self.allowance += before.as_nanos() as u64;
@@ -56,8 +63,9 @@ impl Cutoff {
         self
     }
 
-    /// Returns this cutoff with the larger limit of its own and that of an `earlier` one of the
-    /// same kind and solver. A shorter try does not undo a longer one.
+    /// Returns this cutoff with its `allowance` (the size of the limit) raised to that of the
+    /// `earlier` cutoff, if that is larger and has the same kind of limit and the same solver
+    /// revision. So a short search does not erase the fact that a longer one has already failed.
     pub fn after(mut self, earlier: Option<Self>) -> Self {
         let is_alike =
             |earlier: &Self| (earlier.revision, earlier.reason) == (self.revision, self.reason);
@@ -69,8 +77,8 @@ impl Cutoff {
 }
 
 impl SavedResult {
-    /// Returns the result of a try that has come to its end, rated by the current difficulty
-    /// version.
+    /// Returns the result of a search that was not interrupted. `cutoff` is the limit that ended
+    /// the search, if one did. The result is labelled with the current difficulty version.
     pub fn new(outcome: Outcome, cutoff: Option<Cutoff>) -> Self {
         Self {
             outcome,
@@ -80,9 +88,10 @@ impl SavedResult {
         }
     }
 
-    /// Returns the result of a try that a signal or a kill has cut short. An undecided outcome gets
-    /// the reason `stopped`. `earlier` is the limit that ended the try before, which the result
-    /// keeps as its cutoff.
+    /// Returns the result of a search that a signal or a kill has interrupted. An undecided outcome
+    /// gets the reason `stopped`. `earlier` is the limit that ended the level's previous search,
+    /// and becomes this result's cutoff. An internal error is not marked as interrupted, and gets
+    /// no cutoff.
     pub fn stopped(mut outcome: Outcome, earlier: Option<Cutoff>) -> Self {
         if outcome.is_internal_error() {
             return Self::new(outcome, None);
@@ -95,8 +104,10 @@ impl SavedResult {
         }
     }
 
-    /// Returns true if another search could add anything, given these `limits` and bytes of
-    /// `memory`.
+    /// Returns true if searching the level again, under these `limits` and with `memory` bytes,
+    /// could improve this result. That is so if the last search was interrupted or failed with an
+    /// internal error, if the limit that ended it has been raised or the solver is newer, or if the
+    /// level is undecided though no limit was met.
     #[inline]
     pub fn could_get_further(&self, limits: Limits, memory: usize) -> bool {
         match self.cutoff {
@@ -106,8 +117,10 @@ impl SavedResult {
         }
     }
 
-    /// Returns true if this is a proof whose search, or else whose rating, ran further toward its end
-    /// than that of `other`, a result of the same difficulty version.
+    /// Returns true if this result is proven (solved or unsolvable), has the same difficulty
+    /// version as `other`, and is more complete. A result that was not interrupted is more complete
+    /// than one that was. If they are alike in that, a result that needs no further rating is more
+    /// complete than one that does.
     fn is_more_complete_than(&self, other: &Self) -> bool {
         let completeness = |saved: &Self| (!saved.is_stopped, !saved.outcome.needs_rating());
         self.outcome.is_decided()
@@ -121,8 +134,9 @@ impl SavedResult {
         self == *other
     }
 
-    /// Joins two results of one board and rules as [`Outcome::combined`] does. The one with the
-    /// newer difficulty version takes precedence.
+    /// Combines two results of the same board and rules as [`Outcome::combined`] does. If their
+    /// difficulty versions differ, the result with the newer version is preferred, and the other's
+    /// rating is not carried over to it.
     pub(super) fn combined(self, other: Self, rules: &Rules) -> Self {
         if other.difficulty_version > self.difficulty_version && !self.outcome.is_internal_error() {
             return other.combined(self, rules);

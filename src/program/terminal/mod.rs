@@ -82,7 +82,8 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     )
 }
 
-/// Formats a count with a unit that is given in the plural, such as `1 push` or `8 moves`.
+/// Formats a count with its unit, as in `8 moves`. `unit` must be a plural, and is made singular
+/// for a count of 1, as in `1 push`.
 pub(crate) fn in_units(count: u32, unit: &str) -> String {
     let ending = if unit.ends_with("shes") { "es" } else { "s" };
     let singular = unit.strip_suffix(ending).filter(|_| count == 1);

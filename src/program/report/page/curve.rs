@@ -10,8 +10,8 @@ use crate::program::report::Record;
 const MAX_CURVES: usize = 200;
 /// The most points in one curve. When it is full, neighbouring points are joined in pairs.
 const MAX_POINTS: usize = 80;
-/// The fewest rated levels that a file needs to get a curve, also where the page's script draws the
-/// curve from the levels that it holds.
+/// The fewest levels with a difficulty score that a file needs to get a difficulty curve. The
+/// page's script applies the same minimum to the curves that it computes itself.
 pub(super) const MIN_RATED_LEVELS: u64 = 3;
 
 /// Builds the difficulty curves of a run's files, one file after another.
@@ -24,7 +24,7 @@ pub(super) struct Curves {
 }
 
 impl Curves {
-    /// Adds a level to the current file's curve, unless there are enough curves already.
+    /// Adds a level to the current file's curve. Does nothing once [`MAX_CURVES`] curves are kept.
     #[inline]
     pub fn add(&mut self, record: &Record) {
         if self.kept.len() < MAX_CURVES {

@@ -8,13 +8,15 @@ use puzzlemill_core::model::{Fault, Reason, Status};
 use puzzlemill_core::push;
 use puzzlemill_core::search::{Limits, MemoryPool, Meter};
 
-/// The nodes that the search for the boxes at fault may spend on every level.
+/// The nodes that each unsolvable level may spend on the search for the boxes that make it
+/// unsolvable, before it draws on the run's shared [`SPARE_NODES`].
 const NODES_PER_LEVEL: u64 = 50;
-/// The extra nodes that all levels of a run share, for the harder searches for boxes at fault.
+/// The node budget that all levels of a run share when the search for the boxes that make a level
+/// unsolvable needs more than [`NODES_PER_LEVEL`].
 const SPARE_NODES: u64 = 300_000;
-/// The most of the [`SPARE_NODES`] that one level may spend.
+/// The most nodes that one level may take from the run's shared budget, [`SPARE_NODES`].
 const MAX_SPARE_NODES_PER_LEVEL: u64 = 30_000;
-/// The memory limit of the search for the boxes at fault.
+/// The memory limit, in bytes, of the search for the boxes that make a level unsolvable.
 const MEMORY_BYTES: u64 = 64 << 20;
 
 /// The cells to mark on a board as the cause of its being invalid or unsolvable.
@@ -35,7 +37,8 @@ impl Marks {
     }
 }
 
-/// Finds the [`Marks`] of levels, within one budget of nodes for the whole run.
+/// Finds the cells that make a level invalid or unsolvable, as [`Marks`]. Its searches draw on one
+/// node budget for the whole run.
 pub(super) struct FaultMarker {
     pool: MemoryPool,
     /// How many of the [`SPARE_NODES`] are left.
@@ -68,8 +71,9 @@ impl FaultMarker {
         }
     }
 
-    /// Returns the walled-off goal of a well-formed push level, or the boxes that make it
-    /// unsolvable. Any other level gets no marks.
+    /// Returns the cells to mark on a valid Sokoban level: an empty goal that walls keep the player
+    /// from, if that is the level's `reason`, or else the boxes that make it unsolvable. A level
+    /// that is not unsolvable gets no marks.
     fn marks_of_push_level(
         &mut self,
         puzzle: &Puzzle,
@@ -111,8 +115,9 @@ impl FaultMarker {
     }
 }
 
-/// Returns the cells to mark for a fault. Where there are too many of something, all are marked,
-/// because any of them may be the wrong one.
+/// Returns the cells to mark as the cause of a board's `fault`. If the board has too many players,
+/// starts, boxes or goals, all of that kind are returned, because any of them may be the wrong one.
+/// Otherwise the result is the one cell that the fault names, if it names any.
 fn blamed(board: &Board, fault: &Fault) -> Vec<Cell> {
     let surplus = match fault.reason {
         Reason::ManyPlayers => tile::PLAYER,

@@ -70,8 +70,9 @@ impl Page {
         }
     }
 
-    /// Ends the current input file. Its difficulty curve is kept only if the page does not hold all
-    /// of its levels, because otherwise the page's script draws the curve from those.
+    /// Ends the current input file. If all levels so far are selected for the page, the file's
+    /// difficulty curve is dropped, because the page's script can compute it from them. Otherwise
+    /// the curve is kept, provided that enough of its levels have a difficulty score.
     fn end_file(&mut self) {
         match self.selection.count_if_all_are_held() {
             Some(levels) => {

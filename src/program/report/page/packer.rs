@@ -29,8 +29,9 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    /// Returns a packer that deflates all its blocks if `all_values` would not fit as they are into
-    /// `max_bytes`, the room that the page's size limit leaves, and otherwise none.
+    /// Returns a packer for `all_values`, which are the values of all lists to be written. If they
+    /// fit into `max_bytes` uncompressed, the packer deflates no block. Otherwise it deflates every
+    /// block.
     pub fn new<'a>(max_bytes: usize, all_values: impl Iterator<Item = &'a [u8]>) -> Self {
         let bytes: usize = all_values.map(|value| value.len() + 1).sum();
         Self {
@@ -39,8 +40,9 @@ impl Packer {
         }
     }
 
-    /// Writes `values` as one list. The last values are left out if the deflated blocks would take
-    /// more than `max_bytes`, counting those of earlier lists too.
+    /// Writes `values` to `file` as one JSON array of blocks. If the packer deflates, it stops
+    /// before the first block that would take its total output, earlier lists included, past
+    /// `max_bytes`. The remaining values are then left out.
     pub fn write(&mut self, values: &[&[u8]], max_bytes: usize, file: &mut Staged) -> Result<()> {
         let mut values = values.iter().peekable();
         let mut block = Vec::new();

@@ -19,7 +19,8 @@ const MAX_PLAYED_MOVES: u32 = 20_000;
 /// The length in characters beyond which the page shortens a title, a path or other text.
 const MAX_TEXT_CHARS: usize = 300;
 
-/// One level's data for the page, as two JSON arrays that each begin with the level's index.
+/// One level's data for `report.html`: the facts for its table row, and optionally a drawing of its
+/// board. Each is a JSON array that begins with the level's index.
 pub(super) struct PageRow {
     /// The level's index among all levels of the run, from 0.
     pub index: usize,

@@ -17,11 +17,12 @@ use crate::program::report::tally::TopList;
 const FIRST_LEVELS: usize = 10_000;
 /// How many of the hardest levels, and how many of the slowest, are selected in each game.
 const TOP_LEVELS: usize = 50;
-/// How many levels are selected of each class (a combination of game, status, reason and a few
-/// flags) that is not simply solved.
+/// The most levels that are selected as examples of each class (a combination of game, status,
+/// reason and a few flags). Levels that are solved, have no reason and are not duplicates need no
+/// examples.
 const EXAMPLES_PER_CLASS: usize = 200;
-/// The most bytes of drawings to keep in memory. More would never fit the page, however well they
-/// deflate.
+/// The total size in bytes of encoded board drawings at which only the hardest and slowest levels
+/// still get one. More drawings would never fit into the page, however well they compress.
 const MAX_DRAWING_BYTES: usize = 24 << 20;
 
 /// When a row gets a drawing of its board.
@@ -31,7 +32,8 @@ enum DrawBoard {
     IfThereIsRoom,
 }
 
-/// The levels selected for the page so far, and a count by class of all levels seen.
+/// The levels chosen so far to appear in `report.html`. It also counts all levels seen, chosen or
+/// not, by class (a combination of game, status, reason and a few flags).
 pub(super) struct Selection {
     /// The number of levels seen so far.
     levels: usize,

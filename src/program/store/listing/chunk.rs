@@ -15,16 +15,19 @@ const CHUNK_BYTES: usize = 64 << 10;
 mod item {
     pub const LEVEL: u8 = 0;
     pub const FILE: u8 = 1;
-    /// The item repeats the name of the file that the previous chunk ended in.
+    /// The item names the file that continues from the previous chunk, so that each chunk can be
+    /// decoded on its own.
     pub const SAME_FILE: u8 = 2;
     pub const SKIPPED: u8 = 3;
     pub const UNREADABLE: u8 = 4;
     pub const WARNING: u8 = 5;
-    /// The item is the text at the top of the file that has just begun.
+    /// The item holds the notice of the file named by the previous item, which is the text at the
+    /// top of that file.
     pub const NOTICE: u8 = 6;
 }
 
-/// Encodes items into chunks, which wait in `frames` for the listing's writer.
+/// Encodes levels, file names and warnings into the chunks of a listing. Finished chunks are
+/// buffered in `frames` until a `ListingWriter` writes them to the file.
 pub(crate) struct ChunkWriter {
     /// The finished chunks, as frames that are ready to be written.
     pub(super) frames: Vec<u8>,
@@ -52,7 +55,9 @@ impl ChunkWriter {
         }
     }
 
-    /// Adds an item of this `kind` to the open chunk, with the bytes that `body` writes.
+    /// Appends one item, such as a level, a file name or a warning, to the chunk that is being
+    /// filled. `kind` is one of the constants in the `item` module, and `body` writes the item's
+    /// content.
     #[inline]
     fn item(&mut self, kind: u8, body: impl FnOnce(&mut Vec<u8>)) {
         if self.open.0.len() == frames::FRAME_HEAD_BYTES {
@@ -62,8 +67,9 @@ impl ChunkWriter {
         self.open.0.sized(body);
     }
 
-    /// Starts a file that has levels, even if none of them falls to this shard. `notice` is the
-    /// text at the top of the file.
+    /// Begins the input file `name`, to which the levels added next belong. `notice` is the text at
+    /// the top of the file. Call this for every file that has levels, even if all of them belong to
+    /// other shards (parts of the corpus).
     pub fn file(&mut self, name: &str, notice: &str) {
         self.seal_if_full();
         name.clone_into(&mut self.file);
@@ -120,7 +126,8 @@ impl ChunkWriter {
         }
     }
 
-    /// Finishes the open chunk, moves it to `frames`, and begins an empty one.
+    /// Finishes the chunk that is being filled, appends it to `frames` unless it is empty, and
+    /// begins a new one.
     pub(super) fn seal(&mut self) {
         if self.open.0.len() > frames::FRAME_HEAD_BYTES {
             self.frames.extend_from_slice(self.open.seal());
@@ -130,7 +137,7 @@ impl ChunkWriter {
         self.is_file_named = false;
     }
 
-    /// Returns the bytes of the finished chunks that have not been written yet.
+    /// Returns the total size in bytes of the finished chunks that have not been written yet.
     pub fn waiting_bytes(&self) -> usize {
         self.frames.len()
     }
@@ -162,8 +169,8 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    /// Decodes a frame's payload, or returns `None` if it is malformed. `first` is the index of its
-    /// first level in the whole listing.
+    /// Decodes a chunk from the payload of a frame, or returns `None` if the payload is malformed.
+    /// `first` is the index, in the whole listing, of the chunk's first level.
     pub(super) fn decode(bytes: Vec<u8>, first: usize) -> Option<Self> {
         let mut files = Vec::<ChunkFile>::new();
         let mut troubles = Vec::new();

@@ -25,14 +25,16 @@ impl ListingWriter {
         Ok(Self { staged, levels: 0 })
     }
 
-    /// Writes the finished chunks of `chunks`, which can then take more items.
+    /// Writes the finished chunks that `chunks` has buffered, and removes them from that buffer.
+    /// The chunk that is being filled stays, and `chunks` can go on being used.
     pub fn drain(&mut self, chunks: &mut ChunkWriter) -> Result<()> {
         self.staged.write(&chunks.frames)?;
         chunks.frames.clear();
         Ok(())
     }
 
-    /// Writes all that is left in `chunks`, and counts its levels.
+    /// Writes all chunks that are left in `chunks`, including the unfinished one. Adds to
+    /// `self.levels` the number of all levels that `chunks` was ever given.
     pub fn append(&mut self, mut chunks: ChunkWriter) -> Result<()> {
         chunks.seal();
         self.levels += chunks.levels;

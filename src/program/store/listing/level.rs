@@ -11,14 +11,16 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 use crate::program::store::codec::{Decoder, Encode};
 use crate::program::store::record::RecordFilter;
 
-/// The kind number of the attachment with a level's notes. It comes first.
+/// The number that tags a level's notes among its attachments, the optional fields at the end of an
+/// encoded level. The notes are always the first attachment.
 const NOTES: u64 = 1;
-/// The kind number of the attachment with the text that no board could be made of.
+/// The number that tags the text that could not be parsed into a board, among a level's attachments
+/// (the optional fields at the end of an encoded level).
 const EXCERPT: u64 = 2;
 /// The longest text of an invalid board that the listing keeps.
 const MAX_EXCERPT_BYTES: usize = 4 << 10;
-/// The values of an encoded board's first byte, each with its game and border. Other values are
-/// free for further games.
+/// Each value that the first byte of an encoded board can have, with the game and the kind of
+/// border (drawn as walls, or implied) that it stands for. Other values are free for further games.
 const KINDS: [(u8, Game, Border); 3] = [
     (0, Game::Curling, Border::Implied),
     (1, Game::Push, Border::Implied),
@@ -28,8 +30,10 @@ const KINDS: [(u8, Game, Border); 3] = [
 /// Part of the hash seed of every journal key. Run folders hold keys made with it, so it never
 /// changes.
 const KEY_SEED: u64 = 1 << 48;
-/// Up to this length of input, a small change of XXH3's seed can cancel a small change of the input.
-/// So two such boards that differ in one cell can have the same key under different rules.
+/// The greatest length in bytes of an encoded board whose journal key may collide with another's.
+/// For inputs this short, a small change of XXH3's seed (the rules) can cancel a small change of
+/// the input (one cell). The records of such boards are therefore told apart by their fingerprints
+/// too.
 const MAX_COLLIDING_BYTES: usize = 16;
 
 /// A level as the listing holds it.
@@ -228,7 +232,9 @@ impl<'a> ListedLevel<'a> {
     }
 }
 
-/// Encodes the text and the spot of a fault, or returns `None` if the text is empty or too long.
+/// Encodes the lines of text that could not be parsed into a board, with the row and column of the
+/// faulty character if known. Returns `None` if the text is empty or longer than
+/// [`MAX_EXCERPT_BYTES`].
 fn encode_excerpt(fault: &Fault) -> Option<Vec<u8>> {
     let length: usize = fault.excerpt.iter().map(String::len).sum();
     (1..=MAX_EXCERPT_BYTES).contains(&length).then(|| {
