@@ -8,9 +8,9 @@ pub use crate::digits::write::digit_grid;
 pub use crate::xsb::write::xsb;
 use crate::xsb::write::xsb_rows;
 
-/// Returns the board in the notation that keeps it as it was read: XSB if its walls were drawn, and
-/// a digit grid otherwise. Only a board that digits cannot express gains walls. Returns `None` if
-/// the board is empty.
+/// Returns the board as text, without added walls if possible: XSB if it draws its own outer walls,
+/// and a digit grid if its edge is an implied wall. If a digit grid cannot express the board, as
+/// with a box on a goal, the result is XSB with walls added. Returns `None` if the board is empty.
 pub fn exact(puzzle: &Puzzle) -> Option<String> {
     match puzzle.border {
         _ if puzzle.board.cells.is_empty() => None,

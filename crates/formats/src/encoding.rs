@@ -20,8 +20,9 @@ pub fn encoding_named(label: &str) -> Result<&'static Encoding, BadEncoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or(BadEncoding)
 }
 
-/// Returns the lines transcoded to UTF-8 from the `named` encoding, or else from the one that the
-/// file's start shows. A byte-order mark wins over both.
+/// Returns the lines transcoded to UTF-8. The source encoding is the one that a byte-order mark
+/// shows, or else `named`, or else one that is detected from the file's first bytes. If none of
+/// these calls for transcoding, the lines are returned unchanged.
 pub(super) fn decoded<'a>(mut lines: Lines<'a>, named: Option<&'static Encoding>) -> Lines<'a> {
     let Some(encoding) = named.or_else(|| foreign_encoding(lines.head())) else {
         return lines;
@@ -43,7 +44,8 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Returns the encoding that a file's first bytes show, by a byte-order mark, an XML declaration or
-/// the zeros of UTF-16. Returns `None` for UTF-8 or no sign of any, where [`decode`] is enough.
+/// the zero bytes of UTF-16. Returns `None` if they show UTF-8 or no encoding at all, since
+/// [`decode`] is enough for such a file.
 fn foreign_encoding(head: &[u8]) -> Option<&'static Encoding> {
     let declared = || {
         let declaration = head

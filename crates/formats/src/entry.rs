@@ -95,7 +95,8 @@ impl Entry {
         self.puzzle.board.reset(0, 0);
     }
 
-    /// Validates the puzzle and records any fault, unless the level has one already.
+    /// Checks the puzzle, and stores the fault in `self.fault` if it is invalid. Does nothing if
+    /// the entry has a fault already.
     #[inline]
     pub(super) fn validate(&mut self) {
         if self.fault.is_none() {
@@ -103,8 +104,8 @@ impl Entry {
         }
     }
 
-    /// Returns true if the level's solutions are written in LURD, so that a solution file can go
-    /// with it.
+    /// Returns true if solutions to this level are written in LURD notation, so that a `.sol` file
+    /// can supply them. That holds for Sokoban levels other than letter mazes.
     pub fn takes_lurd(&self) -> bool {
         match self.puzzle.game {
             Game::Push => self.notation != Notation::Maze,
@@ -121,7 +122,8 @@ impl Entry {
         }
     }
 
-    /// Returns the line to report for a fault: its own, its row's, or else the level's first.
+    /// Returns the line of the file to report for a fault. That is the line that the fault names,
+    /// or else the line of the cell that it points at, or else the level's first line.
     pub fn line_of_fault(&self, fault: &Fault) -> u64 {
         fault
             .line
@@ -129,8 +131,9 @@ impl Entry {
             .unwrap_or(self.line)
     }
 
-    /// Replays the solutions that came with a valid level, and returns the best one. Those that
-    /// fail go to `on_failure`, unless they are saved games that need not solve it.
+    /// Replays the solutions that came with a valid level, and returns the best one under `rules`,
+    /// or `None` if none solves the level. Calls `on_failure` for each solution that fails, except
+    /// for saved games, which are allowed to leave the level unsolved.
     pub fn best_solution(
         &self,
         rules: &Rules,
@@ -151,8 +154,8 @@ impl Entry {
             .min_by_key(|solution| rules.rank(solution))
     }
 
-    /// Returns the outcome that a valid level's stored solutions establish without a search, or
-    /// `None` if none of them solves it.
+    /// Returns the level's outcome without a search, which holds the best of the solutions that
+    /// came with it. Returns `None` if none of them solves it. The level must be valid.
     pub fn known(&self, rules: &Rules) -> Option<Outcome> {
         let best = self.best_solution(rules, |_, _| {})?;
         Some(self.puzzle.untried(rules, Some(best)))

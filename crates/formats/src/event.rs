@@ -94,7 +94,8 @@ pub enum WarningCode {
 }
 
 impl Warning {
-    /// Returns true if the command must fail, because answers were asked for and none was read.
+    /// Returns true if this warning must make the command fail. That is so only when no record has
+    /// the `--solution-field` that the user named.
     pub fn is_error(&self) -> bool {
         self.code == WarningCode::MissingSolutionField
     }

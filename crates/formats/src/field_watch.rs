@@ -5,7 +5,8 @@
 
 use crate::{Ending, LevelOrigin, ReadOptions, Warning, WarningCode};
 
-/// Tracks whether any level of a corpus came from a data set.
+/// Tracks whether any level of the input files came from a data set (CSV, JSON or Parquet), in
+/// order to warn of an `--id-field` or `--solution-field` that had no effect.
 #[derive(Default)]
 pub struct FieldWatch {
     has_a_data_set: bool,
@@ -14,7 +15,7 @@ pub struct FieldWatch {
 }
 
 impl FieldWatch {
-    /// Records the end of a file.
+    /// Records whether the levels of a finished file, if it had any, came from a data set.
     pub fn note(&mut self, file: &str, ending: &Ending) {
         match ending.origin {
             Some(LevelOrigin::DataSet) => self.has_a_data_set = true,
@@ -25,14 +26,15 @@ impl FieldWatch {
         }
     }
 
-    /// Merges in what was seen in later files.
+    /// Merges in `later`, a watch over files that come after the files of this one.
     pub fn add(&mut self, later: Self) {
         self.has_a_data_set |= later.has_a_data_set;
         self.first_text_file = self.first_text_file.take().or(later.first_text_file);
     }
 
-    /// Returns a warning for each field that `options` name, if no level came from a data set. Each
-    /// comes with the name of the first file that had levels.
+    /// Returns a warning for each of `--id-field` and `--solution-field` that is set in `options`,
+    /// if levels were read but none came from a data set. Each warning is paired with the file to
+    /// report it for, which is the first file that had levels.
     pub fn warnings(&self, options: &ReadOptions) -> Vec<(String, Warning)> {
         let (Some(file), false) = (&self.first_text_file, self.has_a_data_set) else {
             return Vec::new();

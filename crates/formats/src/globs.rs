@@ -40,14 +40,17 @@ impl Globs {
         })
     }
 
-    /// Returns true if a file is to be read. `paths` are the path as it was reached and its part
-    /// below the argument, since a pattern may describe either.
+    /// Returns true if a file is to be read: no `!` pattern matches it, and one of the other
+    /// patterns does, if there are any. A pattern may match either of `paths`, which are the file's
+    /// path as walked, and its path relative to the folder that the user named.
     pub(super) fn allow_file(&self, paths: [&Path; 2]) -> bool {
         !matches_any(&self.unwanted, paths)
             && (self.wanted.is_empty() || matches_any(&self.wanted, paths))
     }
 
-    /// Returns true if a folder is to be entered. Only a `!` pattern can rule one out.
+    /// Returns true if a folder is to be entered, which it is unless a `!` pattern matches one of
+    /// `paths`. These are the folder's path as walked, and its path relative to the folder that the
+    /// user named.
     pub(super) fn allow_folder(&self, paths: [&Path; 2]) -> bool {
         !matches_any(&self.unwanted, paths)
     }

@@ -45,7 +45,8 @@ pub(super) fn number(word: &[u8]) -> u16 {
     }
 }
 
-/// Returns true if a line begins with `;`, unless it uses more of them as separators.
+/// Returns true if a line begins with `;` and has no other `;`. A line with several may be a row
+/// whose cells they separate.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     line.trim_ascii_start()
         .strip_prefix(b";")
@@ -60,8 +61,9 @@ pub(super) fn header_of(line: &[u8]) -> Option<(usize, usize)> {
     (numbers.next().is_none() && !is_comment(line)).then_some(pair)
 }
 
-/// Fills the entry's board from `rows`. Returns a fault if they disagree with the header's size, or
-/// if `tile_of` refuses a cell. `cell_name` describes a valid cell in that message.
+/// Fills the entry's board from `rows`. Returns a fault if the rows do not have the `width` and
+/// `height` that the header gave, or if `tile_of` returns `None` for a cell. The message for such a
+/// cell says that `cell_name` was expected.
 pub(super) fn build<Row: AsRef<[Cell]>, Cell>(
     rows: &[Row],
     tile_of: impl Fn(&Cell) -> Option<u8>,

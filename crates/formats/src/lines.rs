@@ -60,7 +60,8 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Sets whether the sender may be waiting for an answer before it sends more.
+    /// Sets whether the stream is interactive: whether the program that writes to it may wait for
+    /// the answer to one board before it sends the next.
     pub fn with_interactive(self, is_interactive: bool) -> Self {
         Self {
             is_interactive,
@@ -68,8 +69,9 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Returns true if the sender may be waiting for an answer. Readers must then not look past the
-    /// end of a valid board.
+    /// Returns true if the program that writes to the stream may be waiting for the answer to a
+    /// board. Readers must then not look past the end of a valid board, since that could block
+    /// forever.
     #[inline]
     pub fn is_interactive(&self) -> bool {
         self.is_interactive
@@ -84,8 +86,9 @@ impl<'a> Lines<'a> {
         seen
     }
 
-    /// Returns up to [`HEAD_BYTES`] from the start of the stream. An interactive stream waits only
-    /// for one line of them, unless that is markup.
+    /// Returns the first [`HEAD_BYTES`] bytes of the stream, or all of a shorter one. Call it
+    /// before any line is consumed. An interactive stream stops waiting for more once a whole line
+    /// has arrived, unless the bytes have a `<` and so may be XML.
     pub fn head(&mut self) -> &[u8] {
         let is_enough = |head: &[u8]| head.contains(&b'\n') && !head.contains(&b'<');
         while self.filled < HEAD_BYTES
@@ -111,8 +114,8 @@ impl<'a> Lines<'a> {
         buffered.chain(FailingReader(self.error)).chain(self.source)
     }
 
-    /// Returns the buffered bytes from the current line on: at least `wanted` of them, unless the
-    /// stream ends first.
+    /// Returns the buffered bytes from the current line on. There are at least `wanted` of them,
+    /// unless the stream ends first or waiting for input is forbidden.
     #[inline]
     pub fn bytes(&mut self, wanted: usize) -> &[u8] {
         while self.filled - self.start() < wanted && self.refill() {}
@@ -152,7 +155,8 @@ impl<'a> Lines<'a> {
         (self.look_ahead(index + 1) > index).then(|| self.text(&self.ahead[index]))
     }
 
-    /// Makes up to `count` lines ready for [`seen`](Self::seen), and returns how many are.
+    /// Reads ahead until `count` lines, from the current one on, are available to
+    /// [`seen`](Self::seen). Returns how many of those `count` lines are available.
     #[inline]
     pub fn look_ahead(&mut self, count: usize) -> usize {
         while self.ahead.len() < count {
@@ -226,7 +230,8 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Reads from the source once. Returns false if the source has ended, or may not be waited for.
+    /// Reads from the source into the buffer once. Returns false if the source has ended or failed.
+    /// Also returns false, without reading, while waiting for input is forbidden.
     #[cold]
     fn refill(&mut self) -> bool {
         if self.at_end || !self.may_wait {

@@ -8,14 +8,16 @@ use super::run_length::{RunLengthError, expand};
 
 /// The most moves that any solution may expand to.
 const MAX_MOVES: usize = 32 << 20;
-/// Run-lengths may expand to this many moves, however short the text is.
+/// The lowest limit on a solution's moves after its run-lengths are expanded. The limit grows with
+/// the length of the text, but even the shortest text may expand to this many.
 const MIN_MOVE_LIMIT: usize = 10_000;
-/// The most moves that run-lengths may expand to for each character of a longer text, so that a
-/// small file stays small in memory.
+/// A solution may expand to this many moves for each character of its run-length text, so that a
+/// small file stays small in memory. The resulting limit is kept between [`MIN_MOVE_LIMIT`] and
+/// [`MAX_MOVES`].
 const MAX_MOVES_PER_CHARACTER: usize = 1000;
 
-/// Parses LURD text into directions. Run-lengths are expanded, and white space and letter case are
-/// ignored.
+/// Parses LURD text into directions. Run-lengths are expanded, and white space, `*` and letter case
+/// are ignored.
 pub fn parse_moves(text: &[u8]) -> Result<Vec<Direction>, ReplayError> {
     // A `*` marks where a player had got to.
     let packed: Vec<u8> = text

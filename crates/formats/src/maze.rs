@@ -29,7 +29,8 @@ fn is_row(line: &[u8]) -> bool {
     known > 0 && known * 2 >= line.len()
 }
 
-/// Returns true if the current line is a header with a maze below it.
+/// Returns true if the current line is a header of two numbers, with the rows of a letter maze
+/// (`# . S B T`) below it.
 pub(super) fn starts(lines: &mut Lines) -> bool {
     let Some((height, _)) = lines.get(0).and_then(header_of) else {
         return false;
@@ -63,7 +64,8 @@ pub(super) struct HeaderlessMaze {
 }
 
 impl HeaderlessMaze {
-    /// Measures the run that begins at the current line, without consuming it. It may be empty.
+    /// Scans the consecutive lines, from the current one on, that hold only maze letters. It
+    /// consumes nothing. The result has 0 rows if the current line is not such a line.
     pub fn at(lines: &mut Lines) -> Self {
         let mut found = Self { rows: 0, flags: 0 };
         while found.rows < MAX_HEADERLESS_ROWS
@@ -81,7 +83,8 @@ impl HeaderlessMaze {
         found
     }
 
-    /// Returns true if the lines have a player, a box and a target.
+    /// Returns true if the lines have a player (`S`), a box (`B`) and a goal (`T`), as a whole maze
+    /// does.
     pub fn is_whole(&self) -> bool {
         self.flags | tile::WALL == tile::WALL | tile::PLAYER | tile::PIECE | tile::GOAL
     }
@@ -92,7 +95,8 @@ impl HeaderlessMaze {
     }
 }
 
-/// Reads a maze into `entry`. The current line is its header, or its first row if it has none.
+/// Consumes a letter maze, and writes its board or its fault into `entry`. The current line must be
+/// its header or its first row. A maze without a header is recorded as invalid.
 pub(super) fn read(lines: &mut Lines, entry: &mut Entry) {
     entry.begin(Notation::Maze, lines.number(0));
     let header = lines.get(0).and_then(header_of);
@@ -117,8 +121,8 @@ pub(super) fn read(lines: &mut Lines, entry: &mut Entry) {
     }
 }
 
-/// Consumes and returns a maze's rows, and adds their lines to `row_lines`. Of an oversized maze,
-/// it keeps only enough to show that it is too large.
+/// Consumes and returns a maze's rows, and appends the line number of each to `row_lines`. Of an
+/// oversized maze, it keeps only enough to show that it is too large.
 fn read_rows(
     lines: &mut Lines,
     (width, height): (usize, usize),

@@ -37,8 +37,8 @@ impl ReadOptions {
     }
 }
 
-/// Whether input is read as a corpus or by a judge. A judge reads as a contest program does: line
-/// breaks need not match rows, and `0 0` ends the input.
+/// Whether input is read as a collection of levels, or for the `judge` command. That command reads
+/// as a contest program does: line breaks need not match rows, and `0 0` ends the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ReadMode {
     /// Every level in the file is read, even after a `0 0`.

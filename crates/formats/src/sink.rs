@@ -8,7 +8,8 @@ use super::{
     Warning, WarningCode,
 };
 
-/// This many unread boards in a file each get a warning. All further ones share a single warning.
+/// The most warnings in one file that each point at some text that looks like a board but was not
+/// read. One more warning covers all further such boards.
 const MAX_UNREAD_BOARD_WARNINGS: u64 = 100;
 
 /// Receives the levels and problems that the readers find in one file, and passes them to the
@@ -56,8 +57,10 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         }
     }
 
-    /// Validates and numbers a level, and passes it to the listener. Unless the input is read for
-    /// `judge`, a file's first level is held back until [`release_first`](Self::release_first).
+    /// Validates and numbers a level, and passes it to the listener. A file's first level is held
+    /// back until a second level or [`release_first`](Self::release_first), unless the input is
+    /// read for `judge` or an unread board came before it. For `judge`, a level after the closing
+    /// `0 0` stops the reading instead.
     #[inline]
     pub fn emit(&mut self, entry: &mut Entry) -> ControlFlow<()> {
         if self.is_past_the_end {
@@ -126,8 +129,9 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         self.warn(line, WarningCode::UnreadBoards, message)
     }
 
-    /// Records that a list's closing `0 0` has been read. Returns `Break` for a judge on a pipe,
-    /// which must read no further.
+    /// Records that a list's closing `0 0` has been read, after which the `judge` command accepts
+    /// no more boards. Returns `Break` if `judge` is reading a pipe, since it must not wait for
+    /// more input.
     pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
         self.is_past_the_end = self.options.mode.is_judge();
         if self.options.mode == ReadMode::JudgeOfPipe {
@@ -137,8 +141,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         }
     }
 
-    /// Reports that a judge ignores the board at `line` because it follows the `0 0`, and stops the
-    /// reading.
+    /// Reports to the listener that the board at `line` is not judged because it follows the
+    /// closing `0 0`. Always returns `Break`.
     #[cold]
     fn stop_after_end_mark(&mut self, line: u64) -> ControlFlow<()> {
         let reason = format!("line {line}: boards after the closing 0 0 are not judged");
@@ -149,8 +153,9 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         ControlFlow::Break(())
     }
 
-    /// Passes the first level to the listener if it is still held back, after `amend` has changed
-    /// it. It is held back so that a solution file can be added if it is the only one.
+    /// If the file's first level is still held back, calls `amend` on it and passes it to the
+    /// listener. That level is held back so that, if it is the file's only level, the solutions of
+    /// a `.sol` file can be added to it.
     pub fn release_first(&mut self, amend: impl FnOnce(&mut Entry)) -> ControlFlow<()> {
         let Some(mut entry) = self.first.take() else {
             return ControlFlow::Continue(());
@@ -162,7 +167,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         })
     }
 
-    /// Records a departure from the strict contest format, unless one of its kind is known.
+    /// Records that `line` departs from the strict contest format in the way that `what` describes.
+    /// Does nothing if the same `what` has been recorded before.
     pub fn note_deviation(&mut self, line: u64, what: &'static str) {
         if self.deviations.iter().all(|&(_, known)| known != what) {
             self.deviations.push((line, what));

@@ -52,8 +52,9 @@ pub fn read_board(text: &str, options: &ReadOptions) -> Entry {
     entry
 }
 
-/// Returns a field's text as lines of rows. The field may hold a JSON array, or have `\n` for its
-/// line breaks. An error says why an array is not a board.
+/// Returns the board in a data set's field as text with one row on each line. A JSON array is
+/// converted to rows, and each written-out `\n` in other text becomes a line break. An error says
+/// why an array is not a board.
 fn unwrapped(text: String, options: &ReadOptions) -> Result<String, String> {
     let listed = text
         .starts_with('[')
@@ -106,8 +107,9 @@ impl RecordReader {
         }
     }
 
-    /// Parses a board in the legend, as a digit grid or as XSB. `line_of` maps the index of a line
-    /// of `text` to its line in the file.
+    /// Parses a board into the reader's entry. It uses the legend in `options` if there is one, and
+    /// otherwise reads a digit grid or XSB, whichever `text` looks like. `line_of` maps the index
+    /// of a line of `text` to its line in the file.
     fn read_board(&mut self, text: &str, line_of: impl Fn(usize) -> u64, options: &ReadOptions) {
         if text.contains('\r') {
             let text = text.replace("\r\n", "\n").replace('\r', "\n");

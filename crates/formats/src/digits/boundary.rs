@@ -6,8 +6,8 @@ use puzzlemill_core::grid::MAX_SIDE;
 use super::header::{GridHeader, GridLayout};
 use super::numbers::{NumberLine, NumberStream};
 
-/// Where line breaks mean nothing, the next grid's header is looked for up to this many numbers
-/// from where it should be.
+/// When grids are read without regard to line breaks and one has the wrong number of cells, the
+/// next header is looked for up to this many numbers before and after its expected position.
 const HEADER_SEARCH_RADIUS: usize = 48;
 
 /// The number of rows of a grid that have been passed, and the size that its header declared.
@@ -32,8 +32,9 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Returns true if what follows a grid that fits its header shows that it has a row too few or
-    /// too many. `end` is the position after its last cell.
+    /// Returns true if a grid has more or fewer rows than its header declares, although enough
+    /// valid cells follow the header. Either an extra row follows `end`, the position after the
+    /// declared cells, or the next header was counted as a row.
     fn has_wrong_row_count(&mut self, header: GridHeader, width: usize, end: usize) -> bool {
         let Some((last, next)) = self.row(end - 1).zip(self.numeric_row(end)) else {
             return false;
@@ -53,9 +54,9 @@ impl NumberStream<'_, '_> {
                     || self.is_sure_boundary(next.end, GridLayout::Lines))
     }
 
-    /// Returns the position after the last row of a grid whose rows go on from `position`, and
-    /// whose header gave this width and height. Lines count as rows until one is more like the
-    /// start of something else.
+    /// Returns the position after the last row of a grid that has a line for each row. The scan
+    /// starts at `position`, and stops at a line that seems to begin something else, such as the
+    /// next header. `width` and `height` are the declared size, which the rows need not match.
     pub(super) fn end_of_rows(
         &mut self,
         mut position: usize,
@@ -79,7 +80,8 @@ impl NumberStream<'_, '_> {
         position
     }
 
-    /// Returns true if `row` is not part of the current grid, but begins what follows it.
+    /// Returns true if the current grid ends before the line `row`, because that line begins
+    /// something else, such as the next grid, a title or the closing `0 0`.
     fn ends_board(&mut self, row: NumberLine, progress: RowProgress) -> bool {
         let is_complete = progress.rows >= progress.height;
         let is_last_row = progress.rows + 1 == progress.height;
@@ -111,15 +113,17 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Returns true if two numbers among a grid's rows are probably the next header. A row can look
-    /// like a header once a cell or a space is lost, but then no fitting rows follow it.
+    /// Returns true if a line of two numbers among a grid's rows is probably the next header, and
+    /// not a damaged row. That is so if both numbers exceed [`MAX_SIDE`], or if one is above 4 and
+    /// a grid of that size, at least 3 wide, follows.
     fn is_likely_header(&mut self, header: GridHeader) -> bool {
         let (first, second) = header.sides;
         first.min(second) > MAX_SIDE || first.max(second) > 4 && self.has_wide_rows(header)
     }
 
-    /// Returns where a grid ends when line breaks mean nothing: at the header of a flawless grid
-    /// that is nearest to where it should end, or else where its own header says.
+    /// Returns the position after a grid that is read without regard to line breaks. That is
+    /// normally where its header says. If neither a grid nor the end of the list follows there, it
+    /// is the nearest position at which a well-formed grid begins, if one is close by.
     fn end_in_stream(&mut self, header: GridHeader) -> usize {
         let is_sure =
             |numbers: &mut Self, position| numbers.is_sure_header(position, GridLayout::Stream);

@@ -5,8 +5,9 @@ use puzzlemill_core::grid::MAX_SIDE;
 use super::numbers::NumberStream;
 use crate::headed::NOT_A_NUMBER;
 
-/// The most rows that are examined to recognize a grid without a header. Every line of a long table
-/// of small numbers pays for this.
+/// The most rows that are examined to recognize a grid without a header. A row with separators
+/// between its cells counts as two. The limit is low because the check runs at every line of a long
+/// table of small numbers.
 const MAX_HEADERLESS_ROWS: usize = 40;
 
 /// Whether the line breaks in a list of digit grids mean anything.
@@ -86,9 +87,9 @@ impl NumberStream<'_, '_> {
         })
     }
 
-    /// Returns the position after the grid if all its cells are there and are digits from 0 to 4.
-    /// Otherwise returns `None`. Where each row has its own line, each line must also hold `width`
-    /// cells.
+    /// Returns the position after the grid's last cell, if as many cells follow the header as it
+    /// declares and each is a digit from 0 to 4. Otherwise returns `None`. If the header's layout
+    /// has a line for each row, each line must also hold `width` cells.
     pub(super) fn end_if_cells_fit(&mut self, header: GridHeader, width: usize) -> Option<usize> {
         let end = header.cells + header.area()?;
         let mut position = header.cells;
@@ -106,22 +107,25 @@ impl NumberStream<'_, '_> {
         Some(end)
     }
 
-    /// Returns true if the cells fit the header either way round, in rows too wide to be headers.
+    /// Returns true if the cells after `header` form a grid of its size that is at least 3 wide,
+    /// with either of its two numbers as the width. Narrower rows could be mistaken for headers.
     pub(super) fn has_wide_rows(&mut self, header: GridHeader) -> bool {
         let mut widths = header.both_sides().into_iter();
         widths.any(|width| width > 2 && self.end_if_cells_fit(header, width).is_some())
     }
 
-    /// Returns the position after the grid if its cells fit the header either way round, and have a
-    /// 2 and a 3 (a box or stone, and a goal). Otherwise returns `None`.
+    /// Returns the position after the grid's last cell, if the cells fill the header's size with
+    /// either of its numbers as the width, are digits from 0 to 4, and include a 2 (a box or stone)
+    /// and a 3 (a goal). Otherwise returns `None`.
     pub(super) fn end_of_plausible_board(&mut self, header: GridHeader) -> Option<usize> {
         let mut widths = header.both_sides().into_iter();
         let end = widths.find_map(|width| self.end_if_cells_fit(header, width))?;
         has_pieces(self.cells(header.cells..end)).then_some(end)
     }
 
-    /// Returns true if a grid that is right in every way starts at this position, with no more of
-    /// it after its end.
+    /// Returns true if a well-formed grid starts at this position. Its cells must fill its header's
+    /// size with digits from 0 to 4, and include a 2 (a box or stone) and a 3 (a goal). What
+    /// follows the grid must not look like more of its cells.
     pub(super) fn is_sure_header(&mut self, position: usize, layout: GridLayout) -> bool {
         let header = self.header(position, layout);
         let Some(end) = header.and_then(|header| self.end_of_plausible_board(header)) else {
@@ -136,8 +140,9 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Returns true if a new grid or the end of the list surely begins at this position, even where
-    /// cells could look like that.
+    /// Returns true if the numbers at this position clearly begin a new grid or end the list, and
+    /// are not just cells that look like a header. A header needs a well-formed grid after it. A
+    /// `0 0` needs such a grid, a lone number, text or the end of the file after it.
     pub(super) fn is_sure_boundary(&mut self, position: usize, layout: GridLayout) -> bool {
         let header = self.header(position, layout);
         let Some(mark) = header.filter(|header| header.is_end_mark()) else {
@@ -147,8 +152,9 @@ impl NumberStream<'_, '_> {
         next.is_none_or(|next| next.is_lone_number()) || self.is_sure_header(mark.cells, layout)
     }
 
-    /// Returns true if the rows from `start` hold a 2 and a 3 before the next header, and so are a
-    /// grid that has lost its own header.
+    /// Returns true if the lines from position `start` look like a grid that has lost its header:
+    /// rows of three or more digits from 0 to 4, with a 2 (a box or stone) and a 3 (a goal) among
+    /// them. A single row without separators is not enough.
     pub(super) fn is_headerless_board(&mut self, start: usize) -> bool {
         let mut end = start;
         let mut evidence = 0;

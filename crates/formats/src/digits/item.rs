@@ -25,7 +25,7 @@ pub(crate) enum ContestItem {
     EndMark(GridLayout),
 }
 
-/// Whether the reader expects more boards of the current list.
+/// Whether the reader is between two contest lists, or inside one and expecting another board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ListPosition {
     /// No board is due, so a lone number may be the count of a new list.
@@ -34,8 +34,9 @@ pub(crate) enum ListPosition {
 }
 
 impl NumberStream<'_, '_> {
-    /// Returns true if a contest list, a series of digit grids, starts at the current position.
-    /// Tables of numbers in other files must not pass.
+    /// Returns true if a contest list, a series of digit grids, starts at the current position. Its
+    /// first grid may be damaged. The test is meant to reject tables of numbers that are not
+    /// boards.
     pub fn starts_list(&mut self, options: &ReadOptions) -> bool {
         let is_judge = options.mode.is_judge();
         let Some(row) = self.numeric_row(self.here()) else {
@@ -52,8 +53,9 @@ impl NumberStream<'_, '_> {
             || self.leads_into_a_list(row)
     }
 
-    /// Returns the item of a list that begins at the current position, or `None` if the line is
-    /// text.
+    /// Returns what begins at the current position: a grid, rows without a header, a count of
+    /// boards or the closing `0 0`. Returns `None` if the line is none of these, or the input has
+    /// ended. `layout` is the layout of the list so far. Nothing is consumed.
     pub fn next_item(
         &mut self,
         layout: GridLayout,
@@ -95,8 +97,8 @@ impl NumberStream<'_, '_> {
         }
     }
 
-    /// Returns true if a header is at this position, with something like its grid below, valid or
-    /// not.
+    /// Returns true if a header line is at this position, and the lines below it look like the rows
+    /// of its grid. The grid need not be valid.
     fn has_a_board_below(&mut self, position: usize) -> bool {
         let header = self.header(position, GridLayout::Lines);
         let Some(header) = header.filter(|header| !header.is_end_mark()) else {
@@ -162,23 +164,23 @@ impl NumberStream<'_, '_> {
             && has_pieces(&line[2..])
     }
 
-    /// Returns true if the input is read for `judge`, and both `row` and the next line hold a
-    /// single number.
+    /// Returns true if the input is read for the `judge` command, and both `row` and the next line
+    /// hold a single number. The input then seems to give its grids one number to a line.
     fn is_a_column(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
         options.mode.is_judge()
             && row.is_lone_number()
             && self.row(row.end).is_some_and(NumberLine::is_lone_number)
     }
 
-    /// Returns true if a line is mostly digits from 0 to 4, and has too many for a header or a
-    /// date.
+    /// Returns true if a line looks like a board row: it has three or more separate words, of which
+    /// at least three, and at least two thirds, are digits from 0 to 4.
     fn is_like_a_row(&self, row: NumberLine) -> bool {
         let digits = self.cells_of(row).iter().filter(|&&cell| cell <= 4).count();
         row.words() > 2 && digits > 2 && digits * 3 >= row.len() * 2
     }
 
-    /// Returns true if rows run on from this line up to a valid grid, which means that the list's
-    /// first grid is damaged.
+    /// Returns true if the numbers from the line `row` on include something like a board row, and
+    /// soon lead to a well-formed grid. They are then taken for a list whose first grid is damaged.
     fn leads_into_a_list(&mut self, mut row: NumberLine) -> bool {
         let mut has_a_row = false;
         for _ in 0..ROWS_LOOKED_AT {
@@ -194,15 +196,15 @@ impl NumberStream<'_, '_> {
         false
     }
 
-    /// Returns true if a header, in a list that has ignored line breaks so far, has a line to
-    /// itself, and a line for each row below it.
+    /// Returns true if the line `row` is a header and nothing else, and its grid follows with one
+    /// line for each row. The rows must be at least 3 wide.
     fn is_laid_out_in_lines(&mut self, row: NumberLine) -> bool {
         let header = self.header(row.start, GridLayout::Lines);
         header.is_some_and(|header| self.has_wide_rows(header))
     }
 
-    /// Returns true if a lone number counts the grids below it, and false if it is only the title
-    /// of the first.
+    /// Returns true if the lone number on the line `row` is the count of the grids below it.
+    /// Returns false if it is more likely a title, or if no header follows it.
     fn is_count(&mut self, row: NumberLine, options: &ReadOptions) -> bool {
         let Some(header) = self.header(row.end, GridLayout::Lines) else {
             return false;
@@ -230,8 +232,8 @@ impl NumberStream<'_, '_> {
                 || self.has_a_player_soon(end))
     }
 
-    /// Returns true if one of the next rows has a 4, the player. Lists with a count are push
-    /// levels, but the first grid may have lost its player.
+    /// Returns true if a row within [`ROWS_LOOKED_AT`] lines from `position` has a 4, the Sokoban
+    /// player. That shows a list to be Sokoban even if its first grid lacks a player.
     fn has_a_player_soon(&mut self, mut position: usize) -> bool {
         for _ in 0..ROWS_LOOKED_AT {
             let Some(row) = self.row(position) else { break };

@@ -23,8 +23,8 @@ use super::headed::{self, is_separator};
 
 /// The description of a valid cell, for error messages.
 const CELL_NAME: &str = "a digit from 0 to 4";
-/// The message for a grid without a header. The same digits mean other things elsewhere, so it must
-/// not just ask for a header.
+/// The message for rows of digits without a header. It mentions `--legend` as well as the header,
+/// because the digits may be in another alphabet than the contest's.
 const HEADERLESS_MESSAGE: &str = "found rows of digits with no header; contest grids have their width and \
     height above them, and other alphabets of digits need --legend";
 
@@ -33,13 +33,15 @@ fn tile_of(number: &u16) -> Option<u8> {
 }
 
 impl NumberStream<'_, '_> {
-    /// Returns true if the sender may be waiting for an answer before it sends more.
+    /// Returns true if the program that writes the input may wait for the answer to one board
+    /// before it sends the next.
     pub fn is_interactive(&self) -> bool {
         self.lines.is_interactive()
     }
 
-    /// Returns a message for each thing in the item's first two lines that a contest program could
-    /// not read.
+    /// Returns a message for each way in which `item`, at the current position, departs from the
+    /// strict contest format. Only two things are checked: commas or semicolons on its first line,
+    /// and a first row without spaces between its cells.
     pub fn deviations(&mut self, item: ContestItem) -> impl Iterator<Item = &'static str> + use<> {
         let here = self.here();
         let row = self.row(here).filter(|row| row.start == here);
@@ -170,8 +172,8 @@ impl NumberStream<'_, '_> {
     }
 }
 
-/// Returns true if all the cells are there, with line breaks that plainly have nothing to do with
-/// rows.
+/// Returns true if the lines hold exactly `width * height` cells, but are wrapped at a fixed length
+/// instead of holding one row each. Lines that fit the size with its sides exchanged do not count.
 fn is_wrapped(rows: &[NumberLine], (width, height): (usize, usize)) -> bool {
     let [full @ .., last] = rows else {
         return false;

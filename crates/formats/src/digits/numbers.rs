@@ -61,7 +61,8 @@ pub(crate) struct NumberBuffer {
 }
 
 impl NumberBuffer {
-    /// Returns true if a grid has ended in the middle of the current line.
+    /// Returns true if some but not all numbers of the current line have been consumed, as when a
+    /// grid ends in the middle of a line.
     #[inline]
     pub fn is_mid_line(&self) -> bool {
         self.rows.front().is_some_and(|row| row.start < self.next)
@@ -76,7 +77,8 @@ pub(crate) struct NumberStream<'s, 'a> {
 }
 
 impl<'s, 'a> NumberStream<'s, 'a> {
-    /// Resumes the stream at the current line.
+    /// Creates a stream that starts at the first unconsumed number of `lines`. `ahead` holds the
+    /// numbers that earlier streams over the same lines have parsed already.
     pub fn new(lines: &'s mut Lines<'a>, ahead: &'s mut NumberBuffer) -> Self {
         // Other readers may have consumed lines in the meantime.
         let current = lines.number(0);
@@ -91,7 +93,8 @@ impl<'s, 'a> NumberStream<'s, 'a> {
         Self { lines, ahead }
     }
 
-    /// Returns true if a grid has ended in the middle of the current line.
+    /// Returns true if some but not all numbers of the current line have been consumed, as when a
+    /// grid ends in the middle of a line.
     pub(super) fn is_mid_line(&self) -> bool {
         self.ahead.is_mid_line()
     }
@@ -186,7 +189,8 @@ impl<'s, 'a> NumberStream<'s, 'a> {
     }
 }
 
-/// Returns true if a line is a comment or a title, and not a row. `numbers` are its parsed words.
+/// Returns true if a line is a comment or a title, and not a row of cells. `numbers` has the value
+/// of each word on the line, with [`NOT_A_NUMBER`] for a word that is not a number.
 fn is_text(line: &[u8], numbers: &[u16]) -> bool {
     if is_comment(line) || !numbers.contains(&NOT_A_NUMBER) {
         return is_comment(line);

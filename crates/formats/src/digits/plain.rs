@@ -9,18 +9,19 @@ use crate::lines::Lines;
 /// This many bytes are enough to hold any header line that the fast path accepts.
 const HEADER_BYTES: usize = 16;
 
-/// Reads the grid at the current line into `board`, consumes it and returns true. Returns false and
-/// consumes nothing if the fast path does not apply.
+/// Reads the digit grid at the current line into `board`, consumes it and returns true. This is the
+/// fast path for grids with single spaces and the same line end throughout. For any other input it
+/// returns false and consumes nothing, but may have overwritten `board`.
 ///
-/// It accepts only what the general reader would read the same way, so a header has to follow.
-/// Grids under 3 wide are left out, because their rows look like headers.
+/// Another header or a `0 0` must follow the grid, so that the general reader would surely end the
+/// grid at the same place. Grids under 3 wide are refused, because their rows look like headers.
 #[inline]
 pub(crate) fn read(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
     lines.without_waiting(|lines| read_buffered(lines, order, board))
 }
 
-/// Reads one grid as [`read`] describes, and returns true if it did. The caller decides whether
-/// reading may wait.
+/// Does the work of [`read`], and returns true if it read a grid. It may wait for more input,
+/// unless the caller has forbidden that on `lines`.
 #[inline]
 fn read_buffered(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool {
     let Some((first, second, start, line_end)) = header(lines.bytes(HEADER_BYTES)) else {
@@ -58,8 +59,9 @@ fn read_buffered(lines: &mut Lines, order: SideOrder, board: &mut Board) -> bool
     is_plain
 }
 
-/// Turns pairs of a digit and a separator into tiles. Returns the number of separators that are not
-/// spaces, or `None` if a cell is not a digit from 0 to 4.
+/// Reads `text` as pairs of bytes, a digit and then a separator, and writes each digit's tile into
+/// `cells`. Returns the number of separators that are not spaces, such as line ends, or `None` if a
+/// cell is not a digit from 0 to 4.
 #[inline(always)]
 fn convert(text: &[u8], cells: &mut [u8]) -> Option<usize> {
     let mut largest = 0;

@@ -32,8 +32,9 @@ pub struct ContestWriter {
 }
 
 impl ContestWriter {
-    /// Returns an error if a digit grid cannot hold the board so that it reads back the same.
-    /// `reason` is the reason for the level's status, if it has one.
+    /// Returns an error if the board cannot be written as a digit grid that reads back as the same
+    /// level. `reason` explains the level's status. It matters only if it is `OpenWall`, since the
+    /// edge of a digit grid would close the gap in the wall.
     pub fn check(board: &Board, reason: Option<Reason>) -> Result<(), Unwritable> {
         let has_no_digit = |&tile: &u8| tile::to_digit(tile).is_none();
         if board.width == 0 {

@@ -16,8 +16,8 @@ pub enum Companion {
 /// A companion file's name, and a reader of its content.
 pub(super) type OpenedCompanion = (String, Box<dyn Read>);
 
-/// A callback that opens the file with the current file's name and the given extension, if there is
-/// one.
+/// A callback that takes an extension such as `sol`, and opens the file that is named like the file
+/// being read but has that extension. It returns `None` if it cannot open such a file.
 pub(super) type CompanionOpener<'a> = dyn FnMut(&str) -> Option<OpenedCompanion> + 'a;
 
 impl Companion {
@@ -41,7 +41,8 @@ impl Companion {
         extensions.filter_map(|extension| path_beside(path, extension))
     }
 
-    /// Opens the first companion of this kind that exists.
+    /// Calls `companions` with each extension that this kind of file may have, and returns the
+    /// first file that it opens.
     pub(super) fn open(self, companions: &mut CompanionOpener) -> Option<OpenedCompanion> {
         let mut extensions = self.extensions().iter();
         extensions.find_map(|extension| companions(extension))

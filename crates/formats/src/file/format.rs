@@ -65,7 +65,8 @@ pub(super) fn read(
     })
 }
 
-/// Reads a Parquet file with `reader`, and reports its end.
+/// Reads the levels of a Parquet file with `reader`, and sends them and the file's `End` event to
+/// `listener`. If `file` is an error, the file is reported as unreadable.
 pub(super) fn read_parquet(
     input: &InputFile,
     reader: ParquetReader,
@@ -103,7 +104,8 @@ fn answers_beside(input: &InputFile, companions: &mut CompanionOpener) -> Option
     Some(Answers::read(name_of(&path), lines_of(content, options)))
 }
 
-/// Adds the solutions in the file `name` to the only level of the file beside it.
+/// Reads the solutions in `lines`, the content of the solution file `name`, and adds them to the
+/// level's solutions and notes.
 fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
     for found in sok::read_solutions(lines) {
         // The file's name calls its moves solutions, unless their title calls them a saved game.
@@ -120,7 +122,8 @@ fn add_solutions(level: &mut Entry, name: &str, lines: &mut Lines) {
     }
 }
 
-/// Returns the report on a finished file, made from what its sink has collected.
+/// Returns what to report at the end of a file: the origin of its levels and the problems that
+/// `sink` has collected. `is_blank` is left false, for the caller to set.
 fn ending(input: &InputFile, sink: EntrySink) -> Ending {
     Ending {
         is_blank: false,
@@ -159,8 +162,8 @@ fn read_levels(lines: &mut Lines, sink: &mut EntrySink) -> ControlFlow<()> {
     }
 }
 
-/// Returns whether a file that gave no levels counts as skipped or as unreadable, with the reason.
-/// `why` is the reader's explanation, if it has one.
+/// Returns the trouble to report for a file that gave no levels: `Unreadable` if it was expected to
+/// have some, and `Skipped` otherwise. The message is `why`, or a general one if that is `None`.
 fn without_levels(input: &InputFile, why: Option<String>) -> Trouble {
     match (
         input.without_levels(why.as_deref().unwrap_or("no levels")),

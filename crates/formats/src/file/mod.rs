@@ -105,8 +105,9 @@ impl InputFile<'_> {
         self.end(Trouble::Skipped(reason.to_owned()), listener)
     }
 
-    /// Returns how to report that this file has no levels. That is an error if the user named the
-    /// file, unless it is an answer or solution file, and a skip otherwise.
+    /// Returns the trouble to report for this file when it has no levels. It is `Unreadable`, an
+    /// error, if the user named the file and it is not an answer or solution file. Otherwise it is
+    /// `Skipped`.
     fn without_levels(&self, reason: &str) -> Trouble {
         if self.is_named && Companion::named(self.name).is_none() {
             Trouble::Unreadable(reason.to_owned())
@@ -115,14 +116,15 @@ impl InputFile<'_> {
         }
     }
 
-    /// Marks the lines as interactive if `judge` is reading a pipe, whose sender may wait for each
-    /// answer.
+    /// Returns `lines`, marked as interactive if the `judge` command is reading a pipe. The program
+    /// that writes to the pipe may wait for each answer before it sends the next board.
     fn lines<'s>(&self, lines: Lines<'s>) -> Lines<'s> {
         lines.with_interactive(self.options.mode == ReadMode::JudgeOfPipe)
     }
 
-    /// Reads the content as an archive, as Parquet or as text, as its first bytes demand. `file` is
-    /// what `lines` reads, if that can be read again from the start.
+    /// Reads the content as an archive, as Parquet or as text, depending on its first bytes, and
+    /// sends the events to `listener`. `file` is the file on disk that `lines` reads from, or
+    /// `None` if the content cannot be read again from its start, as with a pipe.
     fn read(
         &self,
         lines: Lines,

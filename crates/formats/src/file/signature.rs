@@ -61,8 +61,9 @@ impl Signature {
     }
 }
 
-/// Returns true if a file begins as Feather's first version does, or as an Arrow stream that
-/// Hugging Face's `datasets` saves. Their magic bytes are too short to go by alone.
+/// Returns true if a file begins like a Feather version 1 file, or like an Arrow stream as Hugging
+/// Face's `datasets` saves it. The magic bytes of both are short, so the bytes after them are
+/// checked too.
 fn is_other_arrow(head: &[u8]) -> bool {
     match head {
         [b'F', b'E', b'A', b'1', rest @ ..] => rest.contains(&0),

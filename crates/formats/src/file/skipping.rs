@@ -14,8 +14,9 @@ pub(super) const DATA_SET_METADATA: &str = "no levels (it describes a data set, 
 /// The words that end the reason for a file whose reading was abandoned part of the way.
 pub(crate) const REST_NOT_READ: &str = "so the rest was not read";
 
-/// Returns true if a file is one that Spark, Dask or pyarrow leave beside a data set's parts. The
-/// name is not enough to tell, since a pack may have any name.
+/// Returns true if a file is a `_metadata`, `_common_metadata` or `_SUCCESS` file, which Spark,
+/// Dask or pyarrow leave beside the files of a data set. Its first bytes, `head`, are checked too,
+/// since a file of levels may have any name.
 pub(super) fn describes_a_data_set(path: &str, head: &[u8]) -> bool {
     match path.rsplit('/').next() {
         Some("_metadata" | "_common_metadata") => head.starts_with(b"PAR1"),
@@ -25,10 +26,11 @@ pub(super) fn describes_a_data_set(path: &str, head: &[u8]) -> bool {
 }
 
 impl Trouble {
-    /// Returns the reason if the file may hold levels that were not read, and `None` if it was seen
-    /// to hold none.
+    /// Returns the message of this trouble if the file may hold levels that were not read. Returns
+    /// `None` if the file was skipped for a reason that suggests no such levels.
     ///
-    /// This goes by the reason's words, because a run folder keeps no more of a skipped file.
+    /// A skipped file is judged by the wording of its message, because the saved results of a run
+    /// keep nothing else about it.
     pub fn hidden_levels(&self) -> Option<&str> {
         match self {
             Self::Unreadable(reason) => Some(reason),

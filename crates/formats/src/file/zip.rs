@@ -19,7 +19,8 @@ use crate::{Event, Listener, Trouble};
 const MAX_COMPANION_BYTES: u64 = 256 << 20;
 /// The bytes that begin each member's local header.
 const MEMBER_SIGNATURE: &[u8] = b"PK\x03\x04";
-/// A member's sizes may follow its data, in at most this many bytes.
+/// The most bytes in a data descriptor, the optional record of checksum and sizes that follows a
+/// zip member's data.
 const DESCRIPTOR_BYTES: u64 = 24;
 
 /// An open zip archive that can be cloned to read a second member.
@@ -91,7 +92,8 @@ fn members(archive: &Archive) -> Vec<ZipMember> {
     members
 }
 
-/// Reads each member as a file of its own. Continues with true if any of them held a level.
+/// Reads each member of the archive as a file of its own. Returns `Break` if the reading was
+/// stopped, and otherwise `Continue` with whether any member held a level.
 fn read_members(
     input: &InputFile,
     archive: &mut Archive,
@@ -128,7 +130,8 @@ fn read_members(
     ControlFlow::Continue(has_level)
 }
 
-/// Unpacks the member with this name into memory. Returns `None` if it is missing or damaged.
+/// Unpacks the member with this name into memory, and cuts it off after [`MAX_COMPANION_BYTES`].
+/// Returns `None` if it is missing or damaged.
 fn unpack(name: &str, members: &[ZipMember], archive: &mut Archive) -> Option<OpenedCompanion> {
     let found = members.binary_search_by(|other| other.name.split('/').cmp(name.split('/')));
     let packed = archive.by_index(members[found.ok()?].index).ok()?;
@@ -138,7 +141,8 @@ fn unpack(name: &str, members: &[ZipMember], archive: &mut Archive) -> Option<Op
     Some((name.to_owned(), Box::new(io::Cursor::new(content))))
 }
 
-/// Returns an error message if the archive holds members that its directory does not lead to.
+/// Returns an error message if the archive holds members that could not be read, because they share
+/// a name with another member or are missing from the archive's directory.
 fn unlisted_members_problem(mut archive: Archive) -> Option<&'static str> {
     if archive.has_duplicate_names() {
         return Some("several members have one name, and only the last was read: pack it anew");

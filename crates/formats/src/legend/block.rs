@@ -57,7 +57,8 @@ impl LegendBlock {
         Some(block)
     }
 
-    /// Returns the block whose first row ends a line of code, as in `board = """####`.
+    /// Returns the block that begins `start` lines ahead, if its first row stands at the end of a
+    /// line of source code, as in `board = """####`. Otherwise returns `None`.
     fn after_code(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
         let first = text_at(lines, start)?;
         let mut block = Self::rows_from(lines, start + 1, legend)?;
@@ -130,8 +131,9 @@ impl LegendBlock {
         matches!(&self.rows[..], [(_, first), (_, second), ..] if is_title(first, second) || is_number_or_size(first, second))
     }
 
-    /// Removes every second column if it holds only spaces. This applies only to the `xsb` legend:
-    /// where a space is floor, only the walls of XSB can show that it also stands between cells.
+    /// Removes every second column if all those columns hold only spaces, as in `# @ $ . #`. This
+    /// applies only to the `xsb` legend, and to blocks of three rows or more. A space is floor in
+    /// XSB, but a real board has no gaps in its walls.
     fn remove_spaces_between_cells(&mut self, legend: &Legend) {
         let is_space = |cell: &LegendCell| matches!(cell, LegendCell::Tile(_, ' '));
         let is_spaced = |parity: usize| {
@@ -155,7 +157,9 @@ impl LegendBlock {
         legend.is_xsb() && !self.was_wrapped && self.rows.iter().all(|(_, row)| !row.is_separated)
     }
 
-    /// Returns true if the block has enough rows and pieces to be meant as a level.
+    /// Returns true if the block looks like a level, valid or not. A single row needs every kind of
+    /// piece of the game, goals included. More rows need any one piece or goal, and three or more
+    /// rows may also have just walls and floor.
     pub fn is_level(&self, legend: &Legend) -> bool {
         let flags = self.rows.iter().fold(0, |all, (_, row)| all | row.flags());
         let pieces = flags & !tile::WALL;
@@ -172,7 +176,8 @@ impl LegendBlock {
     }
 
     /// Returns true if the block could be a fragment of a level, so that ignoring it could lose
-    /// cells. Walls alone do not count, since they add nothing to a level whose edge is a wall.
+    /// cells. It needs a row of three or more cells, all in the legend, that are not just walls and
+    /// spaces. An array that is spread out with one cell on each line counts too.
     pub fn could_be_part_of_a_level(&self) -> bool {
         let is_floor_or_piece = |cell: &LegendCell| matches!(*cell, LegendCell::Tile(tile, symbol) if tile != tile::WALL && symbol != ' ');
         let is_a_row = |row: &LegendRow| row.width() > 2 && row.strays() == 0;
@@ -192,13 +197,15 @@ fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
     row.is_mostly_tiles() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
 }
 
-/// Returns true if `line` is a level number or a size header above the wider `row`.
+/// Returns true if `line` is one or two digits and the `row` below it is wider than that, so that
+/// `line` is probably a level number or a size header.
 fn is_number_or_size(line: &LegendRow, row: &LegendRow) -> bool {
     line.width() <= 2 && row.width() > 2 && line.to_text().trim().chars().all(char::is_numeric)
 }
 
-/// Returns true if `line` is a number or a word that only happens to be in the alphabet, judged
-/// against the neighbouring `row`.
+/// Returns true if `line` is more likely a title than a row of the same board as its neighbour
+/// `row`. It must be narrower than `row`. Also, either just one of the two has separators between
+/// its cells, or only `line` is a plain word and it has characters from outside the legend.
 fn is_title(line: &LegendRow, row: &LegendRow) -> bool {
     let is_a_word = |row: &LegendRow| row.to_text().trim().chars().all(char::is_alphanumeric);
     let has_other_form = line.is_separated != row.is_separated
@@ -218,13 +225,16 @@ fn if_like(row: LegendRow, neighbour: &LegendRow) -> Option<LegendRow> {
     (is_alike && row.strays() == 0 && row.is_mostly_tiles()).then_some(row)
 }
 
-/// Returns the row that ends a line of code, if it is like the `next` row.
+/// Returns the text after the last `:`, `=` or quote on `line` as a row, as in `board = """####`.
+/// Returns `None` unless it is all in the legend and has the width and spacing of `next`, the row
+/// below.
 fn row_at_end(line: &str, next: &LegendRow, legend: &Legend) -> Option<LegendRow> {
     let (_, text) = line.rsplit_once(|symbol| opens_a_value(symbol) && !legend.has(symbol))?;
     if_like(LegendRow::new(text, legend), next)
 }
 
-/// Returns the row before a line's closing quote, if it is like the `last` row.
+/// Returns the text before the first quote on `line` as a row, as in `####"""`. Returns `None`
+/// unless it is all in the legend and has the width and spacing of `last`, the row above.
 fn row_at_start(line: &str, last: &LegendRow, legend: &Legend) -> Option<LegendRow> {
     let (text, _) = line.split_once(|symbol| legend.is_quote(symbol))?;
     if_like(LegendRow::new(text, legend), last)

@@ -8,7 +8,8 @@ use super::row::{LegendCell, LegendRow};
 use super::{Legend, LegendBlock};
 use crate::entry::{Entry, Notation, too_large};
 
-/// The placeholder tile for a cell that is not written, until it is known to be outside the walls.
+/// The placeholder tile for a cell that the text leaves out, as at the end of a short row. It is
+/// replaced by wall or floor once the cell is known to be out of reach.
 const MISSING: u8 = 0x80;
 
 impl LegendBlock {
@@ -31,8 +32,9 @@ impl LegendBlock {
     }
 }
 
-/// Removes the rows' indentation. In a rectangle it means nothing and all of it goes. Otherwise
-/// only the shared margin goes, and the rest is the outside of the walls.
+/// Removes the rows' indentation. If all rows are equally wide without it, all of it is removed.
+/// Otherwise only the margin that they share is removed, and the remaining blanks are cells outside
+/// the walls.
 fn unindent(rows: &mut [LegendRow]) {
     let is_rectangle = rows.iter().all(|row| row.width() == rows[0].width());
     let margin = rows.iter().map(LegendRow::indent).min().unwrap_or(0);
@@ -42,8 +44,8 @@ fn unindent(rows: &mut [LegendRow]) {
     }
 }
 
-/// Returns the board that the rows spell, or the fault of a character outside the legend, a missing
-/// cell or the size.
+/// Returns the board that the rows describe. Returns a fault if the board is empty or too large, if
+/// a cell is not in the legend, or if the rows leave out a cell that play could reach.
 fn board_of(rows: &[LegendRow], legend: &Legend) -> Result<Board, Box<Fault>> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     if width.max(rows.len()) > MAX_SIDE {
@@ -85,7 +87,8 @@ fn board_of(rows: &[LegendRow], legend: &Legend) -> Result<Board, Box<Fault>> {
     Ok(board)
 }
 
-/// Returns a cell that is not written although play could reach it, if there is one.
+/// Returns a cell that the rows leave out (marked [`MISSING`]) although the player or the stone
+/// could reach it, if there is one.
 fn missing_cell_in_play(board: &Board, game: Game) -> Option<Spot> {
     let first = board.find(MISSING)?;
     match game {
@@ -95,7 +98,7 @@ fn missing_cell_in_play(board: &Board, game: Game) -> Option<Spot> {
     }
 }
 
-/// Returns a missing cell that no wall separates from the player, if there is one.
+/// Returns a cell marked [`MISSING`] that no wall separates from the player, if there is one.
 fn reachable_missing_cell(board: &Board) -> Option<Spot> {
     let mut unseen: Vec<bool> = board.cells.iter().map(|&tile| tile != tile::WALL).collect();
     let mut waiting = vec![board.find(tile::PLAYER)?];

@@ -5,7 +5,7 @@ use puzzlemill_core::grid::{Board, MAX_SIDE};
 
 use super::Legend;
 
-/// The tile of a number that the legend lacks. No real tile has this bit.
+/// The placeholder tile for a number that is not in the legend. No real tile has this bit.
 const STRAY: u8 = 0x80;
 
 /// Turns grids of one size into boards, and reuses its memory from one to the next.
@@ -39,8 +39,9 @@ impl<'a> GridReader<'a> {
         }
     }
 
-    /// Returns the board whose cells, in reading order, are `numbers`. Returns `None` if it is not
-    /// well formed.
+    /// Returns the puzzle whose cells, row by row, are `numbers`. There must be one number for each
+    /// cell. Returns `None` if a number is not in the legend, or if the board is too large or is
+    /// not a valid level.
     #[inline]
     pub fn read<Number: Copy + Into<i64>>(&mut self, numbers: &[Number]) -> Option<&Puzzle> {
         let mut flags = 0;

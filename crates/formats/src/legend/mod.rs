@@ -26,7 +26,8 @@ struct LegendRole {
     is_required: bool,
 }
 
-/// Creates a role. It is required unless it combines two things in one cell.
+/// Creates a role. Every legend must give the role a symbol, unless `tile` combines two things,
+/// such as a box and a goal.
 const fn role(name: &'static str, tile: u8) -> LegendRole {
     LegendRole {
         name,
@@ -85,11 +86,12 @@ const NAMED_LEGENDS: [(&str, Game, &[&str]); 8] = [
 /// The invisible character that asks for an emoji's picture. It takes up no cell.
 const VARIATION_SELECTOR: char = '\u{FE0F}';
 
-/// An alphabet of boards: a name such as `gym-sokoban`, or pairs such as `wall=W,floor=_,...`, as
-/// the program's `--legend` takes them.
+/// A mapping from the characters or numbers of a board to walls, boxes and other kinds of cell. It
+/// is parsed from what the program's `--legend` takes: the name of a built-in legend such as
+/// `gym-sokoban`, or pairs such as `wall=W,floor=_,...`.
 ///
-/// Levels that are read with `ice` have fixed blocks, a walled edge and no limit of throws, each
-/// unless the solver's `Options` say otherwise.
+/// Levels that are read with the legend `ice` are curling levels with fixed blocks, a walled edge
+/// and no limit of throws. The solver's `Options` can override each of these rules.
 #[derive(Clone, Debug)]
 pub struct Legend {
     /// The legend's name, or its pairs as the user gave them.
@@ -103,8 +105,9 @@ pub struct Legend {
 }
 
 impl Legend {
-    /// Returns true for the `xsb` legend, which only removes what is wrapped around rows. Plain
-    /// boards are read as they are without a legend.
+    /// Returns true for the `xsb` legend, which has the standard Sokoban characters. It serves to
+    /// read XSB rows that stand in quotes, brackets or other text. Bare XSB is read as if there
+    /// were no legend.
     pub(super) fn is_xsb(&self) -> bool {
         self.name == XSB
     }
@@ -205,7 +208,8 @@ impl Legend {
         }
     }
 
-    /// Makes `symbol` stand for `tile`, and fails if it stands for something already.
+    /// Adds `symbol` to the legend with the meaning `tile`. Returns an error message if the legend
+    /// has that symbol already.
     fn add(&mut self, symbol: LegendSymbol, tile: u8) -> Result<(), String> {
         match symbol {
             LegendSymbol::Character(symbol) if self.tile_of(symbol).is_some() => {
@@ -221,7 +225,7 @@ impl Legend {
     }
 }
 
-/// What a pair of a legend gives its role.
+/// The character or number that stands for a kind of cell in a legend, such as the `W` of `wall=W`.
 enum LegendSymbol {
     Character(char),
     /// A whole number outside 0 to 9, which one character cannot write.

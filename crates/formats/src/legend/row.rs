@@ -8,7 +8,8 @@ pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The characters that may stand between cells, unless the legend uses them.
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
-/// One cell of a row, as it was written in a legend's alphabet.
+/// One cell of a row that is read with a legend: a symbol of the legend, a blank, or text that the
+/// legend does not have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LegendCell {
     /// A character of the legend, as its tile flags and the character itself.
@@ -50,7 +51,8 @@ impl Legend {
         }
     }
 
-    /// Returns the cell for the text between two separators.
+    /// Returns the cell that `text`, the text between two separators, stands for. White space and
+    /// quotes around it are ignored, and a float such as `2.0` counts as its digit.
     fn separated_cell(&self, text: &str) -> LegendCell {
         let word = text.trim().trim_matches(|symbol| self.is_quote(symbol));
         let mut symbols = symbols(word);
@@ -64,8 +66,8 @@ impl Legend {
         }
     }
 
-    /// Returns the cell of a number of this legend that takes several characters, if `word` is one.
-    /// Its last digit stands for it where a row is shown.
+    /// Returns the cell for `word` if it is one of the legend's numbers outside 0 to 9, such as
+    /// `255` or `-1`. The cell's character, which error messages show, is the number's last digit.
     fn long_number_cell(&self, word: &str) -> Option<LegendCell> {
         let number: f32 = word.parse().ok()?;
         let is_it = |&&(known, _): &&(i16, u8)| f32::from(known) == number;
@@ -114,8 +116,8 @@ impl LegendRow {
         })
     }
 
-    /// Returns a row with one cell for each word, or `None` unless most of the words are single
-    /// cells.
+    /// Returns a row with one cell for each word. Returns `None` unless the words that are a single
+    /// symbol outnumber those that are too long to be a cell. Empty words count as neither.
     pub fn separated<'a>(words: impl Iterator<Item = &'a str>, legend: &Legend) -> Option<Self> {
         let cells = words
             .take(MAX_SIDE + 1)

@@ -19,8 +19,8 @@ pub struct ChosenRules {
 }
 
 impl ChosenRules {
-    /// Returns the full rules. Those that were not chosen are the defaults of ice maps, or else the
-    /// contest's.
+    /// Returns the chosen rules with defaults for those that were not chosen. The defaults are the
+    /// rules of ice maps if `is_ice_map` is true, and the contest's rules otherwise.
     pub fn completed(self, is_ice_map: bool) -> CurlingRules {
         let usual = if is_ice_map {
             ICE_RULES

@@ -18,8 +18,8 @@ pub(super) struct UnwrappedLine {
     pub ends_board: bool,
 }
 
-/// The prefix, row number and suffix that the lines of one board have around rows that are not in
-/// quotes or brackets.
+/// The text that surrounds the row on every line of one board: a prefix such as `> `, a row number
+/// and a suffix. Quotes and brackets are not part of it.
 #[derive(Default)]
 pub(super) struct Wrapping {
     prefix: String,
@@ -28,7 +28,8 @@ pub(super) struct Wrapping {
 }
 
 impl Wrapping {
-    /// Infers a board's wrapping from its first two lines.
+    /// Returns the prefix, row numbering and suffix that a board's first two lines have in common
+    /// around their cells.
     pub fn shared_by(first: &str, second: &str, legend: &Legend) -> Self {
         // Rows of floats share points and zeros, which are parts of their cells.
         if is_a_row_of_floats(first, legend) {
@@ -98,8 +99,9 @@ fn is_foreign(symbol: char, legend: &Legend) -> bool {
     !(legend.has(symbol) || legend.is_separator(symbol) || symbol.is_whitespace())
 }
 
-/// Returns the text before the cells that both lines share, such as `> `. A letter that touches the
-/// cells is more likely a wall that the legend lacks, so it is not a prefix.
+/// Returns the text that both lines have in common before their cells, such as `> `, or an empty
+/// string if there is none. Text that ends in a letter or digit directly before the cells is not a
+/// prefix, since that is more likely a wall that the legend lacks.
 fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     let is_same = |(ours, theirs): &(char, char)| ours == theirs;
     let shared = zip(first.chars(), second.chars()).take_while(is_same);
@@ -117,7 +119,8 @@ fn shared_prefix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     }
 }
 
-/// Returns the text after the cells that both lines share, such as a backslash.
+/// Returns the text that both lines have in common after their cells, such as a backslash. Returns
+/// an empty string if there is none, or if it begins with a letter or digit.
 fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     let is_same = |(ours, theirs): &(char, char)| ours == theirs;
     let shared = zip(first.chars().rev(), second.chars().rev()).take_while(is_same);
@@ -131,8 +134,8 @@ fn shared_suffix<'a>(first: &'a str, second: &str, legend: &Legend) -> &'a str {
     }
 }
 
-/// Returns the rows that a line has in brackets, or else those in quotes. Returns `None` if it has
-/// neither.
+/// Returns the board rows that a line holds in brackets, or else those that it holds in quotes.
+/// Returns `None` if neither brackets nor quotes enclose anything like a row.
 pub(super) fn enclosed_rows(line: &str, legend: &Legend) -> Option<UnwrappedLine> {
     let in_a_group =
         |group| quoted_rows(group, legend).unwrap_or_else(|| vec![LegendRow::new(group, legend)]);
@@ -152,8 +155,9 @@ pub(super) fn enclosed_rows(line: &str, legend: &Legend) -> Option<UnwrappedLine
     })
 }
 
-/// Drops the keys and names before and after the real rows. Returns `None` if no row has at least
-/// `least_width` cells.
+/// Removes the items at the start and end of `rows` that do not look like board rows, such as a
+/// quoted name on the same line. Returns `None` if no item is mostly in the legend and at least
+/// `least_width` cells wide.
 fn trim_to_rows(mut rows: Vec<LegendRow>, least_width: usize) -> Option<Vec<LegendRow>> {
     let is_sure = |row: &LegendRow| row.is_mostly_tiles() && row.width() >= least_width;
     let width = rows.iter().find(|row| is_sure(row))?.width();
@@ -180,8 +184,9 @@ fn innermost_groups<'a>(line: &'a str, legend: &Legend) -> Vec<&'a str> {
     groups
 }
 
-/// Returns a row for each quoted string, or one row if the strings are single cells. Keys are left
-/// out. Returns `None` if there are no strings.
+/// Returns a row for each quoted string in `text`, splitting strings at a written-out `\n`. If the
+/// first string is one character, the strings are instead the cells of a single row. A string
+/// before a `:` is a key, and is skipped. Returns `None` if the strings give no row.
 fn quoted_rows(text: &str, legend: &Legend) -> Option<Vec<LegendRow>> {
     let quote = text.chars().find(|&symbol| legend.is_quote(symbol))?;
     let parts: Vec<_> = text.split(quote).collect();

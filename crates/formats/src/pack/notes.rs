@@ -17,7 +17,8 @@ pub(crate) fn is_plainly_text(line: &str) -> bool {
     line.chars().filter(is_no_notation).count() > 1 && !line.contains(['#', '|'])
 }
 
-/// Returns the line, with `Note: ` before it if it could be taken for a row or for moves.
+/// Returns a line of notes, with `Note: ` before it if a SOK reader could take it for a board row
+/// or for moves. A `Key: value` line with a known key is left as it is.
 fn as_text(line: &str) -> String {
     if line.is_empty() || is_plainly_text(line) || key_and_value(line).is_some() {
         line.to_owned()
@@ -27,7 +28,7 @@ fn as_text(line: &str) -> String {
 }
 
 /// Returns the lines of a level's notes, with `;` comments turned into plain text. SOK has no such
-/// comments, and in the output they could name another board.
+/// comments, and one that was written out could be read back as the title of another board.
 pub(crate) fn level_note_lines(notes: &str) -> impl Iterator<Item = String> {
     notes
         .lines()
@@ -35,8 +36,9 @@ pub(crate) fn level_note_lines(notes: &str) -> impl Iterator<Item = String> {
         .map(|line| uncommented(line.trim()).map_or(line.clone(), as_text))
 }
 
-/// Returns the lines of a pack's notice, the text above its first level, for the top of a file. A
-/// `Title:` becomes a `Collection:`, so that it does not name the first level.
+/// Returns the lines of a pack's notice, the text above its first level, as they are to be written
+/// at the top of an exported file. A `Title:` becomes `Collection:`, or `Collection title:` if
+/// there is a `Collection:` already, so that it is not read as the first level's title.
 pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     let has_a_name = notice
         .lines()
@@ -48,8 +50,10 @@ pub(crate) fn top_notice_lines(notice: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// Returns a pack's notice, the text above its first level, as one paragraph of a level's notes,
-/// for a file that has levels of several packs.
+/// Returns a pack's notice, the text above its first level, as lines to put into a level's notes
+/// when one file gets the levels of several packs. Blank lines and the standard description of the
+/// SOK format are dropped. Keys such as `Author:` are reworded so that they do not apply to the
+/// level.
 pub(crate) fn notice_as_note_lines(notice: &str) -> impl Iterator<Item = String> {
     // Most SOK files begin with a description of the format.
     let describes_the_format = notice.contains(":: File Notes");

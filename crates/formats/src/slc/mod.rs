@@ -10,11 +10,13 @@ use crate::pack::notes::value_of;
 use crate::sok::MoveBlock;
 use crate::sok::notes::{closes_a_comment, key_and_value, opens_a_comment};
 
-/// The start of the first line of a level's `Notes`, if its `Copyright` does not name its author.
+/// The prefix of the line that names a level's author at the top of its SLC `Notes`. That line is
+/// written only if the level's `Copyright` attribute, which normally holds the author, differs.
 const AUTHOR_KEY: &str = "Author: ";
 
-/// Returns what SLC calls a pack's `Copyright`: the last such line of its notice, or else its
-/// author.
+/// Returns the value for the `Copyright` attribute of an SLC pack. `notice` is the text above the
+/// pack's first level. The value is that of its last `Copyright:` line, or else that of its first
+/// `Author:` line, or `None` if it has neither.
 fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut author = None;
     let mut copyright = None;
@@ -29,8 +31,9 @@ fn copyright_holder<'a>(notice: impl Iterator<Item = &'a str>) -> Option<&'a str
     copyright.or(author)
 }
 
-/// Returns the value of a level's own `Copyright:` line. One in a `Comment:` block is not its own,
-/// nor is one that follows its moves or the name of the next collection.
+/// Returns the value of the first `Copyright:` line in a level's notes, if there is one. Lines
+/// inside a `Comment:` block are ignored. So is everything after the moves of a solution, or after
+/// a `Collection:` line that begins the next pack.
 fn level_copyright<'a>(notes: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let mut notes = notes.map(str::trim);
     let mut is_past_a_blank = false;

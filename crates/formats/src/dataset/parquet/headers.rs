@@ -75,8 +75,10 @@ pub(super) struct PageHeaders {
 }
 
 impl PageHeaders {
-    /// Steps over the next page that the library will read. Fails if that claims to unpack to more
-    /// than it can, since the library would allocate as much.
+    /// Checks the header of the next page that the `parquet` crate will read, and moves past that
+    /// page. Fails if the header is damaged, if the page overruns the chunk, or if it claims an
+    /// uncompressed size that its compressed bytes cannot yield. The crate would allocate that size
+    /// unchecked.
     pub fn check_next(&mut self, file: &File) -> Result<()> {
         while self.offset < self.end {
             let mut page_type = 0;

@@ -65,7 +65,8 @@ fn write_text(text: &str, into: &mut Vec<u8>) -> io::Result<()> {
     Ok(serde_json::to_writer(into, text)?)
 }
 
-/// Appends the items between two brackets, separated by commas.
+/// Appends `opening`, then the items separated by commas, and then `closing`. `write_item` writes
+/// each item.
 fn write_all<Item>(
     [opening, closing]: [u8; 2],
     items: impl IntoIterator<Item = Item>,

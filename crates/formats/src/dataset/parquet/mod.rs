@@ -62,7 +62,8 @@ pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-/// Returns true if `path` can lead to the value under this top-level `key`, or into it.
+/// Returns true if the field path `path`, as `--field` takes it, begins with the top-level `key` or
+/// with the wildcard `*`.
 fn may_lead_through(path: &str, key: &str) -> bool {
     let leads_through = |key| FieldPath::new(path).after(key).is_some();
     leads_through(key) || leads_through("*")

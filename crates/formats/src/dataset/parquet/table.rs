@@ -19,8 +19,8 @@ use super::{headers, json_text};
 /// The most characters of a library error that are shown, since its messages may quote a whole
 /// value.
 const MAX_CAUSE_CHARS: usize = 120;
-/// The number of rows of a column that are unpacked at once. Lists go one by one, since each may be
-/// large.
+/// The number of rows that are unpacked at once. If a column that is read holds lists, rows are
+/// unpacked one at a time instead, since each list may be large.
 const BATCH_ROWS: usize = 64;
 
 /// An open Parquet file whose footer has been checked and parsed.
