@@ -19,25 +19,33 @@ use rayon::prelude::*;
 use crate::program::terminal::counted;
 use crate::program::terminal::progress::Progress;
 
-/// The limits of the search that finds a candidate's status, optimum and difficulty.
+/// The limits of the search that solves a candidate, a randomly built level, to see whether its
+/// results meet the request.
 const CANDIDATE_LIMITS: Limits = Limits {
     time: None,
     nodes: Some(200_000),
 };
-/// Generating gives up after this many units of work without a new level. A unit is about a
-/// microsecond: one node, or ten cells.
+/// Generating gives up after this many units of work without finding a level to write. A unit
+/// stands for about a microsecond, and is estimated from board cells and search nodes so that it is
+/// the same on every machine.
 const MAX_FRUITLESS_WORK: u64 = 20_000_000;
-/// The units of work that every candidate costs. One that could not be built costs this much for
-/// each cell.
+/// The fixed units of work that are charged for each candidate level that was built. A candidate
+/// that could not be built is instead charged this much for each cell of the largest board that the
+/// request allows.
 const WORK_PER_CANDIDATE: u64 = 8;
-/// The number of cells that a candidate's pulls may visit before they are charged as work.
+/// The number of cells that may be scanned while pulling a candidate's boxes away from their goals,
+/// before further scanning counts towards [`MAX_FRUITLESS_WORK`].
 const FREE_PULL_CELLS: u64 = 1 << 20;
-/// The number of further cells visited by pulls that cost one unit of work.
+/// One unit of work is charged for every this many cells that are scanned beyond
+/// [`FREE_PULL_CELLS`] while pulling a candidate's boxes.
 const PULL_CELLS_PER_WORK_UNIT: u64 = 40;
-/// The candidates that are made in parallel in one round visit about this many cells at most.
+/// Limits the size of a round, one batch of candidate levels that are built in parallel. Building a
+/// round visits about this many board cells at most, but the limit always allows one candidate per
+/// thread.
 const CELLS_PER_ROUND: usize = 4 << 20;
 
-/// How many levels to generate, of what shape, and which results they must have.
+/// What to generate: how many levels, their game and size, and the status, optimum and difficulty
+/// that they must have when solved.
 pub(crate) struct GenerationRequest {
     pub shape: Shape,
     pub count: u64,
@@ -106,8 +114,9 @@ impl GenerationRequest {
     }
 }
 
-/// Writes the requested levels to `out`. Fails, after writing those that it found, if no more turn
-/// up.
+/// Generates the requested levels, and writes them to `out`. If it spends a fixed amount of work
+/// without finding a further level, it fails after writing the levels found so far. It also fails
+/// if the requested size has no room for the pieces.
 pub(crate) fn generate(
     request: &GenerationRequest,
     out: &mut dyn Write,

@@ -52,7 +52,7 @@ impl LevelRef {
     }
 }
 
-/// Hands out the chunks of a listing to the threads of a pass.
+/// Hands out the chunks (groups of levels) of the run's listing to the threads of one pass over it.
 pub(super) struct Claims(Mutex<ClaimsState>);
 
 /// The chunks that have not been handed out yet, and those that threads are working on.
@@ -92,12 +92,13 @@ impl Claims {
         Ok(next)
     }
 
-    /// Records that the thread is working on a `chunk` that was handed out before.
+    /// Makes `chunk`, which was handed out earlier, the thread's current chunk. This is needed when
+    /// the thread visits one of the chunk's levels out of order.
     pub fn return_to(&self, thread: usize, chunk: &Arc<SharedChunk>) {
         lock(&self.0).current_chunk[thread] = Some(Arc::clone(chunk));
     }
 
-    /// Returns the chunk that the thread is working on.
+    /// Returns the chunk that the thread is working on, or `None` if it has none.
     pub fn current_chunk(&self, thread: usize) -> Option<Arc<SharedChunk>> {
         lock(&self.0).current_chunk[thread].clone()
     }

@@ -9,7 +9,8 @@ use super::monitor::ThreadCounters;
 use super::selection::{Pass, Purpose};
 use crate::program::store::SavedResult;
 
-/// Updates one thread's counters in the way that its pass calls for.
+/// Counts the levels that one thread visits in a pass. The first pass counts every level by its
+/// status, and a later pass records only changes of status.
 ///
 /// `copies` is always the number of levels that have the counted board.
 #[derive(Clone, Copy)]
@@ -19,8 +20,11 @@ pub(super) struct LevelCounter<'a> {
 }
 
 impl LevelCounter<'_> {
-    /// Counts a level that the pass does not search. `status` is `None` if it has no result of its
-    /// own, and `copies` is how many levels have its board.
+    /// Counts a level that the first pass does not search as done, and adds `copies`, the number of
+    /// levels with its board, to the count of `status`. In later passes it does nothing.
+    ///
+    /// `status` is `None` if the level has no result of its own, as when it copies an earlier
+    /// level.
     #[inline]
     pub fn count_unsearched(&self, status: Option<Status>, copies: u32) {
         if self.pass.purpose == Purpose::First {
@@ -29,8 +33,8 @@ impl LevelCounter<'_> {
         }
     }
 
-    /// Counts a level whose search in this pass is over. `copies` is how many levels have its
-    /// board.
+    /// Counts a level as done, once this pass has searched or rated it. The first pass also adds
+    /// `copies`, the number of levels with its board, to the count of `status`.
     #[inline]
     pub fn count_searched(&self, status: Option<Status>, copies: u32) {
         self.counters.done.add(1);
@@ -39,8 +43,9 @@ impl LevelCounter<'_> {
         }
     }
 
-    /// Moves a level that an earlier pass has counted to the status that its search has given it.
-    /// `copies` is how many levels have its board.
+    /// Moves `copies` levels, all those with one board, from the count of the status in `before` to
+    /// the count of the status in `after`. It does nothing in the first pass, where the levels have
+    /// not been counted yet.
     #[inline]
     pub fn count_change(&self, before: &SavedResult, after: &SavedResult, copies: u32) {
         if self.pass.purpose != Purpose::First {
@@ -48,7 +53,9 @@ impl LevelCounter<'_> {
         }
     }
 
-    /// Counts what later passes could still do for a board with this result.
+    /// Adds a board with this result to each count of remaining work that applies: boards that more
+    /// time could improve, those among them that have no solution, and boards that need a
+    /// difficulty rating.
     #[inline]
     pub fn count_remaining_work(&self, saved: &SavedResult) {
         self.counters.open.add(self.pass.is_open(saved));

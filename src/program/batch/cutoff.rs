@@ -5,8 +5,9 @@ use puzzlemill_core::search::{Limits, Meter, Stop};
 
 use crate::program::store::Cutoff;
 
-/// Returns the limit that cost a try its verdict, or `None` if no limit did. `tries` is
-/// the level's number of tries so far.
+/// Returns which limit stopped the search in `attempt`, and how large that limit was. Returns
+/// `None` if the search was not stopped, or has decided the level all the same. `tries`, the
+/// level's number of tries so far, is stored in the result.
 #[inline]
 pub(super) fn cutoff(
     attempt: &Attempt,

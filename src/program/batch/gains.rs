@@ -8,7 +8,8 @@ use puzzlemill_core::search::lock;
 
 use crate::program::store::{Gained, Run};
 
-/// How far a level has got: whether it is decided, its solution's length, and its bound.
+/// A summary of a level's result: whether it is decided (solved optimally or proven unsolvable),
+/// the length of its best solution, and its lower bound.
 #[derive(Clone, Copy)]
 pub(super) struct Standing {
     is_decided: bool,
@@ -28,15 +29,17 @@ impl Standing {
     }
 }
 
-/// Tracks what a run improves. For each level that an earlier run left open and this one has tried,
-/// it holds by the level's index in the listing where the level stood at first and where it stands
-/// now.
+/// Tracks how this run improves the levels that an earlier run left undecided. It maps the index in
+/// the listing of each such level that this run has searched to two summaries: that of the earlier
+/// run's result, and that of the latest result.
 #[derive(Default)]
 pub(super) struct Gains(Mutex<HashMap<usize, (Standing, Standing)>>);
 
 impl Gains {
-    /// Records where the level with index `ordinal` in the listing stands `now`, after a try.
-    /// `inherited` is where it stood before, if that result came from an earlier run.
+    /// Records `now` as the latest result of the level with index `ordinal` in the listing.
+    ///
+    /// `inherited` is the level's previous result, if that came from an earlier run. A level is
+    /// tracked only from the first call in which `inherited` is an undecided result.
     pub fn note(&self, ordinal: usize, inherited: Option<Standing>, now: Standing) {
         let mut levels = lock(&self.0);
         if let Some((_, latest)) = levels.get_mut(&ordinal) {
@@ -46,7 +49,8 @@ impl Gains {
         }
     }
 
-    /// Counts the levels of `run` that have gained. Every copy of a board counts.
+    /// Returns how many of the tracked levels this run has decided, given a first solution, given a
+    /// shorter solution, or given a higher lower bound. Every copy of a board counts.
     pub fn total(&self, run: &Run) -> Gained {
         let gained = |(&ordinal, (first, now)): (&usize, &(Standing, Standing))| {
             let levels = |has_gained| u64::from(has_gained) * u64::from(run.copies.count(ordinal));

@@ -19,7 +19,8 @@ use crate::program::terminal::progress::Progress;
 /// The most small files that are read in parallel in one round, before their levels are written to
 /// the listing.
 const ROUND_FILES: usize = 4096;
-/// The total bytes of small files at which one round of reading in parallel takes no more.
+/// Small files are read in parallel, in rounds. No further file joins a round once the round's
+/// files have this many bytes in total.
 const ROUND_BYTES: u64 = 8 << 20;
 /// The largest file that is read in parallel with others. Larger files, and compressed ones, which
 /// can unpack to any size, stream into the listing one at a time.
@@ -148,8 +149,10 @@ struct ShardReader<'a> {
 }
 
 impl ShardReader<'_> {
-    /// Reads `sources`, and returns the chunks that are not yet written and the totals. `drain` is
-    /// called whenever chunks pile up, with the number of levels so far.
+    /// Reads `sources`, and encodes the shard's levels into chunks. Whenever enough encoded bytes
+    /// are waiting, it calls `drain` with the chunks and the number of levels read so far, so that
+    /// the caller can write them out. Returns the chunks that are left, and the totals of
+    /// `sources`.
     fn read(
         &self,
         sources: &[Source],

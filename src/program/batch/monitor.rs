@@ -51,8 +51,8 @@ pub(super) struct ThreadCounters {
 }
 
 impl ThreadCounters {
-    /// Moves this number of `levels`, which an earlier pass has counted, from one status to
-    /// another.
+    /// Subtracts `levels` from the count of the status `before`, and adds it to the count of the
+    /// status `after`.
     pub fn recount(&self, before: Status, after: Status, levels: u32) {
         if before != after {
             self.statuses[after as usize].add(levels);
@@ -108,7 +108,8 @@ impl Monitor {
         }
     }
 
-    /// Records that the thread has `now` begun to search the level at index `place` of its chunk.
+    /// Records that the thread began, at the time `now`, to search the level at index `place` of
+    /// its current chunk.
     #[inline]
     pub fn begin_level(&self, thread: usize, place: usize, now: Instant) {
         let counters = &self.threads[thread];
@@ -129,7 +130,8 @@ impl Monitor {
         self.change(counter).unsigned_abs()
     }
 
-    /// Returns the sum of one counter over all threads, which may be negative.
+    /// Returns the sum over all threads of the counter that `counter` selects. The sum is negative
+    /// if the pass has subtracted more than it has added.
     fn change(&self, counter: impl Fn(&ThreadCounters) -> &Counter) -> i64 {
         let of_thread = |counters| counter(counters).0.load(Relaxed);
         self.threads.iter().map(of_thread).sum()

@@ -23,8 +23,9 @@ use crate::program::terminal::progress::Progress;
 const TICK: Duration = Duration::from_millis(100);
 /// The number of [`TICK`]s between two writes of finished results to the journal.
 const TICKS_PER_SAVE: u32 = 5;
-/// The number of [`TICK`]s between two checkpoints, which save the progress of running searches. A
-/// running search gets at most one record in that time, however often it gains.
+/// The number of [`TICK`]s between two checkpoints. A checkpoint saves the best lower bound and
+/// solution of each running search, so a search adds at most one journal record in that time,
+/// however often it improves them.
 const TICKS_PER_CHECKPOINT: u32 = 15;
 
 /// What all passes of a run share.
@@ -61,8 +62,8 @@ pub(super) struct PassTotals {
     pub unrated: u64,
 }
 
-/// Levels that each keep a thread for the whole `length` of a pass, while the other threads go
-/// through the rest.
+/// The levels that each have a thread to themselves in a pass, and are searched for the time
+/// `length`. The other threads meanwhile share the remaining levels.
 #[derive(Default)]
 pub(super) struct DedicatedLevels {
     pub levels: Vec<LevelRef>,
@@ -93,9 +94,9 @@ struct RunningPass<'a> {
     unsaved: Vec<UnsavedResults>,
 }
 
-/// Makes one pass over the listing, and returns its totals. `number` counts the passes from 1, and
-/// `carried` has the counts by status after the previous pass. The `dedicated` levels each keep a
-/// thread to themselves.
+/// Makes one pass over the run's levels, and returns the counts of levels after it. `number` counts
+/// the passes from 1, and `carried` has the number of levels with each status after the previous
+/// pass. The `dedicated` levels each have a thread to themselves.
 pub(super) fn run(
     pass: Pass,
     number: u32,
@@ -166,8 +167,9 @@ impl RunningPass<'_> {
         on_all_threads(together, alone)
     }
 
-    /// Visits the level that is reserved for this thread, if there is one, and then claims other
-    /// levels until none is left. Levels that lacked memory are added to `starved`.
+    /// Does one thread's share of the pass. It visits the thread's dedicated level, if it has one,
+    /// and then claims and visits other levels until none is left. A level that ran out of memory
+    /// because other levels held it is added to `starved`, to be searched alone later.
     fn work_on_thread(&self, thread: usize, starved: &Starved<LevelRef>) -> Result<()> {
         let visit = |worker: &mut Worker, shared: &Arc<SharedChunk>, place| {
             match worker.visit(&shared.chunk, place, LevelTurn::Shared)? {
@@ -199,7 +201,8 @@ impl RunningPass<'_> {
         Ok(())
     }
 
-    /// Remembers a level without a solution, unless there is already one for every thread.
+    /// Adds a level that has no solution to `some_unsolved`, unless that list already has as many
+    /// levels as there are threads. The next pass may give each listed level a thread to itself.
     fn note_unsolved(&self, level: LevelRef) {
         let mut levels = lock(&self.some_unsolved);
         if levels.len() < self.unsaved.len() {
@@ -250,8 +253,9 @@ impl RunningPass<'_> {
         Err(anyhow!("a thread of the solver has failed"))
     }
 
-    /// Adds the best bound and solution of every running search to its thread's unsaved results.
-    /// `checkpoints` makes those records, and leaves out a search that has gained nothing.
+    /// Adds a journal record with the best lower bound and solution of each running search to its
+    /// thread's unsaved results. `checkpoints` makes those records, and leaves out a search that
+    /// has improved neither.
     fn add_checkpoints(&self, checkpoints: &mut Checkpoints) -> Result<()> {
         for (thread, unsaved) in self.unsaved.iter().enumerate() {
             let mut batch = lock(&unsaved.batch);

@@ -7,8 +7,8 @@ use std::time::Duration;
 use puzzlemill_core::game::{Continuation, Outcome, Rules};
 use puzzlemill_core::search::{Account, MemoryPool, Reclaimable, lock};
 
-/// The bytes that each paused level is charged for our own tables, and for the small allocations
-/// that its searches do not count.
+/// The bytes that each paused level borrows from the memory pool to cover its entries in
+/// [`PausedLevels`], and the small allocations that its searches do not count.
 const BYTES_PER_ENTRY: usize = 16 << 10;
 
 /// A level's searches between two passes, with the nodes and the time that they have spent since
@@ -21,7 +21,9 @@ pub(super) struct PausedLevel {
 }
 
 impl PausedLevel {
-    /// Returns searches that have not begun, and that differ from those of so many earlier `tries`.
+    /// Returns the state of a level whose searches have yet to begin. `tries` is how often the
+    /// level has been tried before, so that the new searches can break ties differently from those
+    /// tries.
     pub fn after(tries: u32) -> Self {
         Self {
             continuation: Continuation::after(tries),
@@ -30,11 +32,12 @@ impl PausedLevel {
     }
 }
 
-/// The part of a solution's length that lies above the lower bound, in thousandths. The widest gap
-/// is the least promising.
-///
-/// A level without a solution has `None`, which sorts lowest, since such levels are continued
+/// How far a level's best solution is from being proven optimal: `(length - lower bound) / length`,
+/// in thousandths. When memory runs short, the paused searches with the widest gap are dropped
 /// first.
+///
+/// A level without a solution has `None`, which sorts lowest. Its searches are dropped last,
+/// because a budget continues such levels first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct OptimalityGap(Option<u64>);
 
@@ -47,8 +50,9 @@ impl OptimalityGap {
     }
 }
 
-/// The paused searches of all levels, by ordinal (the index in the listing). They are dropped when
-/// running searches need the memory, first those whose solution is furthest above their bound.
+/// The paused searches of all levels, keyed by the level's index in the listing. When running
+/// searches need the memory, paused ones are dropped, beginning with the level whose solution is
+/// furthest above its lower bound.
 #[derive(Default)]
 pub(super) struct PausedLevels(Mutex<PausedEntries>);
 
@@ -62,8 +66,9 @@ struct PausedEntries {
 }
 
 impl PausedLevels {
-    /// Keeps a level's searches for its next pass, or drops them if the pool has no room. `ordinal`
-    /// is the level's index in the listing.
+    /// Keeps a level's `paused` searches for its next pass, or drops them if `pool` cannot lend the
+    /// memory for that. `ordinal` is the level's index in the listing. If memory is needed later,
+    /// the levels with the widest `gap` lose their searches first.
     pub fn put(&self, ordinal: usize, paused: PausedLevel, gap: OptimalityGap, pool: &MemoryPool) {
         let uncounted = paused.continuation.unborrowed_bytes() + BYTES_PER_ENTRY;
         if let Ok(account) = Account::borrowing(uncounted, pool) {
@@ -84,9 +89,9 @@ impl PausedLevels {
 }
 
 impl Reclaimable for PausedLevels {
-    /// Drops the searches of the level whose solution is furthest above its bound, and returns
-    /// false if there are none. Their memory is freed before the lock is released, so that no
-    /// thread is refused memory in between.
+    /// Drops the paused searches of the level whose solution is furthest above its lower bound.
+    /// Returns true if it did, and false if no level has paused searches. The memory is freed
+    /// before the lock is released, so that no thread is refused memory in between.
     fn free_some(&self) -> bool {
         let mut entries = lock(&self.0);
         let Some(((_, ordinal), _)) = entries.by_gap.pop_last() else {

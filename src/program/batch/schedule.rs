@@ -15,25 +15,29 @@ use crate::program::store::{Announcer, Gained, Journal, Run};
 use crate::program::terminal::brief_duration;
 use crate::program::terminal::progress::Progress;
 
-/// The time per level that `--budget`, the time for the whole run, keeps back for the reports. A
-/// level takes well under half of this.
+/// The time per level that is set aside from `--budget`, the time for the whole run, for writing
+/// the reports. Reporting one level takes well under half of this.
 const REPORT_TIME_PER_LEVEL: Duration = Duration::from_micros(8);
-/// The time that a budget keeps back for the reports, whatever the number of levels.
+/// The fixed time that is set aside from `--budget` for writing the reports, in addition to
+/// [`REPORT_TIME_PER_LEVEL`].
 const REPORT_TIME: Duration = Duration::from_millis(200);
-/// The least and the most time that each level gets in the first pass of a budget.
+/// The range of the time limit that each level gets in the first pass of a run with `--budget`.
 const FIRST_TRY: std::ops::RangeInclusive<Duration> =
     Duration::from_millis(1)..=Duration::from_millis(50);
-/// The factor by which a level's time grows from one pass of a budget to the next.
+/// The usual factor by which the time limit per level grows from one pass to the next in a run with
+/// `--budget`.
 const GROWTH: u32 = 4;
-/// The percentage of a budget's time after which all work goes to proofs, even if some level is
-/// still without a solution.
+/// The percentage of a run's `--budget` during which levels without any solution have priority.
+/// After that, all undecided levels share the time equally, and are searched for optimal solutions.
 const SATISFICING_PERCENT: u32 = 75;
-/// The percentage of the time after a budget's first pass that rating may take before the open
-/// levels go on. Any rating that is left waits until they are done.
+/// The percentage of the `--budget` left after the first pass that may go to rating difficulty
+/// before the searches continue. Levels that are still unrated then are rated after the searches
+/// have ended.
 const RATING_PERCENT: u32 = 25;
 
-/// Searches the levels of `run` that could get further, and returns what that added to earlier
-/// runs' results. `started` is when the run's budget began.
+/// Searches each level of `run` that has no result or whose result could be improved, and writes
+/// the results to `journal`. Returns the counts of levels that an earlier run had left undecided
+/// and this run has improved. `started` is the time from which `--budget` is counted.
 pub(crate) fn solve(
     run: &Run,
     journal: &Journal,
@@ -92,9 +96,11 @@ struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
-    /// Runs one pass over the listing. `allotment` is each level's time under a budget, and the
-    /// `dedicated` levels each keep a thread to themselves. `levels` is how many levels the pass
-    /// may try, for the progress bar.
+    /// Runs one pass over the run's levels, and stores its totals in `remaining`.
+    ///
+    /// `allotment` is the time limit per level in this pass, or `None` if only the run's own limits
+    /// apply. `levels` is the total that the progress bar shows. The `dedicated` levels each have a
+    /// thread to themselves.
     fn pass(
         &mut self,
         purpose: Purpose,
@@ -126,7 +132,9 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    /// Gives a try to every level that has no result, or could get further.
+    /// Runs the first pass, which searches every level that has no result or whose result could be
+    /// improved. `allotment` is the time limit per level under `--budget`, or `None` without a
+    /// budget.
     fn first_pass(&mut self, allotment: Option<Duration>) -> Result<()> {
         let levels = self.context.run.manifest.levels;
         self.pass(
@@ -137,7 +145,9 @@ impl Scheduler<'_> {
         )
     }
 
-    /// Rates the results that need it, as far as it gets by the time `until`.
+    /// Runs a pass that rates the difficulty of each level that has a solution and still needs a
+    /// rating. If `until` is given, no rating begins after that time. It does nothing under
+    /// `--no-rating`, or once the run is cancelled.
     fn rating_pass(&mut self, until: Option<Instant>) -> Result<()> {
         let RunContext { run, signals, .. } = self.context;
         let levels = self.remaining.unrated;
@@ -152,8 +162,10 @@ impl Scheduler<'_> {
         )
     }
 
-    /// Runs passes until `deadline`, or until nothing more can be decided: a short first try, then
-    /// rating, then first solutions, then proofs.
+    /// Runs the passes of a run with `--budget`, until `deadline` or until more time can improve no
+    /// level. They come in this order: a short search of every level, rating of difficulty,
+    /// searches for any solution of the levels that have none, searches for optimal solutions, and
+    /// the remaining ratings.
     fn spend_budget(&mut self, deadline: Instant) -> Result<()> {
         let levels = self.context.run.manifest.levels;
         let now = Instant::now();
@@ -172,9 +184,9 @@ impl Scheduler<'_> {
         self.rating_pass(None)
     }
 
-    /// Runs the passes of one `stage` of a budget, which ends at `until`. `first_try` is the time
-    /// that each level had in the first pass. Each pass is longer than the last, so that easy
-    /// levels need not wait for hard ones.
+    /// Runs passes until the budget's `stage` has no levels left, or its time ends at `until`. The
+    /// time limit per level starts above `first_try`, the limit in the first pass, and grows from
+    /// pass to pass as far as the time allows. That way easy levels need not wait for hard ones.
     fn growing_passes(
         &mut self,
         stage: BudgetStage,
@@ -212,8 +224,9 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    /// Returns the number of levels that take turns in this stage and the number of threads that
-    /// they share, or `None` if the stage is over.
+    /// Returns the number of levels that must share threads in the next pass of this `stage`, and
+    /// the number of threads that they share. Levels that have a thread to themselves, and those
+    /// threads, are not counted. Returns `None` if the stage is over.
     fn waiting_for(&self, stage: BudgetStage) -> Option<(u64, usize)> {
         let PassTotals { open, unsolved, .. } = self.remaining;
         let threads = rayon::current_num_threads();
@@ -228,7 +241,8 @@ impl Scheduler<'_> {
     }
 }
 
-/// The parts of a budget after its first pass, in order.
+/// The stages that a run with `--budget` goes through after its first pass, in order. They differ
+/// in how the threads are divided between finding first solutions and proving solutions optimal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum BudgetStage {
     /// There are enough levels without a solution to keep every thread busy.
@@ -240,7 +254,8 @@ enum BudgetStage {
     Proofs,
 }
 
-/// Returns how many of `levels` each thread has to take, one after another. It is at least 1.
+/// Returns how many levels each thread searches if `levels` are spread evenly over `threads`. The
+/// number is rounded up, and is at least 1.
 fn turns_per_thread(levels: u64, threads: usize) -> u32 {
     levels.div_ceil(threads as u64).clamp(1, u32::MAX.into()) as u32
 }

@@ -13,13 +13,14 @@ use super::paused::PausedLevel;
 use super::selection::{Job, SearchSpan};
 use crate::program::store::SavedResult;
 
-/// A level's result at the end of its time in a pass, and why that time ended.
+/// A level's result after its search in one pass, and the reason why that search stopped.
 pub(super) struct TryResult {
     pub saved: SavedResult,
     pub end: TryEnd,
 }
 
-/// Why a level's searches have stopped working.
+/// Why a level's searches have stopped running: they have finished, were cancelled, or have met a
+/// limit of time, nodes or memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TryEnd {
     /// The level has its verdict, or an internal error.
@@ -49,7 +50,8 @@ impl TryEnd {
     }
 }
 
-/// What becomes of a level's searches once they have stopped working.
+/// What happens to a level's searches once they have stopped running: they are paused, continued,
+/// replaced by new ones, or dropped.
 enum AfterTry {
     /// The level's turn ends, and its searches stay as they are.
     Pause,
@@ -93,10 +95,12 @@ pub(super) struct LevelSearch<'a> {
 }
 
 impl LevelSearch<'_> {
-    /// Gives the level its time in this pass, continuing the `paused` searches. The returned
-    /// outcome has only the nodes and the time of this pass.
+    /// Searches the level within the limits of `job`, continuing the `paused` searches and starting
+    /// from the bound and solution in `known`. The returned outcome counts only the nodes and the
+    /// time of this pass.
     ///
-    /// Under a budget, searches that run out of memory are followed by others.
+    /// Under a budget, searches that run out of memory may continue by a method that needs none, or
+    /// be replaced by new searches that break ties differently.
     #[inline]
     pub fn run(
         &self,
@@ -136,8 +140,9 @@ impl LevelSearch<'_> {
         }
     }
 
-    /// Lets the `paused` searches work until they finish or meet one of the `limits`, which do not
-    /// count what they have spent before.
+    /// Runs the `paused` searches until they finish or meet one of the `limits`, and returns the
+    /// level's result. The limits apply to this call alone: nodes and time that the searches spent
+    /// before it do not count.
     #[inline]
     fn carry_on(
         &self,

@@ -22,7 +22,7 @@ pub(super) enum Purpose {
     Proofs,
 }
 
-/// The plan of one pass over the listing: which levels it searches, and for how long.
+/// The plan of one pass over all levels of a run: which of them it searches, and for how long each.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub purpose: Purpose,
@@ -31,7 +31,8 @@ pub(super) struct Pass<'a> {
     pub settings: &'a Settings,
 }
 
-/// The search that a pass wants for one level.
+/// The aim and the limits of one level's search in one pass, and whether later passes may continue
+/// that search.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub aim: Aim,
@@ -40,7 +41,8 @@ pub(super) struct Job {
     pub span: SearchSpan,
 }
 
-/// How long a level's searches are kept.
+/// Whether a level's searches end with the current pass, or are paused and continued in later
+/// passes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum SearchSpan {
     /// The searches end with the pass.
@@ -50,12 +52,13 @@ pub(super) enum SearchSpan {
 }
 
 impl Job {
-    /// Returns true if a signal or a kill cut the `earlier` search short, and this one must begin
-    /// as that one did, without its bound and solution.
+    /// Returns true if this job must redo the `earlier` search from its start, without using that
+    /// search's lower bound and solution. That is so if a signal or a kill cut it short, and the
+    /// level has never met a limit.
     ///
-    /// A level that meets no limit has the same record however often its run was stopped, and a
-    /// search from a better start would change that. A budget is for the most results, so there a
-    /// solution is too good a start to pass over.
+    /// Redoing it gives the level the same record as in a run that was never stopped. The exception
+    /// is a search under a budget whose `earlier` result has a solution: a budget aims at the most
+    /// results, so the search starts from that solution.
     #[inline]
     pub fn repeats_the_try_of(&self, earlier: &SavedResult) -> bool {
         let has_met_a_limit = earlier.cutoff.is_some();
@@ -66,11 +69,12 @@ impl Job {
 }
 
 impl Pass<'_> {
-    /// Returns the search that this pass wants for a level, or `None` if it skips the level.
+    /// Returns the aim and the limits with which this pass searches a level, or `None` if it does
+    /// not search the level.
     ///
-    /// `earlier` is the level's latest result. After the first pass, that is this run's own for
-    /// every level whose searches span many passes. `has_new_evidence` says whether the run folder
-    /// has a better solution for that result, or contradicts it.
+    /// `earlier` is the level's latest result, if it has one. For an undecided level in a later
+    /// pass of a budget, that result comes from this run. `has_new_evidence` returns true if the
+    /// run folder has a better solution than the given result, or something that contradicts it.
     #[inline]
     pub fn job_for(
         &self,
@@ -96,25 +100,28 @@ impl Pass<'_> {
         })
     }
 
-    /// Returns true if a level is rated as soon as its search in this pass has ended. Under a
-    /// budget, every level has its first try before any time goes to rating.
+    /// Returns true if this pass rates a level's difficulty as soon as the level's search has
+    /// ended. Returns false under `--no-rating`, and in the first pass of a budget, so that every
+    /// level is searched once before any time goes to rating.
     #[inline]
     pub fn rates_after_searching(&self) -> bool {
         let is_first_try = self.purpose == Purpose::First && self.allotment.is_some();
         !self.settings.skips_rating && !is_first_try
     }
 
-    /// Returns true if this pass rates the results that it does not search, and still has time to.
+    /// Returns true if this is a rating pass, which rates the difficulty of results that are
+    /// already in the journal, and its time is not yet over.
     #[inline]
     pub fn rates_stored_results(&self) -> bool {
         matches!(self.purpose, Purpose::Rating { until } if until.is_none_or(|end| Instant::now() < end))
     }
 
-    /// Returns how long the searches of a level with this `earlier` result are kept.
+    /// Returns `ManyPasses` if the run has a budget and the `earlier` result is missing or
+    /// undecided, and `OnePass` otherwise.
     ///
-    /// Under a budget, an open level's searches continue from pass to pass. They start from its
-    /// bound, and may differ from earlier ones, so any time is of use to them, however much they
-    /// have had.
+    /// Searches that span many passes start from the level's lower bound, and may break ties
+    /// differently from earlier searches. So they are worth running even for less time than the
+    /// level has already had.
     #[inline]
     fn span_for(&self, earlier: Option<&SavedResult>) -> SearchSpan {
         let is_decided = earlier.is_some_and(|earlier| earlier.outcome.is_decided());
@@ -125,8 +132,9 @@ impl Pass<'_> {
         }
     }
 
-    /// Returns a level's limits in this pass: its allotted time, within what is left of the run's
-    /// own limits.
+    /// Returns the limits of a level's search in this pass. Without an `allotment`, they are the
+    /// run's `--time-limit` and `--node-limit`. With one, the time is at most the allotment, and
+    /// after the first pass both limits are reduced by what the `earlier` result has spent.
     #[inline]
     fn limits_for(&self, earlier: Option<&SavedResult>) -> Limits {
         let own = self.settings.limits;
@@ -143,7 +151,9 @@ impl Pass<'_> {
         }
     }
 
-    /// Returns true if more of the budget could improve this result.
+    /// Returns true if a later pass could improve this result. That is so if its search ran out of
+    /// time before using up the level's `--time-limit`, or ran out of memory because other levels
+    /// held it.
     #[inline]
     pub fn is_open(&self, saved: &SavedResult) -> bool {
         let cutoff = saved.cutoff;
@@ -154,7 +164,8 @@ impl Pass<'_> {
         self.settings.limits.time.is_none_or(|most| has_had < most)
     }
 
-    /// Returns true if this result has no solution, and more of the budget could bring one.
+    /// Returns true if this result has no solution, and a later pass could still find one, as
+    /// [`Self::is_open`] decides.
     #[inline]
     pub fn is_unsolved(&self, saved: &SavedResult) -> bool {
         self.is_open(saved) && saved.outcome.solution.is_none()

@@ -53,8 +53,9 @@ impl Signals {
         Ok(signals)
     }
 
-    /// Returns a state that no signal changes. Outside Unix, Ctrl-C ends the process as a kill
-    /// does, which loses only the last moment's results.
+    /// Returns a `Signals` that no signal ever changes, because signals are handled only on Unix.
+    /// Elsewhere, Ctrl-C ends the process at once, which loses only the results that are not yet in
+    /// the journal.
     #[cfg(not(unix))]
     pub fn watch() -> std::io::Result<Arc<Self>> {
         Ok(Arc::default())

@@ -18,11 +18,13 @@ use super::selection::Pass;
 use crate::program::store::{Chunk, JournalReader, ListedLevel, Origin, SavedResult};
 use crate::program::terminal::print_error;
 
-/// The result of a search that took longer than this is saved before it is rated too. Rating such a
-/// level can take seconds, in which a kill would lose its proof.
+/// If a search took longer than this, its result is recorded before its difficulty is rated, as
+/// well as afterwards. Rating such a level can take seconds, and a kill in that time would
+/// otherwise lose the result.
 const LONG_SEARCH: Duration = Duration::from_millis(500);
 
-/// Whether other levels are searched at the same time as a level.
+/// Whether a level is searched while other threads search other levels, or alone, with all the
+/// memory to itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LevelTurn {
     /// The level shares the memory limit with the levels of other threads.
@@ -31,7 +33,8 @@ pub(super) enum LevelTurn {
     Alone,
 }
 
-/// What a pass has left to do for a level after visiting it.
+/// How a level's visit in a pass has ended: the level is done for this pass, is done but still
+/// lacks a solution, or must be searched again alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum VisitEnd {
     /// This pass is done with the level.
@@ -74,9 +77,12 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Tries the level at index `place` of the chunk if the pass wants it, and counts it with the
-    /// later copies of its board. A level that lacked memory which others held is counted when it
-    /// has been searched alone.
+    /// Searches or rates the level at index `place` of `chunk` if the pass calls for that, records
+    /// the result, and updates the thread's counters. Later levels with the same board are counted
+    /// with this one.
+    ///
+    /// If the level runs out of memory because other levels hold it, and `turn` is `Shared`, this
+    /// returns `Starved`. The level then counts as done only after a second visit, with `Alone`.
     #[inline]
     pub fn visit(&mut self, chunk: &Chunk, place: usize, turn: LevelTurn) -> Result<VisitEnd> {
         let run = self.context.run;
@@ -141,8 +147,12 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Makes one try at a level, and returns its record.
-    /// `place` is the level's index in its chunk, by which the monitor shows it.
+    /// Searches a level as `attempt` specifies, and returns the result to record and why the search
+    /// stopped. If what the run folder knows of the level amounts to a new internal error, it
+    /// returns that error without searching.
+    ///
+    /// `place` is the level's index in its chunk, which the progress display needs to name the
+    /// level.
     #[inline]
     fn try_level(&mut self, attempt: &LevelAttempt, place: usize) -> Result<TryResult> {
         attempt.level.unpack_into(&mut self.puzzle);
@@ -174,8 +184,9 @@ impl<'a> Worker<'a> {
         Ok(tried)
     }
 
-    /// Runs the level's searches for their time in this pass, while the monitor shows the level.
-    /// `place` is the level's index in its chunk, by which the monitor finds it.
+    /// Runs the level's searches within this pass's limits, and keeps them if a later pass can
+    /// continue them. Meanwhile the progress display shows the level, which it finds by `place`,
+    /// the level's index in its chunk.
     #[inline]
     fn search(&mut self, attempt: &LevelAttempt, start: SearchStart, place: usize) -> TryResult {
         let mut searches = attempt.take_searches();
@@ -194,7 +205,9 @@ impl<'a> Worker<'a> {
         tried
     }
 
-    /// Rates the result of the try that has just ended, if the pass does that, and records it.
+    /// Records the result of the search that has just ended. It first prints the result's internal
+    /// error, if any, and rates the level's difficulty, if this pass rates levels after searching
+    /// them.
     #[inline]
     fn rate_and_record(
         &self,
@@ -214,7 +227,8 @@ impl<'a> Worker<'a> {
         self.record(level, ordinal, saved, Origin::ThisRun)
     }
 
-    /// Rates a result that the journal has, and records it again if that changed anything.
+    /// Rates the difficulty of a result that is already in the journal, and records the result
+    /// again if its rating has changed.
     fn rate_stored(
         &mut self,
         level: &ListedLevel,
@@ -235,7 +249,8 @@ impl<'a> Worker<'a> {
         self.record(level, ordinal, saved, origin)
     }
 
-    /// Rates a result of the worker's present board.
+    /// Rates the difficulty of the board in `self.puzzle`, and stores the rating in `saved`, which
+    /// must be that board's result.
     #[inline]
     fn rate(&self, saved: &mut SavedResult) {
         let RunContext {
@@ -245,8 +260,9 @@ impl<'a> Worker<'a> {
         saved.difficulty_version = DIFFICULTY_VERSION;
     }
 
-    /// Hands a level's result to the journal, in place of the bound and solution that its search
-    /// published while it ran.
+    /// Adds a level's result to the thread's unsaved results, and appends those to the journal if
+    /// their batch is full. It also clears the interim bound and solution that the level's search
+    /// has published, so that no checkpoint saves them after this result.
     #[inline]
     fn record(
         &self,

@@ -176,8 +176,9 @@ pub(crate) struct SeverityPolicy {
 }
 
 impl SeverityPolicy {
-    /// Returns the severity to report a code with, or `None` if the code is silenced. A code that
-    /// is named by itself wins over `warnings`.
+    /// Returns the severity to report a code with, or `None` if `--allow` silences the code. An
+    /// `--allow` or `--deny` that names the code itself overrides `--allow warnings` and
+    /// `--deny warnings`.
     pub fn severity(&self, code: FindingCode) -> Option<Severity> {
         match code.default_severity() {
             _ if self.denied.contains(&code) => Some(Severity::Error),
@@ -218,7 +219,8 @@ impl Finding {
         }
     }
 
-    /// Returns the cells to mark in the drawn board. The pointer's cell is one of them.
+    /// Returns the cells to mark in the drawn board: all boxes at fault if the finding has a
+    /// diagnosis, or else the cell in `pointer`, if any.
     pub fn marks(&self) -> Vec<Spot> {
         match &self.diagnosis {
             Some(diagnosis) => diagnosis.cells.clone(),

@@ -159,15 +159,17 @@ impl Inspector {
         Some(SearchRequest { rules, aim, limits })
     }
 
-    /// Returns true if the level must be reported and explained should it be unsolvable. It need
-    /// not be if that code is silenced, or if the answer file expects no solution.
+    /// Returns true if the level, should it prove unsolvable, gets an `unsolvable` finding with an
+    /// explanation. Returns false if `--allow` silences that code, or if the level's expected
+    /// answer is that it has no solution.
     fn wants_explanation(&self, entry: &Entry) -> bool {
         let is_meant = entry.expected.is_some_and(|it| it.optimum.is_none());
         self.policy.wants(FindingCode::Unsolvable) && !is_meant
     }
 
-    /// Returns the outcome of the requested search, improved by the board's best stored solution.
-    /// The search is run only if `facts` does not have it yet.
+    /// Returns the outcome of the requested search. If a solution that came with any copy of the
+    /// board is better than the search's own, the outcome has that solution. The search is run, and
+    /// added to `facts`, only if `facts` does not have it yet.
     fn outcome(&self, entry: &Entry, request: SearchRequest, facts: &mut BoardFacts) -> Outcome {
         let earlier = facts.searches.iter().find(|(asked, _)| *asked == request);
         let mut outcome = earlier
@@ -263,7 +265,8 @@ impl Inspector {
         })
     }
 
-    /// Returns a finding if `found` is better than `stored` under the objective.
+    /// Returns a `beatable-solution` finding if `found`, the best solution known after searching,
+    /// is better under the objective than `stored`, the solution in the level's file.
     fn beatable(&self, game: Game, stored: &Solution, found: &Solution) -> Option<Finding> {
         let [theirs, ours] = [stored, found].map(|solution| self.rules.cost(solution));
         let (unit, theirs, ours) = self.rules.first_difference(game, theirs, ours);

@@ -53,9 +53,9 @@ impl KnownLevels {
         Some(self.names.resolve(first))
     }
 
-    /// Records the levels of `others`, except for the files that are also in `checked`, and returns
-    /// what was read. Returns `None` if files were left out for that reason and no other file held
-    /// a level.
+    /// Records the levels of `others`, skipping the files that are also in `checked`, and returns
+    /// the totals of the files that it read. Returns `None` if it skipped at least one such file
+    /// and found no valid level in the rest.
     pub fn add_corpus(&mut self, others: &Corpus, checked: &Corpus) -> Option<CorpusTotals> {
         let real_path = |source: &Source| std::fs::canonicalize(&source.name).ok();
         let own: HashSet<_> = checked
@@ -134,8 +134,9 @@ impl KnownLevels {
     }
 }
 
-/// Returns a finding if the level's text could not be parsed, as in a torn record or in another
-/// alphabet. A board that was parsed but is invalid gets none, since no valid level can repeat it.
+/// Returns an `unreadable` finding if the level's text has a syntax error, as when it is cut off or
+/// uses other symbols. Such text may hide a level that a checked level duplicates. A board that was
+/// parsed but is invalid gets no finding, because no valid level can be its duplicate.
 fn unparsed_level(entry: &Entry) -> Option<Finding> {
     let fault = entry
         .fault

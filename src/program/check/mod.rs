@@ -175,7 +175,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// Reports each file of `--against` that could not be read in full, because a checked level may
-    /// repeat one of its levels.
+    /// be an undetected duplicate of a level in the unread part.
     fn report_unread_known_files(&mut self) -> io::Result<()> {
         const HELP: &str = "a level may repeat one in this file of --against; \
             make it readable, or give --against only the other files";

@@ -12,8 +12,12 @@ use puzzlemill_formats::{
 
 use crate::program::batch::Corpus;
 
-/// Returns the file that has the answers for all levels in order, if there is one. That is
-/// `option`, the value of `--answers`, or else the answer file in `check t.in student.out`.
+/// Returns the one file that has the expected answers of all checked levels in order, or `None` if
+/// there is no such file.
+///
+/// That file is `option`, the value of `--answers`, if given. Otherwise it is an answer file that
+/// is named on the command line with a single file of levels, and that would not be read with that
+/// file anyway, as in `check t.in student.out`.
 ///
 /// Fails if an answer or solution file among the arguments would not be used.
 pub(crate) fn shared_answer_file(
@@ -75,7 +79,9 @@ fn is_companion(path: &Path, options: &ReadOptions) -> bool {
         || formats::read_source(&Source::named(path), options, &mut stop_at_a_level).is_continue()
 }
 
-/// Returns the first of the `named` files that is not read along with a file of the corpus.
+/// Returns the first of the `named` answer or solution files (as `kind` says) that checking
+/// `corpus` would ignore, or `None` if it would use them all. Such a file is used if it stands
+/// beside a file of levels with a matching name, and suits those levels.
 fn first_unused<'a>(named: &[&'a Path], kind: Companion, corpus: &Corpus) -> Option<&'a Path> {
     let mut unused: HashSet<_> = named.iter().map(|path| real_path(path)).collect();
     let mut files = corpus.sources().filter(|source| source.size.is_some());
@@ -95,7 +101,9 @@ fn first_unused<'a>(named: &[&'a Path], kind: Companion, corpus: &Corpus) -> Opt
     named.find(|path| unused.contains(&real_path(path)))
 }
 
-/// Returns true if reading `source` would use an answer or solution file of this `kind` beside it.
+/// Returns true if reading `source` would use a file of this `kind` beside it, should one exist. An
+/// answer file is used if `source` has a digit grid. A solution file is used if `source` has
+/// exactly one board, and that board takes solutions in LURD notation.
 fn uses_companion(source: &Source, kind: Companion, options: &ReadOptions) -> bool {
     let fits = |entry: &Entry| match kind {
         Companion::Answers => entry.notation == Notation::Digits,

@@ -44,8 +44,9 @@ pub(super) struct LocatedFinding<'a> {
 }
 
 impl LocatedFinding<'_> {
-    /// Returns the line of the file that the finding refers to, or `None` if it is about the file
-    /// as a whole.
+    /// Returns the line of the file that the finding refers to: its own line if it has one, or else
+    /// the line of the cell that it points at, or else its level's first line. Returns `None` if
+    /// the finding has neither a line nor a level.
     pub fn line(&self) -> Option<u64> {
         let of_entry = |entry: &Entry| {
             let pointed = self

@@ -13,7 +13,8 @@ use crate::program::terminal::printable;
 /// The most rows of a board that are drawn. A taller board is cut to the part around the first
 /// marked cell.
 const MAX_ROWS: usize = 32;
-/// The most characters of a row that are drawn. A wider board is cut in the same way.
+/// The most characters of a row that are drawn. A wider board is cut to the columns around the
+/// first marked cell.
 const MAX_COLUMNS: usize = 70;
 
 /// Prints findings as text for people.

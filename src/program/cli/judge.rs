@@ -140,8 +140,9 @@ impl JudgeCommand {
         !path.is_file() && !path.is_dir()
     }
 
-    /// Reads the boards, and passes them to `listener`. For a pipe, `before_waiting` is called
-    /// before each read that may block, so that the answers so far can be flushed.
+    /// Reads the boards, and passes them to `listener`. If the input is a pipe, `before_waiting` is
+    /// called before each read that may block, so that the caller can flush the answers that it has
+    /// written so far.
     fn read(&self, before_waiting: &dyn Fn(), listener: &mut Listener) -> Result<()> {
         let source = Source::named(&self.file);
         let is_standard_input = self.file == Path::new("-");

@@ -23,7 +23,8 @@ use crate::program::terminal::{counted, print_error, say, warn};
 /// Records are buffered until there are this many, and are then scored in parallel. One such batch
 /// is a round.
 const RECORDS_PER_ROUND: usize = 8192;
-/// A round also ends when its boards and answers have this many bytes in total.
+/// A round, one batch of records that are scored in parallel, ends early when its boards and
+/// answers have this many bytes in total.
 const BYTES_PER_ROUND: usize = 32 << 20;
 
 /// Judge the answers in a data set: one JSON object a record
@@ -137,7 +138,8 @@ struct RoundScorer<'a> {
 }
 
 impl RoundScorer<'_> {
-    /// Buffers a record or reports a problem, and scores the round if it is full.
+    /// Handles one event from the reader: it buffers a record, or prints a warning or why a file
+    /// was not read. If the buffer is then full, it scores and prints the buffered records.
     fn handle(&mut self, event: Event) -> io::Result<()> {
         match event {
             Event::Level { file, entry } => {

@@ -254,7 +254,8 @@ fn play(heading: &str, puzzle: &Puzzle, rules: &Rules, lurd: &str, verdict: &str
     Ok(Exit::Done)
 }
 
-/// Returns one line with an answer's result and its fatal step.
+/// Returns one line with an answer's result, any detail on it, and the step after which the level
+/// became unsolvable, if there is one.
 fn verdict_on_answer(score: &AnswerScore) -> String {
     let mut parts = vec![format!("the answer is {}", score.result())];
     parts.extend(score.detail().map(str::to_owned));

@@ -176,8 +176,9 @@ impl SolveCommand {
         })
     }
 
-    /// Reads the corpus into the run folder's listing, and returns the new manifest. Returns `None`
-    /// if a signal stopped the reading and the partial listing would have replaced an earlier run.
+    /// Reads the corpus into the run folder's listing, its copy of the levels to solve, and returns
+    /// the run's new manifest. If a signal stops the reading and the folder holds an earlier run,
+    /// this leaves that run unchanged and returns `None`. Fails if the corpus has no level.
     fn write_listing(
         &self,
         corpus: &Corpus,
@@ -213,7 +214,8 @@ impl SolveCommand {
     }
 }
 
-/// Warns if a run that was to rate its levels has left this many without a difficulty.
+/// Prints a warning that `levels` levels have a solution but no difficulty rating, unless `levels`
+/// is 0.
 fn warn_of_unrated(levels: u64) {
     if levels > 0 {
         let subject = if levels == 1 {

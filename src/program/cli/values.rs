@@ -11,7 +11,8 @@ use crate::program::store::Shard;
 
 /// A size without a unit is refused below this number, because it is unlikely to mean bytes.
 const MIN_PLAUSIBLE_BYTES: f64 = (1 << 20) as f64;
-/// A size without a unit below this number more likely means GiB than MiB.
+/// If a size is refused for lacking a unit and is below this number, the error message suggests GiB
+/// as well as MiB. For a larger number it suggests only MiB.
 const MIN_PLAUSIBLE_MEBIBYTES: f64 = 100.0;
 
 /// The error message for a value that is not a positive duration.
@@ -94,7 +95,8 @@ pub(super) fn max_throws(text: &str) -> Result<OrNone<u32>, &'static str> {
     }
 }
 
-/// Parses a number of bytes. A small number without a unit is an error that names the likely unit.
+/// Parses a positive size, such as `512MiB`, and returns it in bytes. A number without a unit means
+/// bytes, but is refused if it is below 1 MiB; the error message then suggests a unit.
 pub(super) fn size(text: &str) -> Result<u64, String> {
     let text = text.trim();
     if let Ok(number) = text.parse::<f64>()

@@ -69,8 +69,11 @@ pub(super) struct ExportWriter<'a> {
 }
 
 impl<'a> ExportWriter<'a> {
-    /// Writes the start of the output. `used` yields the numbers of the levels' notices, the texts
-    /// from the top of their files.
+    /// Writes the start of the output, and returns the writer for the levels.
+    ///
+    /// `used` yields the number in `notices` of each exported level's notice, the text from the top
+    /// of its file. If all levels share one notice, a pack has it once at the top. Otherwise the
+    /// notices are written with the levels.
     pub fn begin(
         format: Format,
         notices: &NoticeTable,

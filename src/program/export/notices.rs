@@ -13,8 +13,8 @@ pub(super) struct NoticeTable {
 }
 
 impl NoticeTable {
-    /// Returns the number of a notice, the text at the top of a file, and gives it the next one if
-    /// it is new.
+    /// Returns the number of `notice`, the text at the top of a file. A notice that is not in the
+    /// table yet is added, and gets the next unused number.
     pub fn number(&mut self, notice: &str) -> usize {
         if self
             .texts
@@ -38,8 +38,9 @@ impl NoticeTable {
     }
 }
 
-/// Returns the end of a level's notes if that is the copyright notice of a collection that follows
-/// in the same file.
+/// Returns the last paragraphs of a level's `notes` if they are really the header of another
+/// collection that follows in the same file, and `None` otherwise. Such a header comes after a
+/// blank line, has the word "collection" in its first paragraph, and contains the word "copyright".
 pub(super) fn next_pack_notice(notes: &str) -> Option<&str> {
     let says = |text: &str, word| text.to_lowercase().contains(word);
     let after_a_blank_line = notes

@@ -9,7 +9,9 @@ use puzzlemill_formats::{LevelText, PackLevel};
 use super::Request;
 use crate::program::report::Record;
 
-/// Returns the record's level for a pack, with the run's solution if the request asks for that.
+/// Converts the record's level, whose board is `puzzle`, into a level for a SOK or SLC pack. If
+/// `request.with_solutions` is set, the best known solution is added, unless the level's notes
+/// already have one as good.
 pub(super) fn pack_level(record: &Record, puzzle: &Puzzle, request: &Request) -> PackLevel {
     let level = &record.level;
     let text = LevelText {

@@ -14,10 +14,11 @@ use super::notices::NoticeTable;
 use super::{Request, unwritable_message};
 use crate::program::report::Record;
 
-/// For a `--top` up to this, levels that cannot be among the first are dropped at once.
+/// The largest `--top` for which levels are filtered as they arrive: a level that cannot be among
+/// the first `--top` in sorted order is then not stored at all.
 const MAX_FILTERED_TOP: usize = 100_000;
-/// Stored in place of a level's game if the format cannot hold the level. The stored text is then
-/// the error message.
+/// The value of `SpooledLevel::game` that marks a level which the output format cannot hold. The
+/// text stored for such a level is the error message.
 const UNWRITABLE: u8 = u8::MAX;
 /// The error message for a failure to write a temporary file.
 const NO_SPACE: &str = "cannot write a temporary file; set TMPDIR to a folder with room";
@@ -73,8 +74,10 @@ impl<'a> Ranking<'a> {
         })
     }
 
-    /// Returns false if enough better keys have been seen to fill the `--top`. Otherwise, remembers
-    /// the key and returns true.
+    /// Returns true if a level with this sort key may be among the first `--top` levels, and false
+    /// if enough levels that sort before it have been seen to rule that out. It remembers the keys
+    /// that pass, to judge later ones. Without `--top`, or with a very large one, it always returns
+    /// true.
     fn could_make_the_top(&mut self, key: &Option<SortKey>) -> bool {
         let Some(top) = self
             .request

@@ -13,16 +13,20 @@ use crate::program::terminal::in_units;
 
 /// The most removable walls that a diagnosis suggests.
 const MAX_REPAIRS: usize = 3;
-/// The node limit of the search for the boxes at fault.
+/// The node limit of the search for a small set of boxes that by themselves make a level
+/// unsolvable.
 const CULPRIT_NODES: u64 = 300_000;
-/// The node limit of all searches for a removable wall together.
+/// The total node limit for finding walls whose removal makes a level solvable. It covers the
+/// searches for all the walls that are tried.
 const REPAIR_NODES: u64 = 1_000_000;
-/// The node limit of the search with one wall removed.
+/// The node limit of each search that tests whether removing one particular wall makes a level
+/// solvable.
 const NODES_PER_REPAIR: u64 = 150_000;
 /// The node limit of the search for a curling solution with unlimited throws.
 const THROW_NODES: u64 = 1_000_000;
-/// Setting up this many cells of a board is charged as one node, because a search does not count
-/// its own setup.
+/// Each wall that is tried costs one node of [`REPAIR_NODES`] for every this many cells of the
+/// board, on top of its search's nodes. This pays for setting up the search, which the search
+/// itself does not count.
 const CELLS_PER_NODE: usize = 40;
 
 /// The boxes that make a Sokoban level unsolvable, and the walls whose removal would make it
@@ -59,8 +63,9 @@ pub(super) struct Diagnoser<'a> {
 }
 
 impl Diagnoser<'_> {
-    /// Returns the sentences to add to the finding's message and, for Sokoban, the diagnosis that
-    /// they describe.
+    /// Returns sentences that explain the unsolvable puzzle, to be added to its finding's message.
+    /// For Sokoban it also returns the diagnosis that they describe, and for curling `None`.
+    /// `reason` is the solver's reason for calling the puzzle unsolvable.
     pub fn explain(&self, reason: Reason) -> (String, Option<Diagnosis>) {
         match self.puzzle.game {
             Game::Curling => (self.advice_on_throws(reason), None),
@@ -104,7 +109,8 @@ impl Diagnoser<'_> {
         }
     }
 
-    /// Searches for the boxes at fault, and for walls whose removal would help.
+    /// Searches for a small set of boxes that by themselves make the level unsolvable, and for
+    /// single walls whose removal makes it solvable.
     fn diagnose(&self) -> Diagnosis {
         let board = &self.puzzle.board;
         let culprits = push::culprits(board, &mut self.meter(CULPRIT_NODES));
@@ -121,8 +127,12 @@ impl Diagnoser<'_> {
         }
     }
 
-    /// Tries removing each wall in turn. Returns the best repairs, and true if some wall got no
-    /// verdict within the limits.
+    /// Removes one wall at a time, nearest to the first of the `culprits` first, and tries to solve
+    /// the level without it.
+    ///
+    /// Returns at most [`MAX_REPAIRS`] walls whose removal helps, those that leave the longest
+    /// solution first. The flag is true if a limit left some wall untried or its search without a
+    /// verdict.
     fn repairs(&self, culprits: &push::Culprits) -> (Vec<Repair>, bool) {
         let mut repairs = Vec::new();
         let mut is_cut_short = false;

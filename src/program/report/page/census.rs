@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::program::report::Record;
 
-/// The properties of a level that the page counts and filters by, apart from its file and its text.
+/// The properties of a level that the HTML report counts and filters by, apart from its file and
+/// its text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct LevelClass {
     game: Game,
@@ -29,8 +30,9 @@ impl LevelClass {
         }
     }
 
-    /// Returns true if the page should hold examples of this class, which is so unless its levels
-    /// are simply solved and repeat no other.
+    /// Returns true if the HTML report should include some levels of this class as examples. That
+    /// is so for every class except that of solved levels which have no `reason` and are not
+    /// duplicates.
     pub fn needs_examples(self) -> bool {
         self.status != Status::Solved || self.reason.is_some() || self.is_duplicate
     }
