@@ -70,8 +70,11 @@ impl OneWordLevel {
             .flood(player, &self.floor.cells.without(box_cell))
     }
 
-    /// Runs the breadth-first search, calling `on_layer` with the box's new cells after each push.
-    /// The inner result is `Ok` once the box reaches the goal, and an error if it never can.
+    /// Runs the breadth-first search over pushes. For each number of pushes, from one upward, it
+    /// calls `on_layer` with the cells on which the box has just arrived.
+    ///
+    /// The inner result is `Ok` if the box reaches the goal, and [`Obstacle::DeadBox`] if it never
+    /// can. The outer error is the limit that stopped the search.
     #[inline(always)]
     fn spread(
         &self,

@@ -14,14 +14,16 @@ pub(super) enum PausedPushSearch {
 }
 
 impl PausedPush {
-    /// Returns true if the search has reached its last stage, the portfolio, whose searches break
-    /// ties differently in each try at the level.
+    /// Returns true if the search has reached its last stage, in which several searches run side by
+    /// side. Only that stage breaks ties differently each time that the level is tried, so only
+    /// then would a fresh start search differently.
     pub fn is_varied(&self) -> bool {
         matches!(&self.0, PausedPushSearch::SeveralBoxes(engine) if engine.has_portfolio())
     }
 
-    /// Returns the bytes that the search's own accounts use without having borrowed them from the
-    /// memory pool.
+    /// Returns the bytes that the paused search uses but that the memory pool does not count, since
+    /// each of its memory accounts may use a small amount without borrowing. It is 0 for a level
+    /// with one box, whose search has no account of its own.
     pub fn unborrowed_bytes(&self) -> usize {
         match &self.0 {
             PausedPushSearch::OneBox(_) => 0,

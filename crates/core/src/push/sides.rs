@@ -144,8 +144,9 @@ impl SideTable {
         Ok(())
     }
 
-    /// Groups the sides of every floor cell by the cuts, and numbers the groups. This completes the
-    /// table.
+    /// Divides the sides of every floor cell into groups that the player can walk between while a
+    /// box is on that cell, and numbers the groups. It reads each cell's `cuts`, and returns the
+    /// finished table.
     fn group_sides<W: Words>(mut self, floor: &Floor<W>, meter: &mut Meter) -> Result<Self, Stop> {
         const OUTER: usize = 4;
         meter.reserve(&mut self.places, floor.cells.len())?;
@@ -195,7 +196,8 @@ impl SideTable {
         self.places.len()
     }
 
-    /// Returns the cell of `sided`, and its group of sides as a mask of directions.
+    /// Returns the box's cell in `sided`, and the sides of that box that the player can walk
+    /// between, as a mask of directions.
     #[inline(always)]
     pub fn place(&self, sided: SidedCell) -> (Cell, u8) {
         self.places[sided.index()]

@@ -72,20 +72,22 @@ pub(super) const SCHEDULE: WorkSchedule = WorkSchedule {
     longest_round: Work::nodes(16_384),
 };
 
-/// A round, in which each search of the portfolio has one turn, gets the work of all earlier rounds
-/// divided by this, within the schedule's bounds. Short early rounds keep short limits exact.
+/// In a round, each search of a level runs once. A round's work is that of all earlier rounds
+/// divided by this, but at least `shortest_round` and at most `longest_round`. Early rounds are
+/// thus short, so that a small limit is not missed by much.
 pub(super) const ROUND_LENGTH_DIVISOR: usize = 16;
 
 /// The most work that a search in two parts, such as a forward and a backward half, does before it
 /// brings their results together. In between, a second thread can run one of them.
 pub(super) const WORK_BETWEEN_JOINS: Work = Work::nodes(4096);
 
-/// The portfolio frees memory when the pool cannot spare the bytes of its largest user divided by
-/// this. The users compared are the deadlock caches, the table in which forward and backward
-/// searches meet, and the search that holds most for its share of the work.
+/// A level's searches free memory early, when the memory pool could not lend another
+/// `n / HEADROOM_DIVISOR` bytes. Here `n` is the largest of three amounts: the bytes of the
+/// deadlock caches, of the table in which forward and backward searches meet, and of the search
+/// that holds the most memory for its share of the work.
 pub(super) const HEADROOM_DIVISOR: usize = 4;
-/// How often a search for any solution may start again, in another order, after running out of
-/// memory.
+/// How many times a search for any solution may start again, breaking ties differently, after it
+/// was dropped for lack of memory.
 pub(super) const MAX_RESTARTS: u32 = 8;
 
 /// The most boxes for which the lower bound on pushes is a matching, which gives each box a goal of
@@ -109,24 +111,26 @@ pub(super) mod corral {
     /// A corral's deadlock test is not tried again once it has run out of a budget of at least this
     /// many positions.
     pub const LAST_BUDGET: usize = 10_000;
-    /// A corral's deadlock test that ran out of a budget of `n` positions is tried again once the
-    /// main search has met the same barrier (the boxes that close off the corral) `n` divided by
-    /// this many more times.
+    /// Sets how soon a corral's deadlock test is repeated after it has run out of budget. If that
+    /// budget was `n` positions, the main search must first meet the same barrier (the boxes that
+    /// close off the corral) another `n / POSITIONS_PER_RETURN` times.
     pub const POSITIONS_PER_RETURN: usize = 4;
     /// How many hash bits index the counters of how often each undecided barrier (the boxes that
     /// close off a corral) has been met again. Barriers that agree in these bits share a counter.
     pub const RETURN_COUNTER_BITS: u32 = 10;
-    /// A proven deadlock is tested again without each of its boxes, to make it smaller. Each test
-    /// may visit this many times the positions of the first proof, plus `FIRST_BUDGET`.
+    /// A proven deadlock is tested again without each of its boxes, to make it smaller. If the
+    /// proof visited `n` positions, each such test may visit
+    /// `n * SHRINKING_BUDGET_FACTOR + FIRST_BUDGET`.
     pub const SHRINKING_BUDGET_FACTOR: usize = 2;
 }
 
 /// The limits on A*'s tie-breakers, the numbers that order positions with equal estimates. Its
 /// queue keeps a list for every value up to the largest.
 pub(super) mod a_star {
-    /// The cap on each of the two parts of a tie-breaker in `PushAStar` and `WalkAStar`: the boxes
-    /// that the packing plan (an order of filling the goals) has yet to place, and the pushes left.
-    /// A part that stands alone is capped at the square of this.
+    /// The cap on each of two counts by which `PushAStar` and `WalkAStar` order positions with
+    /// equal estimates: the boxes that the packing plan (an order of filling the goals) has yet to
+    /// place, and the pushes left. If only the pushes left are used, their cap is the square of
+    /// this.
     pub const MAX_TIE: u32 = 1023;
     /// The cap on `LeanAStar`'s tie-breaker, which is the pushes left.
     pub const MAX_LEAN_TIE: u32 = 1 << 20;
@@ -135,11 +139,11 @@ pub(super) mod a_star {
 /// How much the breadth-first search for the fewest moves does in one step, which is one call from
 /// its driver.
 pub(super) mod move_search {
-    /// How many new arrangements of boxes one step expands. Leaving the loop after each costs a few
-    /// percent on small levels.
+    /// How many new arrangements of boxes the search for the fewest moves expands in one step. With
+    /// only one per step, small levels take a few percent longer.
     pub const ARRANGEMENTS_PER_STEP: usize = 16;
-    /// How many arrangements of boxes are expanded one per step at first, so that small node limits
-    /// are kept closely.
+    /// The search for the fewest moves expands its first this many arrangements of boxes one per
+    /// step, and not in batches, so that it does not overrun a small node limit by much.
     pub const UNBATCHED_ARRANGEMENTS: usize = 64;
 }
 
@@ -152,11 +156,11 @@ pub(super) mod planning {
     /// The most work spent on finding an order in which the goals can be filled, by playing
     /// backward and taking boxes off them.
     pub const UNPACKING: Work = Work::nodes(60_000);
-    /// The first part of `UNPACKING`, during which the planner looks for the plan that least often
-    /// parks a box, which is to put it aside on the way to its goal.
+    /// For this much of the `UNPACKING` work, at its start, the planner prefers plans that seldom
+    /// park a box (put it aside on the way to its goal). After that it searches more broadly.
     pub const FEWEST_PARKINGS: Work = Work::nodes(15_000);
-    /// The most work spent on finding a packing plan's zones: for each stage of filling the goals,
-    /// the cells on which boxes can wait without being cut off.
+    /// The most work spent on finding, for each stage of filling the goals, the cells on which
+    /// other boxes can wait without being cut off from the goals that are still empty.
     pub const ZONING: Work = Work::nodes(20_000);
     /// The most work spent on working out a level's topology: the cells on which a box blocks a
     /// passage, or another box's way to a goal.
@@ -169,18 +173,23 @@ pub(super) mod fess {
     /// another only if the last led to a deadlock or a known position.
     pub const ADVISOR_TRIES: usize = 8;
     /// How many of a position's best moves FESS queues at first, besides the recommended ones. Each
-    /// later batch, or window, is as long as all before it. The values 2, 6 and 24 solve equally
-    /// many levels of XSokoban.
+    /// later batch of that position's moves is as large as all its earlier batches together. The
+    /// values 2, 6 and 24 solve equally many levels of XSokoban.
     pub const FIRST_WINDOW: usize = 6;
-    /// FESS takes each move from a bucket of positions with equal progress. One pick in this many
-    /// cycles through all buckets, and the others go to the best ones, the Pareto front. Of 111
-    /// hard levels, one search solves 22 with 1, 24 with 2 or 4, and 18 with 16.
+    /// FESS groups positions with equal progress into buckets, and picks a bucket for each move.
+    /// One pick in this many takes the next of all buckets in rotation. The other picks take only
+    /// buckets that no other bucket beats (the Pareto front).
+    ///
+    /// Of 111 hard levels, one search solves 22 if this is 1, 24 if it is 2 or 4, and 18 if it is
+    /// 16.
     pub const ROUND_ROBIN_PERIOD: usize = 2;
-    /// The value that replaces `ROUND_ROBIN_PERIOD` in the eager styles of FESS. They cycle through
-    /// all buckets of positions in only one pick of this many, and so favour the best more.
+    /// The value that replaces `ROUND_ROBIN_PERIOD` in the FESS searches that concentrate on their
+    /// best positions. Only one pick in this many takes the next of all buckets of positions in
+    /// rotation, and the rest take the best buckets.
     pub const EAGER_PERIOD: usize = 4;
-    /// A search that heads for a target, a position reached from the other end, keeps it at least
-    /// until the level's work has grown by this factor. Then it may restart for a better one.
+    /// A search that heads for a target (a position that a search in the opposite direction has
+    /// reached) keeps that target until the total work on the level is this many times what it was
+    /// when the search began. After that it restarts as soon as there is a better target.
     pub const TARGET_WORK_FACTOR: usize = 2;
 }
 
@@ -198,9 +207,9 @@ pub(super) mod satisficing_shares {
         pub a_star: usize,
     }
 
-    /// A level with fewer free cells (floor without a box) than this is cramped. Of the suite's
-    /// hard levels that get solved, the greedy searches have a part in 73% below this and 39%
-    /// above.
+    /// A level with fewer free cells (floor without a box) than this counts as cramped, and gives
+    /// more work to the greedy searches. Among the hard test levels that get solved, those searches
+    /// contribute to the solution of 73% of the cramped levels and 39% of the others.
     pub const CRAMPED_BELOW: usize = 60;
     /// The searches' relative amounts of work on a level with fewer than `CRAMPED_BELOW` free
     /// cells.
@@ -242,25 +251,33 @@ pub(super) mod satisficing_shares {
 pub(super) mod proof_shares {
     use crate::search::Work;
 
-    /// The share of the work for BAE*, which proves the fewest pushes from both ends.
+    /// The relative share of the work for BAE*, a bidirectional A* that proves the fewest pushes by
+    /// pushing from the start and pulling from the goals.
     pub const BAE_STAR: usize = 4;
-    /// The share of the work for the breadth-first search that proves the fewest moves.
+    /// The relative share of the work for the breadth-first search that proves the fewest moves.
     pub const MOVE_SEARCH: usize = 4;
-    /// The share of the work for A*, and also for the planner that it waits for.
+    /// The relative share of the work for A*. The planner that A* waits for, which finds an order
+    /// of filling the goals, gets the same share.
     pub const A_STAR: usize = 4;
-    /// The share of the work for raising the lower bound by groups of boxes in each other's way.
+    /// The relative share of the work for the search that raises the lower bound by finding groups
+    /// of boxes that need extra pushes because they are in each other's way.
     pub const PENALTIES: usize = 2;
-    /// The share of the work for moving a box once where the best solution moves it twice.
+    /// The relative share of the work for the search that shortens the best solution by moving a
+    /// box in one run of pushes where that solution uses two.
     pub const REARRANGER: usize = 4;
-    /// The share of the work for finding new routes for a few boxes of the best solution.
+    /// The relative share of the work for the search that shortens the best solution by finding new
+    /// routes for a few boxes.
     pub const REROUTER: usize = 4;
-    /// The share of the work for searching the positions close to those of the best solution.
+    /// The relative share of the work for the search that looks for a better solution among the
+    /// positions that differ from the best solution's in only a few boxes.
     pub const VICINITY: usize = 1;
-    /// A search's share is halved after this much of its work without a shorter solution or a
-    /// higher bound. It is a third after twice as much, and so on.
+    /// A search's share of the work is halved once it has done this much work without finding a
+    /// shorter solution or a higher lower bound. After twice as much work the share is a third of
+    /// the original, and so on.
     pub const HALF_LIFE: Work = Work::nodes(30_000);
-    /// The factor on the share of the work of a search that can prove an optimum, while no other
-    /// has a higher lower bound. That share does not shrink.
+    /// A search that can prove an optimum has its share of the work multiplied by this while no
+    /// other search has a higher lower bound. During that time `HALF_LIFE` does not reduce its
+    /// share.
     pub const LEADER_FACTOR: usize = 2;
 }
 
@@ -269,26 +286,29 @@ pub(super) mod proof_shares {
 pub(super) mod reroute {
     use std::ops::RangeInclusive;
 
-    /// The percentage of rerouted stretches that are centred on any push of the solution. The
-    /// others are centred where a box's pushes fail to lower the bound on the pushes left.
+    /// The percentage of rerouting attempts that work on the part of the solution around a push
+    /// chosen from all pushes. The other attempts choose a wasteful run of pushes of one box: one
+    /// that lowers the bound on the pushes left by less than its own length.
     pub const PERCENT_ANYWHERE: usize = 30;
     /// The most legs that a rerouted stretch reaches to either side of its centre. A leg is a run
     /// of pushes of one box.
     pub const MAX_LEGS: usize = 64;
-    /// The range of how many times the limit on a rerouted stretch's length is halved, at random,
-    /// so that short stretches are tried too.
+    /// Each time that the rerouter picks a part of the solution, it halves the limit on that part's
+    /// length a random number of times from this range, so that short parts are tried too.
     pub const HALVINGS: RangeInclusive<usize> = 0..=3;
-    /// A rerouted stretch reaches at most this many legs (runs of pushes of one box), divided by
-    /// the board's cells, to either side of its centre. That keeps it short on huge boards.
+    /// Limits the rerouted part of a solution on huge boards, since the rerouter keeps a table of
+    /// the board's cells for each leg (a run of pushes of one box). On either side of its centre,
+    /// that part has at most `CELLS_IN_ALL_LAYERS / cells` legs, though one leg is always allowed.
     pub const CELLS_IN_ALL_LAYERS: usize = 1 << 16;
-    /// The range of the random factor on each box's distance when the nearest boxes are chosen for
-    /// rerouting.
+    /// The rerouter picks the boxes nearest to a chosen cell. Each box's distance is first
+    /// multiplied by a random factor from this range, so that farther boxes are sometimes picked.
     pub const DISTANCE_NOISE: RangeInclusive<usize> = 1..=16;
-    /// The range of the random cost of each leg (a run of pushes of one box) in a new route. A push
-    /// costs 1024 in the same unit, so this mainly breaks ties, in favour of fewer legs.
+    /// The range from which the rerouter draws a random extra cost for each leg (a run of pushes of
+    /// one box) of a new route. A push costs 1024 in the same unit, so the extra cost mainly breaks
+    /// ties, in favour of fewer legs.
     pub const LEG_PRICES: RangeInclusive<usize> = 8..=24;
-    /// The search for new routes gives up after this many tries for each step of the old route. A
-    /// step is one push of a rerouted box, or a whole run of pushes of another box.
+    /// The search for new routes gives up after trying this many moves for each move of the old
+    /// route. A move here is one push of a rerouted box, or a whole run of pushes of another box.
     pub const TRIES_PER_MOVE: usize = 16;
     /// How many attempts in a row without a shorter solution the rerouter makes for each push of
     /// the solution, before it goes idle.
@@ -311,8 +331,9 @@ pub(super) mod vicinity {
         Width { strays, radius }
     }
 
-    /// How far the search near the best solution may depart from it, in the order tried. Each entry
-    /// gives how many boxes may stand elsewhere, and how many steps away.
+    /// The settings of the search for a better solution near the best one, in the order tried. In
+    /// `width(n, r)`, up to `n` boxes may be off the cells that the best solution has them on, each
+    /// by up to `r` steps.
     pub const WIDTHS: &[Width] = &[
         width(1, 2),
         width(1, 30),
@@ -322,8 +343,8 @@ pub(super) mod vicinity {
         width(3, 3),
         width(4, 3),
     ];
-    /// How many of the first `WIDTHS` are also used to shorten the walks of a solution that is
-    /// proven to have the fewest pushes.
+    /// Once a solution is proven to have the fewest pushes, the search near it goes on in order to
+    /// shorten its walks. It then uses only this many entries from the front of `WIDTHS`.
     pub const POLISHING_WIDTHS: usize = 2;
 }
 
@@ -332,29 +353,32 @@ pub(super) mod vicinity {
 pub(super) mod penalties {
     use std::ops::RangeInclusive;
 
-    /// A group is drawn from the boxes nearest to a random one, by distances that are multiplied by
-    /// random factors. This is how many strengths of that noise there are: up to 1.5, 2, 3 or 5
-    /// times.
+    /// A group consists of the boxes nearest to a random box, after each distance is multiplied by
+    /// a random factor. This is how many ranges of that factor there are, of which each group uses
+    /// one at random. With 4, the factor goes from 1 up to 1.5, 2, 3 or 5.
     pub const NOISE_LEVELS: usize = 4;
-    /// The number of boxes that groups are drawn with at first, and the least that it falls to.
+    /// The first and the lowest value of the nominal group size, in boxes. Each random group of
+    /// boxes gets between half of the nominal size and all of it.
     pub const MIN_GROUP_SIZE: usize = 2;
-    /// The size that groups are drawn with grows to at most this many times the level's boxes. A
-    /// group gets between half of that size and all of it.
+    /// The nominal group size grows to at most this many times the level's number of boxes. It may
+    /// exceed that number because each random group gets between half of the nominal size and all
+    /// of it.
     pub const MAX_GROUP_SIZE_PER_BOX: usize = 2;
-    /// The fraction, as numerator and denominator, to which the size of groups falls after the
-    /// search of one group has run out of steps.
+    /// When the test of a group of boxes runs out of pushes to try, the size of later groups is
+    /// multiplied by this fraction, given as numerator and denominator.
     pub const SIZE_AFTER_UNDECIDED: (usize, usize) = (2, 3);
-    /// The range of how many earlier groups, already proven to need extra pushes, a new group of
-    /// boxes may take in whole.
+    /// A new group of boxes may absorb whole groups that are already proven to need extra pushes.
+    /// The most that it may absorb is drawn at random from this range.
     pub const MERGES: RangeInclusive<usize> = 0..=2;
-    /// How many pushes the search of the first group of boxes may try. Later groups get more, by
-    /// `TRIAL_LENGTH_DIVISOR`.
+    /// How many pushes may be tried in the test of whether the first group of boxes needs extra
+    /// pushes. Later tests may try more, as `TRIAL_LENGTH_DIVISOR` describes.
     pub const FIRST_STEPS: usize = 200;
-    /// Beyond `FIRST_STEPS`, the search of a group of boxes may try as many pushes as all earlier
-    /// ones together, divided by this.
+    /// The test of a group of boxes may try `FIRST_STEPS + n / TRIAL_LENGTH_DIVISOR` pushes, where
+    /// `n` is the number of pushes that the tests of all earlier groups have tried.
     pub const TRIAL_LENGTH_DIVISOR: usize = 16;
-    /// The search gives up after this many groups in a row, for each box of the level, have not
-    /// been proven to need the extra pushes hoped for.
+    /// The search for groups of boxes that need extra pushes gives up after
+    /// `FAILURES_PER_BOX * boxes` attempts in a row that prove nothing new, where `boxes` is the
+    /// level's number of boxes.
     pub const FAILURES_PER_BOX: usize = 500;
 }
 
@@ -367,8 +391,9 @@ pub(super) mod diagnosis {
     pub const CLUSTER_SIZES: [usize; 5] = [1, 2, 3, 4, 6];
     /// The most work spent on testing one cluster of boxes for a deadlock.
     pub const CLUSTER: Work = Work::nodes(2000);
-    /// The work that is left, divided by this, is the most that goes to all clusters together, and
-    /// later to each trial that leaves one box out.
+    /// Limits the work of finding the boxes that make a level unsolvable. The tests of small
+    /// clusters of boxes together get the remaining work divided by this. Each later test, which
+    /// leaves out one suspected box, gets the work that then remains divided by this.
     pub const WORK_LEFT_DIVISOR: usize = 2;
 }
 
@@ -377,14 +402,18 @@ pub(super) mod diagnosis {
 pub(super) mod difficulty {
     use crate::search::Work;
 
-    /// A survey goes past the positions of the optimal solutions until it has this many.
+    /// To rate a level, its positions are explored in order of the length of a solution through
+    /// them. After the positions of the optimal solutions, the exploration takes in those of longer
+    /// solutions until it has this many positions in all.
     pub const MIN_POSITIONS: usize = 600;
-    /// The work of the search whose best solution stands for a proven level that is too large to
-    /// survey.
+    /// The work given to the search for a short solution along which a level's difficulty is
+    /// estimated. That search is used if the level is too large for all its optimal solutions to be
+    /// explored.
     pub const REFERENCE_SEARCH: Work = Work::nodes(200_000);
-    /// The work after which that search gives up, if it has no solution yet.
+    /// The total work after which the search for a solution to estimate a level's difficulty gives
+    /// up. It goes on past `REFERENCE_SEARCH` only if it has found no solution by then.
     pub const MAX_REFERENCE_SEARCH: Work = Work::nodes(1_000_000);
-    /// The most pushes of one box by which a player is taken to undo a wrong push. Four take a box
-    /// round a small loop.
+    /// In the difficulty estimate, a wrong push counts as harmless if at most this many further
+    /// pushes of the same box undo it. For scale, four pushes take a box round a small loop.
     pub const MAX_UNDOING_PUSHES: usize = 5;
 }

@@ -12,8 +12,10 @@ struct Link<T> {
     next: u32,
 }
 
-/// A priority queue that pops the lowest score first, and among those the lowest tie-breaker. Among
-/// equals, the last in is the first out.
+/// A priority queue that pops the lowest score first, and among those the lowest tie-breaker.
+///
+/// Among equal items, those that were added while their score was the current one come first,
+/// newest first. Those that were added before then follow, oldest first.
 ///
 /// It keeps a linked list for each score, and for the lowest score a list for each tie-breaker.
 pub(super) struct Queue<T> {
@@ -82,8 +84,8 @@ impl<T: Copy> Queue<T> {
         Ok(())
     }
 
-    /// Allocates a batch of unused links, filled with copies of `item`. With many at a time, the
-    /// processor can predict that `push` finds one.
+    /// Allocates a batch of unused list nodes, with copies of `item` as placeholders. Allocating
+    /// many at once makes it rare that `push` finds none, so that branch is well predicted.
     #[cold]
     fn add_unused_links(&mut self, item: T, meter: &mut Meter) -> Result<(), Stop> {
         const COUNT: u32 = 64;
@@ -117,7 +119,8 @@ impl<T: Copy> Queue<T> {
         }
     }
 
-    /// Raises the current score by one, and sorts that score's items into the lists by tie-breaker.
+    /// Raises the current score by one, and moves the items that have the new score into `by_tie`,
+    /// which has one list for each tie-breaker.
     fn next_score(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.score += 1;
         let mut index = std::mem::replace(

@@ -86,8 +86,9 @@ impl<W: Words> Room<W> {
         Self::with_sides(SideTable::new(&plan.floor, meter)?, plan, meter)
     }
 
-    /// Builds the room of `plan` with distances as they look at a glance: as if the player could
-    /// always walk round a box.
+    /// Builds the room of `plan` like [`new`](Self::new), but measures the distances as if the
+    /// player could always walk round a box to any of its sides. They can be lower than the true
+    /// distances.
     pub fn at_a_glance(plan: FloorPlan<W>, meter: &mut Meter) -> Result<Self, Stop> {
         Self::with_sides(SideTable::without_cuts(&plan.floor, meter)?, plan, meter)
     }
@@ -159,7 +160,8 @@ impl<W: Words> Room<W> {
         }
     }
 
-    /// Returns true if a player who can walk to all of `reach` is where play has to end.
+    /// Returns true if play may end with the player in the area `reach`. That is always so when
+    /// pushing. When pulling, the area must contain the cell on which the level's player starts.
     #[inline]
     pub fn can_end_in(&self, reach: &CellSet<W>) -> bool {
         self.last_player.is_none_or(|cell| reach.contains(cell))

@@ -13,7 +13,7 @@ use crate::search::{Meter, Stop, Work};
 /// later.
 pub(super) trait Search<W>: Send {
     /// Does a small piece of work. `turn` has the level, what other searches have found, and the
-    /// meter. An error is the limit that was reached, after which the search must not be used again.
+    /// meter. An error is the limit that was reached. The search must not be used after one.
     fn step(&mut self, turn: &mut Turn<W>) -> Result<SearchProgress<W>, Stop>;
 
     /// Does one step of up to about `most` work. Searches that run better in long pieces override
@@ -34,8 +34,9 @@ pub(super) trait Search<W>: Send {
         Ok(SearchProgress::Going)
     }
 
-    /// Returns a lower bound on the first quantity (pushes or moves) of the search's objective. It
-    /// holds for every solution that beats the best one. A search that proves nothing returns 0.
+    /// Returns a lower bound on the pushes or the moves, whichever the search's objective minimises
+    /// first. The bound holds for every solution that is better than the best one found so far. A
+    /// search that proves no bounds returns 0.
     fn lower_bound(&self) -> u32 {
         0
     }
@@ -46,7 +47,9 @@ pub(super) trait Search<W>: Send {
         None
     }
 
-    /// Returns the search's best position for a search from the other end to aim at, if it has one.
+    /// Returns the best position that this search offers as a destination to searches in the
+    /// opposite direction (pulling if this one pushes, and the reverse), or `None` if it offers
+    /// none.
     fn target(&self) -> Option<&Target<W>> {
         None
     }
@@ -57,7 +60,8 @@ pub(super) trait Search<W>: Send {
     }
 }
 
-/// The result of a step of a search.
+/// What a search reports after a step: that it goes on, that it has a result, or that it cannot
+/// usefully go on.
 pub(super) enum SearchProgress<W> {
     /// The search has more to do, and nothing to report.
     Going,
@@ -90,8 +94,8 @@ pub(super) struct Turn<'a, 'm, W> {
 }
 
 impl<W> Turn<'_, '_, W> {
-    /// Returns the first answer that `ask` gives, trying first this search's finds for `room` and
-    /// then the room's own deadlock cache.
+    /// Calls `ask` on the deadlocks that this search has found in `room` but not yet shared. If
+    /// that gives `None`, returns the result of `ask` on the room's shared deadlock cache.
     #[inline]
     pub fn recall<T>(
         &self,

@@ -26,8 +26,9 @@ impl Incumbent {
     }
 }
 
-/// The state that all searches of one level read: its rooms and start, the best solution, the best
-/// bound, and the advice that has been prepared.
+/// The state that all searches of one level read: its floor and goals, its start, the best solution
+/// and lower bound so far, and the guidance (such as orders of filling the goals) that some
+/// searches have prepared for others.
 pub(super) struct Shared<W> {
     pub objective: Objective,
     /// The room in which boxes are pushed to the goals.
@@ -68,8 +69,9 @@ impl<W: Words> Shared<W> {
         Ok(())
     }
 
-    /// Returns the forward room for pushes, or the backward room for pulls. Panics if the backward
-    /// room is asked for before it has been added.
+    /// Returns the level's floor, goals and distances for playing in `mode`: the forward room for
+    /// pushes, or the backward room for pulls. Panics if the backward room is asked for before it
+    /// has been added.
     #[inline]
     pub fn room(&self, mode: Mode) -> &Room<W> {
         match mode {
@@ -81,7 +83,7 @@ impl<W: Words> Shared<W> {
         }
     }
 
-    /// Returns the start as a position, with the whole area that its player can walk in.
+    /// Returns the level's starting position, with the whole area that the player can walk in.
     pub fn first_position(&self) -> Position<W> {
         self.forward
             .position(self.start.boxes.clone(), self.start.player)
@@ -96,8 +98,9 @@ impl<W: Words> Shared<W> {
         }
     }
 
-    /// Returns the cells on which the player may begin, one for each area. Pulling has several,
-    /// since a solution can end in any area.
+    /// Returns the cells on which the player may begin a search in `mode`. For pushing, that is the
+    /// player's starting cell. For pulling, it is one cell of each area that the filled goals
+    /// divide the floor into, since a solution can leave the player in any of them.
     pub fn first_players(&self, mode: Mode) -> Vec<Cell> {
         match mode {
             Mode::Push => vec![self.start.player],
@@ -148,8 +151,9 @@ impl<W: Words> Shared<W> {
         self.best.as_ref()
     }
 
-    /// Returns the cost of the best solution, with ties broken by the other quantity (pushes or
-    /// moves). Returns `None` if there is no solution yet.
+    /// Returns the best solution's pushes and moves as a cost, for comparing it with a new
+    /// solution. The count that the objective minimises comes first, and the other count breaks
+    /// ties even if the objective ignores it. Returns `None` if there is no solution yet.
     pub fn best_rank(&self) -> Option<Cost> {
         Some(self.best()?.cost(self.objective.with_ties_broken()))
     }
@@ -167,27 +171,31 @@ impl<W: Words> Shared<W> {
         Ok(cost)
     }
 
-    /// Returns the claim that no solution beats the best one, or that there is none at all. A search
-    /// that prunes by the best solution can claim no more than this.
+    /// Returns the claim that no solution costs less than the best one so far or, if none has been
+    /// found, that the level is unsolvable. This is the most that a search can have proven if it
+    /// skips positions that cannot beat the best solution.
     pub fn claim_of_best(&self) -> Claim {
         let cost = self.best().map(|best| best.cost(self.objective));
         cost.map_or(Claim::NoSolution, Claim::AtLeast)
     }
 
-    /// Records a search's claim if it is the strongest so far. A bound on pushes is a bound on
-    /// moves too.
+    /// Records a search's claim (a lower bound on the cost, or that there is no solution) if it is
+    /// stronger than all claims so far. A bound on pushes may be given under an objective that
+    /// counts moves, since every push is a move.
     pub fn add_claim(&mut self, claim: Claim) {
         self.claim = self.claim.max(claim);
     }
 
-    /// Returns true if the best solution refutes a search's claim, which is a bug in that search.
+    /// Returns true if a search has claimed that the level is unsolvable although a solution is
+    /// known, or has claimed a lower bound above that solution's cost. Either is a bug in that
+    /// search.
     pub fn is_contradicted(&self) -> bool {
         let cost = self.best().map(|best| best.cost(self.objective));
         cost.is_some_and(|cost| self.claim.is_refuted_by(cost))
     }
 
-    /// Returns the lower bound on the objective's first quantity (pushes or moves), or 0 if a
-    /// search has claimed that there is no solution.
+    /// Returns the best proven lower bound on the pushes or the moves, whichever the objective
+    /// minimises first. Returns 0 if a search has claimed that there is no solution.
     pub fn lower_bound(&self) -> u32 {
         match self.claim {
             Claim::AtLeast(cost) => self.tightened(cost.first),
@@ -195,8 +203,11 @@ impl<W: Words> Shared<W> {
         }
     }
 
-    /// Returns `bound` capped at the best solution's cost. A bound on pushes is also raised to that
-    /// solution's parity, which all solutions share.
+    /// Returns the lower bound `bound` on pushes or moves, adjusted by the best solution: it is
+    /// capped at that solution's count. A bound on pushes is also raised by one if its parity
+    /// differs from that count's, since the pushes of all solutions have the same parity.
+    ///
+    /// Returns `bound` unchanged if there is no solution yet.
     pub fn tightened(&self, bound: u32) -> u32 {
         self.best().map_or(bound, |best| {
             let cost = best.cost(self.objective);

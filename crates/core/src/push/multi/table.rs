@@ -87,8 +87,8 @@ impl<W: Words, V> PositionTable<W, V> {
         self.entries.drain(..)
     }
 
-    /// Removes all entries. The table keeps its slots, unless wiping them would take longer than
-    /// allocating new ones.
+    /// Removes all entries. The table keeps its slots if it has no more than `FIRST_SLOTS` of them,
+    /// and otherwise frees them.
     pub fn clear(&mut self, meter: &mut Meter) {
         self.drain(meter).for_each(drop);
         if self.slots.len() > FIRST_SLOTS {
@@ -184,7 +184,8 @@ impl<W: Words, V> PositionTable<W, V> {
         Ok(id)
     }
 
-    /// Writes `slot` to the first free slot at or after the index that its hash gives.
+    /// Writes the value `slot`, which packs half of a hash with an entry's id, into the first free
+    /// element of `slots` at or after the index that the hash gives.
     #[inline]
     fn place(&mut self, slot: u64) {
         let mask = self.slots.len() - 1;

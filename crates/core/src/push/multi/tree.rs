@@ -7,7 +7,7 @@ use super::table::{Id, PositionTable};
 use crate::grid::{Cell, CellSet, Words};
 use crate::search::{Meter, Stop};
 
-/// A position in a search tree. Moves of a single box lead to it from its parent.
+/// A position in a search tree. It is reached from its parent by pushes or pulls of a single box.
 pub(super) struct Node<'a, W> {
     pub boxes: &'a CellSet<W>,
     /// A cell in the player's area.

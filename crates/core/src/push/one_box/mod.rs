@@ -12,10 +12,11 @@ use super::walker::Walker;
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::search::{Meter, Obstacle, Stop, Verdict, Work};
 
-/// Searches a canonical board, whose one box is off its goal, for an optimal solution.
+/// Searches for a solution that is optimal under `objective`. The board must be in canonical form
+/// (with its unreachable parts stripped), and its one box must be off its goal.
 ///
-/// If `walks` holds a search, that search resumes. A search that the time or node limit stops is
-/// stored there.
+/// `walks` carries a paused search for the fewest moves between calls. If it holds one, that search
+/// resumes. If a limit other than memory stops such a search, it is stored there.
 pub(super) fn search(
     board: &Board,
     player: Cell,
@@ -47,7 +48,7 @@ pub(super) fn search(
 
 /// Returns the prepared level, its starting position and a solution with the fewest pushes, or
 /// `None` if there is no solution. It sets `lower_bound` to the number of pushes as soon as that is
-/// known, since a limit may fall while the moves are written out.
+/// known, so that the caller has it even if a limit stops the listing of the moves.
 fn fewest_pushes(
     board: &Board,
     player: Cell,

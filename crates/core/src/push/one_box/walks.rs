@@ -50,7 +50,8 @@ pub(in crate::push) struct WalkSearch {
 }
 
 impl WalkSearch {
-    /// Creates a search that tries to beat `first_solution`, which has `fewest_pushes` pushes.
+    /// Creates a search for a solution that is better under `objective` than `first_solution`. That
+    /// solution must have the fewest possible pushes, and `fewest_pushes` is their number.
     pub(super) fn new(
         level: OneBoxLevel,
         start: BoxAndPlayer,
@@ -71,8 +72,8 @@ impl WalkSearch {
         }
     }
 
-    /// Searches until the optimum is proven or a limit is reached. After any limit but that of
-    /// memory, another call resumes the search.
+    /// Searches until the optimum is proven or a limit is reached. Another call resumes the search,
+    /// unless it was the memory limit that stopped it.
     pub(super) fn run(&mut self, meter: &mut Meter) -> Verdict {
         match self.optimum(meter) {
             Ok(moves) => Verdict::Optimal(moves),

@@ -91,8 +91,9 @@ impl Objective {
         lower_bound + u32::from(is_off_parity)
     }
 
-    /// Returns true if `lower_bound`, a bound on the first quantity, proves a solution of this
-    /// `cost` optimal. It never does for an objective with a second quantity.
+    /// Returns true if `lower_bound`, a bound on the count that the objective minimises first
+    /// (pushes or moves), proves a solution of this `cost` optimal. Always returns false if the
+    /// objective breaks ties by the other count, about which the bound says nothing.
     pub(crate) fn is_proven(self, lower_bound: u32, cost: Cost) -> bool {
         !self.has_second_quantity() && lower_bound >= cost.first
     }

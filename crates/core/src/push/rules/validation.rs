@@ -7,7 +7,8 @@ use crate::push::canonical::reaches_edge;
 /// The most boxes that a valid level may have.
 pub const MAX_BOXES: usize = 50_000;
 
-/// What keeps the player on the board.
+/// Whether the edge of a board counts as a wall, or the board must enclose the player with walls of
+/// its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Border {
     /// The edge is a wall, as in digit grids and letter mazes.

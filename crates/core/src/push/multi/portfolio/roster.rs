@@ -42,7 +42,8 @@ pub(super) enum SearchRole {
     Vicinity(usize),
 }
 
-/// What the portfolio is working toward, which decides its members.
+/// What a level's searches are working toward: any solution, a proven optimum, or shorter walks.
+/// This decides which searches run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
     /// The level needs any solution. Until there is one, the objective plays no part.
@@ -54,7 +55,8 @@ pub(super) enum Phase {
 }
 
 impl Phase {
-    /// Returns the phase that the best solution and the lower bound put the level in.
+    /// Returns `Solving` if the level has no solution yet, `Polishing` if the lower bound proves
+    /// its best solution optimal, and `Proving` otherwise.
     pub fn of<W: Words>(shared: &Shared<W>) -> Self {
         match shared.best() {
             None => Self::Solving,
@@ -159,7 +161,8 @@ fn searches_for_any_solution<W: Words>(room: &Room<W>) -> Vec<(SearchRole, usize
 }
 
 impl SearchRole {
-    /// Creates the search for this role. `variation` changes the order in which it breaks ties.
+    /// Creates the search for this role. `variation` is a seed for its random choices and its order
+    /// of breaking ties, which some searches ignore.
     pub fn start<W: Words>(
         self,
         variation: u32,
@@ -181,8 +184,9 @@ impl SearchRole {
         })
     }
 
-    /// Returns true if the preparations that this role waits for are done. `roles` are those of all
-    /// current members: A* waits while its packing plan is being made.
+    /// Returns true if this search can begin, since the preparations that it needs are done. A
+    /// feature space search needs its guidance to be ready. A* waits while the planner of its
+    /// packing plan is among `roles`, the roles of all current searches. Other searches never wait.
     pub fn can_start<W: Words>(self, shared: &Shared<W>, roles: &[Self]) -> bool {
         match self {
             Self::Fess(style) => style.heading.is_prepared(&shared.guidance),
@@ -206,7 +210,8 @@ impl SearchRole {
         matches!(self, Self::BaeStar | Self::MoveSearch(_))
     }
 
-    /// Returns true if this search may succeed when it is started again with another variation.
+    /// Returns true if this search is worth starting again, breaking ties differently, after it was
+    /// dropped for lack of memory. That holds for the feature space and greedy searches.
     pub fn gains_by_restarting(self) -> bool {
         matches!(self, Self::Fess(_) | Self::Greedy(_))
     }

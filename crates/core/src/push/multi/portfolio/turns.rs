@@ -11,8 +11,8 @@ use crate::grid::Words;
 use crate::push::multi::shared::Shared;
 use crate::search::{Meter, Work};
 
-/// Divides a round of `length` work among `members` by weight and runs their turns, on several
-/// threads if the meter allows. Returns the work that they did.
+/// Runs each search in `members` once, for its weighted part of `length`, the work of one round.
+/// The searches run on several threads if the meter allows. Returns the total work that they did.
 pub(super) fn take_turns<W: Words>(
     members: Vec<&mut PortfolioMember<W>>,
     length: Work,
@@ -36,9 +36,11 @@ pub(super) fn take_turns<W: Words>(
     threads.map(work_of_a_thread).sum()
 }
 
-/// Moves the turns that two threads can share to the end, so that the threads finish together. This
-/// waits until there is a solution: before that, BAE* works at one end only, and going last it
-/// would leave a thread waiting.
+/// Moves the searches that can use two threads to the end of `turns`, so that a thread that has run
+/// out of other work can help with them.
+///
+/// Does nothing while the level has no solution. Until then the bidirectional search BAE* works in
+/// one direction only, so running it last would leave the other thread waiting.
 fn postpone_divisible<W: Words>(
     turns: &mut [(usize, &mut PortfolioMember<W>)],
     shared: &Shared<W>,
@@ -48,12 +50,13 @@ fn postpone_divisible<W: Words>(
     }
 }
 
-/// Returns each member with its weight, its relative part of the round's work. The heaviest come
+/// Returns each search with its weight, its relative part of the round's work. The heaviest come
 /// first, so that short turns fill the end of the round.
 ///
-/// No search gets more than half of a round, which also leaves work for a second thread. The
-/// exception is the search that is likely to get through all positions of a cramped level: a search
-/// from both ends, or A* if there is none.
+/// The heaviest weight is capped at the sum of the others, which also leaves work for a second
+/// thread. A level with few free cells is an exception, since one search may get through all its
+/// positions. There the cap applies only if the heaviest search does not work from both ends and
+/// another search does.
 fn with_weights<'a, W: Words>(
     members: Vec<&'a mut PortfolioMember<W>>,
     shared: &Shared<W>,

@@ -68,9 +68,12 @@ impl<W: Words> DeadlockCache<W> {
         self.findings.get(&barrier.boxes, barrier.player()).cloned()
     }
 
-    /// Records the result of the deadlock test of `boxes`, which close off a corral from `player`,
-    /// unless the cache knows at least as much about them. A deadlock is also added to the
-    /// patterns, unless one of them covers it.
+    /// Records `finding`, the result of the deadlock test of `boxes`, which close off a corral from
+    /// `player`. Does nothing if the cache already has a definite result for them, or if both
+    /// results are undecided and the cached test had at least as large a budget.
+    ///
+    /// A deadlock is also added to the deadlock patterns, unless a known pattern already matches
+    /// it.
     pub(super) fn add_finding(
         &mut self,
         boxes: CellSet<W>,
@@ -108,8 +111,11 @@ impl<W: Words> DeadlockCache<W> {
         Ok(())
     }
 
-    /// Returns true if the box on `moved` is part of a known deadlock. `filled` are the cells that
-    /// may hold a box: `boxes` for a whole position, and more if other boxes have been left out.
+    /// Returns true if a cached deadlock pattern that includes the box on `moved` matches the
+    /// position with `boxes` and `player`.
+    ///
+    /// `filled` are the cells that may hold a box, since some patterns need a goal to be empty. It
+    /// equals `boxes` for a whole position, and is larger if `boxes` are only some of the boxes.
     #[inline]
     pub(super) fn has_pattern(
         &self,
@@ -169,11 +175,13 @@ struct DrainedCache<W> {
 }
 
 impl<W: Words> Finds<W> {
-    /// Moves all entries into `caches`, which are indexed by mode. Their memory is refunded to
-    /// `ours` and charged to `theirs`.
+    /// Moves all entries into `caches`, which holds the cache for pushing and then, if there is
+    /// one, the cache for pulling. The entries' memory is refunded to `ours` and charged to
+    /// `theirs`.
     ///
-    /// Everything is refunded before anything is charged, so that the move needs no spare memory,
-    /// and a refusal leaves nothing behind.
+    /// Everything is refunded before anything is charged, so that the move needs no spare memory.
+    /// If `theirs` refuses a charge, the remaining entries are dropped, so `self` always ends
+    /// empty.
     pub fn move_into(
         &mut self,
         caches: &mut [&mut DeadlockCache<W>],

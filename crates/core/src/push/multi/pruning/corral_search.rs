@@ -100,9 +100,10 @@ impl<W: Words> CorralSearch<W> {
         Ok(false)
     }
 
-    /// Returns whether `barrier`, the boxes that close off a corral, is a deadlock. The answer
-    /// comes from the caches, unless the barrier is new or keeps recurring undecided: then the
-    /// barrier is searched, and the result cached.
+    /// Returns whether `barrier`, the boxes that close off a corral, is a deadlock, harmless or
+    /// undecided. A cached result is used if there is one. Otherwise, or if the cached result is
+    /// undecided and the barrier has been met often enough since, the barrier is searched and the
+    /// result is cached.
     fn judge(
         &mut self,
         room: &Room<W>,
@@ -130,8 +131,9 @@ impl<W: Words> CorralSearch<W> {
     }
 
     /// Counts one more recurrence of a barrier (the boxes that close off a corral) that a search of
-    /// `tried` positions left undecided. Returns true if it has recurred often enough for a longer
-    /// search.
+    /// `tried` positions left undecided. Returns true, and resets the count, if it has recurred
+    /// often enough for a longer search. Always returns false once `tried` has reached the largest
+    /// budget.
     fn is_due(&mut self, barrier: &Position<W>, tried: usize) -> bool {
         let counter = barrier.boxes.hash(0) >> (u64::BITS - corral::RETURN_COUNTER_BITS);
         let returns = &mut self.returns[counter as usize];
@@ -144,7 +146,8 @@ impl<W: Words> CorralSearch<W> {
         is_due
     }
 
-    /// Removes from `pattern` every box without which it is still a deadlock.
+    /// Makes the deadlock `pattern` smaller. It leaves out each box in turn, and keeps the box out
+    /// if a short search proves that the rest are still a deadlock.
     fn shrink(
         &mut self,
         room: &Room<W>,
@@ -166,8 +169,9 @@ impl<W: Words> CorralSearch<W> {
         Ok(())
     }
 
-    /// Searches the moves of `barrier`, the boxes that close off a corral, depth first over at most
-    /// `budget` positions, and returns whether it is a deadlock.
+    /// Searches the moves of `barrier`, the boxes that close off a corral, depth first and with no
+    /// other boxes on the board. Returns whether it is a deadlock or harmless, or `Undecided` if
+    /// that takes more than `budget` positions.
     fn search(
         &mut self,
         room: &Room<W>,

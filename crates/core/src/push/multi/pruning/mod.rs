@@ -33,8 +33,8 @@ use crate::push::floor::Mode;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// Tests one search's positions for deadlocks, and gives lower bounds on their pushes. A lean
-/// pruner runs only the cheap tests, and a thorough one runs them all.
+/// Tests one search's positions for deadlocks, and gives lower bounds on the pushes or pulls that
+/// remain. A *lean* pruner runs only the cheap tests, and a *thorough* one runs them all.
 pub(super) struct Pruner<W> {
     matching: Matching<W>,
     /// The search for corral deadlocks, which only hard levels repay. It is `None` in a lean
@@ -77,9 +77,11 @@ impl<W: Words> Pruner<W> {
         Ok(bound.filter(|_| lives))
     }
 
-    /// Returns a lower bound on the pushes or pulls left, or `None` if frozen boxes or the matching
-    /// show a deadlock. This is the cheaper part of [`examine`](Self::examine), for a search that
-    /// may then postpone the position.
+    /// Returns a lower bound on the pushes or pulls left. Returns `None` if frozen boxes make the
+    /// position a deadlock, or if the boxes cannot each reach a goal of their own.
+    ///
+    /// This is the cheaper part of [`examine`](Self::examine). A search can put off the other tests
+    /// until it expands the position.
     #[inline]
     pub fn lower_bound(
         &mut self,
@@ -103,8 +105,8 @@ impl<W: Words> Pruner<W> {
     }
 
     /// Returns true if a learned pattern or a search of corrals shows a deadlock near the box on
-    /// `moved`. These are the tests of [`examine`](Self::examine) that give no bound. A lean pruner
-    /// always returns false.
+    /// `moved`. These are the tests that [`examine`](Self::examine) runs besides computing the
+    /// lower bound. Always returns false if this pruner runs only the cheap tests.
     #[inline]
     pub fn is_deadlock(
         &mut self,
@@ -118,8 +120,8 @@ impl<W: Words> Pruner<W> {
                 || self.has_dead_corral(room, position, moved, turn)?))
     }
 
-    /// Returns true if a corral near the box on `moved` is a deadlock. A lean pruner always returns
-    /// false.
+    /// Returns true if a corral near the box on `moved` is a deadlock. Always returns false if this
+    /// pruner runs only the cheap tests.
     #[inline]
     fn has_dead_corral(
         &mut self,
@@ -139,17 +141,18 @@ impl<W: Words> Pruner<W> {
         self.corral_search.is_some()
     }
 
-    /// Returns a lower bound on the pushes or pulls left after `push`, made from the position last
-    /// bounded. Returns `None` if the move leads to a deadlock.
+    /// Returns a lower bound on the pushes or pulls left after `push` is made in the position for
+    /// which this pruner last computed a bound. Returns `None` if the boxes then cannot all reach
+    /// goals. No other deadlock test is run.
     #[inline(always)]
     pub fn bound_after(&self, push: Push, meter: &mut Meter) -> Option<u32> {
         meter.count_work(self.matching.work_per_push());
         self.matching.after(push)
     }
 
-    /// Switches the matching to the floor that the `frozen` boxes leave to the player, and returns
-    /// the boxes on that floor. Returns `None` if the frozen boxes shut off an empty goal, a box
-    /// off its goal, or the cell on which the player must end.
+    /// Makes the matching of boxes to goals treat the `frozen` boxes as walls. Returns the boxes in
+    /// the part of the floor that those walls leave to the player. Returns `None` if the frozen
+    /// boxes shut off an empty goal, a box off its goal, or the cell on which the player must end.
     ///
     /// ```text
     /// #########
@@ -180,9 +183,11 @@ impl<W: Words> Pruner<W> {
     }
 }
 
-/// Returns the pushes or pulls worth trying in a position. If a closed area must be opened and all
-/// pushes into it can be made now (a PI-corral), only those are returned. So this is only for
-/// searches that do not count walks.
+/// Returns the pushes or pulls worth trying in a position, which leave out those onto dead cells.
+///
+/// If a closed area must be opened and all pushes into it can be made now (a PI-corral), only those
+/// pushes are returned. That can lengthen the walks, so a search that counts moves must not use
+/// this function. Pulls are never narrowed in this way.
 #[inline(always)]
 pub(super) fn useful_pushes<W: Words>(
     room: &Room<W>,
@@ -197,8 +202,9 @@ pub(super) fn useful_pushes<W: Words>(
     }
 }
 
-/// Returns the pushes worth trying for a group of boxes, with the level's other boxes taken away.
-/// Those might fill any goal, so an empty goal is no reason to enter a corral.
+/// Returns the pushes worth trying in `position`, which holds only some of the level's boxes. It
+/// narrows them to a PI-corral as [`useful_pushes`] does, except that an empty goal inside a corral
+/// is no reason to open it, since one of the missing boxes might fill that goal.
 #[inline]
 pub(super) fn useful_pushes_of_group<W: Words>(
     room: &Room<W>,
@@ -210,8 +216,9 @@ pub(super) fn useful_pushes_of_group<W: Words>(
     pi_corral::restrict(room, position, &room.floor.empty_set(), pushes, meter)
 }
 
-/// Returns true if a subset of the level's boxes is frozen off its goals, or matches a known
-/// deadlock pattern. One of the boxes has just arrived on `moved`.
+/// Returns true if `boxes`, which may be only some of the level's boxes, are a deadlock by
+/// themselves: one of them is frozen off the goals, or they match a pattern in the room's cache.
+/// Only patterns that include `moved`, the cell on which a box has just arrived, are tried.
 #[inline]
 pub(super) fn group_is_lost<W: Words>(
     room: &Room<W>,
@@ -227,8 +234,8 @@ pub(super) fn group_is_lost<W: Words>(
             .has_pattern(moved, boxes, filled, player, turn.meter)
 }
 
-/// Returns true if the box on `moved` is part of a deadlock pattern in the room's cache or among
-/// this turn's finds.
+/// Returns true if `position` matches a known deadlock pattern that includes the box on `moved`. It
+/// looks in the room's cache, and among the patterns that this search has found but not yet shared.
 #[inline]
 fn matches_a_pattern<W: Words>(
     room: &Room<W>,
@@ -243,8 +250,8 @@ fn matches_a_pattern<W: Words>(
         .any(|cache| cache.has_pattern(moved, boxes, boxes, position.player(), turn.meter))
 }
 
-/// Returns the distance table for the part `cells` of the room's floor. A table that is not cached
-/// yet is built, and added to this turn's finds.
+/// Returns the table of distances to the goals when only `cells` of the room's floor can be used.
+/// If no such table is cached, it is built and added to `turn.finds`, to be shared after the round.
 fn distances_on<W: Words>(
     cells: &CellSet<W>,
     room: &Room<W>,

@@ -17,7 +17,7 @@ use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
 /// A proven deadlock. A position that has these boxes, and the player in `reach`, is unsolvable
-/// whatever other boxes it has.
+/// whatever other boxes it has. If `sealed_goals` is set, one of those goals must also be empty.
 pub(super) struct Pattern<W> {
     pub boxes: CellSet<W>,
     pub reach: CellSet<W>,
@@ -40,7 +40,9 @@ impl<W: Words> Pattern<W> {
                 .is_none_or(|goals| !goals.is_subset(filled))
     }
 
-    /// Returns true if this pattern's condition on empty goals is met wherever that of `other` is.
+    /// Returns true if this pattern requires no goal to be empty, or if its requirement is met in
+    /// every position that meets the requirement of `other`. A pattern with `sealed_goals` requires
+    /// that at least one of them is empty.
     pub fn needs_no_more_empty_goals_than(&self, other: &Self) -> bool {
         match (&self.sealed_goals, &other.sealed_goals) {
             (None, _) => true,

@@ -21,11 +21,12 @@ struct PiCorral<W> {
     corral: CellSet<W>,
 }
 
-/// Returns only those of `pushes` that move the barrier (the enclosing boxes) of one [`PiCorral`]:
-/// the one with the fewest pushes. Returns all of them if no PI-corral has to be opened.
+/// Narrows `pushes` to those that move the barrier (the enclosing boxes) of one [`PiCorral`] that
+/// has to be opened. Of several such corrals, it takes the one that leaves the fewest pushes.
+/// Returns `pushes` unchanged if it finds none.
 ///
 /// A corral has to be opened if a box of its barrier is off the goals, or if it holds one of
-/// `wanted_goals`.
+/// `wanted_goals`. A corral that all movable boxes touch is skipped, since it rules out no push.
 #[inline]
 pub(super) fn restrict<W: Words>(
     room: &Room<W>,
@@ -60,9 +61,10 @@ pub(super) fn restrict<W: Words>(
     Ok(pushes)
 }
 
-/// Grows `corral` and its barrier, the boxes that close it off, by the boxes and corrals that block
-/// the barrier's pushes, until they form a [`PiCorral`]. Returns `None` if they cannot. `corrals`
-/// holds all free cells that the player cannot reach.
+/// Tries to grow `corral` into a [`PiCorral`], by adding the boxes and other corrals that are in
+/// the way of pushing its barrier (the boxes that close it off). Returns `None` if the player can
+/// push a box of the barrier to a cell of the player's own area, since the result is then no
+/// PI-corral. `corrals` holds all free cells that the player cannot reach.
 fn grow<W: Words>(
     room: &Room<W>,
     Position { boxes, reach }: &Position<W>,

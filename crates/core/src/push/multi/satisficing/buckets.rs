@@ -13,8 +13,9 @@ use crate::search::{Meter, Stop};
 
 /// The features of a position: a few counts that measure its progress. Less is better.
 pub(super) trait FeatureVector: Copy + Ord {
-    /// Returns true if `self` is at least as good as `later` in every feature that counts, which
-    /// keeps `later` off the Pareto front. `later` must sort after `self`.
+    /// Returns true if `self` is at least as good as `later` in each of the features that the
+    /// implementation compares. The bucket of `later` is then not among the best buckets (the
+    /// Pareto front), which are picked more often. `later` must sort after `self`.
     fn dominates(&self, later: &Self) -> bool;
 }
 

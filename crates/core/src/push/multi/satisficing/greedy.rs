@@ -21,8 +21,8 @@ use crate::push::multi::tree::{Tree, pushes_to};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// How new the result of a move is, among positions with the same number of filled goals. Moves of
-/// an earlier variant are tried first.
+/// How new a move and the boxes after it are, compared with the earlier moves that left the same
+/// number of goals filled. The variants are listed from the most to the least preferred.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Novelty {
     /// A search in the opposite direction seems to have reached these boxes.
@@ -35,7 +35,8 @@ enum Novelty {
     None,
 }
 
-/// A single move that waits in the greedy search's queue. The least is tried first.
+/// A single push or pull that waits in the greedy search's queue. The candidate that sorts lowest
+/// is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct GreedyCandidate {
     novelty: Novelty,
@@ -79,7 +80,8 @@ impl<W: Words> Greedy<W> {
         }
     }
 
-    /// Returns how novel it is to have `boxes` after `push`, and records them as seen.
+    /// Returns how new the move `push` and the resulting `boxes` are, among the moves so far that
+    /// left as many goals filled. It also records them as seen.
     fn novelty(
         &mut self,
         room: &Room<W>,

@@ -10,7 +10,8 @@ use super::{OpeningKind, Target};
 use crate::grid::{CellSet, Words};
 use crate::push::floor::Mode;
 
-/// The finished result of a preparing search, to be added to the [`Guidance`].
+/// A finished packing plan (an order of filling the goals) or topology (a map of where boxes are in
+/// the way), to be added to the [`Guidance`] that all searches share.
 pub(in crate::push::multi) enum Preparation<W> {
     /// An order in which the goals can be filled.
     Plan(PlanKind, PackingPlan<W>),
@@ -60,8 +61,9 @@ impl<W: Words> Guidance<W> {
         }
     }
 
-    /// Keeps a copy of `target`, for searches from the other end to head for, if it is the best
-    /// position that its search has offered.
+    /// Keeps a copy of the position `target`, for searches in the opposite direction to head for.
+    /// The copy replaces the position kept from the same search, unless that one is at least as
+    /// good.
     pub fn offer(&mut self, target: &Target<W>) {
         match self
             .targets

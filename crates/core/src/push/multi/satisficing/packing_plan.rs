@@ -21,7 +21,7 @@ pub(in crate::push::multi) enum PlanKind {
 }
 
 impl PlanKind {
-    /// Returns the direction of play of the searches that follow a plan of this kind.
+    /// Returns whether the searches that follow a plan of this kind push or pull.
     pub fn mode(self) -> Mode {
         match self {
             Self::Entrance | Self::Supply => Mode::Push,
@@ -121,7 +121,8 @@ impl<W: Words> PackingPlan<W> {
         }
     }
 
-    /// Returns the cells on which one more box would let a later stage of the plan begin.
+    /// Returns the cells on which adding one box to `boxes` would complete the boxes that a later
+    /// stage of the plan needs in order to begin.
     #[inline]
     pub(super) fn completing_cells(&self, floor: &Floor<W>, boxes: &CellSet<W>) -> CellSet<W> {
         let mut cells = floor.empty_set();

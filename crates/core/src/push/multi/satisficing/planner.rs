@@ -10,7 +10,8 @@ use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::planning;
 use crate::search::{Stop, Work};
 
-/// The part of a packing plan that the planner is working on.
+/// Which of its two jobs the planner is doing: ordering the goals, or finding the cells on which
+/// boxes can wait while the goals are filled.
 enum PlannerPhase<W> {
     /// Finding the order in which the goals can be filled.
     Unpacking(Box<Unpacking<W>>),

@@ -43,8 +43,12 @@ impl<W: Words> Supply<W> {
         found.is_some()
     }
 
-    /// Returns a start cell in `sources` that is unused or could be freed by reassigning other
-    /// boxes, or `None` if there is none. This is Kuhn's search for an augmenting path.
+    /// Takes a start cell in `sources` for a new box, and returns it. If none of them is unused, it
+    /// frees one by reassigning other boxes. Returns `None`, with all assignments unchanged, if
+    /// that is impossible.
+    ///
+    /// This is Kuhn's search for an augmenting path. `untried` holds the start cells that the
+    /// search has not visited yet.
     fn free_one_of(
         &mut self,
         sources: &CellSet<W>,

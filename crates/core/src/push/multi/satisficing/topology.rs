@@ -117,8 +117,8 @@ impl<W: Words> Surveyor<W> {
         Ok(())
     }
 
-    /// Records the cells from which a box can reach fewer goals while another box stands on
-    /// `blocker`.
+    /// Records in the topology the cells from which a box can reach fewer goals while another box
+    /// stands on `blocker`. A goal on `blocker` itself does not count as lost.
     fn survey(&mut self, room: &Room<W>, blocker: Cell, meter: &mut Meter) -> Result<(), Stop> {
         let floor = &room.floor;
         let own_goal = usize::from(room.goals.contains(blocker));

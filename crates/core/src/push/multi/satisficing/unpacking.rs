@@ -59,15 +59,17 @@ impl FeatureVector for UnpackingFeatures {
     }
 }
 
-/// How many boxes the unpacking search may remove through one sink, a cell from which the plan
-/// takes boxes to come.
+/// How many boxes may leave the board through one sink. The unpacking search plays backward from
+/// the filled goals, and a sink is a starting cell of a box, at which that search takes boxes off
+/// the board.
 #[derive(Clone, Copy)]
 enum SinkCapacity {
     OneBox,
     Unlimited,
 }
 
-/// Which of its two queues the unpacking search takes its next position from.
+/// The order in which the search for a packing plan picks its next position: strictly the best
+/// first, or from groups of similar positions in rotation.
 #[derive(Clone, Copy)]
 pub(super) enum UnpackingQueue {
     /// Takes the best position first, which finds a plan that seldom parks a box (puts it aside).
@@ -128,8 +130,12 @@ impl<W: Words> Unpacking<W> {
         })
     }
 
-    /// Does one step of the search, and takes its next position from `queue` if it needs one.
-    /// Returns false if all boxes have been removed or no position is left to try.
+    /// Does one step of the search: it tries one starting position or one way to move a box aside.
+    /// If none is waiting, it takes the next position from `queue` and lists the ways to move a box
+    /// aside there.
+    ///
+    /// Returns true if the search should go on, and false if all boxes have been removed or no
+    /// position is left to try.
     pub fn step(
         &mut self,
         room: &Room<W>,
@@ -178,8 +184,8 @@ impl<W: Words> Unpacking<W> {
         Ok(true)
     }
 
-    /// Fills `untried` with every way to move one box aside in position `id` that leaves it able to
-    /// reach a sink, a cell where boxes are removed.
+    /// Fills `self.untried` with the ways to move one box aside in the position `id`. It leaves out
+    /// moves to cells from which a lone box could reach no sink (a cell where boxes are removed).
     fn list_parkings(
         &mut self,
         room: &Room<W>,
@@ -203,8 +209,9 @@ impl<W: Words> Unpacking<W> {
         Ok(())
     }
 
-    /// Removes layers of boxes for as long as any box can get to a sink (a cell where boxes are
-    /// removed), and queues the resulting position if it is new.
+    /// Takes off the board all boxes that can get to a sink (a cell where boxes are removed), and
+    /// repeats that for as long as it frees further boxes. Each such batch, or layer, becomes a
+    /// stage in `node`. Queues the resulting position if it is new.
     fn remove_layers(
         &mut self,
         room: &Room<W>,
@@ -244,7 +251,8 @@ impl<W: Words> Unpacking<W> {
     }
 
     /// Returns the boxes that can be moved to a sink (a cell where boxes are removed) while all
-    /// others stand still. With a `supply`, each of them must also be assigned a sink of its own.
+    /// others stand still. If `supply` is given, each sink takes only one box: a box is then
+    /// returned only if `supply` can assign it a sink of its own, and that assignment is kept.
     fn removable_boxes(
         &self,
         room: &Room<W>,
@@ -275,8 +283,9 @@ impl<W: Words> Unpacking<W> {
         Ok(layer)
     }
 
-    /// Returns how many boxes of `position` have yet to be removed. If a sink takes only one box,
-    /// those on a sink do not count; otherwise those that can reach no sink do not.
+    /// Returns how many boxes of `position` have yet to be removed through a sink (a cell where
+    /// boxes leave the board). If each sink takes only one box, this counts the boxes that are not
+    /// on a sink. Otherwise it counts the boxes that could reach a sink if they were alone.
     fn boxes_left(&self, position: &Position<W>) -> usize {
         match self.sink_capacity {
             SinkCapacity::OneBox => (&position.boxes - &self.sinks).len(),
@@ -284,7 +293,8 @@ impl<W: Words> Unpacking<W> {
         }
     }
 
-    /// Stores a new position, and adds it to both queues.
+    /// Stores a new position, and queues it in both `by_rank` and `by_features`. It also becomes
+    /// the best position if it outranks all others so far.
     fn enqueue(
         &mut self,
         room: &Room<W>,

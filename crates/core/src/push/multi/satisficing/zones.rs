@@ -13,8 +13,9 @@ use crate::push::multi::position::Position;
 use crate::push::multi::room::Room;
 use crate::search::{Meter, Stop};
 
-/// Works out the zone of each stage of a packing plan, from the last stage to the first. A zone is
-/// the set of cells on which a box can wait without being cut off.
+/// Works out the zone of each stage of a packing plan (an order of filling the goals), from the
+/// last stage to the first. A zone is the set of cells on which a box can wait without being cut
+/// off from the goals that later stages fill.
 pub(super) struct Zoning<W> {
     /// The stages of the plan, in reverse order.
     stages: Vec<PackingStage<W>>,
@@ -31,9 +32,9 @@ pub(super) struct Zoning<W> {
 }
 
 impl<W: Words> Zoning<W> {
-    /// Begins the zoning of `stages`, which are in reverse order and end with boxes on `packed`.
-    /// `room` is the one in which the plan was unpacked, so its direction of play is opposite to
-    /// the plan's.
+    /// Prepares to work out the zone (the cells on which boxes can wait) of each of `stages`, which
+    /// are in reverse order. `packed` holds the cells of the boxes when the plan is complete.
+    /// `room` must be for pulling if the plan is for pushing, and the reverse.
     pub fn new(stages: Vec<PackingStage<W>>, packed: &CellSet<W>, room: &Room<W>) -> Self {
         Self {
             stages,
@@ -45,10 +46,12 @@ impl<W: Words> Zoning<W> {
         }
     }
 
-    /// Gives the next stage its zone, the cells on which boxes can wait. Returns false if all
-    /// stages already had one.
+    /// Works out the zone (the cells on which boxes can wait) of the latest stage that has none
+    /// yet, and returns true. Returns false if all stages already had one.
     ///
-    /// A zone looks ahead to the next stage that cuts off a cell on which a box starts.
+    /// A stage normally gets the same zone as the stage after it. But if playing it cuts off a cell
+    /// on which a box starts, its zone is the cells from which a box can still get to a cell that a
+    /// later stage fills.
     pub fn step(
         &mut self,
         room: &Room<W>,
@@ -71,8 +74,10 @@ impl<W: Words> Zoning<W> {
         Ok(true)
     }
 
-    /// Takes the stages out, and adds one for the finished packing, since the last real stage may
-    /// only move a parked box.
+    /// Moves the stages out of `self` and returns them, in reverse order. It adds a final stage
+    /// that begins when all goals are filled and has nothing left to fill. Without it the plan
+    /// might not be seen as complete, since the last real stage may only move a box that was put
+    /// aside.
     pub fn finish(&mut self, room: &Room<W>) -> Vec<PackingStage<W>> {
         let mut stages = std::mem::take(&mut self.stages);
         let end = PackingStage {
@@ -84,8 +89,8 @@ impl<W: Words> Zoning<W> {
         stages
     }
 
-    /// Returns the cells from which a box can get to one of `targets` while the `fixed` boxes stand
-    /// still, together with all goals of the plan.
+    /// Returns the cells from which a box can get to one of `self.targets` while the boxes on
+    /// `self.fixed` stand still, together with all goals of the plan.
     fn find_feeders(
         &self,
         room: &Room<W>,

@@ -49,8 +49,9 @@ pub(super) struct ParentSummary<W> {
 }
 
 impl Advisor {
-    /// Returns true if the move `child` makes this advisor's kind of progress over the position
-    /// that `parent` describes.
+    /// Returns true if the move `child` makes the kind of progress that this advisor looks for,
+    /// compared with `parent`, the position in which the move is made. Most advisors also require
+    /// that the move does not set back the filling of the goals.
     #[inline]
     pub fn approves<W: Words>(self, child: &Child, parent: &ParentSummary<W>) -> bool {
         let score = child.ranked.score;

@@ -96,8 +96,9 @@ impl<W: Words> Children<W> {
         Ok(())
     }
 
-    /// Scores the destinations that have just been found for the box on `from`, and adds them to
-    /// the list. `pushes` are the single moves that `position` allows.
+    /// Scores each move of the box on `from`, and adds it to the list unless it freezes a box off a
+    /// goal. `self.macro_moves` must have just explored that box. `pushes` are the single pushes or
+    /// pulls that `position` allows.
     fn add_moves_of(
         &mut self,
         from: Cell,

@@ -39,7 +39,7 @@ use crate::push::tuning::{fess, work};
 use crate::search::{Meter, Stop, Work};
 
 /// A macro move (a run of pushes of one box) that waits in a bucket of the feature space search.
-/// The least is tried first.
+/// Within a bucket, the candidate that sorts lowest is tried first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct FessCandidate {
     /// How many moves that no advisor recommended lie on the path up to and including this one. A
@@ -53,8 +53,9 @@ struct FessCandidate {
     ends_window: Option<NonZeroU16>,
 }
 
-/// A position whose moves are being queued or played, with their weight (how many unrecommended
-/// moves lie on the path) and the bucket that they wait in.
+/// A position whose moves are being queued or played. It comes with the bucket in which those moves
+/// wait, and with their weight, which is the number of moves on the path from the start that no
+/// advisor recommended.
 #[derive(Clone, Copy)]
 struct Parent {
     id: Id,
@@ -65,8 +66,8 @@ struct Parent {
     bucket: FessFeatures,
 }
 
-/// What a search remembers about its target, the position from the other end that it heads for, to
-/// decide when a better one is worth a restart.
+/// What a search remembers about its target, the position that it heads for, in order to decide
+/// when to restart with a better one. Targets come from a search in the opposite direction.
 #[derive(Clone, Copy)]
 struct CurrentTarget {
     /// How open the target position is.
@@ -178,8 +179,11 @@ impl<W: Words> Fess<W> {
         Ok(is_worth_expanding.then_some(position))
     }
 
-    /// Returns what the advisors need to know about `parent`, whose moves were listed last. If the
-    /// style seeks novelty, this also records the cells of its boxes as visited in its bucket.
+    /// Returns what the advisors (rules that recommend moves) need to know about `parent`.
+    /// `self.children` must hold that position's moves and score.
+    ///
+    /// If the search favours putting boxes on new cells, this also adds the cells of the parent's
+    /// boxes to those visited in its bucket.
     fn summarize(
         &mut self,
         scorer: &FessScorer<W>,
@@ -261,8 +265,9 @@ impl<W: Words> Fess<W> {
         Ok(advised)
     }
 
-    /// Queues `candidates` and the next window, or batch, of the parent's moves: those that follow
-    /// the best `queued` ones. Each window after the first is as long as all before it.
+    /// Adds two sets of moves to the parent's bucket: `candidates`, and the next window (batch) of
+    /// the parent's moves, taken from best to worst. `queued` is how many moves its earlier windows
+    /// covered. Each window after the first is as large as all earlier ones together.
     ///
     /// Moves are queued in windows because most are never tried, and would fill the memory.
     fn queue_window(
@@ -295,8 +300,9 @@ impl<W: Words> Fess<W> {
             .extend(parent.bucket, candidates.into_iter(), meter)
     }
 
-    /// Adds a position to the tree and queues its first moves, or returns the solution if the
-    /// position is solved. `from` is `None` for a starting position.
+    /// Adds a position to the tree. If it is solved, returns `Found` with the solution. Otherwise
+    /// it queues the position's recommended moves and a first batch of its best moves, and returns
+    /// `Going`. `from` is the parent position, or `None` for a starting position.
     fn expand(
         &mut self,
         scorer: &FessScorer<W>,
@@ -329,9 +335,9 @@ impl<W: Words> Fess<W> {
         Ok(SearchProgress::Going)
     }
 
-    /// Records `position` if this is an opening search, which clears the boxes off their first
-    /// cells, and the position is its best so far. The position's moves must be the ones that were
-    /// listed last.
+    /// Keeps `position` in `most_open` if it has cleared the boxes off their starting cells better
+    /// than any position before it. Does nothing unless such clearing is this search's aim.
+    /// `self.children` must hold the moves and the score of `position`.
     fn record_if_most_open(&mut self, position: &Position<W>) {
         let FessHeading::Away(source) = self.style.heading else {
             return;
@@ -358,8 +364,10 @@ impl<W: Words> Fess<W> {
         }
     }
 
-    /// Returns true if the search has headed for its target position long enough, and the search
-    /// from the other end has found a better one.
+    /// Returns true if this search should restart with a better target position. That is so once it
+    /// has kept its present target for the required amount of work, and the search in the opposite
+    /// direction that supplied the target has offered a better one. Returns false if this search
+    /// has no target.
     fn has_a_better_target(&self, turn: &Turn<W>) -> bool {
         let (FessHeading::Target(source), Some(current_target)) =
             (self.style.heading, self.current_target)

@@ -28,8 +28,9 @@ pub(super) struct FessFeatures {
 }
 
 impl FeatureVector for FessFeatures {
-    /// Compares only the last three features, since the sort order has already weighed the zones
-    /// and the boxes out of plan.
+    /// Returns true if `self` is no worse than `later` in `steps_left`, `regions` and
+    /// `blocked_links`. The other two features are not compared, since they come first in the sort
+    /// order, by which `self` already precedes `later`.
     fn dominates(&self, later: &Self) -> bool {
         self.steps_left <= later.steps_left
             && self.regions <= later.regions
@@ -51,7 +52,8 @@ pub(super) struct PositionScore {
     pub mobility: Reverse<u16>,
 }
 
-/// Scores positions for one feature space search, by its packing plan, topology and style.
+/// Scores positions for one feature space search. It holds what the scores depend on: the order of
+/// filling the goals, the map of where boxes are in the way, and the search's settings.
 pub(super) struct FessScorer<'a, W> {
     pub room: &'a Room<W>,
     pub plan: &'a PackingPlan<W>,
@@ -59,8 +61,9 @@ pub(super) struct FessScorer<'a, W> {
     pub style: Style,
 }
 
-/// The part of a score that depends on the boxes alone, with the sets that are needed to update it
-/// cheaply for one more box.
+/// A position's score without the parts that depend on the player's cell or on the matching of
+/// boxes to goals. It keeps the sets that are needed to update the score cheaply when one box is
+/// added.
 pub(super) struct PartialScore<'a, W> {
     pub score: PositionScore,
     /// How far the boxes have come in the packing plan.
@@ -86,8 +89,9 @@ impl<'a, W: Words> FessScorer<'a, W> {
         }
     }
 
-    /// Returns the part of the score that depends on `boxes` alone. The regions, the distance and
-    /// the mobility are left at 0.
+    /// Scores `boxes` without regard to the player, in a form to which one more box can be added
+    /// cheaply. The score's `regions`, `distance` and `mobility` are left at 0 for the caller to
+    /// fill in.
     pub fn partial_score(&self, boxes: &CellSet<W>, meter: &mut Meter) -> PartialScore<'a, W> {
         let packing = self.plan.packing(boxes);
         let obstacles = if self.placed_boxes_are_obstacles() {

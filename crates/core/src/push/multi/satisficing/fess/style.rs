@@ -6,8 +6,9 @@ use crate::push::floor::Mode;
 use crate::push::multi::satisficing::{Guidance, PlanKind};
 use crate::push::tuning::fess;
 
-/// The settings of an *opening search*, which moves the boxes off the cells on which they begin and
-/// keeps the board open. Its best position is a target for a search in the opposite direction.
+/// The settings of an *opening search*, which tries to move the boxes off their starting cells
+/// without splitting the floor or blocking passages. A search in the opposite direction (pushing if
+/// this one pulls, and the reverse) then heads for the best position that it has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::push::multi) struct OpeningKind {
     /// Whether the opening search pushes or pulls.
@@ -16,7 +17,8 @@ pub(in crate::push::multi) struct OpeningKind {
     pub spares_goals: bool,
 }
 
-/// Where a feature space search tries to take the boxes.
+/// Where a feature space search tries to take the boxes: onto the goals, off their starting cells,
+/// or to a position that a search in the opposite direction has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::push::multi) enum FessHeading {
     /// Onto the goals, in the order of the packing plan of this kind.
@@ -68,11 +70,12 @@ pub(in crate::push::multi) struct Style {
 }
 
 impl Style {
-    /// The styles that the portfolio runs. Of some thirty that were tried on hard levels of the
-    /// Large Test Suite, these solved the most together.
+    /// The settings of the ten feature space searches that run side by side on a hard level. Of
+    /// some thirty styles that were tried on hard levels of the Large Test Suite, these solved the
+    /// most together.
     ///
-    /// The two that push toward a target win 8 levels and lose 4, on an eighth of the suite at half
-    /// a million nodes.
+    /// With the two styles that push toward a target position, 8 more levels are solved and 4
+    /// others no longer are, on an eighth of the suite at half a million nodes.
     pub const PORTFOLIO: [Self; 10] = {
         let sparing_pulls = OpeningKind {
             mode: Mode::Pull,
@@ -110,7 +113,9 @@ impl Style {
         ]
     };
 
-    /// Returns the default style for a heading, which measures distance and counts hotspots.
+    /// Returns the default style for a search that takes the boxes toward `heading`. It breaks ties
+    /// by a lower bound on the pushes or pulls left, counts the boxes that cut others off from a
+    /// goal, and does not favour putting boxes on new cells.
     const fn plain(heading: FessHeading) -> Self {
         Self {
             heading,
