@@ -274,8 +274,9 @@ impl<W: Words> Floor<W> {
         })
     }
 
-    /// Returns the cells where a box might split `free` in two. Around any other cell, the eight
-    /// nearest cells connect all of its free sides.
+    /// Returns the cells on which a box might split the cells of `free` into separate regions. A
+    /// box on any other cell cannot, since the player can walk between all of its free sides within
+    /// the eight cells around it.
     #[inline]
     pub fn possible_cuts(&self, free: &CellSet<W>) -> CellSet<W> {
         let mut once = self.empty_set();

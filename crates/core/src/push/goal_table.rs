@@ -19,23 +19,27 @@ use crate::grid::{Board, Cell, Direction, tile};
 use crate::oracle::{Distance, Label};
 use crate::search::{Meter, Stop, Work};
 
-/// An entry of a row. The marks of boxes and walls are below all distances.
+/// One value of the table, for one set of boxes and one cell. It is either a mark (`BOX`, `WALL` or
+/// `UNREACHED`), or `SOLVED` plus the distance with the player on that cell. `BOX` and `WALL` are
+/// less than `SOLVED`.
 type RowEntry = u16;
-/// The entry of a cell with a box.
+/// The value that the table holds, in place of a distance, for a cell with a box on it.
 const BOX: RowEntry = 0;
-/// The entry of the column that stands for every wall.
+/// The value that the table holds, in place of a distance, in the column that all walls share.
 const WALL: RowEntry = 1;
-/// The entry for a distance of 0. Other distances count on from it.
+/// The value that the table holds for a solved position. A position at distance `d` from being
+/// solved has the value `SOLVED + d`.
 const SOLVED: RowEntry = 2;
-/// The entry of a position that the search has not reached.
+/// The value that the table holds for a position whose distance has not been found.
 const UNREACHED: RowEntry = RowEntry::MAX;
 
-/// The column that stands for every wall, and for floor that has no way to a goal.
+/// The table column that all walls share, together with the floor cells that walls cut off from
+/// every goal. Each other cell has a column of its own.
 const WALL_COLUMN: u32 = 0;
 /// The work of expanding one position.
 const WORK_PER_POSITION: Work = Work::ticks(14);
-/// The work that is expected for each way to place the boxes and the player. About one in four is
-/// solvable.
+/// The ticks of work that filling the table is expected to take for each way to place the boxes and
+/// the player. It allows for only about one in four of them being solvable, and so expanded.
 const EXPECTED_WORK_PER_PLACEMENT: f64 = 4.0;
 /// The work of one call of [`GoalTable::grow`].
 const WORK_PER_STEP: Work = Work::nodes(8);
@@ -45,7 +49,8 @@ const INDEX_BYTES_PER_ROW: usize = 10;
 /// A hash of a set of boxes: the exclusive or of a 128-bit number for each box's cell.
 type BoxesKey = u128;
 
-/// A floor cell, which has a column in every row.
+/// The facts about one floor cell. The table has a column for each such cell, and a row for each
+/// set of boxes.
 #[derive(Clone, Copy, Default)]
 struct Column {
     /// What a box on this cell adds to a [`BoxesKey`].
@@ -58,7 +63,8 @@ struct Column {
     is_live: bool,
 }
 
-/// A position that the search has reached, and has yet to expand.
+/// A position in the queue of the backward search, given by the table row of its boxes and the
+/// table column of the player's cell.
 #[derive(Clone, Copy)]
 struct Reached {
     row: u32,
@@ -66,7 +72,8 @@ struct Reached {
     player: u32,
 }
 
-/// The distances of one room's positions from the goal, as far as they have been filled in.
+/// The exact number of pushes or moves that solves each position with one layout of walls and
+/// goals. The table is filled in gradually, beginning with the positions nearest to being solved.
 pub(crate) struct GoalTable {
     /// The column of each cell of the board.
     column_of: Vec<u32>,
@@ -85,9 +92,9 @@ pub(crate) struct GoalTable {
 }
 
 impl GoalTable {
-    /// Returns the table of the room of `board` with only its solved positions, for the first
-    /// quantity of `objective`. Returns `None` if the whole table is expected to take more than
-    /// `max_work`.
+    /// Creates the table for the walls and goals of `board`, with only the solved positions filled
+    /// in. Its distances count pushes or moves, whichever `objective` minimises first. Returns
+    /// `None` if filling the whole table is expected to take more than `max_work`.
     pub fn new(
         board: &Board,
         objective: Objective,
@@ -133,7 +140,8 @@ impl GoalTable {
         Ok(Some(table))
     }
 
-    /// Adds the first row, whose boxes are on `goals`.
+    /// Adds the table's first row, for the boxes standing on `goals`. The position with the player
+    /// on each other cell gets the distance 0, and is queued.
     fn add_solved_positions(
         &mut self,
         goals: impl Iterator<Item = Cell>,
@@ -160,8 +168,8 @@ impl GoalTable {
         self.expected_work
     }
 
-    /// Fills in some more positions. An error leaves every answer of the table right, but after any
-    /// other than a cancellation, it must not be grown again.
+    /// Fills in the distances of some more positions. After an error, the table's answers are still
+    /// right, but `grow` must not be called again unless the error was a cancellation.
     pub fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let positions = WORK_PER_STEP.times_holding(WORK_PER_POSITION);
         meter.spend(WORK_PER_STEP)?;
@@ -183,7 +191,8 @@ impl GoalTable {
         Ok(())
     }
 
-    /// Queues the positions from which one step leads to `reached`.
+    /// Stores the distances of the new positions from which one move, a walking step or a push,
+    /// leads to `reached`, and queues them.
     #[inline]
     fn expand(&mut self, reached: Reached, meter: &mut Meter) -> Result<(), Stop> {
         let Reached { row, player } = reached;
@@ -209,11 +218,13 @@ impl GoalTable {
         Ok(())
     }
 
-    /// Enters and queues a position, unless it has been reached before. A step of this `cost` leads
-    /// from it to a position with the entry `onward`.
+    /// Stores the distance of the position `reached` and queues it, unless it has a distance
+    /// already. A move of this `cost`, 0 or 1, leads from it to a position whose table entry is
+    /// `onward`.
     ///
-    /// The first entry is final even where walks are free. All distances in a row then have the same
-    /// parity, so no walk can undercut an entry that is only one ahead of the search.
+    /// The first distance stored is final even if walking costs 0. All distances for one set of
+    /// boxes then have the same parity, so no walk can improve on a distance that is only one more
+    /// than that being expanded.
     #[inline(always)]
     fn reach(&mut self, reached: Reached, onward: RowEntry, cost: RowEntry) {
         let index = reached.row as usize * self.columns.len() + reached.player as usize;
@@ -227,8 +238,9 @@ impl GoalTable {
         }
     }
 
-    /// Returns the row whose boxes are those of `row` with one pulled from column `from` to column
-    /// `to`. The row is added if it is new.
+    /// Returns the index of the table row for the boxes of `row` after one of them has been pulled.
+    /// `from` and `to` are the table columns of that box's old and new cell. The row is added if it
+    /// is new.
     #[inline]
     fn row_after_pull(
         &mut self,
@@ -257,7 +269,8 @@ impl GoalTable {
         Ok(added)
     }
 
-    /// Enters the next row under `key`, and returns its index.
+    /// Gives the next unused row index to the set of boxes with the hash `key`, and returns that
+    /// index. The row's entries are left to the caller.
     fn index_row(&mut self, key: BoxesKey, meter: &mut Meter) -> Result<u32, Stop> {
         meter.charge(INDEX_BYTES_PER_ROW)?;
         meter.push(&mut self.keys, key)?;
@@ -273,15 +286,18 @@ impl GoalTable {
         self.rows.find(key as u64, has_key).copied()
     }
 
-    /// Returns the distance of a valid board of this room, or `None` if the table does not tell yet.
+    /// Returns how far `board` is from being solved. It must be valid, and have the table's walls
+    /// and goals. Returns `None` if the table has yet to reach that position, or if walls keep the
+    /// player from all goals.
     #[inline]
     pub fn distance(&self, board: &Board) -> Option<Distance> {
         let player = self.player_column(board)?;
         self.distance_of(self.key_of(board), player)
     }
 
-    /// Returns the label of a valid board of this room, or `None` if the table does not tell all of
-    /// it yet.
+    /// Returns how far `board` is from being solved, both now and after each of the four moves. It
+    /// must be valid, and have the table's walls and goals. Returns `None` if the table has yet to
+    /// reach one of those positions, or if walls keep the player from all goals.
     #[inline]
     pub fn label(&self, board: &Board) -> Option<Label> {
         let player = self.player_column(board)?;
@@ -310,13 +326,14 @@ impl GoalTable {
         })
     }
 
-    /// Returns the column of the board's player, or `None` if walls keep the player from all goals.
+    /// Returns the table column of the cell that the player stands on, or `None` if walls keep the
+    /// player from all goals.
     #[inline]
     fn player_column(&self, board: &Board) -> Option<u32> {
         Some(self.column_of[board.find(tile::PLAYER)?]).filter(|&column| column != WALL_COLUMN)
     }
 
-    /// Returns the key of the board's boxes, or `None` if one of them can reach no goal.
+    /// Returns the hash of the board's set of boxes, or `None` if one of them can reach no goal.
     #[inline]
     fn key_of(&self, board: &Board) -> Option<BoxesKey> {
         let mut key = 0;
@@ -332,8 +349,9 @@ impl GoalTable {
         Some(key)
     }
 
-    /// Returns the distance with the boxes of `key`, which is `None` if one is on a dead cell, and
-    /// the player in this column. Returns `None` if the table does not tell yet.
+    /// Returns how far a position is from being solved, or `None` if the table has yet to reach it.
+    /// `key` is the hash of its boxes, or `None` if one of them can reach no goal. `player` is the
+    /// table column of the player's cell.
     #[inline]
     fn distance_of(&self, key: Option<BoxesKey>, player: u32) -> Option<Distance> {
         let Some(key) = key else {

@@ -74,8 +74,10 @@ pub(crate) fn with_player_on_first_cell(board: &Board) -> Board {
     moved
 }
 
-/// Searches a valid board in its canonical form, so that neither mirroring nor decoration changes
-/// the effort. `known` holds the solution and the bound from earlier tries.
+/// Searches a valid board for a solution. It works on the board's canonical form, so that a
+/// rotation, a reflection or cells outside the playing area do not change the work. The moves that
+/// it returns are for `board` itself. `known` holds the solution and the lower bound from earlier
+/// attempts at the level.
 ///
 /// If `paused` holds a search, that search continues. If a limit ends the search, it is left in
 /// `paused`.
@@ -144,7 +146,8 @@ fn solve_several_boxes(
     }
 }
 
-/// Searches a level with a single box. A search of walks that a limit stops is left in `paused`.
+/// Searches a level with a single box, and continues the search in `paused` if there is one. If a
+/// limit other than memory stops a search for the fewest moves, that search is left in `paused`.
 fn solve_one_box(
     board: &Board,
     player: Cell,

@@ -17,7 +17,7 @@ type Words = Box<[u64]>;
 type Cells = CellSet<Words>;
 
 /// A set of boxes that cannot all reach goals even with the other boxes gone. Unless `is_cut_short`
-/// is set, none of them can be left out.
+/// is set, the set is minimal: without any one of its boxes, the rest can reach goals.
 pub struct Culprits {
     pub boxes: Vec<Cell>,
     /// Whether a limit ended the search early, so that fewer boxes might be enough.
@@ -92,8 +92,9 @@ impl SubsetSearch {
         }
     }
 
-    /// Removes boxes from `suspects` for as long as the rest still cannot reach goals. Returns true
-    /// if every test was decided, so that the set is minimal.
+    /// Removes each box from `suspects` without which the rest still cannot all reach goals.
+    /// Returns true if the set is then known to be minimal, and false if a box was kept only
+    /// because its test ran out of work.
     fn narrow(&self, suspects: &mut Cells, meter: &mut Meter) -> Result<bool, Stop> {
         self.narrow_to_a_cluster(suspects, meter)?;
         let mut is_least = true;

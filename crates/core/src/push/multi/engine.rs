@@ -32,16 +32,18 @@ pub(in crate::push) struct EngineTask<'a> {
 /// The resumable search of one level with several boxes. The trait hides the size of the level's
 /// cell sets.
 pub(in crate::push) trait Engine: Send {
-    /// Searches until the level is decided, `aim` is met or a limit is reached. After an open
-    /// verdict, another call continues the search.
+    /// Searches until the level is solved optimally or proven unsolvable, `aim` is met or a limit
+    /// is reached. The last two give [`Verdict::Open`], after which another call continues the
+    /// search.
     fn run(&mut self, aim: Aim, meter: &mut Meter) -> Verdict;
 
-    /// Returns how many positions the first stage has looked at, or its length in nodes if that was
-    /// not enough. Returns `None` before the stage has ended, and if it ran out of memory.
+    /// Returns how many positions the opening search for the fewest pushes has expanded. If that
+    /// search used up its allowance of work, returns the allowance in nodes instead. Returns `None`
+    /// if it has not ended yet, or ran out of memory.
     fn effort(&self) -> Option<u32>;
 
-    /// Returns true if the engine is running its portfolio, and so is past the first stages, which
-    /// are the same in every try.
+    /// Returns true if the engine has reached its last stage, the portfolio of many searches. Only
+    /// that stage varies from one attempt at a level to the next.
     fn has_portfolio(&self) -> bool;
 
     /// Returns the bytes that the engine uses without having borrowed them from the memory pool.
@@ -86,8 +88,8 @@ enum EngineStage<W> {
     Done,
 }
 
-/// The [`Engine`] for one size of cell set. It runs the first stages, and then the portfolio if
-/// they leave the level open.
+/// The [`Engine`] for one size of cell set. It first runs cheap searches one at a time. If they
+/// prove neither an optimum nor that the level is unsolvable, it runs a portfolio of many searches.
 pub(super) struct StagedEngine<W> {
     shared: Shared<W>,
     stage: EngineStage<W>,
@@ -175,7 +177,8 @@ impl<W: Words> StagedEngine<W> {
         }))
     }
 
-    /// Returns the stage that follows a first stage with this ending.
+    /// Returns the stage that follows the opening search for the fewest pushes, given how that
+    /// search ended.
     fn after_fewest_pushes(&self, ending: StageEnding) -> EngineStage<W> {
         if ending != StageEnding::Proof {
             EngineStage::Handover
@@ -189,7 +192,9 @@ impl<W: Words> StagedEngine<W> {
         }
     }
 
-    /// Returns the stage that optimises the walks, for an objective that counts them.
+    /// Returns the stage that follows once the fewest pushes are proven, for an objective that
+    /// counts moves too. It searches for the fewest moves, among either all solutions or those with
+    /// the fewest pushes, as the objective requires.
     fn begin_walking(&mut self, meter: &mut Meter) -> Result<EngineStage<W>, Stop> {
         let length = self.schedule.walking_stage;
         if self.shared.objective.counts_pushes_first() {
@@ -203,7 +208,9 @@ impl<W: Words> StagedEngine<W> {
         )))
     }
 
-    /// Applies the bound and the solution from earlier tries, and returns the portfolio stage.
+    /// Records in `shared` the lower bound and the solution from earlier attempts at the level, and
+    /// builds the tables for backward searches. Returns the last stage, the portfolio of many
+    /// searches.
     fn hand_over(&mut self, meter: &mut Meter) -> Result<EngineStage<W>, Stop> {
         self.shared
             .add_claim(Claim::of_bound(self.known.lower_bound));

@@ -7,7 +7,8 @@ use crate::grid::Words;
 use crate::model::Claim;
 use crate::search::{Account, Meter, Stop, Work};
 
-/// A search that counts the positions that it has expanded, so that it can run as a first stage.
+/// A search that counts the positions that it has expanded. [`FirstStage`] needs that count to run
+/// it.
 pub(super) trait CountsExpansions<W>: Search<W> {
     /// Returns how many positions the search has expanded so far.
     fn expansions(&self) -> usize;
@@ -16,7 +17,8 @@ pub(super) trait CountsExpansions<W>: Search<W> {
 /// A function that creates the search of a first stage.
 pub(super) type Starter<W, S> = fn(&mut Turn<W>) -> Result<S, Stop>;
 
-/// The reason why a first stage has ended.
+/// Why a first stage (one search that runs alone for a fixed amount of work) has ended: with a
+/// proof, out of work or out of memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum StageEnding {
     /// The search has found its optimum, or has proved that no better solution exists.
@@ -59,10 +61,12 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         self.account.unborrowed_bytes()
     }
 
-    /// Runs the search until the stage ends, and checks the limits after every `turn_length` of
-    /// work. After a limit it can be called again.
+    /// Runs the search until it has a proof, has used up the stage's work or runs out of memory,
+    /// and returns which. Solutions and bounds are recorded in `shared`. The meter's limits are
+    /// checked after every `turn_length` of work. If one is reached, the result is an error, and
+    /// `run` can be called again.
     ///
-    /// `table_bytes` is the memory that the level has borrowed outside this stage, for its rooms'
+    /// `table_bytes` is the memory that the level has borrowed outside this stage, for its distance
     /// tables.
     pub fn run(
         &mut self,
@@ -105,8 +109,9 @@ impl<W: Words, S: CountsExpansions<W>> FirstStage<W, S> {
         Ok(StageEnding::OutOfWork)
     }
 
-    /// Steps the search for about `length`, or until it has something to report. Creates the search
-    /// first if there is none.
+    /// Runs the search for about `length` of work, and creates it first if there is none. Returns
+    /// early with the first progress other than `Going`, such as a solution. Returns `Going` if the
+    /// work runs out first.
     fn take_turn(
         &mut self,
         shared: &Shared<W>,

@@ -47,7 +47,8 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    /// Returns one of the [`sides`](Self::sides) of the box that the player can walk to.
+    /// Returns one side of the box that the player can walk to: the first in the mask
+    /// [`sides`](Self::sides).
     #[inline]
     pub fn side(&self) -> Direction {
         Direction::from_index(self.sides.trailing_zeros() as usize)
@@ -236,8 +237,8 @@ impl<W: Words> MacroMoves<W> {
         is_free(cell) && room.live.contains(to) && (room.mode == Mode::Push || is_free(to))
     }
 
-    /// Returns true if a box on `cell` could not move to a cell from which it can reach a goal,
-    /// wherever the player stood.
+    /// Returns true if the box of the last search, standing on `cell`, could not move one step to a
+    /// cell from which it can reach a goal, whichever free side of it the player were on.
     #[inline]
     pub fn is_stuck(&self, room: &Room<W>, cell: Cell) -> bool {
         let mut sides = Direction::among(self.surroundings.ring(cell).sides());
@@ -281,7 +282,8 @@ impl<W: Words> MacroMoves<W> {
         Ok(())
     }
 
-    /// Appends an area to `reaches`, and charges its memory to `meter`.
+    /// Appends `reach`, a set of cells that the player can walk to, to `reaches`, and charges its
+    /// memory to `meter`.
     #[inline]
     fn add_reach(&mut self, reach: CellSet<W>, meter: &mut Meter) -> Result<(), Stop> {
         if W::ON_HEAP && self.reaches.len() == self.charged {

@@ -47,7 +47,7 @@ impl MeetingEntry {
         }
     }
 
-    /// Returns true if both visits seem to be to the same position. Hashes can collide.
+    /// Returns true if both entries seem to be for the same position. Hashes can collide.
     #[inline]
     fn looks_like(&self, other: &Self) -> bool {
         self.hash == other.hash && self.player == other.player
@@ -71,7 +71,8 @@ struct MeetingEntries {
 }
 
 impl MeetingEntries {
-    /// Returns the index of the first slot to try for `hash`, and the hash's bit in the filter.
+    /// Returns the index of the first slot to try for `hash`, and a mask with the one bit that
+    /// stands for `hash` in the byte of `filter` at that index.
     #[inline]
     fn first_slot_and_bit(&self, hash: u32) -> (usize, u8) {
         (
@@ -80,7 +81,8 @@ impl MeetingEntries {
         )
     }
 
-    /// Returns a visit with this hash that `is_wanted` accepts, or `None` if there is none.
+    /// Returns an entry with this hash that `is_wanted` accepts, or `None` if there is none.
+    /// `is_wanted` must itself reject entries with other hashes.
     #[inline]
     fn find(&self, hash: u32, is_wanted: impl Fn(&MeetingEntry) -> bool) -> Option<MeetingEntry> {
         let (first_slot, bit) = self.first_slot_and_bit(hash);
@@ -90,7 +92,8 @@ impl MeetingEntries {
         Some(self.slots[self.probe(first_slot, is_wanted)]).filter(|visit| visit.id != Id::NONE)
     }
 
-    /// Returns the index of the first slot, from `index` on, that is empty or holds a wanted visit.
+    /// Returns the index of the first slot, from `index` on and wrapping round, that is empty or
+    /// holds an entry that `is_wanted` accepts.
     #[inline]
     fn probe(&self, mut index: usize, is_wanted: impl Fn(&MeetingEntry) -> bool) -> usize {
         while self.slots[index].id != Id::NONE && !is_wanted(&self.slots[index]) {
@@ -99,8 +102,8 @@ impl MeetingEntries {
         index
     }
 
-    /// Adds a visit. It replaces an earlier visit to the same position, since the search that made
-    /// that one may have restarted.
+    /// Adds `visit`. It replaces an earlier entry for the same position, since the search that made
+    /// that entry may have restarted.
     #[inline]
     fn insert(&mut self, visit: MeetingEntry) {
         let (first_slot, bit) = self.first_slot_and_bit(visit.hash);
@@ -110,7 +113,7 @@ impl MeetingEntries {
         self.slots[index] = visit;
     }
 
-    /// Doubles the number of slots, and inserts all visits again.
+    /// Doubles the number of slots, to at least 256, and inserts all entries again.
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let size = (self.slots.len() * 2).max(256);
@@ -148,8 +151,9 @@ impl MeetingTable {
         others.find(hash, |visit| visit.hash == hash).is_some()
     }
 
-    /// Records a visit by a search in `mode`. Returns a visit from the opposite direction that
-    /// seems to be to the same position, if there is one.
+    /// Records `visit`, a position that a search in the direction `mode` has reached. Returns the
+    /// entry of a search in the opposite direction that has the same hash of boxes and the same
+    /// player's cell, if there is one.
     #[inline]
     pub fn add(
         &mut self,

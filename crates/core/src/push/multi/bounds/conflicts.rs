@@ -12,8 +12,9 @@ use super::distance_table::{DistanceTable, Method};
 use crate::grid::{Cell, CellSet, Direction, Words};
 use crate::push::floor::{Floor, Mode};
 
-/// The cells on which a box wastes a push by leaving its line, first for rows and then for columns.
-/// These are the cells off the goals from which no push across the line gets nearer to any goal.
+/// The two sets of cells that linear conflicts are found from. The first holds the cells on which a
+/// box wastes a push by leaving its row: they are not goals, and no push up or down from them gets
+/// nearer to any goal. The second holds the same for leaving a column.
 pub(super) struct Conflicts<W>([CellSet<W>; 2]);
 
 impl<W: Words> Conflicts<W> {
@@ -40,8 +41,9 @@ impl<W: Words> Conflicts<W> {
         }))
     }
 
-    /// Returns the pushes that linear conflicts add to the matching bound: two for each of some
-    /// disjoint pairs of neighbouring boxes.
+    /// Returns the pushes that linear conflicts add to the matching bound. It pairs up adjacent
+    /// boxes of which one must waste a push to let the other move, with no box in two pairs, and
+    /// counts two pushes for each pair.
     #[inline]
     pub fn extra_moves(&self, floor: &Floor<W>, boxes: &CellSet<W>) -> u32 {
         let mut unpaired = boxes.clone();

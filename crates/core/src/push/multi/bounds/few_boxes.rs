@@ -48,8 +48,8 @@ impl Lanes {
     }
 }
 
-/// Solves the assignment problem for up to four boxes, and keeps enough to price a move of one box
-/// at once.
+/// Solves the assignment problem for up to four boxes. It keeps partial sums, so that the total
+/// after one box has moved takes only a few operations to compute.
 #[derive(Default)]
 pub(in crate::push::multi) struct FewBoxes {
     /// For each box and each goal, the least cost of the other boxes if that box takes that goal.
@@ -75,8 +75,9 @@ impl FewBoxes {
         self.with_row(0, rows[0])
     }
 
-    /// Returns the least total for the boxes last solved, with the distances of box `index`
-    /// replaced by `row`. The result is at least `UNREACHABLE` if there is no assignment.
+    /// Returns the least total distance for the boxes last given to [`solve`](Self::solve), with
+    /// the distances of box `index` replaced by `row`. The result is at least `UNREACHABLE` if the
+    /// boxes then cannot each have a goal of their own.
     #[inline(always)]
     pub fn with_row(&self, index: usize, row: GoalDistances) -> i32 {
         let totals = Lanes::of(row).plus(self.rest[index % FEW]);
@@ -84,7 +85,8 @@ impl FewBoxes {
     }
 }
 
-/// Returns, for each goal, the least cost at which three boxes can take the three other goals.
+/// Takes three boxes' costs for each of the four goals. Returns, for each goal, the least total
+/// cost of assigning those boxes to the other three goals.
 #[inline(always)]
 fn of_three(single: Lanes, one: Lanes, other: Lanes) -> Lanes {
     // `single` takes the goal's partner under `flip`, which leaves a pair under the same flip.

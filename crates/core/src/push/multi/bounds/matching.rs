@@ -103,7 +103,8 @@ impl<W: Words> Matching<W> {
         (total < UNREACHABLE / 2).then_some(total.max(self.total - 1).max(0) as u32)
     }
 
-    /// Returns true if [`after`](Self::after) gives the matching bound itself, and never less.
+    /// Returns true if [`after`](Self::after) always gives the exact matching bound, and false if
+    /// it may give less.
     #[inline]
     pub fn is_exact_after_a_push(&self) -> bool {
         self.table.method != Method::Hungarian

@@ -15,8 +15,8 @@ use crate::push::sides::SidedCell;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// The cost that marks a chain of reassignments as impossible, or as too long to tell from an
-/// impossible one.
+/// The cost that marks a chain of reassignments, in which each box takes over the next box's goal,
+/// as impossible. Costs that are too large for an `i16` get this value too.
 const NO_CHAIN: i16 = i16::MAX;
 
 /// Computes the exact matching bound (the least total distance of boxes to goals of their own) of
@@ -61,8 +61,9 @@ impl<W: Words> Rematching<W> {
         })
     }
 
-    /// Makes this position the one that boxes are lifted from. Returns its matching bound, or
-    /// `None` if it has no matching.
+    /// Matches `boxes` to the goals, and keeps the result for [`lift`](Self::lift). Returns the
+    /// least total distance of boxes to goals of their own, or `None` if they cannot each reach
+    /// one.
     pub fn measure(&mut self, boxes: &CellSet<W>, player: Cell, meter: &mut Meter) -> Option<u32> {
         let table = &*self.table;
         self.player = player;
@@ -82,8 +83,9 @@ impl<W: Words> Rematching<W> {
         (self.total < UNREACHABLE).then_some(self.total as u32)
     }
 
-    /// Fills `chains` with the cheapest way to free each goal by passing boxes on to other goals.
-    /// It runs the Floyd-Warshall algorithm on costs that the prices have made non-negative.
+    /// Fills `chains`, for each pair of goals, with the cost of freeing the one when the other is
+    /// empty, by reassigning boxes from goal to goal. It runs the Floyd-Warshall algorithm, on
+    /// costs that the Hungarian method's dual prices have made non-negative.
     fn find_chains(&mut self, meter: &mut Meter) {
         let prices = self.hungarian.prices();
         let padded = self.through.len();
@@ -135,8 +137,9 @@ impl<W: Words> Rematching<W> {
         }
     }
 
-    /// Returns the matching bound with the lifted box on `cell` and the player on this `side` of
-    /// it, or `None` if there is then no matching.
+    /// Returns the matching bound if the box taken out by [`lift`](Self::lift) is put on `cell`,
+    /// with the player on this `side` of it. Returns `None` if the boxes then cannot each reach a
+    /// goal of their own.
     #[inline]
     pub fn with_box(&self, cell: Cell, side: Direction, meter: &mut Meter) -> Option<u32> {
         meter.count_work(work::DISTANCE * (8 + self.rest.len() / 2));

@@ -17,8 +17,9 @@ use crate::push::multi::position::Push;
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// Gives the waste of any push: how far it falls short of lowering the matching bound by one, at
-/// the prices of one position's matching.
+/// Tells how much any push wastes. A push that lowers the matching bound by one wastes 0, and one
+/// that raises it by one wastes 2. The change is judged by the dual prices of one position's
+/// matching, so no new matching is needed.
 pub(in crate::push::multi) struct Waste<W> {
     table: Arc<DistanceTable<W>>,
     /// For each sided cell, the least over all goals of the distance minus the goal's price.
@@ -28,9 +29,9 @@ pub(in crate::push::multi) struct Waste<W> {
 }
 
 impl<W: Words> Waste<W> {
-    /// Computes the potentials from the matching of this position. `table` must be for pushes.
-    /// Returns `None` if the position has no matching, or the table holds only distances to the
-    /// nearest goal.
+    /// Matches `boxes` to the goals, and derives from that matching what any push wastes. `table`
+    /// must be for pushes. Returns `None` if the boxes cannot each reach a goal of their own, or if
+    /// the table holds only distances to the nearest goal.
     pub fn new(
         table: &Arc<DistanceTable<W>>,
         boxes: &CellSet<W>,

@@ -7,7 +7,8 @@ use crate::push::multi::position::Push;
 use crate::push::multi::room::Room;
 use crate::search::Meter;
 
-/// Lists the naive player's choices in the positions of one room.
+/// Lists the pushes that the naive player considers in a position. That player is the model behind
+/// difficulty ratings, and picks at random among the pushes that do not obviously lose.
 pub(super) struct Chooser<'a, W> {
     pub room: &'a Room<W>,
     matching: Matching<W>,
@@ -22,16 +23,18 @@ impl<'a, W: Words> Chooser<'a, W> {
         }
     }
 
-    /// Returns the matching bound of `boxes`, which must each be able to reach a goal of their own.
+    /// Returns the fewest pushes that give each of `boxes` a goal of its own if no box were in
+    /// another's way (the matching bound). Panics if they cannot each reach a goal of their own.
     pub fn bound(&mut self, boxes: &CellSet<W>, meter: &mut Meter) -> u32 {
         let bound = self.measure(boxes, meter);
         bound.expect("the position has a matching")
     }
 
-    /// Appends to `choices` the pushes that a player who can walk to all of `reach` considers.
+    /// Appends to `choices` the pushes that the naive player considers, each with the matching
+    /// bound after it. `reach` holds the cells that the player can walk to.
     ///
-    /// Those are the pushes after which each box can still reach a goal of its own, and no dead
-    /// square has formed.
+    /// A push is considered if each box can still reach a goal of its own after it, and it does not
+    /// freeze a box off the goals in a two-by-two block of boxes and walls.
     #[inline]
     pub fn list(
         &mut self,
@@ -64,7 +67,8 @@ impl<'a, W: Words> Chooser<'a, W> {
         }
     }
 
-    /// Returns the matching bound of `boxes`, or `None` if they cannot each reach a goal.
+    /// Returns the fewest pushes that give each of `boxes` a goal of its own if no box were in
+    /// another's way (the matching bound), or `None` if they cannot each reach a goal of their own.
     #[inline]
     fn measure(&mut self, boxes: &CellSet<W>, meter: &mut Meter) -> Option<u32> {
         // Distances at a glance do not depend on the player's cell.

@@ -15,17 +15,19 @@ use crate::push::multi::room::Room;
 use crate::push::tuning::difficulty::MAX_UNDOING_PUSHES;
 use crate::search::{Meter, Stop, Work};
 
-/// What one solution shows of a level's difficulty.
+/// An estimate of a level's difficulty, made from one solution: how unlikely a naive player is to
+/// make its pushes, and how long it is.
 pub(super) struct Estimate {
     pub surprisal: Surprisal,
     pub length: SolutionLength,
 }
 
 impl Estimate {
-    /// Returns the estimate along the solution that makes `pushes` from `start`.
+    /// Estimates a level's difficulty from the choices at each push of the solution that makes
+    /// `pushes` from `start`.
     ///
-    /// If a fixed amount of work does not last for every push, evenly spread ones stand for the
-    /// rest.
+    /// The work is limited. If it is not enough to examine every push, an evenly spread sample of
+    /// them is examined, and the result is scaled up.
     pub fn along<W: Words>(
         room: &Room<W>,
         start: &Start<W>,
@@ -63,15 +65,17 @@ impl Estimate {
     }
 }
 
-/// Returns how many of the `left` pushes the next sample stands for, so that the work lasts to the
-/// end. The earlier `samples` have taken `spent`.
+/// Returns how many of the solution's `left` remaining pushes the next sampled push is to
+/// represent, so that the allowance of work lasts to the end. So far, `samples` pushes have been
+/// examined, which took `spent`.
 fn stride(left: usize, samples: usize, spent: Work) -> usize {
     let per_sample = (spent / samples.max(1)).max(Work::ticks(1));
     let affordable = (ESTIMATE_WORK - spent).times_holding(per_sample);
     left.div_ceil(affordable.max(1))
 }
 
-/// Follows a solution, and judges the naive player's choices in its positions.
+/// Replays a solution, and works out in each position how likely a naive player, who picks pushes
+/// at random, is to keep to it.
 struct ChoiceJudge<'a, W> {
     chooser: Chooser<'a, W>,
     boxes: CellSet<W>,
@@ -81,7 +85,7 @@ struct ChoiceJudge<'a, W> {
 }
 
 impl<W: Words> ChoiceJudge<'_, W> {
-    /// Makes these pushes of the solution.
+    /// Advances the judge's boxes and player by `pushes`, which are the solution's next pushes.
     fn play(&mut self, pushes: &[Push]) {
         for &push in pushes {
             self.player = push.from();
@@ -90,8 +94,10 @@ impl<W: Words> ChoiceJudge<'_, W> {
         }
     }
 
-    /// Returns minus log2 of the chance that the player goes on well from the present position,
-    /// where the solution continues with `rest`.
+    /// Returns minus log2 of the chance that the naive player's next push keeps to the solution,
+    /// whose remaining pushes are `rest`. A push keeps to it if `rest` can be reordered to begin
+    /// with that push. Other pushes count as losing, unless they can be undone, in which case they
+    /// are ignored.
     fn bits(&mut self, rest: &[Push], meter: &mut Meter) -> Result<f64, Stop> {
         let reach = self.reach(&self.boxes, self.player, meter)?;
         let bound = self.chooser.bound(&self.boxes, meter);
@@ -117,8 +123,9 @@ impl<W: Words> ChoiceJudge<'_, W> {
         Ok(log2(f64::from((good + losing) / good)))
     }
 
-    /// Returns true if `push` is the next that the pushes in `rest` make with its box, and they
-    /// still solve the level with that one moved to the front.
+    /// Returns true if the solution's remaining pushes, `rest`, can be reordered to begin with
+    /// `push`. That is so if `push` is the first push of its box in `rest`, and the other pushes
+    /// can still be made in their order after it.
     fn can_come_first(&self, push: Push, rest: &[Push], meter: &mut Meter) -> Result<bool, Stop> {
         let room = self.chooser.room;
         let turn = rest.iter().position(|later| later.from() == push.from());
@@ -142,8 +149,8 @@ impl<W: Words> ChoiceJudge<'_, W> {
         Ok(true)
     }
 
-    /// Returns true if a few more pushes of the box of `push` bring it back, with the player in
-    /// `reach` again.
+    /// Returns true if, after `push`, a few more pushes of the same box can return it to its cell
+    /// and leave the player in `reach`, the player's area before `push`.
     fn can_be_undone(
         &self,
         push: Push,

@@ -76,7 +76,8 @@ struct Rater<'a, W> {
 }
 
 impl<W: Words> Rater<'_, W> {
-    /// Returns the level's rating, without the measures that count the moves of its own solution.
+    /// Returns the level's rating. The measures `box_changes` and `walking` are left for the caller
+    /// to fill in.
     fn rate(level: &RatedLevel, meter: &mut Meter) -> Result<Rating, Stop> {
         // The end of a run must not cost a level that is still open its estimate.
         meter.begin_turn(ESTIMATE_WORK);
@@ -104,8 +105,10 @@ impl<W: Words> Rater<'_, W> {
         Ok(rating)
     }
 
-    /// Rates a proven level from its board alone. Only if that fails does its own solution stand
-    /// in, and the rating is then an estimate.
+    /// Rates a level whose solution is proven optimal. The rating normally depends on the board
+    /// alone, not on that solution. If the level is too large to survey and a fixed reference
+    /// search does not solve it, the proven solution is used after all, and the rating is marked as
+    /// an estimate.
     fn rate_proven(&self, meter: &mut Meter) -> Result<Rating, Stop> {
         let mut search = self.reference_search();
         let effort = search.effort(meter)?;
@@ -132,7 +135,8 @@ impl<W: Words> Rater<'_, W> {
         })
     }
 
-    /// Rates a level that has no proof, along its own best solution.
+    /// Returns an estimated rating for a level whose best solution is not proven optimal, from the
+    /// choices along that solution.
     fn rate_open(&self, meter: &mut Meter) -> Result<Rating, Stop> {
         let estimate = Estimate::along(self.room, &self.start, &self.own_pushes(), meter)?;
         let first_stage = SCHEDULE.first_stage.as_nodes();
@@ -159,8 +163,9 @@ impl<W: Words> Rater<'_, W> {
         ReferenceSearch::new(&oriented.board, player.unwrap_or(oriented.marked), *boxes)
     }
 
-    /// Surveys the naive player's choices. Returns `None` if the level is too large for that, or if
-    /// memory runs out, which the meter then notes.
+    /// Explores the positions that the naive player (the random player behind ratings) may reach,
+    /// and returns the survey of its chance of winning. Returns `None` if the level is too large
+    /// for that, or if memory runs out, which is recorded in `meter`.
     fn survey(&self, meter: &mut Meter) -> Result<Option<Survey>, Stop> {
         let extent = Extent {
             first_bound: self.first_bound,
@@ -184,14 +189,17 @@ impl<W: Words> Rater<'_, W> {
         self.pushes_among(&moves, self.start.player)
     }
 
-    /// Returns the pushes among `moves`, which are played from the start with the player on `player`.
+    /// Plays `moves` from the level's starting boxes with the player on `player`, and returns the
+    /// pushes that they make.
     fn pushes_among(&self, moves: &[Direction], player: Cell) -> Vec<Push> {
         let boxes = self.start.boxes.clone();
         self.room.without_walks(&Start { boxes, player }, moves)
     }
 }
 
-/// Returns the final rating of a level with this surprisal, length of solution and effort.
+/// Returns a rating that is marked as final, not as an estimate. `surprisal` measures how unlikely
+/// a naive player is to win, and `effort` is how many positions a fixed, cheap search looked at, if
+/// that is known.
 fn rating(surprisal: Surprisal, length: SolutionLength, effort: Option<u32>) -> Rating {
     let measures = Measures {
         effort,

@@ -9,7 +9,8 @@ use crate::push::multi::table::{Id, PositionTable, TableEntry};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// The choices of a push level, with the positions that have been met.
+/// A push level as the naive player, the random player behind difficulty ratings, explores it. It
+/// numbers the positions reached so far, and lists the pushes to consider in each.
 pub(super) struct NaivePushes<'a, W> {
     chooser: Chooser<'a, W>,
     /// Each position's boxes, with the player's area as the value. Only the boxes are hashed, so
@@ -18,7 +19,7 @@ pub(super) struct NaivePushes<'a, W> {
 }
 
 impl<'a, W: Words> NaivePushes<'a, W> {
-    /// Creates the game with only the position `start`.
+    /// Creates the list of known positions, with `start` as the only one.
     pub fn new(room: &'a Room<W>, start: &Start<W>, meter: &mut Meter) -> Result<Self, Stop> {
         let mut game = Self {
             chooser: Chooser::new(room),

@@ -14,15 +14,15 @@ use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::work;
 use crate::search::{Meter, Stop};
 
-/// For one arrangement of boxes, the cells that the players of earlier expanded positions can have
-/// walked to within `moves` moves of the start.
+/// For one arrangement of boxes, the cells that the player can reach within `moves` moves in all,
+/// by walking on from an already expanded position with those boxes.
 struct Covered<W> {
     cells: CellSet<W>,
     moves: u32,
 }
 
 /// Records where the player has stood in each arrangement of boxes, so that a search can skip a
-/// position which an earlier player could have walked to as soon.
+/// position that is reached in as few moves by walking on from a recorded one.
 pub(super) struct Dominance<W> {
     by_boxes: PositionTable<W, Covered<W>>,
     /// The entry that [`covered`](Self::covered) has just looked up.
@@ -40,8 +40,10 @@ impl<W: Words> Dominance<W> {
         }
     }
 
-    /// Returns the cells on which it is no gain to stand among `boxes` after `moves`, because an
-    /// earlier player could have walked there as soon.
+    /// Returns the cells that the player can reach within `moves` moves in all, by walking on from
+    /// a recorded position with the same `boxes`. To arrive on one of them after `moves` moves is
+    /// no gain. If the objective breaks ties by pushes, the walk must arrive at least one move
+    /// sooner.
     #[inline]
     pub fn covered(
         &mut self,

@@ -85,8 +85,9 @@ impl<W: Words> Expanded<W> {
         Some(self.0[id].value.route)
     }
 
-    /// Returns the route to an expanded position that is one of `images`, the rotations and
-    /// reflections of one position, and the symmetry that gives that image.
+    /// Looks for an expanded position among `images`, the rotations and reflections of one
+    /// position. Returns the route to it and the symmetry of the image that matched, or `None` if
+    /// none of them has been expanded.
     #[inline(always)]
     pub fn find_any(&self, images: &Images<W>) -> Option<(PushRoute, Symmetry)> {
         self.0.find_hashed(images.hash(), |_, entry| {
@@ -98,8 +99,8 @@ impl<W: Words> Expanded<W> {
         })
     }
 
-    /// Returns false only if [`find_any`](Self::find_any) would return `None` for images with this
-    /// hash.
+    /// Returns true if an expanded position may be stored under `hash`. False means that
+    /// [`find_any`](Self::find_any) is certain to return `None` for images with this hash.
     #[inline(always)]
     pub fn may_hold(&self, hash: u64) -> bool {
         self.0.find_hashed(hash, |_, _| Some(())).is_some()
@@ -116,8 +117,8 @@ impl<W: Words> Expanded<W> {
         self.insert_hashed(position.boxes.hash(0), position, route, meter)
     }
 
-    /// Adds a position under `hash`, and returns its id. If that is the hash of its images,
-    /// [`find_any`](Self::find_any) finds it.
+    /// Adds a position under `hash`, and returns its id. For [`find_any`](Self::find_any) to find
+    /// the position, `hash` must be its [`Images::hash`].
     #[inline(always)]
     pub fn insert_hashed(
         &mut self,

@@ -48,7 +48,7 @@ impl<W: Words> LeanAStar<W> {
         })
     }
 
-    /// Queues `route`, given the lower bound `left` on the pushes after it.
+    /// Queues `route`. `left` is a lower bound on the pushes that are still needed at its end.
     #[inline(always)]
     fn enqueue(&mut self, route: PushRoute, left: u32, meter: &mut Meter) -> Result<(), Stop> {
         self.queue.push(

@@ -19,9 +19,12 @@ impl<W: Words> WalkDistances<W> {
         }
     }
 
-    /// Measures distances outward from `player` until every cell beside a box is reached, and
-    /// returns the cells reached. The `covered` cells, where an earlier player could already be,
-    /// spread at the same pace, and a cell that they get to as soon is left out.
+    /// Measures walking distances outward from `player`, and returns the cells reached. It stops
+    /// once no cell beside a box is left to reach.
+    ///
+    /// `covered` holds the cells that the player can reach in as few moves from another position
+    /// with the same boxes. That set also grows by a step at a time, and a cell that it reaches no
+    /// later than the walk from `player` is left out.
     #[inline]
     pub fn measure(
         &mut self,

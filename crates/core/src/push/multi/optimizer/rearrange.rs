@@ -55,7 +55,8 @@ impl<W: Words> Rearranger<W> {
         shared.best().is_some_and(|best| is_shorter(&best.pushes))
     }
 
-    /// Fills `ahead` with the legs (runs of pushes of one box) that the sweep has not passed.
+    /// Fills `ahead` with the legs (runs of pushes of one box) of the solution after its first
+    /// `passed` pushes, in reverse order.
     fn list_legs(&mut self, room: &Room<W>, meter: &mut Meter) {
         let leg = |run: &[Push]| {
             let last = run[run.len() - 1];
@@ -176,9 +177,12 @@ impl<W: Words> Search<W> for Rearranger<W> {
     }
 }
 
-/// Returns the sequences of moves to try in place of `legs`, runs of pushes of one box each, whose
-/// first and last move the same box: the legs as they are, and with those two joined, either before
-/// or after the others.
+/// Returns the sequences to try in place of `legs`. Each leg is a run of pushes of one box, and the
+/// first and the last leg must move the same box. The sequences are `legs` unchanged and, if there
+/// are two legs or more:
+///
+/// - the first and the last leg joined into one, followed by the legs between them;
+/// - the legs between them, followed by the joined leg.
 fn variants(legs: Vec<MacroMove>) -> Vec<Vec<MacroMove>> {
     let [first, between @ .., last] = &legs[..] else {
         return vec![legs];

@@ -19,7 +19,8 @@ pub(in crate::push::multi) struct Vicinity<W> {
 }
 
 impl<W: Words> Vicinity<W> {
-    /// Returns the vicinity of the solution that makes `pushes` from `start`.
+    /// Returns the arrangements of boxes close to those of the solution that makes `pushes` from
+    /// `start`. `width` limits how many boxes may stand elsewhere, and how far away.
     pub fn new(
         room: &Room<W>,
         start: &Start<W>,

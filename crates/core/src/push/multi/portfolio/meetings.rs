@@ -11,8 +11,9 @@ use crate::push::multi::tree::{Node, pushes_to};
 use crate::search::{Account, Meter, Stop};
 
 /// Enters in the meeting table the new positions that the search `members[index]` has reached in
-/// `mode`. Stops at the first that a search from the other end has reached too, and returns the
-/// pushes of that solution.
+/// the direction `mode`. Stops at the first position that a search in the opposite direction has
+/// reached too, and returns the pushes of the solution through it. Returns `None` if there is no
+/// such position.
 pub(super) fn enter_positions<W: Words>(
     members: &mut [PortfolioMember<W>],
     index: usize,
@@ -26,8 +27,10 @@ pub(super) fn enter_positions<W: Words>(
     met
 }
 
-/// Enters the positions of `member` from the id `next` on, and advances `next` past them. Returns
-/// the pushes of a solution if one of them meets a search from the other end.
+/// Enters in the meeting table the positions of the search `member` from the id `next` on, and
+/// advances `next` past each. Stops at the first position that one of `members` has reached in the
+/// direction opposite to `mode`, and returns the pushes of the solution through it. Returns `None`
+/// if there is no such position.
 fn enter_from<W: Words>(
     next: &mut Id,
     member: &PortfolioMember<W>,

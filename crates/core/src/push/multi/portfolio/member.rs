@@ -90,8 +90,9 @@ impl<W: Words> PortfolioMember<W> {
         }
     }
 
-    /// Runs the search for about `share` of work, less what it overran in earlier turns, and leaves
-    /// the result in `report`. Returns the work done.
+    /// Runs the search for about `share` of work, less any work that it has done beyond its earlier
+    /// shares, and leaves the result in `report`. The search does not run if nothing of `share` is
+    /// left. Returns the work done.
     pub fn take_turn(&mut self, shared: &Shared<W>, share: Work, mut meter: Meter) -> Work {
         let started = meter.work();
         if self.debt < share {
@@ -132,9 +133,10 @@ impl<W: Words> PortfolioMember<W> {
         self.search.as_ref()?.tree(mode)
     }
 
-    /// Returns the member's weight, its relative part of the next round's work, in thousandths of a
-    /// share. It shrinks while the member gains nothing, so the work goes to whichever search suits
-    /// the level.
+    /// Returns how much of the next round's work this search gets relative to the others: normally
+    /// 1000 for each of its `shares`. Once there is a solution, the weight shrinks while the search
+    /// improves neither the solution nor the lower bound. A search that can prove an optimum and
+    /// has the highest bound gets a raised weight instead.
     pub fn weight(&self, shared: &Shared<W>) -> usize {
         if self.leads_the_proof(shared) {
             return self.shares * 1000 * proof_shares::LEADER_FACTOR;
@@ -144,8 +146,8 @@ impl<W: Words> PortfolioMember<W> {
         self.shares * thousandths.max(1) as usize
     }
 
-    /// Returns true if there is a solution, this member can prove an optimum, and no other search
-    /// has a higher bound.
+    /// Returns true if the level has a solution, this search is of a kind that can prove an
+    /// optimum, and its lower bound is as high as the best that is known.
     fn leads_the_proof(&self, shared: &Shared<W>) -> bool {
         let bound = self
             .search
@@ -156,8 +158,9 @@ impl<W: Words> PortfolioMember<W> {
             && shared.tightened(bound) >= shared.lower_bound()
     }
 
-    /// Returns the bytes that the member has borrowed for each share of its weight. The member with
-    /// the most is evicted first.
+    /// Returns the bytes that this search has borrowed from the memory pool, divided by its
+    /// [`weight`](Self::weight) in whole shares. When memory is short, the search with the highest
+    /// value is dropped first.
     pub fn bytes_by_weight(&self, shared: &Shared<W>) -> usize {
         self.account.borrowed().saturating_mul(1000) / self.weight(shared)
     }
@@ -170,9 +173,9 @@ impl<W: Words> PortfolioMember<W> {
         self.account = Account::default();
     }
 
-    /// Frees the member's memory, and restarts or retires it. A search for any solution restarts,
-    /// since it may fare better in another order. Other searches retire, since a proof would need
-    /// as much memory again.
+    /// Drops the search to free its memory. A search that only looks for some solution will start
+    /// again with another seed, at most `MAX_RESTARTS` times, since it may then fare better. Any
+    /// other search is retired for good, since it would need as much memory again.
     pub fn evict(&mut self) {
         self.reset();
         self.restarts += 1;

@@ -9,10 +9,11 @@ use crate::push::tuning::HEADROOM_DIVISOR;
 use crate::search::{Account, Meter};
 
 impl<W: Words> Portfolio<W> {
-    /// Tells `meter` that the pool has refused memory to the account `refused`.
+    /// Records in `meter` that the pool has refused memory to the account `refused`, and whether
+    /// memory held by other levels was a cause.
     ///
-    /// The level's other accounts may have shrunk since the refusal, so other levels are to blame
-    /// only if they still hold memory.
+    /// This level's other accounts may have shrunk since the refusal. So the pool's loans are
+    /// counted as they were then or as they are now, whichever is less.
     pub(super) fn record_refusal(&self, refused: &Account, meter: &mut Meter) {
         let lent = refused.lent_at_refusal().min(meter.pool().lent());
         meter.record_eviction(lent, self.borrowed());
@@ -43,9 +44,10 @@ impl<W: Words> Portfolio<W> {
                 .sum::<usize>()
     }
 
-    /// Drops the searches of members, and empties shared tables, until the pool has headroom. This
-    /// is done before the pool runs dry, since a refusal would hit whichever member happened to
-    /// ask. Of the members, the one that holds most memory for its weight goes first.
+    /// Drops searches, and empties shared tables, until the pool has headroom or the only search
+    /// left holds more memory than any of those tables. This is done before the pool runs dry,
+    /// since a refusal would hit whichever search happened to ask. The search that holds the most
+    /// memory for its share of the work is dropped first.
     pub(super) fn free_memory(&mut self, shared: &mut Shared<W>, meter: &mut Meter) {
         let pool = meter.pool();
         loop {

@@ -60,9 +60,10 @@ impl<W: Words> Portfolio<W> {
         }
     }
 
-    /// Enters the new positions of member `index` in the meeting table, and offers its best one as
-    /// a target for searches from the other end. A meeting of the two ends is offered as a
-    /// solution. The work is taken off the member's next turns.
+    /// Enters in the meeting table the positions that the search `members[index]` has newly
+    /// reached, and offers its best position as a target for searches in the opposite direction. If
+    /// a forward and a backward search have met, offers their solution to `shared`. Otherwise, the
+    /// work of this call is deducted from that search's later shares of work.
     fn share_positions(
         &mut self,
         index: usize,

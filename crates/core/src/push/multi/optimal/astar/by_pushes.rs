@@ -11,8 +11,8 @@ use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::multi::tree::Tree;
 use crate::search::Stop;
 
-/// The A* that proves the fewest pushes of a hard level. Among equal positions it prefers those
-/// that follow the packing plan.
+/// The A* search that proves the fewest pushes of a hard level. Among positions with the same
+/// estimate, it prefers those furthest along the packing plan (an order of filling the goals).
 pub(in crate::push::multi) struct PushAStar<W>(Frontier<W>);
 
 impl<W: Words> PushAStar<W> {

@@ -64,7 +64,8 @@ enum TieBreak {
     PushesLeft,
 }
 
-/// The decision about a position that A* has taken from its queue.
+/// What A* does with a position that it has taken from its queue: skip it, accept it as solved or
+/// expand it.
 pub(super) enum Admission {
     /// The position is a deadlock, is known already or cannot beat the best solution, or it has
     /// gone back into the queue with a higher estimate.
@@ -136,11 +137,12 @@ impl<W: Words> Frontier<W> {
         }
     }
 
-    /// Decides whether the position after `queued` is to be expanded, and if so enters it in the
-    /// table.
+    /// Decides whether the position after the push `queued` is to be skipped, is solved or is to be
+    /// expanded. Unless it is skipped, it is stored in `positions`.
     ///
-    /// The position's key in the table is its `boxes` and the cell `filed_under`. `steps_left`
-    /// gives a lower bound on the steps that its player must still walk without pushing.
+    /// Its key there is `boxes` and `filed_under`, which is either the player's cell or a cell that
+    /// stands for the player's whole area. `steps_left` returns a lower bound on the steps that the
+    /// player must still walk without pushing.
     #[inline(always)]
     pub fn admit(
         &mut self,
@@ -198,8 +200,10 @@ impl<W: Words> Frontier<W> {
         Ok(queued.parent != Id::NONE && self.pruner.is_deadlock(room, position, moved, turn)?)
     }
 
-    /// Queues the `pushes` of the position that has just been admitted as `parent`. `walk_cost` is
-    /// given the cell on which the player stands for each push.
+    /// Queues each of `pushes` that might lead to a better solution. They are made from `parent`,
+    /// the position with these `boxes` that [`admit`](Self::admit) has just accepted. `walk_cost`
+    /// takes the cell on which the player stands for a push, and returns the steps walked before
+    /// and after that push.
     #[inline(always)]
     pub fn enqueue_all(
         &mut self,
@@ -240,7 +244,8 @@ impl<W: Words> Frontier<W> {
         SearchProgress::Optimal(self.positions.path(solved, link))
     }
 
-    /// Returns the least that a solution through `queued` can cost.
+    /// Returns a lower bound on the cost of a solution that makes the push `queued`: the cost up to
+    /// and including that push, plus `remaining`.
     #[inline(always)]
     fn estimate(&self, queued: &QueuedPush, remaining: RemainingCost) -> Cost {
         let moves = queued.moves + remaining.pushes + remaining.steps;
@@ -255,8 +260,9 @@ impl<W: Words> Frontier<W> {
             .is_none_or(|best| estimate < best.cost(self.objective))
     }
 
-    /// Queues `queued`, unless it cannot beat the best solution. `boxes` gives the boxes after its
-    /// push.
+    /// Queues the push `queued`, unless its cost so far plus `remaining` cannot beat the best
+    /// solution. `boxes` returns the boxes after that push, and is called only if needed to break
+    /// ties.
     #[inline(always)]
     fn enqueue(
         &mut self,

@@ -65,8 +65,9 @@ impl<W: Words> WalkAStar<W> {
         })
     }
 
-    /// Returns the cells that an earlier player among these boxes could have walked to within
-    /// `moves` moves of the start. The set is empty if pushes count first.
+    /// Returns the cells that the player can reach within `moves` moves in all, by walking on from
+    /// an already expanded position with the same `boxes`. The set is empty if the objective
+    /// minimises pushes first.
     #[inline(always)]
     fn dominated_cells(
         &mut self,
@@ -99,8 +100,9 @@ impl<W: Words> WalkAStar<W> {
         self.frontier.is_deadlock(queued, &position, turn)
     }
 
-    /// Queues the pushes of the position `id` that the player can walk to without crossing the
-    /// `dominated` cells, which an earlier player could have reached as soon.
+    /// Queues the pushes that the player can walk to in the position `id`. `dominated` holds the
+    /// cells that the player can reach in as few moves from an already expanded position with the
+    /// same boxes. A push is left out if a walk from those cells gets to it as soon.
     #[inline(always)]
     fn expand(
         &mut self,

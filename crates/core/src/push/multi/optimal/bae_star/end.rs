@@ -85,9 +85,10 @@ impl<W: Words> SearchEnd<W> {
         Ok(())
     }
 
-    /// Plays the last move of `route`, and queues the moves that follow. The position is dropped if
-    /// it is known, is a deadlock or cannot lead to fewer pushes than `shortest`, and is queued
-    /// again if its true score is higher.
+    /// Plays the last move of `route`, and queues the moves that can follow. Queues nothing if the
+    /// position has been expanded before, is a deadlock or cannot lead to a solution with fewer
+    /// pushes than `shortest`. If its exact score is higher than the one that it was queued under,
+    /// `route` goes back into the queue instead.
     pub fn expand(
         &mut self,
         route: PushRoute,
@@ -138,9 +139,12 @@ impl<W: Words> SearchEnd<W> {
         Ok(())
     }
 
-    /// Queues a route under a score that is at most its true one. Its last move must be from the
-    /// position that is being expanded. `most_behind` is an upper bound on the `behind` bound after
-    /// that move. The route is dropped if it cannot lead to fewer pushes than `shortest`.
+    /// Queues `route`, whose last move must be from the position that is being expanded. Drops it
+    /// instead if it cannot lead to a solution with fewer pushes than `shortest`.
+    ///
+    /// `most_behind` is an upper bound on the matching bound from the route's last position back to
+    /// where this search began. The route's score in the queue may therefore be too low, but is
+    /// never too high.
     #[inline]
     fn enqueue(
         &mut self,

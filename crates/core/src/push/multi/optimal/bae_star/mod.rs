@@ -125,12 +125,13 @@ impl<W: Words> BaeStar<W> {
         })
     }
 
-    /// Divides `length` between the forward and the backward end.
+    /// Divides `length` of work between the forward and the backward search, and returns their
+    /// shares in that order.
     ///
     /// Once there is a solution the shares are even, which suits two threads and proves Microban
-    /// II's hard levels in as few nodes as uneven shares do. Before that, the end with fewer open
-    /// moves gets all: one end is enough to prove a level unsolvable, and that end is the likelier
-    /// to do it.
+    /// II's hard levels in as few nodes as uneven shares do. Before that, the search with the
+    /// shorter queue gets all the work: either search alone can prove a level unsolvable, and that
+    /// one is the likelier to do it.
     fn shares(&self, length: Work) -> [Work; 2] {
         let [forward, backward] = self.ends.each_ref().map(|end| end.queue.len());
         if self.shortest < u32::MAX {
@@ -172,8 +173,8 @@ impl<W: Words> Search<W> for BaeStar<W> {
         self.open_bound.min(self.shortest)
     }
 
-    /// Returns true once the fewest pushes are proven, since this search can do nothing for the
-    /// moves.
+    /// Returns true once the best solution is proven to have the fewest pushes. This search then
+    /// has nothing left to do, since it cannot reduce the number of moves.
     fn is_idle(&self, shared: &Shared<W>) -> bool {
         let is_proven = |best: &Incumbent| shared.lower_bound() as usize >= best.pushes.len();
         shared.best().is_some_and(is_proven)

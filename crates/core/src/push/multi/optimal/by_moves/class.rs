@@ -11,10 +11,12 @@ use crate::push::multi::table::{Id, PositionTable};
 use crate::push::tuning::{move_search, work};
 use crate::search::{Meter, Stop, Work};
 
-/// The origin of a wave that no push has led to, which is the first wave of either end.
+/// The value of [`WaveRoute::origin`] for a route with no pushes, with which the forward and the
+/// backward search each begin.
 const START: u32 = u32::MAX;
 
-/// The state of the search within one arrangement of boxes. Each field is indexed by mode.
+/// What the search knows about one arrangement of boxes. Each field has a value for the forward and
+/// one for the backward search, indexed by [`Mode`].
 struct Arrangement<W> {
     /// For each mode, the cells that its waves have reached.
     taken: [CellSet<W>; 2],
@@ -37,8 +39,8 @@ pub(super) struct WaveRoute {
     pub pushes: u32,
 }
 
-/// The player's walks within one arrangement of boxes, which spread from one push by a step in each
-/// layer.
+/// The player's walks after one push, followed in all directions at once while the boxes stand
+/// still. The wave spreads by one step in each layer of the breadth-first search.
 struct Wave<W> {
     /// The cells that the wave reached in the last layer.
     front: CellSet<W>,
@@ -56,8 +58,8 @@ pub(super) struct Crossing<W> {
     push: Push,
 }
 
-/// The waves (spreading walks) and pushes that make up one layer of the breadth-first search, which
-/// is one move deep. Both lists are sorted by their routes' number of pushes.
+/// One layer of the breadth-first search: the waves (spreading walks) to advance by one step, and
+/// the pushes to make. Both lists are sorted by the number of pushes that led to their items.
 pub(super) struct WaveLayer<W> {
     waves: Vec<Wave<W>>,
     pub pushes: Vec<Crossing<W>>,
@@ -133,8 +135,9 @@ impl<W: Words> ParityClass<W> {
         waves.len() + pushes.len()
     }
 
-    /// Makes the next layer of `mode` the current one. The two classes must then exchange their
-    /// current pushes.
+    /// Makes the next layer of the search in the direction `mode` the current layer. The caller
+    /// must then swap `current.pushes` between the two parity classes, since every push leads into
+    /// the other class.
     pub fn begin_layer(&mut self, mode: Mode, meter: &mut Meter) {
         let WaveLayer { waves, pushes } = &mut self.current;
         if W::ON_HEAP {
@@ -171,8 +174,9 @@ impl<W: Words> ParityClass<W> {
         Ok(())
     }
 
-    /// Works on the current layer until a batch of new arrangements has been expanded, the ends
-    /// meet or the layer is done. Most waves only walk, so one wave would be too short a step.
+    /// Works on the current layer until a batch of new arrangements of boxes has been expanded, the
+    /// forward and the backward search meet, or the layer is done. It works in batches because most
+    /// items of a layer only extend a walk, which is too little work for one call.
     #[inline]
     pub fn step(&mut self, room: &Room<W>, meter: &mut Meter) -> Result<(), Stop> {
         // Steps end at fixed counts, so that a limit or a pause changes nothing.
@@ -222,8 +226,9 @@ impl<W: Words> ParityClass<W> {
         Ok(())
     }
 
-    /// Returns the id of the arrangement `boxes`, which is added if it is new. The first time for
-    /// the room's mode, it is tested for frozen boxes and its `stands` are worked out.
+    /// Returns the id of the arrangement `boxes`, which is added if it is new. The first call for
+    /// an arrangement in the direction `room.mode` also tests it for a freeze deadlock, and works
+    /// out its `stands`, the cells from which the player can move a box.
     #[inline]
     fn find_or_add_arrangement(
         &mut self,
@@ -268,9 +273,11 @@ impl<W: Words> ParityClass<W> {
         Ok(id)
     }
 
-    /// Advances a wave, the player's walks in `arrangement` after `route`, to those of `cells` that
-    /// are free and that its end has not reached. Notes a meeting with the other end, and adds the
-    /// wave and its pushes to the next layer.
+    /// Advances a wave (the player's spreading walks) that `route` has led into `arrangement`. Its
+    /// new front is those of `cells` that hold no box, and that the search in the direction
+    /// `room.mode` has not yet reached. Records a meeting if the opposite search has reached one of
+    /// them. Unless the wave can lead to no new push, adds it and the pushes from its front to the
+    /// next layer.
     #[inline(always)]
     fn take(
         &mut self,
@@ -318,9 +325,12 @@ impl<W: Words> ParityClass<W> {
         meter.push(&mut next.waves, wave(front))
     }
 
-    /// Returns the forward and the backward route of the meeting with the fewest pushes in this
-    /// layer of `mode`, or `None` if the ends have not met. The other end's route lies in that
-    /// end's last layer, or they would have met sooner.
+    /// Returns the forward and the backward route, in that order, that join in this class to make
+    /// the solution with the fewest pushes. Returns `None` if the two searches have not met in this
+    /// class.
+    ///
+    /// `mode` is the direction of the current layer. Only the newest layer of the opposite
+    /// direction is looked at, since a route in an older layer would have been met sooner.
     pub fn best_meeting(&mut self, mode: Mode) -> Option<[WaveRoute; 2]> {
         if !self.has_met() {
             return None;
@@ -343,8 +353,9 @@ impl<W: Words> ParityClass<W> {
         Some(best.expect("the ends have met"))
     }
 
-    /// Returns the index of the previous push in the other class, and the push at index `place` in
-    /// this one. Returns `None` for `START`.
+    /// Looks up the push with the index `place` in this class's `origins`. Returns the index of the
+    /// push before it, which is in the other parity class, and the push itself. Returns `None` if
+    /// `place` is `START`, which stands for no push.
     pub fn origin(&self, place: u32) -> Option<(u32, Push)> {
         self.origins.get(place as usize).copied()
     }

@@ -58,15 +58,16 @@ impl<W: Words> MoveSearch<W> {
         })
     }
 
-    /// Returns true if the ends have met and pushes break no ties, so that the rest of the layer
-    /// can be skipped.
+    /// Returns true if the forward and the backward search have met, and the objective counts only
+    /// moves. Any meeting is then optimal, so the rest of the layer can be skipped.
     #[inline]
     fn has_the_optimum(&self, shared: &Shared<W>) -> bool {
         self.classes.iter().any(ParityClass::has_met) && !shared.objective.has_second_quantity()
     }
 
-    /// Returns the optimal solution if the ends have met. Otherwise begins the next layer, and
-    /// returns `Exhausted` if no better solution can exist.
+    /// Finishes a layer of the breadth-first search. Returns `Optimal` with the solution if the
+    /// forward and the backward search have met. Otherwise begins the next layer, and returns
+    /// `Exhausted` if no solution can beat the best known one, or else `Going`.
     fn end_layer(&mut self, turn: &mut Turn<W>) -> SearchProgress<W> {
         if let Some(pushes) = self.solution(turn.shared) {
             return SearchProgress::Optimal(pushes);
@@ -84,8 +85,8 @@ impl<W: Words> MoveSearch<W> {
         }
     }
 
-    /// Begins the next layer at the end that has fewer walks and pushes waiting. Returns false if
-    /// that end has none.
+    /// Begins the next layer of the forward or the backward search, whichever has fewer walks and
+    /// pushes waiting. Returns false if that search has none waiting.
     fn begin_layer(&mut self, meter: &mut Meter) -> bool {
         self.moves += 1;
         let [even, odd] = &mut self.classes;
@@ -102,7 +103,9 @@ impl<W: Words> MoveSearch<W> {
         forward.min(backward) > 0
     }
 
-    /// Returns the pushes of the meeting that has the fewest, or `None` if the ends have not met.
+    /// Returns the pushes of a solution through a position where the forward and the backward
+    /// search have met, or `None` if they have not met. Of several such solutions, it takes the one
+    /// with the fewest pushes.
     fn solution(&mut self, shared: &Shared<W>) -> Option<Vec<Push>> {
         let mode = self.mode;
         let meetings = self.classes.iter_mut().enumerate();

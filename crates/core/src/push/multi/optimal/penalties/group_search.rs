@@ -67,8 +67,9 @@ impl<W: Words> GroupSearch<W> {
         Ok(true)
     }
 
-    /// Takes away the boxes that can reach a goal without waste, and queues the pushes of the
-    /// others. Does nothing for a position that has been seen before.
+    /// Removes the boxes that can reach a goal without wasting a push, and queues the pushes of the
+    /// other boxes. A push is wasted if it does not lower the matching bound. Does nothing for a
+    /// position that has been seen before.
     fn expand(
         &mut self,
         boxes: CellSet<W>,
@@ -144,8 +145,9 @@ impl<W: Words> GroupSearch<W> {
         &position.boxes - boxes
     }
 
-    /// Returns true if one of the pending pushes begins a path to a goal that wastes nothing, while
-    /// the `others` stand still.
+    /// Returns true if a box can be pushed to a goal without wasting a push, beginning with one of
+    /// the pushes in `pending`, while the boxes on `others` stand still. It uses `pending` as its
+    /// stack.
     fn has_free_way(
         &mut self,
         room: &Room<W>,

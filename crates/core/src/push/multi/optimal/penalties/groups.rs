@@ -46,9 +46,10 @@ impl<W: Words> Groups<W> {
         self.proven.iter().map(|group| group.penalty).sum()
     }
 
-    /// Returns the next group of `boxes` to try, with the penalty that would make it better than
-    /// the proven groups that it overlaps. Returns `None` if the group drawn is known to fall short
-    /// of that.
+    /// Returns the next subset of `boxes` to examine, with the penalty (number of extra pushes) to
+    /// prove for it. That is either the newest proven group less one box, with the same penalty, or
+    /// a random group with a higher penalty than the proven groups that it overlaps have together.
+    /// Returns `None` if an earlier search shows that the random group cannot have that penalty.
     pub fn propose(
         &mut self,
         room: &Room<W>,
@@ -73,9 +74,9 @@ impl<W: Words> Groups<W> {
         Some(group)
     }
 
-    /// Returns a random group of boxes that lie near one another. It takes in a few proven groups
-    /// whole, and skips the boxes of the others. Its penalty is one more than the sum of those
-    /// taken in.
+    /// Returns a random group of boxes that lie near one another. Each group with a proven penalty
+    /// (number of extra pushes) is either included whole or left out. The new group's penalty,
+    /// which is yet to be proven, is one more than the sum of the included groups' penalties.
     fn draw(&mut self, room: &Room<W>, boxes: &CellSet<W>) -> BoxGroup<W> {
         let rng = &mut self.rng;
         let mut cells: Vec<Cell> = boxes.iter().collect();
@@ -125,8 +126,9 @@ impl<W: Words> Groups<W> {
         meter.push(&mut self.proven, group)
     }
 
-    /// Records a group whose complete search has shown too small a penalty. Later groups are drawn
-    /// larger.
+    /// Records a group whose complete search has shown that it needs fewer extra pushes than was
+    /// hoped. Later groups get more boxes, unless `group` is a proper subset of the newest proven
+    /// group.
     pub fn note_exhausted(
         &mut self,
         room: &Room<W>,
@@ -140,7 +142,8 @@ impl<W: Words> Groups<W> {
         meter.push(&mut self.exhausted, group)
     }
 
-    /// Records that a group's search ran out of steps. Later groups are drawn smaller.
+    /// Records that the search of `group` ran out of steps, so that later groups get fewer boxes.
+    /// Does nothing if `group` is a proper subset of the newest proven group.
     pub fn note_undecided(&mut self, group: &BoxGroup<W>) {
         if !self.is_shrinking(group) {
             let (numerator, denominator) = penalties::SIZE_AFTER_UNDECIDED;
@@ -157,7 +160,8 @@ impl<W: Words> Groups<W> {
         })
     }
 
-    /// Raises the size of the next groups by one box, up to a limit.
+    /// Raises by one the number of boxes to aim for in later groups, up to a fixed multiple of the
+    /// level's number of boxes.
     fn grow(&mut self, room: &Room<W>) {
         self.size = (self.size + 1).min(penalties::MAX_GROUP_SIZE_PER_BOX * room.goals.len());
     }

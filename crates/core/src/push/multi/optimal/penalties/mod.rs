@@ -24,8 +24,8 @@ use crate::push::multi::search::{Search, SearchProgress, Turn};
 use crate::push::tuning::penalties;
 use crate::search::Stop;
 
-/// An attempt to prove that one group of boxes needs at least a hoped-for number of pushes, its
-/// penalty, beyond the matching bound.
+/// An attempt to prove that one group of boxes needs at least `group.penalty` more pushes than the
+/// matching bound counts for them.
 struct PenaltyTrial<W> {
     group: BoxGroup<W>,
     search: GroupSearch<W>,
@@ -34,7 +34,8 @@ struct PenaltyTrial<W> {
     bytes_before: usize,
 }
 
-/// Why the search of a group has ended.
+/// Why the attempt to prove that a group of boxes needs extra pushes has ended: it has succeeded,
+/// has been refuted or has run out of steps.
 #[derive(Clone, Copy)]
 enum TrialEnding {
     /// The group wastes at least the penalty that was hoped for.
@@ -59,7 +60,8 @@ pub(in crate::push::multi) struct PenaltySearch<W> {
 }
 
 impl<W: Words> PenaltySearch<W> {
-    /// Creates the search. `variation` seeds its random choice of groups.
+    /// Creates the search. `variation` is the seed for its random choice of the groups of boxes to
+    /// examine.
     pub fn new(variation: u32, turn: &mut Turn<W>) -> Result<Self, Stop> {
         let room = &turn.shared.forward;
         Ok(Self {
@@ -76,7 +78,8 @@ impl<W: Words> PenaltySearch<W> {
         })
     }
 
-    /// Refunds the memory of a trial that has ended, and records its result among the groups.
+    /// Refunds the memory of a `trial` that has ended, and records in `groups` whether its boxes
+    /// were proven to need the hoped-for extra pushes, were shown not to, or remain undecided.
     fn conclude(
         &mut self,
         trial: PenaltyTrial<W>,

@@ -21,7 +21,7 @@ use crate::search::{Meter, Stop};
 /// box) is far less, so it only breaks ties.
 pub(super) const PUSH_COST: i32 = 1 << 10;
 
-/// The costs of a box that can get to none of the cells on which the free boxes must end.
+/// The costs for a box that can reach none of the cells on which the rerouted boxes must end.
 const NO_GOAL_IN_REACH: GoalDistances = [UNREACHABLE; FEW];
 
 /// The part of a layer that the old solution dictates: where the fixed boxes, which keep their old
@@ -60,8 +60,9 @@ pub(super) struct RerouteLayer<'a, W> {
 }
 
 impl<W: Words> RerouteLayer<'_, W> {
-    /// Returns the least cost to each end cell for a free box at rest on `cell`, with the player on
-    /// `player`. A push costs [`PUSH_COST`], and `UNREACHABLE` means that there is no way.
+    /// Returns what it costs at least to take a box that is being rerouted to each of the cells on
+    /// which such boxes must end. The box is at rest on `cell`, and the player is on `player`. A
+    /// push costs [`PUSH_COST`], and `UNREACHABLE` means that there is no way.
     #[inline]
     pub fn row(&self, cell: Cell, player: Cell) -> GoalDistances {
         if !self.area.contains(cell) {
@@ -76,23 +77,26 @@ impl<W: Words> RerouteLayer<'_, W> {
         }
     }
 
-    /// Returns the least cost to each end cell for a free box that has just been pushed to `cell`
-    /// in `direction`. A push costs [`PUSH_COST`], and `UNREACHABLE` means that there is no way.
+    /// Returns what it costs at least to take a box that is being rerouted to each of the cells on
+    /// which such boxes must end. The box has just been pushed to `cell` in `direction`. A push
+    /// costs [`PUSH_COST`], and `UNREACHABLE` means that there is no way.
     #[inline]
     pub fn row_after_push(&self, cell: Cell, direction: Direction) -> GoalDistances {
         self.moving[self.sides.at(cell, direction.opposite()).index()]
     }
 
-    /// Returns true if, with a box on `cell`, a player on the side `sided` can walk to where the
-    /// solution's next push is made.
+    /// Returns true if the player can walk to `frame.stand`, from where the solution's next push is
+    /// made, or if there is no next push. A box stands on `cell`, and `sided` says which side of it
+    /// the player is on.
     #[inline]
     fn can_reach_next_push(&self, cell: Cell, sided: SidedCell) -> bool {
         let stand = self.frame.stand;
         stand.is_none_or(|stand| self.sides.facing(cell, stand) == sided)
     }
 
-    /// Fills `moving` with the cheapest ways to push a box to a cell where it can stay. It undoes
-    /// pushes from those cells until no cost changes.
+    /// Fills `moving` with the least costs for a box that is first pushed to a cell where it can
+    /// stay until the next layer. It works backward from those cells, push by push, until no cost
+    /// changes.
     fn measure(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let sides = &self.sides;
         let mut pending = VecDeque::new();
@@ -123,8 +127,8 @@ impl<W: Words> RerouteLayer<'_, W> {
     }
 }
 
-/// Cuts the neighbourhood's stretch of the solution `pushes` into layers, in playing order. A layer
-/// ends wherever a box that is not being rerouted moves.
+/// Cuts the part of the solution `pushes` that `neighbourhood` selects into layers, and returns
+/// them in playing order. A layer ends with each run of pushes of a box that is not being rerouted.
 pub(super) fn layers<'a, W: Words>(
     room: &Room<W>,
     pushes: &'a [Push],
@@ -172,8 +176,9 @@ pub(super) fn layers<'a, W: Words>(
     Ok(layers)
 }
 
-/// Returns the frame of each layer (where the fixed boxes stand, and which moves next) in playing
-/// order, and the cells on which the free boxes, those being rerouted, must end.
+/// Splits the part of the solution `pushes` that `neighbourhood` selects into layers, at each run
+/// of pushes of a box that is not being rerouted. Returns the layers' frames in playing order, and
+/// the cells on which the rerouted boxes must end.
 fn frames<'a, W: Words>(
     room: &Room<W>,
     pushes: &'a [Push],
@@ -209,7 +214,7 @@ fn frames<'a, W: Words>(
     Ok((frames, free))
 }
 
-/// Returns the lesser of two costs in each column.
+/// Returns the element-wise minimum of two arrays of costs.
 #[inline(always)]
 fn least(one: GoalDistances, other: GoalDistances) -> GoalDistances {
     std::array::from_fn(|column| one[column].min(other[column]))

@@ -133,7 +133,7 @@ fn stretch_around<W: Words>(
     focus - before.map(<[_]>::len).sum::<usize>()..focus + after.map(<[_]>::len).sum::<usize>()
 }
 
-/// Returns the box on `centre` and up to three other boxes, chosen at random. Nearer boxes are
+/// Returns the box on `centre` and one to three other boxes, chosen at random. Nearer boxes are
 /// likelier to be chosen.
 fn choose_free_boxes<W: Words>(
     centre: Cell,

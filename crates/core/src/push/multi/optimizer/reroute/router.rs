@@ -56,9 +56,9 @@ impl<'a, W: Words> Router<'a, W> {
         }
     }
 
-    /// Searches from the start of the stretch, with the boxes to reroute on `free`, and returns the
-    /// stretch's new pushes, those of the fixed boxes included. Returns `None` if no route is found
-    /// within the limit on steps.
+    /// Searches for new routes for the boxes on `free`, with the player starting on `player`.
+    /// Returns the pushes of all boxes that replace the old part of the solution. Returns `None` if
+    /// there are no such routes, or none is found within a limited number of search steps.
     pub fn run(
         mut self,
         free: &CellSet<W>,
@@ -84,8 +84,9 @@ impl<'a, W: Words> Router<'a, W> {
         Ok(end.map(|end| self.pushes_to(end)))
     }
 
-    /// Returns the free boxes and the player's cell after `step`, or `None` if the step is a fixed
-    /// box's run of pushes and the free boxes keep the player from making it.
+    /// Returns the cells of the boxes being rerouted and the player's cell after `step`. Returns
+    /// `None` if the step replays another box's run of pushes, and the rerouted boxes block the
+    /// player's walk between two of those pushes.
     fn play(&self, step: RouteStep, meter: &mut Meter) -> Option<(CellSet<W>, Cell)> {
         let room = self.room;
         let Reverse(layer) = step.layer;
@@ -111,8 +112,9 @@ impl<'a, W: Words> Router<'a, W> {
         Some((free.clone(), frame.leg.last()?.from()))
     }
 
-    /// Stores the position that `step` leads to and queues the steps that can follow, unless the
-    /// position is already known. Returns its id if it completes the stretch.
+    /// Stores the position that `step` leads to, with the boxes being rerouted on `free`, and
+    /// queues the steps that can follow. Does nothing if the position is already known. Returns the
+    /// position's id if it completes the new routes, and otherwise `None`.
     fn expand(
         &mut self,
         free: CellSet<W>,
@@ -175,8 +177,8 @@ impl<'a, W: Words> Router<'a, W> {
         Ok(None)
     }
 
-    /// Queues `step`, unless its cost plus `needed`, a bound on the remaining cost, reaches the
-    /// limit.
+    /// Queues `step`, unless its cost plus `needed`, a lower bound on the remaining cost, is
+    /// `cost_limit` or more.
     #[inline]
     fn enqueue(&mut self, step: RouteStep, needed: i32, meter: &mut Meter) -> Result<(), Stop> {
         if step.cost + needed < self.cost_limit {
