@@ -1,12 +1,12 @@
 //! The exact distances of a room's positions, filled in by a breadth-first search backward from the
 //! goal.
 //!
-//! The goal is the same for every position of a room, so one search serves them all. Pulling reaches
-//! only solvable positions, so once the table is whole, a position that it lacks is dead.
+//! The goal is the same for every position of a room, so one search serves them all. Pulling
+//! reaches only solvable positions, so once the table is whole, a position that it lacks is dead.
 //!
-//! The table has a row for each set of boxes that the search has reached, and in it an entry for each
-//! floor cell: the distance with the player there, or a mark that a box is. So a row is also the
-//! search's map of that position.
+//! The table has a row for each set of boxes that the search has reached, and in it an entry for
+//! each floor cell: the distance with the player there, or a mark that a box is. So a row is also
+//! the search's map of that position.
 
 use std::collections::VecDeque;
 

@@ -82,8 +82,8 @@ impl<W: Words> WalkAStar<W> {
         }
     }
 
-    /// Returns true if `queued` has led to a deadlock. A lean search does not look, which saves it a
-    /// flood fill.
+    /// Returns true if `queued` has led to a deadlock. A lean search does not look, which saves it
+    /// a flood fill.
     #[inline(always)]
     fn is_deadlock(
         &mut self,
