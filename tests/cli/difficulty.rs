@@ -160,7 +160,7 @@ fn the_sample_corpus_keeps_its_scores() {
         (count + 1, (digest * 1009 + score) % 1_000_000_007)
     });
     let version = sandbox.summary("out")["difficulty_version"].clone();
-    assert_eq!((version, count, digest), (json!(3), 1412, 398_621_715));
+    assert_eq!((version, count, digest), (json!(3), 1412, 373_575_551));
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl Run {
             bail!("{} does not exist", folder.display());
         } else if Self::is_unlisted(folder) {
             bail!(
-                "the run in {} ended before it had listed its levels; run the same solve again",
+                "the run in {} has not listed its levels yet; if it has ended, run the same solve again",
                 folder.display()
             );
         } else if !folder.join(JOURNAL).exists() {
