@@ -3,6 +3,7 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::block_writer::BlockWriter;
 use super::levels_parquet::LevelsParquet;
 use super::records::ChunkRecords;
 use super::{levels_csv, levels_jsonl};
@@ -18,8 +19,8 @@ struct ChunkText {
 /// The writers of `levels.csv`, `levels.jsonl` and `levels.parquet`. Each is `None` if its report
 /// is not wanted.
 pub(super) struct LevelFiles {
-    csv: Option<Staged>,
-    jsonl: Option<Staged>,
+    csv: Option<BlockWriter>,
+    jsonl: Option<BlockWriter>,
     parquet: Option<LevelsParquet>,
     /// One buffer for each chunk of a batch, reused between batches.
     texts: Vec<ChunkText>,
@@ -28,8 +29,10 @@ pub(super) struct LevelFiles {
 impl LevelFiles {
     pub fn new(folder: &Folder, wanted: &[Report]) -> Result<Self> {
         let stage = |report| wanted.contains(&report).then(|| folder.stage(report));
-        let mut csv = stage(Report::LevelsCsv).transpose()?;
-        let jsonl = stage(Report::LevelsJsonl).transpose()?;
+        let mut csv = stage(Report::LevelsCsv).transpose()?.map(BlockWriter::new);
+        let jsonl = stage(Report::LevelsJsonl)
+            .transpose()?
+            .map(BlockWriter::new);
         let parquet = stage(Report::LevelsParquet).transpose()?;
         if let Some(csv) = &mut csv {
             csv.write(levels_csv::header().as_bytes())?;
@@ -65,7 +68,7 @@ impl LevelFiles {
         self.texts.resize_with(chunks.len(), ChunkText::default);
         self.texts.par_iter_mut().zip(chunks).for_each(format);
 
-        let append = |file: &mut Option<Staged>, text_of: fn(&ChunkText) -> &[u8]| {
+        let append = |file: &mut Option<BlockWriter>, text_of: fn(&ChunkText) -> &[u8]| {
             let Some(file) = file else { return Ok(()) };
             self.texts
                 .iter()
@@ -80,10 +83,12 @@ impl LevelFiles {
 
     /// Completes the reports, and returns their temporary files, ready to be moved into place.
     pub fn finish(self) -> Result<Vec<(Report, Staged)>> {
+        let csv = self.csv.map(BlockWriter::finish).transpose()?;
+        let jsonl = self.jsonl.map(BlockWriter::finish).transpose()?;
         let parquet = self.parquet.map(LevelsParquet::finish).transpose()?;
         let files = [
-            (Report::LevelsCsv, self.csv),
-            (Report::LevelsJsonl, self.jsonl),
+            (Report::LevelsCsv, csv),
+            (Report::LevelsJsonl, jsonl),
             (Report::LevelsParquet, parquet),
         ];
         let staged = files.into_iter();

@@ -1,5 +1,6 @@
 //! Writes a run's reports in one streaming pass. Each output format has its own file.
 
+mod block_writer;
 mod level_files;
 mod levels_csv;
 mod levels_jsonl;
