@@ -27,6 +27,18 @@ impl Direction {
         }
     }
 
+    /// Returns `value_of` each direction, in the order of [`ALL`](Self::ALL). The calls are written
+    /// out, because the compiler does not inline those of `ALL.map`.
+    #[inline(always)]
+    pub(crate) fn each<T>(mut value_of: impl FnMut(Self) -> T) -> [T; 4] {
+        [
+            value_of(Self::Up),
+            value_of(Self::Right),
+            value_of(Self::Down),
+            value_of(Self::Left),
+        ]
+    }
+
     /// Returns the union of the [`bit`](Self::bit)s of the directions for which `passes` is true.
     /// The calls are written out, so that `passes` is compiled separately for each direction.
     #[inline(always)]

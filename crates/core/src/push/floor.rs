@@ -63,14 +63,14 @@ impl<W: Words> Floor<W> {
             width: board.width,
             size,
             cells,
-            offsets: Direction::ALL.map(|way| way.offset(board.width)),
+            offsets: Direction::each(|way| way.offset(board.width)),
             open: [up, right, down, left],
         }
     }
 
     /// Returns a copy of this floor in which every cell outside `cells` is a wall.
     pub fn narrowed_to(&self, cells: CellSet<W>) -> Self {
-        let open = Direction::ALL.map(|side| self.beside(&cells, side) & &cells);
+        let open = Direction::each(|side| self.beside(&cells, side) & &cells);
         Self {
             open,
             cells,

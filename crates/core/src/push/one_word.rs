@@ -53,8 +53,8 @@ impl OneWordLevel {
     #[inline(always)]
     fn new(board: &Board, player: Cell) -> Self {
         let floor = Floor::of_board(board);
-        let [start, goal] = [tile::PIECE, tile::GOAL]
-            .map(|flag| floor.cells_with(board, flag).first().unwrap_or_default());
+        let cell_with = |flag| floor.cells_with(board, flag).first().unwrap_or_default();
+        let (start, goal) = (cell_with(tile::PIECE), cell_with(tile::GOAL));
         Self {
             floor,
             player,
@@ -88,15 +88,15 @@ impl OneWordLevel {
         }
         let possible_cuts = floor.possible_cuts(&floor.cells);
         let mut untried =
-            Direction::ALL.map(|way| floor.movable(Mode::Push, way, &floor.cells, &live));
+            Direction::each(|way| floor.movable(Mode::Push, way, &floor.cells, &live));
         let ready_at = |cell: Cell, player: Cell| {
             let reach = self.reach(player, cell);
-            Direction::ALL.map(|way| floor.beside(&reach, way.opposite()) & floor.singleton(cell))
+            Direction::each(|way| floor.beside(&reach, way.opposite()) & floor.singleton(cell))
         };
         // For each direction, the box cells that the player can get behind.
         let mut ready = ready_at(self.start, self.player);
         loop {
-            let arrivals = Direction::ALL.map(|way| {
+            let arrivals = Direction::each(|way| {
                 let pushed = &ready[way.index()] & &untried[way.index()];
                 untried[way.index()] -= &pushed;
                 floor.beside(&pushed, way.opposite())
@@ -113,7 +113,7 @@ impl OneWordLevel {
             // The player can always push straight on, and away from the possible cuts can get to
             // any side.
             let in_the_open = &arrived - &possible_cuts;
-            ready = Direction::ALL.map(|way| &in_the_open | &arrivals[way.index()]);
+            ready = Direction::each(|way| &in_the_open | &arrivals[way.index()]);
             let could_turn = floor.union(|way| &untried[way.index()] - &ready[way.index()]);
             for cell in &(arrived & could_turn) {
                 for way in Direction::ALL
@@ -121,7 +121,7 @@ impl OneWordLevel {
                     .filter(|way| arrivals[way.index()].contains(cell))
                 {
                     let turns = ready_at(cell, floor.step(cell, way.opposite()));
-                    ready = std::array::from_fn(|way| &ready[way] | &turns[way]);
+                    ready = Direction::each(|way| &ready[way.index()] | &turns[way.index()]);
                 }
             }
         }
