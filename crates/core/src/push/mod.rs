@@ -179,8 +179,8 @@ fn solve_one_box(
 }
 
 /// Returns the fewest pushes that solve `board`, or `None` if it is unsolvable. An error is the
-/// reason why the search gave no answer. For a small board with one box, this takes a fraction of
-/// the time of [`solve`].
+/// reason why the search gave no answer. A small board with one box gets a much faster search of
+/// its own, and any other goes to [`solve`].
 pub(crate) fn fewest_pushes(board: &Board, meter: &mut Meter) -> Result<Option<u32>, Reason> {
     if one_word::fits(board) && board.count(tile::PIECE) == 1 {
         return Ok(one_word::fewest_pushes(board, meter)?);

@@ -231,7 +231,7 @@ impl SideTable {
         (0..self.len() as u32).map(SidedCell)
     }
 
-    /// Returns every sided cell of the floor cell `cell`. Some may come more than once.
+    /// Returns every [`SidedCell`] of the floor cell `cell`. Some may come more than once.
     pub fn all_at(&self, cell: Cell) -> impl Iterator<Item = SidedCell> {
         let visit = &self.visits[cell];
         Direction::among(visit.cuts)

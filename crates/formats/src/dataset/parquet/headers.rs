@@ -105,6 +105,7 @@ impl PageHeaders {
     }
 
     /// Returns the most bytes that `packed` bytes can decompress to under the chunk's compression.
+    /// Without compression it sets no limit, since a page's stated size is then not used.
     fn max_unpacked_size(&self, packed: u64) -> u64 {
         let best_ratio = match self.compression {
             // Such a page is used as it is, whatever size it claims.

@@ -160,8 +160,8 @@ impl<W: Words> Groups<W> {
         })
     }
 
-    /// Raises by one the number of boxes to aim for in later groups, up to a fixed multiple of the
-    /// level's number of boxes.
+    /// Raises the nominal size of later groups by one box. A group may get only half of that size,
+    /// so the size can grow beyond the level's number of boxes.
     fn grow(&mut self, room: &Room<W>) {
         self.size = (self.size + 1).min(penalties::MAX_GROUP_SIZE_PER_BOX * room.goals.len());
     }
