@@ -123,15 +123,13 @@ impl Board {
     /// Returns how many tiles have `flag`, which must be a single flag.
     #[inline]
     pub fn count(&self, flag: u8) -> usize {
-        let count_eight = |start| {
-            (self.eight_tiles_from(start) >> flag.trailing_zeros() & LOW_BITS)
-                .wrapping_mul(LOW_BITS)
-                >> 56
+        let count_eight = |&eight: &[u8; 8]| {
+            let hits = u64::from_le_bytes(eight) >> flag.trailing_zeros() & LOW_BITS;
+            (hits.wrapping_mul(LOW_BITS) >> 56) as usize
         };
-        (0..self.cells.len())
-            .step_by(8)
-            .map(count_eight)
-            .sum::<u64>() as usize
+        let (eights, rest) = self.cells.as_chunks();
+        let in_rest = rest.iter().filter(|&&tile| tile & flag != 0).count();
+        eights.iter().map(count_eight).sum::<usize>() + in_rest
     }
 
     /// Returns a mask whose bit `i` is set if the tile at index `start + i` has `flag`. The mask
