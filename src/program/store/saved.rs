@@ -6,8 +6,8 @@ use puzzlemill_core::game::{Outcome, Rules, SOLVER_REVISION};
 use puzzlemill_core::model::{DIFFICULTY_VERSION, Reason};
 use puzzlemill_core::search::Limits;
 
-/// A level's result as one record of the journal stores it: the outcome, and the limit or
-/// interruption that ended the search, if any.
+/// A level's result as one record of the journal stores it: the outcome, the limit that last cut a
+/// search short, if any, and whether the latest try was interrupted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SavedResult {
     pub outcome: Outcome,

@@ -6,7 +6,7 @@ use super::{Blocks, CurlingRules, Edge};
 use crate::grid::{Board, tile};
 
 /// Returns the fewest throws and the number of solutions with that many, or `None` if there is no
-/// solution. The rules must have a throw limit.
+/// solution. The rules must have a throw limit: without one, nothing is searched.
 pub fn fewest_throws(board: &Board, rules: CurlingRules) -> Option<(u32, u32)> {
     let start = board.spot(board.find(tile::PIECE)?);
     let mut best = None;

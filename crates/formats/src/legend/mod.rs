@@ -133,7 +133,8 @@ impl Legend {
         found.map(|&(_, tile)| tile)
     }
 
-    /// Returns true if the character is in the legend's alphabet.
+    /// Returns true if the character stands for a tile, or is part of a longer number that does,
+    /// such as `-1`.
     #[inline]
     fn has(&self, symbol: char) -> bool {
         let is_in_a_number = |&(number, _): &(i16, u8)| number.to_string().contains(symbol);

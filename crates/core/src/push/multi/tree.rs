@@ -7,7 +7,8 @@ use super::table::{Id, PositionTable};
 use crate::grid::{Cell, CellSet, Words};
 use crate::search::{Meter, Stop};
 
-/// A position in a search tree. It is reached from its parent by pushes or pulls of a single box.
+/// A view of one position in a search tree, with its parent's id. The two positions differ by
+/// pushes or pulls of a single box, which the node does not hold.
 pub(super) struct Node<'a, W> {
     pub boxes: &'a CellSet<W>,
     /// A cell in the player's area.

@@ -46,9 +46,9 @@ pub(super) fn search(
     verdict
 }
 
-/// Returns the prepared level, its starting position and a solution with the fewest pushes, or
-/// `None` if there is no solution. It sets `lower_bound` to the number of pushes as soon as that is
-/// known, so that the caller has it even if a limit stops the listing of the moves.
+/// Returns the prepared level, its starting position and all moves, walks included, of a solution
+/// with the fewest pushes, or `None` if there is no solution. It sets `lower_bound` to the number
+/// of pushes as soon as that is known, so that the caller has it even if a limit falls later.
 fn fewest_pushes(
     board: &Board,
     player: Cell,
