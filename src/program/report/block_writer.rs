@@ -5,7 +5,8 @@ use anyhow::Result;
 
 use crate::program::store::Staged;
 
-const BLOCK_BYTES: usize = 256 << 10;
+/// Larger blocks gain little more, and on virtual machines they often need memory from the host.
+const BLOCK_BYTES: usize = 64 << 10;
 
 /// A buffered writer whose every write to the file, but the last, is of whole blocks.
 pub(super) struct BlockWriter {
