@@ -184,7 +184,7 @@ def test_messages_name_arguments_and_leave_the_user_s_text_alone():
     assert pm.solve(hard, time_limit=0.001).detail.endswith("try a larger `time_limit`")
     assert pm.score(ROOM, [4, 4]).detail.endswith("list those with `actions`")
     assert pm.solve(GRID).detail.endswith("need `legend`")
-    with pytest.raises(pm.ReadError, match=r'the `field` "a --legend"; try `field` board'):
+    with pytest.raises(pm.ReadError, match=r'the `field` "a --legend" \(it has: id, board\)'):
         list(pm.read("corpus/datasets/test.csv", field="a --legend"))
 
 
