@@ -56,14 +56,11 @@ fn write_quoted(text: &[u8], into: &mut Vec<u8>) {
 }
 
 /// Appends user text as a JSON string, escaped as needed.
-#[inline(always)]
 fn write_text(text: &str, into: &mut Vec<u8>) {
     if text.bytes().fold(false, |found, byte| {
         found | (byte < b' ') | (byte == b'\\') | (byte == b'"')
     }) {
-        // If serde were given the buffer, the compiler would reload its length after every field.
-        let escaped = serde_json::to_vec(text).expect("any text can be written as JSON");
-        into.extend_from_slice(&escaped);
+        serde_json::to_writer(into, text).expect("writing to memory does not fail");
     } else {
         write_quoted(text.as_bytes(), into);
     }

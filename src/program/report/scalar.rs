@@ -39,6 +39,10 @@ pub(super) fn write_count(count: u64, into: &mut Vec<u8>) {
     match count {
         0..10 => into.push(b'0' + count as u8),
         10..100 => into.extend_from_slice(&[b'0' + count as u8 / 10, b'0' + count as u8 % 10]),
-        _ => into.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
+        _ => write_long_count(count, into),
     }
+}
+
+fn write_long_count(count: u64, into: &mut Vec<u8>) {
+    into.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
 }
