@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::encoding::BYTE_ORDER_MARK;
 
 /// A line of more bytes than this ends the reading with an error.
-const MAX_LINE_BYTES: usize = 64 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
 /// Readers see the end of the file when they look more than this many bytes ahead.
 const MAX_LOOKAHEAD_BYTES: usize = 64 << 20;
 /// The free space that the buffer grows to for each read, unless a long line needs more.

@@ -153,3 +153,21 @@ fn a_named_encoding_is_used_unless_the_file_has_a_mark() {
         );
     }
 }
+
+#[test]
+fn a_character_that_two_reads_share_stays_whole() {
+    let names = [RUSSIAN; 30];
+    for encoding in [encoding_rs::UTF_8, SHIFT_JIS] {
+        let text = pack(&["Plain"; 400], encoding).into_iter();
+        let text = Vec::from_iter(text.chain(pack(&names, encoding)));
+        let mut found = Vec::new();
+        let bytes = OpenPipe(&text).take(text.len() as u64);
+        let _ = read_stream("-", bytes, &ReadOptions::default(), &mut |event| {
+            if let Event::Level { entry, .. } = event {
+                found.push(entry.title.clone());
+            }
+            ControlFlow::Continue(())
+        });
+        assert_eq!(found[400..], names);
+    }
+}
