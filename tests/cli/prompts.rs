@@ -54,11 +54,12 @@ fn a_damaged_outer_row_is_not_taken_for_prose() {
         format!("State:\n9 9 9 9 9 0\n{rows}\nGo."),
         format!("State:\n{rows}\n9 9 9 9 9 9\nGo."),
         format!("State:\n{rows}\n1 1 1 1 1 1 What is your next move, then?"),
+        "The board is 1111\n5421\n1111".to_owned(),
     ]);
     let records = sandbox.solve("a.jsonl --field prompt --legend gym-sokoban", 1);
     assert_eq!(
         column(&records, "status"),
-        ["solved", "invalid", "invalid", "invalid"]
+        ["solved", "invalid", "invalid", "invalid", "invalid"]
     );
 }
 

@@ -113,7 +113,7 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
     }
     for board in &mut boards {
         if board.notation == Notation::Legend && has_lost_a_row(board, &lines, &options) {
-            let message = "a line beside the board looks like a row of it, but has other text too";
+            let message = "a line beside the board looks like a row of it, but has other symbols";
             board.reject(Fault::new(Reason::Syntax, message));
         }
     }
@@ -121,12 +121,11 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
     boards
 }
 
-/// Returns true if the line above or below `board` seems to hold one more row of it, which the
-/// reader of text files has taken for prose. In a legend the edge is a wall, so nothing else would
-/// show the loss.
+/// Returns true if the line above or below `board` seems to be a damaged row of it, which the
+/// reader of text files has taken for a title. In a legend the edge is a wall, so nothing else
+/// would show the loss.
 fn has_lost_a_row(board: &Entry, lines: &[&str], options: &ReadOptions) -> bool {
-    let last_row = board.puzzle.board.height.checked_sub(1);
-    let Some((legend, last_row)) = options.legend.as_ref().zip(last_row) else {
+    let Some(last_row) = board.puzzle.board.height.checked_sub(1) else {
         return false;
     };
     let text_of = |line: u64| {
@@ -134,20 +133,12 @@ fn has_lost_a_row(board: &Entry, lines: &[&str], options: &ReadOptions) -> bool 
         let text = index.and_then(|index| lines.get(index as usize));
         text.map_or("", |text| text.trim())
     };
-    let (top, bottom) = (board.line_of_row(0), board.line_of_row(last_row));
-    let [above, first, last, below] = [top - 1, top, bottom, bottom + 1].map(text_of);
-    let is_damaged = |line: &str, row: &str| {
+    let is_damaged = |line: u64, row: u64| {
+        let [line, row] = [line, row].map(text_of);
         line.chars().count() == row.chars().count() && !has_prose(line, options)
     };
-    // A row that shares its line with prose has cells and separators where its neighbour has.
-    let pattern = |text: &str| {
-        let shape = |symbol| if legend.has(symbol) { '#' } else { symbol };
-        String::from_iter(text.chars().map(shape))
-    };
-    is_damaged(above, first)
-        || is_damaged(below, last)
-        || pattern(above).ends_with(&pattern(first))
-        || pattern(below).starts_with(&pattern(last))
+    let (top, bottom) = (board.line_of_row(0), board.line_of_row(last_row));
+    is_damaged(top - 1, top) || is_damaged(bottom + 1, bottom)
 }
 
 /// Returns true if `line` repeats one character, as Markdown's `---` does.

@@ -52,9 +52,10 @@ impl LegendBlock {
         let after_code = first
             .contains(opens_a_value)
             .then(|| Self::after_code(lines, start, legend));
-        let mut block = after_code.flatten().or_else(|| {
+        let block = after_code.flatten().or_else(|| {
             Self::rows_from(lines, start, legend).filter(|block| !block.begins_with_a_title())
-        })?;
+        });
+        let mut block = block.or_else(|| Self::after_prose(lines, start, legend))?;
         block.remove_spaces_between_cells(legend);
         let is_one_cell = |(_, row): &(u64, LegendRow)| row.to_text().trim().chars().count() <= 1;
         block.has_one_cell_per_line = first.trim_end().ends_with(',')
@@ -71,6 +72,24 @@ impl LegendBlock {
         let is_wrapped_alike = text_at(lines, start + 1)?.contains(opens_a_value);
         let row = row_at_end(&first, &block.rows[0].1, legend).filter(|_| !is_wrapped_alike)?;
         block.was_wrapped = true;
+        block.rows.insert(0, (lines.number(start), row));
+        Some(block)
+    }
+
+    /// Returns the block that begins `start` lines ahead, if its first row seems to end a line of
+    /// prose. That whole line becomes the row, so that the level is invalid and not a row short.
+    fn after_prose(lines: &mut Lines, start: usize, legend: &Legend) -> Option<Self> {
+        let first = text_at(lines, start)?;
+        let next = text_at(lines, start + 1)?;
+        if !is_row_beside_prose(
+            first.trim().chars().rev(),
+            next.trim().chars().rev(),
+            legend,
+        ) {
+            return None;
+        }
+        let mut block = Self::rows_from(lines, start + 1, legend)?;
+        let row = LegendRow::new(&first, legend);
         block.rows.insert(0, (lines.number(start), row));
         Some(block)
     }
@@ -111,6 +130,7 @@ impl LegendBlock {
             end: start,
             ..Self::default()
         };
+        let mut last_text = String::new();
         while block.rows.len() <= MAX_SIDE
             && let Some(text) = text_at(lines, block.end)
         {
@@ -124,8 +144,13 @@ impl LegendBlock {
                     ends_board: true,
                 };
             } else if !unwrapped.rows.iter().any(|row| continues_board(row, last)) {
-                break;
+                if !is_row_beside_prose(text.trim().chars(), last_text.trim().chars(), legend) {
+                    break;
+                }
+                // With its prose, the row makes the level invalid. Without the row, it would pass.
+                unwrapped.ends_board = true;
             }
+            last_text = text;
             let ends_board = unwrapped.ends_board;
             block.add(lines.number(block.end), unwrapped);
             block.end += 1;
@@ -212,6 +237,24 @@ fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
     };
     let is_as_wide = row.width() == last.width() && row.is_separated == last.is_separated;
     row.is_mostly_tiles() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
+}
+
+/// Returns true if `line` begins like the neighbouring `row`, and goes on with words. A short number
+/// does not count, since titles have those.
+fn is_row_beside_prose(
+    mut line: impl Iterator<Item = char>,
+    row: impl Iterator<Item = char>,
+    legend: &Legend,
+) -> bool {
+    const MIN_CELLS: usize = 3;
+    const MAX_TITLE_DIGITS: usize = 4;
+    let Some(shared) = legend.start_like(&mut line, row) else {
+        return false;
+    };
+    let is_a_number =
+        shared.len() <= MAX_TITLE_DIGITS && shared.bytes().all(|byte| byte.is_ascii_digit());
+    let cells = shared.chars().filter(|&it| it != ' ' && legend.has(it));
+    cells.count() >= MIN_CELLS && !is_a_number && line.any(char::is_alphabetic)
 }
 
 /// Returns true if `line` is one or two digits and the `row` below it is wider than that, so that

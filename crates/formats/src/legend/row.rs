@@ -41,6 +41,17 @@ impl Legend {
         QUOTES.contains(&symbol) && !self.has(symbol)
     }
 
+    /// Takes and returns the start of `line` if it has cells and separators just where `row` does.
+    pub(crate) fn start_like(
+        &self,
+        mut line: impl Iterator<Item = char>,
+        row: impl Iterator<Item = char>,
+    ) -> Option<String> {
+        let are_alike = |ours, theirs| ours == theirs || self.has(ours) && self.has(theirs);
+        row.map(|theirs| line.next().filter(|&ours| are_alike(ours, theirs)))
+            .collect()
+    }
+
     /// Returns the cell that one character stands for.
     fn cell(&self, symbol: char) -> LegendCell {
         let symbol = if symbol == '\u{A0}' { ' ' } else { symbol };

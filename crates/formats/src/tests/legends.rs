@@ -237,3 +237,26 @@ fn what_rows_of_floats_share_is_no_wrapping() {
         assert_eq!(crate::read_board(&text, options).puzzle, expected, "{text}");
     }
 }
+
+#[test]
+fn a_row_that_shares_its_line_with_prose_is_not_lost() {
+    let options = &with_legend("ragen");
+    for (text, line) in [
+        ("#PXO#\n#___#\n#___# What is your next move, then?\n", 3),
+        (
+            "Here is the board that you asked for #___#\n#PXO#\n#___#\n",
+            1,
+        ),
+    ] {
+        let (entries, _) = read_with(text, options);
+        assert_eq!(super::kinds_of(&entries), ["syntax"], "{text}");
+        assert!(super::detail(&entries[0]).starts_with(&format!("line {line} ")));
+    }
+}
+
+#[test]
+fn a_title_that_ends_in_a_number_is_no_row() {
+    let (entries, _) = read_with("Level 101\n542\n111\n", &with_legend("gym-sokoban"));
+    assert_eq!(super::kinds_of(&entries), ["push"]);
+    assert_eq!(entries[0].title, "Level 101");
+}
