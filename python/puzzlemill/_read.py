@@ -4,7 +4,6 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from . import _native
 from ._options import Legend, Pick, native_legend, native_pick
@@ -70,8 +69,10 @@ def _each(levels: _native.Levels, kept: list[str], process: int) -> Iterator[Lev
         if isinstance(found, str):
             errors.append(found)
         else:
-            level = replace(Level(*found[:-2]), kept=_kept_fields(kept, found[-2]))
-            object.__setattr__(level, "_snapshot", found[-1])
+            *fields, kept_texts, snapshot = found
+            fields.append(_kept_fields(kept, kept_texts))
+            level = Level(*fields)
+            object.__setattr__(level, "_snapshot", snapshot)
             yield level
     if errors:
         raise ReadError("; ".join(errors))

@@ -41,6 +41,15 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// Returns only the options that say how a board is spelled, for reading within a field.
+    pub(crate) fn of_notation(&self) -> Self {
+        Self {
+            game: self.game,
+            legend: self.legend.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Returns true if the boards are read with the legend `ice`, which brings its own rules.
     pub fn reads_ice_maps(&self) -> bool {
         self.legend.as_ref().is_some_and(Legend::is_ice)

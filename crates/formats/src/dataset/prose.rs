@@ -101,11 +101,7 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
         }
         ControlFlow::Continue(())
     };
-    let options = ReadOptions {
-        game: options.game,
-        legend: options.legend.clone(),
-        ..ReadOptions::default()
-    };
+    let options = options.of_notation();
     let sink = &mut EntrySink::new("", &options, &mut collect);
     let read = text::read(&mut Lines::new(text.as_bytes()), sink);
     if read.is_break() || sink.release_first(|_| {}).is_break() {
@@ -113,7 +109,7 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
     }
     for board in &mut boards {
         if board.notation == Notation::Legend && has_lost_a_row(board, &lines, &options) {
-            let message = "a line beside the board looks like a row of it, but has other symbols";
+            let message = "a line beside the board looks like a row of it, but has other text too";
             board.reject(Fault::new(Reason::Syntax, message));
         }
     }
@@ -121,11 +117,12 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
     boards
 }
 
-/// Returns true if the line above or below `board` seems to be a damaged row of it, which the
+/// Returns true if the line above or below `board` seems to hold one more row of it, which the
 /// reader of text files has taken for a title. In a legend the edge is a wall, so nothing else
 /// would show the loss.
 fn has_lost_a_row(board: &Entry, lines: &[&str], options: &ReadOptions) -> bool {
-    let Some(last_row) = board.puzzle.board.height.checked_sub(1) else {
+    let last_row = board.puzzle.board.height.checked_sub(1);
+    let Some((legend, last_row)) = options.legend.as_ref().zip(last_row) else {
         return false;
     };
     let text_of = |line: u64| {
@@ -133,12 +130,15 @@ fn has_lost_a_row(board: &Entry, lines: &[&str], options: &ReadOptions) -> bool 
         let text = index.and_then(|index| lines.get(index as usize));
         text.map_or("", |text| text.trim())
     };
-    let is_damaged = |line: u64, row: u64| {
-        let [line, row] = [line, row].map(text_of);
+    let (top, bottom) = (board.line_of_row(0), board.line_of_row(last_row));
+    let [above, first, last, below] = [top - 1, top, bottom, bottom + 1].map(text_of);
+    let is_damaged = |line: &str, row: &str| {
         line.chars().count() == row.chars().count() && !has_prose(line, options)
     };
-    let (top, bottom) = (board.line_of_row(0), board.line_of_row(last_row));
-    is_damaged(top - 1, top) || is_damaged(bottom + 1, bottom)
+    is_damaged(above, first)
+        || is_damaged(below, last)
+        || (legend.start_like(above.chars().rev(), first.chars().rev())).is_some()
+        || legend.start_like(below.chars(), last.chars()).is_some()
 }
 
 /// Returns true if `line` repeats one character, as Markdown's `---` does.

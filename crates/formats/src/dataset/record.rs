@@ -182,11 +182,7 @@ impl RecordReader {
         if name.is_none() || self.entry.fault.is_some() {
             return Ok(());
         }
-        let options = &ReadOptions {
-            legend: options.legend.clone(),
-            game: options.game,
-            ..ReadOptions::default()
-        };
+        let options = &options.of_notation();
         let line = self.entry.line;
         let mut layer = Self::default();
         layer.entry.begin(Notation::Xsb, line);
@@ -278,9 +274,8 @@ impl RecordReader {
             }
         };
         let options = ReadOptions {
-            game: options.game,
             mode: ReadMode::JudgeOfFile,
-            ..ReadOptions::default()
+            ..options.of_notation()
         };
         let sink = &mut EntrySink::new("", &options, &mut collect);
         let _ = text::read_digit_grids(&mut Lines::new(text.as_bytes()), sink);

@@ -132,6 +132,7 @@ mod tests {
         let long = "wall=-1,floor=0,goal=1,box=20,player=3";
         for (legend, text, rows) in [
             ("ragen", FULL, "######\n#SX√_#\n######\n"),
+            ("mf8", FULL, "HHHHHH\nHx$*_H\nHHHHHH\n"),
             ("gym-sokoban", GRID, "5 4 2\n1 1 1\n"),
             ("puzzlescript", GRID, "P*O\n...\n"),
             ("ice", "3 2\n2 1 3\n0 0 0\n", "S0F\n...\n"),

@@ -94,6 +94,19 @@ impl<'a> FieldPaths<'a> {
         self.board.or(self.id).or(self.solution).is_none() && self.copied.is_empty()
     }
 
+    pub fn end_at_a_board_or_answer(&self) -> bool {
+        let mut paths = [self.board, self.solution].into_iter().flatten();
+        paths.any(FieldPath::is_at_its_end)
+    }
+
+    /// Returns true if the value here is copied whole, or is a board or an answer of which a part
+    /// is.
+    #[inline]
+    pub fn need_a_copy(&self) -> bool {
+        let mut copied = self.copied.iter();
+        copied.any(|(_, path)| path.is_at_its_end() || self.end_at_a_board_or_answer())
+    }
+
     /// Returns true if an array here is entered by index. Otherwise the board's path steps through
     /// it, and each item is a record.
     pub fn begin_with_an_index(&self) -> bool {

@@ -146,11 +146,17 @@ impl<R: BufRead> JsonScanner<R> {
     /// Consumes the next object, calling `value` with each key. The callback must consume the key's
     /// value.
     pub fn members(&mut self, mut value: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<()> {
+        let mut raw_key = Vec::with_capacity(64);
         self.sequence(b'}', |scanner| {
             if scanner.kind()? != ValueKind::String {
                 return Err(JsonError::Syntax("a key in quotes"));
             }
-            let key = scanner.scalar()?;
+            raw_key.clear();
+            scanner.raw_scalar(|bytes| raw_key.extend_from_slice(bytes))?;
+            let mut key = decode(&raw_key);
+            if raw_key.contains(&b'\\') {
+                key = unescaped(&key).into();
+            }
             if !scanner.eat(b':')? {
                 return Err(JsonError::Syntax("a colon"));
             }

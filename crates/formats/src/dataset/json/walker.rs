@@ -143,12 +143,7 @@ impl<'a> PathWalker<'a, '_> {
         let mut found = RecordParts::default();
         let is_here = |path: Option<FieldPath>| path.is_some_and(FieldPath::is_at_its_end);
         match scanner.kind()? {
-            _ if paths.copied.iter().any(|(_, path)| path.is_at_its_end()) => {
-                return self.copy(scanner, paths, outer_title);
-            }
-            _ if !paths.copied.is_empty() && (is_here(paths.board) || is_here(paths.solution)) => {
-                return self.copy_from_within(scanner, paths, outer_title);
-            }
+            _ if paths.need_a_copy() => return self.copy(scanner, paths, outer_title),
             _ if is_here(paths.board) => return self.boards(scanner, outer_title),
             kind if is_here(paths.solution) => {
                 found.solution = match kind {
@@ -184,44 +179,30 @@ impl<'a> PathWalker<'a, '_> {
         Ok(found)
     }
 
-    /// Consumes a value that is to be copied whole. Other paths may lead to it or into it, so they
-    /// are followed through the copy.
+    /// Consumes a value that is copied whole, or a board or an answer of which a part is. Several
+    /// paths may lead into it, so each kind is followed through a copy.
     fn copy(
         &mut self,
         scanner: &mut JsonScanner<impl BufRead>,
         paths: &FieldPaths<'a>,
         outer_title: Option<&str>,
     ) -> Result<RecordParts> {
-        let line = scanner.line;
-        let text = scanner.copy()?;
-        let mut others = paths.clone();
-        let here = others
-            .copied
-            .extract_if(.., |(_, path)| path.is_at_its_end());
-        let copies: Vec<_> = here.map(|(field, _)| (field, text.clone())).collect();
-        let again = &mut JsonScanner::new(text.as_bytes(), line);
-        let mut found = self.visit(again, &others, outer_title)?;
-        found.copies.extend(copies);
-        Ok(found)
-    }
-
-    /// Consumes a board or an answer, of which some part is to be copied too.
-    fn copy_from_within(
-        &mut self,
-        scanner: &mut JsonScanner<impl BufRead>,
-        paths: &FieldPaths<'a>,
-        outer_title: Option<&str>,
-    ) -> Result<RecordParts> {
         let (line, text) = (scanner.line, scanner.copy()?);
+        let again = || JsonScanner::new(text.as_bytes(), line);
         let mut others = paths.clone();
-        let only_copied = FieldPaths {
-            copied: std::mem::take(&mut others.copied),
-            ..FieldPaths::default()
-        };
+        let mut within = FieldPaths::default();
         let mut found = RecordParts::default();
-        for paths in [only_copied, others] {
-            let again = &mut JsonScanner::new(text.as_bytes(), line);
-            found.add(self.visit(again, &paths, outer_title)?);
+        for (field, path) in std::mem::take(&mut others.copied) {
+            if path.is_at_its_end() {
+                found.copies.push((field, text.clone()));
+            } else if paths.end_at_a_board_or_answer() {
+                within.copied.push((field, path));
+            } else {
+                others.copied.push((field, path));
+            }
+        }
+        for paths in [within, others].iter().filter(|paths| !paths.is_empty()) {
+            found.add(self.visit(&mut again(), paths, outer_title)?);
         }
         Ok(found)
     }
