@@ -6,7 +6,6 @@ mod board;
 mod forum;
 mod grid;
 mod row;
-mod rules;
 mod wrapping;
 mod write;
 
@@ -16,7 +15,6 @@ use std::str::FromStr;
 pub(super) use self::block::LegendBlock;
 pub(super) use self::forum::forum_board_length;
 pub use self::grid::GridReader;
-pub use self::rules::ChosenRules;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
 use puzzlemill_core::push::Border;
