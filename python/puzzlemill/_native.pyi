@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, final
 
 VERSION: str
 
-_Board: TypeAlias = tuple[str | tuple[str, bytes], bool]
+_Board: TypeAlias = tuple[str | tuple[str, bytes], str | None]
 _Fields: TypeAlias = tuple[Any, ...]
 _LabelBytes: TypeAlias = tuple[bytearray, bytearray]
 

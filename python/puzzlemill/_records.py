@@ -31,8 +31,8 @@ class Level:
     fingerprint: str | None
     reason: str | None
     detail: str | None
-    is_ice_map: bool = False
-    """Whether the level was read with the legend "ice", whose rules are then the default for it."""
+    rules: str | None = None
+    """The curling rules that the level's file or legend gave it, such as "edge=wall". They are its defaults."""
     kept: dict[str, Any] | None = field(default=None, hash=False)
     """The fields of the level's record that `read` was told to `keep`, by their paths."""
     # The level exactly as its file had it, with its stored solution. This is not a dataclass field, so a copy from

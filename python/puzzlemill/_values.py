@@ -50,13 +50,13 @@ def _items(value: object) -> Sequence[object]:
     return value
 
 
-def native_board(board: Board) -> tuple[str | tuple[str, bytes], bool]:
-    """Returns the board's text or its level's file and snapshot, and whether it was read as an ice map."""
+def native_board(board: Board) -> tuple[str | tuple[str, bytes], str | None]:
+    """Returns the board's text or its level's file and snapshot, and the curling rules that it came with."""
     if isinstance(board, Level):
         content = (board.file, board._snapshot) if board._snapshot else board.board or ""
-        return content, board.is_ice_map
+        return content, board.rules
     value = _to_builtin(board)
-    return _without_surrogates(value if isinstance(value, str) else _to_json(_items(value))), False
+    return _without_surrogates(value if isinstance(value, str) else _to_json(_items(value))), None
 
 
 def native_answer(answer: Answer) -> str:

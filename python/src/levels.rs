@@ -12,10 +12,9 @@ use crate::Fields;
 use crate::options::{PyOptions, bad_argument, reader};
 use crate::wording::for_python;
 
-/// A board as Python passes it: its content, and whether it comes from a level that was read as an
-/// ice map.
+/// A board as Python passes it: its content, and the curling rules that its level came with.
 #[derive(FromPyObject)]
-pub(crate) struct BoardArgument(BoardContent, bool);
+pub(crate) struct BoardArgument(BoardContent, Option<String>);
 
 /// The two forms in which Python passes a board.
 #[derive(FromPyObject)]
@@ -29,7 +28,7 @@ enum BoardContent {
 impl BoardArgument {
     /// Converts the argument into a level. A board given as text gets `number` as its level number.
     pub fn read(self, number: u64, options: &PyOptions) -> PyResult<Level> {
-        let Self(content, is_ice_map) = self;
+        let Self(content, rules) = self;
         let mut level = match content {
             BoardContent::Text(text) => {
                 binding::with_number(options.reader.read_board(&text), number)
@@ -38,9 +37,8 @@ impl BoardArgument {
                 .ok_or("expected a level from read")
                 .map_err(bad_argument("board"))?,
         };
-        if is_ice_map || binding::reads_ice_maps(&options.reader) {
-            binding::mark_as_ice_map(&mut level);
-        }
+        binding::state_rules(&mut level, rules.as_deref(), &options.reader)
+            .map_err(bad_argument("rules"))?;
         Ok(level)
     }
 
@@ -138,7 +136,7 @@ fn fields<'py>(py: Python<'py>, level: &Level) -> PyResult<Fields<'py>> {
         level.fingerprint().map(|print| print.to_string()),
         invalid.as_ref().map(|invalid| invalid.reason().code()),
         invalid.as_ref().map(|it| for_python(&it.to_string())),
-        binding::is_ice_map(level),
+        binding::stated_rules(level),
         binding::kept(level),
         PyBytes::new(py, &binding::to_snapshot(level)),
     );

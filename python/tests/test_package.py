@@ -145,6 +145,16 @@ def test_an_ice_map_has_its_rules_unless_they_are_given():
     assert pm.solve(level, max_throws=3).reason == "over-max-throws"
 
 
+def test_a_level_has_the_rules_that_its_file_states():
+    text = "Rules: edge=wall\n3 2\n2 0 0\n0 0 3\n"
+    Path("rink.txt").write_text(text)
+    (level,) = pm.read("rink.txt")
+    assert level.rules == "edge=wall"
+    copies = [level, pickle.loads(pickle.dumps(level)), text, level.board]
+    assert [result.optimal for result in pm.solve_many(copies)] == [2, 2, 2, None]
+    assert pm.solve(level, edge="open").status == "unsolvable"
+
+
 def test_a_node_limit_alone_lifts_the_time_limit():
     (hard,) = pm.read("hard.xsb")
     assert pm.solve(hard, node_limit=10**12, time_limit=0.05).reason == "time-limit"

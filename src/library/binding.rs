@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use puzzlemill_formats::Legend;
+use puzzlemill_formats::{BadRules, Legend};
 
 use super::record::{FIELDS, FieldValue, FieldVisitor, LevelFacts, LevelRecord};
 pub use super::snapshot::{from_snapshot, to_snapshot};
@@ -27,14 +27,10 @@ pub fn with_number(mut level: Level, number: u64) -> Level {
     level
 }
 
-/// Returns true if the level was read with the legend `ice`, which [`to_snapshot`] does not keep.
-pub fn is_ice_map(level: &Level) -> bool {
-    level.is_ice_map
-}
-
-/// Returns true if the reader has the legend `ice`.
-pub fn reads_ice_maps(reader: &Reader) -> bool {
-    reader.0.reads_ice_maps()
+/// Returns the curling rules that came with the level as text, if any did. [`to_snapshot`] does not
+/// keep them.
+pub fn stated_rules(level: &Level) -> Option<String> {
+    Some(level.entry.rules.to_string()).filter(|text| !text.is_empty())
 }
 
 /// Returns the reader's legend, if it has one.
@@ -60,9 +56,15 @@ pub fn kept(level: &Level) -> &[Option<String>] {
     &level.entry.kept
 }
 
-/// Gives the level the default rules of ice maps.
-pub fn mark_as_ice_map(level: &mut Level) {
-    level.is_ice_map = true;
+/// Gives the level the rules in a text from [`stated_rules`], and else those of the reader's legend.
+///
+/// # Errors
+/// If the text is not such rules.
+pub fn state_rules(level: &mut Level, text: Option<&str>, reader: &Reader) -> Result<(), BadRules> {
+    let stated = text.map(str::parse).transpose()?;
+    let own = stated.unwrap_or(level.entry.rules);
+    level.entry.rules = own.or(reader.0.rules_of_legend());
+    Ok(())
 }
 
 /// Returns one report row for each level and its outcome, as the values of its fields in the
@@ -89,7 +91,7 @@ pub fn records<'a>(
             level: LevelFacts::from(level),
             outcome,
             duplicate_of: original.map(|original| (original.file(), original.number())),
-            rules: &options.rules_for(level),
+            rules: options.rules_for(level),
             ordinal,
         };
         let mut values = Vec::with_capacity(FIELDS.len());

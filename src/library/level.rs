@@ -6,7 +6,7 @@ use puzzlemill_core::game::{Game, Puzzle};
 use puzzlemill_core::model::{Fingerprint, Reason, ReplayError, Solution};
 use puzzlemill_core::score::AnswerScore;
 use puzzlemill_formats::draw;
-use puzzlemill_formats::{Entry, ReadOptions, parse_moves};
+use puzzlemill_formats::{Entry, parse_moves};
 
 use super::{Options, Outcome, Solver};
 
@@ -18,19 +18,16 @@ pub struct Level {
     pub(super) entry: Entry,
     /// Why the level is not well formed, or `None` if it is.
     pub(super) invalid: Option<InvalidLevel>,
-    /// Whether the level was read with the legend `ice`, whose rules are then the default.
-    pub(super) is_ice_map: bool,
 }
 
 impl Level {
-    pub(super) fn new(file: Arc<str>, entry: Entry, options: &ReadOptions) -> Self {
+    pub(super) fn new(file: Arc<str>, entry: Entry) -> Self {
         let fault = entry.fault.as_ref();
         let invalid = fault.map(|fault| InvalidLevel::new(fault.reason, entry.describe(fault)));
         Self {
             file,
             entry,
             invalid,
-            is_ice_map: options.reads_ice_maps(),
         }
     }
 
@@ -61,8 +58,8 @@ impl Level {
     }
 
     /// Returns the board in XSB, or for curling as a digit grid with its header. A
-    /// [`Reader`](super::Reader) without a legend reads that back, though not as an ice map with
-    /// its rules. Returns `None` if the level's text could not be made into a board.
+    /// [`Reader`](super::Reader) without a legend reads that back, though not with the curling
+    /// rules that its file or legend gave it. Returns `None` if the level's text could not be made into a board.
     pub fn board(&self) -> Option<String> {
         let puzzle = &self.entry.puzzle;
         match puzzle.game {

@@ -24,13 +24,13 @@ pub(super) enum ReadItem {
 impl ReadItem {
     /// Converts a reader's event, or returns `None` if the caller need not know of it. `file` holds
     /// the name of the current file, so that its levels share one allocation.
-    pub fn from_event(event: Event, file: &mut Arc<str>, options: &ReadOptions) -> Option<Self> {
+    pub fn from_event(event: Event, file: &mut Arc<str>) -> Option<Self> {
         match event {
             Event::Level { file: name, entry } => {
                 if entry.number == 1 {
                     *file = name.into();
                 }
-                let level = Level::new(Arc::clone(file), entry.clone(), options);
+                let level = Level::new(Arc::clone(file), entry.clone());
                 Some(Self::Level(Box::new(level)))
             }
             Event::Warning { file, warning } => {
@@ -81,7 +81,7 @@ impl Levels {
             let mut file = Arc::from("");
             let mut has_found_any = false;
             let mut listener = |event: Event| {
-                let found = ReadItem::from_event(event, &mut file, &options);
+                let found = ReadItem::from_event(event, &mut file);
                 has_found_any |= matches!(found, Some(ReadItem::Level(_) | ReadItem::Error(_)));
                 match found.map(|found| sender.send(found)) {
                     Some(Err(_)) => ControlFlow::Break(()),

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use puzzlemill_core::game::Rules;
 use puzzlemill_core::search::Limits;
-use puzzlemill_formats::ChosenRules;
+use puzzlemill_formats::RuleOptions;
 
 use crate::{Actions, Blocked, Blocks, Edge, Level, Objective};
 
 /// The rules and limits for solving or scoring one level. The defaults are the program's.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    objective: Objective,
-    /// The curling rules that the caller has set. The others default by the level's legend.
-    curling: ChosenRules,
+    /// The rules that the caller has set. The others come from the level's file or legend.
+    pub(super) rules: RuleOptions,
     /// The time limit, where `None` means the default and `Some(None)` means no limit.
     time_limit: Option<Option<Duration>>,
     node_limit: Option<u64>,
@@ -31,7 +30,8 @@ impl Options {
     ///
     /// Curling has the rules of its programming contest: at most ten throws, blocks that break, and
     /// an open edge. A level that was read with the [`Legend`](crate::Legend) `ice` instead has any
-    /// number of throws, fixed blocks, and a wall at the edge.
+    /// number of throws, fixed blocks, and a wall at the edge. The rules that a level's file states
+    /// win over both.
     pub fn new() -> Self {
         Self::default()
     }
@@ -39,28 +39,28 @@ impl Options {
     /// Sets what a solution of a push level should minimise.
     #[must_use]
     pub fn objective(mut self, objective: Objective) -> Self {
-        self.objective = objective;
+        self.rules.objective = objective;
         self
     }
 
     /// Sets the most throws allowed in curling. `None` allows any number.
     #[must_use]
     pub fn max_throws(mut self, throws: Option<u32>) -> Self {
-        self.curling.max_throws = Some(throws);
+        self.rules.curling.max_throws = Some(throws);
         self
     }
 
     /// Sets what becomes of a block that stops the curling stone.
     #[must_use]
     pub fn blocks(mut self, blocks: Blocks) -> Self {
-        self.curling.blocks = Some(blocks);
+        self.rules.curling.blocks = Some(blocks);
         self
     }
 
     /// Sets what happens when the curling stone reaches the edge of the board.
     #[must_use]
     pub fn edge(mut self, edge: Edge) -> Self {
-        self.curling.edge = Some(edge);
+        self.rules.curling.edge = Some(edge);
         self
     }
 
@@ -122,16 +122,7 @@ impl Options {
 
     /// Returns the chosen rules, completed by the defaults that apply to `level`.
     pub(super) fn rules_for(&self, level: &Level) -> Rules {
-        self.rules(level.is_ice_map)
-    }
-
-    /// Returns the rules to play by. A curling rule that the caller has not set takes its default
-    /// for ice maps if `is_ice_map`, and otherwise its usual default.
-    pub(super) fn rules(&self, is_ice_map: bool) -> Rules {
-        Rules {
-            objective: self.objective,
-            curling: self.curling.completed(is_ice_map),
-        }
+        self.rules.over(level.entry.rules)
     }
 
     /// Returns the time and node limits of one search, with the defaults applied.

@@ -148,7 +148,7 @@ impl Oracle {
             size > 0 && cells.len().is_multiple_of(size),
             "the cells are no whole boards of {height} by {width}"
         );
-        let rules = &self.options.rules(legend.is_ice());
+        let rules = &self.options.rules.over(legend.rules());
         let mut reader = GridReader::new(legend, height, width);
         let mut batch = LabelBatch::default();
         for grid in cells.chunks_exact(size) {

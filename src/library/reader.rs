@@ -107,9 +107,7 @@ impl Reader {
     /// # Errors
     /// If the file cannot be read to its end, or holds no level.
     pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Vec<Level>, ReadError> {
-        collect(&self.0, |listener| {
-            formats::read_source(&Source::named(path.as_ref()), &self.0, listener)
-        })
+        collect(|listener| formats::read_source(&Source::named(path.as_ref()), &self.0, listener))
     }
 
     /// Reads text or bytes as [`read_file`](Self::read_file) reads a file.
@@ -117,9 +115,7 @@ impl Reader {
     /// # Errors
     /// If the text cannot be read to its end, or holds no level.
     pub fn read_text(&self, text: impl AsRef<[u8]>) -> Result<Vec<Level>, ReadError> {
-        collect(&self.0, |listener| {
-            formats::read_stream(NO_FILE, text.as_ref(), &self.0, listener)
-        })
+        collect(|listener| formats::read_stream(NO_FILE, text.as_ref(), &self.0, listener))
     }
 
     /// Reads one file, archive or folder lazily, so that its size does not matter. A folder's files
@@ -142,21 +138,18 @@ impl Reader {
     /// grid with its header, or a JSON array. Prose may stand around the rows. Anything else gives
     /// a level that is not well formed.
     pub fn read_board(&self, text: &str) -> Level {
-        Level::new(NO_FILE.into(), formats::read_board(text, &self.0), &self.0)
+        Level::new(NO_FILE.into(), formats::read_board(text, &self.0))
     }
 }
 
 /// Runs `read` and returns all the levels that it finds. If it reports errors, the first error is
 /// returned instead, with all the levels inside it. Warnings are dropped.
-fn collect(
-    options: &ReadOptions,
-    read: impl FnOnce(&mut Listener) -> ControlFlow<()>,
-) -> Result<Vec<Level>, ReadError> {
+fn collect(read: impl FnOnce(&mut Listener) -> ControlFlow<()>) -> Result<Vec<Level>, ReadError> {
     let mut levels = Vec::new();
     let mut problem = None;
     let mut file = Arc::from("");
     let _ = read(&mut |event| {
-        match ReadItem::from_event(event, &mut file, options) {
+        match ReadItem::from_event(event, &mut file) {
             Some(ReadItem::Level(level)) => levels.push(*level),
             Some(ReadItem::Error(error)) if problem.is_none() => problem = Some(error),
             _ => {}

@@ -42,7 +42,7 @@ pub(crate) struct LevelRecord<'a, L> {
     pub outcome: Option<&'a Outcome>,
     /// The file and number of the first level with the same fingerprint, if that is an earlier one.
     pub duplicate_of: Option<(&'a str, u64)>,
-    pub rules: &'a Rules,
+    pub rules: Rules,
     /// The level's index among all levels of the run, from 0.
     pub ordinal: usize,
 }

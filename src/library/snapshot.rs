@@ -40,7 +40,7 @@ struct LevelSnapshot<'a> {
 }
 
 /// Returns bytes from which [`from_snapshot`] can rebuild the level. They hold neither the name of
-/// its file nor whether it is an ice map.
+/// its file nor the curling rules that it came with.
 pub fn to_snapshot(level: &Level) -> Vec<u8> {
     let entry = &level.entry;
     let board = &entry.puzzle.board;
@@ -92,7 +92,6 @@ pub fn from_snapshot(file: &str, bytes: &[u8]) -> Option<Level> {
         file: file.into(),
         entry,
         invalid,
-        is_ice_map: false,
     })
 }
 

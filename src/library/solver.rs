@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use puzzlemill_core::game::{Rules, solve_guarded, was_starved};
+use puzzlemill_core::game::{solve_guarded, was_starved};
 use puzzlemill_core::model::Reason;
 use puzzlemill_core::score::{AnswerScore, Scorer, Submission};
 use puzzlemill_core::search::{Aim, Allowance, MemoryPool, Stop, map_on_all_threads};
@@ -121,11 +121,8 @@ impl<'a> Solver<'a> {
     /// Scores one answer as [`Level::score`] does, on the caller's thread.
     pub fn score(&self, level: &Level, answer: &str) -> AnswerScore {
         let answer = self.stored(answer);
-        let rules = self.options.rules_for(level);
-        self.on_this_thread(|allowance| {
-            self.scorer(rules, allowance)
-                .score(submission(level, &answer))
-        })
+        let submission = self.submission(level, &answer);
+        self.on_this_thread(|allowance| self.scorer(allowance).score(submission))
     }
 
     /// Scores the answers in parallel, and returns what [`score`](Self::score) would for each, in
@@ -141,20 +138,10 @@ impl<'a> Solver<'a> {
         let answers = answers.into_iter();
         let answers =
             Vec::from_iter(answers.map(|(level, text)| (level, self.stored(text.as_ref()))));
-        // A scorer has one set of rules, and ice maps have other defaults than the rest.
-        let (ice_maps, others) = answers.iter().partition(|(level, _)| level.is_ice_map);
-        let (mut of_ice_maps, mut of_others) = self.on_all_threads(|allowance| {
-            let score = |group: Vec<_>| self.score_under_same_rules(&group, allowance).into_iter();
-            (score(ice_maps), score(others))
-        });
-        let next_score = |(level, _): &(&Level, _)| {
-            if level.is_ice_map {
-                of_ice_maps.next()
-            } else {
-                of_others.next()
-            }
-        };
-        answers.iter().filter_map(next_score).collect()
+        let submissions = answers.iter();
+        let submissions =
+            Vec::from_iter(submissions.map(|(level, answer)| self.submission(level, answer)));
+        self.on_all_threads(|allowance| self.scorer(allowance).score_all(&submissions, || {}))
     }
 
     /// Returns the answer in `text`, with the meaning that the options give its digits.
@@ -162,23 +149,17 @@ impl<'a> Solver<'a> {
         StoredSolution::answer(text, self.options.actions, self.extractor.as_ref())
     }
 
-    /// Scores answers whose levels all have the same rules.
-    fn score_under_same_rules(
-        &self,
-        answers: &[&(&Level, StoredSolution)],
-        allowance: Allowance,
-    ) -> Vec<AnswerScore> {
-        let Some((first, _)) = answers.first() else {
-            return Vec::new();
-        };
-        let submissions = answers.iter().map(|(level, text)| submission(level, text));
-        let mut scorer = self.scorer(self.options.rules_for(first), allowance);
-        scorer.score_all(&Vec::from_iter(submissions), || {})
+    /// Pairs a level with its rules and an answer, in the form that the scorer takes.
+    fn submission<'s>(&self, level: &'s Level, answer: &'s StoredSolution) -> Submission<'s> {
+        Submission {
+            puzzle: level.puzzle().map_err(|invalid| invalid.to_string()),
+            rules: self.options.rules_for(level),
+            answer: Some(answer),
+        }
     }
 
-    fn scorer<'s>(&self, rules: Rules, allowance: Allowance<'s>) -> Scorer<'s> {
-        Scorer::new(rules, self.options.blocked_or_default(), allowance)
-            .tracing(self.options.traces)
+    fn scorer<'s>(&self, allowance: Allowance<'s>) -> Scorer<'s> {
+        Scorer::new(self.options.blocked_or_default(), allowance).tracing(self.options.traces)
     }
 
     /// Searches one level once, and rates it unless rating is turned off. The bool is true if the
@@ -230,13 +211,5 @@ impl<'a> Solver<'a> {
             pool,
             should_cancel: &self.should_cancel,
         }
-    }
-}
-
-/// Pairs a level with an answer in the form that the scorer takes.
-fn submission<'a>(level: &'a Level, answer: &'a StoredSolution) -> Submission<'a> {
-    Submission {
-        puzzle: level.puzzle().map_err(|invalid| invalid.to_string()),
-        answer: Some(answer),
     }
 }

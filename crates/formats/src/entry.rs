@@ -5,7 +5,7 @@ use puzzlemill_core::grid::MAX_SIDE;
 use puzzlemill_core::model::{Fault, Reason, ReplayError, Solution};
 use puzzlemill_core::push::Border;
 
-use super::StoredSolution;
+use super::{ChosenRules, StoredSolution};
 
 /// The way in which a board was written in its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +47,8 @@ pub struct Entry {
     pub notation: Notation,
     /// The puzzle, whose board is empty if the text could not be parsed into one.
     pub puzzle: Puzzle,
+    /// The curling rules that the level's file states, or else its legend brings.
+    pub rules: ChosenRules,
     /// The reason why the level is invalid, or `None` if it is valid.
     pub fault: Option<Box<Fault>>,
     /// The solutions that came with the level. They have not been checked.
@@ -73,6 +75,7 @@ impl Entry {
     pub(super) fn begin(&mut self, notation: Notation, line: u64) {
         self.notation = notation;
         self.line = line;
+        self.rules = ChosenRules::default();
         self.fault = None;
         self.ignored_rule = None;
         self.title.clear();

@@ -89,7 +89,8 @@ pub enum WarningCode {
     MissingIdField,
     /// No record of a data set has the `--solution-field`.
     MissingSolutionField,
-    /// A level has a `boxorder` or `goalorder` note, which the searches ignore.
+    /// A level has a `boxorder` or `goalorder` note, which the searches ignore, or a `Rules:` line
+    /// is prose.
     IgnoredRule,
 }
 

@@ -64,7 +64,7 @@ pub use lurd::parse_moves;
 pub use options::{ReadMode, ReadOptions};
 pub use pack::{LevelText, PackLevel};
 pub use route::{Route, write_maze_answer};
-pub use rules::ChosenRules;
+pub use rules::{BadRules, ChosenRules, RuleOptions, rules_line};
 pub use slc::SlcWriter;
 pub use sok::{SokWriter, name_ordering_rules};
 pub use source::{Source, name_of};

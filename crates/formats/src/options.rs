@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use puzzlemill_core::game::Blocked;
 use puzzlemill_core::game::Game;
 
-use super::{Actions, Extractor, Legend, Pick};
+use super::{Actions, ChosenRules, Extractor, Legend, Pick};
 
 /// The user's choices about how files are read.
 #[derive(Clone, Debug, Default)]
@@ -50,9 +50,9 @@ impl ReadOptions {
         }
     }
 
-    /// Returns true if the boards are read with the legend `ice`, which brings its own rules.
-    pub fn reads_ice_maps(&self) -> bool {
-        self.legend.as_ref().is_some_and(Legend::is_ice)
+    /// Returns the curling rules that the legend brings, if there is one.
+    pub fn rules_of_legend(&self) -> ChosenRules {
+        self.legend.as_ref().map(Legend::rules).unwrap_or_default()
     }
 }
 

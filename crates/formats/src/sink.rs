@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use puzzlemill_core::game::Game;
+
 use super::dataset::is_missing_field_message;
+use super::text::stated_rules::{self, StatedRules};
 use super::{
     Answers, Entry, Event, LevelOrigin, Listener, Notation, ReadMode, ReadOptions, Trouble,
     Warning, WarningCode,
@@ -22,6 +25,7 @@ pub(super) struct EntrySink<'a, 'l> {
     pub origin: LevelOrigin,
     /// The answer file beside this file, if one was asked for and found.
     pub answers: Option<Answers>,
+    pub stated_rules: StatedRules,
     /// Each kind of departure from the strict contest format, with its first line.
     pub deviations: Vec<(u64, &'static str)>,
     /// Whether the input is read for `judge`, and has had the `0 0` that ends it.
@@ -46,6 +50,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
             levels: 0,
             origin: LevelOrigin::Text,
             answers: None,
+            stated_rules: StatedRules::default(),
             deviations: Vec::new(),
             is_past_the_end: false,
             problem: None,
@@ -66,6 +71,9 @@ impl<'a, 'l> EntrySink<'a, 'l> {
         if self.is_past_the_end {
             return self.stop_after_end_mark(entry.line);
         }
+        if !self.stated_rules.is_empty() && entry.puzzle.game == Game::Curling {
+            self.apply_stated_rules(entry)?;
+        }
         entry.validate();
         self.levels += 1;
         entry.number = self.levels;
@@ -85,6 +93,20 @@ impl<'a, 'l> EntrySink<'a, 'l> {
             file: self.file,
             entry,
         })
+    }
+
+    /// Gives a curling board the rules that its file states above it.
+    fn apply_stated_rules(&mut self, entry: &mut Entry) -> ControlFlow<()> {
+        if let Some(line) = self.stated_rules.apply(entry) {
+            let message = stated_rules::NOT_UNDERSTOOD.to_owned();
+            self.warn(line, WarningCode::IgnoredRule, message)?;
+        }
+        if let Some(line) = self.stated_rules.line_in_force()
+            && entry.notation == Notation::Digits
+        {
+            self.note_deviation(line, "a line states the rules");
+        }
+        ControlFlow::Continue(())
     }
 
     /// Passes a warning about this line to the listener.

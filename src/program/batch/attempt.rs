@@ -1,7 +1,7 @@
 //! How a level's earlier result goes into its next try, and into that try's record.
 
 use anyhow::Result;
-use puzzlemill_core::game::Outcome;
+use puzzlemill_core::game::{Outcome, Rules};
 
 use super::gains::Standing;
 use super::pass::RunContext;
@@ -34,6 +34,11 @@ pub(super) struct SearchStart {
 }
 
 impl LevelAttempt<'_> {
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.context.run.rules_of(self.level)
+    }
+
     /// Returns the level's earlier result, combined with the best solution from its file and its
     /// results under other objectives. Returns `None` if there is none of these.
     #[inline]
@@ -57,7 +62,7 @@ impl LevelAttempt<'_> {
     #[inline]
     pub fn inherited(&self, known: Option<&Outcome>) -> Option<Standing> {
         let known = known.filter(|_| self.is_reused)?;
-        Some(Standing::of(known, self.context.run.rules()))
+        Some(Standing::of(known, &self.rules()))
     }
 
     /// Decides what the search starts from, which is normally all that is `known` of the level. If
@@ -94,7 +99,7 @@ impl LevelAttempt<'_> {
     pub fn keep_searches(&self, searches: PausedLevel, outcome: &Outcome) {
         let context = self.context;
         if self.job.span == SearchSpan::ManyPasses && searches.continuation.is_paused() {
-            let gap = OptimalityGap::of(outcome, context.run.rules());
+            let gap = OptimalityGap::of(outcome, &self.rules());
             (context.paused_levels).put(self.ordinal, searches, gap, context.pool);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use puzzlemill_core::game::Outcome;
+use puzzlemill_core::game::{Outcome, Rules};
 use puzzlemill_core::search::Interim;
 
 use super::monitor::RunningLevel;
@@ -54,7 +54,8 @@ impl<'a> Checkpoints<'a> {
             return Ok(());
         }
         let known = run.known(&level, ordinal, latest.clone(), &mut self.reader)?;
-        let mut outcome = level.puzzle().interim_outcome(run.rules(), interim, known);
+        let rules = &run.rules_of(&level);
+        let mut outcome = level.puzzle().interim_outcome(rules, interim, known);
         let has_gained = latest.as_ref().is_none_or(|latest| {
             (latest.lower_bound, &latest.solution) != (outcome.lower_bound, &outcome.solution)
         });
@@ -67,7 +68,7 @@ impl<'a> Checkpoints<'a> {
         outcome.nodes = interim.nodes().max(nodes);
         outcome.elapsed = *self.earlier_time.entry(ordinal).or_insert(time) + running.elapsed;
         let saved = SavedResult::stopped(outcome, cutoff);
-        batch.add(ordinal, level.key(run.rules()), &saved, Origin::ThisRun);
+        batch.add(ordinal, level.key(rules), &saved, Origin::ThisRun);
         Ok(())
     }
 }
@@ -79,12 +80,13 @@ pub(super) fn recover_solution(
     failed: &mut Outcome,
     run: &Run,
     ordinal: usize,
+    rules: &Rules,
     reader: &mut JournalReader,
 ) -> Result<()> {
     if let Some(latest) = run.result(ordinal, reader)?
         && let Some(solution) = latest.outcome.solution
     {
-        failed.keep_if_better(solution, latest.outcome.rating, run.rules());
+        failed.keep_if_better(solution, latest.outcome.rating, rules);
     }
     Ok(())
 }
@@ -104,7 +106,7 @@ mod tests {
         let reader = &mut run.reader().unwrap();
         let saved = run.result(0, reader).unwrap().unwrap().outcome;
         let mut failed = Outcome::undecided(Reason::InternalError, saved.fingerprint);
-        recover_solution(&mut failed, &run, 0, reader).unwrap();
+        recover_solution(&mut failed, &run, 0, &Rules::default(), reader).unwrap();
         assert!(failed.status == Status::Feasible && failed.is_internal_error());
         assert_eq!(failed.solution, saved.solution);
     }

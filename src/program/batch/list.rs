@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use puzzlemill_core::game::Rules;
+use puzzlemill_core::game::Game;
 use puzzlemill_formats::{
-    self as formats, Entry, Event, FieldWatch, Globs, ReadOptions, Source, Trouble, Warning,
-    WarningCode,
+    self as formats, Entry, Event, FieldWatch, Globs, ReadOptions, RuleOptions, Source, Trouble,
+    Warning, WarningCode,
 };
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -81,7 +81,7 @@ impl CorpusTotals {
 /// Stops early if a signal arrives.
 pub(crate) fn list(
     corpus: &Corpus,
-    rules: &Rules,
+    rules: RuleOptions,
     shard: Shard,
     listing: &mut ListingWriter,
     signals: &Signals,
@@ -143,7 +143,7 @@ pub(crate) fn list(
 /// Reads level files, and encodes the levels of one shard into chunks of the listing.
 struct ShardReader<'a> {
     options: &'a ReadOptions,
-    rules: &'a Rules,
+    rules: RuleOptions,
     shard: Shard,
     signals: &'a Signals,
 }
@@ -161,6 +161,7 @@ impl ShardReader<'_> {
         let mut chunks = ChunkWriter::new();
         let mut totals = CorpusTotals::default();
         let mut encoded = Vec::new();
+        let usual_rules = self.rules.over(self.options.rules_of_legend()).curling;
         let mut file_hash = 0;
         let mut result = Ok(());
         let mut listener = |event: Event| {
@@ -178,18 +179,21 @@ impl ShardReader<'_> {
                         };
                         chunks.warning(file, &warning);
                     }
-                    let stored = entry
-                        .fault
-                        .is_none()
-                        .then(|| entry.best_solution(self.rules, |_, _| {}));
+                    let rules = self.rules.over(entry.rules);
+                    let own_rules = Some(rules.curling)
+                        .filter(|&own| entry.puzzle.game == Game::Curling && own != usual_rules);
+                    let stored = (entry.fault.is_none())
+                        .then(|| entry.best_solution(&rules, |_, _| {}))
+                        .flatten();
                     encoded.clear();
-                    ListedLevel::encode(entry, stored.flatten().as_ref(), &mut encoded);
+                    ListedLevel::encode(entry, stored.as_ref(), own_rules, &mut encoded);
                     let level =
                         ListedLevel::decode(file, &encoded).expect("it has just been encoded");
                     let board_hash = level.board_hash();
+                    let rules_hash = own_rules.map_or(0, |_| !rules.code(Game::Curling));
                     totals.levels += 1;
                     totals.hash = totals.hash.wrapping_add(xxh3_64_with_seed(
-                        &board_hash.to_le_bytes(),
+                        &(board_hash ^ rules_hash).to_le_bytes(),
                         file_hash ^ entry.number,
                     ));
                     if self.shard.count == 1

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use puzzlemill_core::game::{
-    Attempt, Continuation, Outcome, Puzzle, carry_on_guarded, was_starved,
+    Attempt, Continuation, Outcome, Puzzle, Rules, carry_on_guarded, was_starved,
 };
 use puzzlemill_core::search::{Aim, Interim, Limits, Meter, Stop};
 
@@ -86,6 +86,7 @@ impl AfterTry {
 pub(super) struct LevelSearch<'a> {
     pub context: &'a RunContext<'a>,
     pub puzzle: &'a Puzzle,
+    pub rules: Rules,
     /// The run's `--node-limit`, which covers all searches of the level.
     pub node_limit: Option<u64>,
     /// Where the searches publish their bounds and solutions, to be saved while they run.
@@ -159,7 +160,7 @@ impl LevelSearch<'_> {
             .publishing_to(self.interim)
             .allowing_threads();
         let continuation = &mut paused.continuation;
-        let rules = context.run.rules();
+        let rules = &self.rules;
         let mut attempt =
             carry_on_guarded(self.puzzle, rules, aim, known, continuation, &mut meter);
         if let Some(earlier) = &self.set_aside {

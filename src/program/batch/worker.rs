@@ -176,12 +176,13 @@ impl<'a> Worker<'a> {
                 &mut tried.saved.outcome,
                 self.context.run,
                 attempt.ordinal,
+                &attempt.rules(),
                 &mut self.reader,
             )?;
         }
         let tried = attempt.finish(tried, self.pass.purpose);
         if attempt.earlier.is_some() {
-            let now = Standing::of(&tried.saved.outcome, self.context.run.rules());
+            let now = Standing::of(&tried.saved.outcome, &attempt.rules());
             self.context.gains.note(attempt.ordinal, inherited, now);
         }
         Ok(tried)
@@ -198,6 +199,7 @@ impl<'a> Worker<'a> {
         let search = LevelSearch {
             context: self.context,
             puzzle: &self.puzzle,
+            rules: attempt.rules(),
             node_limit: self.pass.settings.limits.nodes,
             interim: &self.unsaved.interim,
             set_aside: start.set_aside,
@@ -225,7 +227,7 @@ impl<'a> Worker<'a> {
             if saved.outcome.elapsed > LONG_SEARCH {
                 self.record(level, ordinal, saved, Origin::ThisRun)?;
             }
-            self.rate(saved);
+            self.rate(level, saved);
         }
         self.record(level, ordinal, saved, Origin::ThisRun)
     }
@@ -240,7 +242,7 @@ impl<'a> Worker<'a> {
     ) -> Result<()> {
         let before = saved.outcome.rating;
         level.unpack_into(&mut self.puzzle);
-        self.rate(saved);
+        self.rate(level, saved);
         if saved.outcome.rating == before {
             return Ok(());
         }
@@ -255,7 +257,7 @@ impl<'a> Worker<'a> {
     /// Rates the difficulty of the board in `self.puzzle`, and stores the rating in `saved`, which
     /// must be that board's result.
     #[inline]
-    fn rate(&self, saved: &mut SavedResult) {
+    fn rate(&self, level: &ListedLevel, saved: &mut SavedResult) {
         let RunContext {
             run, pool, signals, ..
         } = self.context;
@@ -267,7 +269,7 @@ impl<'a> Worker<'a> {
         };
         rate(
             &self.puzzle,
-            run.rules(),
+            &run.rules_of(level),
             &mut saved.outcome,
             pool,
             &signals.cancelled,
@@ -289,7 +291,7 @@ impl<'a> Worker<'a> {
         let RunContext { run, journal, .. } = self.context;
         let mut batch = lock(&self.unsaved.batch);
         self.unsaved.interim.clear();
-        batch.add(ordinal, level.key(run.rules()), saved, origin);
+        batch.add(ordinal, level.key(&run.rules_of(level)), saved, origin);
         if batch.is_full() {
             journal.append(&mut batch, run)?;
         }

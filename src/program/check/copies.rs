@@ -7,8 +7,8 @@ use puzzlemill_core::search::map_on_all_threads;
 use super::answer_files::CheckedLevel;
 use super::inspect::{BoardFacts, Inspection, Inspector};
 
-/// A cache of the search results of boards that were costly to inspect, keyed by the board's exact
-/// hash. Other boards are forgotten after their round, the batch of levels inspected together, so
+/// A cache of the search results of boards that were costly to inspect, keyed by the exact board
+/// and its rules. Other boards are forgotten after their round, the batch of levels inspected together, so
 /// that memory does not grow with the corpus.
 #[derive(Default)]
 pub(super) struct CostlyBoards(HashMap<u128, BoardFacts>);
@@ -22,7 +22,10 @@ impl CostlyBoards {
         entries: &[CheckedLevel],
         on_level: impl Fn() + Sync,
     ) -> Vec<Inspection> {
-        let hashes = entries.iter().map(|level| level.entry.puzzle.exact_hash());
+        let hash = |CheckedLevel { entry, .. }: &CheckedLevel| {
+            entry.puzzle.hash_under(&inspector.rules_of(entry))
+        };
+        let hashes = entries.iter().map(hash);
         let mut hashed: Vec<(u128, usize)> = hashes.zip(0..).collect();
         hashed.sort_unstable();
         let mut boards: Vec<_> = hashed.chunk_by(|a, b| a.0 == b.0).collect();

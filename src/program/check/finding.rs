@@ -116,7 +116,9 @@ impl FindingCode {
             Self::SkippedFile => {
                 "if it is meant to hold no levels, leave it out with --glob '!NAME'"
             }
-            Self::IgnoredRule => "check the level with a program that knows Sokoban+",
+            Self::IgnoredRule => {
+                "for boxorder or goalorder, check the level with a program that knows Sokoban+"
+            },
             Self::BeatableSolution => "`puzzlemill show` plays the better solution",
             Self::OutsideContestLimits => "shrink the board if contest programs are to read it",
             Self::NotContestFormat => "`puzzlemill export --format contest` writes the plain form",

@@ -3,11 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use puzzlemill_core::game::{Game, Outcome, Rules, solve_guarded, was_starved};
+use puzzlemill_core::game::{Outcome, Rules, solve_guarded, was_starved};
 use puzzlemill_core::model::{Fingerprint, Reason, Solution, Status};
 use puzzlemill_core::push::Objective;
 use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
-use puzzlemill_formats::{Entry, Notation};
+use puzzlemill_formats::{Entry, Notation, RuleOptions};
 
 use super::answer_files::CheckedLevel;
 use super::contest::{judge_answer, judge_route, outside_contest_limits};
@@ -24,7 +24,7 @@ const COSTLY_TIME: Duration = Duration::from_millis(10);
 
 /// Finds what is wrong with levels, under the rules, limits and severities of one `check`.
 pub(crate) struct Inspector {
-    pub rules: Rules,
+    pub rules: RuleOptions,
     pub limits: Limits,
     pub pool: MemoryPool,
     pub policy: SeverityPolicy,
@@ -65,7 +65,12 @@ struct SearchRequest {
 }
 
 impl Inspector {
-    /// Inspects levels that all have the same board, and returns one inspection for each. Search
+    /// Returns the rules that a level is checked under.
+    pub(super) fn rules_of(&self, entry: &Entry) -> Rules {
+        self.rules.over(entry.rules)
+    }
+
+    /// Inspects levels that all have the same board and rules, and returns one inspection for each. Search
     /// results are taken from `facts` and added to it.
     pub(super) fn inspect_copies<'a>(
         &self,
@@ -76,13 +81,11 @@ impl Inspector {
             .clone()
             .map(|copy| self.inspect_without_search(&copy.entry))
             .collect();
-        let stored = inspections.iter().flat_map(|inspection| &inspection.stored);
-        let best = facts
-            .stored
-            .iter()
-            .chain(stored)
-            .min_by_key(|it| self.rules.rank(it));
-        facts.stored = best.cloned();
+        for (copy, inspection) in copies.clone().zip(&inspections) {
+            let stored = facts.stored.iter().chain(&inspection.stored);
+            let rank = |solution: &&Solution| self.rules_of(&copy.entry).rank(solution);
+            facts.stored = stored.min_by_key(rank).cloned();
+        }
         for (level, inspection) in copies.zip(&mut inspections) {
             if level.entry.fault.is_none() {
                 self.add_search_findings(level, inspection, facts);
@@ -112,7 +115,7 @@ impl Inspector {
             |line| Finding::new(FindingCode::IgnoredRule, Entry::IGNORED_RULE).on_line(line);
         inspection.findings.extend(entry.ignored_rule.map(ignored));
         inspection.stored = self.best_stored(entry, &mut inspection.findings);
-        if entry.puzzle.replay(&self.rules, &[]).is_ok() {
+        if entry.puzzle.replay(&self.rules_of(entry), &[]).is_ok() {
             inspection.findings.push(Finding::new(
                 FindingCode::StartsSolved,
                 Reason::StartsSolved.explanation(),
@@ -152,7 +155,7 @@ impl Inspector {
             None if wants_verdict && facts.stored.is_none() => (Aim::AnySolution, self.limits),
             None => return None,
         };
-        let mut rules = self.rules;
+        let mut rules = self.rules_of(entry);
         // A contest has its own objective, whatever the one for stored solutions.
         if expected.is_some() && route.is_some() {
             rules.objective = Objective::PushesMoves;
@@ -238,7 +241,7 @@ impl Inspector {
             findings.push(self.explain_unsolvable(entry, reason, facts));
         }
         if let Some((stored, found)) = stored.as_ref().zip(outcome.solution()) {
-            findings.extend(self.beatable(entry.puzzle.game, stored, found));
+            findings.extend(self.beatable(entry, stored, found));
         }
     }
 
@@ -248,7 +251,7 @@ impl Inspector {
             let started = Instant::now();
             let diagnoser = Diagnoser {
                 puzzle: &entry.puzzle,
-                rules: &self.rules,
+                rules: &self.rules_of(entry),
                 pool: &self.pool,
             };
             let explanation = diagnoser.explain(reason);
@@ -266,7 +269,7 @@ impl Inspector {
     /// Replays the level's stored solutions, and returns the best valid one. Adds a finding for
     /// each that fails.
     fn best_stored(&self, entry: &Entry, findings: &mut Vec<Finding>) -> Option<Solution> {
-        entry.best_solution(&self.rules, |stored, error| {
+        entry.best_solution(&self.rules_of(entry), |stored, error| {
             let message = format!("the solution {} fails: {error}", stored.place);
             findings.push(
                 Finding::new(FindingCode::BadSolution, message)
@@ -277,9 +280,10 @@ impl Inspector {
 
     /// Returns a `beatable-solution` finding if `found`, the best solution known after searching,
     /// is better under the objective than `stored`, the solution in the level's file.
-    fn beatable(&self, game: Game, stored: &Solution, found: &Solution) -> Option<Finding> {
-        let [theirs, ours] = [stored, found].map(|solution| self.rules.cost(solution));
-        let (unit, theirs, ours) = self.rules.first_difference(game, theirs, ours);
+    fn beatable(&self, entry: &Entry, stored: &Solution, found: &Solution) -> Option<Finding> {
+        let rules = self.rules_of(entry);
+        let [theirs, ours] = [stored, found].map(|solution| rules.cost(solution));
+        let (unit, theirs, ours) = rules.first_difference(entry.puzzle.game, theirs, ours);
         let message = || {
             format!(
                 "the best stored solution takes {theirs} {unit}, but {ours} will do: {} fewer",

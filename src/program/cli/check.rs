@@ -90,7 +90,7 @@ impl CheckCommand {
 
         let mut out = buffered_stdout();
         let inspector = Inspector {
-            rules: self.rules.resolve(&corpus.options),
+            rules: self.rules.resolve(),
             limits,
             pool,
             policy: self.policy(),

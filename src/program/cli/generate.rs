@@ -9,7 +9,7 @@ use puzzlemill_core::grid::MAX_SIDE;
 use puzzlemill_core::model::Status;
 use puzzlemill_core::push::MAX_BOXES;
 use puzzlemill_core::shapes::{DENSITY_UNIT, Shape};
-use puzzlemill_formats::{Legend, ReadOptions};
+use puzzlemill_formats::Legend;
 
 use super::options::{CurlingArgs, ThreadArgs};
 use super::{Exit, buffered_stdout, values};
@@ -64,10 +64,8 @@ pub(super) struct GenerateCommand {
 
 impl GenerateCommand {
     pub fn run(self) -> Result<Exit> {
-        let rules = self.rules.resolve(&ReadOptions {
-            legend: self.legend.clone(),
-            ..ReadOptions::default()
-        });
+        let rules = self.legend.as_ref().map(Legend::rules);
+        let rules = self.rules.resolve().over(rules.unwrap_or_default());
         let scatters = self.status == Some(Status::Unsolvable);
         let max_optimum = match self.game {
             Game::Curling => {

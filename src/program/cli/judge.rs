@@ -80,7 +80,7 @@ fn best_route(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Solution>, Re
 impl JudgeCommand {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.file)?;
-        let rules = self.rules.resolve(&self.text.resolve());
+        let rules = self.rules.resolve();
         let (limits, pool) = self.limits.resolve_without_default_time();
         let started = Instant::now();
         let out = RefCell::new(buffered_stdout());
@@ -129,7 +129,9 @@ impl JudgeCommand {
                 let route = best_route(&entry.puzzle, &mut meter).map_err(undecided)?;
                 return Ok(write_maze_answer(boards, route.as_ref(), &mut *out)?);
             }
-            let optimum = entry.puzzle.contest_answer(&rules, &mut meter);
+            let optimum = entry
+                .puzzle
+                .contest_answer(&rules.over(entry.rules), &mut meter);
             let optimum = optimum.map_err(undecided)?;
             out.write_all(
                 itoa::Buffer::new()

@@ -8,11 +8,12 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use encoding_rs::Encoding;
 use puzzlemill_core::curling::{Blocks, Edge};
-use puzzlemill_core::game::{Blocked, Game, Rules};
+use puzzlemill_core::game::{Blocked, Game};
 use puzzlemill_core::push::Objective;
 use puzzlemill_core::search::{Limits, MemoryPool, cores, useful_threads};
 use puzzlemill_formats::{
-    Actions, ChosenRules, Extractor, Globs, Legend, Pick, ReadOptions, Trouble, encoding_named,
+    Actions, ChosenRules, Extractor, Globs, Legend, Pick, ReadOptions, RuleOptions, Trouble,
+    encoding_named,
 };
 
 use super::allocator::tune_allocator;
@@ -185,31 +186,30 @@ pub(super) fn ensure_exists(path: &Path) -> Result<()> {
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct CurlingArgs {
-    /// Curling: the most throws allowed, or none [default: 10; none with --legend ice]
+    /// Curling: the most throws allowed, or none [default: the file's; else 10, or none with
+    /// --legend ice]
     #[arg(long, value_name = "N", value_parser = values::max_throws)]
     max_throws: Option<OrNone<u32>>,
-    /// Curling: what becomes of a block that stops the stone [default: break; fixed with --legend
-    /// ice]
+    /// Curling: what becomes of a block that stops the stone [default: the file's; else break, or
+    /// fixed with --legend ice]
     #[arg(long, value_parser = values::variant::<Blocks>())]
     blocks: Option<Blocks>,
-    /// Curling: whether the edge loses the stone or stops it [default: open; wall with --legend
-    /// ice]
+    /// Curling: whether the edge loses the stone or stops it [default: the file's; else open, or
+    /// wall with --legend ice]
     #[arg(long, value_parser = values::variant::<Edge>())]
     edge: Option<Edge>,
 }
 
 impl CurlingArgs {
-    /// Returns the rules for boards that are read with `reading`, whose legend decides the
-    /// defaults. Sokoban gets the contest's objective, the fewest pushes.
-    pub fn resolve(&self, reading: &ReadOptions) -> Rules {
-        let chosen = ChosenRules {
-            max_throws: self.max_throws.map(|limit| limit.0),
-            blocks: self.blocks,
-            edge: self.edge,
-        };
-        Rules {
+    /// Returns the rules that were given. Sokoban gets the contest's objective, the fewest pushes.
+    pub fn resolve(&self) -> RuleOptions {
+        RuleOptions {
             objective: Objective::Pushes,
-            curling: chosen.completed(reading.reads_ice_maps()),
+            curling: ChosenRules {
+                max_throws: self.max_throws.map(|limit| limit.0),
+                blocks: self.blocks,
+                edge: self.edge,
+            },
         }
     }
 }
@@ -226,12 +226,11 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    /// Returns the rules for boards that are read with `reading`, whose legend decides the
-    /// defaults.
-    pub fn resolve(&self, reading: &ReadOptions) -> Rules {
-        Rules {
+    /// Returns the objective, and the rules that were given.
+    pub fn resolve(&self) -> RuleOptions {
+        RuleOptions {
             objective: self.objective,
-            ..self.curling.resolve(reading)
+            ..self.curling.resolve()
         }
     }
 }

@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use puzzlemill_core::game::{Blocked, Game, Outcome, Puzzle, Rules, solve_guarded};
 use puzzlemill_core::model::{Reason, Solution};
+use puzzlemill_core::push::Objective;
 use puzzlemill_core::score::{Answer, AnswerScore, Playthrough, Scorer, Submission};
 use puzzlemill_core::search::{Aim, Allowance, Meter};
 use puzzlemill_formats::{self as formats, Entry, Event, ReadOptions, Source, Trouble};
@@ -74,7 +75,7 @@ impl ShowCommand {
         if entry.ignored_rule.is_some() {
             warn(Entry::IGNORED_RULE);
         }
-        let rules = &self.rules.resolve(options);
+        let rules = &self.rules.resolve().over(entry.rules);
         if options.solution_field.is_some() {
             return self.show_answer(&heading, &entry, rules, options.blocked);
         }
@@ -111,9 +112,10 @@ impl ShowCommand {
         };
         let submission = Submission {
             puzzle: Ok(puzzle),
+            rules: *rules,
             answer: answer.map(|it| it as &dyn Answer),
         };
-        let score = rayon::scope(|_| Scorer::new(*rules, blocked, allowance).score(submission));
+        let score = rayon::scope(|_| Scorer::new(blocked, allowance).score(submission));
         let lurd = Playthrough::new(puzzle, rules, &actions, blocked).lurd();
         play(heading, puzzle, rules, &lurd, &verdict_on_answer(&score))
     }
@@ -124,13 +126,16 @@ impl ShowCommand {
             bail!("a run keeps no answers; to play a --solution-field, name the data set itself");
         }
         let run = Run::open(&self.path)?;
-        if ![Rules::default(), *run.rules()].contains(&self.rules.resolve(options)) {
-            warn("a run's solution is shown under the run's own rules and objective");
-        }
         let file = self.file.as_deref().map(formats::name_of);
         let (chunk, place) = run.find(file.as_deref(), self.level)?;
         let level = chunk.level(place);
         let puzzle = level.puzzle();
+        let rules = run.rules_of(&level);
+        let asked = self.rules.resolve();
+        let has_the_objective = [Objective::default(), rules.objective].contains(&asked.objective);
+        if !has_the_objective || asked.over(rules.curling.into()).curling != rules.curling {
+            warn("a run's solution is shown under the run's own rules and objective");
+        }
         let heading = heading(level.file, level.number, level.title);
         draw(&heading, &puzzle)?;
         if let Some((reason, detail)) = level.fault {
@@ -140,7 +145,7 @@ impl ShowCommand {
             warn(Entry::IGNORED_RULE);
         }
         let outcome = run.outcome(&level, chunk.first + place, &mut run.reader()?)?;
-        play_outcome(&heading, &puzzle, run.rules(), &outcome)
+        play_outcome(&heading, &puzzle, &rules, &outcome)
     }
 
     /// Reads the file up to the level that `--level` names, and returns that level. Fails if there

@@ -169,7 +169,7 @@ impl SolveCommand {
                 .solution_field
                 .is_some()
                 .then_some(corpus.options.blocked),
-            rules: self.rules.resolve(&corpus.options),
+            rules: self.rules.resolve().over(corpus.options.rules_of_legend()),
             limits,
             memory_limit: pool.size() as u64,
             budget: self.budget,
@@ -193,7 +193,7 @@ impl SolveCommand {
         let mut listing = folder.new_listing()?;
         let totals = batch::list(
             corpus,
-            &settings.rules,
+            self.rules.resolve(),
             self.shard,
             &mut listing,
             signals,

@@ -58,8 +58,8 @@ fn in_legend(puzzle: &Puzzle, request: &Request) -> Result<Option<String>, Unwri
 
 /// Appends a level to `into` in the form that [`ExportWriter::write`] takes.
 ///
-/// The text of a level in a pack depends on its neighbours, so such a level is only serialized
-/// here, together with the number of its `notice`, the text at the top of its file.
+/// What stands around a level in a pack or a list depends on its neighbours. So such a level is
+/// only serialized here, with its rules or the number of its `notice`, the text at the top of its file.
 pub(super) fn render(
     record: &Record,
     notice: usize,
@@ -73,7 +73,11 @@ pub(super) fn render(
             let room = record.outcome.and_then(|_| puzzle.room());
             write_with_board(record, board.as_deref(), room, into);
         }
-        Format::Contest => into.extend(draw::digit_grid(&puzzle.board).unwrap_or_default().bytes()),
+        Format::Contest => {
+            let grid = draw::digit_grid(&puzzle.board).unwrap_or_default();
+            let level = (record.rules.curling, grid);
+            serde_json::to_writer(into, &level).expect("a vector takes any bytes");
+        }
         Format::Sok | Format::Slc => {
             let level = pack_level(record, &puzzle, request);
             serde_json::to_writer(into, &(level, notice)).expect("a vector takes any bytes");
@@ -155,7 +159,10 @@ impl<'a> ExportWriter<'a> {
                 let (level, notice) = level_and_notice()?;
                 writer.write_level(&level, notice, self.out)?;
             }
-            FormatWriter::Contest(writer) => writer.write_grid(game, rendered, self.out)?,
+            FormatWriter::Contest(writer) => {
+                let (rules, grid): (_, String) = serde_json::from_slice(rendered)?;
+                writer.write_grid(game, rules, grid.as_bytes(), self.out)?;
+            }
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub(super) fn pack_level(record: &Record, puzzle: &Puzzle, request: &Request) ->
 /// the notes have one as good.
 fn solution_to_add(record: &Record) -> Option<Solution> {
     let found = record.solution().filter(|solution| solution.moves() > 0)?;
-    let stored = record.level.stored_solution(record.rules);
+    let stored = record.level.stored_solution(&record.rules);
     let rank = |solution: &Solution| record.rules.rank(solution);
     // A level may have a stored solution but no notes that hold it, as in a folder of format 1.
     // That solution must then be written too if it is the better one.

@@ -125,11 +125,12 @@ impl<'a> Records<'a> {
         let chunk = slot.chunk.as_ref()?;
         let record = |index: usize| {
             let (_, original) = slot.places[index];
+            let level = chunk.level(index);
             Record {
-                level: chunk.level(index),
+                level,
                 outcome: slot.outcomes[index].as_ref(),
                 duplicate_of: original.map(|place| self.names.resolve(place)),
-                rules: &self.run.manifest.settings.rules,
+                rules: self.run.rules_of(&level),
                 ordinal: chunk.first + index,
             }
         };

@@ -37,7 +37,7 @@ impl Copies {
         let mut keyed = Vec::with_capacity(run.manifest.levels as usize);
         let mut has_stored_solutions = false;
         for_each_valid_level(run, |level, ordinal| {
-            keyed.push(level.key(run.rules()) << u32::BITS | u128::from(ordinal));
+            keyed.push(level.key(&run.rules_of(level)) << u32::BITS | u128::from(ordinal));
             has_stored_solutions |= level.stored.is_some();
         })?;
         keyed.par_sort_unstable();
@@ -59,8 +59,8 @@ impl Copies {
     /// Stores, for each board that occurs more than once, the best of the solutions that the input
     /// files give for its levels.
     fn collect_stored_solutions(&mut self, run: &Run) -> Result<()> {
-        let rules = run.rules();
         for_each_valid_level(run, |level, ordinal| {
+            let rules = &run.rules_of(level);
             let first = self.first_of(ordinal as usize) as u32;
             if let Some(board) = self.repeated.get_mut(&first)
                 && let Some(solution) = level.stored_solution(rules)

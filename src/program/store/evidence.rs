@@ -29,7 +29,7 @@ impl Run {
     ) -> Result<Outcome> {
         let own = self.result(ordinal, reader)?.map(|saved| saved.outcome);
         let known = self.known(level, ordinal, own, reader)?;
-        Ok(known.unwrap_or_else(|| level.puzzle().untried(self.rules(), None)))
+        Ok(known.unwrap_or_else(|| level.puzzle().untried(&self.rules_of(level), None)))
     }
 
     /// Returns the best solution that came with a valid level, or with any copy of its board.
@@ -37,7 +37,7 @@ impl Run {
     #[inline]
     pub fn stored_solution(&self, level: &ListedLevel, ordinal: usize) -> Option<Solution> {
         let shared = self.copies.stored_solution(ordinal).cloned();
-        shared.or_else(|| level.stored_solution(self.rules()))
+        shared.or_else(|| level.stored_solution(&self.rules_of(level)))
     }
 
     /// Returns a valid level's `own` result together with the best solution from its file and the
@@ -70,7 +70,8 @@ impl Run {
         reader: &mut JournalReader,
     ) -> Result<bool> {
         let stored = self.stored_solution(level, ordinal);
-        if (stored.as_ref()).is_some_and(|stored| own.would_gain_by(stored, self.rules())) {
+        if (stored.as_ref()).is_some_and(|stored| own.would_gain_by(stored, &self.rules_of(level)))
+        {
             return Ok(true);
         } else if self.index.is_none() {
             return Ok(false);
@@ -92,7 +93,7 @@ impl Run {
         stored: Option<Solution>,
         reader: &mut JournalReader,
     ) -> Result<Option<Outcome>> {
-        let rules = self.rules();
+        let rules = &self.rules_of(level);
         let others = self.under_other_objectives(level, reader)?;
         let fingerprint = others.first().map(|(_, other)| other.fingerprint);
         let mut known = match (own.clone(), fingerprint) {
@@ -135,12 +136,10 @@ impl Run {
         else {
             return Ok(others);
         };
+        let own = self.rules_of(level);
         for &objective in Objective::VARIANTS {
-            let rules = Rules {
-                objective,
-                ..*self.rules()
-            };
-            if objective != self.rules().objective
+            let rules = Rules { objective, ..own };
+            if objective != own.objective
                 && let Some(found) = index.find(level.record_filter(&rules), &rules, reader)?
             {
                 others.push((

@@ -44,7 +44,6 @@ pub(super) fn look_up_levels(run: &Run, index: &JournalIndex) -> Result<LookupTo
 }
 
 fn look_up_chunk(run: &Run, chunk: &Chunk, index: &JournalIndex) -> Result<LookupTotals> {
-    let rules = run.rules();
     let mut reader = run.reader()?;
     let mut totals = LookupTotals::default();
     for place in 0..chunk.len() {
@@ -54,7 +53,7 @@ fn look_up_chunk(run: &Run, chunk: &Chunk, index: &JournalIndex) -> Result<Looku
         }
         let ordinal = chunk.first + place;
         let is_first = run.copies.first_of(ordinal) == ordinal;
-        let found = index.find_own(&level, ordinal, rules, &mut reader)?;
+        let found = index.find_own(&level, ordinal, &run.rules_of(&level), &mut reader)?;
         totals.has_several_objectives |= has_several_objectives(level.game);
         totals.tried_boards += usize::from(is_first && found.is_some());
         match found {

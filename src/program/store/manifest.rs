@@ -51,6 +51,7 @@ pub(crate) struct Settings {
     pub pick: Option<String>,
     pub goals_field: Option<String>,
     pub id_field: Option<String>,
+    /// The objective, and the curling rules of the levels that have none of their own.
     pub rules: Rules,
     /// The limits of time and nodes for each level.
     pub limits: Limits,

@@ -56,7 +56,6 @@ fn merge_results(
     journal: &Journal,
     index: &JournalIndex,
 ) -> Result<()> {
-    let rules = merged.rules();
     let readers = runs
         .iter()
         .map(|run| run.reader().map(JournalReader::closed));
@@ -75,6 +74,7 @@ fn merge_results(
         }
         // An internal error stands only if it comes first, and the order of runs must not hide it.
         results.sort_by_key(|saved| !saved.outcome.is_internal_error());
+        let rules = &merged.rules_of(&level);
         let key = level.key(rules);
         let held = index.find_own(&level, ordinal, rules, &mut own_reader)?;
         let held = held.filter(|_| level.fault.is_none());

@@ -12,7 +12,7 @@ use super::index::JournalIndex;
 use super::listing::{self, Chunks};
 use super::lookup::look_up_levels;
 use super::results::ResultTable;
-use super::{Closing, JournalReader, Manifest, SavedResult};
+use super::{Closing, JournalReader, ListedLevel, Manifest, SavedResult};
 
 /// The levels, options and results of a run folder, open for reading.
 ///
@@ -113,9 +113,14 @@ impl Run {
         self.index = Some(index);
     }
 
+    /// Returns the rules that a level of this run is solved under.
     #[inline]
-    pub fn rules(&self) -> &Rules {
-        &self.manifest.settings.rules
+    pub fn rules_of(&self, level: &ListedLevel) -> Rules {
+        let usual = self.manifest.settings.rules;
+        Rules {
+            curling: level.own_rules.unwrap_or(usual.curling),
+            ..usual
+        }
     }
 
     /// Returns true if the listing says that solving ran to its end, and the journal had a result

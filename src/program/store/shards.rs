@@ -17,7 +17,7 @@ pub(crate) fn common_manifest(runs: &[Run]) -> Result<Manifest> {
         let differences = [
             (
                 ours.corpus != theirs.corpus,
-                "their corpora differ, in levels or in paths",
+                "their corpora differ, in levels, in their rules or in paths",
             ),
             (
                 ours.settings.shards.count != theirs.settings.shards.count,

@@ -134,7 +134,12 @@ fn an_open_level_is_tried_again_under_a_larger_limit_or_by_a_newer_solver() {
 #[test]
 fn a_listed_level_may_have_attachments_of_unknown_kinds() {
     let mut plain = Vec::new();
-    ListedLevel::encode(&read_board(ROOM, &ReadOptions::default()), None, &mut plain);
+    ListedLevel::encode(
+        &read_board(ROOM, &ReadOptions::default()),
+        None,
+        None,
+        &mut plain,
+    );
     let mut extended = plain.clone();
     extended.number(99);
     extended.bytes(b"from a later release");

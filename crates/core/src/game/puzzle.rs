@@ -50,6 +50,11 @@ impl Puzzle {
         self.board.hash_with(self.game as u64)
     }
 
+    /// Returns a hash that is the same only for exact copies of this board under the same rules.
+    pub fn hash_under(&self, rules: &Rules) -> u128 {
+        self.exact_hash() ^ u128::from(rules.code(self.game))
+    }
+
     /// Returns the number of boxes, not counting those that stand on a goal and are walled off from
     /// the player. Returns `None` for curling.
     pub fn boxes(&self) -> Option<u32> {

@@ -27,21 +27,37 @@ pub trait Answer: Sync {
 pub struct Submission<'a> {
     /// The valid level, or a message that says why it is not well formed.
     pub puzzle: Result<&'a Puzzle, String>,
+    pub rules: Rules,
     /// The answer, or `None` if none was given for this level.
     pub answer: Option<&'a dyn Answer>,
 }
 
-/// Scores answers under one set of rules and limits. Between calls it caches the optimum of each
+impl Submission<'_> {
+    /// Returns the valid level with its rules, or the message that says why it is not well formed.
+    fn level(&self) -> Result<Subject<'_>, &str> {
+        let rules = &self.rules;
+        match &self.puzzle {
+            Ok(puzzle) => Ok(Subject { puzzle, rules }),
+            Err(fault) => Err(fault),
+        }
+    }
+}
+
+/// Returns the key under which a level's optimum is cached.
+fn key_of(level: Subject) -> u128 {
+    level.puzzle.hash_under(level.rules)
+}
+
+/// Scores answers under one set of limits. Between calls it caches the optimum of each
 /// board, and what its searches have shown about each room (the part of a board that no move
 /// changes).
 pub struct Scorer<'a> {
-    rules: Rules,
     blocked: Blocked,
     allowance: Allowance<'a>,
     /// Whether each score includes how far from solved the position is after every step.
     traces: bool,
-    /// The optimum of every board that [`score_all`](Self::score_all) has seen, keyed by the
-    /// board's exact hash.
+    /// The optimum of every board that [`score_all`](Self::score_all) has seen, by
+    /// [`Puzzle::hash_under`] its rules.
     pub(super) optima: HashMap<u128, Optimum>,
     oracle: Oracle,
 }
@@ -53,9 +69,8 @@ type Judged<'a> = (AnswerScore, Option<PlayedAnswer<'a>>);
 impl<'a> Scorer<'a> {
     /// Creates a scorer. `blocked` says whether an action that cannot be made is illegal or
     /// skipped, and `allowance` has the limits of each search.
-    pub fn new(rules: Rules, blocked: Blocked, allowance: Allowance<'a>) -> Self {
+    pub fn new(blocked: Blocked, allowance: Allowance<'a>) -> Self {
         Self {
-            rules,
             blocked,
             allowance,
             traces: false,
@@ -84,15 +99,14 @@ impl<'a> Scorer<'a> {
         on_scored: impl Fn() + Sync,
     ) -> Vec<AnswerScore> {
         self.find_optima(submissions);
-        let rules = &{ self.rules };
-        let mut judged = self.judge_all(submissions, rules);
+        let mut judged = self.judge_all(submissions);
         // A claim that one answer has refuted must not be held against the board's other answers.
         let refuting = judged.iter().filter(|(score, _)| score.refutes_the_search);
         let refuted = refuting.filter_map(|(_, answer)| answer.as_ref());
-        let refuted = Vec::from_iter(refuted.map(|it| it.level.puzzle.exact_hash()));
+        let refuted = Vec::from_iter(refuted.map(|it| key_of(it.level)));
         if !refuted.is_empty() {
             (self.optima).extend(refuted.into_iter().map(|it| (it, Optimum::CONTRADICTED)));
-            judged = self.judge_all(submissions, rules);
+            judged = self.judge_all(submissions);
         }
 
         let (mut scores, answers): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
@@ -117,44 +131,42 @@ impl<'a> Scorer<'a> {
 
     /// Searches for the optimum of each board of `submissions` that has not been seen yet.
     fn find_optima(&mut self, submissions: &[Submission]) {
-        let puzzles = submissions.iter().flat_map(|each| &each.puzzle).copied();
+        let levels = submissions.iter().flat_map(Submission::level);
         let optima = &mut self.optima;
-        let is_new = |puzzle: &&Puzzle| {
-            optima
-                .try_insert(puzzle.exact_hash(), Optimum::NOT_TRIED)
-                .is_ok()
+        let is_new = |&level: &Subject| {
+            let key = key_of(level);
+            optima.try_insert(key, Optimum::NOT_TRIED).is_ok()
         };
-        let new: Vec<_> = puzzles.filter(is_new).collect();
-        let solve = |puzzle: &&Puzzle| self.search(puzzle);
+        let new: Vec<_> = levels.filter(is_new).collect();
+        let solve = |&level: &Subject| self.search(level);
         let solved = if self.allowance.has_threads {
             map_on_all_threads(&new, solve, |&(_, was_starved)| was_starved, || {})
         } else {
             new.iter().map(solve).collect()
         };
-        for (puzzle, (optimum, _)) in new.into_iter().zip(solved) {
-            self.optima.insert(puzzle.exact_hash(), optimum);
+        for (level, (optimum, _)) in new.into_iter().zip(solved) {
+            self.optima.insert(key_of(level), optimum);
         }
     }
 
     /// Searches a level within the scorer's limits, and returns what that proves about its optimum.
     /// The bool is true if the search ran out of memory that other levels held.
-    fn search(&self, puzzle: &Puzzle) -> (Optimum, bool) {
+    fn search(&self, Subject { puzzle, rules }: Subject) -> (Optimum, bool) {
         if self.allowance.cancellation.is_cancelled() {
             return (Optimum::NOT_TRIED, false);
         }
         let mut meter = self.allowance.meter();
-        let attempt = solve_guarded(puzzle, &self.rules, Aim::Optimum, None, &mut meter);
-        let optimum = Optimum::of(&attempt.outcome, &self.rules);
+        let attempt = solve_guarded(puzzle, rules, Aim::Optimum, None, &mut meter);
+        let optimum = Optimum::of(&attempt.outcome, rules);
         (optimum, was_starved(&attempt, &meter))
     }
 
     /// Plays each answer, compares it with the cached optimum of its board, and returns the results
-    /// in order. `rules` must be a copy of the scorer's rules, so that the results can borrow them
-    /// without borrowing the scorer.
-    fn judge_all<'s>(&self, submissions: &[Submission<'s>], rules: &'s Rules) -> Vec<Judged<'s>> {
-        let judge = |submission: &Submission<'s>| match submission.puzzle {
-            Ok(puzzle) => self.judge(Subject { puzzle, rules }, submission.answer),
-            Err(ref fault) => (AnswerScore::invalid(fault.clone()), None),
+    /// in order.
+    fn judge_all<'s>(&self, submissions: &'s [Submission]) -> Vec<Judged<'s>> {
+        let judge = |submission: &'s Submission| match submission.level() {
+            Ok(level) => self.judge(level, submission.answer),
+            Err(fault) => (AnswerScore::invalid(fault.to_owned()), None),
         };
         if self.allowance.has_threads {
             submissions.par_iter().map(judge).collect()
@@ -166,12 +178,12 @@ impl<'a> Scorer<'a> {
     /// Plays one answer to a valid level, and compares it with the level's cached optimum. Returns
     /// the score so far and the played answer. A missing answer is scored as unreadable.
     fn judge<'s>(&self, level: Subject<'s>, answer: Option<&dyn Answer>) -> Judged<'s> {
-        let puzzle = level.puzzle;
-        let mut optimum = self.optima[&puzzle.exact_hash()];
+        let Subject { puzzle, rules } = level;
+        let mut optimum = self.optima[&key_of(level)];
         let answer = answer.ok_or("there is no answer".to_owned());
         let actions = answer.and_then(Answer::actions);
         let readable = actions.as_deref().unwrap_or_default();
-        let played = Playthrough::new(puzzle, &self.rules, readable, self.blocked);
+        let played = Playthrough::new(puzzle, rules, readable, self.blocked);
         let failure = |result, detail| AnswerScore {
             detail: Some(detail),
             ..base_score(result, puzzle, &played, optimum)
@@ -181,9 +193,9 @@ impl<'a> Scorer<'a> {
             (_, PlayEnding::Illegal(why)) => failure(AnswerResult::Illegal, why.clone()),
             (_, PlayEnding::Won) => {
                 let moves = Vec::from_iter(played.moves.iter().map(|made| made.direction));
-                let solution = puzzle.replay(&self.rules, &moves);
-                optimum = optimum.given(&solution.expect("the moves have just won"), &self.rules);
-                self.score_solution(puzzle, &played, optimum)
+                let solution = puzzle.replay(rules, &moves);
+                optimum = optimum.given(&solution.expect("the moves have just won"), rules);
+                self.score_solution(level, &played, optimum)
             }
             _ if readable.is_empty() => failure(AnswerResult::Incomplete, "it is empty".to_owned()),
             _ => {
@@ -206,15 +218,15 @@ impl<'a> Scorer<'a> {
     /// updated with this answer's solution by [`Optimum::given`].
     fn score_solution(
         &self,
-        puzzle: &Puzzle,
+        Subject { puzzle, rules }: Subject,
         played: &Playthrough,
         optimum: Optimum,
     ) -> AnswerScore {
-        let cost = played.cost(puzzle.game, &self.rules);
+        let cost = played.cost(puzzle.game, rules);
         let detail = match optimum {
             Optimum::Proven(best) if best == cost => None,
             Optimum::Proven(best) => {
-                let (unit, takes, needs) = self.rules.first_difference(puzzle.game, cost, best);
+                let (unit, takes, needs) = rules.first_difference(puzzle.game, cost, best);
                 let wasted = match played.wasted_steps() {
                     count @ 1.. if unit != "pushes" => format!("; {count} of them did nothing"),
                     _ => String::new(),

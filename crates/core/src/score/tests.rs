@@ -61,13 +61,14 @@ fn score_believing(
         .iter()
         .map(|(puzzle, answer)| Submission {
             puzzle: Ok(puzzle),
+            rules,
             answer: Some(answer),
         })
         .collect();
-    let mut scorer = Scorer::new(rules, blocked, allowance).tracing(nodes != Some(UNTRACED));
+    let mut scorer = Scorer::new(blocked, allowance).tracing(nodes != Some(UNTRACED));
     scorer
         .optima
-        .extend(claim.map(|claim| (attempts[0].0.exact_hash(), claim)));
+        .extend(claim.map(|claim| (attempts[0].0.hash_under(&rules), claim)));
     let scores = scorer.score_all(&submissions, || {});
     assert_eq!(scorer.has_internal_errors(), claim.is_some());
     scores

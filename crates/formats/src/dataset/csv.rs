@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::record::{DatasetRecord, RecordReader};
 use super::{
     DatasetDetection, DatasetLayout, FoundFields, HEAD_LINES, list_names, missing_field_message,
-    warn_of_missing_fields,
+    rules_field, warn_of_missing_fields,
 };
 use crate::encoding::decode;
 use crate::headed::header_of;
@@ -225,6 +225,7 @@ pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -
     let id_column = column(&options.id_field);
     let solution_column = column(&options.solution_field);
     let goals_column = column(&options.goals_field);
+    let rules_column = column_of(&header, &rules_field(options));
     let kept_columns = options.kept_fields.iter();
     let kept_columns = Vec::from_iter(kept_columns.map(|name| column_of(&header, name)));
     let found = FoundFields {
@@ -267,6 +268,7 @@ pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -
         }
         let cell_in = |column: Option<usize>| cells.get(column?);
         record.goals = cell_in(goals_column).cloned();
+        record.rules = cell_in(rules_column).cloned();
         let as_json = |&column: &Option<usize>| serde_json::to_string(cell_in(column)?).ok();
         record.kept = kept_columns.iter().map(as_json).collect();
         let cell = cells

@@ -23,6 +23,9 @@ const HEAD_LINES: usize = 30;
 /// The most field names that are listed in the warning about a missing field.
 const MAX_LISTED_FIELDS: usize = 100;
 
+/// The field in which `export` writes a curling board's rules.
+const RULES_FIELD: &str = "rules";
+
 /// The command-line option that names the board's field. Every [`missing_field_message`] contains
 /// this text, and [`is_missing_field_message`] looks for it.
 const FIELD_OPTION: &str = "--field";
@@ -68,6 +71,15 @@ impl DatasetLayout {
             Self::Csv(layout) => csv::read(layout, lines, sink),
             Self::Json(layout) => json::read(layout, lines, sink),
         }
+    }
+}
+
+/// Returns the column or the path of a record's curling rules, which stand beside its board.
+fn rules_field(options: &ReadOptions) -> String {
+    let parent = options.field.as_deref().and_then(|it| it.rsplit_once('.'));
+    match parent {
+        Some((parent, _)) if !parent.is_empty() => format!("{parent}.{RULES_FIELD}"),
+        _ => RULES_FIELD.to_owned(),
     }
 }
 

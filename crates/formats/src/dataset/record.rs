@@ -2,17 +2,18 @@
 
 use std::ops::ControlFlow;
 
+use puzzlemill_core::game::Game;
 use puzzlemill_core::model::{Fault, Reason};
 
 use super::goals::take_goals;
-use super::{Pick, json, prose};
+use super::{Pick, RULES_FIELD, json, prose};
 use crate::event::LevelOrigin;
 use crate::lines::Lines;
 use crate::row_number::NumberedRow;
 use crate::sink::EntrySink;
 use crate::stored::{Spelling, StoredSolution};
 use crate::xsb::{XsbRows, numbered};
-use crate::{Entry, Event, Notation, ReadMode, ReadOptions, legend, text};
+use crate::{ChosenRules, Entry, Event, Notation, ReadMode, ReadOptions, legend, text};
 
 /// The fields of one CSV, JSON or Parquet record that make a level.
 pub(super) struct DatasetRecord {
@@ -21,6 +22,8 @@ pub(super) struct DatasetRecord {
     pub board: Result<String, String>,
     /// The text of the layer with the goals, if the record has one.
     pub goals: Option<String>,
+    /// The text of the record's `rules`, as `export` writes them.
+    pub rules: Option<String>,
     pub title: Option<String>,
     /// The answer or, if the options say so, the array of answers as JSON.
     pub solution: Option<String>,
@@ -37,6 +40,7 @@ impl DatasetRecord {
         Self {
             board,
             goals: None,
+            rules: None,
             title: None,
             solution: None,
             kept: Vec::new(),
@@ -98,7 +102,8 @@ impl RecordReader {
         self.entry.begin(Notation::Xsb, line);
         let read = record.board.map_err(syntax_fault).and_then(|text| {
             self.read_field(text, options.field.as_deref(), line_of, options)?;
-            self.add_goals(record.goals, options)
+            self.add_goals(record.goals, options)?;
+            self.add_rules(record.rules)
         });
         if let Err(fault) = read {
             self.entry.reject(fault);
@@ -164,11 +169,22 @@ impl RecordReader {
         let row_lines = (0..height).map(|row| in_the_file(found.line_of_row(row)));
         self.entry.row_lines = row_lines.collect();
         self.entry.notation = found.notation;
+        self.entry.rules = found.rules;
         self.entry.fault = found.fault;
         if let Some(fault) = &mut self.entry.fault {
             fault.line = fault.line.map(in_the_file);
         }
         self.entry.puzzle = found.puzzle;
+    }
+
+    /// Gives a curling board the rules that its record states in `text`, if it does.
+    fn add_rules(&mut self, text: Option<String>) -> Result<(), Box<Fault>> {
+        let text = text.filter(|_| self.entry.puzzle.game == Game::Curling);
+        if let Some(rules) = text.as_deref().and_then(ChosenRules::stated_in) {
+            let fault = |error| syntax_fault(format!("in the field {RULES_FIELD:?}, {error}"));
+            self.entry.rules = rules.map_err(fault)?.or(self.entry.rules);
+        }
+        Ok(())
     }
 
     /// Gives the entry's board the goals of the layer `text`, if the options name a field for them.

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use puzzlemill_core::curling::CurlingRules;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::{Board, tile};
 use puzzlemill_core::model::Reason;
 
-use crate::Unwritable;
+use crate::{Unwritable, rules_line};
 
 /// The line that ends a contest list.
 const END_MARK: &[u8] = b"0 0\n";
@@ -29,6 +30,8 @@ pub fn digit_grid(board: &Board) -> Option<String> {
 pub struct ContestWriter {
     /// The game of the current list, or `None` before the first grid.
     game: Option<Game>,
+    /// The rules that a reader would give the next curling board.
+    rules: CurlingRules,
 }
 
 impl ContestWriter {
@@ -48,10 +51,20 @@ impl ContestWriter {
         }
     }
 
-    /// Writes a `grid` that [`digit_grid`] has made. A change of game starts a new list.
-    pub fn write_grid(&mut self, game: Game, grid: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    /// Writes a `grid` that [`digit_grid`] has made. A change of game starts a new list, and a
+    /// change of a curling board's `rules` gets a line that states them.
+    pub fn write_grid(
+        &mut self,
+        game: Game,
+        rules: CurlingRules,
+        grid: &[u8],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         if self.game.replace(game).is_some_and(|last| last != game) {
             out.write_all(END_MARK)?;
+        }
+        if game == Game::Curling && std::mem::replace(&mut self.rules, rules) != rules {
+            out.write_all(rules_line(rules).as_bytes())?;
         }
         out.write_all(grid)
     }

@@ -19,6 +19,7 @@ impl LegendBlock {
         entry.begin(Notation::Legend, line);
         entry.puzzle.game = legend.game;
         entry.puzzle.border = legend.border();
+        entry.rules = legend.rules();
         let mut rows: Vec<LegendRow>;
         (entry.row_lines, rows) = self.rows.into_iter().unzip();
         unindent(&mut rows);

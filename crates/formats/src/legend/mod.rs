@@ -19,6 +19,8 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::tile;
 use puzzlemill_core::push::Border;
 
+use crate::ChosenRules;
+
 /// A kind of cell that a legend can give a character, such as `wall` or `box-on-goal`.
 struct LegendRole {
     name: &'static str,
@@ -116,10 +118,14 @@ impl Legend {
         self.name == XSB
     }
 
-    /// Returns true for the `ice` legend, whose boards have rules of their own.
+    /// Returns the curling rules that this legend brings. Only `ice` has any.
     #[doc(hidden)]
-    pub fn is_ice(&self) -> bool {
-        self.name == ICE
+    pub fn rules(&self) -> ChosenRules {
+        if self.name == ICE {
+            ChosenRules::OF_ICE_MAPS
+        } else {
+            ChosenRules::default()
+        }
     }
 
     /// Returns whether boards in this legend draw their outer walls or only imply them.

@@ -9,6 +9,7 @@ mod forum;
 mod interactive;
 mod legends;
 mod properties;
+mod rules;
 mod unread;
 
 use puzzlemill_core::game::Puzzle;

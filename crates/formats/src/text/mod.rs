@@ -5,6 +5,7 @@
 
 mod contest;
 mod start;
+pub(super) mod stated_rules;
 mod unread;
 
 use std::mem::take;
@@ -12,10 +13,12 @@ use std::ops::ControlFlow;
 
 use self::contest::{ContestReader, ListKind};
 use self::start::{LineClassifier, LineStart};
+use self::stated_rules::RulesLine;
 use super::digits::{NumberBuffer, NumberStream};
 use super::encoding::decode;
 use super::file::REST_NOT_READ;
 use super::lines::Lines;
+use super::rules::after_rules_key;
 use super::sink::EntrySink;
 use super::sok::{SokReader, notes};
 use super::xsb::{self, Placement};
@@ -110,6 +113,16 @@ impl TextReader {
                 let text = decode(lines.get(0).unwrap_or_default());
                 self.collection.add_text(&text, line);
                 self.list.add_text(&text);
+                if after_rules_key(text.as_bytes()).is_some() {
+                    sink.stated_rules.add(RulesLine { line, rules: None });
+                }
+                lines.advance(1);
+            }
+            LineStart::Rules(rules) => {
+                let rules = Some(rules);
+                sink.stated_rules.add(RulesLine { line, rules });
+                self.collection.add_verbatim(lines.seen(0..1));
+                self.collection.add_decoration();
                 lines.advance(1);
             }
             LineStart::Decoration(length) => {

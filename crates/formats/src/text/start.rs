@@ -3,11 +3,13 @@
 use super::contest::{ContestReader, ListKind};
 use super::unread;
 use crate::digits::{ContestItem, GridLayout, NumberBuffer, NumberStream};
+use crate::encoding::decode;
 use crate::headed::{header_of, is_separator};
 use crate::lines::Lines;
+use crate::rules::after_rules_key;
 use crate::sok::{MoveBlock, SokReader, is_position_mark, notes};
 use crate::xsb::Placement;
-use crate::{Legend, ReadOptions, legend, maze, xsb};
+use crate::{BadRules, ChosenRules, Legend, ReadOptions, legend, maze, xsb};
 
 /// The kind of block that begins at the current line of a text file.
 pub(super) enum LineStart {
@@ -25,6 +27,8 @@ pub(super) enum LineStart {
     Decoration(usize),
     /// This many lines run from `Comment:` to `Comment-End:`.
     Comment(usize),
+    /// The line states the rules of the curling boards after it.
+    Rules(Result<ChosenRules, BadRules>),
     Text,
 }
 
@@ -50,6 +54,10 @@ impl LineClassifier<'_> {
             return Some(LineStart::Blank);
         } else if notes::is_plain_note(line) {
             return Some(LineStart::Text);
+        } else if let Some(text) = after_rules_key(line)
+            && let Some(rules) = ChosenRules::stated_in(&decode(text))
+        {
+            return Some(LineStart::Rules(rules));
         } else if is_position_mark(line)
             && let Some(moves) = self.collection.moves_at(lines, |_, _| false)
         {

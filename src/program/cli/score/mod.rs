@@ -12,7 +12,9 @@ use anyhow::Result;
 use clap::Args;
 use puzzlemill_core::score::{Answer, Scorer, Submission};
 use puzzlemill_core::search::Allowance;
-use puzzlemill_formats::{self as formats, Companion, Entry, Event, ReadOptions, Trouble};
+use puzzlemill_formats::{
+    self as formats, Companion, Entry, Event, ReadOptions, RuleOptions, Trouble,
+};
 
 use self::line::{KeptFields, ScoreLine};
 use self::tally::AnswerTally;
@@ -83,12 +85,8 @@ impl ScoreCommand {
         let progress = Progress::new(self.quiet);
         progress.begin("scoring", None);
         let mut rounds = RoundScorer {
-            scorer: Scorer::new(
-                self.rules.resolve(&corpus.options),
-                corpus.options.blocked,
-                allowance,
-            )
-            .tracing(self.trace),
+            scorer: Scorer::new(corpus.options.blocked, allowance).tracing(self.trace),
+            rules: self.rules.resolve(),
             options: &corpus.options,
             progress: &progress,
             waiting: Vec::new(),
@@ -146,6 +144,7 @@ impl ScoreCommand {
 /// Buffers the records that are read, scores them in rounds, and prints their scores in order.
 struct RoundScorer<'a> {
     scorer: Scorer<'a>,
+    rules: RuleOptions,
     options: &'a ReadOptions,
     progress: &'a Progress,
     /// The records of the current round, each with the name of its file.
@@ -216,13 +215,14 @@ impl RoundScorer<'_> {
 
     /// Scores the waiting records in parallel, and prints one line of JSON for each answer.
     fn score_waiting(&mut self) -> io::Result<()> {
-        let options = self.options;
+        let (options, rules) = (self.options, self.rules);
         let submissions = self.waiting.iter().flat_map(|(_, entry)| {
-            (0..answer_count(entry, options)).map(|index| Submission {
+            (0..answer_count(entry, options)).map(move |index| Submission {
                 puzzle: match &entry.fault {
                     Some(fault) => Err(entry.describe(fault)),
                     None => Ok(&entry.puzzle),
                 },
+                rules: rules.over(entry.rules),
                 answer: entry.solutions.get(index).map(|it| it as &dyn Answer),
             })
         });

@@ -154,7 +154,7 @@ class CurlingBoard extends Grid {
  * @property {number} goalRadius The radius of a goal, in cells.
  * @property {number} wallInset The gap around a wall, in cells.
  * @property {(drawing: Drawing, rules: Rules) => Board} board Returns a new board at its start.
- * @property {(game: GameSummary, rules: Rules) => string} describeRules Returns the run's rules in words.
+ * @property {(game: GameSummary, levels: Level[]) => string} describeRules Returns the levels' rules in words.
  */
 
 /** All that differs by game. The type check fails if a game is missing. @type {Record<Game, GameStyle>} */
@@ -166,7 +166,7 @@ const GAMES = {
     goalRadius: 0.38,
     wallInset: 0.0625,
     board: (drawing, rules) => new CurlingBoard(drawing, rules),
-    describeRules: (_, rules) => iceRules(rules),
+    describeRules: (_, levels) => [...new Set(levels.map((level) => iceRules(level.rules)))].join("; or "),
   },
   push: {
     title: "Push",

@@ -25,7 +25,7 @@ type Facts = [
   line: number,
   title: string,
   author: string,
-  game: number,
+  game: [game: number, ownRules: Rules | null],
   status: number,
   reason: number | null,
   ownDetail: string,
@@ -78,6 +78,8 @@ interface Level extends Traits {
   title: string;
   author: string;
   detail: string;
+  /** The curling rules that the level was solved under. */
+  rules: Rules;
   /** What the length and the bound count: the objective's first quantity. */
   unit: string;
   length: number | null;
@@ -135,7 +137,7 @@ interface FileNote {
   reason: string;
 }
 
-/** The run's curling rules. */
+/** The rules of curling. */
 interface Rules {
   max_throws: number | null;
   blocks: "break" | "fixed";

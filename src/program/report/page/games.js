@@ -13,14 +13,14 @@ function gameSection(name, run, levels, address) {
   const game = run.summary.games[name];
   const own = levels.filter((level) => level.game === name);
   const searched = countInRun(run, (each) => each.game === name && each.wasSearched);
-  const rules = GAMES[name].describeRules(game, run.summary.options);
+  const rules = GAMES[name].describeRules(game, own);
   return html(
     "section",
     { id: name },
     html("h2", {}, GAMES[name].title),
     html("p", { class: "muted" }, `${counted(game.levels, "level")} · ${rules}`),
     html("div", { class: "tiles" }, ...lengthChart(game), ...difficultyChart(game, run), ...timing(game, searched, own, address)),
-    ...gallery(own, run.summary.options, address),
+    ...gallery(own, address),
   );
 }
 
@@ -107,11 +107,11 @@ function timing({ timing }, searched, levels, address) {
 
 /**
  * Returns the heading and the pictures of the hardest levels, or an empty list if no level has a score.
- * @param {Level[]} levels @param {Rules} rules @param {Address} address
+ * @param {Level[]} levels @param {Address} address
  */
-function gallery(levels, rules, address) {
+function gallery(levels, address) {
   const cards = leaders(levels, (level) => level.difficulty).map((level) => {
-    const picture = level.drawing ? new BoardPicture(GAMES[level.game].board(level.drawing, rules)).element : "";
+    const picture = level.drawing ? new BoardPicture(GAMES[level.game].board(level.drawing, level.rules)).element : "";
     const caption = [html("span", {}, nameOf(level)), html("span", { class: "muted" }, difficultyOf(level))];
     return button("card", () => address.open(level), picture, ...caption);
   });

@@ -27,13 +27,14 @@ async function unpacked(blocks) {
  * @param {Facts} facts @param {Run} run @returns {Level}
  */
 function toLevel(facts, run) {
-  const [index, file, number, line, title, author, game, status, reason, ownDetail, ...results] = facts;
+  const [index, file, number, line, title, author, [game, ownRules], status, reason, ownDetail, ...results] = facts;
   const [lowerBound, moves, pushes, nanoseconds, score, original] = results;
   const [code, explanation] = reason === null ? [null, ""] : run.reasons[reason];
   const unit = run.summary.games[run.games[game]].objective.split("-")[0];
   return {
     index, file, number, line, title, author, lowerBound, moves, pushes, unit,
     game: run.games[game],
+    rules: ownRules ?? run.summary.options,
     status: run.statuses[status],
     reason: code,
     detail: ownDetail || explanation,

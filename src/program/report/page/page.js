@@ -21,7 +21,7 @@ async function fillPage() {
   const address = new Address();
   const coverage = new Coverage(run, levels);
   fillHeader(run.summary);
-  fillVerdict(run, address);
+  fillVerdict(run, levels, address);
   const games = /** @type {Game[]} */ (Object.keys(run.summary.games));
   byId("games").append(...games.map((name) => gameSection(name, run, levels, address)));
   fillCurves(levels, coverage, address);
@@ -29,7 +29,7 @@ async function fillPage() {
   const { q, show, game, file, sort, level } = address.view;
   if (q || show || game || file || sort) byId("levels").scrollIntoView();
   table.focusOn(level);
-  new Player(levels, run.summary.options, address);
+  new Player(levels, address);
 }
 
 fillPage().catch((error) => {

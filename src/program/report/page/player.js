@@ -2,9 +2,8 @@
 
 /** The dialog that shows the level named in the URL, and plays its solution. */
 class Player {
-  /** @param {Level[]} levels @param {Rules} rules @param {Address} address */
-  constructor(levels, rules, address) {
-    this.rules = rules;
+  /** @param {Level[]} levels @param {Address} address */
+  constructor(levels, address) {
     this.dialog = /** @type {HTMLDialogElement} */ (byId("player"));
     /** @type {{ game: Game, start: () => Board, board: Board, picture: BoardPicture, letters: string } | null} */
     this.shown = null;
@@ -63,7 +62,7 @@ class Player {
   draw(level) {
     const { drawing, excerpt, game } = level;
     if (drawing) {
-      const start = () => GAMES[game].board(drawing, this.rules);
+      const start = () => GAMES[game].board(drawing, level.rules);
       const board = start();
       const letters = board.solution;
       this.shown = { game, start, board, letters, picture: new BoardPicture(board) };
@@ -129,6 +128,7 @@ function factsOf(level) {
     level.difficulty !== null && `difficulty ${difficultyOf(level)}`,
     level.original && `the same puzzle as ${level.original}`,
     level.detail,
+    level.game === "curling" && iceRules(level.rules),
   ];
   return facts.filter(Boolean);
 }

@@ -58,7 +58,7 @@ fn facts(index: usize, record: &Record) -> Vec<u8> {
         level.line,
         shortened(level.title),
         shortened(level.author),
-        level.game as u8,
+        (level.game as u8, level.own_rules),
         record.status() as u8,
         record.reason().map(|reason| reason as u8),
         shortened(if is_usual { "" } else { &detail }),

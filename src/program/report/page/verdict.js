@@ -2,9 +2,9 @@
 
 /**
  * Fills the summary with its headline, its bar of statuses and its list of remarks.
- * @param {Run} run @param {Address} address
+ * @param {Run} run @param {Level[]} levels @param {Address} address
  */
-function fillVerdict(run, address) {
+function fillVerdict(run, levels, address) {
   const { status } = run.summary;
   const present = STATUSES.filter((each) => status[each]);
   byId("verdict-title").textContent = headline(run);
@@ -12,7 +12,7 @@ function fillVerdict(run, address) {
     html("div", { class: "shares" }, ...present.map((each) => html("div", { class: each, style: `flex: ${status[each]}` }))),
     html("div", { class: "legend" }, ...present.map((each) => statusBadge(each, `${grouped(status[each])} ${each}`))),
   );
-  byId("attention").append(...incompleteness(run), ...gains(run.summary), ...concerns(run, address), ...readingNotes(run));
+  byId("attention").append(...incompleteness(run), ...gains(run.summary), ...concerns(run, levels, address), ...readingNotes(run));
 }
 
 /** Returns the sentence that sums up the run. @param {Run} run */
@@ -60,10 +60,13 @@ function gains({ gained: { decided, solutions, shortened, bounds } }) {
 
 /**
  * Returns a list item, with a link to the table, for each notable kind of level that the run has.
- * @param {Run} run @param {Address} address
+ * @param {Run} run @param {Level[]} levels @param {Address} address
  */
-function concerns(run, address) {
-  const within = `no solution within ${inUnits(run.summary.options.max_throws ?? 0, "throws")}; a longer one is not ruled out`;
+function concerns(run, levels, address) {
+  const overTheLimit = levels.filter(kindNamed("over-max-throws").has);
+  const [limitOfAll, ...otherLimits] = new Set(overTheLimit.map((level) => level.rules.max_throws ?? 0));
+  const throws = limitOfAll === undefined || otherLimits.length ? "the limit on throws" : inUnits(limitOfAll, "throws");
+  const within = `no solution within ${throws}; a longer one is not ruled out`;
   const limit = "met a limit before any solution was found";
   /** @type {[kind: string, tone: string, one: string, many: string][]} */
   const sentences = [

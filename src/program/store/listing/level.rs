@@ -1,5 +1,6 @@
 //! The encoding of one level in the listing.
 
+use puzzlemill_core::curling::{Blocks, CurlingRules, Edge};
 use puzzlemill_core::game::{Game, Puzzle, Rules};
 use puzzlemill_core::grid::Spot;
 use puzzlemill_core::model::{Fault, Reason, Solution};
@@ -12,11 +13,14 @@ use crate::program::store::codec::{Decoder, Encode};
 use crate::program::store::record::RecordFilter;
 
 /// The number that tags a level's notes among its attachments, the optional fields at the end of an
-/// encoded level. The notes are always the first attachment.
+/// encoded level.
 const NOTES: u64 = 1;
 /// The number that tags the text that could not be parsed into a board, among a level's attachments
 /// (the optional fields at the end of an encoded level).
 const EXCERPT: u64 = 2;
+/// The number that tags a curling level's rules among its attachments. It has them only if they
+/// differ from the run's.
+const OWN_RULES: u64 = 3;
 /// The longest text of an invalid board that the listing keeps.
 const MAX_EXCERPT_BYTES: usize = 4 << 10;
 /// Each value that the first byte of an encoded board can have, with the game and the kind of
@@ -59,6 +63,8 @@ pub(crate) struct ListedLevel<'a> {
     pub stored: Option<&'a [u8]>,
     /// The text that came with the level in its file.
     pub notes: &'a str,
+    /// The level's curling rules, if its file has made them differ from the run's.
+    pub own_rules: Option<CurlingRules>,
     /// The encoded board: its game and border, its size, and two tiles per byte.
     exact_board: &'a [u8],
     /// All bytes of the level in the listing.
@@ -70,7 +76,12 @@ pub(crate) struct ListedLevel<'a> {
 impl<'a> ListedLevel<'a> {
     /// Appends the encoding of a level to `into`, with `stored` as the best solution that came with
     /// it.
-    pub fn encode(entry: &Entry, stored: Option<&Solution>, into: &mut Vec<u8>) {
+    pub fn encode(
+        entry: &Entry,
+        stored: Option<&Solution>,
+        own_rules: Option<CurlingRules>,
+        into: &mut Vec<u8>,
+    ) {
         let Puzzle {
             game,
             border,
@@ -112,6 +123,10 @@ impl<'a> ListedLevel<'a> {
             into.number(EXCERPT);
             into.bytes(&excerpt);
         }
+        if let Some(rules) = own_rules {
+            into.number(OWN_RULES);
+            into.bytes(&encode_rules(rules));
+        }
     }
 
     /// Decodes a level of the file named `file`, or returns `None` if the bytes are malformed.
@@ -135,9 +150,15 @@ impl<'a> ListedLevel<'a> {
         };
         let stored = Some(from.bytes()?).filter(|letters| !letters.is_empty());
         let attachments_start = encoded.len() - from.0.len();
-        // Attachments of other kinds may follow.
-        let has_notes = from.number::<u64>() == Some(NOTES);
-        let notes = if has_notes { from.text()? } else { "" };
+        let mut notes = "";
+        let mut own_rules = None;
+        while let Some(kind) = from.number::<u64>() {
+            match kind {
+                NOTES => notes = from.text()?,
+                OWN_RULES => own_rules = Some(decode_rules(from.bytes()?)?),
+                _ => _ = from.bytes()?,
+            }
+        }
         Some(Self {
             file,
             number,
@@ -152,6 +173,7 @@ impl<'a> ListedLevel<'a> {
             fault,
             stored,
             notes,
+            own_rules,
             attachments_start,
             exact_board,
             encoded,
@@ -243,5 +265,20 @@ fn encode_excerpt(fault: &Fault) -> Option<Vec<u8>> {
         encoded.optional(fault.spot.map(|spot| spot.column as u32));
         encoded.bytes(fault.excerpt.join("\n").as_bytes());
         encoded
+    })
+}
+
+fn encode_rules(rules: CurlingRules) -> Vec<u8> {
+    let mut encoded = vec![rules.blocks as u8, rules.edge as u8];
+    encoded.optional(rules.max_throws);
+    encoded
+}
+
+fn decode_rules(encoded: &[u8]) -> Option<CurlingRules> {
+    let mut from = Decoder(encoded);
+    Some(CurlingRules {
+        blocks: *Blocks::VARIANTS.get(usize::from(from.byte()?))?,
+        edge: *Edge::VARIANTS.get(usize::from(from.byte()?))?,
+        max_throws: from.optional()?,
     })
 }

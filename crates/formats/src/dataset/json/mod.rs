@@ -19,7 +19,7 @@ use self::scanner::{JsonError, JsonScanner};
 pub(super) use self::survey::JsonSurvey;
 use self::walker::{BoardField, PathWalker};
 use super::record::{DatasetRecord, RecordReader};
-use super::{FoundFields, missing_field_message, warn_of_missing_fields};
+use super::{FoundFields, RULES_FIELD, missing_field_message, rules_field, warn_of_missing_fields};
 use crate::ReadOptions;
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::lines::Lines;
@@ -126,7 +126,9 @@ pub(super) fn read(layout: JsonLayout, lines: &mut Lines, sink: &mut EntrySink) 
         waiting: Some(Vec::new()),
         is_stopped: false,
     };
-    let paths = &FieldPaths::of(options);
+    let rules_path = rules_field(options);
+    let without_rules = &FieldPaths::of(options);
+    let paths = &without_rules.clone().with_rules(&rules_path);
     let mut walker = PathWalker {
         options,
         outer_copies: Vec::new(),
@@ -137,7 +139,7 @@ pub(super) fn read(layout: JsonLayout, lines: &mut Lines, sink: &mut EntrySink) 
         on_record: &mut |record, field| gate.pass(record, field),
     };
     let problem = if layout.is_json_lines && options.field.is_some() {
-        let _ = read_lines(lines, paths, &mut walker);
+        let _ = read_lines(lines, [without_rules, paths], &mut walker);
         None
     } else {
         read_documents(lines, paths, &mut walker).err()
@@ -161,15 +163,19 @@ pub(super) fn read(layout: JsonLayout, lines: &mut Lines, sink: &mut EntrySink) 
 /// Reads JSON Lines. A line with a syntax error becomes an invalid level.
 fn read_lines<'a>(
     lines: &mut Lines,
-    paths: &FieldPaths<'a>,
+    [without_rules, with_rules]: [&'a FieldPaths<'a>; 2],
     walker: &mut PathWalker<'a, '_>,
 ) -> scanner::Result<()> {
+    // To look for the word is quicker than to follow one more path.
+    let rules = memchr::memmem::Finder::new(RULES_FIELD);
     loop {
         let line = lines.number(0);
         let Some(text) = lines.get(0) else {
             return Ok(());
         };
         if is_record(text) {
+            let paths = rules.find(text).map_or(without_rules, |_| with_rules);
+            walker.start = paths;
             let mut scanner = JsonScanner::new(text, line);
             let error = match read_values(&mut scanner, paths, walker) {
                 Err(JsonError::Stopped) => return Err(JsonError::Stopped),

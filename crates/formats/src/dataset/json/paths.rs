@@ -55,6 +55,8 @@ impl<'a> FieldPath<'a> {
 pub(super) enum CopiedField {
     /// The `--goals-field`.
     Goals,
+    /// The curling rules.
+    Rules,
     /// The `--keep` with this index.
     Kept(usize),
 }
@@ -82,6 +84,12 @@ impl<'a> FieldPaths<'a> {
             solution: path(&options.solution_field),
             copied: goals.into_iter().chain(kept).collect(),
         }
+    }
+
+    /// Returns these paths, and that of a record's curling rules.
+    pub fn with_rules(mut self, path: &'a str) -> Self {
+        self.copied.push((CopiedField::Rules, FieldPath(path)));
+        self
     }
 
     fn all(&self) -> impl Iterator<Item = FieldPath<'a>> {

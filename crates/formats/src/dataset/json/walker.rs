@@ -114,6 +114,7 @@ impl<'a> PathWalker<'a, '_> {
         let kept = (0..self.options.kept_fields.len()).map(CopiedField::Kept);
         DatasetRecord {
             goals: goals.map(unquoted),
+            rules: copy_of(CopiedField::Rules).map(unquoted),
             kept: kept.map(|field| copy_of(field).cloned()).collect(),
             ..DatasetRecord::new(board, line)
         }

@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 use self::table::ParquetTable;
 use super::json::paths::FieldPath;
 use super::json::{self, JsonSurvey};
-use super::{list_names, missing_field_message};
+use super::{list_names, missing_field_message, rules_field};
 use crate::ReadOptions;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
@@ -38,8 +38,11 @@ pub(super) fn read(file: File, sink: &mut EntrySink) -> ControlFlow<()> {
     };
     let columns = table.column_names();
     if columns.iter().any(has_the_board) {
-        let is_wanted =
-            |column: &str| named_paths(options).any(|path| may_lead_through(path, column));
+        let rules_path = rules_field(options);
+        let is_wanted = |column: &str| {
+            let mut paths = named_paths(options).chain([&rules_path]);
+            paths.any(|path| may_lead_through(path, column))
+        };
         let mut lines = Lines::new(table.json_lines(is_wanted));
         // The lines hold only the wanted columns, so the names of all are passed along.
         let layout = json::JsonLayout {
