@@ -102,7 +102,7 @@ impl Board {
     }
 
     /// Returns every cell of the board, in reading order.
-    pub(crate) fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         (0..self.cells.len()).map(Cell::new)
     }
 
@@ -163,6 +163,49 @@ impl Board {
     /// Returns a hash of exactly this board and `salt`. It may change between releases.
     pub(crate) fn hash_with(&self, salt: u64) -> u128 {
         hash_of_tiles(xxh3_128(&self.cells), self.width, salt)
+    }
+
+    /// Returns, for each cell, whether it can be walked to from one of `starts` without entering a
+    /// tile that has any of the flags in `obstacles`.
+    pub fn flood(&self, starts: impl IntoIterator<Item = Cell>, obstacles: u8) -> Vec<bool> {
+        let mut is_reached = vec![false; self.cells.len()];
+        let mut waiting = Vec::from_iter(starts);
+        while let Some(cell) = waiting.pop() {
+            if self.cells[cell] & obstacles == 0 && !std::mem::replace(&mut is_reached[cell], true)
+            {
+                let around = Direction::ALL.map(|direction| self.neighbour(cell, direction));
+                waiting.extend(around.into_iter().flatten());
+            }
+        }
+        is_reached
+    }
+
+    /// Returns true if `cell` is in the first or last row or column.
+    pub fn is_at_the_edge(&self, cell: Cell) -> bool {
+        let Spot { row, column } = self.spot(cell);
+        row == 0 || column == 0 || row + 1 == self.height || column + 1 == self.width
+    }
+
+    /// Returns, for each cell, whether it lies outside the walls: open, and connected to the edge.
+    pub fn outside(&self) -> Vec<bool> {
+        let edge = self.all_cells().filter(|&cell| self.is_at_the_edge(cell));
+        self.flood(edge, tile::WALL)
+    }
+
+    /// Returns a board of this size on which each cell holds the tile for its spot.
+    pub fn from_fn(width: usize, height: usize, tile_at: impl Fn(Spot) -> u8) -> Self {
+        let row = |row| (0..width).map(move |column| Spot { row, column });
+        Self {
+            width,
+            height,
+            cells: (0..height).flat_map(row).map(tile_at).collect(),
+        }
+    }
+
+    /// Returns the tile at `spot`, which must be on the board.
+    #[inline]
+    pub fn tile_at(&self, spot: Spot) -> u8 {
+        self.cells[self.cell(spot)]
     }
 
     /// Returns a copy of this board with a ring of walls added around it.

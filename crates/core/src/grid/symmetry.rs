@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Board, Cell, Direction};
+use super::{Board, Cell, Direction, Spot};
 
 /// A rectangle within a board.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,26 @@ pub(crate) struct Window {
     pub top: usize,
     pub width: usize,
     pub height: usize,
+}
+
+impl Board {
+    /// Returns the eight rotations and mirror images of this board, the first being itself.
+    pub(crate) fn orientations(&self) -> impl Iterator<Item = Self> {
+        let mut board = self.clone();
+        (0..8).map(move |index| {
+            let Self { width, height, .. } = board;
+            // Mirroring and transposing in turn makes quarter turns.
+            let next = match index % 2 {
+                0 => Self::from_fn(width, height, |Spot { row, column }| {
+                    board.cells[row * width + width - 1 - column]
+                }),
+                _ => Self::from_fn(height, width, |Spot { row, column }| {
+                    board.cells[column * width + row]
+                }),
+            };
+            std::mem::replace(&mut board, next)
+        })
+    }
 }
 
 /// One of the eight ways to read a window of a source board as a rotated or mirrored board.

@@ -1,7 +1,7 @@
 //! Builds a board from the rows of a legend block.
 
 use puzzlemill_core::game::Game;
-use puzzlemill_core::grid::{Board, Direction, MAX_SIDE, Spot, tile};
+use puzzlemill_core::grid::{Board, MAX_SIDE, Spot, tile};
 use puzzlemill_core::model::{Fault, Reason};
 
 use super::row::{LegendCell, LegendRow};
@@ -102,15 +102,7 @@ fn missing_cell_in_play(board: &Board, game: Game) -> Option<Spot> {
 
 /// Returns a cell marked [`MISSING`] that no wall separates from the player, if there is one.
 fn reachable_missing_cell(board: &Board) -> Option<Spot> {
-    let mut unseen: Vec<bool> = board.cells.iter().map(|&tile| tile != tile::WALL).collect();
-    let mut waiting = vec![board.find(tile::PLAYER)?];
-    while let Some(cell) = waiting.pop() {
-        if board.cells[cell] == MISSING {
-            return Some(board.spot(cell));
-        }
-        let around = Direction::ALL.map(|direction| board.neighbour(cell, direction));
-        let around = around.into_iter().flatten();
-        waiting.extend(around.filter(|&next| std::mem::take(&mut unseen[next])));
-    }
-    None
+    let is_reached = board.flood(board.find(tile::PLAYER), tile::WALL);
+    let first = board.positions(MISSING).find(|&cell| is_reached[cell]);
+    first.map(|cell| board.spot(cell))
 }
