@@ -11,6 +11,7 @@ mod export;
 mod faults;
 mod generate;
 mod ice;
+mod making;
 mod nights;
 mod prompts;
 mod reading;

@@ -8,6 +8,7 @@ pub mod game;
 pub mod grid;
 pub mod model;
 mod naive_player;
+pub mod near;
 pub mod oracle;
 pub mod push;
 pub mod rng;

@@ -44,6 +44,7 @@ pub(crate) enum FindingCode {
     BeatableSolution,
     OutsideContestLimits,
     NotContestFormat,
+    NearDuplicate,
 }
 
 impl FindingCode {
@@ -80,7 +81,8 @@ impl FindingCode {
             | Self::IgnoredRule
             | Self::BeatableSolution
             | Self::OutsideContestLimits
-            | Self::NotContestFormat => Severity::Note,
+            | Self::NotContestFormat
+            | Self::NearDuplicate => Severity::Note,
         }
     }
 
@@ -122,6 +124,7 @@ impl FindingCode {
             Self::BeatableSolution => "`puzzlemill show` plays the better solution",
             Self::OutsideContestLimits => "shrink the board if contest programs are to read it",
             Self::NotContestFormat => "`puzzlemill export --format contest` writes the plain form",
+            Self::NearDuplicate => "keep one of the two, unless the small change is the point",
         }
     }
 }
@@ -171,6 +174,8 @@ pub(crate) struct SeverityPolicy {
     pub allowed: Vec<FindingCode>,
     /// The codes that are made errors.
     pub denied: Vec<FindingCode>,
+    /// The codes that are looked for only on request, and were not asked for.
+    pub unasked: Vec<FindingCode>,
     /// Whether `--allow warnings` was given.
     pub allows_warnings: bool,
     /// Whether `--deny warnings` was given.
@@ -184,7 +189,7 @@ impl SeverityPolicy {
     pub fn severity(&self, code: FindingCode) -> Option<Severity> {
         match code.default_severity() {
             _ if self.denied.contains(&code) => Some(Severity::Error),
-            _ if self.allowed.contains(&code) => None,
+            _ if self.allowed.contains(&code) || self.unasked.contains(&code) => None,
             Severity::Warning if self.denies_warnings => Some(Severity::Error),
             Severity::Warning if self.allows_warnings => None,
             usual => Some(usual),
@@ -194,6 +199,11 @@ impl SeverityPolicy {
     /// Returns true if findings with this code are reported.
     pub fn wants(&self, code: FindingCode) -> bool {
         self.severity(code).is_some()
+    }
+
+    /// Returns true if levels are compared with each other.
+    pub fn wants_comparisons(&self) -> bool {
+        self.wants(FindingCode::Duplicate) || self.wants(FindingCode::NearDuplicate)
     }
 }
 

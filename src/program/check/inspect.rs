@@ -108,7 +108,7 @@ impl Inspector {
         }
         inspection.fingerprint = self
             .policy
-            .wants(FindingCode::Duplicate)
+            .wants_comparisons()
             .then(|| entry.puzzle.fingerprint());
         inspection.findings.extend(outside_contest_limits(entry));
         let ignored =

@@ -1,20 +1,24 @@
-//! Finds duplicates for `check`, among the levels checked so far and those of `--against`.
+//! Finds duplicates and near duplicates for `check`, among the levels checked so far and those of `--against`.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use puzzlemill_core::model::{Fingerprint, Reason};
+use puzzlemill_core::near::{NearIndex, NearMatch};
 use puzzlemill_formats::{
     self as formats, Entry, Event, ReadOptions, Source, Trouble, WarningCode,
 };
 
 use super::finding::{Finding, FindingCode};
 use crate::program::batch::{Corpus, CorpusTotals};
-use crate::program::duplicates::{Duplicates, FileNames};
+use crate::program::duplicates::{Duplicates, FileNames, LevelPlace};
+use crate::program::terminal::counted;
 
 /// The fingerprints of all levels seen so far, each with the place where it first occurred.
 pub(crate) struct KnownLevels {
     duplicates: Duplicates,
+    /// The same levels, if near duplicates are looked for.
+    near: Option<NearIndex<LevelPlace>>,
     names: FileNames,
     /// The files of `--against` that could not be read in full.
     pub(super) unread_files: Vec<UnreadFile>,
@@ -28,29 +32,58 @@ pub(super) struct UnreadFile {
 }
 
 impl KnownLevels {
-    pub fn new() -> Self {
+    pub fn new(finds_near_duplicates: bool) -> Self {
         Self {
             duplicates: Duplicates::with_capacity(0),
+            near: finds_near_duplicates.then(NearIndex::default),
             names: FileNames::default(),
             unread_files: Vec::new(),
         }
     }
 
-    /// Records a level. If an earlier level has the same fingerprint, returns that level's file and
-    /// number.
-    pub(super) fn add(
+    /// Records a level that is being checked, and returns the finding if it repeats an earlier one
+    /// or nearly does.
+    pub(super) fn add_checked(
         &mut self,
         file: &str,
-        number: u64,
+        entry: &Entry,
         fingerprint: Option<Fingerprint>,
-    ) -> Option<(&str, u64)> {
-        if number == 1 {
+    ) -> Option<Finding> {
+        let near = self.near.as_ref().filter(|_| fingerprint.is_some());
+        let near = near.and_then(|index| index.find(&entry.puzzle));
+        if let Some(first) = self.add(file, entry, fingerprint) {
+            let (file, level) = self.names.resolve(first);
+            let message = format!("the same puzzle as {file}:{level}");
+            return Some(Finding::new(FindingCode::Duplicate, message));
+        }
+        let NearMatch { place, differences } = near?;
+        let (file, level) = self.names.resolve(place);
+        let message = match differences {
+            0 => format!("the same as {file}:{level} wherever the player can go"),
+            _ => {
+                let cells = counted(differences as u64, "cell");
+                format!("differs from {file}:{level} in only {cells}")
+            }
+        };
+        Some(Finding::new(FindingCode::NearDuplicate, message))
+    }
+
+    /// Records a level, and returns the first that had its fingerprint, if that is an earlier one.
+    fn add(
+        &mut self,
+        file: &str,
+        entry: &Entry,
+        fingerprint: Option<Fingerprint>,
+    ) -> Option<LevelPlace> {
+        if entry.number == 1 {
             self.names.push(file);
         }
-        let first = self
-            .duplicates
-            .first_before(fingerprint?, self.names.place(number))?;
-        Some(self.names.resolve(first))
+        let place = self.names.place(entry.number);
+        let first = self.duplicates.first_before(fingerprint?, place);
+        if let (Some(near), None) = (&mut self.near, first) {
+            near.add(&entry.puzzle, place);
+        }
+        first
     }
 
     /// Records the levels of `others`, skipping the files that are also in `checked`, and returns
@@ -88,7 +121,7 @@ impl KnownLevels {
                 Event::Level { file, entry } => {
                     let fingerprint = entry.fault.is_none().then(|| entry.puzzle.fingerprint());
                     totals.levels += u64::from(fingerprint.is_some());
-                    self.add(file, entry.number, fingerprint);
+                    self.add(file, entry, fingerprint);
                     if first_unparsed_level.is_none() {
                         first_unparsed_level = unparsed_level(entry);
                     }

@@ -242,12 +242,8 @@ impl Checker<'_> {
         self.totals.files += u64::from(entry.number == 1);
         self.totals.corpus.levels += 1;
         self.levels_in_file += 1;
-        if let Some((file, level)) = self.known.add(file, entry.number, inspection.fingerprint) {
-            inspection.findings.push(Finding::new(
-                FindingCode::Duplicate,
-                format!("the same puzzle as {file}:{level}"),
-            ));
-        }
+        let repeat = self.known.add_checked(file, entry, inspection.fingerprint);
+        inspection.findings.extend(repeat);
         inspection
             .findings
             .iter()

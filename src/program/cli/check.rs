@@ -22,7 +22,7 @@ use crate::program::terminal::{counted, say, warn};
 #[command(after_help = "\
 Examples:
   puzzlemill check levels/
-  puzzlemill check pack.sok --against published/
+  puzzlemill check pack.sok --against published/ --near
   puzzlemill check tests.in --answers student.txt
   puzzlemill check pack.sok --deny warnings --allow starts-solved
   puzzlemill check levels/ --node-limit 5000000 --format junit > findings.xml")]
@@ -43,6 +43,9 @@ pub(super) struct CheckCommand {
     /// Also report levels that repeat one in this file or folder, which is not checked itself
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
+    /// Note levels that differ in at most two cells from an earlier one, or one of --against
+    #[arg(long)]
+    near: bool,
     /// No progress and no tally
     #[arg(short, long)]
     quiet: bool,
@@ -136,7 +139,10 @@ impl CheckCommand {
     fn policy(&self) -> SeverityPolicy {
         let codes = |values: &[CodeOrWarnings]| values.iter().filter_map(|value| value.0).collect();
         let has_warnings = |values: &[CodeOrWarnings]| values.iter().any(|value| value.0.is_none());
+        let on_request = [(FindingCode::NearDuplicate, self.near)];
+        let unasked = on_request.into_iter().filter(|&(_, is_asked)| !is_asked);
         SeverityPolicy {
+            unasked: unasked.map(|(code, _)| code).collect(),
             allowed: codes(&self.allow),
             denied: codes(&self.deny),
             allows_warnings: has_warnings(&self.allow),
@@ -144,14 +150,14 @@ impl CheckCommand {
         }
     }
 
-    /// Reads and fingerprints the levels of `--against`, unless duplicates are silenced. Fails if
+    /// Reads and fingerprints the levels of `--against`, unless no level is compared. Fails if
     /// one of its paths holds no level.
     fn known_levels(&self, checked: &Corpus, policy: &SeverityPolicy) -> Result<KnownLevels> {
-        let mut known = KnownLevels::new();
+        let mut known = KnownLevels::new(policy.wants(FindingCode::NearDuplicate));
         for path in self
             .against
             .iter()
-            .filter(|_| policy.wants(FindingCode::Duplicate))
+            .filter(|_| policy.wants_comparisons())
         {
             ensure_exists(path)?;
             let others = Corpus {
