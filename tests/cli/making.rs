@@ -35,3 +35,26 @@ fn near_duplicates_are_noted_on_request() {
     assert!(findings(&sandbox, "known.xsb new.xsb").is_empty());
     sandbox.run("check known.xsb new.xsb --deny near-duplicate", 1);
 }
+
+#[test]
+fn idle_cells_are_noted_and_drawn_on_request() {
+    let sandbox = Sandbox::new();
+    let ragged = "  ####\n###* #\n#@$ .#\n######\n";
+    sandbox.write("a.xsb", format!("{ragged}\n#####\n#@$.#\n#####\n"));
+    assert!(findings(&sandbox, "a.xsb").is_empty());
+    let [note] = &findings(&sandbox, "a.xsb --idle")[..] else {
+        panic!("only the first level has idle cells");
+    };
+    assert_eq!(note["cells"], serde_json::json!([[2, 4], [2, 5]]));
+    assert_eq!(note["cells_cut_short"], false);
+    assert!(sandbox.run("check a.xsb --idle", 0).out.contains("2 | ###xx#\n"));
+}
+
+#[test]
+fn a_search_for_idle_cells_that_is_cut_short_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write_hard_level("hard.xsb");
+    let found = findings(&sandbox, "hard.xsb --idle");
+    assert_eq!(column(&found, "cells_cut_short"), ["true"]);
+    assert!(column(&found, "message")[0].contains("cut short"));
+}

@@ -4,6 +4,7 @@
 //! and its interface may change in any release.
 
 pub mod curling;
+pub mod design;
 pub mod game;
 pub mod grid;
 pub mod model;

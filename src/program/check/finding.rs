@@ -45,6 +45,7 @@ pub(crate) enum FindingCode {
     OutsideContestLimits,
     NotContestFormat,
     NearDuplicate,
+    IdleCells,
 }
 
 impl FindingCode {
@@ -82,7 +83,8 @@ impl FindingCode {
             | Self::BeatableSolution
             | Self::OutsideContestLimits
             | Self::NotContestFormat
-            | Self::NearDuplicate => Severity::Note,
+            | Self::NearDuplicate
+            | Self::IdleCells => Severity::Note,
         }
     }
 
@@ -120,11 +122,12 @@ impl FindingCode {
             }
             Self::IgnoredRule => {
                 "for boxorder or goalorder, check the level with a program that knows Sokoban+"
-            },
+            }
             Self::BeatableSolution => "`puzzlemill show` plays the better solution",
             Self::OutsideContestLimits => "shrink the board if contest programs are to read it",
             Self::NotContestFormat => "`puzzlemill export --format contest` writes the plain form",
             Self::NearDuplicate => "keep one of the two, unless the small change is the point",
+            Self::IdleCells => "wall them in, unless they are there to mislead or to look well",
         }
     }
 }
@@ -207,7 +210,16 @@ impl SeverityPolicy {
     }
 }
 
+/// The cells that a search has found.
+#[derive(Clone)]
+pub(super) struct MarkedCells {
+    pub spots: Vec<Spot>,
+    /// Whether the search met its limit, so that there may be more.
+    pub is_cut_short: bool,
+}
+
 /// A problem that `check` has found in a level or a file.
+#[derive(Clone)]
 pub(super) struct Finding {
     pub code: FindingCode,
     pub message: String,
@@ -218,6 +230,8 @@ pub(super) struct Finding {
     pub line: Option<u64>,
     /// The boxes at fault and the repairs, if the level is an unsolvable Sokoban level.
     pub diagnosis: Option<Box<Diagnosis>>,
+    /// The cells that could be walls, if that is what the finding is about.
+    pub idle: Option<Box<MarkedCells>>,
 }
 
 impl Finding {
@@ -228,6 +242,7 @@ impl Finding {
             pointer: None,
             line: None,
             diagnosis: None,
+            idle: None,
         }
     }
 

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use puzzlemill_core::game::{Outcome, Rules, solve_guarded, was_starved};
+use puzzlemill_core::game::{Game, Outcome, Rules, solve_guarded, was_starved};
 use puzzlemill_core::model::{Fingerprint, Reason, Solution, Status};
 use puzzlemill_core::push::Objective;
 use puzzlemill_core::search::{Aim, Limits, MemoryPool, Meter};
@@ -13,6 +13,7 @@ use super::answer_files::CheckedLevel;
 use super::contest::{judge_answer, judge_route, outside_contest_limits};
 use super::diagnosis::{Diagnoser, Diagnosis};
 use super::finding::{Finding, FindingCode, SeverityPolicy};
+use super::idle::note_idle_cells;
 
 /// The node limit of the search for a better solution than a stored one.
 const SHORT_SEARCH_NODES: u64 = 50_000;
@@ -49,6 +50,8 @@ pub(super) struct BoardFacts {
     searches: Vec<(SearchRequest, Outcome)>,
     /// Why the board is unsolvable: a text and, for Sokoban, the boxes at fault and the repairs.
     explanation: Option<(String, Option<Diagnosis>)>,
+    /// The note on idle cells or that there is none, once they have been looked for.
+    idle_note: Option<Option<Finding>>,
     /// Whether these facts took so much work that they should be cached for later batches of
     /// levels.
     pub is_costly: bool,
@@ -89,6 +92,9 @@ impl Inspector {
         for (level, inspection) in copies.zip(&mut inspections) {
             if level.entry.fault.is_none() {
                 self.add_search_findings(level, inspection, facts);
+                inspection
+                    .findings
+                    .extend(self.idle_note(&level.entry, facts));
             }
         }
         inspections
@@ -243,6 +249,20 @@ impl Inspector {
         if let Some((stored, found)) = stored.as_ref().zip(outcome.solution()) {
             findings.extend(self.beatable(entry, stored, found));
         }
+    }
+
+    /// Returns the note on a valid level's idle cells, if it is wanted. It is cached in `facts`.
+    fn idle_note(&self, entry: &Entry, facts: &mut BoardFacts) -> Option<Finding> {
+        if !self.policy.wants(FindingCode::IdleCells) || entry.puzzle.game != Game::Push {
+            return None;
+        }
+        let note = facts.idle_note.get_or_insert_with(|| {
+            let started = Instant::now();
+            let note = note_idle_cells(&entry.puzzle, facts.stored.clone(), &self.pool);
+            facts.is_costly |= started.elapsed() >= COSTLY_TIME;
+            note
+        });
+        note.clone()
     }
 
     /// Returns the finding for an unsolvable level, with its cause. The cause is cached in `facts`.

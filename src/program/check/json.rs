@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
+use puzzlemill_core::grid::Spot;
+use serde_json::{Value, json};
 
 use super::diagnosis::{Repair, one_based};
 use super::{LocatedFinding, Printer};
@@ -30,15 +31,18 @@ impl Printer for JsonPrinter {
         });
         if let Some(diagnosis) = &finding.diagnosis {
             let repair = |repair: &Repair| json!({"remove_wall": one_based(repair.wall)});
-            object["cells"] = diagnosis
-                .cells
-                .iter()
-                .map(|&spot| json!(one_based(spot)))
-                .collect();
-            object["cells_cut_short"] = diagnosis.cells_are_cut_short.into();
+            add_cells(&mut object, &diagnosis.cells, diagnosis.cells_are_cut_short);
             object["repairs"] = diagnosis.repairs.iter().map(repair).collect();
             object["repairs_cut_short"] = diagnosis.repairs_are_cut_short.into();
         }
+        if let Some(idle) = &finding.idle {
+            add_cells(&mut object, &idle.spots, idle.is_cut_short);
+        }
         writeln!(out, "{object}")
     }
+}
+
+fn add_cells(object: &mut Value, spots: &[Spot], are_cut_short: bool) {
+    object["cells"] = spots.iter().map(|&spot| json!(one_based(spot))).collect();
+    object["cells_cut_short"] = are_cut_short.into();
 }

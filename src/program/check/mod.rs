@@ -7,6 +7,7 @@ mod copies;
 mod diagnosis;
 mod finding;
 mod github;
+mod idle;
 mod inspect;
 mod json;
 mod junit;

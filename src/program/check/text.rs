@@ -7,7 +7,7 @@ use puzzlemill_core::grid::Spot;
 use puzzlemill_formats::draw;
 use puzzlemill_formats::{Entry, Notation};
 
-use super::{LocatedFinding, Printer, Severity};
+use super::{Finding, LocatedFinding, Printer, Severity};
 use crate::program::terminal::printable;
 
 /// The most rows of a board that are drawn. A taller board is cut to the part around the first
@@ -16,6 +16,8 @@ const MAX_ROWS: usize = 32;
 /// The most characters of a row that are drawn. A wider board is cut to the columns around the
 /// first marked cell.
 const MAX_COLUMNS: usize = 70;
+/// What is drawn in place of an idle cell.
+const IDLE_MARK: &str = "x";
 
 /// Prints findings as text for people.
 pub(super) struct TextPrinter;
@@ -43,7 +45,7 @@ pub(super) fn render(found: &LocatedFinding) -> String {
     let colour = colour.bold();
     let line = found.line();
     let message = found.message();
-    let rows = entry.map_or_else(Vec::new, |entry| shown_rows(entry, &finding.marks()));
+    let rows = entry.map_or_else(Vec::new, |entry| shown_rows(entry, finding));
     let gutter = rows.last().map_or(1, |row| row.line.to_string().len());
     let margin = |label: &str| style(format!("{label:>gutter$} |")).blue().bold();
 
@@ -82,27 +84,33 @@ struct ShownRow {
     marks: String,
 }
 
-/// Returns the rows to draw for a level, with `spots` marked. A large board is cut to the part
-/// around the first spot.
-fn shown_rows(entry: &Entry, spots: &[Spot]) -> Vec<ShownRow> {
+/// Returns the rows to draw for a level, with the cells of `finding` marked. A large board is cut
+/// to the part around the first of them.
+fn shown_rows(entry: &Entry, finding: &Finding) -> Vec<ShownRow> {
     let board = &entry.puzzle.board;
-    let rows = match (&entry.fault, entry.notation) {
+    let spots = &finding.marks();
+    let idle = finding.idle.as_ref().map_or(&[][..], |idle| &idle.spots);
+    let digits = (entry.notation == Notation::Digits).then(|| draw::digit_grid(board));
+    let digits = digits.flatten();
+    let mut rows = match (&entry.fault, &digits) {
         (Some(fault), _) if board.cells.is_empty() => fault.excerpt.clone(),
-        (_, Notation::Digits) => draw::digit_grid(board)
-            .unwrap_or_default()
-            .lines()
-            .skip(1)
-            .map(|row| row.replace(' ', ""))
-            .collect(),
+        (_, Some(grid)) => (grid.lines().skip(1).map(|row| row.replace(' ', ""))).collect(),
         _ => draw::picture(entry.puzzle.game, board),
     };
+    for &Spot { row, column } in idle {
+        // A picture is ASCII, and its rows may lack the floor at their ends.
+        let missing = (column + 1).saturating_sub(rows[row].len());
+        rows[row].push_str(&" ".repeat(missing));
+        rows[row].replace_range(column..=column, IDLE_MARK);
+    }
     let spacing = if entry.notation == Notation::Digits {
         " "
     } else {
         ""
     };
     let columns = MAX_COLUMNS / (1 + spacing.len());
-    let centre = spots.first().copied().unwrap_or(Spot { row: 0, column: 0 });
+    let centre = spots.first().or(idle.first());
+    let centre = centre.copied().unwrap_or(Spot { row: 0, column: 0 });
     let top = centre
         .row
         .saturating_sub(MAX_ROWS / 2)

@@ -43,6 +43,9 @@ pub(super) struct CheckCommand {
     /// Also report levels that repeat one in this file or folder, which is not checked itself
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
+    /// Note the floor, and the boxes on goals, that could be walls without changing the fewest pushes
+    #[arg(long)]
+    idle: bool,
     /// Note levels that differ in at most two cells from an earlier one, or one of --against
     #[arg(long)]
     near: bool,
@@ -139,7 +142,10 @@ impl CheckCommand {
     fn policy(&self) -> SeverityPolicy {
         let codes = |values: &[CodeOrWarnings]| values.iter().filter_map(|value| value.0).collect();
         let has_warnings = |values: &[CodeOrWarnings]| values.iter().any(|value| value.0.is_none());
-        let on_request = [(FindingCode::NearDuplicate, self.near)];
+        let on_request = [
+            (FindingCode::IdleCells, self.idle),
+            (FindingCode::NearDuplicate, self.near),
+        ];
         let unasked = on_request.into_iter().filter(|&(_, is_asked)| !is_asked);
         SeverityPolicy {
             unasked: unasked.map(|(code, _)| code).collect(),
@@ -154,11 +160,7 @@ impl CheckCommand {
     /// one of its paths holds no level.
     fn known_levels(&self, checked: &Corpus, policy: &SeverityPolicy) -> Result<KnownLevels> {
         let mut known = KnownLevels::new(policy.wants(FindingCode::NearDuplicate));
-        for path in self
-            .against
-            .iter()
-            .filter(|_| policy.wants_comparisons())
-        {
+        for path in self.against.iter().filter(|_| policy.wants_comparisons()) {
             ensure_exists(path)?;
             let others = Corpus {
                 paths: vec![path.clone()],
