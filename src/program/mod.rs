@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 pub(crate) mod cli;
+mod diff;
 mod duplicates;
 mod export;
 mod generate;

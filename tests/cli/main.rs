@@ -6,6 +6,7 @@ mod check;
 mod contest;
 mod copies;
 mod datasets;
+mod diff;
 mod difficulty;
 mod export;
 mod faults;

@@ -1,9 +1,12 @@
-//! Prints the messages about a run that `solve`, `report` and `export` share.
+//! Prints the messages about a run that `solve`, `report`, `export` and `diff` share.
 
 use std::io::Write;
+use std::path::Path;
 
+use anyhow::Result;
 use puzzlemill_core::model::{Reason, Status};
 
+use crate::program::export::tell_omissions;
 use crate::program::report::{Written, closing_table};
 use crate::program::store::{Folder, Run};
 use crate::program::terminal::{brief_duration, counted, print_error, printable, warn};
@@ -21,6 +24,20 @@ pub(super) fn warn_of_damage(run: &Run) {
             run.folder.display()
         ));
     }
+}
+
+/// Opens the run in `folder` for reading its records, and warns of all that they may lack.
+pub(super) fn open_with_warnings(folder: &Path) -> Result<Run> {
+    let run = Run::open(folder)?;
+    warn_of_damage(&run);
+    if !run.is_finished() {
+        warn(format_args!(
+            "the run in {} is unfinished",
+            folder.display()
+        ));
+    }
+    tell_omissions(&run, warn)?;
+    Ok(run)
 }
 
 /// Prints a run's failed reports, warnings, invalid levels and unreadable files to standard error.

@@ -10,7 +10,7 @@ use puzzlemill_core::game::Game;
 use puzzlemill_core::model::Status;
 use puzzlemill_formats::Legend;
 
-use super::closing::warn_of_damage;
+use super::closing::open_with_warnings;
 use super::options::ThreadArgs;
 use super::{Exit, buffered_stdout, values};
 use crate::library::memory_pool;
@@ -127,15 +127,7 @@ impl ExportCommand {
         let mut split = Split::new(split);
         exclude_runs(&without, Overlap::Level, &mut split)?;
         exclude_runs(&without_rooms, Overlap::Room, &mut split)?;
-        let run = Run::open(&run)?;
-        warn_of_damage(&run);
-        if !run.is_finished() {
-            warn(format_args!(
-                "the run in {} is unfinished",
-                run.folder.display()
-            ));
-        }
-        export::tell_omissions(&run, warn)?;
+        let run = open_with_warnings(&run)?;
         let (pool, progress) = (&memory_pool(None), &Progress::new(quiet));
         let request = Request {
             statuses: status,

@@ -4,6 +4,7 @@
 mod allocator;
 mod check;
 mod closing;
+mod diff;
 mod export;
 mod generate;
 mod judge;
@@ -30,7 +31,7 @@ use crate::program::terminal::print_error;
 enum Exit {
     /// The command succeeded (exit code 0).
     Done,
-    /// The command ran to its end, but found faults in its input (exit code 1).
+    /// The command ran to its end, but found faults or differences in its input (exit code 1).
     Faults,
     /// Part of the job could not be done, and the command has printed why (exit code 2).
     Failed,
@@ -68,6 +69,7 @@ enum Command {
     Score(score::ScoreCommand),
     Report(report::ReportCommand),
     Export(export::ExportCommand),
+    Diff(diff::DiffCommand),
     Verify(verify::VerifyCommand),
     Show(show::ShowCommand),
     Judge(judge::JudgeCommand),
@@ -100,6 +102,7 @@ pub fn run_with(arguments: Vec<OsString>) -> u8 {
         Command::Score(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Judge(command) => command.run(),
@@ -111,18 +114,18 @@ pub fn run_with(arguments: Vec<OsString>) -> u8 {
         Ok(Exit::Faults) => 1,
         Ok(Exit::Failed) => FAILURE_CODE,
         Ok(Exit::Signal(code)) => code,
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            0
-        }
+        Err(error) if is_broken_pipe(&error) => 0,
         Err(error) => {
             print_error(format_args!("{error:#}"));
             FAILURE_CODE
         }
     }
+}
+
+/// Returns true if `error` only says that the reader of standard output has gone.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let error = error.downcast_ref::<io::Error>();
+    error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Prints the completion script for `shell`.

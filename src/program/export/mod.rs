@@ -23,6 +23,7 @@ pub(crate) use self::formats::Format;
 use self::formats::{ExportWriter, check, render};
 use self::notices::NoticeTable;
 pub(crate) use self::omissions::tell_omissions;
+pub(crate) use self::ranking::NO_SPACE;
 use self::ranking::Ranking;
 pub(crate) use self::split::{BUCKETS, Overlap, Split};
 use crate::program::report::{Record, Records};

@@ -21,7 +21,7 @@ const MAX_FILTERED_TOP: usize = 100_000;
 /// text stored for such a level is the error message.
 const UNWRITABLE: u8 = u8::MAX;
 /// The error message for a failure to write a temporary file.
-const NO_SPACE: &str = "cannot write a temporary file; set TMPDIR to a folder with room";
+pub(crate) const NO_SPACE: &str = "cannot write a temporary file; set TMPDIR to a folder with room";
 
 /// The location of one level's text in the temporary file, with what is needed to sort and write
 /// it.

@@ -12,7 +12,7 @@ use crate::library::record::{FieldValue, FieldVisitor};
 pub(crate) const EXPORT_FIELDS: &[&str] = &["board", "rules", "room"];
 
 /// Appends the record as one line of JSON.
-pub(super) fn write(record: &Record, into: &mut Vec<u8>) {
+pub(crate) fn write(record: &Record, into: &mut Vec<u8>) {
     let start = into.len();
     record.visit(&mut JsonMembers(into));
     into[start] = b'{';

@@ -20,7 +20,7 @@ mod tally;
 use anyhow::Result;
 
 use self::level_files::LevelFiles;
-pub(crate) use self::levels_jsonl::{EXPORT_FIELDS, write_with_board};
+pub(crate) use self::levels_jsonl::{EXPORT_FIELDS, write as write_json, write_with_board};
 use self::page::Page;
 pub(crate) use self::parquet_table::ParquetTable;
 pub(crate) use self::record::Record;

@@ -11,7 +11,7 @@ mod reason;
 mod solution;
 
 pub(crate) use claim::Claim;
-pub(crate) use cost::Cost;
+pub use cost::Cost;
 pub use fault::Fault;
 pub use fingerprint::Fingerprint;
 pub(crate) use logarithm::log2;
