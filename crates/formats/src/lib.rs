@@ -6,7 +6,7 @@
 //! other.
 //!
 //! A format that can be written has its writer in its own module: [`SokWriter`], [`SlcWriter`] and
-//! [`ContestWriter`]. [`draw`] turns a single board into text.
+//! [`ContestWriter`]. [`draw`] turns a single board into text, and [`SvgSheet`] many into a picture.
 
 mod action_set;
 mod actions;
@@ -39,6 +39,7 @@ mod slc;
 mod sok;
 mod source;
 mod stored;
+mod svg;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -69,5 +70,6 @@ pub use slc::SlcWriter;
 pub use sok::{SokWriter, name_ordering_rules};
 pub use source::{Source, name_of};
 pub use stored::StoredSolution;
+pub use svg::SvgSheet;
 pub use unwritable::Unwritable;
 pub use walk::walk;

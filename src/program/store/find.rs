@@ -1,8 +1,8 @@
-//! Finding one level in a run's listing.
+//! Finding one level, or one file, in a run's listing.
 
 use anyhow::{Result, bail};
 
-use super::{Chunk, Run};
+use super::{Chunk, ListedLevel, Run};
 
 /// The most files that an error message suggests when a name is ambiguous.
 const NAMED_FILES: usize = 3;
@@ -24,6 +24,22 @@ impl Run {
             "{} has no level {number} of {wanted}",
             self.folder.display()
         )
+    }
+
+    /// Calls `visit` with each level of `file`. A run of one file needs no file name.
+    pub fn for_each_in(
+        &self,
+        file: Option<&str>,
+        mut visit: impl FnMut(&ListedLevel) -> Result<()>,
+    ) -> Result<()> {
+        let wanted = self.full_name(file)?;
+        let mut chunks = self.chunks()?;
+        while let Some(chunk) = chunks.next()? {
+            let parts = chunk.files.iter().filter(|part| part.name == wanted);
+            let mut places = parts.flat_map(|part| part.levels.clone());
+            places.try_for_each(|place| visit(&chunk.level(place)))?;
+        }
+        Ok(())
     }
 
     /// Returns the full name of the run's file that `file` refers to: the name that equals `file`,

@@ -1,11 +1,13 @@
 //! The `show` command, which draws a level and plays a solution or an answer.
 
+mod picture;
+
 use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use puzzlemill_core::game::{Blocked, Game, Outcome, Puzzle, Rules, solve_guarded};
 use puzzlemill_core::model::{Reason, Solution};
@@ -14,6 +16,7 @@ use puzzlemill_core::score::{Answer, AnswerScore, Playthrough, Scorer, Submissio
 use puzzlemill_core::search::{Aim, Allowance, Meter};
 use puzzlemill_formats::{self as formats, Entry, Event, ReadOptions, Source, Trouble};
 
+use self::picture::Picture;
 use super::options::{LimitArgs, ReadArgs, RuleArgs, ThreadArgs, ensure_exists};
 use super::{Exit, buffered_stdout};
 use crate::program::store::{Run, is_run_folder};
@@ -21,14 +24,15 @@ use crate::program::terminal::viewer;
 use crate::program::terminal::{counted, in_units, print_error, printable, warn};
 
 /// Draw one level and step through a new solution, a run's, or the answer in --solution-field. In
-/// a pipe, print every frame
+/// a pipe, print every frame. Or draw levels as a picture
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   puzzlemill show pack.sok --level 12
   puzzlemill show runs/night --file levels/pack.sok --level 12
   puzzlemill show answers.jsonl --field board --solution-field answer --level 3
-  puzzlemill show boards.txt --edge wall | less")]
+  puzzlemill show boards.txt --edge wall | less
+  puzzlemill show pack.sok --format svg > pack.svg")]
 pub(super) struct ShowCommand {
     /// A file of levels, or a run folder; - is standard input
     #[arg(value_name = "FILE|RUN")]
@@ -36,10 +40,13 @@ pub(super) struct ShowCommand {
     /// In a run: the level's file, as the reports name it
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Which level, counted from 1 (through all members of an archive)
-    #[arg(long, value_name = "N", default_value = "1")]
+    /// Which level, counted from 1 (through all members of an archive) [default: 1; in svg, all]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    level: u64,
+    level: Option<u64>,
+    /// What to draw with
+    #[arg(long, default_value = "text")]
+    format: ShowFormat,
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
@@ -50,16 +57,68 @@ pub(super) struct ShowCommand {
     limits: LimitArgs,
 }
 
+/// A value of `--format`.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum ShowFormat {
+    /// The level and its solution, step by step
+    Text,
+    /// A picture of the level or the whole file, without solutions
+    Svg,
+}
+
 impl ShowCommand {
     pub fn run(self) -> Result<Exit> {
         ensure_exists(&self.path)?;
         self.threads.start()?;
-        let options = self.read.resolve();
-        if is_run_folder(&self.path) || self.file.is_some() {
-            self.show_from_run(&options)
-        } else {
-            self.show_from_file(&options)
+        let options = &self.read.resolve();
+        let is_a_run = is_run_folder(&self.path) || self.file.is_some();
+        ensure!(
+            is_a_run || !self.path.is_dir(),
+            "{} is a folder; name one file, or a run folder",
+            self.path.display()
+        );
+        ensure!(
+            self.format == ShowFormat::Text || options.solution_field.is_none(),
+            "a picture has no place for a --solution-field"
+        );
+        match (self.format, is_a_run) {
+            (ShowFormat::Text, false) => self.show_from_file(options),
+            (ShowFormat::Text, true) => self.show_from_run(options),
+            (ShowFormat::Svg, false) => self.picture_of_file(options)?.write(),
+            (ShowFormat::Svg, true) => self.picture_of_run()?.write(),
         }
+    }
+
+    /// Returns the number of the one level to show.
+    fn number(&self) -> u64 {
+        self.level.unwrap_or(1)
+    }
+
+    fn picture_of_file(&self, options: &ReadOptions) -> Result<Picture> {
+        let mut picture = Picture::default();
+        let rules = self.rules.resolve();
+        match self.level {
+            Some(number) => {
+                let file = formats::name_of(&self.path);
+                picture.add_entry(&file, number, &self.find_level(options)?, rules)?;
+            }
+            None => picture.add_file(&self.path, options, rules)?,
+        }
+        Ok(picture)
+    }
+
+    fn picture_of_run(&self) -> Result<Picture> {
+        let mut picture = Picture::default();
+        let run = Run::open(&self.path)?;
+        let file = self.file.as_deref().map(formats::name_of);
+        match self.level {
+            Some(number) => {
+                let (chunk, place) = run.find(file.as_deref(), number)?;
+                picture.add_listed(&chunk.level(place), &run)?;
+            }
+            None => run.for_each_in(file.as_deref(), |level| picture.add_listed(level, &run))?,
+        }
+        Ok(picture)
     }
 
     /// Draws a level from a file. Then plays its answer if `--solution-field` is given, or else
@@ -67,7 +126,7 @@ impl ShowCommand {
     fn show_from_file(&self, options: &ReadOptions) -> Result<Exit> {
         let entry = self.find_level(options)?;
         let puzzle = &entry.puzzle;
-        let heading = heading(&self.path.to_string_lossy(), self.level, &entry.title);
+        let heading = heading(&self.path.to_string_lossy(), self.number(), &entry.title);
         draw(&heading, puzzle)?;
         if let Some(fault) = &entry.fault {
             return Ok(report_invalid(fault.reason, &entry.describe(fault)));
@@ -127,7 +186,7 @@ impl ShowCommand {
         }
         let run = Run::open(&self.path)?;
         let file = self.file.as_deref().map(formats::name_of);
-        let (chunk, place) = run.find(file.as_deref(), self.level)?;
+        let (chunk, place) = run.find(file.as_deref(), self.number())?;
         let level = chunk.level(place);
         let puzzle = level.puzzle();
         let rules = run.rules_of(&level);
@@ -151,12 +210,6 @@ impl ShowCommand {
     /// Reads the file up to the level that `--level` names, and returns that level. Fails if there
     /// is no such level, or if no record has the solution field.
     fn find_level(&self, options: &ReadOptions) -> Result<Entry> {
-        if self.path.is_dir() {
-            bail!(
-                "{} is a folder; name one file, or a run folder",
-                self.path.display()
-            );
-        }
         let mut found: Option<Entry> = None;
         let mut count = 0;
         let mut trouble = None;
@@ -167,7 +220,7 @@ impl ShowCommand {
             match event {
                 Event::Level { entry, .. } => {
                     count += 1;
-                    if count == self.level {
+                    if count == self.number() {
                         found = Some(entry.clone());
                         seeks_an_answer = options.solution_field.is_some();
                     }
@@ -200,7 +253,7 @@ impl ShowCommand {
             _ => anyhow!(
                 "{} has no level {}: it holds {}",
                 self.path.display(),
-                self.level,
+                self.number(),
                 counted(count, "level")
             ),
         })
