@@ -20,10 +20,18 @@ impl Puzzle {
         pool: &MemoryPool,
         cancellation: &dyn Cancellation,
     ) {
-        let Some(solution) = outcome.solution().filter(|_| outcome.needs_rating()) else {
+        if outcome.needs_rating() {
+            let meter = &mut Meter::new(Limits::default(), pool).cancelled_by(cancellation);
+            self.rate_with(rules, outcome, meter);
+        }
+    }
+
+    /// Rates an outcome that has a solution, and counts the work on `meter`, which must have no
+    /// limits.
+    pub fn rate_with(&self, rules: &Rules, outcome: &mut Outcome, meter: &mut Meter) {
+        let Some(solution) = outcome.solution() else {
             return;
         };
-        let meter = &mut Meter::new(Limits::default(), pool).cancelled_by(cancellation);
         let rate = || match self.game {
             Game::Curling => curling::rate(&self.board, rules.curling, solution, outcome, meter),
             Game::Push => push::rate(&self.board, rules.objective, solution, outcome, meter),

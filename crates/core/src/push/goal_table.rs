@@ -17,6 +17,7 @@ use super::Objective;
 use super::floor::{Floor, Mode};
 use crate::grid::{Board, Cell, Direction, tile};
 use crate::oracle::{Distance, Label};
+use crate::rng::SeededRng;
 use crate::search::{Meter, Stop, Work};
 
 /// One value of the table, for one set of boxes and one cell. It is either a mark (`BOX`, `WALL` or
@@ -284,6 +285,40 @@ impl GoalTable {
     fn find_row(&self, key: BoxesKey) -> Option<u32> {
         let has_key = |&row: &u32| self.keys[row as usize] == key;
         self.rows.find(key as u64, has_key).copied()
+    }
+
+    /// Returns true if the table has every solvable position.
+    pub fn is_whole(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Returns the boxes, the player and the distance of a random position among the farthest that
+    /// are at most `max_distance` from being solved, and whose player `may_stand` where it does.
+    pub fn farthest(
+        &self,
+        max_distance: u32,
+        may_stand: impl Fn(Cell) -> bool,
+        rng: &mut SeededRng,
+    ) -> Option<(Vec<Cell>, Cell, u32)> {
+        let limit = max_distance.saturating_add(SOLVED.into());
+        let limit = limit.min((UNREACHED - 1).into()) as RowEntry;
+        let is_allowed = Vec::from_iter(self.columns.iter().map(|it| may_stand(it.cell)));
+        let mut best = SOLVED;
+        let mut ties = Vec::new();
+        for row in self.entries.chunks(self.columns.len()) {
+            for (player, &entry) in row.iter().enumerate() {
+                if (best..=limit).contains(&entry) && is_allowed[player] {
+                    if entry > std::mem::replace(&mut best, entry) {
+                        ties.clear();
+                    }
+                    ties.push((row, player));
+                }
+            }
+        }
+        let &(row, player) = ties.get(rng.below(ties.len()))?;
+        let boxes = row.iter().zip(&self.columns).filter(|&(&it, _)| it == BOX);
+        let boxes = boxes.map(|(_, column)| column.cell).collect();
+        Some((boxes, self.columns[player].cell, (best - SOLVED).into()))
     }
 
     /// Returns how far `board` is from being solved. It must be valid, and have the table's walls

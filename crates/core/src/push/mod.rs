@@ -2,6 +2,7 @@
 
 mod canonical;
 mod distances;
+mod farthest_start;
 mod floor;
 mod goal_table;
 mod multi;
@@ -17,6 +18,7 @@ mod tuning;
 mod walker;
 
 pub(crate) use canonical::room_fingerprint;
+pub use farthest_start::{StartLimits, farthest_start};
 pub(crate) use goal_table::GoalTable;
 pub(crate) use multi::rate;
 pub use multi::{BoundEvidence, Culprits, PenalizedGroup, bound_evidence, culprits};
