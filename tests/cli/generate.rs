@@ -177,3 +177,58 @@ fn an_alphabet_that_may_not_fit_is_refused_at_the_start() {
         assert!(ran.out.is_empty() && ran.err.contains(cause), "{}", ran.err);
     }
 }
+
+#[test]
+fn levels_are_designed_where_random_ones_fall_short() {
+    let sandbox = Sandbox::new();
+    let small = "--boxes 2..3 --width 6..7 --height 6..7";
+    for (order, field, least) in [
+        (&format!("{small} --optimal 22..")[..], "optimal", 22.0),
+        (&format!("{small} --difficulty 42.."), "difficulty", 42.0),
+        ("--optimal 20..", "optimal", 20.0),
+    ] {
+        let order = format!("generate push {order} --count 4 --seed 1 -j");
+        let [one, three] = [1, 3].map(|threads| sandbox.run(&format!("{order} {threads}"), 0).out);
+        assert_eq!(one, three);
+        sandbox.write("made", one);
+        let records = sandbox.solve("made", 0);
+        let is_as_ordered = |record: &serde_json::Value| record[field].as_f64() >= Some(least);
+        assert!(
+            records.len() == 4 && records.iter().all(is_as_ordered),
+            "{order}"
+        );
+    }
+}
+
+#[test]
+fn a_file_states_the_rules_that_its_levels_were_judged_by() {
+    let sandbox = Sandbox::new();
+    let contest = "--blocks break --edge open --max-throws 10";
+    for (order, line) in [
+        (
+            "--optimal 6 --blocks fixed",
+            "Rules: blocks=fixed edge=open max-throws=10",
+        ),
+        (
+            "--optimal 6 --legend ice",
+            "Rules: blocks=fixed edge=wall max-throws=none",
+        ),
+        (
+            &format!("--optimal 6 --legend ice {contest}"),
+            "Rules: blocks=break edge=open max-throws=10",
+        ),
+        ("--optimal 6", "12 12"),
+    ] {
+        sandbox.generate("made", &format!("curling --count 5 --seed 1 {order}"));
+        assert_eq!(sandbox.read("made").lines().next(), Some(line));
+        let legend = if order.contains("ice") {
+            " --legend ice"
+        } else {
+            ""
+        };
+        let records = sandbox.solve(&format!("made{legend}"), 0);
+        assert_eq!(column(&records, "optimal"), ["6"; 5]);
+    }
+    let unjudged = sandbox.run("generate curling --count 1 --seed 1 --edge wall", 0);
+    assert!(unjudged.out.starts_with("12 12\n"));
+}

@@ -1,9 +1,10 @@
-//! The `generate` command, which writes random levels.
+//! The `generate` command, which writes random levels, or designs them to order.
 
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use puzzlemill_core::design::Order;
 use puzzlemill_core::game::Game;
 use puzzlemill_core::grid::MAX_SIDE;
 use puzzlemill_core::model::Status;
@@ -16,13 +17,13 @@ use super::{Exit, buffered_stdout, values};
 use crate::program::generate::{self, GenerationRequest};
 use crate::program::terminal::progress::Progress;
 
-/// Write random levels to standard output: digit grids, or XSB for several boxes
+/// Write levels to standard output, at random or designed to order: digit grids, or XSB for several boxes
 #[derive(Args)]
 #[command(after_help = "\
 Ranges include both ends. Examples:
   puzzlemill generate curling --count 50 --seed 1 --optimal 7..9
   puzzlemill generate push --count 1000 --seed 2 --width 5..7 --height 5..7
-  puzzlemill generate push --count 20 --seed 3 --boxes 3..4 --optimal 15..")]
+  puzzlemill generate push --count 20 --seed 3 --boxes 2..4 --width 7..9 --height 7..9 --optimal 30..")]
 pub(super) struct GenerateCommand {
     #[arg(value_parser = values::variant::<Game>())]
     game: Game,
@@ -44,10 +45,10 @@ pub(super) struct GenerateCommand {
     /// Push: how many boxes [default: 1]
     #[arg(long, value_name = "A..B", value_parser = values::range(1..=MAX_BOXES))]
     boxes: Option<RangeInclusive<usize>>,
-    /// Only levels whose fewest throws or pushes are in this range, none twice
+    /// Design levels whose fewest throws or pushes are in this range, none twice
     #[arg(long, value_name = "A..B", value_parser = values::range(0..=u32::MAX))]
     optimal: Option<RangeInclusive<u32>>,
-    /// Only solved levels whose difficulty is in this range, none twice
+    /// Design levels whose difficulty is in this range, none twice
     #[arg(long, value_name = "A..B", value_parser = values::range(0.0..=100.0f64))]
     difficulty: Option<RangeInclusive<f64>>,
     /// Only levels with this status, none twice
@@ -95,6 +96,7 @@ impl GenerateCommand {
             Game::Curling => (12, 0.15..=0.45),
             Game::Push => (if *boxes.end() > 1 { 10 } else { 7 }, 0.1..=0.3),
         };
+        let keeps_density = self.density.is_some();
         let density = self.density.unwrap_or(density);
         let [low, high] = [density.start(), density.end()]
             .map(|share| (share * DENSITY_UNIT as f64).round() as usize);
@@ -108,12 +110,15 @@ impl GenerateCommand {
             scatters,
         };
         let request = GenerationRequest {
-            shape,
+            order: Order {
+                shape,
+                rules,
+                optimal: self.optimal,
+                difficulty: self.difficulty,
+                keeps_density,
+            },
             count: self.count,
             seed: self.seed,
-            rules,
-            optimal: self.optimal,
-            difficulty: self.difficulty,
             status: self.status,
             legend: self.legend,
         };
