@@ -25,3 +25,5 @@ mod stops;
 mod support;
 mod verify;
 mod walk;
+#[cfg(unix)]
+mod wrong_solvers;

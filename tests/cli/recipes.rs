@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 use crate::support::{Sandbox, column, finish, json_lines, project};
+use crate::wrong_solvers::{self, CurlingMistake};
 
 #[test]
 fn the_recipes_do_what_they_say() {
@@ -15,7 +16,7 @@ fn the_recipes_do_what_they_say() {
         .flat_map(|recipe| recipe.split("```sh\n").skip(1))
         .map(|rest| rest.split("```").next().unwrap())
         .collect();
-    assert_eq!(blocks.len(), 6);
+    assert_eq!(blocks.len(), 7);
     for block in blocks {
         finish(sandbox.shell(block), 0);
     }
@@ -40,8 +41,22 @@ fn the_recipes_do_what_they_say() {
     let solutions = sandbox.read("shorter.sok").matches("\nSolution").count();
     assert_eq!(solutions, scores.len());
     assert_eq!(sandbox.read("tests.out").lines().count(), 50);
+    assert_only_right_programs_pass(&sandbox);
     assert_eq!(
         column(&json_lines(&sandbox.read("scores.jsonl")), "result"),
         ["optimal", "solved", "incomplete", "illegal", "unreadable"]
     );
+}
+
+/// Asserts that the contest tests of the recipe pass plain solvers, and fail each usual mistake.
+fn assert_only_right_programs_pass(sandbox: &Sandbox) {
+    let [boards, answers] = ["tests.in", "tests.out"].map(|name| sandbox.read(name));
+    assert_eq!(wrong_solvers::judge_curling(&boards, None), answers);
+    for mistake in CurlingMistake::ALL {
+        let wrong = wrong_solvers::judge_curling(&boards, Some(mistake));
+        assert_ne!(wrong, answers, "{mistake:?}");
+    }
+    let [boards, answers] = ["push.in", "push.out"].map(|name| sandbox.read(name));
+    assert_eq!(wrong_solvers::judge_push(&boards, true), answers);
+    assert_ne!(wrong_solvers::judge_push(&boards, false), answers);
 }
