@@ -26,22 +26,30 @@ pub(crate) struct CsvLayout {
 }
 
 /// Splits CSV records into cells.
-struct CsvSplitter(csv_core::Reader);
+struct CsvSplitter {
+    reader: csv_core::Reader,
+    /// Room for the cell that is being read.
+    cell: Vec<u8>,
+}
 
 impl CsvSplitter {
     fn new(delimiter: u8) -> Self {
-        Self(csv_core::ReaderBuilder::new().delimiter(delimiter).build())
+        Self {
+            reader: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
+            cell: Vec::new(),
+        }
     }
 
     /// Returns the unquoted cells of one record.
     fn cells(&mut self, record: &[u8]) -> Vec<String> {
         let mut cells = Vec::new();
         let mut rest = record;
-        let mut cell = vec![0; record.len() + 1];
+        let Self { reader, cell } = self;
+        cell.resize(cell.len().max(record.len() + 1), 0);
         let mut length = 0;
-        self.0.reset();
+        reader.reset();
         loop {
-            let (result, read, written) = self.0.read_field(rest, &mut cell[length..]);
+            let (result, read, written) = reader.read_field(rest, &mut cell[length..]);
             rest = &rest[read..];
             length += written;
             match result {
@@ -237,6 +245,7 @@ pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -
 
     let mut splitter = CsvSplitter::new(layout.delimiter);
     let mut records = RecordReader::default();
+    let mut text = Vec::new();
     while lines.get(0).is_some() {
         let mut record = DatasetRecord::new(Ok(String::new()), lines.number(0));
         let Some(length) = record_length(lines, layout.delimiter) else {
@@ -248,7 +257,12 @@ pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -
             records.emit(record, sink)?;
             continue;
         };
-        let text = lines.seen(0..length).collect::<Vec<_>>().join(&b'\n');
+        text.clear();
+        for line in lines.seen(0..length) {
+            text.extend_from_slice(line);
+            text.push(b'\n');
+        }
+        text.pop();
         lines.advance(length);
         let mut cells = splitter.cells(&text);
         // A spreadsheet saves an empty row as nothing but delimiters.

@@ -195,7 +195,8 @@ impl<R: BufRead> JsonScanner<R> {
     }
 
     /// Consumes the next string, number or keyword, and passes its bytes to `keep` in one or more
-    /// pieces. A string's quotes are left out, and its escapes are not resolved.
+    /// pieces. A string's quotes are left out, and only `\n` is unescaped, since most boards have
+    /// no other escape.
     fn raw_scalar(&mut self, mut keep: impl FnMut(&[u8])) -> Result<()> {
         let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
         let quote = match self.peek()?.ok_or(JsonError::CutShort)? {
@@ -220,7 +221,10 @@ impl<R: BufRead> JsonScanner<R> {
                 return Ok(());
             }
             let escaped = self.take_until(|_| Some(0), |_| {})?;
-            keep(&[b'\\', escaped.ok_or(JsonError::CutShort)?]);
+            match escaped.ok_or(JsonError::CutShort)? {
+                b'n' => keep(b"\n"),
+                other => keep(&[b'\\', other]),
+            }
             self.source.consume(1);
         }
     }
