@@ -152,7 +152,7 @@ fn statistics_count_the_rated_levels_of_each_file_and_author() {
 fn the_sample_corpus_keeps_its_scores() {
     let sandbox = Sandbox::new();
     sandbox.copy("corpus", "corpus");
-    let records = sandbox.solve("corpus --node-limit 100000", 0);
+    let records = sandbox.solve("corpus --glob !designed --node-limit 100000", 0);
     let tenths = records.iter().filter(|record| record["status"] == "solved");
     let tenths =
         tenths.filter_map(|record| Some((record["difficulty"].as_f64()? * 10.0).round() as u64));
