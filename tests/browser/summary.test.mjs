@@ -32,6 +32,17 @@ test("levels that were never tried have met no limit", () => {
   });
 });
 
+test("a level that was never tried counts so, even if it came with a solution", () => {
+  const solved = solve("corpus/generated/push-many-boxes.xsb");
+  const stored = write("stored.sok", mill("export", solved, "--top", "40", "--format", "sok", "--solutions"));
+  const run = solve("corpus/packs", stored, "--budget", "1ns");
+  return withPage(run, {}, async (page) => {
+    const untried = records(run).filter(({ reason }) => reason === "not-tried");
+    assert.ok(untried.some(({ status }) => status === "feasible"));
+    assert.ok((await sentences(page)).includes(`${untried.length} levels were not decided before the run ended. Show`));
+  });
+});
+
 test("a night's gains and the reading warnings are shown", () => {
   const pack = write("partly.txt", `${ROOM}\nWWWWW\nWmbgW\nW___W\nWWWWW\n`);
   const run = solve(pack, "corpus/packs", "--node-limit", "0");

@@ -40,7 +40,7 @@ const KINDS = [
   kind("no-solution", "no solution", ["unsolvable"], ["no-route", "dead-box", "sealed-box"]),
   kind("over-max-throws", "over the throw limit", ["unsolvable"], ["over-max-throws"]),
   kind("limit", "met a limit, nothing found", ["unknown"], LIMITS),
-  kind("not-tried", "run ended first", ["unknown"], ["not-tried", "stopped"]),
+  kind("not-tried", "run ended first", ["feasible", "unknown"], ["not-tried", "stopped"]),
   kind("internal-error", "solver failed", ["feasible", "unknown"], ["internal-error"]),
   kind("starts-solved", "starts solved", ["solved"], ["starts-solved"]),
   { ...ALL, key: "duplicates", label: "duplicates", has: (traits) => traits.isDuplicate, pattern: '"duplicate_of":"' },
