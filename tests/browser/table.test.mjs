@@ -74,6 +74,30 @@ test("a level is found by any words that its row shows", () =>
     }
   }));
 
+test("a number is found whole and in any spelling, and accents do not matter", () => {
+  const titles = Array.from({ length: 120 }, (_, index) => (index === 6 ? "Crème à Łódź" : `Room ${"x".repeat(index % 9)}`));
+  const pack = write("Microban.txt", titles.map((title) => `; ${title}\n${ROOM}\n`).join(""));
+  // Levels that were never searched have no times, in which a number could stand.
+  return withPage(solve(pack, "--budget", "1ns"), {}, async (page) => {
+    for (const [words, numbers] of [
+      ["Microban level 12", [12]],
+      ["#12", [12]],
+      ["12 #12", [12]],
+      ["12 #112", []],
+      ["12 #120", []],
+      ["no 12 microban", [12]],
+      ["ban.txt:11", [11]],
+      ["ban.txt:11 room", [11]],
+      ["ban.txt:121", []],
+      ["creme a LODZ", [7]],
+      ["Cre\u0300me", [7]],
+    ]) {
+      await page.fill("#search", words);
+      assert.deepEqual(await allPlaces(page), numbers.map((number) => `${pack}:${number}`), words);
+    }
+  });
+});
+
 test("the view survives a reload, and Back closes the level and then undoes the order", () =>
   withPage(mixed, {}, async (page) => {
     await page.selectOption("#show", "solved");
@@ -125,7 +149,7 @@ test("a larger run says what it lacks, and its commands give that", () => {
     await page.keyboard.press("Escape");
     await page.waitForURL(/-x$/);
 
-    for (const words of ["room-10599-x", "title ROOM-10599", "No. 10599 of it's large.txt", "large.txt:10599"]) {
+    for (const words of ["room-10599-x", "title ROOM-10599", "No. 10599 of it's large.txt", "large.txt:10599", "large level 10599"]) {
       await page.fill("#search", words);
       assert.match(await page.textContent("#partial"), /covers only the 10,\d+ levels on the page, of 10,609/);
       assert.deepEqual(await offered(), [`${file}:10599`]);

@@ -56,9 +56,9 @@ class Coverage {
     const part = inRun === null
       ? `This covers only the ${counted(this.held, "level")} on the page, of ${grouped(this.run.summary.levels)}.`
       : `The run has ${grouped(inRun)}, and the page only ${grouped(matches.length)} of them.`;
-    const words = wordsOf(view.q);
+    const words = wordsOf(withPlainNumbers(folded(view.q)));
     // The exported records have titles and places, but not the other words that the page shows.
-    const isByName = matches.every((level) => words.every((word) => `${nameOf(level)} ${placeOf(level)}`.toLowerCase().includes(word)));
+    const isByName = matches.every((level) => words.every((word) => searchedNames(level).includes(word)));
     const gives = !words.length ? "all of them" : isByName ? "all whose title or place fits" : "all records to search through";
     return [`${part} In the page's folder, this writes ${gives}:`, commandBox(exportCommand({ ...view, q: isByName ? view.q : "" }))];
   }
@@ -85,10 +85,11 @@ function namePatterns(query) {
   /** @param {string} text */
   const literal = (text) => escapedForPattern(JSON.stringify(text).slice(1, -1));
   const anyText = '([^"\\]|\\\\.)*';
-  // A level without a title goes by a name that only the page gives it.
-  const [, number, name = ""] = query.trim().match(/^No\. (\d+)(?: of (.+))?$/i) ?? [];
-  if (number) return [`"file":"${anyText}${literal(name)}${anyText}","level":${number},`];
-  return wordsOf(query).map((word) => {
+  // "No. 7 of pack.txt" is a name that only the page gives a level.
+  const words = wordsOf(withPlainNumbers(query.normalize()).replace(/(#\d+) of /i, "$1 "));
+  return words.map((word) => {
+    const [, number] = word.match(/^#(\d+)$/) ?? [];
+    if (number) return `"level":${number},|"title":"${anyText}(level|no\\.?|#) *${number}[^0-9]`;
     const [, file, level] = word.match(/^(.*):(\d+)$/) ?? [];
     return level ? `${literal(file)}","level":${level},` : `"(file|title)":"${anyText}${literal(word)}`;
   });
