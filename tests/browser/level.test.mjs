@@ -95,3 +95,24 @@ test("a curve names its levels, opens them, and breaks where one has no score", 
     assert.equal(await page.textContent("#player-title"), "Room D");
   });
 });
+
+test("a click on a curve picks the nearest point, and on a phone the points lie apart", () => {
+  const run = solve("corpus/generated/push-many-boxes.xsb");
+  const scores = records(run).map(({ difficulty }) => Number(difficulty));
+  const hardest = scores.indexOf(Math.max(...scores));
+  const clickBeside = async (page, pixels) => {
+    const plot = page.locator(".curve .plot");
+    const { width, height } = await plot.boundingBox();
+    const x = (width * hardest) / (scores.length - 1);
+    await plot.click({ position: { x: x + (hardest ? -pixels : pixels), y: (height * (100 - scores[hardest])) / 100 - 8 } });
+    assert.match(await page.textContent("#player-place"), new RegExp(`, level ${hardest + 1},`));
+    return width / scores.length;
+  };
+  return withPage(run, {}, async (page) => {
+    assert.ok((await clickBeside(page, 2)) < 2, "by x alone, that would be a neighbour");
+    await page.goBack();
+    await page.setViewportSize({ width: 360, height: 700 });
+    assert.ok((await clickBeside(page, 0)) >= 10);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+  });
+});

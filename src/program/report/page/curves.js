@@ -110,26 +110,28 @@ function curveChart({ file, points }, address) {
     if (level) address.open(level);
     else address.reveal({ file });
   };
-  addPointSelection(plot, across, point, open);
-  const chart = figure(file, curveNote(points), plot, axis([`level ${grouped(first)}`, grouped(last)]), readout);
+  addPointSelection(plot, points.map(({ score }, index) => [across[index], 100 - (score ?? 0)]), point, open);
+  // On a phone, a curve of many points is wider than its card, and scrolls.
+  const strip = html("div", { class: "strip", style: `--points: ${points.length}` }, plot, axis([`level ${grouped(first)}`, grouped(last)]));
+  const chart = figure(file, curveNote(points), html("div", { class: "scroller", tabindex: -1 }, strip), readout);
   chart.classList.add("curve");
   return chart;
 }
 
 /**
- * Lets the pointer and the keyboard select a point of a plot. `across` has each point's position in percent of the
- * width. `point` is called when a point is selected, and `open` on a click or Enter.
+ * Lets the pointer and the keyboard select a point of a plot. `places` has each point's position in percent of the
+ * width and the height. `point` is called when a point is selected, and `open` on a click or Enter.
  * @param {HTMLElement} plot
- * @param {number[]} across
+ * @param {number[][]} places
  * @param {(index: number) => void} point
  * @param {(index: number) => void} open
  */
-function addPointSelection(plot, across, point, open) {
+function addPointSelection(plot, places, point, open) {
   let chosen = 0;
   /** @param {MouseEvent} event */
-  const follow = ({ clientX }) => {
-    const { left, width } = plot.getBoundingClientRect();
-    const distances = across.map((percent) => Math.abs(left + (percent * width) / 100 - clientX));
+  const follow = ({ clientX, clientY }) => {
+    const { left, top, width, height } = plot.getBoundingClientRect();
+    const distances = places.map(([x, y]) => Math.hypot(left + (x * width) / 100 - clientX, top + (y * height) / 100 - clientY));
     point((chosen = distances.indexOf(Math.min(...distances))));
   };
   plot.addEventListener("pointermove", follow);
@@ -142,7 +144,8 @@ function addPointSelection(plot, across, point, open) {
     const wanted = event.key === "Enter" ? chosen : placeAfterKey(event, chosen);
     if (wanted === undefined) return;
     event.preventDefault();
-    point((chosen = Math.max(0, Math.min(wanted, across.length - 1))));
+    point((chosen = Math.max(0, Math.min(wanted, places.length - 1))));
+    plot.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (event.key === "Enter") open(chosen);
   });
 }
