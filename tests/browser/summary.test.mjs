@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ROOM, mill, records, solve, withPage, write } from "./support.mjs";
+import { ROOM, allPlaces, mill, named, placeOf, records, solve, withPage, write } from "./support.mjs";
 
 const sentences = (page) => page.locator("#attention > li").allTextContents();
 
@@ -28,7 +28,10 @@ test("levels that were never tried have met no limit", () => {
     const hurried = solve("corpus/generated/push-many-boxes.xsb", "--budget", "1ns");
     await page.goto(page.url().replace(run, hurried));
     await page.getByText("were not decided before the run ended").waitFor();
-    assert.ok((await sentences(page)).every((text) => !text.includes("limit")));
+    // On a busy machine a level may begin before the budget's end is noticed.
+    const limited = records(hurried).filter(({ status, reason }) => status === "unknown" && reason === "time-limit").length;
+    const counts = (await sentences(page)).filter((text) => text.includes("limit")).map((text) => parseInt(text));
+    assert.deepEqual(counts, limited ? [limited] : []);
   });
 });
 
@@ -46,11 +49,14 @@ test("a level that was never tried counts so, even if it came with a solution", 
 test("a night's gains and the reading warnings are shown", () => {
   const pack = write("partly.txt", `${ROOM}\nWWWWW\nWmbgW\nW___W\nWWWWW\n`);
   const run = solve(pack, "corpus/packs", "--node-limit", "0");
-  const open = records(run).filter(({ status }) => status !== "solved").length;
+  const open = records(run).filter(({ status, file }) => status !== "solved" && file !== pack).map(placeOf);
+  write("partly.txt", "######\n#@$ .#\n######\n\nWWWWW\nWmbgW\nW___W\nWWWWW\n");
   mill("solve", pack, "corpus/packs", "--out", run);
   return withPage(run, {}, async (page) => {
     assert.equal(await page.textContent("#verdict-title"), "All 10 levels that were read are solved optimally");
-    assert.match((await sentences(page))[0], new RegExp(`^This run gained .*: ${open} levels decided`));
+    assert.match((await sentences(page))[0], new RegExp(`^This run gained .*: ${open.length} levels decided`));
+    await named(page, "Show").first().click();
+    assert.deepEqual(await allPlaces(page), open);
     await page.locator("#attention summary").click();
     assert.match(await page.locator("#attention details li").innerText(), /partly\.txt:5: .*--legend/);
   });

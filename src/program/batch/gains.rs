@@ -1,6 +1,6 @@
 //! What a run adds to the levels that an earlier run had left open.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
 use puzzlemill_core::game::{Outcome, Rules};
@@ -29,38 +29,62 @@ impl Standing {
     }
 }
 
-/// Tracks how this run improves the levels that an earlier run left undecided. It maps the index in
-/// the listing of each such level that this run has searched to two summaries: that of the earlier
-/// run's result, and that of the latest result.
+/// A level that an earlier run left undecided, and that this run has searched.
+struct RetriedLevel {
+    /// The level's [`Run::board_number`].
+    board: u64,
+    inherited: Standing,
+    latest: Standing,
+}
+
+impl RetriedLevel {
+    /// Returns what the level has gained, counted for so many `copies` of its board.
+    fn gained(&self, copies: u32) -> Gained {
+        let (first, now) = (self.inherited, self.latest);
+        let levels = |has_gained| u64::from(has_gained) * u64::from(copies);
+        Gained {
+            decided: levels(now.is_decided),
+            solutions: levels(first.length.is_none() && now.length.is_some()),
+            shortened: levels(now.length.is_some() && now.length < first.length),
+            bounds: levels(now.lower_bound > first.lower_bound),
+        }
+    }
+}
+
+/// Tracks how this run improves the levels that an earlier run left undecided, by their indices in
+/// the listing.
 #[derive(Default)]
-pub(super) struct Gains(Mutex<HashMap<usize, (Standing, Standing)>>);
+pub(super) struct Gains(Mutex<HashMap<usize, RetriedLevel>>);
 
 impl Gains {
-    /// Records `now` as the latest result of the level with index `ordinal` in the listing.
+    /// Records the `latest` result of the level with index `ordinal` in the listing.
     ///
     /// `inherited` is the level's previous result, if that came from an earlier run. A level is
     /// tracked only from the first call in which `inherited` is an undecided result.
-    pub fn note(&self, ordinal: usize, inherited: Option<Standing>, now: Standing) {
+    pub fn note(&self, ordinal: usize, board: u64, inherited: Option<Standing>, latest: Standing) {
         let mut levels = lock(&self.0);
-        if let Some((_, latest)) = levels.get_mut(&ordinal) {
-            *latest = now;
-        } else if let Some(first) = inherited.filter(|first| !first.is_decided) {
-            levels.insert(ordinal, (first, now));
+        if let Some(level) = levels.get_mut(&ordinal) {
+            level.latest = latest;
+        } else if let Some(inherited) = inherited.filter(|first| !first.is_decided) {
+            let level = RetriedLevel {
+                board,
+                inherited,
+                latest,
+            };
+            levels.insert(ordinal, level);
         }
     }
 
-    /// Returns how many of the tracked levels this run has decided, given a first solution, given a
-    /// shorter solution, or given a higher lower bound. Every copy of a board counts.
-    pub fn total(&self, run: &Run) -> Gained {
-        let gained = |(&ordinal, (first, now)): (&usize, &(Standing, Standing))| {
-            let levels = |has_gained| u64::from(has_gained) * u64::from(run.copies.count(ordinal));
-            Gained {
-                decided: levels(now.is_decided),
-                solutions: levels(first.length.is_none() && now.length.is_some()),
-                shortened: levels(now.length.is_some() && now.length < first.length),
-                bounds: levels(now.lower_bound > first.lower_bound),
-            }
-        };
-        lock(&self.0).iter().map(gained).sum()
+    /// Returns how many of the tracked levels this run has improved in each way, and their boards.
+    /// Every copy of a board counts.
+    pub fn total(&self, run: &Run) -> (Gained, BTreeSet<u64>) {
+        let levels = lock(&self.0);
+        let gains = levels
+            .iter()
+            .map(|(&at, it)| it.gained(run.copies.count(at)));
+        let improved = levels
+            .values()
+            .filter(|it| it.gained(1) != Gained::default());
+        (gains.sum(), improved.map(|level| level.board).collect())
     }
 }

@@ -1,5 +1,6 @@
 //! Which passes a run makes: one try at each level, or under a budget as many as fit.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -46,7 +47,7 @@ pub(crate) fn solve(
     signals: &Signals,
     progress: &Progress,
     announcer: &Announcer,
-) -> Result<Gained> {
+) -> Result<(Gained, BTreeSet<u64>)> {
     let settings = &run.manifest.settings;
     let levels = run.manifest.levels;
     let for_reports =

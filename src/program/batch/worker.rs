@@ -183,7 +183,8 @@ impl<'a> Worker<'a> {
         let tried = attempt.finish(tried, self.pass.purpose);
         if attempt.earlier.is_some() {
             let now = Standing::of(&tried.saved.outcome, &attempt.rules());
-            self.context.gains.note(attempt.ordinal, inherited, now);
+            let board = self.context.run.board_number(attempt.level);
+            (self.context.gains).note(attempt.ordinal, board, inherited, now);
         }
         Ok(tried)
     }

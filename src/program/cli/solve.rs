@@ -96,13 +96,15 @@ impl SolveCommand {
 
         let (mut run, journal) = folder.start(manifest, self.fresh)?;
         progress.aside(|| warn_of_damage(&run));
-        let gained = batch::solve(&run, &journal, started, &signals, &progress, &announcer)?;
+        let (gained, gained_boards) =
+            batch::solve(&run, &journal, started, &signals, &progress, &announcer)?;
         let is_finished = signals.exit_code().is_none();
         run.close(Closing {
             is_finished,
             reused: run.count_reused(),
             wall_time: started.elapsed(),
             gained,
+            gained_boards,
         })?;
         if !is_finished {
             let message = "stopped, with all finished results saved; the same command carries \

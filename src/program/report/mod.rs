@@ -68,7 +68,7 @@ pub(crate) fn write(
                 for loaded in &chunks {
                     statistics.add(loaded, summary_csv.as_mut())?;
                     if let Some(page) = &mut page {
-                        page.add_chunk(loaded);
+                        page.add_chunk(loaded, run);
                     }
                     done += loaded.chunk.len() as u64;
                 }

@@ -46,7 +46,7 @@ impl Statistics {
     pub fn new(run: &Run) -> Self {
         let summary = Summary {
             manifest: run.manifest.clone(),
-            closing: run.closing,
+            closing: run.closing.clone(),
             skipped_files: Vec::new(),
             unreadable_files: Vec::new(),
             warnings: Vec::new(),

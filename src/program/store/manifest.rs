@@ -1,5 +1,6 @@
 //! What a run was asked to do, and how it ended. Both stand in the listing as JSON.
 
+use std::collections::BTreeSet;
 use std::iter::Sum;
 use std::time::Duration;
 
@@ -81,7 +82,7 @@ pub(crate) struct Manifest {
 }
 
 /// The part of a listing that says how the run ended. It is appended when solving ends.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Closing {
     /// Whether solving ran to its end, rather than being stopped.
     pub is_finished: bool,
@@ -91,11 +92,14 @@ pub(crate) struct Closing {
     /// What the run added to the results of earlier runs. It is all zeros if the listing lacks it.
     #[serde(default)]
     pub gained: Gained,
+    /// The low halves of the journal keys of the boards behind `gained`.
+    #[serde(default)]
+    pub gained_boards: BTreeSet<u64>,
 }
 
 /// The numbers of levels that an earlier run had neither solved optimally nor proven unsolvable,
 /// and that this run has improved, by kind of improvement. One level may count in several fields.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Gained {
     /// Levels that are now solved or proven unsolvable.
     pub decided: u64,

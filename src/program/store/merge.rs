@@ -111,6 +111,11 @@ fn merge_closings(runs: &[Run], merged: &Manifest) -> Closing {
     Closing {
         is_finished: merged.settings.shards.held.iter().all(is_done),
         gained: runs.iter().map(|run| run.closing.gained).sum(),
+        gained_boards: (runs
+            .iter()
+            .flat_map(|run| &run.closing.gained_boards)
+            .copied())
+        .collect(),
         reused: runs.iter().map(|run| run.closing.reused).sum(),
         wall_time: wall_times.max().unwrap_or_default(),
     }

@@ -182,9 +182,21 @@ impl Run {
         ordinals.filter(|&ordinal| self.is_reused(ordinal)).count() as u64
     }
 
+    /// Returns the number by which the closing names a level's board.
+    pub fn board_number(&self, level: &ListedLevel) -> u64 {
+        level.key(&self.rules_of(level)) as u64
+    }
+
+    /// Returns true if this run has improved the level, which an earlier one had left open.
+    #[inline]
+    pub fn has_gained_on(&self, level: &ListedLevel) -> bool {
+        let boards = &self.closing.gained_boards;
+        !boards.is_empty() && boards.contains(&self.board_number(level))
+    }
+
     /// Appends to the listing how the run has ended.
     pub fn close(&mut self, closing: Closing) -> Result<()> {
         self.closing = closing;
-        listing::append_closing(&self.folder.join(LISTING), &closing)
+        listing::append_closing(&self.folder.join(LISTING), &self.closing)
     }
 }

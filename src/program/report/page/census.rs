@@ -16,25 +16,31 @@ pub(super) struct LevelClass {
     reason: Option<Reason>,
     is_duplicate: bool,
     was_searched: bool,
+    /// Whether the run has improved on an earlier one's result.
+    has_gained: bool,
 }
 
 impl LevelClass {
     #[inline]
-    pub fn of(record: &Record) -> Self {
+    pub fn of(record: &Record, has_gained: bool) -> Self {
         Self {
             game: record.level.game,
             status: record.status(),
             reason: record.reason(),
             is_duplicate: record.duplicate_of.is_some(),
             was_searched: record.nanoseconds() > 0,
+            has_gained,
         }
     }
 
     /// Returns true if the HTML report should include some levels of this class as examples. That
-    /// is so for every class except that of solved levels which have no `reason` and are not
-    /// duplicates.
+    /// is so for every class except that of solved levels which have no `reason`, are not
+    /// duplicates and were not open before.
     pub fn needs_examples(self) -> bool {
-        self.status != Status::Solved || self.reason.is_some() || self.is_duplicate
+        self.status != Status::Solved
+            || self.reason.is_some()
+            || self.is_duplicate
+            || self.has_gained
     }
 }
 
@@ -64,6 +70,7 @@ impl Census {
                 "reason": class.reason.map(Reason::code),
                 "isDuplicate": class.is_duplicate,
                 "wasSearched": class.was_searched,
+                "hasGained": class.has_gained,
                 "count": count,
             })
         };

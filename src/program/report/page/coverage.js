@@ -56,6 +56,7 @@ class Coverage {
     const part = inRun === null
       ? `This covers only the ${counted(this.held, "level")} on the page, of ${grouped(this.run.summary.levels)}.`
       : `The run has ${grouped(inRun)}, and the page only ${grouped(matches.length)} of them.`;
+    if (kind.key === "gained") return [`${part} With a copy of the earlier run's folder, puzzlemill diff lists them all.`];
     const words = wordsOf(withPlainNumbers(folded(view.q)));
     // The exported records have titles and places, but not the other words that the page shows.
     const isByName = matches.every((level) => words.every((word) => searchedNames(level).includes(word)));

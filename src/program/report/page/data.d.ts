@@ -26,7 +26,7 @@ type Facts = [
   title: string,
   author: string,
   game: [game: number, ownRules: Rules | null],
-  status: number,
+  result: [status: number, hasGained: Flag],
   reason: number | null,
   ownDetail: string,
   lowerBound: number | null,
@@ -61,6 +61,8 @@ interface Traits {
   status: Status;
   reason: string | null;
   isDuplicate: boolean;
+  /** Whether the run has improved on an earlier one's result. */
+  hasGained: boolean;
 }
 
 /** The number of the run's levels that share all these properties. */

@@ -44,6 +44,7 @@ const KINDS = [
   kind("internal-error", "solver failed", ["feasible", "unknown"], ["internal-error"]),
   kind("starts-solved", "starts solved", ["solved"], ["starts-solved"]),
   { ...ALL, key: "duplicates", label: "duplicates", has: (traits) => traits.isDuplicate, pattern: '"duplicate_of":"' },
+  { ...ALL, key: "gained", label: "gained in this run", has: (traits) => traits.hasGained },
 ];
 
 /** Returns the kind with this key, or `ALL` if there is none. @param {string} key */

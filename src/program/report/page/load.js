@@ -27,7 +27,7 @@ async function unpacked(blocks) {
  * @param {Facts} facts @param {Run} run @returns {Level}
  */
 function toLevel(facts, run) {
-  const [index, file, number, line, title, author, [game, ownRules], status, reason, ownDetail, ...results] = facts;
+  const [index, file, number, line, title, author, [game, ownRules], [status, hasGained], reason, ownDetail, ...results] = facts;
   const [lowerBound, moves, pushes, nanoseconds, score, original] = results;
   const [code, explanation] = reason === null ? [null, ""] : run.reasons[reason];
   const unit = run.summary.games[run.games[game]].objective.split("-")[0];
@@ -43,6 +43,7 @@ function toLevel(facts, run) {
     difficulty: score && score[0] / 10,
     grade: score && run.grades[score[1]],
     isEstimate: Boolean(score?.[2]),
+    hasGained: Boolean(hasGained),
     isDuplicate: original !== null,
     original: original && original.join(":"),
   };

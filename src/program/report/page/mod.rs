@@ -20,7 +20,7 @@ use self::row::{escape_for_script, shortened, shortened_path};
 use self::selection::Selection;
 use super::records::ChunkRecords;
 use super::{Summary, summary_json};
-use crate::program::store::Staged;
+use crate::program::store::{Run, Staged};
 
 /// The size limit of `report.html`, in bytes.
 const MAX_PAGE_BYTES: usize = 2_950_000;
@@ -57,14 +57,14 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn add_chunk(&mut self, loaded: &ChunkRecords) {
+    pub fn add_chunk(&mut self, loaded: &ChunkRecords, run: &Run) {
         for file in &loaded.chunk.files {
             if file.is_new {
                 self.end_file();
             }
             for index in file.levels.clone() {
                 let record = &loaded.records[index];
-                self.selection.add(record);
+                self.selection.add(record, run.has_gained_on(&record.level));
                 self.curves.add(record);
             }
         }

@@ -34,17 +34,22 @@ pub(super) struct PageRow {
 impl PageRow {
     /// Encodes a record for the page. `index` is its level's index in the run, and `marker` finds
     /// the cells at fault. If `marker` is `None`, the row gets no drawing.
-    pub fn new(index: usize, record: &Record, marker: Option<&mut FaultMarker>) -> Self {
+    pub fn new(
+        index: usize,
+        record: &Record,
+        has_gained: bool,
+        marker: Option<&mut FaultMarker>,
+    ) -> Self {
         Self {
             index,
-            facts: facts(index, record),
+            facts: facts(index, record, has_gained),
             drawing: marker.and_then(|marker| drawing(index, record, marker)),
         }
     }
 }
 
 /// Returns the JSON of what the table shows of a level.
-fn facts(index: usize, record: &Record) -> Vec<u8> {
+fn facts(index: usize, record: &Record, has_gained: bool) -> Vec<u8> {
     let level = &record.level;
     let solution = record.solution();
     let original = record.duplicate_of;
@@ -59,7 +64,7 @@ fn facts(index: usize, record: &Record) -> Vec<u8> {
         shortened(level.title),
         shortened(level.author),
         (level.game as u8, level.own_rules),
-        record.status() as u8,
+        (record.status() as u8, u8::from(has_gained)),
         record.reason().map(|reason| reason as u8),
         shortened(if is_usual { "" } else { &detail }),
         record.outcome.and_then(|outcome| outcome.lower_bound()),

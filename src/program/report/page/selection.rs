@@ -67,7 +67,7 @@ impl Default for Selection {
 impl Selection {
     /// Counts the run's next level, and keeps a row for it if it belongs on the page.
     #[inline]
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &Record, has_gained: bool) {
         let index = self.levels;
         self.levels += 1;
         let mut made: Option<Arc<PageRow>> = None;
@@ -77,7 +77,12 @@ impl Selection {
                     DrawBoard::Always => true,
                     DrawBoard::IfThereIsRoom => self.drawing_bytes < MAX_DRAWING_BYTES,
                 };
-                let row = PageRow::new(index, record, may_draw.then_some(&mut self.marker));
+                let row = PageRow::new(
+                    index,
+                    record,
+                    has_gained,
+                    may_draw.then_some(&mut self.marker),
+                );
                 self.drawing_bytes += row.drawing.as_ref().map_or(0, Vec::len);
                 Arc::new(row)
             };
@@ -89,7 +94,7 @@ impl Selection {
             self.hardest[game].offer(score.0.into(), || row(DrawBoard::Always));
         }
         self.slowest[game].offer(record.nanoseconds(), || row(DrawBoard::Always));
-        let class = LevelClass::of(record);
+        let class = LevelClass::of(record, has_gained);
         let rank = self.census.add(class);
         if rank <= EXAMPLES_PER_CLASS && class.needs_examples() {
             self.examples.push((rank, row(DrawBoard::IfThereIsRoom)));

@@ -12,7 +12,7 @@ function fillVerdict(run, levels, address) {
     html("div", { class: "shares" }, ...present.map((each) => html("div", { class: each, style: `flex: ${status[each]}` }))),
     html("div", { class: "legend" }, ...present.map((each) => statusBadge(each, `${grouped(status[each])} ${each}`))),
   );
-  byId("attention").append(...incompleteness(run), ...gains(run.summary), ...concerns(run, levels, address), ...readingNotes(run));
+  byId("attention").append(...incompleteness(run), ...gains(run, address), ...concerns(run, levels, address), ...readingNotes(run));
 }
 
 /** Returns the sentence that sums up the run. @param {Run} run */
@@ -46,16 +46,19 @@ function incompleteness({ summary, lacks_shards }) {
 
 /**
  * Returns a list with an item that says how the run improved on an earlier one, or an empty list.
- * @param {Summary} summary
+ * @param {Run} run @param {Address} address
  */
-function gains({ gained: { decided, solutions, shortened, bounds } }) {
+function gains(run, address) {
+  const { decided, solutions, shortened, bounds } = run.summary.gained;
   const parts = [
     decided && `${counted(decided, "level")} decided`,
     solutions && counted(solutions, "first solution"),
     shortened && `${counted(shortened, "solution")} shortened`,
     bounds && `${counted(bounds, "bound")} raised`,
   ].filter(Boolean);
-  return parts.length ? [item("solved", "This run gained", `on levels that an earlier one had left open: ${parts.join(", ")}.`)] : [];
+  // A folder of an earlier release has the counts, but not the levels.
+  const links = countInRun(run, kindNamed("gained").has) ? [button("link", () => address.reveal({ show: "gained" }), "Show")] : [];
+  return parts.length ? [item("solved", "This run gained", `on levels that an earlier one had left open: ${parts.join(", ")}. `, ...links)] : [];
 }
 
 /**
