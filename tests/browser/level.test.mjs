@@ -116,3 +116,44 @@ test("a click on a curve picks the nearest point, and on a phone the points lie 
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
   });
 });
+
+const LONG_CORRIDOR = `${"#".repeat(124)}\n#@$${" ".repeat(119)}.#\n${"#".repeat(124)}\n`;
+
+test("on a phone the slider stays put, and a reload keeps the step", () =>
+  withPage(solve(write("long.xsb", LONG_CORRIDOR)), { viewport: { width: 360, height: 700 } }, async (page) => {
+    await page.locator("#rows button").click();
+    const slider = await page.locator("#step").boundingBox();
+    await page.keyboard.press("End");
+    assert.equal(await page.textContent("#position"), "120 / 120, solved");
+    assert.deepEqual(await page.locator("#step").boundingBox(), slider);
+    await page.keyboard.press("ArrowLeft");
+    await page.waitForURL(/step=119$/);
+    await page.reload();
+    await page.getByText("119 / 120").waitFor();
+    await page.keyboard.press("Escape");
+    await page.waitForURL((address) => !address.hash);
+  }));
+
+test("the speed sets the time between moves", () =>
+  withPage(solve(write("long.xsb", LONG_CORRIDOR)), {}, async (page) => {
+    await page.clock.install();
+    await page.locator("#rows button").click();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await page.selectOption("#speed", "2");
+    await page.click("#play");
+    await page.clock.runFor(650);
+    assert.equal(await page.textContent("#position"), "10 / 120");
+  }));
+
+test("a block breaks only when the stone has arrived", () =>
+  withPage(solve(write("rink.txt", "4 2\n2 0 0 1\n0 0 3 0\n")), {}, async (page) => {
+    await page.locator("#rows button").click();
+    const justAfterTheThrow = await page.evaluate(() => {
+      document.getElementById("forward").click();
+      return document.querySelector("#stage .walls").getAttribute("d");
+    });
+    assert.notEqual(justAfterTheThrow, "");
+    await page.locator('#stage .walls[d=""]').waitFor({ state: "attached" });
+    await page.keyboard.press("Home");
+    assert.equal(await page.getAttribute("#stage .walls", "d"), justAfterTheThrow);
+  }));

@@ -111,6 +111,8 @@ interface View {
   sort: string;
   /** The place, as `file:number`, of the level whose dialog is open. */
   level: string;
+  /** How many moves of that level's solution have been played. */
+  step: string;
 }
 
 /** The distribution of a figure over a game's levels. */

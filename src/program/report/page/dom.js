@@ -49,6 +49,12 @@ function inputById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
+/** Returns the nodes of a text in which no line breaks within a level's number or before it. @param {string} text */
+function withWholeNumbers(text) {
+  const parts = text.split(/((?:No\. |level |line |:)\d{1,9})/);
+  return parts.map((part, index) => (index % 2 ? html("span", { class: "whole" }, part) : part));
+}
+
 /** Returns a label in the colour of a status. @param {Status} status @param {string} text */
 function statusBadge(status, text = status) {
   return html("span", { class: `status ${status}` }, text);

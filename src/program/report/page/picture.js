@@ -15,6 +15,10 @@ class BoardPicture {
     /** @param {number} cell */
     const mark = (cell) => this.placed(svg("path", { class: "mark", d: "M.06.06h.88v.88h-.88zM.3.3l.4.4m0-.4l-.4.4" }), cell);
     this.width = width;
+    /** The last state that was shown, with its number of walls. States are numbered from 1. */
+    this.latest = { number: 0, walls: 0 };
+    /** The number of the state whose walls are drawn. */
+    this.drawnNumber = 0;
     this.walls = svg("path", { class: "walls" });
     this.boxes = board.boxes.map(() => svg("rect", { class: "box", x: 0.12, y: 0.12, width: 0.76, height: 0.76, rx: 0.14 }));
     this.movers = board.movers.map(() => svg("circle", { class: "mover", cx: 0.5, cy: 0.5, r: 0.34 }));
@@ -54,11 +58,23 @@ class BoardPicture {
     return [...cells].map(square).join("");
   }
 
-  /** Updates the picture to the board's current state. @param {Board} board */
+  /** Updates the picture to the board's current state. A block stays until the stone has hit it. @param {Board} board */
   show(board) {
-    this.walls.setAttribute("d", this.squares(board.walls, GAMES[board.game].wallInset));
     board.movers.forEach((cell, index) => this.placed(this.movers[index], cell));
     board.boxes.forEach((cell, index) => this.placed(this.boxes[index], cell).classList.toggle("home", board.goals.has(cell)));
+
+    const state = { number: this.latest.number + 1, walls: board.walls.size };
+    const hasLostAWall = state.walls < this.latest.walls;
+    const path = this.squares(board.walls, GAMES[board.game].wallInset);
+    const drawWalls = () => {
+      if (state.number < this.drawnNumber) return;
+      this.drawnNumber = state.number;
+      this.walls.setAttribute("d", path);
+    };
+    this.latest = state;
+    const slides = hasLostAWall ? this.movers.flatMap((mover) => mover.getAnimations()) : [];
+    if (slides.length) void Promise.allSettled(slides.map((slide) => slide.finished)).then(drawWalls);
+    else drawWalls();
   }
 }
 

@@ -4,6 +4,7 @@
 class Player {
   /** @param {Level[]} levels @param {Address} address */
   constructor(levels, address) {
+    this.address = address;
     this.dialog = /** @type {HTMLDialogElement} */ (byId("player"));
     /** @type {{ game: Game, start: () => Board, board: Board, picture: BoardPicture, letters: string } | null} */
     this.shown = null;
@@ -15,18 +16,19 @@ class Player {
     byId("back").addEventListener("click", () => this.jump(this.step - 1));
     byId("forward").addEventListener("click", () => this.jump(this.step + 1));
     byId("step").addEventListener("input", () => this.jump(Number(inputById("step").value)));
+    byId("speed").addEventListener("change", () => this.changeSpeed());
     this.dialog.addEventListener("close", () => {
       this.pause();
       if (address.view.level && !this.dialog.open) address.closeLevel();
     });
     this.dialog.addEventListener("keydown", (event) => {
-      const step = placeAfterKey(event, this.step);
+      const step = event.target === byId("speed") ? undefined : placeAfterKey(event, this.step);
       if (step === undefined) return;
       event.preventDefault();
       this.jump(step);
     });
-    address.follow(({ level: place }) => {
-      if (place) this.open(levels.find((level) => placeOf(level) === place) ?? place);
+    address.follow(({ level: place, step }) => {
+      if (place) this.open(levels.find((level) => placeOf(level) === place) ?? place, Math.trunc(Number(step)) || 0);
       else this.dialog.close();
     });
   }
@@ -34,8 +36,9 @@ class Player {
   /**
    * Opens the dialog on a level.
    * @param {Level | string} level The level, or only its place if the page does not hold it.
+   * @param {number} step
    */
-  open(level) {
+  open(level, step) {
     this.shown = null;
     for (const id of ["player-place", "player-facts", "stage", "marks", "copies"]) byId(id).replaceChildren();
     if (typeof level === "string") {
@@ -45,7 +48,7 @@ class Player {
       this.describe(level);
       this.draw(level);
     }
-    this.rewind();
+    this.startAt(step);
     if (!this.dialog.open) this.dialog.showModal();
     byId(byId("controls").hidden ? "close" : "play").focus();
   }
@@ -53,8 +56,8 @@ class Player {
   /** Fills in the level's name, place and facts. @param {Level} level */
   describe(level) {
     const author = level.author ? `, by ${level.author}` : "";
-    byId("player-title").textContent = nameOf(level);
-    byId("player-place").textContent = `${level.file}, level ${level.number}, line ${level.line}${author}`;
+    byId("player-title").replaceChildren(...withWholeNumbers(nameOf(level)));
+    byId("player-place").append(...withWholeNumbers(`${level.file}, level ${level.number}, line ${level.line}${author}`));
     byId("player-facts").append(statusBadge(level.status), ...factsOf(level).map((fact) => ` · ${fact}`));
   }
 
@@ -76,12 +79,12 @@ class Player {
     }
   }
 
-  /** Resets the controls to the start of the solution, and hides them if there is none. */
-  rewind() {
+  /** Sets the controls to a step of the solution, and hides them if there is none. @param {number} step */
+  startAt(step) {
     byId("controls").hidden = !this.shown?.letters;
     inputById("step").max = String(this.shown?.letters.length ?? 0);
     this.step = 0;
-    this.jump(0);
+    this.jump(step);
   }
 
   /** Pauses, and shows the board after `step` moves. @param {number} step */
@@ -98,6 +101,7 @@ class Player {
     if (step < this.step) [this.shown.board, this.step] = [start(), 0];
     for (; this.step < step; this.step++) this.shown.board.move(letters[this.step]);
     picture.show(this.shown.board);
+    this.address.saveStep(step);
     inputById("step").value = String(step);
     byId("position").textContent = `${step} / ${letters.length}${this.shown.board.isSolved() ? ", solved" : ""}`;
     byId("letters").replaceChildren(html("b", {}, letters.slice(0, step)), letters.slice(step));
@@ -108,8 +112,15 @@ class Player {
     const { game, letters } = this.shown;
     const advance = () => (this.step + 1 < letters.length ? this.goTo(this.step + 1) : this.jump(letters.length));
     if (this.step === letters.length) this.goTo(0);
-    this.timer = window.setInterval(advance, GAMES[game].millisecondsPerMove);
+    this.timer = window.setInterval(advance, GAMES[game].millisecondsPerMove / Number(inputById("speed").value));
     byId("play").textContent = "Pause";
+  }
+
+  changeSpeed() {
+    this.dialog.style.setProperty("--speed", inputById("speed").value);
+    if (!this.timer) return;
+    this.pause();
+    this.play();
   }
 
   pause() {

@@ -19,13 +19,13 @@ const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
 /** @type {Column[]} */
 const COLUMNS = [
-  { key: "name", name: "Level", value: nameOf, cell: (level, address) => [button("link", () => address.open(level), nameOf(level))] },
+  { key: "name", name: "Level", value: nameOf, cell: (level, address) => [button("link", () => address.open(level), ...withWholeNumbers(nameOf(level)))] },
   { key: "state", name: "Status", value: (level) => STATUSES.indexOf(level.status), cell: (level) => [statusBadge(level.status)] },
   { key: "length", name: "Length", value: (level) => level.length, cell: (level) => [lengthOf(level), ...aside(boundOf(level))] },
   { key: "difficulty", name: "Difficulty", value: (level) => level.difficulty, cell: (level) => [difficultyOf(level)] },
   { key: "time", name: "Time", value: (level) => level.seconds || null, cell: (level) => [timeOf(level)] },
-  { key: "place", name: "File", value: placeOf, cell: (level) => [placeOf(level)] },
-  { key: "note", name: "Note", value: (level) => noteOf(level) || null, cell: (level) => [noteOf(level)] },
+  { key: "place", name: "File", value: placeOf, cell: (level) => withWholeNumbers(placeOf(level)) },
+  { key: "note", name: "Note", value: (level) => noteOf(level) || null, cell: (level) => withWholeNumbers(noteOf(level)) },
 ];
 
 /**
@@ -86,7 +86,7 @@ class LevelTable {
    * @param {View} view
    */
   show(view) {
-    const chosen = JSON.stringify({ ...view, level: "" });
+    const chosen = JSON.stringify({ ...view, level: "", step: "" });
     if (chosen === this.drawnFor) return;
     this.drawnFor = chosen;
 
