@@ -126,12 +126,16 @@ test("the view survives a reload, and Back closes the level and then undoes the 
     assert.ok(page.url().endsWith("#show=solved"));
   }));
 
-test("a feasible row has its length and its gap, and sorts by that length", () => {
+test("a feasible row has its length and its gap, and sorts by either", () => {
   const board = "#######\n#     #\n#@$.  #\n# $.  #\n#######\n\nSolution\n";
   const pack = write("detours.sok", `${board}RRurrdLulllddR\n\n${board.replace("#     #", "#    ##")}RldR\n`);
   return withPage(solve(pack, "--node-limit", "0", "--objective", "moves"), { hash: "#sort=length" }, async (page) => {
-    const rows = (await cells(page, "length")).map((text) => text.match(/^(\d+) moves gap (\d+) to the bound of (\d+) moves?$/).slice(1).map(Number));
-    assert.deepEqual(rows.map(([length, gap, bound]) => [length, gap + bound]), [[4, 4], [14, 14]]);
+    assert.deepEqual(await cells(page, "length"), ["4 moves", "14 moves"]);
+    const gaps = (await cells(page, "gap")).map((text) => text.match(/^gap (\d+) to the bound of (\d+) moves?$/).slice(1).map(Number));
+    assert.deepEqual(gaps.map(([gap, bound]) => gap + bound), [4, 14]);
+    await named(page, "Gap").click();
+    await page.click("th.gap button");
+    assert.deepEqual(await cells(page, "length"), ["14 moves", "4 moves"]);
     assert.match((await cells(page, "difficulty"))[0], /estimate/);
   });
 });
@@ -178,5 +182,20 @@ test("hostile titles stay text, and a phone cuts nothing off", () => {
     const isCutOff = (cell) => cell.scrollWidth > cell.clientWidth + 1 || cell.getBoundingClientRect().right > window.innerWidth;
     for (const cell of await page.locator("#rows td, .card").all()) assert.equal(await cell.evaluate(isCutOff), false);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+  });
+});
+
+test("a link skips to the table, which filters by author and calls a proven solution optimal", () => {
+  const pack = write("authors.sok", ["Zoë", "Al", "Zoë"].map((author) => `${ROOM}Author: ${author}\n\n`).join(""));
+  return withPage(solve(pack), {}, async (page) => {
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    assert.equal(await page.locator("#search:focus").count(), 1);
+    assert.deepEqual(await page.locator("#author option").allTextContents(), ["all", "Al", "Zoë"]);
+    await page.selectOption("#author", "Zoë");
+    assert.deepEqual(await cells(page, "place"), [`${pack}:1`, `${pack}:3`]);
+    assert.deepEqual(await cells(page, "gap"), ["optimal", "optimal"]);
+    await page.locator("#rows button").first().click();
+    assert.match(await page.textContent("#player-facts"), /1 push, optimal · 1 move ·/);
   });
 });

@@ -29,11 +29,11 @@ class Coverage {
   }
 
   /**
-   * Returns how many levels of the whole run match the filters, or null if a search or a file filter hides that.
+   * Returns how many levels of the whole run match the filters, or null if a search, a file or an author hides that.
    * @param {View} view @param {Kind} kind
    */
-  inRun({ q, file, game }, kind) {
-    if (q.trim() || file) return null;
+  inRun({ q, file, author, game }, kind) {
+    if (q.trim() || file || author) return null;
     return countInRun(this.run, (each) => kind.has(each) && (!game || each.game === game));
   }
 
@@ -79,6 +79,14 @@ function fileInJson(file) {
 }
 
 /**
+ * Returns the text that names this author in a JSON record. Of a shortened name, only the start can be matched.
+ * @param {string} author
+ */
+function authorInJson(author) {
+  return `"author":${JSON.stringify(author).replace(/…"$/, "")}`;
+}
+
+/**
  * Returns the `grep -E` patterns that a JSON record must all match to fit the search query by title or place.
  * @param {string} query
  */
@@ -97,7 +105,7 @@ function namePatterns(query) {
 }
 
 /** Returns a shell command that prints the records of all levels that match the view's filters. @param {View} view */
-function exportCommand({ q, show, game, file }) {
+function exportCommand({ q, show, game, file, author }) {
   const { statuses, pattern } = kindNamed(show);
   const parts = [
     "puzzlemill export .",
@@ -105,6 +113,7 @@ function exportCommand({ q, show, game, file }) {
     game && `--game ${shellWord(game)}`,
     pattern && `| grep -E ${shellWord(pattern)}`,
     file && `| grep -F ${shellWord(fileInJson(file))}`,
+    author && `| grep -F ${shellWord(authorInJson(author))}`,
     ...namePatterns(q).map((each) => `| grep -iEe ${shellWord(each)}`),
   ];
   return parts.filter(Boolean).join(" ");

@@ -107,6 +107,7 @@ interface View {
   show: string;
   game: string;
   file: string;
+  author: string;
   /** The key of the column to sort by, after a `-` for descending order. */
   sort: string;
   /** The place, as `file:number`, of the level whose dialog is open. */

@@ -26,8 +26,8 @@ async function fillPage() {
   byId("games").append(...games.map((name) => gameSection(name, run, levels, address)));
   fillCurves(levels, coverage, address);
   const table = new LevelTable(levels, coverage, address);
-  const { q, show, game, file, sort, level } = address.view;
-  if (q || show || game || file || sort) byId("levels").scrollIntoView();
+  const { q, show, game, file, author, sort, level } = address.view;
+  if (q || show || game || file || author || sort) byId("levels").scrollIntoView();
   table.focusOn(level);
   new Player(levels, address);
 }

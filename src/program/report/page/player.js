@@ -132,10 +132,12 @@ class Player {
 
 /** Returns the phrases that the dialog shows about a level's result. @param {Level} level */
 function factsOf(level) {
+  /** @param {number} count @param {string} unit */
+  const lengthIn = (count, unit) => inUnits(count, unit) + (level.status === "solved" && unit === level.unit ? ", optimal" : "");
   const facts = [
-    level.pushes !== null && inUnits(level.pushes, "pushes"),
-    level.moves !== null && inUnits(level.moves, GAMES[level.game].moveUnit),
-    boundOf(level),
+    level.pushes !== null && lengthIn(level.pushes, "pushes"),
+    level.moves !== null && lengthIn(level.moves, GAMES[level.game].moveUnit),
+    level.status !== "solved" && boundOf(level),
     level.difficulty !== null && `difficulty ${difficultyOf(level)}`,
     level.original && `the same puzzle as ${level.original}`,
     level.detail,

@@ -21,20 +21,13 @@ const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 const COLUMNS = [
   { key: "name", name: "Level", value: nameOf, cell: (level, address) => [button("link", () => address.open(level), ...withWholeNumbers(nameOf(level)))] },
   { key: "state", name: "Status", value: (level) => STATUSES.indexOf(level.status), cell: (level) => [statusBadge(level.status)] },
-  { key: "length", name: "Length", value: (level) => level.length, cell: (level) => [lengthOf(level), ...aside(boundOf(level))] },
+  { key: "length", name: "Length", value: (level) => level.length, cell: (level) => [lengthOf(level)] },
+  { key: "gap", name: "Gap", value: gapOf, cell: (level) => [boundOf(level)] },
   { key: "difficulty", name: "Difficulty", value: (level) => level.difficulty, cell: (level) => [difficultyOf(level)] },
   { key: "time", name: "Time", value: (level) => level.seconds || null, cell: (level) => [timeOf(level)] },
   { key: "place", name: "File", value: placeOf, cell: (level) => withWholeNumbers(placeOf(level)) },
   { key: "note", name: "Note", value: (level) => noteOf(level) || null, cell: (level) => withWholeNumbers(noteOf(level)) },
 ];
-
-/**
- * Returns the nodes of a small remark after a cell's text, or an empty list if `text` is empty.
- * @param {string} text
- */
-function aside(text) {
-  return text ? [" ", html("small", { class: "muted" }, text)] : [];
-}
 
 /** The table of levels, which follows the filters and the order in the URL. */
 class LevelTable {
@@ -58,9 +51,17 @@ class LevelTable {
     offer("game", Object.keys(coverage.run.summary.games));
     offer("file", new Set([...levels, ...coverage.run.curves].map(({ file }) => file)));
 
+    const authors = new Set(levels.map(({ author }) => author).filter(Boolean));
+    offer("author", [...authors].sort(NATURAL_ORDER.compare));
+    byId("author-filter").hidden = authors.size === 0;
+    byId("skip").addEventListener("click", () => {
+      byId("levels").scrollIntoView();
+      byId("search").focus({ preventScroll: true });
+    });
+
     // The browser's Back button should undo a whole search, not each letter.
     byId("search").addEventListener("input", () => address.go({ q: inputById("search").value }, address.view.q ? "replaceState" : "pushState"));
-    for (const id of ["show", "game", "file"]) byId(id).addEventListener("change", () => address.go({ [id]: inputById(id).value }));
+    for (const id of ["show", "game", "file", "author"]) byId(id).addEventListener("change", () => address.go({ [id]: inputById(id).value }));
     byId("more-rows").addEventListener("click", () => this.showMore(MORE_ROWS));
     byId("all-rows").addEventListener("click", () => this.showMore(Infinity));
     address.follow((view) => this.show(view));
@@ -90,9 +91,9 @@ class LevelTable {
     if (chosen === this.drawnFor) return;
     this.drawnFor = chosen;
 
-    const { q, game, file, sort } = view;
-    const filtered = this.ordered(sort).filter((level) => (!game || level.game === game) && (!file || level.file === file));
-    const found = this.search.among(filtered, q);
+    const filters = /** @type {const} */ (["game", "file", "author"]);
+    const filtered = this.ordered(view.sort).filter((level) => filters.every((key) => !view[key] || level[key] === view[key]));
+    const found = this.search.among(filtered, view.q);
     this.matches = found.filter(kindNamed(view.show).has);
     this.showControls(view, found);
     byId("partial").replaceChildren(...this.coverage.notice(view, this.matches));
@@ -117,6 +118,7 @@ class LevelTable {
     choose("show", shown.key);
     choose("game", view.game);
     choose("file", view.file);
+    choose("author", view.author);
     if (inputById("search").value !== view.q) inputById("search").value = view.q;
     COLUMNS.forEach(({ key }, index) => {
       this.headings[index].ariaSort = { [key]: "ascending", [`-${key}`]: "descending" }[view.sort] ?? null;

@@ -1,7 +1,7 @@
 // Keeps the view in the URL, so that reloading, going back and sharing a link all work.
 
 /** The view with no filter, no order and no open level. @type {View} */
-const DEFAULT_VIEW = { q: "", show: "", game: "", file: "", sort: "", level: "", step: "" };
+const DEFAULT_VIEW = { q: "", show: "", game: "", file: "", author: "", sort: "", level: "", step: "" };
 /** The least time between two changes of the step in the URL, since browsers refuse too many. */
 const STEP_SAVING_MILLISECONDS = 400;
 

@@ -56,9 +56,15 @@ function timeOf({ seconds }) {
   return seconds ? duration(seconds) : "";
 }
 
-/** Returns the lower bound of a level that is still open in words, or an empty string. @param {Level} level */
+/** Returns how far a level's solution may be from the optimum, or null if it has none. @param {Level} level */
+function gapOf({ length, lowerBound }) {
+  return length === null || lowerBound === null ? null : length - lowerBound;
+}
+
+/** Returns in words that a level's solution is optimal, or else its lower bound, or an empty string. @param {Level} level */
 function boundOf({ status, length, lowerBound, unit }) {
-  if (status === "solved" || lowerBound === null) return "";
+  if (status === "solved") return "optimal";
+  if (lowerBound === null) return "";
   if (length !== null) return `gap ${grouped(length - lowerBound)} to the bound of ${inUnits(lowerBound, unit)}`;
   return lowerBound > 0 ? `at least ${inUnits(lowerBound, unit)}` : "";
 }
