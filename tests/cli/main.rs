@@ -11,6 +11,7 @@ mod difficulty;
 mod export;
 mod faults;
 mod generate;
+mod guides;
 mod ice;
 mod making;
 mod nights;
