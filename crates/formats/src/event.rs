@@ -90,7 +90,7 @@ pub enum WarningCode {
     /// No record of a data set has the `--solution-field`.
     MissingSolutionField,
     /// A level has a `boxorder` or `goalorder` note, which the searches ignore, or a `Rules:` line
-    /// is prose.
+    /// is prose or reaches into a further list.
     IgnoredRule,
 }
 

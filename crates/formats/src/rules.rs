@@ -10,13 +10,13 @@ use puzzlemill_core::push::Objective;
 use regex::Regex;
 use strum::VariantArray;
 
-/// The word that begins a line of rules, before its colon.
-const KEY: &str = "Rules";
-
-/// Matches a rule's name where a value is given to it, as prose does not.
+/// Matches a rule's name that is given a value, or a rule's value that is given to a word. Prose has
+/// neither.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?i-u)\b(blocks|edge|max[-_ ]throws)( *=|["'] *:)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    let gets = r#"( *=|["'] *:)"#;
+    let name = format!(r"\b(blocks|edge|max[-_ ]throws){gets}");
+    let value = format!(r#"[a-z]{{3}}{gets}[ "']*(break|fixed|open|wall)\b"#);
+    Regex::new(&format!("(?i-u){name}|{value}")).expect("the pattern is valid")
 });
 
 /// Some of the rules of curling. A rule that was not chosen is `None`. As text, it is spelled
@@ -111,7 +111,7 @@ impl FromStr for ChosenRules {
         let text = text.replace("max throws", "max-throws");
         let words = text.split(|symbol: char| !symbol.is_alphanumeric() && !"-.".contains(symbol));
         let words = words.map(|word| word.trim_start_matches("--").trim_end_matches('.'));
-        let mut words = words.filter(|word| !word.is_empty());
+        let mut words = words.filter(|word| !["", "-"].contains(word));
         let mut rules = Self::default();
         rules.set(words.next().unwrap_or(""), words.next().unwrap_or(""))?;
         while let Some(name) = words.next() {
@@ -146,25 +146,28 @@ where
 fn throw_limit(value: &str) -> Result<Option<u32>, BadRules> {
     match value {
         "none" | "null" => Ok(None),
-        _ => (value.parse().map(Some))
+        // pandas writes the numbers of a column that has gaps as floats.
+        _ => (value.trim_end_matches(".0").parse().map(Some))
             .map_err(|_| BadRules::expected("a whole number or none for max-throws", value)),
     }
 }
 
 /// Returns the line, with its line end, by which a file states `rules` for the boards after it.
 pub fn rules_line(rules: CurlingRules) -> String {
-    format!("{KEY}: {}\n", ChosenRules::from(rules))
+    format!("Rules: {}\n", ChosenRules::from(rules))
 }
 
-/// Returns what follows the colon if `line` begins with `Rules:`, even in a comment or in quotes.
+/// Returns the rest of `line` if its first word is `Rules` or `Rule`, whatever marks stand before it.
 #[inline]
 pub(crate) fn after_rules_key(line: &[u8]) -> Option<&[u8]> {
-    let start = line
-        .iter()
-        .position(|byte| !matches!(byte, b' ' | b'\t' | b';' | b'#' | b'/' | b'"'))?;
-    let (key, rest) = line[start..].split_at_checked(KEY.len())?;
-    let rest = key.eq_ignore_ascii_case(KEY.as_bytes()).then_some(rest)?;
-    rest.trim_ascii_start().strip_prefix(b":")
+    const STEM: &[u8] = b"rule";
+    let start = line.iter().position(u8::is_ascii_alphanumeric)?;
+    let (stem, rest) = line[start..].split_at_checked(STEM.len())?;
+    match stem.eq_ignore_ascii_case(STEM).then_some(rest)? {
+        [b's' | b'S', rest @ ..] => Some(rest),
+        rest => Some(rest),
+    }
+    .filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphanumeric))
 }
 
 /// The objective and the curling rules that a user has asked for. They win over those of a file.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use puzzlemill_core::game::Game;
 
 use super::dataset::is_missing_field_message;
-use super::text::stated_rules::{self, StatedRules};
+use super::text::stated_rules::StatedRules;
 use super::{
     Answers, Entry, Event, LevelOrigin, Listener, Notation, ReadMode, ReadOptions, Trouble,
     Warning, WarningCode,
@@ -97,9 +97,8 @@ impl<'a, 'l> EntrySink<'a, 'l> {
 
     /// Gives a curling board the rules that its file states above it.
     fn apply_stated_rules(&mut self, entry: &mut Entry) -> ControlFlow<()> {
-        if let Some(line) = self.stated_rules.apply(entry) {
-            let message = stated_rules::NOT_UNDERSTOOD.to_owned();
-            self.warn(line, WarningCode::IgnoredRule, message)?;
+        if let Some((line, message)) = self.stated_rules.apply(entry) {
+            self.warn(line, WarningCode::IgnoredRule, message.to_owned())?;
         }
         if let Some(line) = self.stated_rules.line_in_force()
             && entry.notation == Notation::Digits
@@ -156,6 +155,7 @@ impl<'a, 'l> EntrySink<'a, 'l> {
     /// more input.
     pub fn pass_end_mark(&mut self) -> ControlFlow<()> {
         self.is_past_the_end = self.options.mode.is_judge();
+        self.stated_rules.has_passed_an_end_mark = true;
         if self.options.mode == ReadMode::JudgeOfPipe {
             ControlFlow::Break(())
         } else {

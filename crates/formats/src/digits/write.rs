@@ -60,10 +60,13 @@ impl ContestWriter {
         grid: &[u8],
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        if self.game.replace(game).is_some_and(|last| last != game) {
+        let begins_a_list = self.game.replace(game).is_some_and(|last| last != game);
+        if begins_a_list {
             out.write_all(END_MARK)?;
         }
-        if game == Game::Curling && std::mem::replace(&mut self.rules, rules) != rules {
+        let is_due = rules != self.rules || begins_a_list && rules != CurlingRules::default();
+        if game == Game::Curling && is_due {
+            self.rules = rules;
             out.write_all(rules_line(rules).as_bytes())?;
         }
         out.write_all(grid)

@@ -27,6 +27,10 @@ fn a_line_may_be_typed_in_many_ways() {
     for line in [
         "rules : Blocks = Fixed, Edge = Wall, Max Throws = None.",
         "; Rules: --blocks fixed --edge wall --max-throws none",
+        ":: **Rules:** blocks=fixed edge=wall max-throws=none",
+        "- Rule - blocks=fixed edge=wall max-throws=none",
+        "Rules：blocks＝fixed edge＝wall max-throws＝none",
+        "Rules: blocks=fixed edge=wall\n  max-throws=none",
         "# RULES: max_throws=none;edge=wall;blocks=fixed",
         "\"Rules: blocks=fixed edge=wall max-throws=none\",,",
         "Rules:\tblocks=fixed\u{A0}edge=wall\tmax-throws=none\r",
@@ -40,6 +44,7 @@ fn a_malformed_line_makes_its_curling_boards_invalid() {
     for (rules, cause) in [
         ("blocks=fxed", "break or fixed"),
         ("edge=wall blokcs=fixed", "blokcs"),
+        ("egde=wall", "egde"),
         ("max-throws=-1", "whole number"),
         ("max-throws=1.5", "whole number"),
         ("max-throws=", "whole number"),
@@ -101,4 +106,18 @@ fn a_record_states_its_rules_in_a_field_or_above_its_board() {
     let python = "{'max_throws': None, 'blocks': 'fixed', 'edge': 'wall'}";
     let csv = format!("board,rules\n\"{RINK}\",\"{python}\"\n");
     assert_eq!(rules_of(&read_with(csv, options).0), [ICE]);
+}
+
+#[test]
+fn rules_that_reach_into_a_further_list_get_a_warning() {
+    let lines = |between: &str| {
+        let text = format!("Rules: {ICE}\n{RINK}0 0\n{between}{RINK}{RINK}");
+        Vec::from_iter(
+            warnings(text, &ReadOptions::default())
+                .iter()
+                .map(|it| it.line),
+        )
+    };
+    assert_eq!(lines(""), [1]);
+    assert_eq!(lines("Rules: max-throws=10.0\n"), [0; 0]);
 }

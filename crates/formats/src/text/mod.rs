@@ -113,17 +113,17 @@ impl TextReader {
                 let text = decode(lines.get(0).unwrap_or_default());
                 self.collection.add_text(&text, line);
                 self.list.add_text(&text);
-                if after_rules_key(text.as_bytes()).is_some() {
+                if after_rules_key(text.as_bytes()).is_some_and(|rest| rest.contains(&b':')) {
                     sink.stated_rules.add(RulesLine { line, rules: None });
                 }
                 lines.advance(1);
             }
-            LineStart::Rules(rules) => {
+            LineStart::Rules(length, rules) => {
                 let rules = Some(rules);
                 sink.stated_rules.add(RulesLine { line, rules });
-                self.collection.add_verbatim(lines.seen(0..1));
+                self.collection.add_verbatim(lines.seen(0..length));
                 self.collection.add_decoration();
-                lines.advance(1);
+                lines.advance(length);
             }
             LineStart::Decoration(length) => {
                 self.collection.add_verbatim(lines.seen(0..length));

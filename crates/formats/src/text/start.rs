@@ -27,8 +27,8 @@ pub(super) enum LineStart {
     Decoration(usize),
     /// This many lines run from `Comment:` to `Comment-End:`.
     Comment(usize),
-    /// The line states the rules of the curling boards after it.
-    Rules(Result<ChosenRules, BadRules>),
+    /// This many lines state the rules of the curling boards after them.
+    Rules(usize, Result<ChosenRules, BadRules>),
     Text,
 }
 
@@ -54,10 +54,10 @@ impl LineClassifier<'_> {
             return Some(LineStart::Blank);
         } else if notes::is_plain_note(line) {
             return Some(LineStart::Text);
-        } else if let Some(text) = after_rules_key(line)
-            && let Some(rules) = ChosenRules::stated_in(&decode(text))
+        } else if let Some(text) = after_rules_key(line).map(decode)
+            && ChosenRules::stated_in(&text).is_some()
         {
-            return Some(LineStart::Rules(rules));
+            return Some(rules_from(text.into_owned(), lines));
         } else if is_position_mark(line)
             && let Some(moves) = self.collection.moves_at(lines, |_, _| false)
         {
@@ -177,6 +177,21 @@ impl LineClassifier<'_> {
             .board_length(lines, is_read)
             .map(LineStart::Unread)
     }
+}
+
+/// Returns the rules that begin with `text` on the current line, and may go on below it.
+#[cold]
+fn rules_from(mut text: String, lines: &mut Lines) -> LineStart {
+    const MAX_LINES: usize = 3;
+    let mut length = 1;
+    while length < MAX_LINES
+        && let Some(more) = lines.get(length).filter(|it| after_rules_key(it).is_none())
+        && ChosenRules::stated_in(&decode(more)).is_some()
+    {
+        text = format!("{text} {}", decode(more));
+        length += 1;
+    }
+    LineStart::Rules(length, text.parse())
 }
 
 /// Classifies the lines that begin here if they are written in `legend`'s characters: `Legend` for

@@ -2,13 +2,18 @@
 
 use std::collections::VecDeque;
 
+use puzzlemill_core::curling::CurlingRules;
 use puzzlemill_core::model::{Fault, Reason};
 
 use crate::{BadRules, ChosenRules, Entry};
 
 /// The warning for a line that begins with `Rules:` but names none.
-pub(crate) const NOT_UNDERSTOOD: &str = "this line is taken as text, and changes no rule; to state \
+const NOT_UNDERSTOOD: &str = "this line is taken as text, and changes no rule; to state \
     rules, write them as in Rules: blocks=fixed edge=wall max-throws=none";
+
+/// The warning for rules that reach into a further list, as they do when files are joined.
+const CARRIED_OVER: &str = "these rules also hold after the 0 0 below them; if that ends them, \
+    state the next list's, such as Rules: blocks=break edge=open max-throws=10";
 
 /// One line that begins with `Rules:`.
 pub(crate) struct RulesLine {
@@ -25,6 +30,8 @@ pub(crate) struct StatedRules {
     ahead: VecDeque<RulesLine>,
     /// The last line above that board that states rules, with its number.
     in_force: Option<(u64, Result<ChosenRules, BadRules>)>,
+    /// Whether a list has ended since that board.
+    pub has_passed_an_end_mark: bool,
 }
 
 impl StatedRules {
@@ -43,13 +50,19 @@ impl StatedRules {
     }
 
     /// Gives a curling board the rules above it, or rejects it if they are malformed. Returns the
-    /// number of a `Rules:` line of prose between it and the board before, if there is one.
-    pub fn apply(&mut self, entry: &mut Entry) -> Option<u64> {
-        let mut prose = None;
+    /// line and the text of a warning, if those may not be the rules that were meant.
+    pub fn apply(&mut self, entry: &mut Entry) -> Option<(u64, &'static str)> {
+        let has_passed_an_end_mark = std::mem::take(&mut self.has_passed_an_end_mark);
+        let mut warning = match &self.in_force {
+            Some((line, Ok(rules))) if rules.completed() != CurlingRules::default() => {
+                has_passed_an_end_mark.then_some((*line, CARRIED_OVER))
+            }
+            _ => None,
+        };
         while let Some(above) = self.ahead.pop_front_if(|next| next.line < entry.line) {
             match above.rules {
-                Some(rules) => self.in_force = Some((above.line, rules)),
-                None => prose = Some(above.line),
+                Some(rules) => (self.in_force, warning) = (Some((above.line, rules)), None),
+                None => warning = Some((above.line, NOT_UNDERSTOOD)),
             }
         }
         match &self.in_force {
@@ -61,6 +74,6 @@ impl StatedRules {
             }
             None => {}
         }
-        prose
+        warning
     }
 }
