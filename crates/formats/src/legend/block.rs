@@ -22,6 +22,8 @@ pub(crate) struct LegendBlock {
     /// Whether each line holds a single cell of an array. The block is then one row that has been
     /// spread out, and not a column.
     has_one_cell_per_line: bool,
+    /// Whether the first or the last row was taken with the prose on its line.
+    pub(super) has_prose: bool,
     /// The forum's tags, if the rows stand between them.
     pub tags: Option<Box<ForumTags>>,
 }
@@ -89,6 +91,7 @@ impl LegendBlock {
             return None;
         }
         let mut block = Self::rows_from(lines, start + 1, legend)?;
+        block.has_prose = true;
         let row = LegendRow::new(&first, legend);
         block.rows.insert(0, (lines.number(start), row));
         Some(block)
@@ -149,6 +152,7 @@ impl LegendBlock {
                 }
                 // With its prose, the row makes the level invalid. Without the row, it would pass.
                 unwrapped.ends_board = true;
+                block.has_prose = true;
             }
             last_text = text;
             let ends_board = unwrapped.ends_board;
@@ -240,7 +244,7 @@ fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
 }
 
 /// Returns true if `line` begins like the neighbouring `row`, and goes on with words. A short number
-/// does not count, since titles have those.
+/// or an ellipsis does not count, since titles have those.
 fn is_row_beside_prose(
     mut line: impl Iterator<Item = char>,
     row: impl Iterator<Item = char>,
@@ -254,7 +258,7 @@ fn is_row_beside_prose(
     let is_a_number =
         shared.len() <= MAX_TITLE_DIGITS && shared.bytes().all(|byte| byte.is_ascii_digit());
     let cells = shared.chars().filter(|&it| it != ' ' && legend.has(it));
-    cells.count() >= MIN_CELLS && !is_a_number && line.any(char::is_alphabetic)
+    cells.count() >= MIN_CELLS && !is_a_number && shared != "..." && line.any(char::is_alphabetic)
 }
 
 /// Returns true if `line` is one or two digits and the `row` below it is wider than that, so that

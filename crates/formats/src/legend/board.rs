@@ -27,7 +27,11 @@ impl LegendBlock {
         match board_of(&rows, legend).and_then(|board| fits_its_tag.map(|()| board)) {
             Ok(board) => entry.puzzle.board = board,
             Err(fault) if fault.reason == Reason::TooLarge => entry.reject(fault),
-            Err(fault) => {
+            Err(mut fault) => {
+                if self.has_prose {
+                    fault.message += "; a row seems to share its line with text: give it a line of \
+                        its own, or put a blank line between the text and the board";
+                }
                 entry.reject(fault.showing(rows.iter().map(LegendRow::to_text).collect()))
             }
         }

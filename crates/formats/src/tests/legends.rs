@@ -255,8 +255,10 @@ fn a_row_that_shares_its_line_with_prose_is_not_lost() {
 }
 
 #[test]
-fn a_title_that_ends_in_a_number_is_no_row() {
+fn a_title_that_ends_in_a_number_or_in_dots_is_no_row() {
     let (entries, _) = read_with("Level 101\n542\n111\n", &with_legend("gym-sokoban"));
     assert_eq!(super::kinds_of(&entries), ["push"]);
     assert_eq!(entries[0].title, "Level 101");
+    let (entries, _) = read_with("Here we go...\nS..\n..F\n", &with_legend("ice"));
+    assert_eq!(super::kinds_of(&entries), ["curling"]);
 }
