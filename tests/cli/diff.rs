@@ -1,6 +1,6 @@
 //! Tests of the `diff` command.
 
-use crate::support::{RINK, Sandbox, json_lines};
+use crate::support::{RINK, Ran, Sandbox, json_lines};
 
 /// Returns a corridor that takes `pushes`, under a title.
 fn corridor(title: &str, pushes: usize) -> String {
@@ -86,7 +86,8 @@ fn results_under_other_rules_or_objectives_are_not_ranked() {
     sandbox.run("solve in --out old", 0);
     sandbox.run("solve in --out new --objective moves --edge wall", 0);
     assert_eq!(changes(&sandbox, "old new"), ["edited 1 1"]);
-    let said = sandbox.run("diff old new", 1).err;
+    let Ran { out, err: said } = sandbox.run("diff old new", 1);
+    assert!(out.contains("(now blocks=break edge=wall max-throws=10)"));
     assert!(said.contains("1 level were not compared"), "{said}");
     sandbox.run("diff old in", 2);
 }

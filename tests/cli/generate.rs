@@ -111,6 +111,7 @@ fn an_order_that_cannot_be_met_ends_with_a_message() {
         ),
         ("curling --optimal 11..12", "--max-throws"),
         ("push --width 2 --height 1", "no room"),
+        ("push --optimal 0", "starts solved"),
         ("curling --boxes 2", "--boxes"),
     ] {
         let error = sandbox

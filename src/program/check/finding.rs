@@ -127,7 +127,7 @@ impl FindingCode {
             Self::OutsideContestLimits => "shrink the board if contest programs are to read it",
             Self::NotContestFormat => "`puzzlemill export --format contest` writes the plain form",
             Self::NearDuplicate => "keep one of the two, unless the small change is the point",
-            Self::IdleCells => "wall them in, unless they are there to mislead or to look well",
+            Self::IdleCells => "wall them in, unless they are there to mislead or for their looks",
         }
     }
 }

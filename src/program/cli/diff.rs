@@ -40,6 +40,15 @@ impl DiffCommand {
         self.threads.start()?;
         let old = open_with_warnings(&self.old)?;
         let new = open_with_warnings(&self.new)?;
+        for run in [&old, &new] {
+            let shards = &run.manifest.settings.shards;
+            if shards.held.len() < shards.count as usize {
+                let folder = run.folder.display();
+                warn(format_args!(
+                    "{folder} holds only some shards of its corpus"
+                ));
+            }
+        }
         let diff = Diff::of(&old, &new)?;
         if diff.incomparable > 0 {
             warn(format_args!(

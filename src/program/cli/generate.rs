@@ -84,6 +84,10 @@ impl GenerateCommand {
                 !scatters,
                 "an unsolvable level has no optimum; drop --optimal or --status"
             );
+            ensure!(
+                *optimal.end() > 0,
+                "no level is made that starts solved; raise --optimal"
+            );
             let limit = max_optimum.unwrap_or(u32::MAX);
             ensure!(
                 *optimal.start() <= limit,

@@ -2,6 +2,9 @@
 
 use std::io::{self, Write};
 
+use puzzlemill_core::game::Game;
+use puzzlemill_formats::ChosenRules;
+
 use super::Change;
 use crate::program::report::{Record, write_json};
 use crate::program::terminal::{in_units, printable};
@@ -19,14 +22,21 @@ pub(crate) enum DiffFormat {
 }
 
 impl DiffFormat {
-    /// Returns what is shown of a level in one run. For the table, that is its result, its place
-    /// and its title, each on a line.
+    /// Returns what is shown of a level in one run. For the table, that is its result, its place,
+    /// its title and its curling rules, each on a line.
     pub(super) fn side(self, record: &Record) -> String {
         match self {
             Self::Table => {
                 let [file, title] = [record.level.file, record.level.title].map(printable);
                 let number = record.level.number;
-                format!("{}\n{file}:{number}\n{title}", result_in_words(record))
+                let rules = match record.level.game {
+                    Game::Curling => ChosenRules::from(record.rules.curling),
+                    Game::Push => ChosenRules::default(),
+                };
+                format!(
+                    "{}\n{file}:{number}\n{title}\n{rules}",
+                    result_in_words(record)
+                )
             }
             Self::Json => {
                 let mut json = Vec::new();
@@ -58,10 +68,17 @@ impl DiffFormat {
         }
         let [old, new] = [old, new].map(|side| side.map(TableSide::of));
         let [old_result, new_result] = [old, new].map(|side| side.map_or("-", |it| it.result));
-        let TableSide { place, title, .. } = new.or(old).unwrap_or_default();
+        let TableSide {
+            place,
+            title,
+            rules,
+            ..
+        } = new.or(old).unwrap_or_default();
         let moved = old.filter(|old| old.place != place);
         let moved = moved.map_or_else(String::new, |old| format!(" (was {})", old.place));
-        let level = format!("{place}{moved}  {title}");
+        let has_new_rules = !rules.is_empty() && old.is_some_and(|old| old.rules != rules);
+        let now = has_new_rules.then(|| format!(" (now {rules})"));
+        let level = format!("{place}{moved}{}  {title}", now.unwrap_or_default());
         write_row([change, old_result, new_result, level.trim_end()], out)
     }
 }
@@ -72,16 +89,19 @@ struct TableSide<'a> {
     result: &'a str,
     place: &'a str,
     title: &'a str,
+    rules: &'a str,
 }
 
 impl<'a> TableSide<'a> {
     fn of(side: &'a str) -> Self {
         let mut lines = side.lines();
-        let [result, place, title] = std::array::from_fn(|_| lines.next().unwrap_or_default());
+        let [result, place, title, rules] =
+            std::array::from_fn(|_| lines.next().unwrap_or_default());
         Self {
             result,
             place,
             title,
+            rules,
         }
     }
 }

@@ -210,9 +210,15 @@ pub(crate) fn generate(
     }
     out.flush()?;
     if tally.written < request.count {
+        let has_boxes = request.order.shape.is_walled();
+        let advice = if has_boxes {
+            "ask for fewer boxes, or "
+        } else {
+            ""
+        };
         bail!(
-            "found {} of {} in {}, and no more turn up; ask for fewer boxes, or widen the size, \
-             the density, --optimal or --difficulty",
+            "found {} of {} in {}, and no more turn up; {advice}widen the size, the density, \
+             --optimal or --difficulty",
             tally.written,
             counted(request.count, "level"),
             counted(tally.tried, "candidate")

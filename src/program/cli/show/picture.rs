@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use puzzlemill_core::curling::Edge;
 use puzzlemill_core::game::{Puzzle, Rules};
 use puzzlemill_formats::{
-    self as formats, Entry, Event, ReadOptions, RuleOptions, Source, SvgSheet, Trouble,
+    self as formats, Companion, Entry, Event, ReadOptions, RuleOptions, Source, SvgSheet, Trouble,
 };
 
 use crate::program::cli::{Exit, buffered_stdout};
@@ -86,6 +86,7 @@ impl Picture {
                 Event::Warning { file, warning } => warn(warning.describe(file)),
                 Event::End { file, ending } => match ending.trouble {
                     Some(Trouble::Unreadable(reason)) => added = Err(anyhow!("{file}: {reason}")),
+                    Some(Trouble::Skipped(_)) if Companion::named(file).is_some() => {}
                     Some(Trouble::Skipped(reason)) => {
                         warn(format_args!("skipped {file}: {reason}"))
                     }
@@ -113,10 +114,7 @@ impl Picture {
             title => printable(title).into_owned(),
         };
         if let Some(fault) = level.fault {
-            print_error(format_args!(
-                "{}: level {} is invalid: {fault}",
-                level.file, level.number
-            ));
+            print_error(format_args!("{}: invalid level: {fault}", level.file));
             caption += " (invalid)";
             self.has_faults = true;
         }
