@@ -144,3 +144,13 @@ fn margins_and_outer_walls_are_no_differences() {
     assert_eq!((found.place, found.differences), (7, 1));
     assert_eq!(index.find(&puzzle("4 2\n2 0 0 3\n0 0 1 1\n")), None);
 }
+
+#[test]
+fn a_player_beyond_a_box_counts_where_it_left_and_where_it_stands() {
+    let mut index = NearIndex::default();
+    index.add(&puzzle("#########\n#@  $  .#\n#########\n"), ());
+    let differences = |text| index.find(&puzzle(text)).map(|it| it.differences);
+    assert_eq!(differences("#########\n#  @$  .#\n#########\n"), Some(0));
+    assert_eq!(differences("#########\n#   $ @.#\n#########\n"), Some(2));
+    assert_eq!(differences("##########\n#   $ @. #\n##########\n"), None);
+}
