@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ROOM, named, records, solve, withPage, write } from "./support.mjs";
+import { ROOM, goBack, named, records, solve, untilHash, withPage, write } from "./support.mjs";
 
 test("a level is found, played to its end and closed by keyboard alone", () =>
   withPage(solve("corpus/packs"), { colorScheme: "dark" }, async (page) => {
@@ -18,7 +18,7 @@ test("a level is found, played to its end and closed by keyboard alone", () =>
     await page.keyboard.press("Home");
     assert.equal(await page.locator("#stage .box.home").count(), 0);
     await page.keyboard.press("Escape");
-    await page.waitForURL((address) => !address.hash.includes("level="));
+    await untilHash(page, /^(?!.*level=)/);
     assert.equal(await page.locator("#rows button:focus").count(), 1);
   }));
 
@@ -30,7 +30,7 @@ for (const rules of [[], ["--blocks", "fixed"], ["--edge", "wall"], ["--blocks",
         await page.keyboard.press("End");
         assert.match(await page.textContent("#position"), /, solved$/);
         await page.click("#close");
-        await page.waitForURL((address) => !address.hash);
+        await untilHash(page, /^$/);
       }
       assert.equal(await page.locator(".gallery button").count(), 6);
     }));
@@ -70,7 +70,7 @@ test("the cell or the boxes at fault are marked", () => {
       await page.locator("#rows button").nth(index).click();
       assert.ok((await page.textContent("#marks")).includes(words), await page.textContent("#marks"));
       assert.equal(await page.locator("#stage .mark").count(), marks);
-      await page.goBack();
+      await goBack(page);
     }
     await page.locator("#rows button").last().click();
     assert.equal(await page.textContent("#stage mark"), "?");
@@ -88,7 +88,7 @@ test("a curve names its levels, opens them, and breaks where one has no score", 
     assert.equal(await page.textContent(".readout"), "Room C: unsolvable, no score");
     await plot.click({ position: { x: width / 3, y: 20 } });
     assert.equal(await page.textContent("#player-title"), "Room B");
-    await page.goBack();
+    await goBack(page);
     await page.locator("#player").waitFor({ state: "hidden" });
     await plot.press("End");
     await plot.press("Enter");
@@ -110,7 +110,7 @@ test("a click on a curve picks the nearest point, and on a phone the points lie 
   };
   return withPage(run, {}, async (page) => {
     assert.ok((await clickBeside(page, 2)) < 2, "by x alone, that would be a neighbour");
-    await page.goBack();
+    await goBack(page);
     await page.setViewportSize({ width: 360, height: 700 });
     assert.ok((await clickBeside(page, 0)) >= 10);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
@@ -127,11 +127,11 @@ test("on a phone the slider stays put, and a reload keeps the step", () =>
     assert.equal(await page.textContent("#position"), "120 / 120, solved");
     assert.deepEqual(await page.locator("#step").boundingBox(), slider);
     await page.keyboard.press("ArrowLeft");
-    await page.waitForURL(/step=119$/);
+    await untilHash(page, /step=119$/);
     await page.reload();
     await page.getByText("119 / 120").waitFor();
     await page.keyboard.press("Escape");
-    await page.waitForURL((address) => !address.hash);
+    await untilHash(page, /^$/);
   }));
 
 test("the speed sets the time between moves", () =>

@@ -1,5 +1,5 @@
-// Makes runs, and opens their pages in headless Chromium. PUZZLEMILL and CHROMIUM name the programs, if they are not
-// the usual ones.
+// Makes runs, and opens their pages in headless Chromium, or in Firefox if TEST_BROWSER is "firefox".
+// PUZZLEMILL, CHROMIUM and FIREFOX name the programs, if they are not the usual ones.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -10,18 +10,22 @@ import { env } from "node:process";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const PROGRAM = resolve(env.PUZZLEMILL ?? "target/debug/puzzlemill");
 const folder = mkdtempSync(join(tmpdir(), "puzzlemill-page-"));
-const browser = await chromium.launch({
-  executablePath: env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const IS_FIREFOX = env.TEST_BROWSER === "firefox";
+const onPath = (program) => execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+// This channel drives an ordinary Firefox, where the default needs Playwright's own build.
+const browser = IS_FIREFOX
+  ? await firefox.launch({ channel: "moz-firefox", executablePath: env.FIREFOX ?? onPath("firefox") })
+  : await chromium.launch({ executablePath: env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
+
+const CLIPBOARD = ["clipboard-read", "clipboard-write"];
 
 export const ROOM = "#####\n#@$.#\n#####\n";
 
@@ -58,7 +62,7 @@ export function follow(command, run) {
 
 /** Opens the run's page and calls `use` with it. Fails if the page logs an error or makes a request. */
 export async function withPage(run, { hash = "", ...options }, use) {
-  const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+  const page = await browser.newPage({ permissions: IS_FIREFOX ? [] : CLIPBOARD, ...options });
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));
@@ -69,6 +73,9 @@ export async function withPage(run, { hash = "", ...options }, use) {
   assert.deepEqual(problems, []);
   await page.close();
 }
+
+/** Waits until the URL's fragment matches. In Firefox, `waitForURL` misses a step back in the history. */
+export const untilHash = (page, pattern) => page.waitForFunction((wanted) => wanted.test(window.location.hash), pattern);
 
 /** Returns the text of each shown cell of a column of the table. */
 export const cells = (page, column) => page.locator(`#rows td.${column}`).allTextContents();
@@ -84,5 +91,14 @@ export function allPlaces(page) {
     // Laying out thousands of rows would take longer than all the tests.
     document.getElementById("rows").replaceChildren();
     return places;
+  });
+}
+
+/** Goes one step back within the page. In Firefox, `page.goBack` would wait for a load that never comes. */
+export function goBack(page) {
+  return page.evaluate(async () => {
+    const arrival = new Promise((resolve) => window.addEventListener("popstate", resolve, { once: true }));
+    window.history.back();
+    await arrival;
   });
 }

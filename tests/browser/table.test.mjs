@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOM, allPlaces, cells, follow, mill, named, placeOf, records, solve, withPage, write } from "./support.mjs";
+import { ROOM, allPlaces, cells, follow, goBack, mill, named, placeOf, records, solve, untilHash, withPage, write } from "./support.mjs";
 
 /** For each kind in the "Show" filter, a test of whether a row of levels.csv belongs to it. */
 const KINDS = {
@@ -114,15 +114,15 @@ test("the view survives a reload, and Back closes the level and then undoes the 
     await page.reload();
     await page.locator("#player").waitFor();
     assert.equal(await page.textContent("#player-title"), title);
-    await page.goBack();
+    await goBack(page);
     await page.locator("#player").waitFor({ state: "hidden" });
     assert.deepEqual((await cells(page, "place")).slice(0, places.length), places);
     assert.equal(await page.textContent("#rows button:focus"), title);
     assert.equal(await page.inputValue("#search"), "one-box");
-    await page.goBack();
+    await goBack(page);
     await page.locator("th.length[aria-sort=ascending]").waitFor();
-    await page.goBack();
-    await page.goBack();
+    await goBack(page);
+    await goBack(page);
     assert.ok(page.url().endsWith("#show=solved"));
   }));
 
@@ -151,7 +151,7 @@ test("a larger run says what it lacks, and its commands give that", () => {
     await page.locator("#rows button").click();
     await page.locator("#stage .board").waitFor();
     await page.keyboard.press("Escape");
-    await page.waitForURL(/-x$/);
+    await untilHash(page, /-x$/);
 
     for (const words of ["room-10599-x", "title ROOM-10599", "No. 10599 of it's large.txt", "large.txt:10599", "large level 10599"]) {
       await page.fill("#search", words);
