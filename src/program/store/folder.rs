@@ -101,10 +101,16 @@ impl Folder {
 
     /// Removes what [`claim`](Self::claim) created, for a run that failed before it had listed its
     /// levels.
-    pub fn abandon(self) {
-        for path in &self.created {
-            // Only a tidy folder is at stake, and the error that brought us here matters more.
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+    pub fn abandon(mut self) {
+        let created = std::mem::take(&mut self.created);
+        // Only a tidy folder is at stake, and the error that brought us here matters more.
+        for path in &created {
+            let _ = fs::remove_file(path);
+        }
+        // Windows may keep a removed file in its folder until the file is closed.
+        drop(self);
+        for path in &created {
+            let _ = fs::remove_dir(path);
         }
     }
 
