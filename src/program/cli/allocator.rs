@@ -16,4 +16,6 @@ pub(super) fn tune_allocator(memory_limit: usize) {
             libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * largest_heap_block);
         }
     }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    let _ = memory_limit;
 }

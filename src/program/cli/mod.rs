@@ -16,6 +16,8 @@ mod solve;
 mod status;
 mod values;
 mod verify;
+#[cfg(windows)]
+mod wildcards;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, StdoutLock, Write};
@@ -84,13 +86,14 @@ enum Command {
 
 /// Runs the `puzzlemill` program on the process's arguments.
 pub fn run() -> ExitCode {
-    // Windows leaves it to the program to expand `*` in arguments.
-    run_with(wild::args_os().collect()).into()
+    run_with(std::env::args_os().collect()).into()
 }
 
 /// Runs the `puzzlemill` program on `arguments`, of which the first is the program's name. Returns
 /// the exit code.
 pub fn run_with(arguments: Vec<OsString>) -> u8 {
+    #[cfg(windows)]
+    let arguments = wildcards::expand_wildcards(arguments);
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         console::set_colors_enabled(false);
         console::set_colors_enabled_stderr(false);
