@@ -100,8 +100,10 @@ fn text_findings_point_at_the_cell() {
 #[test]
 fn junit_is_well_formed_and_fails_for_errors_only() {
     let sandbox = faulty_pack();
-    sandbox.write("b<&>.xsb", format!("; \x01<evil>\n{ROOM}"));
-    let xml = sandbox.run("check pack.sok b<&>.xsb --format junit", 1).out;
+    let name = if cfg!(windows) { "b&.xsb" } else { "b<&>.xsb" };
+    sandbox.write(name, format!("; \x01<evil>\n{ROOM}"));
+    let line = format!("check pack.sok {name} --format junit");
+    let xml = sandbox.run(&line, 1).out;
     let mut reader = quick_xml::Reader::from_str(&xml);
     while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
     assert!(

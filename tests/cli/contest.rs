@@ -57,8 +57,9 @@ fn judge_stops_at_the_end_mark_or_at_a_bad_board() {
     let sandbox = Sandbox::new();
     let judge = |text: &str, options: &str, code| {
         sandbox.write("in.txt", text);
-        finish(
-            sandbox.shell(&format!("puzzlemill judge curling {options} < in.txt")),
+        sandbox.run_on(
+            "in.txt",
+            format!("judge curling {options}").trim_end(),
             code,
         )
     };
@@ -137,6 +138,7 @@ fn show_prints_a_frame_for_each_push_in_a_pipe() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
@@ -175,17 +177,13 @@ fn quiet_is_silent_and_no_color_is_honoured() {
             && quiet.err.is_empty()
     );
     assert!(sandbox.path("reports/latest/summary.json").exists());
-    let coloured = |variables: &str| {
-        finish(
-            sandbox.shell(&format!(
-                "unset NO_COLOR; {variables} puzzlemill show in.txt"
-            )),
-            0,
-        )
-        .out
-        .contains('\x1b')
+    let coloured = |variables: &[&str]| {
+        let mut command = sandbox.command("show in.txt");
+        command.env_remove("NO_COLOR");
+        command.envs(variables.iter().map(|name| (name, "1")));
+        finish(command, 0).out.contains('\x1b')
     };
-    assert!(coloured("CLICOLOR_FORCE=1") && !coloured("CLICOLOR_FORCE=1 NO_COLOR=1"));
+    assert!(coloured(&["CLICOLOR_FORCE"]) && !coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
 
 #[test]
@@ -235,7 +233,7 @@ fn judge_prints_a_route_for_each_maze() {
     sandbox.write("in.txt", mazes);
     let routes = "Maze #1\nEE\n\nMaze #2\nImpossible.\n\nMaze #3\neS\n\nMaze #4\nwN\n\n";
     assert_eq!(sandbox.run("judge mazes in.txt", 0).out, routes);
-    let piped = finish(sandbox.shell("cat in.txt | puzzlemill judge mazes"), 0);
+    let piped = sandbox.run_on("in.txt", "judge mazes", 0);
     assert_eq!(piped.out, routes);
 
     sandbox.write_hard_level("hard.xsb");

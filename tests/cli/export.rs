@@ -376,8 +376,9 @@ fn parquet_has_the_records_of_json_lines_in_typed_columns() {
         "run --game push --sort nodes --legend ragen",
         "run --top 0",
     ] {
-        let script = format!("puzzlemill export {options} --format parquet > all.parquet");
-        finish(sandbox.shell(&script), 0);
+        let mut export = sandbox.command(&format!("export {options} --format parquet"));
+        export.stdout(std::fs::File::create(sandbox.path("all.parquet")).unwrap());
+        finish(export, 0);
         let file = std::fs::File::open(sandbox.path("all.parquet")).unwrap();
         let reader = SerializedFileReader::new(file).unwrap();
         let rows = reader.get_row_iter(None).unwrap();

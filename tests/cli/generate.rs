@@ -1,7 +1,10 @@
 //! Tests of the `generate` command.
 
-use crate::support::{Condition, Sandbox, column, project};
+#[cfg(unix)]
+use crate::support::project;
+use crate::support::{Condition, Sandbox, column};
 
+#[cfg(unix)]
 #[test]
 fn the_corpus_is_made_again_byte_for_byte() {
     let sandbox = Sandbox::new();

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ROOM, Sandbox, finish, wait_until};
+#[cfg(unix)]
+use crate::support::finish;
+use crate::support::{ROOM, Sandbox, wait_until};
 
 /// Returns a sandbox with `hard.xsb`, a level whose optimum is out of reach.
 fn with_a_hard_level() -> Sandbox {

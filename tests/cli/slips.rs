@@ -3,7 +3,9 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::support::{RINK, ROOM, Running, Sandbox, finish};
+#[cfg(unix)]
+use crate::support::finish;
+use crate::support::{RINK, ROOM, Running, Sandbox};
 
 #[test]
 fn a_likely_slip_is_refused_with_the_likely_spelling() {

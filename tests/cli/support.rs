@@ -59,7 +59,7 @@ impl Sandbox {
         {
             let target = Path::new(name).join(entry.path().strip_prefix(project(source)).unwrap());
             self.write(
-                target.to_str().unwrap().trim_end_matches('/'),
+                target.to_str().unwrap().trim_end_matches(['/', '\\']),
                 std::fs::read(entry.path()).unwrap(),
             );
         }
@@ -77,6 +77,7 @@ impl Sandbox {
     }
 
     /// Returns a command that runs a Bash script in the sandbox, with the program on its `PATH`.
+    #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Command {
         let mut command = Command::new("bash");
         let path = format!(
@@ -96,6 +97,14 @@ impl Sandbox {
     #[track_caller]
     pub fn run(&self, line: &str, code: i32) -> Ran {
         finish(self.command(line), code)
+    }
+
+    /// Is like [`run`](Self::run), with the file `input` as standard input.
+    #[track_caller]
+    pub fn run_on(&self, input: &str, line: &str, code: i32) -> Ran {
+        let mut command = self.command(line);
+        command.stdin(std::fs::File::open(self.path(input)).unwrap());
+        finish(command, code)
     }
 
     /// Starts the program in the background, and discards its output.

@@ -121,10 +121,7 @@ fn standard_input_and_solution_files() {
         column(&sandbox.solve("one.xsb --node-limit 0", 0), "solution"),
         ["RR"]
     );
-    finish(
-        sandbox.shell("puzzlemill solve - --node-limit 0 --out piped < one.xsb"),
-        0,
-    );
+    sandbox.run_on("one.xsb", "solve - --node-limit 0 --out piped", 0);
     let record = sandbox.records("piped").remove(0);
     assert!(
         record["file"] == "-"
@@ -144,10 +141,12 @@ fn the_helper_files_of_a_data_set_are_no_data() {
         sandbox.write(&format!("set/{name}"), ROOM);
     }
     for paths in ["set", "set/*"] {
-        finish(
-            sandbox.shell(&format!("puzzlemill solve {paths} --out out")),
-            0,
-        );
+        // On Windows the program expands the `*`, and elsewhere the shell does.
+        #[cfg(windows)]
+        let solve = sandbox.command(&format!("solve {paths} --out out"));
+        #[cfg(unix)]
+        let solve = sandbox.shell(&format!("puzzlemill solve {paths} --out out"));
+        finish(solve, 0);
         let mut files = column(&sandbox.records("out"), "file");
         files.sort();
         assert_eq!(files, ["set/_draft.xsb", "set/part-0"]);
