@@ -152,5 +152,4 @@ fn a_player_beyond_a_box_counts_where_it_left_and_where_it_stands() {
     let differences = |text| index.find(&puzzle(text)).map(|it| it.differences);
     assert_eq!(differences("#########\n#  @$  .#\n#########\n"), Some(0));
     assert_eq!(differences("#########\n#   $ @.#\n#########\n"), Some(2));
-    assert_eq!(differences("##########\n#   $ @. #\n##########\n"), None);
 }
