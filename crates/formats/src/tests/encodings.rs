@@ -156,7 +156,7 @@ fn a_named_encoding_is_used_unless_the_file_has_a_mark() {
 
 #[test]
 fn a_character_that_two_reads_share_stays_whole() {
-    let names = [RUSSIAN; 30];
+    let names = ["倉庫", "これはとても簡単な面です", "ソ"].repeat(1000);
     for encoding in [encoding_rs::UTF_8, SHIFT_JIS] {
         let text = pack(&["Plain"; 400], encoding).into_iter();
         let text = Vec::from_iter(text.chain(pack(&names, encoding)));
@@ -168,6 +168,6 @@ fn a_character_that_two_reads_share_stays_whole() {
             }
             ControlFlow::Continue(())
         });
-        assert_eq!(found[400..], names);
+        assert!(found[400..] == names, "{encoding:?}");
     }
 }
