@@ -72,8 +72,8 @@ impl fmt::Display for Pick {
 
 /// Returns the boards in `text`, valid or not, as the reader of text files finds them. What only
 /// looks like a board counts as an invalid one, so that no other is taken in its place. Their lines
-/// count from the text's first.
-pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
+/// count from the text's first. Fails if they are more than [`MAX_BOARDS`].
+pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Result<Vec<Entry>, Box<Fault>> {
     let text = MARKS.replace_all(text, "");
     let lines = Vec::from_iter(text.lines());
     let is_a_lone_rule = |line: u64| match lines.get(line as usize - 1..) {
@@ -105,7 +105,8 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
     let sink = &mut EntrySink::new("", &options, &mut collect);
     let read = text::read(&mut Lines::new(text.as_bytes()), sink);
     if read.is_break() || sink.release_first(|_| {}).is_break() {
-        return Vec::new();
+        let message = format!("expected at most {MAX_BOARDS} boards in one field, found more");
+        return Err(Fault::new(Reason::Syntax, message));
     }
     for board in &mut boards {
         if board.notation == Notation::Legend && has_lost_a_row(board, &lines, &options) {
@@ -114,7 +115,7 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Vec<Entry> {
         }
     }
     boards.sort_by_key(|board| board.line);
-    boards
+    Ok(boards)
 }
 
 /// Returns true if the line above or below `board` seems to hold one more row of it, which the

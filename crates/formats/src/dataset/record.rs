@@ -151,11 +151,12 @@ impl RecordReader {
             None => self.has_a_blank_row && self.entry.puzzle.validate().is_err(),
         };
         let boards = may_have_other_boards.then(|| prose::boards_in(&text, options));
-        let Some(mut boards) = boards.filter(|boards| !boards.is_empty()) else {
+        let Some(boards) = boards.filter(|boards| !boards.as_ref().is_ok_and(Vec::is_empty)) else {
             return Pick::among(options.pick, 1).map(drop);
         };
         // What was wrong with the whole text says nothing about a board in it.
         self.entry.fault = None;
+        let mut boards = boards?;
         let picked = boards.swap_remove(Pick::among(options.pick, boards.len())?);
         self.adopt(picked, line_of);
         Ok(())

@@ -282,3 +282,10 @@ fn an_array_is_a_board_only_if_it_shows_its_rows() {
         assert!(detail(&entries[0]).contains(words), "{board}");
     }
 }
+
+#[test]
+fn a_field_with_too_many_boards_names_the_limit() {
+    let text = format!("Here is a board:\n{ROOM}\n").repeat(1001);
+    let (entries, _) = read_with(format!("{{\"board\": {text:?}}}\n"), &with_field());
+    assert!(detail(&entries[0]).contains("at most 1000 boards"));
+}
