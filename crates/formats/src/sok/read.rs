@@ -12,7 +12,7 @@ use super::moves::{MoveBlock, is_position_mark, may_be_a_solution};
 use super::moves_title::{MovesKind, OpenMoves};
 use super::notes::{NoteFields, TitlePlacement, key_and_value, uncommented};
 use super::ordering::{self, is_ordering_rule};
-use super::verbatim::{TextPosition, VerbatimText, remove_title_and_author};
+use super::verbatim::{NextBoardsLine, TextPosition, VerbatimText, remove_title_and_author};
 use crate::encoding::decode;
 use crate::lines::Lines;
 use crate::sink::EntrySink;
@@ -36,6 +36,8 @@ enum Following<'a> {
     /// A board follows, with the title that a `Title:` line has given it, if any.
     Board {
         title: Option<&'a str>,
+        /// Whether the paragraph that touches the board gives its author or game.
+        has_keys: bool,
     },
     NoBoard,
 }
@@ -46,6 +48,16 @@ struct KeyParagraph {
     fields: NoteFields,
     /// Whether no blank line stands between the previous board and this paragraph.
     touches_the_board_before: bool,
+}
+
+impl KeyParagraph {
+    /// Returns true if this paragraph, which touches the next board, gives only that board an
+    /// author or a game. One with a `Title:` goes where its title does.
+    fn describes_only_the_next(&self) -> bool {
+        let fields = &self.fields;
+        let has_a_field = fields.author.is_some() || fields.other_game.is_some();
+        has_a_field && fields.title.is_none() && !self.touches_the_board_before
+    }
 }
 
 /// Assembles the levels of a SOK or XSB file from its boards, text and moves, which the caller
@@ -366,8 +378,12 @@ impl SokReader {
     pub fn begin_board(&mut self, sink: &mut EntrySink) -> ControlFlow<()> {
         let ends_titled = |keys: &KeyParagraph| keys.fields.title.is_some();
         let touches_the_next = self.paragraph.as_ref().is_some_and(ends_titled);
-        self.end_paragraph();
         let is_first = self.after == PrecedingBlock::Beginning;
+        let own_keys = self
+            .paragraph
+            .take_if(|keys| !is_first && keys.describes_only_the_next());
+        let has_keys = own_keys.is_some();
+        self.end_paragraph();
         let names_the_next = |titled: &mut KeyParagraph| match (
             titled.touches_the_board_before && !is_first,
             touches_the_next,
@@ -376,11 +392,14 @@ impl SokReader {
             (true, false) => false,
             _ => self.title_placement == TitlePlacement::Before,
         };
-        let fields_before = self
+        let mut fields_before = self
             .titled
             .take_if(names_the_next)
             .unwrap_or_default()
             .fields;
+        if let Some(keys) = own_keys {
+            fields_before.add(keys.fields);
+        }
         if is_first && self.title_placement != TitlePlacement::Before {
             self.pack.add(fields_before.clone());
         }
@@ -389,7 +408,7 @@ impl SokReader {
             .title
             .as_deref()
             .or(announced.title.as_deref());
-        self.emit_level(Following::Board { title }, sink)?;
+        self.emit_level(Following::Board { title, has_keys }, sink)?;
         if let Some(text) = announced.title {
             self.heading = Some(TitleCandidate {
                 text,
@@ -445,8 +464,11 @@ impl SokReader {
         let trailing;
         (trailing, self.heading) = take(&mut self.gap).split(self.previous_board());
         let heading = self.heading.as_ref().map(|heading| &heading.text[..]);
-        let next_name = match next {
-            Following::Board { title } => title.or(heading),
+        let next_line = match next {
+            Following::Board { title, has_keys } => {
+                let title = title.or(heading).map(NextBoardsLine::Title);
+                title.or(has_keys.then_some(NextBoardsLine::Last))
+            }
             Following::NoBoard => None,
         };
         let (position, notes) = if self.after == PrecedingBlock::Beginning {
@@ -454,7 +476,7 @@ impl SokReader {
         } else {
             (TextPosition::AfterBoard, &mut self.entry.notes)
         };
-        self.verbatim.move_into_notes(next_name, position, notes);
+        self.verbatim.move_into_notes(next_line, position, notes);
         if !self.rule_lines.is_empty() {
             if position == TextPosition::TopOfFile && matches!(next, Following::Board { .. }) {
                 // A rule numbers the boxes of one board, so it is the first level's and not the pack's.

@@ -19,6 +19,15 @@ pub(super) enum TextPosition {
     AfterBoard,
 }
 
+/// The line that shows where the text of the next board begins.
+#[derive(Clone, Copy)]
+pub(super) enum NextBoardsLine<'a> {
+    /// The line that holds this title.
+    Title(&'a str),
+    /// The line directly above the board.
+    Last,
+}
+
 impl VerbatimText {
     #[inline]
     pub fn add_line(&mut self, line: &str) {
@@ -29,19 +38,21 @@ impl VerbatimText {
     /// Replaces `notes` with the text collected above and below the last board, and keeps back the
     /// part that belongs to the next board.
     ///
-    /// `name` is the next board's title, if it has one. The part kept back begins with the
-    /// paragraph that holds this title. At the top of a file it begins at the title's own line,
-    /// since the text about the whole pack may share that paragraph.
+    /// The part kept back begins with the paragraph that holds the line `next`. At the top of a
+    /// file it begins at that line, since the text about the whole pack may share its paragraph.
     #[inline]
     pub fn move_into_notes(
         &mut self,
-        name: Option<&str>,
+        next: Option<NextBoardsLine>,
         position: TextPosition,
         notes: &mut String,
     ) {
-        let start_of_name = |name| {
+        let start_of_next = |next| {
             let mut lines = self.text.split_terminator('\n').rev();
-            let line = lines.find(|line| is_only(line, "title", name))?;
+            let line = lines.find(|line| match next {
+                NextBoardsLine::Title(name) => is_only(line, "title", name),
+                NextBoardsLine::Last => true,
+            })?;
             let start = line.as_ptr().addr() - self.text.as_ptr().addr();
             let mut pairs = self.text.as_bytes()[..start].windows(2);
             let paragraph = pairs
@@ -54,7 +65,7 @@ impl VerbatimText {
                     .unwrap_or(start),
             )
         };
-        let split = name.and_then(start_of_name).unwrap_or(self.text.len());
+        let split = next.and_then(start_of_next).unwrap_or(self.text.len());
         notes.clear();
         *notes += self.preamble.trim();
         if !notes.is_empty() {

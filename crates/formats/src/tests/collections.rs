@@ -474,3 +474,26 @@ fn emacs_lines_directly_below_an_untitled_board_are_its_own() {
         .collect();
     assert_eq!(found, [["LEVEL 1", "Studio One"], ["LEVEL 2", ""]]);
 }
+
+#[test]
+fn an_author_and_a_game_belong_to_the_board_that_their_paragraph_touches() {
+    for (between, marked) in [
+        ("\nAuthor: A\nGame: Hexoban\n", 1),
+        ("\nSecond\nGame: Hexoban\nAuthor: A\n", 1),
+        ("Title: First\n\nGame: Hexoban\nAuthor: A\n", 1),
+        ("Author: A\nGame: Hexoban\n\n", 0),
+        ("\nAuthor: A\nGame: Hexoban\n\n", 0),
+        ("Author: A\nGame: Hexoban\n", 0),
+    ] {
+        let entries = read(format!("{ROOM}{between}{ROOM}"));
+        assert_eq!(entries.len(), 2);
+        for (index, entry) in entries.iter().enumerate() {
+            let marks = [
+                entry.author == "A",
+                entry.fault.is_some(),
+                entry.notes.contains("Hexoban"),
+            ];
+            assert_eq!(marks, [index == marked; 3], "{between:?} {index}");
+        }
+    }
+}
