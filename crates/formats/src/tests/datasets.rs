@@ -289,3 +289,18 @@ fn a_field_with_too_many_boards_names_the_limit() {
     let (entries, _) = read_with(format!("{{\"board\": {text:?}}}\n"), &with_field());
     assert!(detail(&entries[0]).contains("at most 1000 boards"));
 }
+
+#[test]
+fn a_list_of_boards_that_is_cut_short_keeps_those_before_the_cut() {
+    for (field, json) in [
+        (".", "[TEXT, TEXT, \"##"),
+        ("levels", "{\"levels\": [TEXT, TEXT, \"##"),
+        ("set.levels", "[{\"set\": {\"levels\": [TEXT, TEXT, \"##"),
+    ] {
+        let options = ReadOptions {
+            field: Some(field.into()),
+            ..ReadOptions::default()
+        };
+        assert_eq!(read_with(filled(json), &options).0.len(), 2, "{json}");
+    }
+}

@@ -111,8 +111,11 @@ impl<'a> FieldPaths<'a> {
     /// is.
     #[inline]
     pub fn need_a_copy(&self) -> bool {
-        let mut copied = self.copied.iter();
-        copied.any(|(_, path)| path.is_at_its_end() || self.end_at_a_board_or_answer())
+        self.copied.iter().any(|&(field, path)| {
+            // Rules never stand within a board, and a copy of a whole file's boards would not stream.
+            let may_be_within = field != CopiedField::Rules;
+            path.is_at_its_end() || may_be_within && self.end_at_a_board_or_answer()
+        })
     }
 
     /// Returns true if an array here is entered by index. Otherwise the board's path steps through
