@@ -5,6 +5,7 @@ mod best_first;
 mod deepening;
 mod difficulty;
 mod naive_throws;
+mod pitfalls;
 mod relaxed;
 mod rink;
 mod rules;
@@ -14,6 +15,7 @@ mod tests;
 pub mod textbook;
 
 pub(crate) use difficulty::rate;
+pub(crate) use pitfalls::pitfalls;
 pub use rules::{Blocks, CurlingRules, Edge};
 pub(crate) use rules::{CurlingPlay, Landing, OVER_THE_LIMIT, replay, validate};
 pub(crate) use stages::PausedCurling;

@@ -8,7 +8,7 @@ use super::rules::{CurlingPlay, Landing};
 use super::textbook::fewest_throws;
 use super::{Blocks, CurlingRules, Edge};
 use crate::game::{self, Game, Outcome, Puzzle};
-use crate::grid::Direction;
+use crate::grid::{Direction, tile};
 use crate::model::{Reason, Status};
 use crate::naive_player::{Extent, survey};
 use crate::search::{Limits, Verdict};
@@ -322,4 +322,69 @@ fn a_throw_limit_that_hardly_binds_changes_no_score() {
         }
     }
     assert!(compared > 50);
+}
+
+/// Returns the step and the direction of each throw along `throws` that the naive player
+/// considers, and after which the textbook solver finds no win.
+fn losing_throws(puzzle: &Puzzle, rules: CurlingRules, throws: &[Direction]) -> Vec<(u32, usize)> {
+    let rink = with_meter(Limits::default(), |it| Rink::new(&puzzle.board, rules, it));
+    let rink = rink.unwrap().unwrap();
+    let mut losing = Vec::new();
+    for (step, direction) in (0..throws.len()).flat_map(|step| Direction::ALL.map(|it| (step, it)))
+    {
+        let mut play = CurlingPlay::new(&puzzle.board, rules);
+        let mut line = throws[..step].iter().chain([&direction]);
+        if !line.all(|&throw| play.throw(throw).is_ok()) || play.is_won() {
+            continue;
+        }
+        let stone = play.board.walled().find(tile::PIECE).unwrap();
+        let max_throws = rules.max_throws.map(|most| most - step as u32 - 1);
+        let rest = CurlingRules {
+            max_throws,
+            ..rules
+        };
+        if rink.bound(stone) != UNREACHABLE && fewest_throws(&play.board, rest).is_none() {
+            losing.push((step as u32, direction.index()));
+        }
+    }
+    losing
+}
+
+#[test]
+fn the_losing_throws_along_a_solution_are_those_of_the_textbook() {
+    let mut count = 0;
+    for curling in every_rule(Some(6)) {
+        let rules = &game::Rules {
+            curling,
+            ..Default::default()
+        };
+        for puzzle in grids(Game::Curling, 4..=9, 4..=9, 300) {
+            let Some(solution) = testing::solve(&puzzle, rules).solution else {
+                continue;
+            };
+            let pitfalls = with_meter(Limits::default(), |meter| {
+                puzzle.pitfalls(rules, &solution, meter)
+            });
+            let mut found = Vec::new();
+            for pitfall in &pitfalls.found {
+                let frames = puzzle.frames(rules, solution.as_str());
+                let before = frames.take(pitfall.step as usize).last();
+                let board = before.map_or(puzzle.board.clone(), |(_, board)| board);
+                for losing in &pitfall.moves {
+                    assert_eq!(Some(losing.from), board.find(tile::PIECE));
+                    found.push((pitfall.step, losing.direction.index()));
+                }
+            }
+            found.sort_unstable();
+            let throws = Vec::from_iter(solution.directions());
+            let expected = losing_throws(&puzzle, curling, &throws);
+            assert_eq!(
+                (&found, pitfalls.is_complete),
+                (&expected, true),
+                "{puzzle:?}"
+            );
+            count += found.len();
+        }
+    }
+    assert!(count > 100, "{count}");
 }

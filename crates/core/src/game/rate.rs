@@ -1,9 +1,9 @@
-//! Rates the difficulty of a level that has a solution.
+//! Rates the difficulty of a level that has a solution, and finds the pitfalls along that solution.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Game, Outcome, Puzzle, Rules};
-use crate::model::Status;
+use crate::model::{Pitfalls, Solution, Status};
 use crate::search::{Cancellation, Limits, MemoryPool, Meter};
 use crate::{curling, push};
 
@@ -58,5 +58,18 @@ impl Puzzle {
         };
         self.rate(rules, &mut unproven, pool, cancellation);
         outcome.rating = unproven.rating;
+    }
+
+    /// Returns the places along a replayed `solution` where the naive player may lose the level.
+    /// The meter's limits, or a panic, leave the result incomplete.
+    pub fn pitfalls(&self, rules: &Rules, solution: &Solution, meter: &mut Meter) -> Pitfalls {
+        let find = || match self.game {
+            Game::Curling => curling::pitfalls(&self.board, rules.curling, solution, meter),
+            Game::Push => push::pitfalls(&self.board, solution, meter),
+        };
+        match catch_unwind(AssertUnwindSafe(find)) {
+            Ok(Ok(pitfalls)) => pitfalls,
+            _ => Pitfalls::default(),
+        }
     }
 }

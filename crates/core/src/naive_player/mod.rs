@@ -6,6 +6,7 @@
 
 mod chance;
 mod graph;
+pub(crate) mod pitfalls;
 mod shortest;
 
 use self::graph::ChoiceGraph;

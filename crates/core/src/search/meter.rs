@@ -176,6 +176,21 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Runs `search` on a meter of its own that allows it `effort`, or the work that is left if
+    /// that is less. The work that it does is then counted on this meter.
+    pub(crate) fn with_effort<T>(
+        &mut self,
+        effort: Work,
+        search: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut own = self.fork();
+        own.work = Work::ZERO;
+        own.limit_work_to(effort.min(self.work_left()));
+        let result = search(&mut own);
+        self.work += own.work;
+        result
+    }
+
     /// Returns the time since the meter's clock started.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()

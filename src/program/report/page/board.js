@@ -150,6 +150,7 @@ class CurlingBoard extends Grid {
  * @typedef {object} GameStyle
  * @property {string} title The heading of the game's section.
  * @property {string} moveUnit What the letters of a solution are called.
+ * @property {string} choiceName What the naive player chooses at each turn.
  * @property {number} millisecondsPerMove How fast a solution is played.
  * @property {number} goalRadius The radius of a goal, in cells.
  * @property {number} wallInset The gap around a wall, in cells.
@@ -162,6 +163,7 @@ const GAMES = {
   curling: {
     title: "Curling",
     moveUnit: "throws",
+    choiceName: "throw",
     millisecondsPerMove: 600,
     goalRadius: 0.38,
     wallInset: 0.0625,
@@ -171,6 +173,7 @@ const GAMES = {
   push: {
     title: "Push",
     moveUnit: "moves",
+    choiceName: "push",
     millisecondsPerMove: 130,
     goalRadius: 0.19,
     wallInset: 0,

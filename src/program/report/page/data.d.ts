@@ -15,6 +15,7 @@ interface Embedded {
   run: Run;
   facts: Block<Facts>[];
   drawings: Block<Drawing | Excerpt>[];
+  pitfalls: Block<LevelPitfalls>[];
 }
 
 /** What the table shows of one level. The game, status, reason and grade are indices into the run's lists of them. */
@@ -33,7 +34,7 @@ type Facts = [
   moves: number | null,
   pushes: number | null,
   nanoseconds: number,
-  score: [tenths: number, grade: number, isEstimate: number] | null,
+  score: [tenths: number, grade: number, isEstimate: Flag, hundredthsOfBits: number | null] | null,
   original: [file: string, number: number] | null,
 ];
 
@@ -54,6 +55,15 @@ type Drawing = [
 
 /** A level's text that could not be made into a board, with the character at fault. */
 type Excerpt = [index: number, text: string, blamed: [row: number, column: number] | null];
+
+/** A push or a throw after which the level has no solution, with the cell of its box or stone. */
+type LosingMove = [cell: number, letter: string];
+
+/** The position after `step` moves of a solution, and the chance that the naive player makes one of these moves there. */
+type Pitfall = [step: number, percent: number, moves: LosingMove[]];
+
+/** The pitfalls that were found along a level's solution. Unless the search is complete, other moves may lose too. */
+type LevelPitfalls = [index: number, isComplete: Flag, found: Pitfall[]];
 
 /** The properties of a level that the table's filters test. */
 interface Traits {
@@ -93,10 +103,13 @@ interface Level extends Traits {
   grade: string | null;
   /** Whether a longer run might change the difficulty. */
   isEstimate: boolean;
+  /** Minus log2 of the chance that the naive player wins. */
+  surprisal: number | null;
   /** The place, as `file:number`, of the earlier level that this one repeats. */
   original: string | null;
   drawing?: Drawing;
   excerpt?: Excerpt;
+  pitfalls?: LevelPitfalls;
 }
 
 /** The table's filters, its order and the open level, as the URL has them. An empty string means no choice. */

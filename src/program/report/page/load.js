@@ -43,6 +43,7 @@ function toLevel(facts, run) {
     difficulty: score && score[0] / 10,
     grade: score && run.grades[score[1]],
     isEstimate: Boolean(score?.[2]),
+    surprisal: score && score[3] && score[3] / 100,
     hasGained: Boolean(hasGained),
     isDuplicate: original !== null,
     original: original && original.join(":"),
@@ -52,11 +53,15 @@ function toLevel(facts, run) {
 /** Returns the run's data and the page's levels, in the run's order. */
 async function load() {
   /** @type {Embedded} */
-  const { run, facts, drawings } = JSON.parse(byId("embedded").textContent ?? "");
+  const { run, facts, drawings, pitfalls } = JSON.parse(byId("embedded").textContent ?? "");
   const byIndex = new Map((await unpacked(facts)).map((each) => [each[0], toLevel(each, run)]));
   for (const drawing of await unpacked(drawings)) {
     const level = byIndex.get(drawing[0]);
     if (level) Object.assign(level, drawing.length === 3 ? { excerpt: drawing } : { drawing });
+  }
+  for (const found of await unpacked(pitfalls)) {
+    const level = byIndex.get(found[0]);
+    if (level) level.pitfalls = found;
   }
   return { run, levels: [...byIndex.values()].sort((a, b) => a.index - b.index) };
 }

@@ -5,6 +5,7 @@ mod census;
 mod curve;
 mod marks;
 mod packer;
+mod pitfalls;
 mod row;
 mod selection;
 
@@ -16,6 +17,7 @@ use strum::VariantArray;
 
 use self::curve::{Curves, MIN_RATED_LEVELS};
 use self::packer::Packer;
+use self::pitfalls::PitfallFinder;
 use self::row::{escape_for_script, shortened, shortened_path};
 use self::selection::Selection;
 use super::records::ChunkRecords;
@@ -36,6 +38,7 @@ const SCRIPT: &str = concat!(
     include_str!("view.js"),
     include_str!("board.js"),
     include_str!("picture.js"),
+    include_str!("pitfalls.js"),
     include_str!("player.js"),
     include_str!("search.js"),
     include_str!("coverage.js"),
@@ -51,6 +54,7 @@ const SCRIPT: &str = concat!(
 pub(super) struct Page {
     selection: Selection,
     curves: Curves,
+    pitfalls: PitfallFinder,
     /// The number of levels in the run's first files, up to the first file of which the page holds
     /// only a part.
     levels_in_whole_files: usize,
@@ -66,6 +70,7 @@ impl Page {
                 let record = &loaded.records[index];
                 self.selection.add(record, run.has_gained_on(&record.level));
                 self.curves.add(record);
+                self.pitfalls.add(record, run);
             }
         }
     }
@@ -99,12 +104,23 @@ impl Page {
         let facts = Vec::from_iter(rows.iter().map(|row| &row.facts[..]));
         let drawings = Vec::from_iter(rows.iter().filter_map(|row| row.drawing.as_deref()));
         let max_bytes = MAX_PAGE_BYTES.saturating_sub(shell.len() + run.len());
-        let mut packer = Packer::new(max_bytes, facts.iter().chain(&drawings).copied());
+        let pitfalls = self.pitfalls.find();
+        let pitfalls = Vec::from_iter(pitfalls.iter().map(Vec::as_slice));
+        let all_values = facts.iter().chain(&drawings).chain(&pitfalls);
+        let mut packer = Packer::new(max_bytes, all_values.copied());
+        // The hardest levels' pitfalls are worth more than the last few boards.
+        let pitfall_bytes = if pitfalls.is_empty() {
+            0
+        } else {
+            max_bytes / 25
+        };
 
         file.write(&[head.as_bytes(), b"{\"run\":", &run, b",\"facts\":"].concat())?;
         packer.write(&facts, max_bytes / 5 * 4, file)?;
         file.write(b",\"drawings\":")?;
-        packer.write(&drawings, max_bytes, file)?;
+        packer.write(&drawings, max_bytes - pitfall_bytes, file)?;
+        file.write(b",\"pitfalls\":")?;
+        packer.write(&pitfalls, max_bytes, file)?;
         file.write(format!("}}{tail}").as_bytes())
     }
 

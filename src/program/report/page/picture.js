@@ -22,6 +22,7 @@ class BoardPicture {
     this.walls = svg("path", { class: "walls" });
     this.boxes = board.boxes.map(() => svg("rect", { class: "box", x: 0.12, y: 0.12, width: 0.76, height: 0.76, rx: 0.14 }));
     this.movers = board.movers.map(() => svg("circle", { class: "mover", cx: 0.5, cy: 0.5, r: 0.34 }));
+    this.arrows = svg("g");
     this.element = svg(
       "svg",
       {
@@ -37,6 +38,7 @@ class BoardPicture {
       ...this.boxes,
       ...this.movers,
       ...board.marks.map(mark),
+      this.arrows,
     );
     this.show(board);
   }
@@ -56,6 +58,17 @@ class BoardPicture {
     /** @param {number} cell */
     const square = (cell) => `M${(cell % this.width) + inset} ${Math.floor(cell / this.width) + inset}h${side}v${side}h-${side}z`;
     return [...cells].map(square).join("");
+  }
+
+  /** Replaces the arrows with one for each of these moves. @param {LosingMove[]} moves */
+  drawArrows(moves) {
+    /** @param {LosingMove} move */
+    const arrow = ([cell, letter]) => {
+      const [dx, dy] = STEPS[letter];
+      const turned = `matrix(${dx} ${dy} ${-dy} ${dx} 0.5 0.5)`;
+      return this.placed(svg("g", {}, svg("path", { class: "arrow", d: "M.12-.08h.4v-.18l.36.26l-.36.26v-.18h-.4z", transform: turned })), cell);
+    };
+    this.arrows.replaceChildren(...moves.map(arrow));
   }
 
   /** Updates the picture to the board's current state. A block stays until the stone has hit it. @param {Board} board */

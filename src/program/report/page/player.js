@@ -10,6 +10,7 @@ class Player {
     this.shown = null;
     this.step = 0;
     this.timer = 0;
+    this.pitfalls = new PitfallView((step) => this.jump(step));
 
     byId("close").addEventListener("click", () => this.dialog.close());
     byId("play").addEventListener("click", () => (this.timer ? this.pause() : this.play()));
@@ -40,7 +41,7 @@ class Player {
    */
   open(level, step) {
     this.shown = null;
-    for (const id of ["player-place", "player-facts", "stage", "marks", "copies"]) byId(id).replaceChildren();
+    for (const id of ["player-place", "player-facts", "why", "stage", "marks", "copies"]) byId(id).replaceChildren();
     if (typeof level === "string") {
       byId("player-title").textContent = level;
       byId("stage").append("This page does not hold that level. If the run has it, this writes it in the page's folder:", commandBox(levelCommand(level)));
@@ -70,6 +71,7 @@ class Player {
       const letters = board.solution;
       this.shown = { game, start, board, letters, picture: new BoardPicture(board) };
       byId("stage").append(this.shown.picture.element);
+      if (letters) this.pitfalls.open(level, letters.length);
       byId("marks").append(level.moves && !letters ? "The solution is too long for this page; levels.csv has it." : marksOf(level, board));
       byId("copies").append(copyButton("Copy board", board.text()), ...(letters ? [copyButton("Copy solution", letters)] : []));
     } else if (excerpt) {
@@ -101,6 +103,7 @@ class Player {
     if (step < this.step) [this.shown.board, this.step] = [start(), 0];
     for (; this.step < step; this.step++) this.shown.board.move(letters[this.step]);
     picture.show(this.shown.board);
+    picture.drawArrows(letters ? this.pitfalls.show(step) : []);
     this.address.saveStep(step);
     inputById("step").value = String(step);
     byId("position").textContent = `${step} / ${letters.length}${this.shown.board.isSolved() ? ", solved" : ""}`;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use puzzlemill_core::grid::{Board, Cell, tile};
-use puzzlemill_core::model::Reason;
+use puzzlemill_core::model::{Reason, Solution};
 use puzzlemill_core::push::Border;
 use serde::Serialize;
 
@@ -71,7 +71,11 @@ fn facts(index: usize, record: &Record, has_gained: bool) -> Vec<u8> {
         solution.map(|solution| solution.moves()),
         solution.and_then(|solution| solution.pushes()),
         record.nanoseconds(),
-        (record.rating()).map(|it| (it.score.0, it.grade as u8, u8::from(it.is_estimated()))),
+        record.rating().map(|it| {
+            let surprisal = it.surprisal.map(|surprisal| surprisal.0);
+            let is_estimate = u8::from(it.is_estimated());
+            (it.score.0, it.grade as u8, is_estimate, surprisal)
+        }),
         original.map(|(file, number)| (shortened_path(file), number)),
     ))
 }
@@ -90,8 +94,6 @@ fn drawing(index: usize, record: &Record, marker: &mut FaultMarker) -> Option<Ve
             let puzzle = level.puzzle();
             let board = &puzzle.board;
             let holding = |flag| Vec::from_iter(board.positions(flag).map(Cell::index));
-            let solution = record.solution();
-            let playable = solution.filter(|solution| solution.moves() <= MAX_PLAYED_MOVES);
             let marks = marker.marks(&puzzle, record.status(), record.reason());
             Some(encoded(&(
                 index,
@@ -102,13 +104,21 @@ fn drawing(index: usize, record: &Record, marker: &mut FaultMarker) -> Option<Ve
                 holding(tile::PIECE),
                 holding(tile::GOAL),
                 holding(tile::PLAYER),
-                playable.map_or("", |solution| solution.as_str()),
+                playable_solution(record).map_or("", Solution::as_str),
                 Vec::from_iter(marks.cells.into_iter().map(Cell::index)),
                 u8::from(marks.is_cut_short),
             )))
         }
         _ => None,
     }
+}
+
+/// Returns a level's solution if it has moves, and it and the board are small enough for the page.
+#[inline]
+pub(super) fn playable_solution<'a>(record: &Record<'a>) -> Option<&'a Solution> {
+    let is_drawn = record.level.width * record.level.height <= MAX_DRAWN_CELLS;
+    let fits = |solution: &&Solution| (1..=MAX_PLAYED_MOVES).contains(&solution.moves());
+    record.solution().filter(fits).filter(|_| is_drawn)
 }
 
 /// Returns the board's walls in Base64, as one bit per cell in reading order, lowest bit first.
@@ -119,7 +129,7 @@ fn walls(board: &Board) -> String {
 }
 
 /// Returns `value` as JSON that is safe inside a script element.
-fn encoded(value: &impl Serialize) -> Vec<u8> {
+pub(super) fn encoded(value: &impl Serialize) -> Vec<u8> {
     escape_for_script(serde_json::to_vec(value).expect("numbers and text can always be written"))
 }
 

@@ -14,9 +14,9 @@ use crate::program::report::Record;
 use crate::program::report::tally::TopList;
 
 /// How many levels from the start of the run are selected, whatever their results.
-const FIRST_LEVELS: usize = 10_000;
+pub(super) const FIRST_LEVELS: usize = 10_000;
 /// How many of the hardest levels, and how many of the slowest, are selected in each game.
-const TOP_LEVELS: usize = 50;
+pub(super) const TOP_LEVELS: usize = 50;
 /// The most levels that are selected as examples of each class (a combination of game, status,
 /// reason and a few flags). Levels that are solved, have no reason and are not duplicates need no
 /// examples.

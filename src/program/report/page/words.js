@@ -62,10 +62,12 @@ function gapOf({ length, lowerBound }) {
 }
 
 /** Returns in words that a level's solution is optimal, or else its lower bound, or an empty string. @param {Level} level */
-function boundOf({ status, length, lowerBound, unit }) {
+function boundOf(level) {
+  const { status, lowerBound, unit } = level;
+  const gap = gapOf(level);
   if (status === "solved") return "optimal";
   if (lowerBound === null) return "";
-  if (length !== null) return `gap ${grouped(length - lowerBound)} to the bound of ${inUnits(lowerBound, unit)}`;
+  if (gap !== null) return `gap ${grouped(gap)} to the bound of ${inUnits(lowerBound, unit)}`;
   return lowerBound > 0 ? `at least ${inUnits(lowerBound, unit)}` : "";
 }
 

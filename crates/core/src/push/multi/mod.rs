@@ -33,6 +33,6 @@ mod trail;
 mod tree;
 
 pub use culprits::{Culprits, culprits};
-pub(crate) use difficulty::rate;
+pub(crate) use difficulty::{pitfalls, rate};
 pub(super) use engine::{Engine, EngineTask, start};
 pub use optimal::{BoundEvidence, PenalizedGroup, bound_evidence};

@@ -7,12 +7,12 @@
 //! harmless, and the estimate adds up the bits of those chances.
 
 use super::choices::Chooser;
-use crate::grid::{Cell, CellSet, Words};
+use super::forgiveness::Waypoint;
+use crate::grid::Words;
 use crate::model::{SolutionLength, Surprisal, log2};
 use crate::naive_player::{Choice, ESTIMATE_WORK};
 use crate::push::multi::position::{Push, Start};
 use crate::push::multi::room::Room;
-use crate::push::tuning::difficulty::MAX_UNDOING_PUSHES;
 use crate::search::{Meter, Stop, Work};
 
 /// An estimate of a level's difficulty, made from one solution: how unlikely a naive player is to
@@ -38,8 +38,7 @@ impl Estimate {
         meter.begin_turn(ESTIMATE_WORK);
         let mut judge = ChoiceJudge {
             chooser: Chooser::new(room),
-            boxes: start.boxes.clone(),
-            player: start.player,
+            start: start.clone(),
             choices: Vec::new(),
         };
         let mut bits = 0.0;
@@ -78,20 +77,16 @@ fn stride(left: usize, samples: usize, spent: Work) -> usize {
 /// at random, is to keep to it.
 struct ChoiceJudge<'a, W> {
     chooser: Chooser<'a, W>,
-    boxes: CellSet<W>,
-    player: Cell,
+    /// The present position.
+    start: Start<W>,
     /// Scratch space for the choices of the present position.
     choices: Vec<Choice<Push>>,
 }
 
 impl<W: Words> ChoiceJudge<'_, W> {
-    /// Advances the judge's boxes and player by `pushes`, which are the solution's next pushes.
+    /// Makes `pushes`, which are the solution's next pushes.
     fn play(&mut self, pushes: &[Push]) {
-        for &push in pushes {
-            self.player = push.from();
-            self.boxes.remove(push.from());
-            self.boxes.insert(self.chooser.room.landing(push));
-        }
+        self.start = self.chooser.room.after_all(self.start.clone(), pushes);
     }
 
     /// Returns minus log2 of the chance that the naive player's next push keeps to the solution,
@@ -99,10 +94,15 @@ impl<W: Words> ChoiceJudge<'_, W> {
     /// with that push. Other pushes count as losing, unless they can be undone, in which case they
     /// are ignored.
     fn bits(&mut self, rest: &[Push], meter: &mut Meter) -> Result<f64, Stop> {
-        let reach = self.reach(&self.boxes, self.player, meter)?;
-        let bound = self.chooser.bound(&self.boxes, meter);
+        let here = Waypoint {
+            room: self.chooser.room,
+            start: &self.start,
+        };
+        let Start { boxes, player } = here.start;
+        let reach = here.reach(boxes, *player, meter)?;
+        let bound = self.chooser.bound(boxes, meter);
         self.choices.clear();
-        (self.chooser).list(&self.boxes, &reach, &mut self.choices, meter);
+        (self.chooser).list(boxes, &reach, &mut self.choices, meter);
 
         // On a huge board one position can outlast the whole estimate. Some choices then stand for
         // all, and the solution's own must be among them.
@@ -114,83 +114,12 @@ impl<W: Words> ChoiceJudge<'_, W> {
         while judged < self.choices.len() && (judged < 2 || meter.work() < until) {
             let choice = self.choices[judged];
             judged += 1;
-            if self.can_come_first(choice.play, rest, meter)? {
+            if here.can_come_first(choice.play, rest, meter)? {
                 good += choice.weight(bound);
-            } else if !self.can_be_undone(choice.play, &reach, meter)? {
+            } else if !here.can_be_undone(choice.play, &reach, meter)? {
                 losing += choice.weight(bound);
             }
         }
         Ok(log2(f64::from((good + losing) / good)))
-    }
-
-    /// Returns true if the solution's remaining pushes, `rest`, can be reordered to begin with
-    /// `push`. That is so if `push` is the first push of its box in `rest`, and the other pushes
-    /// can still be made in their order after it.
-    fn can_come_first(&self, push: Push, rest: &[Push], meter: &mut Meter) -> Result<bool, Stop> {
-        let room = self.chooser.room;
-        let turn = rest.iter().position(|later| later.from() == push.from());
-        meter.spend(Work::ticks(1) * turn.unwrap_or(rest.len()))?;
-        let Some(turn) = turn.filter(|&turn| rest[turn] == push) else {
-            return Ok(false);
-        };
-        // After the push that follows the moved one, the position is the solution's own again.
-        let (mut boxes, mut player) = room.after(&self.boxes, push);
-        for &next in rest[..turn].iter().chain(rest.get(turn + 1)) {
-            let stand = room.stand(next);
-            let can_push = !boxes.contains(room.landing(next))
-                && (player == stand || self.reach(&boxes, player, meter)?.contains(stand));
-            if !can_push {
-                return Ok(false);
-            }
-            boxes.remove(next.from());
-            boxes.insert(room.landing(next));
-            player = next.from();
-        }
-        Ok(true)
-    }
-
-    /// Returns true if, after `push`, a few more pushes of the same box can return it to its cell
-    /// and leave the player in `reach`, the player's area before `push`.
-    fn can_be_undone(
-        &self,
-        push: Push,
-        reach: &CellSet<W>,
-        meter: &mut Meter,
-    ) -> Result<bool, Stop> {
-        let room = self.chooser.room;
-        let home = push.from();
-        let others = self.boxes.without(home);
-        let mut tried = vec![push];
-        let mut latest = 0..1;
-        for left in (0..MAX_UNDOING_PUSHES).rev() {
-            for index in latest.clone() {
-                let cell = room.landing(tried[index]);
-                let boxes = others.with(cell);
-                let area = self.reach(&boxes, tried[index].from(), meter)?;
-                for direction in room.pushes(&boxes, &area).directions(cell) {
-                    let next = Push::new(cell, direction);
-                    let distance = room.floor.straight_distance(room.landing(next), home);
-                    if distance == 0 && reach.contains(cell) {
-                        return Ok(true);
-                    } else if distance <= left && !tried.contains(&next) {
-                        tried.push(next);
-                    }
-                }
-            }
-            latest = latest.end..tried.len();
-        }
-        Ok(false)
-    }
-
-    /// Returns the cells that `player` can walk to among `boxes`, and counts that work.
-    fn reach(
-        &self,
-        boxes: &CellSet<W>,
-        player: Cell,
-        meter: &mut Meter,
-    ) -> Result<CellSet<W>, Stop> {
-        let room = self.chooser.room;
-        meter.spend(room.flood + room.pass * 2)?;
-        Ok(room.reach(boxes, player))
     }
 }

@@ -4,9 +4,26 @@
 //! choices or, if the level is too large for that, from an estimate along the solution of a search
 //! that is the same under every objective. An open level is estimated along its own best solution.
 
+/// Returns `$type::<W>::$function` for the storage `W` of cell sets that fits a canonical level.
+///
+/// Fewer sizes than the engine has keep the build short. Rating is seldom the slow part of a level
+/// that is larger than two words.
+macro_rules! sized_for {
+    ($canonical:expr, $type:ident::$function:ident) => {
+        match $canonical.oriented.board.cells.len() {
+            ..=64 => $type::<[u64; 1]>::$function,
+            65..=128 => $type::<[u64; 2]>::$function,
+            129..=448 => $type::<[u64; 7]>::$function,
+            _ => $type::<Box<[u64]>>::$function,
+        }
+    };
+}
+
 mod choices;
 mod estimate;
+mod forgiveness;
 mod measures;
+mod pitfalls;
 mod positions;
 mod reference_search;
 #[cfg(test)]
@@ -14,6 +31,7 @@ mod tests;
 
 use self::choices::Chooser;
 use self::estimate::Estimate;
+pub(crate) use self::pitfalls::pitfalls;
 use self::positions::NaivePushes;
 use self::reference_search::ReferenceSearch;
 use super::position::{Push, Start};
@@ -43,14 +61,7 @@ pub fn rate(
         solution,
         outcome,
     };
-    // Fewer sizes than the engine has keep the build short. Rating is seldom the slow part of a
-    // level that is larger than two words.
-    let rate_at_size = match level.canonical.oriented.board.cells.len() {
-        ..=64 => Rater::<[u64; 1]>::rate,
-        65..=128 => Rater::<[u64; 2]>::rate,
-        129..=448 => Rater::<[u64; 7]>::rate,
-        _ => Rater::<Box<[u64]>>::rate,
-    };
+    let rate_at_size = sized_for!(level.canonical, Rater::rate);
     let mut rating = rate_at_size(&level, meter)?;
     let (box_changes, walking) = measures::changes_and_walking(board, solution);
     rating.measures.box_changes = Some(box_changes);

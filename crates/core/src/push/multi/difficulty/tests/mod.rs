@@ -1,5 +1,6 @@
 //! Tests of the rating against a plain naive player, and of what the rating promises.
 
+mod pitfalls;
 mod plain_player;
 
 use std::collections::BTreeMap;

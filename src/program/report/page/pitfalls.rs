@@ -1,0 +1,141 @@
+//! Finds where the naive player may go wrong along the solutions that the page can play.
+//!
+//! The searches count nodes, so the same run always gets the same page. They share one allowance,
+//! which keeps a report quick however hard its levels are.
+
+use puzzlemill_core::game::{Game, Puzzle, Rules};
+use puzzlemill_core::model::{LosingMove, Pitfall, Pitfalls, Score, Solution};
+use puzzlemill_core::search::{Limits, MemoryPool, Meter};
+use rayon::prelude::*;
+use strum::EnumCount;
+
+use super::row::{encoded, playable_solution};
+use super::selection::{FIRST_LEVELS, TOP_LEVELS};
+use crate::program::report::Record;
+use crate::program::report::tally::TopList;
+use crate::program::store::Run;
+
+/// The nodes after which no further level is begun.
+const RUN_NODES: u64 = 1_000_000;
+/// The nodes that are shared evenly among the levels, beyond what their scores give them. So the
+/// levels of a small run are searched more deeply.
+const SHARED_NODES: u64 = 50_000;
+/// The points of difficulty that double a level's own nodes.
+const POINTS_PER_DOUBLING: u16 = 6;
+/// The most nodes that a level gets for its score.
+const MAX_OWN_NODES: u64 = 8_192;
+/// How many levels are searched side by side before [`RUN_NODES`] is checked again.
+const BATCH_LEVELS: usize = 64;
+/// The most bytes of boards and solutions that are kept of the run's first levels.
+const MAX_KEPT_BYTES: usize = 8 << 20;
+/// The memory limit of one level's searches, in bytes.
+const MEMORY_BYTES: u64 = 16 << 20;
+
+/// A rated level with a solution that the page can play.
+struct PlayableLevel {
+    /// The level's index among all levels of the run, from 0.
+    index: usize,
+    puzzle: Puzzle,
+    rules: Rules,
+    solution: Solution,
+    score: Score,
+}
+
+impl PlayableLevel {
+    /// Returns the level's pitfalls, and the nodes that finding them took.
+    fn search(&self, shared_nodes: u64) -> (Pitfalls, u64) {
+        let own_nodes = 1 << (self.score.0 / 10 / POINTS_PER_DOUBLING);
+        let limits = Limits {
+            time: None,
+            nodes: Some(shared_nodes + MAX_OWN_NODES.min(own_nodes)),
+        };
+        let pool = MemoryPool::new(MEMORY_BYTES);
+        let meter = &mut Meter::new(limits, &pool);
+        let pitfalls = self.puzzle.pitfalls(&self.rules, &self.solution, meter);
+        (pitfalls, meter.nodes(None))
+    }
+}
+
+/// Collects the hardest and the first of a run's rated levels, and then finds their pitfalls.
+pub(super) struct PitfallFinder {
+    /// The number of levels seen so far.
+    levels: usize,
+    hardest: [TopList<PlayableLevel>; Game::COUNT],
+    first: Vec<PlayableLevel>,
+    /// The size of the boards and solutions in `first`.
+    kept_bytes: usize,
+}
+
+impl Default for PitfallFinder {
+    fn default() -> Self {
+        Self {
+            levels: 0,
+            hardest: std::array::from_fn(|_| TopList::new(TOP_LEVELS)),
+            first: Vec::new(),
+            kept_bytes: 0,
+        }
+    }
+}
+
+impl PitfallFinder {
+    /// Counts the run's next level, and keeps it if its pitfalls belong on the page.
+    #[inline]
+    pub fn add(&mut self, record: &Record, run: &Run) {
+        let index = self.levels;
+        self.levels += 1;
+        let (Some(score), Some(solution)) = (record.score(), playable_solution(record)) else {
+            return;
+        };
+        let level = &record.level;
+        let kept = || PlayableLevel {
+            index,
+            puzzle: level.puzzle(),
+            rules: run.rules_of(level),
+            solution: solution.clone(),
+            score,
+        };
+        self.hardest[level.game as usize].offer(score.0.into(), kept);
+        if index < FIRST_LEVELS && self.kept_bytes < MAX_KEPT_BYTES {
+            self.kept_bytes += level.width * level.height + solution.letters.len();
+            self.first.push(kept());
+        }
+    }
+
+    /// Searches the hardest levels and then the first ones, while the allowance lasts. Returns the
+    /// JSON for each, which is `LevelPitfalls` in `data.d.ts`.
+    pub fn find(&self) -> Vec<Vec<u8>> {
+        let hardest = self.hardest.iter().flat_map(|list| &list.items);
+        let mut levels = Vec::from_iter(hardest.map(|(_, level)| level));
+        let taken = hashbrown::HashSet::<usize>::from_iter(levels.iter().map(|level| level.index));
+        levels.extend(self.first.iter().filter(|it| !taken.contains(&it.index)));
+
+        let shared_nodes = SHARED_NODES / levels.len().max(1) as u64;
+        let search = |level: &&PlayableLevel| {
+            let (pitfalls, nodes) = level.search(shared_nodes);
+            (to_json(level.index, &pitfalls), nodes)
+        };
+        let mut all = Vec::new();
+        let mut spent = 0;
+        for batch in levels.chunks(BATCH_LEVELS) {
+            for (json, nodes) in Vec::from_par_iter(batch.par_iter().map(search)) {
+                all.push(json);
+                spent += nodes;
+            }
+            if spent >= RUN_NODES {
+                break;
+            }
+        }
+        all
+    }
+}
+
+fn to_json(index: usize, pitfalls: &Pitfalls) -> Vec<u8> {
+    let arrow = |losing: &LosingMove| (losing.from.index(), char::from(losing.direction.letter()));
+    let pitfall = |pitfall: &Pitfall| {
+        let percent = (100.0 * pitfall.chance).round() as u8;
+        let arrows = Vec::from_iter(pitfall.moves.iter().map(arrow));
+        (pitfall.step, percent, arrows)
+    };
+    let found = Vec::from_iter(pitfalls.found.iter().map(pitfall));
+    encoded(&(index, u8::from(pitfalls.is_complete), found))
+}
