@@ -56,7 +56,8 @@ pub fn kept(level: &Level) -> &[Option<String>] {
     &level.entry.kept
 }
 
-/// Gives the level the rules in a text from [`stated_rules`], and else those of the reader's legend.
+/// Gives the level the rules in a text from [`stated_rules`], and else those of the reader's
+/// legend.
 ///
 /// # Errors
 /// If the text is not such rules.

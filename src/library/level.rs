@@ -59,7 +59,8 @@ impl Level {
 
     /// Returns the board in XSB, or for curling as a digit grid with its header. A
     /// [`Reader`](super::Reader) without a legend reads that back, though not with the curling
-    /// rules that its file or legend gave it. Returns `None` if the level's text could not be made into a board.
+    /// rules that its file or legend gave it. Returns `None` if the level's text could not be made
+    /// into a board.
     pub fn board(&self) -> Option<String> {
         let puzzle = &self.entry.puzzle;
         match puzzle.game {

@@ -10,8 +10,8 @@ use puzzlemill_core::push::Objective;
 use regex::Regex;
 use strum::VariantArray;
 
-/// Matches a rule's name that is given a value, or a rule's value that is given to a word. Prose has
-/// neither.
+/// Matches a rule's name that is given a value, or a rule's value that is given to a word. Prose
+/// has neither.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     let gets = r#"( *=|["'] *:)"#;
     let name = format!(r"\b(blocks|edge|max[-_ ]throws){gets}");
@@ -157,7 +157,8 @@ pub fn rules_line(rules: CurlingRules) -> String {
     format!("Rules: {}\n", ChosenRules::from(rules))
 }
 
-/// Returns the rest of `line` if its first word is `Rules` or `Rule`, whatever marks stand before it.
+/// Returns the rest of `line` if its first word is `Rules` or `Rule`, whatever marks stand before
+/// it.
 #[inline]
 pub(crate) fn after_rules_key(line: &[u8]) -> Option<&[u8]> {
     const STEM: &[u8] = b"rule";

@@ -13,7 +13,8 @@ pub(super) struct CheckedLevel {
     pub route: Option<RouteAnswer>,
 }
 
-/// The answer files that are in use, apart from the counts that the reader finds beside digit grids.
+/// The answer files that are in use, apart from the counts that the reader finds beside digit
+/// grids.
 pub(super) struct AnswerFiles<'a> {
     options: &'a ReadOptions,
     /// The answers of all levels in order.

@@ -8,8 +8,8 @@ use super::answer_files::CheckedLevel;
 use super::inspect::{BoardFacts, Inspection, Inspector};
 
 /// A cache of the search results of boards that were costly to inspect, keyed by the exact board
-/// and its rules. Other boards are forgotten after their round, the batch of levels inspected together, so
-/// that memory does not grow with the corpus.
+/// and its rules. Other boards are forgotten after their round, the batch of levels inspected
+/// together, so that memory does not grow with the corpus.
 #[derive(Default)]
 pub(super) struct CostlyBoards(HashMap<u128, BoardFacts>);
 

@@ -73,8 +73,8 @@ impl Inspector {
         self.rules.over(entry.rules)
     }
 
-    /// Inspects levels that all have the same board and rules, and returns one inspection for each. Search
-    /// results are taken from `facts` and added to it.
+    /// Inspects levels that all have the same board and rules, and returns one inspection for each.
+    /// Search results are taken from `facts` and added to it.
     pub(super) fn inspect_copies<'a>(
         &self,
         copies: impl Iterator<Item = &'a CheckedLevel> + Clone,

@@ -1,4 +1,5 @@
-//! Finds duplicates and near duplicates for `check`, among the levels checked so far and those of `--against`.
+//! Finds duplicates and near duplicates for `check`, among the levels checked so far and those of
+//! `--against`.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;

@@ -37,13 +37,15 @@ pub(super) struct CheckCommand {
     /// Silence a code, or all warnings, and skip the work behind it
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code_or_warnings())]
     allow: Vec<CodeOrWarnings>,
-    /// The expected counts or routes, one a level in order [default: NAME.out or NAME.ans beside a file]
+    /// The expected counts or routes, one a level in order [default: NAME.out or NAME.ans beside a
+    /// file]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
     /// Also report levels that repeat one in this file or folder, which is not checked itself
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
-    /// Note the floor, and the boxes on goals, that could be walls without changing the fewest pushes
+    /// Note the floor, and the boxes on goals, that could be walls without changing the fewest
+    /// pushes
     #[arg(long)]
     idle: bool,
     /// Note levels that differ in at most two cells from an earlier one, or one of --against

@@ -69,7 +69,8 @@ pub(super) struct ExportCommand {
     /// What to write
     #[arg(long, default_value = "jsonl")]
     format: Format,
-    /// In jsonl or parquet, write boards in this alphabet: a name such as ragen, or pairs, as for solve
+    /// In jsonl or parquet, write boards in this alphabet: a name such as ragen, or pairs, as for
+    /// solve
     #[arg(long, value_name = "NAME|ROLES", conflicts_with = "certificates")]
     legend: Option<Legend>,
     /// In a pack, add the solution that was found wherever it beats the level's own

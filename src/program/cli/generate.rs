@@ -17,7 +17,8 @@ use super::{Exit, buffered_stdout, values};
 use crate::program::generate::{self, GenerationRequest};
 use crate::program::terminal::progress::Progress;
 
-/// Write levels to standard output, at random or designed to order: digit grids, or XSB for several boxes
+/// Write levels to standard output, at random or designed to order: digit grids, or XSB for several
+/// boxes
 #[derive(Args)]
 #[command(after_help = "\
 Ranges include both ends. Examples:

@@ -59,7 +59,8 @@ fn in_legend(puzzle: &Puzzle, request: &Request) -> Result<Option<String>, Unwri
 /// Appends a level to `into` in the form that [`ExportWriter::write`] takes.
 ///
 /// What stands around a level in a pack or a list depends on its neighbours. So such a level is
-/// only serialized here, with its rules or the number of its `notice`, the text at the top of its file.
+/// only serialized here, with its rules or the number of its `notice`, the text at the top of its
+/// file.
 pub(super) fn render(
     record: &Record,
     notice: usize,

@@ -124,8 +124,8 @@ impl Folder {
         metadata.is_ok_and(|metadata| metadata.len() == frames::HEADER_BYTES)
     }
 
-    /// Begins a listing, the file that holds this command's levels. It replaces the folder's current
-    /// listing when it is committed.
+    /// Begins a listing, the file that holds this command's levels. It replaces the folder's
+    /// current listing when it is committed.
     pub fn new_listing(&self) -> Result<ListingWriter> {
         ListingWriter::new(Staged::new(&self.path, LISTING)?)
     }

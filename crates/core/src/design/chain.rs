@@ -69,7 +69,8 @@ impl Chain<'_> {
                 steps_without_gain + 1
             };
         }
-        // A level that was hard to reach is worth as many steps again, and an easy order stays quick.
+        // A level that was hard to reach is worth as many steps again, and an easy order stays
+        // quick.
         for _ in 0..steps {
             if self.assessor.work < MAX_WORK {
                 self.step(&mut draft);
@@ -121,7 +122,8 @@ impl Chain<'_> {
         self.assessor.assess(puzzle, Some(rival))
     }
 
-    /// Returns `draft` on a larger board or with another box, if it needs that and the order allows.
+    /// Returns `draft` on a larger board or with another box, if it needs that and the order
+    /// allows.
     fn grown(&mut self, draft: &Draft) -> Option<Draft> {
         if draft.miss.above > 0 {
             return None;

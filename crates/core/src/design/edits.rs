@@ -84,8 +84,8 @@ impl Editor<'_> {
         cells.take(MAX_DRAWS).find(|&cell| is_wanted(cell))
     }
 
-    /// Returns `board` with one more column, row or box, or `None` if the shape allows none. The new
-    /// cells are wall in push and ice in curling, and the new box stands on its goal.
+    /// Returns `board` with one more column, row or box, or `None` if the shape allows none. The
+    /// new cells are wall in push and ice in curling, and the new box stands on its goal.
     pub fn grown(&mut self, board: &Board) -> Option<Board> {
         let Board { width, height, .. } = *board;
         let filler = match self.shape.game {

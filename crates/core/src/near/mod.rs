@@ -1,8 +1,8 @@
 //! Finds levels that differ from each other in at most two cells.
 //!
-//! A board's cells fall into four classes, by the sum of their row and column modulo 4. Two differing
-//! cells spoil at most two classes, so some pair of classes is the same on both boards. The index
-//! has a key for each of the six pairs, and only boards that share a key are compared.
+//! A board's cells fall into four classes, by the sum of their row and column modulo 4. Two
+//! differing cells spoil at most two classes, so some pair of classes is the same on both boards.
+//! The index has a key for each of the six pairs, and only boards that share a key are compared.
 
 mod outline;
 #[cfg(test)]

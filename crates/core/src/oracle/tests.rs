@@ -98,8 +98,8 @@ fn every_position(start: &Puzzle, rules: &Rules) -> Vec<Puzzle> {
     positions
 }
 
-/// Returns the labels of `positions` according to the textbook solvers. With each position, all that
-/// follow it must be among them.
+/// Returns the labels of `positions` according to the textbook solvers. With each position, all
+/// that follow it must be among them.
 fn plain_labels(positions: &[Puzzle], rules: &Rules) -> Vec<Label> {
     let solved = |position: &Puzzle| {
         let board = &position.board;
@@ -133,7 +133,8 @@ fn shuffled_positions(count: usize, rules: &Rules) -> (Vec<Puzzle>, Vec<Label>) 
     (positions, labels)
 }
 
-/// Asserts that each value of `found` is the true one, or else unknown. Returns how many are unknown.
+/// Asserts that each value of `found` is the true one, or else unknown. Returns how many are
+/// unknown.
 fn count_unknown(found: &[Label], expected: &[Label]) -> usize {
     let values = |labels: &[Label]| {
         let values = |label: &Label| label.after.into_iter().chain([label.distance]);

@@ -17,8 +17,8 @@ pub struct StartLimits {
 }
 
 /// Returns `room`, whose floor must be connected, with the boxes and the player of a start that
-/// takes as many pushes as `limits` allow, and those pushes. Returns `None` if the room has too many
-/// positions.
+/// takes as many pushes as `limits` allow, and those pushes. Returns `None` if the room has too
+/// many positions.
 pub fn farthest_start(
     room: &Board,
     limits: StartLimits,

@@ -1,7 +1,7 @@
 //! Finds the next move of a best way on from a position.
 //!
-//! The candidates are tried in a fixed order, so the hint does not depend on what the oracle happens
-//! to know already.
+//! The candidates are tried in a fixed order, so the hint does not depend on what the oracle
+//! happens to know already.
 
 use std::collections::VecDeque;
 

@@ -29,8 +29,8 @@ pub struct PlayedMove {
     /// The number of the action that made this move, counted from 1.
     pub step: u32,
     pub direction: Direction,
-    /// Whether the move is a push or a throw. Unlike a walk, that may be impossible to undo, so only
-    /// such a move can make a level unsolvable.
+    /// Whether the move is a push or a throw. Unlike a walk, that may be impossible to undo, so
+    /// only such a move can make a level unsolvable.
     pub is_irreversible: bool,
 }
 

@@ -107,8 +107,8 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<Dataset
 /// `field`, and `None` otherwise.
 ///
 /// Prose and level titles can contain that name too. So a line counts as a header only if a CSV
-/// cell below it starts a board, if the next line starts a cell of several lines, as a prompt is, or
-/// if it is the first line and is not just the title of an XSB board.
+/// cell below it starts a board, if the next line starts a cell of several lines, as a prompt is,
+/// or if it is the first line and is not just the title of an XSB board.
 fn header_at(lines: &mut Lines, header_index: usize, field: &str) -> Option<CsvLayout> {
     let line = lines.get(header_index)?;
     let (delimiter, columns) = DELIMITERS.into_iter().find_map(|delimiter| {

@@ -243,8 +243,8 @@ fn continues_board(row: &LegendRow, last: Option<&LegendRow>) -> bool {
     row.is_mostly_tiles() && !is_title(row, last) || is_as_wide && row.has_tiles_at_both_ends()
 }
 
-/// Returns true if `line` begins like the neighbouring `row`, and goes on with words. A short number
-/// or an ellipsis does not count, since titles have those.
+/// Returns true if `line` begins like the neighbouring `row`, and goes on with words. A short
+/// number or an ellipsis does not count, since titles have those.
 fn is_row_beside_prose(
     mut line: impl Iterator<Item = char>,
     row: impl Iterator<Item = char>,

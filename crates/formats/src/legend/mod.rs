@@ -105,8 +105,8 @@ pub struct Legend {
     game: Game,
     /// Each character of the alphabet, with the tile flags that it stands for.
     tiles: Vec<(char, u8)>,
-    /// Each number of the alphabet that takes more than one character, with its tile flags. Only rows
-    /// with separators between their cells can have those.
+    /// Each number of the alphabet that takes more than one character, with its tile flags. Only
+    /// rows with separators between their cells can have those.
     long_numbers: Vec<(i16, u8)>,
 }
 

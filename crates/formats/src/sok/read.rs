@@ -479,7 +479,8 @@ impl SokReader {
         self.verbatim.move_into_notes(next_line, position, notes);
         if !self.rule_lines.is_empty() {
             if position == TextPosition::TopOfFile && matches!(next, Following::Board { .. }) {
-                // A rule numbers the boxes of one board, so it is the first level's and not the pack's.
+                // A rule numbers the boxes of one board, so it is the first level's and not the
+                // pack's.
                 self.verbatim
                     .prepend_to_preamble(&ordering::take_rules(notes));
             }

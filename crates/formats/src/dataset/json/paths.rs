@@ -112,7 +112,8 @@ impl<'a> FieldPaths<'a> {
     #[inline]
     pub fn need_a_copy(&self) -> bool {
         self.copied.iter().any(|&(field, path)| {
-            // Rules never stand within a board, and a copy of a whole file's boards would not stream.
+            // Rules never stand within a board, and a copy of a whole file's boards would not
+            // stream.
             let may_be_within = field != CopiedField::Rules;
             path.is_at_its_end() || may_be_within && self.end_at_a_board_or_answer()
         })

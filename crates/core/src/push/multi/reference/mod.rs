@@ -30,8 +30,8 @@ use crate::push::Objective;
 use crate::push::floor::Mode;
 use crate::push::textbook::neighbours;
 
-/// A position in the reference solver: the boxes as a bit mask over the level's floor cells, and the
-/// player's cell.
+/// A position in the reference solver: the boxes as a bit mask over the level's floor cells, and
+/// the player's cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct ReferenceState {
     pub boxes: u64,
