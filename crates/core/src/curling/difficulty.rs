@@ -3,10 +3,9 @@
 use super::naive_throws::NaiveThrows;
 use super::rink::Rink;
 use super::rules::{Blocks, CurlingPlay, CurlingRules, Landing};
-use crate::game::Outcome;
 use crate::grid::{Board, Direction, Oriented};
-use crate::model::{Measures, Rating, Solution, SolutionLength, Status};
-use crate::naive_player::{ESTIMATE_WORK, Extent, survey};
+use crate::model::{Measures, Rating, Solution, SolutionLength};
+use crate::naive_player::{ESTIMATE_WORK, Extent, SearchRecord, survey};
 use crate::search::{Meter, Stop};
 
 /// Returns how many positions are examined at least to rate a level, if it has that many.
@@ -19,12 +18,12 @@ fn min_positions(rules: CurlingRules) -> usize {
     }
 }
 
-/// Returns the rating of a curling level, whose `outcome` has this replayed `solution`.
+/// Returns the rating of a curling level, whose `search` has found this replayed `solution`.
 pub fn rate(
     board: &Board,
     rules: CurlingRules,
     solution: &Solution,
-    outcome: &Outcome,
+    search: SearchRecord,
     meter: &mut Meter,
 ) -> Result<Rating, Stop> {
     // The end of a run must not cost a level that is still open its estimate.
@@ -36,7 +35,7 @@ pub fn rate(
         min_positions: min_positions(rules),
         max_moves: rules.max_throws,
     };
-    let is_proven = outcome.status == Status::Solved;
+    let is_proven = search.is_proven;
     let mut surveyed = Ok(None);
     if is_proven {
         surveyed = NaiveThrows::new(&rink, meter).and_then(|game| survey(game, extent, meter));

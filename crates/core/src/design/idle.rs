@@ -62,7 +62,6 @@ pub fn idle_cells(
         let outcome = solve_guarded(&trial, &Rules::default(), Aim::Optimum, None, meter).outcome;
         idle.nodes += outcome.nodes + (board.cells.len() / CELLS_PER_NODE) as u64;
         if let Some(solution) = outcome.solution().filter(|it| it.pushes() == fewest) {
-            walled = trial;
             wall_in_untouched(&mut walled.board, &candidates, solution);
         } else {
             let is_needed =

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Game, Outcome, Puzzle, Rules};
 use crate::model::{Pitfalls, Solution, Status};
+use crate::naive_player::SearchRecord;
 use crate::search::{Cancellation, Limits, MemoryPool, Meter};
 use crate::{curling, push};
 
@@ -29,12 +30,27 @@ impl Puzzle {
     /// Rates an outcome that has a solution, and counts the work on `meter`, which must have no
     /// limits.
     pub fn rate_with(&self, rules: &Rules, outcome: &mut Outcome, meter: &mut Meter) {
+        let search = SearchRecord {
+            is_proven: outcome.status == Status::Solved,
+            nodes: outcome.nodes,
+        };
+        self.rate_after(search, rules, outcome, meter);
+    }
+
+    /// Rates an outcome that has a solution, in the way that suits `search`.
+    fn rate_after(
+        &self,
+        search: SearchRecord,
+        rules: &Rules,
+        outcome: &mut Outcome,
+        meter: &mut Meter,
+    ) {
         let Some(solution) = outcome.solution() else {
             return;
         };
         let rate = || match self.game {
-            Game::Curling => curling::rate(&self.board, rules.curling, solution, outcome, meter),
-            Game::Push => push::rate(&self.board, rules.objective, solution, outcome, meter),
+            Game::Curling => curling::rate(&self.board, rules.curling, solution, search, meter),
+            Game::Push => push::rate(&self.board, rules.objective, solution, search, meter),
         };
         if let Ok(Ok(rating)) = catch_unwind(AssertUnwindSafe(rate)) {
             outcome.rating = Some(rating);
@@ -50,14 +66,11 @@ impl Puzzle {
         pool: &MemoryPool,
         cancellation: &dyn Cancellation,
     ) {
-        // With no nodes behind it, the estimate leaves out the effort, which takes a search.
-        let mut unproven = Outcome {
-            status: Status::Feasible,
-            nodes: 0,
-            ..outcome.clone()
-        };
-        self.rate(rules, &mut unproven, pool, cancellation);
-        outcome.rating = unproven.rating;
+        if outcome.rating.is_none() && outcome.needs_rating() {
+            let meter = &mut Meter::new(Limits::default(), pool).cancelled_by(cancellation);
+            // With no nodes behind it, the estimate leaves out the effort, which takes a search.
+            self.rate_after(SearchRecord::default(), rules, outcome, meter);
+        }
     }
 
     /// Returns the places along a replayed `solution` where the naive player may lose the level.

@@ -20,6 +20,15 @@ const GRAPH_WORK: Work = Work::nodes(30_000);
 /// which is done when the full graph of positions cannot be used.
 pub(crate) const ESTIMATE_WORK: Work = Work::nodes(16_000);
 
+/// What a level's own search has shown, which decides how the level is rated.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SearchRecord {
+    /// Whether the solution is proven optimal.
+    pub is_proven: bool,
+    /// The nodes that the search took.
+    pub nodes: u64,
+}
+
 /// The index of a position of a [`NaiveGame`]. The start is 0, and the others are numbered in the
 /// order in which they were added.
 pub(crate) type PositionIndex = u32;

@@ -36,30 +36,29 @@ use self::positions::NaivePushes;
 use self::reference_search::ReferenceSearch;
 use super::position::{Push, Start};
 use super::room::{FloorPlan, Room};
-use crate::game::Outcome;
 use crate::grid::{Board, Cell, Direction, Words, tile};
-use crate::model::{Finality, Measures, Rating, Solution, SolutionLength, Status, Surprisal};
-use crate::naive_player::{ESTIMATE_WORK, Extent, Survey, survey};
+use crate::model::{Finality, Measures, Rating, Solution, SolutionLength, Surprisal};
+use crate::naive_player::{ESTIMATE_WORK, Extent, SearchRecord, Survey, survey};
 use crate::push::Objective;
 use crate::push::canonical::Canonical;
 use crate::push::tuning::SCHEDULE;
 use crate::push::tuning::difficulty::MIN_POSITIONS;
 use crate::search::{Meter, Stop};
 
-/// Returns the rating of a push level, whose `outcome` under `objective` has this replayed
+/// Returns the rating of a push level, whose `search` under `objective` has found this replayed
 /// `solution`. Fails if it is cancelled, or is refused the memory for the level's distances.
 pub fn rate(
     board: &Board,
     objective: Objective,
     solution: &Solution,
-    outcome: &Outcome,
+    search: SearchRecord,
     meter: &mut Meter,
 ) -> Result<Rating, Stop> {
     let level = RatedLevel {
         canonical: Canonical::new(board),
         objective,
         solution,
-        outcome,
+        search,
     };
     let rate_at_size = sized_for!(level.canonical, Rater::rate);
     let mut rating = rate_at_size(&level, meter)?;
@@ -74,7 +73,7 @@ struct RatedLevel<'a> {
     canonical: Canonical,
     objective: Objective,
     solution: &'a Solution,
-    outcome: &'a Outcome,
+    search: SearchRecord,
 }
 
 /// Rates one level, with cell sets that are stored in `W`.
@@ -103,7 +102,7 @@ impl<W: Words> Rater<'_, W> {
             first_bound: Chooser::new(room).bound(&start.boxes, meter),
             start,
         };
-        let mut rating = if level.outcome.status == Status::Solved {
+        let mut rating = if level.search.is_proven {
             rater.rate_proven(meter)?
         } else {
             rater.rate_open(meter)?
@@ -153,10 +152,10 @@ impl<W: Words> Rater<'_, W> {
         let first_stage = SCHEDULE.first_stage.as_nodes();
         // Scouting may come before the end of that stage, and its last round may be a long one.
         let surely_past = (SCHEDULE.first_stage + SCHEDULE.scouting) * 2;
-        let is_past_the_first_stage = self.level.outcome.nodes >= surely_past.as_nodes();
+        let is_past_the_first_stage = self.level.search.nodes >= surely_past.as_nodes();
         let effort = if self.level.canonical.boxes == 1 {
             Some(0)
-        } else if self.level.outcome.nodes < first_stage {
+        } else if self.level.search.nodes < first_stage {
             // Measuring the effort could take longer than the level was allowed.
             None
         } else if self.level.objective == Objective::Pushes && is_past_the_first_stage {

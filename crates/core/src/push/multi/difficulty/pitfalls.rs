@@ -91,9 +91,6 @@ impl<W: Words> PushReferee<'_, W> {
             let bound = chooser.bound(&start.boxes, meter);
             choices.clear();
             chooser.list(&start.boxes, &reach, &mut choices, meter);
-            // A stored solution may go on after the level is won, where nobody has a choice to
-            // make.
-            choices.retain(|_| bound > 0);
             forks.push(Fork::new(step, bound, &choices, |play| play == push));
             meter.push(&mut self.starts, start.clone())?;
             start = room.after_all(start, &[push]);

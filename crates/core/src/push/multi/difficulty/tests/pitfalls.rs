@@ -11,7 +11,7 @@ use crate::push::floor::Mode;
 use crate::push::multi::position::Push;
 use crate::push::multi::reference::{Coverage, SAMPLES, SampleLevel};
 use crate::search::Limits;
-use crate::testing::{moves, puzzle, solve, with_meter};
+use crate::testing::{solve, with_meter};
 
 /// A pitfall's step, its losing pushes and their chance.
 type PlainPitfall = (u32, BTreeSet<Push>, f64);
@@ -80,12 +80,4 @@ fn pitfalls_are_those_of_a_plain_player_and_a_limit_only_leaves_some_out() {
         coverage.note_size(&level.board);
     }
     coverage.assert_complete();
-}
-
-#[test]
-fn a_solution_that_goes_on_after_the_win_has_no_pitfall_there() {
-    let level = puzzle("#######\n#     #\n#     #\n# @$. #\n#     #\n#######");
-    let solution = level.replay(&Rules::default(), &moves("RdrUluurD"));
-    let pitfalls = found_within(10_000, &level, &solution.unwrap());
-    assert_eq!((pitfalls.found, pitfalls.is_complete), (vec![], true));
 }
