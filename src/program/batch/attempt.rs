@@ -3,7 +3,7 @@
 use anyhow::Result;
 use puzzlemill_core::game::{Outcome, Rules};
 
-use super::gains::Standing;
+use super::gains::Attainment;
 use super::pass::RunContext;
 use super::paused::{OptimalityGap, PausedLevel};
 use super::search::{TryEnd, TryResult};
@@ -60,9 +60,9 @@ impl LevelAttempt<'_> {
     /// Returns the verdict, solution length and lower bound of `known`, if the level's result was
     /// taken over from an earlier run of the program. Returns `None` otherwise.
     #[inline]
-    pub fn inherited(&self, known: Option<&Outcome>) -> Option<Standing> {
+    pub fn inherited(&self, known: Option<&Outcome>) -> Option<Attainment> {
         let known = known.filter(|_| self.is_reused)?;
-        Some(Standing::of(known, &self.rules()))
+        Some(Attainment::of(known, &self.rules()))
     }
 
     /// Decides what the search starts from, which is normally all that is `known` of the level. If

@@ -11,7 +11,7 @@ use crate::program::store::{Gained, Run};
 /// A summary of a level's result: whether it is decided (solved optimally or proven unsolvable),
 /// the length of its best solution, and its lower bound.
 #[derive(Clone, Copy)]
-pub(super) struct Standing {
+pub(super) struct Attainment {
     is_decided: bool,
     /// The length of the best solution, in the objective's first quantity (pushes, moves or
     /// throws).
@@ -19,7 +19,7 @@ pub(super) struct Standing {
     lower_bound: Option<u32>,
 }
 
-impl Standing {
+impl Attainment {
     pub fn of(outcome: &Outcome, rules: &Rules) -> Self {
         Self {
             is_decided: outcome.is_decided(),
@@ -33,8 +33,8 @@ impl Standing {
 struct RetriedLevel {
     /// The level's [`Run::board_number`].
     board: u64,
-    inherited: Standing,
-    latest: Standing,
+    inherited: Attainment,
+    latest: Attainment,
 }
 
 impl RetriedLevel {
@@ -61,7 +61,13 @@ impl Gains {
     ///
     /// `inherited` is the level's previous result, if that came from an earlier run. A level is
     /// tracked only from the first call in which `inherited` is an undecided result.
-    pub fn note(&self, ordinal: usize, board: u64, inherited: Option<Standing>, latest: Standing) {
+    pub fn note(
+        &self,
+        ordinal: usize,
+        board: u64,
+        inherited: Option<Attainment>,
+        latest: Attainment,
+    ) {
         let mut levels = lock(&self.0);
         if let Some(level) = levels.get_mut(&ordinal) {
             level.latest = latest;

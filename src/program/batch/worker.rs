@@ -10,7 +10,7 @@ use puzzlemill_core::search::lock;
 use super::attempt::{LevelAttempt, SearchStart};
 use super::checkpoint::recover_solution;
 use super::counting::LevelCounter;
-use super::gains::Standing;
+use super::gains::Attainment;
 use super::monitor::Monitor;
 use super::pass::{RunContext, UnsavedResults};
 use super::search::{LevelSearch, TryEnd, TryResult};
@@ -182,7 +182,7 @@ impl<'a> Worker<'a> {
         }
         let tried = attempt.finish(tried, self.pass.purpose);
         if attempt.earlier.is_some() {
-            let now = Standing::of(&tried.saved.outcome, &attempt.rules());
+            let now = Attainment::of(&tried.saved.outcome, &attempt.rules());
             let board = self.context.run.board_number(attempt.level);
             (self.context.gains).note(attempt.ordinal, board, inherited, now);
         }

@@ -21,7 +21,7 @@ use crate::program::terminal::progress::Progress;
 /// boxes
 #[derive(Args)]
 #[command(after_help = "\
-Ranges include both ends. Examples:
+Ranges include both ends. No file is read, so the rules are those given or their defaults. Examples:
   puzzlemill generate curling --count 50 --seed 1 --optimal 7..9
   puzzlemill generate push --count 1000 --seed 2 --width 5..7 --height 5..7
   puzzlemill generate push --count 20 --seed 3 --boxes 2..4 --width 7..9 --height 7..9 --optimal 30..")]

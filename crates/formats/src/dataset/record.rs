@@ -150,10 +150,13 @@ impl RecordReader {
             Some(_) => self.has_a_blank_row || prose::has_prose(&text, options),
             None => self.has_a_blank_row && self.entry.puzzle.validate().is_err(),
         };
-        let boards = may_have_other_boards.then(|| prose::boards_in(&text, options));
-        let Some(boards) = boards.filter(|boards| !boards.as_ref().is_ok_and(Vec::is_empty)) else {
-            return Pick::among(options.pick, 1).map(drop);
+        let boards = match may_have_other_boards {
+            true => prose::boards_in(&text, options),
+            false => Ok(Vec::new()),
         };
+        if boards.as_ref().is_ok_and(Vec::is_empty) {
+            return Pick::among(options.pick, 1).map(drop);
+        }
         // What was wrong with the whole text says nothing about a board in it.
         self.entry.fault = None;
         let mut boards = boards?;
