@@ -157,3 +157,32 @@ test("a block breaks only when the stone has arrived", () =>
     await page.keyboard.press("Home");
     assert.equal(await page.getAttribute("#stage .walls", "d"), justAfterTheThrow);
   }));
+
+test("a solved level shows where the naive player goes wrong, and the arrow is on the losing push", () => {
+  // On its goal, the left box shuts the player off from the right one.
+  const trap = "########\n#   ####\n#@$. $.#\n########\n";
+  const run = solve(write("trap.xsb", `${trap}\n${ROOM}`));
+  const [{ file }] = records(run);
+  return withPage(run, { hash: `#level=${file}:1&step=99` }, async (page) => {
+    assert.match(await page.textContent("#why"), /wins about 50% of tries\. It is likeliest to go wrong at the start, where 50% of/);
+    assert.equal(await page.locator("#stage .arrow").count(), 0);
+    await named(page, "at the start").click();
+    assert.match(await page.textContent("#position"), /^0 \//);
+    assert.match(await page.textContent("#risk"), /^Here 50% /);
+    const arrow = page.locator("#stage .arrow");
+    assert.equal(await arrow.evaluate((path) => path.parentElement.style.transform), "translate(2px, 2px)");
+    assert.match(await arrow.getAttribute("transform"), /^matrix\(1 0 /);
+
+    await page.evaluate((hash) => (window.location.hash = hash), `level=${file}:2`);
+    await page.getByText("wins every time. Along this solution, no push that it would try loses the level.").waitFor();
+    assert.ok(await page.locator("#risks").isHidden());
+  });
+});
+
+test("a level without a rating says nothing of the naive player", () => {
+  const run = solve(write("unrated.xsb", ROOM), "--no-rating");
+  return withPage(run, { hash: `#level=${records(run)[0].file}:1` }, async (page) => {
+    assert.equal(await page.textContent("#why"), "");
+    assert.ok(await page.locator("#risk").isHidden());
+  });
+});

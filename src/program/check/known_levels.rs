@@ -50,13 +50,15 @@ impl KnownLevels {
         entry: &Entry,
         fingerprint: Option<Fingerprint>,
     ) -> Option<Finding> {
-        let near = self.near.as_ref().filter(|_| fingerprint.is_some());
-        let near = near.and_then(|index| index.find(&entry.puzzle));
-        if let Some(first) = self.add(file, entry, fingerprint) {
+        let place = self.place_of(file, entry);
+        if let Some(first) = self.duplicates.first_before(fingerprint?, place) {
             let (file, level) = self.names.resolve(first);
             let message = format!("the same puzzle as {file}:{level}");
             return Some(Finding::new(FindingCode::Duplicate, message));
         }
+        let index = self.near.as_mut()?;
+        let near = index.find(&entry.puzzle);
+        index.add(&entry.puzzle, place);
         let NearMatch { place, differences } = near?;
         let (file, level) = self.names.resolve(place);
         let message = match differences {
@@ -69,22 +71,22 @@ impl KnownLevels {
         Some(Finding::new(FindingCode::NearDuplicate, message))
     }
 
-    /// Records a level, and returns the first that had its fingerprint, if that is an earlier one.
-    fn add(
-        &mut self,
-        file: &str,
-        entry: &Entry,
-        fingerprint: Option<Fingerprint>,
-    ) -> Option<LevelPlace> {
+    /// Returns the place of a level, and records its file's name if that is new.
+    fn place_of(&mut self, file: &str, entry: &Entry) -> LevelPlace {
         if entry.number == 1 {
             self.names.push(file);
         }
-        let place = self.names.place(entry.number);
-        let first = self.duplicates.first_before(fingerprint?, place);
-        if let (Some(near), None) = (&mut self.near, first) {
+        self.names.place(entry.number)
+    }
+
+    /// Records a level that is not checked itself.
+    fn add(&mut self, file: &str, entry: &Entry, fingerprint: Option<Fingerprint>) {
+        let place = self.place_of(file, entry);
+        let is_new =
+            fingerprint.is_some_and(|it| self.duplicates.first_before(it, place).is_none());
+        if is_new && let Some(near) = &mut self.near {
             near.add(&entry.puzzle, place);
         }
-        first
     }
 
     /// Records the levels of `others`, skipping the files that are also in `checked`, and returns

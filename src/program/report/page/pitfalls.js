@@ -14,13 +14,15 @@ class PitfallView {
 
   /** Fills in the explanation and the chart for a level whose solution has `steps` moves. @param {Level} level @param {number} steps */
   open(level, steps) {
-    const [, isComplete, pitfalls] = level.pitfalls ?? [0, 0, []];
+    const [, isComplete, pitfalls] = level.pitfalls ?? [level.index, 0, []];
     this.shown = { moveName: GAMES[level.game].choiceName, pitfalls, isComplete: Boolean(isComplete) };
     /** @param {Pitfall} pitfall */
     const bar = ([step, percent]) => html("div", { style: `left: ${(100 * step) / steps}%; height: max(${percent}%, 2px)` });
     byId("risks").replaceChildren(...pitfalls.map(bar));
     byId("risks").hidden = byId("risk").hidden = !pitfalls.length;
-    byId("why").replaceChildren(oddsOf(level), ...(level.pitfalls ? this.summary() : []));
+    const odds = oddsOf(level);
+    const unsearched = "This run has too many levels to show where it goes wrong in each. The page of a smaller run would.";
+    if (odds) byId("why").replaceChildren(odds, ...(level.pitfalls ? this.summary() : [unsearched]));
   }
 
   /** Returns the sentence that names the likeliest pitfall, with a link to it. */

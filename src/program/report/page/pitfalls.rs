@@ -1,13 +1,15 @@
 //! Finds where the naive player may go wrong along the solutions that the page can play.
 //!
-//! The searches count nodes, so the same run always gets the same page. They share one allowance,
-//! which keeps a report quick however hard its levels are.
+//! The searches count nodes, so the same run always gets the same page. A game's levels share one
+//! allowance, which keeps a report quick however many and however hard they are.
+
+use std::cmp::Reverse;
 
 use puzzlemill_core::game::{Game, Puzzle, Rules};
-use puzzlemill_core::model::{LosingMove, Pitfall, Pitfalls, Score, Solution};
+use puzzlemill_core::model::{LosingMove, Pitfall, Pitfalls, Rating, Score, Solution};
 use puzzlemill_core::search::{Limits, MemoryPool, Meter};
 use rayon::prelude::*;
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 
 use super::row::{encoded, playable_solution};
 use super::selection::{FIRST_LEVELS, TOP_LEVELS};
@@ -15,17 +17,21 @@ use crate::program::report::Record;
 use crate::program::report::tally::TopList;
 use crate::program::store::Run;
 
-/// The nodes after which no further level is begun.
-const RUN_NODES: u64 = 1_000_000;
-/// The nodes that are shared evenly among the levels, beyond what their scores give them. So the
-/// levels of a small run are searched more deeply.
-const SHARED_NODES: u64 = 50_000;
-/// The points of difficulty that double a level's own nodes.
+/// The nodes after which no further level of a game is begun. They take about a second for push.
+const NODES_PER_GAME: u64 = 1_000_000;
+/// The nodes that every level gets.
+const MIN_NODES: u64 = 32;
+/// The nodes that are shared evenly among a game's levels, so that a small run is searched more
+/// deeply.
+const SHARED_NODES: u64 = 100_000;
+/// The points of difficulty that double the nodes which a level gets for its score.
 const POINTS_PER_DOUBLING: u16 = 6;
 /// The most nodes that a level gets for its score.
-const MAX_OWN_NODES: u64 = 8_192;
-/// How many levels are searched side by side before [`RUN_NODES`] is checked again.
-const BATCH_LEVELS: usize = 64;
+const MAX_NODES_FOR_SCORE: u64 = 8_192;
+/// A curling level gets this many times the nodes, since each is far quicker.
+const CURLING_FACTOR: u64 = 32;
+/// How many levels are searched side by side before [`NODES_PER_GAME`] is checked again.
+const BATCH_LEVELS: usize = 32;
 /// The most bytes of boards and solutions that are kept of the run's first levels.
 const MAX_KEPT_BYTES: usize = 8 << 20;
 /// The memory limit of one level's searches, in bytes.
@@ -44,10 +50,14 @@ struct PlayableLevel {
 impl PlayableLevel {
     /// Returns the level's pitfalls, and the nodes that finding them took.
     fn search(&self, shared_nodes: u64) -> (Pitfalls, u64) {
-        let own_nodes = 1 << (self.score.0 / 10 / POINTS_PER_DOUBLING);
+        let for_its_score = 1 << (self.score.0 / 10 / POINTS_PER_DOUBLING);
+        let nodes = MIN_NODES + shared_nodes + MAX_NODES_FOR_SCORE.min(for_its_score);
         let limits = Limits {
             time: None,
-            nodes: Some(shared_nodes + MAX_OWN_NODES.min(own_nodes)),
+            nodes: Some(match self.puzzle.game {
+                Game::Curling => nodes * CURLING_FACTOR,
+                Game::Push => nodes,
+            }),
         };
         let pool = MemoryPool::new(MEMORY_BYTES);
         let meter = &mut Meter::new(limits, &pool);
@@ -83,7 +93,10 @@ impl PitfallFinder {
     pub fn add(&mut self, record: &Record, run: &Run) {
         let index = self.levels;
         self.levels += 1;
-        let (Some(score), Some(solution)) = (record.score(), playable_solution(record)) else {
+        // A score of an earlier difficulty version has no surprisal, and no naive player behind it.
+        let rating = record.rating().filter(|it| it.surprisal.is_some());
+        let (Some(&Rating { score, .. }), Some(solution)) = (rating, playable_solution(record))
+        else {
             return;
         };
         let level = &record.level;
@@ -101,32 +114,42 @@ impl PitfallFinder {
         }
     }
 
-    /// Searches the hardest levels and then the first ones, while the allowance lasts. Returns the
-    /// JSON for each, which is `LevelPitfalls` in `data.d.ts`.
+    /// Returns the JSON for each level that the allowance lasts for, which is `LevelPitfalls` in
+    /// `data.d.ts`. The hardest levels of all games come first.
     pub fn find(&self) -> Vec<Vec<u8>> {
-        let hardest = self.hardest.iter().flat_map(|list| &list.items);
-        let mut levels = Vec::from_iter(hardest.map(|(_, level)| level));
-        let taken = hashbrown::HashSet::<usize>::from_iter(levels.iter().map(|level| level.index));
-        levels.extend(self.first.iter().filter(|it| !taken.contains(&it.index)));
-
-        let shared_nodes = SHARED_NODES / levels.len().max(1) as u64;
-        let search = |level: &&PlayableLevel| {
-            let (pitfalls, nodes) = level.search(shared_nodes);
-            (to_json(level.index, &pitfalls), nodes)
-        };
-        let mut all = Vec::new();
-        let mut spent = 0;
-        for batch in levels.chunks(BATCH_LEVELS) {
-            for (json, nodes) in Vec::from_par_iter(batch.par_iter().map(search)) {
-                all.push(json);
-                spent += nodes;
-            }
-            if spent >= RUN_NODES {
-                break;
-            }
+        let mut found = Vec::new();
+        for (&game, hardest) in Game::VARIANTS.iter().zip(&self.hardest) {
+            let first = self.first.iter().filter(|level| level.puzzle.game == game);
+            let hardest = hardest.items.iter().map(|(_, level)| level);
+            let mut levels = Vec::from_iter(hardest.chain(first));
+            levels.sort_by_key(|level| (Reverse(level.score), level.index));
+            levels.dedup_by_key(|level| level.index);
+            found.extend(search_in_order(&levels).into_iter().enumerate());
         }
-        all
+        found.sort_by_key(|&(rank, _)| rank);
+        Vec::from_iter(found.into_iter().map(|(_, json)| json))
     }
+}
+
+/// Returns the JSON for as many of one game's `levels` as its allowance lasts for.
+fn search_in_order(levels: &[&PlayableLevel]) -> Vec<Vec<u8>> {
+    let shared_nodes = SHARED_NODES / levels.len().max(1) as u64;
+    let search = |level: &&PlayableLevel| {
+        let (pitfalls, nodes) = level.search(shared_nodes);
+        (to_json(level.index, &pitfalls), nodes)
+    };
+    let mut found = Vec::new();
+    let mut spent = 0;
+    for batch in levels.chunks(BATCH_LEVELS) {
+        for (json, nodes) in Vec::from_par_iter(batch.par_iter().map(search)) {
+            found.push(json);
+            spent += nodes;
+        }
+        if spent >= NODES_PER_GAME {
+            break;
+        }
+    }
+    found
 }
 
 fn to_json(index: usize, pitfalls: &Pitfalls) -> Vec<u8> {
