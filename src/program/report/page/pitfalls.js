@@ -8,14 +8,15 @@ class PitfallView {
   /** @param {(step: number) => void} jump Shows the board after that many moves. */
   constructor(jump) {
     this.jump = jump;
-    /** @type {{ moveName: string, pitfalls: Pitfall[], isComplete: boolean }} */
-    this.shown = { moveName: "", pitfalls: [], isComplete: false };
+    /** @type {{ moveName: string, stepName: string, pitfalls: Pitfall[], isComplete: boolean }} */
+    this.shown = { moveName: "", stepName: "", pitfalls: [], isComplete: false };
   }
 
   /** Fills in the explanation and the chart for a level whose solution has `steps` moves. @param {Level} level @param {number} steps */
   open(level, steps) {
     const [, isComplete, pitfalls] = level.pitfalls ?? [level.index, 0, []];
-    this.shown = { moveName: GAMES[level.game].choiceName, pitfalls, isComplete: Boolean(isComplete) };
+    const { choiceName, moveUnit } = GAMES[level.game];
+    this.shown = { moveName: choiceName, stepName: moveUnit.slice(0, -1), pitfalls, isComplete: Boolean(isComplete) };
     /** @param {Pitfall} pitfall */
     const bar = ([step, percent]) => html("div", { style: `left: ${(100 * step) / steps}%; height: max(${percent}%, 2px)` });
     byId("risks").replaceChildren(...pitfalls.map(bar));
@@ -27,20 +28,20 @@ class PitfallView {
 
   /** Returns the sentence that names the likeliest pitfall, with a link to it. */
   summary() {
-    const { moveName, pitfalls, isComplete } = this.shown;
+    const { moveName, stepName, pitfalls, isComplete } = this.shown;
     if (!pitfalls.length) {
       return [isComplete ? `Along this solution, no ${moveName} that it would try loses the level.` : `A short search found no losing ${moveName} along this solution.`];
     }
     const [step, percent] = pitfalls.reduce((worst, each) => (each[1] > worst[1] ? each : worst));
-    const place = button("link", () => this.jump(step), step ? `after move ${grouped(step)}` : "at the start");
+    const place = button("link", () => this.jump(step), step ? `after ${stepName} ${grouped(step)}` : "at the start");
     const lead = isComplete ? "It is likeliest to go wrong " : "As far as a short search can tell, it is likeliest to go wrong ";
-    return [lead, place, `, where ${this.share(percent)} of its choices lose the level.`];
+    return [lead, place, `, where it picks a losing ${moveName} ${this.frequency(percent)}.`];
   }
 
   /** Returns a chance in words. It is only a lower bound if the search was cut short. @param {number} percent */
-  share(percent) {
-    if (percent < 1) return "a few";
-    return `${this.shown.isComplete ? "" : "at least "}${Math.min(percent, 99)}%`;
+  frequency(percent) {
+    if (percent < 1) return "now and then";
+    return `${this.shown.isComplete ? "" : "at least "}${Math.min(percent, 99)}% of the time`;
   }
 
   /** Says what can go wrong after `step` moves, and returns the losing moves there. @param {number} step */
@@ -48,8 +49,8 @@ class PitfallView {
     const { moveName, pitfalls } = this.shown;
     const here = pitfalls.find(([at]) => at === step);
     byId("risk").textContent = here
-      ? `Here ${this.share(here[1])} of its choices lose. After a ${moveName} along a red arrow, no solution is left.`
-      : "The bars show its chance of going wrong at each step.";
+      ? `A ${moveName} along a red arrow loses the level. The naive player picks one ${this.frequency(here[1])}.`
+      : "The bars show the naive player's chance of going wrong at each step.";
     return here?.[2] ?? [];
   }
 }

@@ -17,8 +17,6 @@ use crate::program::report::Record;
 use crate::program::report::tally::TopList;
 use crate::program::store::Run;
 
-/// The nodes after which no further level of a game is begun. They take about a second for push.
-const NODES_PER_GAME: u64 = 1_000_000;
 /// The nodes that every level gets.
 const MIN_NODES: u64 = 32;
 /// The nodes that are shared evenly among a game's levels, so that a small run is searched more
@@ -28,14 +26,37 @@ const SHARED_NODES: u64 = 100_000;
 const POINTS_PER_DOUBLING: u16 = 6;
 /// The most nodes that a level gets for its score.
 const MAX_NODES_FOR_SCORE: u64 = 8_192;
-/// A curling level gets this many times the nodes, since each is far quicker.
-const CURLING_FACTOR: u64 = 32;
-/// How many levels are searched side by side before [`NODES_PER_GAME`] is checked again.
+/// How many levels are searched side by side before their game's allowance is checked again.
 const BATCH_LEVELS: usize = 32;
 /// The most bytes of boards and solutions that are kept of the run's first levels.
 const MAX_KEPT_BYTES: usize = 8 << 20;
 /// The memory limit of one level's searches, in bytes.
 const MEMORY_BYTES: u64 = 16 << 20;
+
+/// The work that the levels of one game may take.
+struct Allowance {
+    /// The nodes after which no further level is begun.
+    nodes: u64,
+    /// A level gets this many times its nodes, in a game whose nodes are quicker.
+    factor: u64,
+}
+
+impl Allowance {
+    fn of(game: Game) -> Self {
+        match game {
+            // This takes about a tenth of a second, as long as rating 2,000 levels does.
+            Game::Curling => Self {
+                nodes: 2_500_000,
+                factor: 32,
+            },
+            // This takes about a second.
+            Game::Push => Self {
+                nodes: 1_000_000,
+                factor: 1,
+            },
+        }
+    }
+}
 
 /// A rated level with a solution that the page can play.
 struct PlayableLevel {
@@ -54,10 +75,7 @@ impl PlayableLevel {
         let nodes = MIN_NODES + shared_nodes + MAX_NODES_FOR_SCORE.min(for_its_score);
         let limits = Limits {
             time: None,
-            nodes: Some(match self.puzzle.game {
-                Game::Curling => nodes * CURLING_FACTOR,
-                Game::Push => nodes,
-            }),
+            nodes: Some(nodes * Allowance::of(self.puzzle.game).factor),
         };
         let pool = MemoryPool::new(MEMORY_BYTES);
         let meter = &mut Meter::new(limits, &pool);
@@ -124,7 +142,7 @@ impl PitfallFinder {
             let mut levels = Vec::from_iter(hardest.chain(first));
             levels.sort_by_key(|level| (Reverse(level.score), level.index));
             levels.dedup_by_key(|level| level.index);
-            found.extend(search_in_order(&levels).into_iter().enumerate());
+            found.extend(search_in_order(game, &levels).into_iter().enumerate());
         }
         found.sort_by_key(|&(rank, _)| rank);
         Vec::from_iter(found.into_iter().map(|(_, json)| json))
@@ -132,7 +150,7 @@ impl PitfallFinder {
 }
 
 /// Returns the JSON for as many of one game's `levels` as its allowance lasts for.
-fn search_in_order(levels: &[&PlayableLevel]) -> Vec<Vec<u8>> {
+fn search_in_order(game: Game, levels: &[&PlayableLevel]) -> Vec<Vec<u8>> {
     let shared_nodes = SHARED_NODES / levels.len().max(1) as u64;
     let search = |level: &&PlayableLevel| {
         let (pitfalls, nodes) = level.search(shared_nodes);
@@ -145,7 +163,7 @@ fn search_in_order(levels: &[&PlayableLevel]) -> Vec<Vec<u8>> {
             found.push(json);
             spent += nodes;
         }
-        if spent >= NODES_PER_GAME {
+        if spent >= Allowance::of(game).nodes {
             break;
         }
     }
