@@ -315,6 +315,18 @@ fn a_run_folder_of_format_2_opens_whole_with_its_notes_and_warnings() {
 }
 
 #[test]
+fn a_run_folder_of_format_3_opens_whole_with_its_rules_and_gains() {
+    let sandbox = opened_whole("run-format-3", |_| {});
+    let rinks = sandbox
+        .run("export old --game curling --format contest", 0)
+        .out;
+    assert!(rinks.contains("Rules: blocks=fixed edge=wall max-throws=none"));
+    let summary = sandbox.summary("old");
+    assert_eq!(summary["warnings"][0]["code"], "unread-boards");
+    assert!(summary["gained"]["decided"].as_u64() > Some(0));
+}
+
+#[test]
 fn a_run_folder_of_format_1_resumes_with_its_results_and_is_rated_again() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/fixtures/run-format-1", "old");
