@@ -61,7 +61,7 @@ impl RosterEntry {
 ///
 /// Of 193 hard levels at a million nodes, so many are solved only with a part of this roster, and
 /// so many only without it: the two styles along routes 9 and 5, the tables 2 and 1, and the
-/// searches of sublevels 2 and 3. Those last had twice their present shares.
+/// searches of sublevels 2 and 3. The sublevels' figures were measured at twice these shares.
 const FOR_ANY_SOLUTION: &[(SearchRole, [usize; 2], usize)] = &[
     (SearchRole::Greedy(Mode::Push), [10, 2], 0),
     (SearchRole::Greedy(Mode::Pull), [10, 4], 0),
