@@ -111,7 +111,8 @@ impl FromStr for ChosenRules {
         let text = text.replace("max throws", "max-throws");
         let words = text.split(|symbol: char| !symbol.is_alphanumeric() && !"-.".contains(symbol));
         let words = words.map(|word| word.trim_start_matches("--").trim_end_matches('.'));
-        let mut words = words.filter(|word| !["", "-"].contains(word));
+        let mut words = words.filter(|word| !["", "-"].contains(word)).peekable();
+        words.next_if_eq(&"rules");
         let mut rules = Self::default();
         rules.set(words.next().unwrap_or(""), words.next().unwrap_or(""))?;
         while let Some(name) = words.next() {

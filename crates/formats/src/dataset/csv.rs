@@ -18,6 +18,39 @@ const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// largest board, even with a separator between its cells.
 const MAX_QUOTED_BYTES: usize = 16 << 20;
 
+/// The columns that state a record's curling rules.
+struct RulesColumns {
+    /// The column that has all of them.
+    whole: Option<usize>,
+    /// Each rule's name with a column of its own, as when pandas flattens `rules.edge`.
+    flattened: Vec<(&'static str, usize)>,
+}
+
+impl RulesColumns {
+    fn among(header: &[String], field: &str) -> Self {
+        let with_column = |rule| Some((rule, column_of(header, &format!("{field}.{rule}"))?));
+        let rules = ["blocks", "edge", "max_throws"].into_iter();
+        Self {
+            whole: column_of(header, field),
+            flattened: rules.filter_map(with_column).collect(),
+        }
+    }
+
+    /// Returns the text of the rules in a record's `cells`, or `None` if it states none.
+    fn text_in(&self, cells: &[String]) -> Option<String> {
+        let filled = |column: usize| cells.get(column).filter(|cell| !cell.trim().is_empty());
+        if self.flattened.iter().all(|&(_, it)| filled(it).is_none()) {
+            return filled(self.whole?).cloned();
+        }
+        let pair = |&(rule, column): &(&str, usize)| match filled(column) {
+            Some(value) => Some(format!("{rule}={value} ")),
+            // The null of an exported record that has no throw limit becomes an empty cell.
+            None => (rule == "max_throws").then(|| format!("{rule}=none ")),
+        };
+        Some(self.flattened.iter().filter_map(pair).collect())
+    }
+}
+
 /// Where a CSV file has its header, and which delimiter it uses.
 pub(crate) struct CsvLayout {
     /// The number of lines before the header.
@@ -233,7 +266,7 @@ pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -
     let id_column = column(&options.id_field);
     let solution_column = column(&options.solution_field);
     let goals_column = column(&options.goals_field);
-    let rules_column = column_of(&header, &rules_field(options));
+    let rules_columns = RulesColumns::among(&header, &rules_field(options));
     let kept_columns = options.kept_fields.iter();
     let kept_columns = Vec::from_iter(kept_columns.map(|name| column_of(&header, name)));
     let found = FoundFields {
@@ -282,7 +315,7 @@ pub(super) fn read(layout: CsvLayout, lines: &mut Lines, sink: &mut EntrySink) -
         }
         let cell_in = |column: Option<usize>| cells.get(column?);
         record.goals = cell_in(goals_column).cloned();
-        record.rules = cell_in(rules_column).cloned();
+        record.rules = rules_columns.text_in(&cells);
         let as_json = |&column: &Option<usize>| serde_json::to_string(cell_in(column)?).ok();
         record.kept = kept_columns.iter().map(as_json).collect();
         let cell = cells

@@ -109,8 +109,9 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Result<Vec<Entry>,
         return Err(Fault::new(Reason::Syntax, message));
     }
     for board in &mut boards {
-        if board.notation == Notation::Legend && has_lost_a_row(board, &lines, &options) {
+        if has_lost_a_row(board, &lines, &options) {
             let message = "a line beside the board looks like a row of it, but has other text too";
+            board.fault.take_if(|it| it.reason == Reason::OpenWall);
             board.reject(Fault::new(Reason::Syntax, message));
         }
     }
@@ -120,10 +121,9 @@ pub(super) fn boards_in(text: &str, options: &ReadOptions) -> Result<Vec<Entry>,
 
 /// Returns true if the line above or below `board` seems to hold one more row of it, which the
 /// reader of text files has taken for a title. In a legend the edge is a wall, so nothing else
-/// would show the loss.
+/// would show the loss. In XSB it leaves a gap in the wall, which is not the cause to report.
 fn has_lost_a_row(board: &Entry, lines: &[&str], options: &ReadOptions) -> bool {
-    let last_row = board.puzzle.board.height.checked_sub(1);
-    let Some((legend, last_row)) = options.legend.as_ref().zip(last_row) else {
+    let Some(last_row) = board.puzzle.board.height.checked_sub(1) else {
         return false;
     };
     let text_of = |line: u64| {
@@ -133,6 +133,10 @@ fn has_lost_a_row(board: &Entry, lines: &[&str], options: &ReadOptions) -> bool 
     };
     let (top, bottom) = (board.line_of_row(0), board.line_of_row(last_row));
     let [above, first, last, below] = [top - 1, top, bottom, bottom + 1].map(text_of);
+    let (Notation::Legend, Some(legend)) = (board.notation, &options.legend) else {
+        let has_a_gap = (board.fault.as_ref()).is_some_and(|it| it.reason == Reason::OpenWall);
+        return has_a_gap && (above.ends_with("###") || below.starts_with("###"));
+    };
     let is_damaged = |line: &str, row: &str| {
         line.chars().count() == row.chars().count() && !has_prose(line, options)
     };

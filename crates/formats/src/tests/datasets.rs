@@ -1,6 +1,6 @@
 //! Tests of reading CSV and JSON data sets.
 
-use super::{ROOM, detail, kinds, kinds_of, puzzles_with, with_legend};
+use super::{ROOM, detail, kinds, kinds_of, puzzles, puzzles_with, with_legend};
 use crate::testing::{puzzle, read_with, warnings};
 use crate::{ReadOptions, Trouble};
 
@@ -303,4 +303,35 @@ fn a_list_of_boards_that_is_cut_short_keeps_those_before_the_cut() {
         };
         assert_eq!(read_with(filled(json), &options).0.len(), 2, "{json}");
     }
+}
+
+#[test]
+fn json_lines_may_be_bare_strings() {
+    let options = &ReadOptions {
+        field: Some(".".to_owned()),
+        ..ReadOptions::default()
+    };
+    let lines = format!("{ROOM:?}\n{ROOM:?}\n");
+    assert_eq!(
+        puzzles_with(lines, options),
+        puzzles(format!("{ROOM}\n{ROOM}"))
+    );
+    assert_eq!(
+        puzzles_with(format!("\"A title\"\n{ROOM}"), options),
+        puzzles(ROOM)
+    );
+}
+
+#[test]
+fn a_row_that_shares_its_line_with_prose_is_named_as_the_cause_of_the_gap() {
+    let options = &ReadOptions {
+        field: Some("prompt".to_owned()),
+        ..ReadOptions::default()
+    };
+    let record = r#"{"prompt": "Solve: ######\n#@$ .#\n######"}"#;
+    let (entries, _) = read_with(record, options);
+    assert!(
+        detail(&entries[0]).contains("has other text too"),
+        "{entries:?}"
+    );
 }

@@ -106,6 +106,12 @@ fn a_record_states_its_rules_in_a_field_or_above_its_board() {
     let python = "{'max_throws': None, 'blocks': 'fixed', 'edge': 'wall'}";
     let csv = format!("board,rules\n\"{RINK}\",\"{python}\"\n");
     assert_eq!(rules_of(&read_with(csv, options).0), [ICE]);
+    let spelled = format!("board,rules\n\"{RINK}\",Rules: {ICE}\n");
+    assert_eq!(rules_of(&read_with(spelled, options).0), [ICE]);
+    let flattened = format!(
+        "board,rules.max_throws,rules.blocks,rules.edge\n\"{RINK}\",,fixed,wall\n\"{RINK}\",,,\n"
+    );
+    assert_eq!(rules_of(&read_with(flattened, options).0), [ICE, ""]);
 }
 
 #[test]

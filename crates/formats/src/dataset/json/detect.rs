@@ -49,9 +49,25 @@ fn is_one_value(line: &[u8]) -> bool {
     opening_bytes(line).is_some() && scanner.skip().is_ok() && matches!(scanner.peek(), Ok(None))
 }
 
+/// Returns true if the first record of `sample` is a string of several lines, as in JSON Lines of
+/// bare boards.
+fn begins_with_a_string(sample: &[u8]) -> bool {
+    let first = first_records(sample).next();
+    let line = first.map_or(&[][..], |(line, _)| line.trim_ascii());
+    matches!(line, [b'"', .., b'"']) && memchr::memmem::find(line, b"\\n").is_some()
+}
+
 /// Decides from a file's start whether it is a JSON data set, and whether it can be read with these
 /// `options`. Returns `None` if it is not JSON.
 pub(crate) fn detect(lines: &mut Lines, options: &ReadOptions) -> Option<DatasetDetection> {
+    if options.field.as_deref() == Some(".") && begins_with_a_string(lines.head()) {
+        let layout = JsonLayout {
+            is_json_lines: true,
+            survey: JsonSurvey::default(),
+            known_fields: Vec::new(),
+        };
+        return Some(DatasetDetection::Readable(DatasetLayout::Json(layout)));
+    }
     first_records(lines.head()).find_map(|(_, onward)| opening_bytes(onward))?;
     let is_interactive = lines.is_interactive();
     let mut records = first_records(lines.bytes(SAMPLE_BYTES));
