@@ -164,17 +164,19 @@ test("a solved level shows where the naive player goes wrong, and the arrow is o
   const run = solve(write("trap.xsb", `${trap}\n${ROOM}`));
   const [{ file }] = records(run);
   return withPage(run, { hash: `#level=${file}:1&step=99` }, async (page) => {
-    assert.match(await page.textContent("#why"), /wins about 50% of tries\. It is likeliest to go wrong at the start, where it picks a losing push 50% of/);
+    assert.match(await page.textContent("#why"), /wins roughly 50% of tries\. It is likeliest to go wrong at the start, 50% of the time/);
     assert.equal(await page.locator("#stage .arrow").count(), 0);
     await named(page, "at the start").click();
     assert.match(await page.textContent("#position"), /^0 \//);
-    assert.match(await page.textContent("#risk"), /picks one 50% of the time/);
+    assert.match(await page.textContent("#risk"), /^Here it goes wrong 50% of the time/);
     const arrow = page.locator("#stage .arrow");
     assert.equal(await arrow.evaluate((path) => path.parentElement.style.transform), "translate(2px, 2px)");
     assert.match(await arrow.getAttribute("transform"), /^matrix\(1 0 /);
+    await page.click("#forward");
+    assert.equal(await arrow.count(), 1, "the arrow stays while the player walks");
 
     await page.evaluate((hash) => (window.location.hash = hash), `level=${file}:2`);
-    await page.getByText("wins every time. Along this solution, no push that it would try loses the level.").waitFor();
+    await page.getByText("wins every time. Only the length").waitFor();
     assert.ok(await page.locator("#risks").isHidden());
   });
 });

@@ -151,6 +151,7 @@ class CurlingBoard extends Grid {
  * @property {string} title The heading of the game's section.
  * @property {string} moveUnit What the letters of a solution are called.
  * @property {string} choiceName What the naive player chooses at each turn.
+ * @property {string} oddsAre How the chance from the surprisal stands to the true one. Curling counts unexplored throws as lost.
  * @property {number} millisecondsPerMove How fast a solution is played.
  * @property {number} goalRadius The radius of a goal, in cells.
  * @property {number} wallInset The gap around a wall, in cells.
@@ -164,6 +165,7 @@ const GAMES = {
     title: "Curling",
     moveUnit: "throws",
     choiceName: "throw",
+    oddsAre: "at least",
     millisecondsPerMove: 600,
     goalRadius: 0.38,
     wallInset: 0.0625,
@@ -174,6 +176,7 @@ const GAMES = {
     title: "Push",
     moveUnit: "moves",
     choiceName: "push",
+    oddsAre: "roughly",
     millisecondsPerMove: 130,
     goalRadius: 0.19,
     wallInset: 0,

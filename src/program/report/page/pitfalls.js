@@ -2,66 +2,74 @@
 
 /** The surprisal, in bits, from which the naive player's odds are given as a power of ten. */
 const BITS_OF_LONG_ODDS = 20;
+/** The surprisal, in bits, below which the naive player is said to win every time. */
+const BITS_OF_A_SURE_WIN = 0.01;
 
-/** The part of the level's dialog that explains its difficulty. */
+/** The part of a level's dialog that explains its difficulty. */
 class PitfallView {
-  /** @param {(step: number) => void} jump Shows the board after that many moves. */
-  constructor(jump) {
-    this.jump = jump;
-    /** @type {{ moveName: string, stepName: string, pitfalls: Pitfall[], isComplete: boolean }} */
-    this.shown = { moveName: "", stepName: "", pitfalls: [], isComplete: false };
-  }
-
-  /** Fills in the explanation and the chart for a level whose solution has `steps` moves. @param {Level} level @param {number} steps */
-  open(level, steps) {
+  /**
+   * Fills in the explanation and the chart.
+   * @param {Level} level
+   * @param {string} letters The level's solution.
+   * @param {(step: number) => void} jump Shows the board after that many moves.
+   */
+  constructor(level, letters, jump) {
     const [, isComplete, pitfalls] = level.pitfalls ?? [level.index, 0, []];
-    const { choiceName, moveUnit } = GAMES[level.game];
-    this.shown = { moveName: choiceName, stepName: moveUnit.slice(0, -1), pitfalls, isComplete: Boolean(isComplete) };
+    this.letters = letters;
+    this.pitfalls = pitfalls;
+    this.isComplete = Boolean(isComplete);
+    this.style = GAMES[level.game];
+
     /** @param {Pitfall} pitfall */
-    const bar = ([step, percent]) => html("div", { style: `left: ${(100 * step) / steps}%; height: max(${percent}%, 2px)` });
+    const bar = ([step, percent]) => html("div", { style: `left: ${(100 * step) / letters.length}%; height: max(${percent}%, 2px)` });
     byId("risks").replaceChildren(...pitfalls.map(bar));
     byId("risks").hidden = byId("risk").hidden = !pitfalls.length;
-    const odds = oddsOf(level);
-    const unsearched = "This run has too many levels to show where it goes wrong in each. The page of a smaller run would.";
-    if (odds) byId("why").replaceChildren(odds, ...(level.pitfalls ? this.summary() : [unsearched]));
+    if (level.surprisal === null || !letters) return;
+    const finding = pitfalls.length ? this.likeliest(jump) : [this.absence(level)];
+    byId("why").replaceChildren(this.odds(level.surprisal), " ", ...finding);
   }
 
-  /** Returns the sentence that names the likeliest pitfall, with a link to it. */
-  summary() {
-    const { moveName, stepName, pitfalls, isComplete } = this.shown;
-    if (!pitfalls.length) {
-      return [isComplete ? `Along this solution, no ${moveName} that it would try loses the level.` : `A short search found no losing ${moveName} along this solution.`];
-    }
-    const [step, percent] = pitfalls.reduce((worst, each) => (each[1] > worst[1] ? each : worst));
-    const place = button("link", () => this.jump(step), step ? `after ${stepName} ${grouped(step)}` : "at the start");
-    const lead = isComplete ? "It is likeliest to go wrong " : "As far as a short search can tell, it is likeliest to go wrong ";
-    return [lead, place, `, where it picks a losing ${moveName} ${this.frequency(percent)}.`];
+  /** Returns the sentence that gives the naive player's chance of winning. @param {number} surprisal */
+  odds(surprisal) {
+    const player = "A naive player, who avoids only obvious blunders, wins";
+    if (surprisal < BITS_OF_A_SURE_WIN) return `${player} every time.`;
+    if (surprisal < 2) return `${player} ${this.style.oddsAre} ${Math.floor(100 / 2 ** surprisal)}% of tries.`;
+    const exponent = [...String(Math.ceil(surprisal * Math.log10(2)))].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
+    const tries = surprisal < BITS_OF_LONG_ODDS ? grouped(Math.round(Number((2 ** surprisal).toPrecision(2)))) : `10${exponent.join("")}`;
+    return `${player} ${this.style.oddsAre} one try in ${tries}.`;
+  }
+
+  /** Returns the sentence that says why a level shows no pitfall. @param {Level} level */
+  absence({ pitfalls, surprisal }) {
+    const move = this.style.choiceName;
+    if (Number(surprisal) < BITS_OF_A_SURE_WIN) return "Only the length of the solution counts toward the difficulty.";
+    if (!pitfalls) return "The page had no time to find where it goes wrong, which that of a smaller run would show.";
+    if (!this.isComplete) return `A short search found no losing ${move} along this solution.`;
+    return `No ${move} that it would try along this solution loses, so it can go wrong only after leaving it.`;
+  }
+
+  /** Returns the sentence that names the likeliest pitfall, with a link to it. @param {(step: number) => void} jump */
+  likeliest(jump) {
+    const { moveUnit, choiceName } = this.style;
+    const [step, percent] = this.pitfalls.reduce((worst, each) => (each[1] > worst[1] ? each : worst));
+    const lead = this.isComplete ? "It is likeliest to go wrong " : "As far as a short search can tell, it is likeliest to go wrong ";
+    const place = button("link", () => jump(step), step ? `after ${moveUnit.slice(0, -1)} ${grouped(step)}` : "at the start");
+    return [lead, place, `, ${this.frequency(percent)}. A red arrow marks a ${choiceName} that loses.`];
   }
 
   /** Returns a chance in words. It is only a lower bound if the search was cut short. @param {number} percent */
   frequency(percent) {
     if (percent < 1) return "now and then";
-    return `${this.shown.isComplete ? "" : "at least "}${Math.min(percent, 99)}% of the time`;
+    return `${this.isComplete ? "" : "at least "}${Math.min(percent, 99)}% of the time`;
   }
 
   /** Says what can go wrong after `step` moves, and returns the losing moves there. @param {number} step */
   show(step) {
-    const { moveName, pitfalls } = this.shown;
-    const here = pitfalls.find(([at]) => at === step);
-    byId("risk").textContent = here
-      ? `A ${moveName} along a red arrow loses the level. The naive player picks one ${this.frequency(here[1])}.`
-      : "The bars show the naive player's chance of going wrong at each step.";
+    // Walking changes no choice, so a pitfall lasts until the next push.
+    let beforeWalk = step;
+    while (/[lurd]/.test(this.letters[beforeWalk - 1] ?? "")) beforeWalk--;
+    const here = this.pitfalls.find(([at]) => at === beforeWalk);
+    byId("risk").textContent = here ? `Here it goes wrong ${this.frequency(here[1])}.` : "Bars show where it may go wrong.";
     return here?.[2] ?? [];
   }
-}
-
-/** Returns the sentence that gives the naive player's chance of winning a level, if that is known. @param {Level} level */
-function oddsOf({ surprisal }) {
-  if (surprisal === null) return "";
-  const player = "A naive player, who avoids only obvious blunders, wins";
-  if (surprisal < 0.01) return `${player} every time. `;
-  if (surprisal < 2) return `${player} about ${Math.round(100 / 2 ** surprisal)}% of tries. `;
-  const powerOfTen = [...String(Math.round(surprisal * Math.log10(2)))].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]);
-  const tries = surprisal < BITS_OF_LONG_ODDS ? grouped(Math.round(Number((2 ** surprisal).toPrecision(2)))) : `10${powerOfTen.join("")}`;
-  return `${player} about one try in ${tries}. `;
 }

@@ -26,9 +26,12 @@ const SHARED_NODES: u64 = 100_000;
 const POINTS_PER_DOUBLING: u16 = 6;
 /// The most nodes that a level gets for its score.
 const MAX_NODES_FOR_SCORE: u64 = 8_192;
+/// A level in which nothing was found, though some choices are undecided, is searched again with
+/// this many times the nodes.
+const SECOND_TRY_FACTOR: u64 = 3;
 /// How many levels are searched side by side before their game's allowance is checked again.
 const BATCH_LEVELS: usize = 32;
-/// The most bytes of boards and solutions that are kept of the run's first levels.
+/// The most bytes of boards and solutions that are kept of a game's first levels.
 const MAX_KEPT_BYTES: usize = 8 << 20;
 /// The memory limit of one level's searches, in bytes.
 const MEMORY_BYTES: u64 = 16 << 20;
@@ -73,9 +76,19 @@ impl PlayableLevel {
     fn search(&self, shared_nodes: u64) -> (Pitfalls, u64) {
         let for_its_score = 1 << (self.score.0 / 10 / POINTS_PER_DOUBLING);
         let nodes = MIN_NODES + shared_nodes + MAX_NODES_FOR_SCORE.min(for_its_score);
+        let nodes = nodes * Allowance::of(self.puzzle.game).factor;
+        let (pitfalls, spent) = self.search_within(nodes);
+        if pitfalls.is_complete || !pitfalls.found.is_empty() {
+            return (pitfalls, spent);
+        }
+        let (pitfalls, spent_again) = self.search_within(nodes * SECOND_TRY_FACTOR);
+        (pitfalls, spent + spent_again)
+    }
+
+    fn search_within(&self, nodes: u64) -> (Pitfalls, u64) {
         let limits = Limits {
             time: None,
-            nodes: Some(nodes * Allowance::of(self.puzzle.game).factor),
+            nodes: Some(nodes),
         };
         let pool = MemoryPool::new(MEMORY_BYTES);
         let meter = &mut Meter::new(limits, &pool);
@@ -84,25 +97,42 @@ impl PlayableLevel {
     }
 }
 
+/// The levels of one game whose pitfalls belong on the page.
+struct KeptLevels {
+    hardest: TopList<PlayableLevel>,
+    /// Those among the run's first levels.
+    first: Vec<PlayableLevel>,
+    /// The size of the boards and solutions in `first`.
+    first_bytes: usize,
+}
+
+impl Default for KeptLevels {
+    fn default() -> Self {
+        Self {
+            hardest: TopList::new(TOP_LEVELS),
+            first: Vec::new(),
+            first_bytes: 0,
+        }
+    }
+}
+
+impl KeptLevels {
+    /// Returns each level once, the hardest first.
+    fn by_score(&self) -> Vec<&PlayableLevel> {
+        let hardest = self.hardest.items.iter().map(|(_, level)| level);
+        let mut levels = Vec::from_iter(hardest.chain(&self.first));
+        levels.sort_by_key(|level| (Reverse(level.score), level.index));
+        levels.dedup_by_key(|level| level.index);
+        levels
+    }
+}
+
 /// Collects the hardest and the first of a run's rated levels, and then finds their pitfalls.
+#[derive(Default)]
 pub(super) struct PitfallFinder {
     /// The number of levels seen so far.
     levels: usize,
-    hardest: [TopList<PlayableLevel>; Game::COUNT],
-    first: Vec<PlayableLevel>,
-    /// The size of the boards and solutions in `first`.
-    kept_bytes: usize,
-}
-
-impl Default for PitfallFinder {
-    fn default() -> Self {
-        Self {
-            levels: 0,
-            hardest: std::array::from_fn(|_| TopList::new(TOP_LEVELS)),
-            first: Vec::new(),
-            kept_bytes: 0,
-        }
-    }
+    kept: [KeptLevels; Game::COUNT],
 }
 
 impl PitfallFinder {
@@ -118,17 +148,18 @@ impl PitfallFinder {
             return;
         };
         let level = &record.level;
-        let kept = || PlayableLevel {
+        let playable = || PlayableLevel {
             index,
             puzzle: level.puzzle(),
             rules: run.rules_of(level),
             solution: solution.clone(),
             score,
         };
-        self.hardest[level.game as usize].offer(score.0.into(), kept);
-        if index < FIRST_LEVELS && self.kept_bytes < MAX_KEPT_BYTES {
-            self.kept_bytes += level.width * level.height + solution.letters.len();
-            self.first.push(kept());
+        let kept = &mut self.kept[level.game as usize];
+        kept.hardest.offer(score.0.into(), playable);
+        if index < FIRST_LEVELS && kept.first_bytes < MAX_KEPT_BYTES {
+            kept.first_bytes += level.width * level.height + solution.letters.len();
+            kept.first.push(playable());
         }
     }
 
@@ -136,13 +167,9 @@ impl PitfallFinder {
     /// `data.d.ts`. The hardest levels of all games come first.
     pub fn find(&self) -> Vec<Vec<u8>> {
         let mut found = Vec::new();
-        for (&game, hardest) in Game::VARIANTS.iter().zip(&self.hardest) {
-            let first = self.first.iter().filter(|level| level.puzzle.game == game);
-            let hardest = hardest.items.iter().map(|(_, level)| level);
-            let mut levels = Vec::from_iter(hardest.chain(first));
-            levels.sort_by_key(|level| (Reverse(level.score), level.index));
-            levels.dedup_by_key(|level| level.index);
-            found.extend(search_in_order(game, &levels).into_iter().enumerate());
+        for (&game, kept) in Game::VARIANTS.iter().zip(&self.kept) {
+            let in_order = search_in_order(game, &kept.by_score());
+            found.extend(in_order.into_iter().enumerate());
         }
         found.sort_by_key(|&(rank, _)| rank);
         Vec::from_iter(found.into_iter().map(|(_, json)| json))
@@ -173,7 +200,8 @@ fn search_in_order(game: Game, levels: &[&PlayableLevel]) -> Vec<Vec<u8>> {
 fn to_json(index: usize, pitfalls: &Pitfalls) -> Vec<u8> {
     let arrow = |losing: &LosingMove| (losing.from.index(), char::from(losing.direction.letter()));
     let pitfall = |pitfall: &Pitfall| {
-        let percent = (100.0 * pitfall.chance).round() as u8;
+        // Rounding down keeps "at least" true. The hundredth makes up for the error of a float.
+        let percent = (100.0 * pitfall.chance + 0.01) as u8;
         let arrows = Vec::from_iter(pitfall.moves.iter().map(arrow));
         (pitfall.step, percent, arrows)
     };

@@ -6,11 +6,10 @@ class Player {
   constructor(levels, address) {
     this.address = address;
     this.dialog = /** @type {HTMLDialogElement} */ (byId("player"));
-    /** @type {{ game: Game, start: () => Board, board: Board, picture: BoardPicture, letters: string } | null} */
+    /** @type {{ game: Game, start: () => Board, board: Board, picture: BoardPicture, pitfalls: PitfallView, letters: string } | null} */
     this.shown = null;
     this.step = 0;
     this.timer = 0;
-    this.pitfalls = new PitfallView((step) => this.jump(step));
 
     byId("close").addEventListener("click", () => this.dialog.close());
     byId("play").addEventListener("click", () => (this.timer ? this.pause() : this.play()));
@@ -69,9 +68,9 @@ class Player {
       const start = () => GAMES[game].board(drawing, level.rules);
       const board = start();
       const letters = board.solution;
-      this.shown = { game, start, board, letters, picture: new BoardPicture(board) };
+      const pitfalls = new PitfallView(level, letters, (step) => this.jump(step));
+      this.shown = { game, start, board, letters, pitfalls, picture: new BoardPicture(board) };
       byId("stage").append(this.shown.picture.element);
-      if (letters) this.pitfalls.open(level, letters.length);
       byId("marks").append(level.moves && !letters ? "The solution is too long for this page; levels.csv has it." : marksOf(level, board));
       byId("copies").append(copyButton("Copy board", board.text()), ...(letters ? [copyButton("Copy solution", letters)] : []));
     } else if (excerpt) {
@@ -98,12 +97,12 @@ class Player {
   /** Shows the board after `wanted` moves, clamped to the solution's length, without pausing. @param {number} wanted */
   goTo(wanted) {
     if (!this.shown) return;
-    const { start, letters, picture } = this.shown;
+    const { start, letters, picture, pitfalls } = this.shown;
     const step = Math.max(0, Math.min(wanted, letters.length));
     if (step < this.step) [this.shown.board, this.step] = [start(), 0];
     for (; this.step < step; this.step++) this.shown.board.move(letters[this.step]);
     picture.show(this.shown.board);
-    picture.drawArrows(letters ? this.pitfalls.show(step) : []);
+    picture.drawArrows(pitfalls.show(step));
     this.address.saveStep(step);
     inputById("step").value = String(step);
     byId("position").textContent = `${step} / ${letters.length}${this.shown.board.isSolved() ? ", solved" : ""}`;
