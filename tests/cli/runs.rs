@@ -236,6 +236,9 @@ const RATING_FIELDS: [&str; 6] = [
     "walking",
 ];
 
+/// The fields that an exported record has beyond those of `levels.jsonl`.
+const EXPORTED_ONLY: &[&str] = &["board", "room", "rules"];
+
 /// Checks that `export` and `report` give a fixture's expected records, and returns the sandbox,
 /// which has the reported folder as `old`. `amend` may change each expected record first.
 ///
@@ -264,7 +267,7 @@ fn opened_whole(fixture: &str, amend: impl Fn(&mut Value)) -> Sandbox {
     };
     assert_has_all(&json_lines(&sandbox.run("export old", 0).out), &[]);
     sandbox.run("report old --out old", 0);
-    assert_has_all(&sandbox.records("old"), &["board", "author"]);
+    assert_has_all(&sandbox.records("old"), EXPORTED_ONLY);
     for (status, count) in sandbox.summary("old")["status"].as_object().unwrap() {
         let records = expected.iter().filter(|old| old["status"] == **status);
         assert_eq!(*count, records.count(), "{status}");
