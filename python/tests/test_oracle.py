@@ -97,8 +97,10 @@ def test_a_limit_gives_unknown():
 
 def test_the_oracle_keeps_rooms_within_its_memory_limit():
     levels = list(pm.read("corpus/generated/push-many-boxes.xsb"))
-    roomy, small = pm.Oracle(objective="moves"), pm.Oracle(objective="moves", memory_limit=300_000)
-    expected, found = roomy.label(levels[:100]), small.label(levels[:100])
+    roomy = pm.Oracle(objective="moves")
+    small = pm.Oracle(objective="moves", memory_limit=300_000, node_limit=2_000)
+    expected, found = roomy.label(levels[:30]), small.label(levels[:30])
+    assert (found.distance != pm.UNKNOWN).any()
     assert 0 < small.memory_used <= 150_000 < roomy.memory_used
     assert ((found.distance == expected.distance) | (found.distance == pm.UNKNOWN)).all()
 

@@ -285,18 +285,27 @@ fn after_any_edit_the_other_levels_are_read_or_a_finding_says_what_was_lost() {
 
 #[test]
 fn no_text_makes_a_reader_panic() {
+    // This is the crate's longest test, so it takes two threads.
+    std::thread::scope(|scope| {
+        scope.spawn(|| read_mangled_samples(1));
+        read_mangled_samples(2);
+    });
+}
+
+/// Reads samples into which scraps have been spliced at random, by this `stream` of random numbers.
+fn read_mangled_samples(stream: u64) {
     let scraps: Vec<&[u8]> = b"\n^\r^ ^0 0^\n0 0\n^2 \
         2^9^99999^(^)^|^\"^<^</L>^<L>^&#^;^,^\xFF^\xC2^\0^\xEF\xBB\xBF^#^@^$^{^[^Comment:\n\
         ^Solution:^\n1\n"
         .split(|&byte| byte == b'^')
         .collect();
-    let mut rng = rng(1);
+    let mut rng = rng(stream);
     let texts: Vec<_> = all_samples(0)
         .iter()
         .map(|(sample, _)| sample.text())
         .flat_map(|text| [text.replace('\n', " "), text])
         .collect();
-    for round in 0..20_000 {
+    for round in 0..10_000 {
         let mut bytes = texts[rng.below(texts.len())].clone().into_bytes();
         for _ in 0..=rng.below(12) {
             let start = rng.below(bytes.len() + 1);
