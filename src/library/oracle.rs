@@ -128,9 +128,9 @@ impl Oracle {
     /// use puzzlemill::{Options, Oracle};
     ///
     /// let cells: [u8; 8] = [5, 4, 1, 2, 1, 5, 4, 2];
-    /// let labels = Oracle::new(&Options::new()).label_grids(&cells, 1, 4,
-    /// &"gym-sokoban".parse()?); assert_eq!(Vec::from_iter(labels.iter().map(|label|
-    /// label.distance().code())), [2, 1]);
+    /// let legend = "gym-sokoban".parse()?;
+    /// let labels = Oracle::new(&Options::new()).label_grids(&cells, 1, 4, &legend);
+    /// assert_eq!(Vec::from_iter(labels.iter().map(|label| label.distance().code())), [2, 1]);
     /// # Ok::<(), puzzlemill::BadLegend>(())
     /// ```
     ///

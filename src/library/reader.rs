@@ -123,8 +123,8 @@ impl Reader {
     /// a member of an archive, cannot be read any further.
     ///
     /// ```
-    /// let mut levels =
-    /// puzzlemill::Reader::new().field("board").levels("corpus/datasets/test.csv");
+    /// let reader = puzzlemill::Reader::new().field("board");
+    /// let mut levels = reader.levels("corpus/datasets/test.csv");
     /// assert_eq!(levels.next().unwrap()?.number(), 1);
     /// # Ok::<(), puzzlemill::ReadError>(())
     /// ```
