@@ -54,7 +54,7 @@ class PitfallView {
     const [step, percent] = this.pitfalls.reduce((worst, each) => (each[1] > worst[1] ? each : worst));
     const lead = this.isComplete ? "It is likeliest to go wrong " : "As far as a short search can tell, it is likeliest to go wrong ";
     const place = button("link", () => jump(step), step ? `after ${moveUnit.slice(0, -1)} ${grouped(step)}` : "at the start");
-    return [lead, place, `, ${this.frequency(percent)}. A red arrow marks a ${choiceName} that loses.`];
+    return [lead, html("span", { class: "whole" }, place, ","), ` ${this.frequency(percent)}. A red arrow marks a ${choiceName} that loses.`];
   }
 
   /** Returns a chance in words. It is only a lower bound if the search was cut short. @param {number} percent */
