@@ -36,7 +36,7 @@ use self::positions::NaivePushes;
 use self::reference_search::ReferenceSearch;
 use super::position::{Push, Start};
 use super::room::{FloorPlan, Room};
-use crate::grid::{Board, Cell, Direction, Words, tile};
+use crate::grid::{Board, Cell, Direction, Oriented, Words, tile};
 use crate::model::{Finality, Measures, Rating, Solution, SolutionLength, Surprisal};
 use crate::naive_player::{ESTIMATE_WORK, Extent, SearchRecord, Survey, survey};
 use crate::push::Objective;
@@ -68,6 +68,17 @@ pub fn rate(
     Ok(rating)
 }
 
+/// Returns the room of a solvable level as the naive player sees it, and the level's start.
+fn room_and_start<W: Words>(
+    oriented: &Oriented,
+    meter: &mut Meter,
+) -> Result<(Room<W>, Start<W>), Stop> {
+    let plan = FloorPlan::of(&oriented.board);
+    let start = plan.start(&oriented.board, oriented.marked);
+    let start = start.expect("the level has a solution");
+    Ok((Room::at_a_glance(plan, meter)?, start))
+}
+
 /// A level that is to be rated, with what its own search has found.
 struct RatedLevel<'a> {
     canonical: Canonical,
@@ -91,11 +102,8 @@ impl<W: Words> Rater<'_, W> {
     fn rate(level: &RatedLevel, meter: &mut Meter) -> Result<Rating, Stop> {
         // The end of a run must not cost a level that is still open its estimate.
         meter.begin_turn(ESTIMATE_WORK);
-        let board = &level.canonical.oriented.board;
-        let plan = FloorPlan::<W>::of(board);
-        let start = plan.start(board, level.canonical.oriented.marked);
-        let start = start.expect("the level has a solution");
-        let room = &Room::at_a_glance(plan, meter)?;
+        let (room, start) = room_and_start::<W>(&level.canonical.oriented, meter)?;
+        let room = &room;
         let rater = Rater {
             level,
             room,

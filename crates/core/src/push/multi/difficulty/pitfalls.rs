@@ -2,13 +2,13 @@
 
 use super::choices::Chooser;
 use super::forgiveness::Waypoint;
+use super::room_and_start;
 use crate::grid::{Board, Cell, CellSet, Oriented, Words, tile};
 use crate::model::{LosingMove, Pitfalls, Solution};
 use crate::naive_player::pitfalls::{self, Fork, Prospect, Referee};
 use crate::push::canonical::Canonical;
 use crate::push::multi::position::{Push, Start};
 use crate::push::multi::pruning::{Finds, Pruner};
-use crate::push::multi::room::{FloorPlan, Room};
 use crate::push::multi::search::Turn;
 use crate::push::multi::shared::Shared;
 use crate::push::{Objective, fewest_pushes};
@@ -45,10 +45,8 @@ impl<W: Words> PushReferee<'_, W> {
         solution: &Solution,
         meter: &mut Meter,
     ) -> Result<Pitfalls, Stop> {
-        let plan = FloorPlan::<W>::of(&oriented.board);
-        let start = plan.start(&oriented.board, oriented.marked);
-        let start = start.expect("the level has a solution");
-        let shared = &Shared::new(Room::at_a_glance(plan, meter)?, start, Objective::Pushes);
+        let (room, start) = room_and_start::<W>(oriented, meter)?;
+        let shared = &Shared::new(room, start, Objective::Pushes);
         let mut moves = Vec::from_iter(solution.directions());
         oriented.turn(&mut moves);
         let mut referee = PushReferee {
