@@ -130,17 +130,14 @@ impl KeptLevels {
 /// Collects the hardest and the first of a run's rated levels, and then finds their pitfalls.
 #[derive(Default)]
 pub(super) struct PitfallFinder {
-    /// The number of levels seen so far.
-    levels: usize,
     kept: [KeptLevels; Game::COUNT],
 }
 
 impl PitfallFinder {
-    /// Counts the run's next level, and keeps it if its pitfalls belong on the page.
+    /// Keeps a level if its pitfalls belong on the page.
     #[inline]
     pub fn add(&mut self, record: &Record, run: &Run) {
-        let index = self.levels;
-        self.levels += 1;
+        let index = record.ordinal;
         // A score of an earlier difficulty version has no surprisal, and no naive player behind it.
         let rating = record.rating().filter(|it| it.surprisal.is_some());
         let (Some(&Rating { score, .. }), Some(solution)) = (rating, playable_solution(record))
